@@ -1,0 +1,13 @@
+"""Puts the data folders into a wheel. An editable install reads them from the checkout."""
+
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+FOLDERS = ("templates", "schemas", "conformance", "generated/python")
+
+
+class DataFolders(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version != "editable":
+            build_data["force_include"] = {name: f"samewise/_data/{name}" for name in FOLDERS}

@@ -1,0 +1,109 @@
+"""Reads samewise.toml, or [tool.samewise] in pyproject.toml."""
+
+import difflib
+import json
+import re
+import tomllib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from samewise.errors import SamewiseError
+from samewise.resources import SCHEMAS
+from samewise.schema.naming import is_contract_name
+from samewise.schema.reading import read_text
+from samewise.schema.settings import ContractSpec, Settings
+
+LANGUAGES = ("python", "go", "typescript")
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    """A project's choices, with every path already relative to the working folder."""
+
+    contracts: tuple[ContractSpec, ...] = ()
+    out: Path = Path("generated")
+    languages: tuple[str, ...] = LANGUAGES
+    settings: Settings = field(default_factory=Settings)
+    fixtures: dict[str, tuple[Path, ...]] = field(default_factory=dict)
+    """Suite files or folders of written cases, by contract name."""
+
+
+def find_config() -> Config | None:
+    """The config in the working folder or the nearest folder above it that has one."""
+    for up in range(len(Path.cwd().parents) + 1):
+        folder = Path(*[".."] * up)
+        for name in ("samewise.toml", "pyproject.toml"):
+            if (folder / name).is_file() and (config := read_config(folder / name)):
+                return config
+    return None
+
+
+def read_config(path: Path) -> Config | None:
+    """The config in `path`; None for a pyproject.toml with no [tool.samewise]."""
+    text = read_text(path)
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise SamewiseError(f"not TOML: {error}", file=str(path)) from None
+    if path.name == "pyproject.toml":
+        if "samewise" not in table.get("tool", {}):
+            return None
+        table = table["tool"]["samewise"]
+    _check(table, path, text)
+    folder = path.parent
+    settings = _settings(table, Settings(), folder)
+    contracts, fixtures = [], {}
+    for name, entry in table.get("contracts", {}).items():
+        if not is_contract_name(name):
+            fix = "use lower-case letters, digits and _, and no reserved word"
+            cause = f"{name!r} cannot name a package"
+            raise SamewiseError(cause, file=str(path), line=_line(text, name), fix=fix)
+        roots = _paths(entry["schema"], folder)
+        contracts.append(ContractSpec(name, roots, _settings(entry, settings, folder)))
+        fixtures[name] = _paths(entry.get("fixtures", []), folder)
+    out = folder / table.get("out", "generated")
+    return Config(
+        tuple(contracts), out, tuple(table.get("languages", LANGUAGES)), settings, fixtures
+    )
+
+
+def _paths(value: str | list[str], folder: Path) -> tuple[Path, ...]:
+    return tuple(folder / item for item in ([value] if isinstance(value, str) else value))
+
+
+def _settings(table: dict[str, Any], base: Settings, folder: Path) -> Settings:
+    chosen = {key: table[key] for key in ("formats", "integers", "implied_types") if key in table}
+    maps = tuple((prefix, folder / to) for prefix, to in table.get("ref_map", {}).items())
+    dialect: Any = str(table.get("dialect", base.dialect))
+    return replace(base, ref_maps=maps + base.ref_maps, dialect=dialect, **chosen)
+
+
+def _check(table: Any, path: Path, text: str) -> None:
+    from jsonschema import Draft202012Validator
+
+    schema = json.loads(read_text(SCHEMAS / "formats" / "config.schema.json"))
+    errors = Draft202012Validator(schema).iter_errors(table)
+    error: Any = min(errors, key=lambda e: e.validator != "additionalProperties", default=None)
+    if error is None:
+        return
+    keys = [str(step) for step in error.absolute_path]
+    cause, fix = error.message, None
+    if error.validator == "additionalProperties":
+        known = list(error.schema["properties"])
+        keys.append(next(key for key in error.instance if key not in known))
+        near = difflib.get_close_matches(keys[-1].lower(), known, 1)
+        cause = "unknown key"
+        fix = f"did you mean {near[0]!r}?" if near else f"the keys here are {', '.join(known)}"
+    line = _line(text, *(key for key in keys if not key.isdigit()))
+    raise SamewiseError(f"{'.'.join(keys)}: {cause}", file=str(path), line=line, fix=fix)
+
+
+def _line(text: str, *keys: str) -> int | None:
+    """The line where the last of `keys` is written, looking for each after the one before."""
+    offset = None
+    for key in keys:
+        written = re.compile(rf"""(?<![\w-]){re.escape(key)}["']?\s*[=.\]]""")
+        if found := written.search(text, offset or 0):
+            offset = found.start()
+    return None if offset is None else text.count("\n", 0, offset) + 1

@@ -1,0 +1,1 @@
+"""Reads schema files and resolves their dialects and references."""

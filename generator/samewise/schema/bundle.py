@@ -1,0 +1,274 @@
+"""A contract's schema files and all that they refer to, with dialects and references resolved."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+from urllib.request import url2pathname
+
+from jsonschema_specifications import REGISTRY as METASCHEMAS
+
+from samewise.errors import SamewiseError
+from samewise.schema import openapi
+from samewise.schema.dialects import DIALECTS, VOCABULARIES, Dialect, standard_dialect
+from samewise.schema.json import join_pointer, split_pointer
+from samewise.schema.metaschema import check_schema
+from samewise.schema.reading import Source, parse, read_source
+from samewise.schema.settings import Settings
+from samewise.schema.walking import COMPONENTS, DEFINITIONS, subschemas
+from samewise.stack import deep
+
+RECURSIVE_ANCHOR = ""
+"""The name under which `$recursiveAnchor` is kept among a resource's dynamic anchors."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Document:
+    source: Source
+    path: Path | None
+    """None for a standard metaschema."""
+    uri: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Node:
+    """One subschema. A bundle has one Node for each place, so nodes compare by identity."""
+
+    contents: Any
+    document: Document
+    pointer: str
+    base_uri: str
+    dialect: Dialect
+
+    def error(self, cause: str, *steps: str | int, fix: str | None = None) -> SamewiseError:
+        return self.document.source.error(join_pointer(self.pointer, *steps), cause, fix)
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """The keywords that assert or apply something in this node's dialect."""
+        if not isinstance(self.contents, dict):
+            return {}
+        if "$ref" in self.contents and self.dialect.ref_stands_alone:
+            return {"$ref": self.contents["$ref"]}
+        return {k: v for k, v in self.contents.items() if k in self.dialect.keywords}
+
+
+class Bundle:
+    """Loads root files, then each referenced file when a reference to it is first followed."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.roots: list[Node] = []
+        self.documents: list[Node] = []
+        """The top node of each file read so far."""
+        self._nodes: dict[tuple[Document, str], Node] = {}
+        self._resources: dict[str, Node] = {}
+        self._anchors: dict[tuple[str, str], Node] = {}
+        self._dynamic: dict[str, dict[str, Node]] = {}
+
+    def add_root(self, path: Path, source: Source | None = None) -> None:
+        """Add a root file. With `source`, that text is read in place of the file's."""
+        self.roots.append(self._open(path, None, DIALECTS[self.settings.dialect], source))
+
+    def child(self, node: Node, *steps: str | int) -> Node:
+        """The subschema at `steps` below `node`."""
+        contents, pointer = node.contents, node.pointer
+        for step in steps:
+            contents = contents[int(step) if isinstance(contents, list) else step]
+            pointer = join_pointer(pointer, step)
+            node = self._nodes.get((node.document, pointer), node)
+        if node.pointer == pointer:
+            return node
+        if not isinstance(contents, dict | bool):
+            raise node.document.source.error(pointer, "this value is not a schema")
+        # Under an unknown keyword, no metaschema has looked yet and `$id` names nothing.
+        stray = replace(node, contents=contents, pointer=pointer)
+        if isinstance(contents, dict):
+            self._prepare(stray)
+        return self._index(stray, identify=False)
+
+    def definitions(self, node: Node) -> list[Node]:
+        """The named definitions directly under a root."""
+        found = []
+        for steps in (*((name,) for name in DEFINITIONS), COMPONENTS):
+            holder = node.contents
+            for step in steps:
+                holder = holder.get(step) if isinstance(holder, dict) else None
+            if isinstance(holder, dict):
+                names = [name for name, item in holder.items() if isinstance(item, dict | bool)]
+                found += [self.child(node, *steps, name) for name in sorted(names)]
+        return found
+
+    def dynamic_anchors(self, node: Node) -> dict[str, Node]:
+        """The dynamic anchors of the schema resource that holds `node`."""
+        return self._dynamic.get(node.base_uri, {})
+
+    def resolve(self, node: Node, reference: str, *steps: str | int) -> Node:
+        """Where `reference`, written at `steps` below `node`, points before dynamic scope."""
+        address, _, fragment = reference.partition("#")
+        try:
+            uri = urljoin(node.base_uri, address) if address else node.base_uri
+        except ValueError as error:
+            raise node.error(f"{reference!r} is not a URI reference: {error}", *steps) from None
+        resource = self._resources.get(uri) or self._fetch(uri, address, node, steps)
+        fragment = unquote(fragment)
+        try:
+            if fragment and not fragment.startswith("/"):
+                return self._anchors[resource.base_uri, fragment]
+            return self.child(resource, *split_pointer(fragment))
+        except (LookupError, ValueError, TypeError):
+            fix = f"check it against what {resource.document.source.name} defines"
+            raise node.error(f"{reference!r} points at nothing", *steps, fix=fix) from None
+
+    def _fetch(self, uri: str, address: str, node: Node, steps: tuple[str | int, ...]) -> Node:
+        standard = standard_dialect(uri)
+        if standard or uri in METASCHEMAS:
+            known = standard.uri if standard else uri
+            if known not in self._resources:
+                text = json.dumps(METASCHEMAS.contents(known))
+                self._add(Document(Source(known, text), None, known), node.dialect)
+            return self._resources[known]
+        path = self._locate(uri, address, node)
+        if path is None:
+            prefix = uri[: uri.rfind("/") + 1] or uri
+            fix = f"save it in a folder and pass --ref-map {prefix}=FOLDER"
+            raise node.error(f"{uri} is remote, and samewise opens no network", *steps, fix=fix)
+        if not os.path.isfile(path):
+            raise node.error(f"{address!r} leads to {path}, which is not a file", *steps)
+        self._resources[uri] = self._open(path, uri, node.dialect)
+        return self._resources[uri]
+
+    def _locate(self, uri: str, address: str, referrer: Node) -> Path | None:
+        mapped = None
+        for prefix, folder in sorted(self.settings.ref_maps, key=lambda item: -len(item[0])):
+            rest = unquote(uri.removeprefix(prefix)).lstrip("/")
+            if uri.startswith(prefix) and ".." not in Path(rest).parts:
+                mapped = folder / rest
+                break
+        if mapped is not None:
+            # Schema hosts commonly serve name.json under the bare name too.
+            bare = not os.path.isfile(mapped) and os.path.isfile(f"{mapped}.json")
+            if bare or os.path.isfile(mapped):
+                return Path(f"{mapped}.json") if bare else mapped
+        if uri.startswith("file:"):
+            return Path(os.path.relpath(url2pathname(urlsplit(uri).path)))
+        # A file that has a remote $id still means its neighbour on disk by "other.json".
+        if referrer.document.path and not urlsplit(address).scheme and address[:1] != "/":
+            neighbour = referrer.document.path.parent / unquote(address)
+            if os.path.isfile(neighbour):
+                return neighbour
+        return mapped
+
+    def _open(
+        self, path: Path, uri: str | None, dialect: Dialect, source: Source | None = None
+    ) -> Node:
+        file_uri = Path(os.path.abspath(path)).as_uri()
+        if file_uri not in self._resources:
+            document = Document(source or read_source(path), path, uri or file_uri)
+            self._resources[file_uri] = self._add(document, dialect)
+            self.documents.append(self._resources[file_uri])
+        return self._resources[file_uri]
+
+    def _add(self, document: Document, dialect: Dialect) -> Node:
+        contents = parse(document.source)
+        if isinstance(contents, dict) and openapi.is_document(contents):
+            contents, dialect = openapi.as_schema(contents, document.source)
+        node = Node(contents, document, "", document.uri, dialect)
+        self._resources[document.uri] = node  # A metaschema may be its own `$schema`.
+        node = replace(node, dialect=self._dialect_of(node))
+        if document.path is not None:
+            self._prepare(node)
+        self._resources[document.uri] = self._index(node, identify=True)
+        return self._resources[document.uri]
+
+    def _prepare(self, node: Node) -> None:
+        if node.dialect.openapi:
+            openapi.translate(node.contents, node.dialect, node.document.source, node.pointer)
+        check_schema(node.contents, node.dialect, node.document.source, node.pointer)
+
+    def _dialect_of(self, node: Node) -> Dialect:
+        uri = node.contents.get("$schema") if isinstance(node.contents, dict) else None
+        if not isinstance(uri, str) or uri.rstrip("#").endswith("//json-schema.org/schema"):
+            return node.dialect
+        if standard := standard_dialect(uri):
+            return standard
+        if "//json-schema.org/" in uri:
+            fix = "use draft 2020-12, 2019-09, 7, 6 or 4"
+            raise node.error(f"the dialect {uri} is not supported", "$schema", fix=fix)
+        meta = self.resolve(node, uri, "$schema")
+        listed = meta.contents.get("$vocabulary") if isinstance(meta.contents, dict) else None
+        if not isinstance(listed, dict) or meta.dialect.ref_stands_alone:
+            return meta.dialect
+        for name, required in listed.items():
+            if required and name not in VOCABULARIES:
+                raise meta.error(f"the vocabulary {name} is required, and unknown", "$vocabulary")
+        core = VOCABULARIES[f"https://json-schema.org/draft/{meta.dialect.name}/vocab/core"]
+        return replace(
+            meta.dialect,
+            keywords=core.union(*(VOCABULARIES.get(name, ()) for name in listed)),
+            asserts_formats=any(name.endswith("/format-assertion") for name in listed),
+        )
+
+    def _index(self, node: Node, *, identify: bool) -> Node:
+        """Record `node` and the subschemas below it, with their base URIs and anchors."""
+        if (node.document, node.pointer) in self._nodes:
+            return self._nodes[node.document, node.pointer]
+        contents = node.contents
+        if isinstance(contents, dict):
+            if self.settings.implied_types and node.document.path is not None:
+                _imply_type(contents)
+            if identify:
+                node = self._identify(node)
+        self._nodes[node.document, node.pointer] = node
+        for steps, child in subschemas(contents, node.dialect):
+            inner = replace(node, contents=child, pointer=join_pointer(node.pointer, *steps))
+            unseen = steps[0] == "$defs" and node.dialect.ref_stands_alone
+            if unseen or steps[0] == COMPONENTS[0]:
+                self._prepare(inner)  # The metaschema does not look inside these.
+            self._index(inner, identify=identify)
+        return node
+
+    def _identify(self, node: Node) -> Node:
+        contents = node.contents
+        if node.pointer and "$schema" in contents and ("$id" in contents or "id" in contents):
+            node = replace(node, dialect=self._dialect_of(node))
+        specification = node.dialect.specification
+        try:
+            address = urldefrag(specification.id_of(contents) or "").url
+            base = urljoin(node.base_uri, address) if address else node.base_uri
+            anchors = [anchor.name for anchor in specification.anchors_in(contents)]
+        except (ValueError, AttributeError):
+            raise node.error("its identifier is not a URI reference") from None
+        node = replace(node, base_uri=base)
+        if address or not node.pointer:
+            # Of two subschemas with one $id, the first keeps it; a file's top outranks both.
+            if not node.pointer or base not in self._resources:
+                self._resources[base] = node
+            if node.dialect.name == "2019-09" and contents.get("$recursiveAnchor") is True:
+                self._dynamic.setdefault(base, {})[RECURSIVE_ANCHOR] = node
+        for name in anchors:
+            self._anchors.setdefault((base, name), node)
+        if node.dialect.name == "2020-12" and "$dynamicAnchor" in contents:
+            self._dynamic.setdefault(base, {})[contents["$dynamicAnchor"]] = node
+        return node
+
+
+def _imply_type(schema: dict[str, Any]) -> None:
+    hints = {"object": ("properties",), "array": ("items", "prefixItems")}
+    implied = [name for name, keywords in hints.items() if any(k in schema for k in keywords)]
+    if implied and "type" not in schema:
+        schema["type"] = implied[0] if len(implied) == 1 else implied
+
+
+@deep
+def load(paths: Sequence[Path], settings: Settings) -> Bundle:
+    """The bundle of one contract, whose first root file gives the root type."""
+    bundle = Bundle(settings)
+    for path in paths:
+        bundle.add_root(path)
+    return bundle

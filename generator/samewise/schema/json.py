@@ -1,0 +1,18 @@
+"""JSON values and JSON Pointers."""
+
+from typing import TypeAlias
+
+Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | None"
+
+SAFE_MAX = 2**53 - 1
+INT64_MIN = -(2**63)
+INT64_MAX = 2**63 - 1
+UINT64_MAX = 2**64 - 1
+
+
+def join_pointer(pointer: str, *steps: str | int) -> str:
+    return pointer + "".join("/" + str(s).replace("~", "~0").replace("/", "~1") for s in steps)
+
+
+def split_pointer(pointer: str) -> list[str]:
+    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]

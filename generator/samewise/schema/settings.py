@@ -1,0 +1,29 @@
+"""The choices that change what a schema means. The compiler and the oracle both follow them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+DialectName = Literal["2020-12", "2019-09", "7", "6", "4"]
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    ref_maps: tuple[tuple[str, Path], ...] = ()
+    """URI prefixes, each with the folder that holds its documents."""
+    dialect: DialectName = "2020-12"
+    """The dialect of a root schema that has no `$schema`."""
+    formats: Literal["annotate", "assert"] = "annotate"
+    integers: Literal["safe", "int64"] = "safe"
+    implied_types: bool = False
+    """Read `properties` as `type: object` and `items` as `type: array` where no type is given."""
+
+
+@dataclass(frozen=True, slots=True)
+class ContractSpec:
+    """What one contract is made from."""
+
+    name: str
+    roots: tuple[Path, ...]
+    """Schema files that share one package. The first gives the root type."""
+    settings: Settings = Settings()

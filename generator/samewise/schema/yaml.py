@@ -1,0 +1,102 @@
+"""Reads YAML 1.2 as JSON: keys and dates stay text, and aliases cannot outgrow the size limit."""
+
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from samewise.errors import SamewiseError
+
+_TAG = "tag:yaml.org,2002:"
+_TYPED = {_TAG + name for name in ("null", "bool", "int", "float")}
+_TEXT = {_TAG + name for name in ("str", "timestamp", "value", "merge")}
+
+
+def parse(name: str, text: str, max_depth: int, max_bytes: int) -> Any:
+    def refuse(cause: str, mark: Any, fix: str | None = None) -> SamewiseError:
+        return SamewiseError(cause, file=name, line=mark.line + 1 if mark else None, fix=fix)
+
+    too_deep = f"nested deeper than the limit of {max_depth}"
+    sizes: dict[int, tuple[int, int]] = {}
+
+    def measure(node: Node) -> tuple[int, int]:
+        """Size as JSON text and depth once aliases are expanded, without expanding them."""
+        if isinstance(node, ScalarNode):
+            return len(node.value) + 3, 0
+        if id(node) not in sizes:
+            sizes[id(node)] = 0, max_depth  # An alias inside its own anchor nests without end.
+            pairs = isinstance(node, MappingNode)
+            children = [child for pair in node.value for child in pair] if pairs else node.value
+            inner = [measure(child) for child in children]
+            sizes[id(node)] = 2 + sum(s for s, _ in inner), 1 + max([0, *(d for _, d in inner)])
+        size, depth = sizes[id(node)]
+        if depth > max_depth:
+            raise refuse(too_deep, node.start_mark, "use $ref in place of nested aliases")
+        if size > max_bytes:
+            cause = f"aliases expand past the limit of {max_bytes >> 20} MiB"
+            raise refuse(cause, node.start_mark, "use $ref in place of nested aliases")
+        return size, depth
+
+    def value(node: Node) -> Any:
+        if isinstance(node, SequenceNode):
+            return [value(item) for item in node.value]
+        if isinstance(node, MappingNode):
+            return mapping(node)
+        if node.tag in _TEXT:
+            return node.value
+        if node.tag not in _TYPED:
+            raise refuse(f"the tag {node.tag} has no JSON meaning", node.start_mark)
+        try:
+            return reader.constructor.construct_object(node)
+        except (ValueError, KeyError, IndexError):
+            raise refuse(f"not a valid {node.tag}", node.start_mark, "quote it") from None
+
+    def mapping(node: MappingNode) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key, item in node.value:
+            if not isinstance(key, ScalarNode):
+                raise refuse("a key that is not text", key.start_mark)
+            if key.tag != _TAG + "merge":
+                own[key.value] = value(item)
+                continue
+            for base in item.value if isinstance(item, SequenceNode) else [item]:
+                if not isinstance(base, MappingNode):
+                    raise refuse("<< merges mappings only", base.start_mark)
+                merged |= {k: v for k, v in mapping(base).items() if k not in merged}
+        return merged | own
+
+    reader = YAML(typ="safe", pure=True)
+    try:
+        depth = 0
+        for event in YAML(typ="safe", pure=True).parse(text):
+            depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
+            if depth > max_depth:
+                raise refuse(too_deep, event.start_mark, "move inner schemas to $defs")
+        root = reader.compose(text)
+    except MarkedYAMLError as error:
+        raise refuse(f"not YAML: {error.problem}", error.problem_mark) from None
+    except YAMLError as error:
+        raise refuse(f"not YAML: {error}", None) from None
+    if root is None:
+        raise refuse("the file is empty", None)
+    measure(root)
+    return value(root)
+
+
+def line_of(text: str, path: list[str]) -> int:
+    node = YAML(typ="safe", pure=True).compose(text)
+    line: int = node.start_mark.line
+    for step in path:
+        if isinstance(node, MappingNode):
+            found = [(key, item) for key, item in node.value if key.value == step]
+        elif isinstance(node, SequenceNode):
+            found = [(item, item) for index, item in enumerate(node.value) if str(index) == step]
+        else:
+            found = []
+        if not found:
+            break
+        line, node = found[-1][0].start_mark.line, found[-1][1]
+    return line + 1
