@@ -1,0 +1,53 @@
+"""The command line: one small file per verb. Verbs import their libraries only when they run."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from samewise import __version__
+from samewise.cli import generate, port
+from samewise.errors import SamewiseError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(generate.generate)
+app.command()(port.port)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"samewise {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """One JSON Schema in; Python, Go and TypeScript out, all reaching the same verdicts.
+
+    Exit status: 0 fine, 1 a check found something, 2 bad usage or input.
+    """
+
+
+def main() -> None:
+    try:
+        app(prog_name="samewise")
+    except BrokenPipeError:
+        os._exit(1)
+    except SamewiseError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"error: {place}{error.strerror or error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,104 @@
+"""The options that every verb that reads schemas shares, and the contracts that they select."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from samewise.config import Config, find_config
+from samewise.errors import SamewiseError
+from samewise.resources import SCHEMAS
+from samewise.schema.naming import contract_name, refuse_collisions
+from samewise.schema.settings import ContractSpec, DialectName, Settings
+
+
+class Language(StrEnum):
+    PYTHON = "python"
+    GO = "go"
+    TYPESCRIPT = "typescript"
+
+
+Schema = Annotated[
+    Path, typer.Argument(metavar="SCHEMA", help="A schema file, or a contract's name.")
+]
+Schemas = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[SCHEMA]...", help="Schema files. Default: the config's contracts."),
+]
+Languages = Annotated[
+    list[Language] | None,
+    typer.Option("--lang", case_sensitive=False, help="Only this language. Repeatable."),
+]
+RefMaps = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--ref-map", metavar="URI_PREFIX=DIR", help="Read these URIs from a folder. Repeatable."
+    ),
+]
+Dialect = Annotated[
+    DialectName | None,
+    typer.Option("--dialect", help="For a schema with no $schema. Default: 2020-12."),
+]
+Formats = Annotated[
+    Literal["annotate", "assert"] | None,
+    typer.Option("--formats", help="Whether `format` is checked. Default: annotate."),
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Flags:
+    """The schema options as given. They win over the config."""
+
+    ref_maps: Sequence[str] | None = None
+    dialect: DialectName | None = None
+    formats: Literal["annotate", "assert"] | None = None
+
+    def over(self, base: Settings) -> Settings:
+        maps = []
+        for item in self.ref_maps or ():
+            prefix, equals, folder = item.partition("=")
+            if not (prefix and equals and Path(folder).is_dir()):
+                cause = f"{folder} is not a folder" if prefix and equals else "it has no prefix"
+                raise SamewiseError(f"--ref-map {item}: {cause}", fix="write URI_PREFIX=DIR")
+            maps.append((prefix, Path(folder)))
+        given: dict[str, Any] = {"dialect": self.dialect, "formats": self.formats}
+        chosen = {key: value for key, value in given.items() if value}
+        return replace(base, ref_maps=(*maps, *base.ref_maps), **chosen)
+
+
+def select(
+    schemas: Sequence[Path] | None, flags: Flags, languages: Sequence[Language] | None = None
+) -> Config:
+    """The config, narrowed to what the command line names. It may hold no contract."""
+    config = find_config() or Config()
+    specs = [_spec(path, config) for path in schemas] if schemas else config.contracts
+    contracts = tuple(dict.fromkeys(replace(s, settings=flags.over(s.settings)) for s in specs))
+    refuse_collisions(contracts)
+    return replace(
+        config,
+        contracts=contracts,
+        settings=flags.over(config.settings),
+        languages=tuple(dict.fromkeys(map(str, languages or config.languages))),
+        fixtures={s.name: config.fixtures[s.name] for s in specs if s in config.contracts},
+    )
+
+
+def require_contracts(config: Config) -> tuple[ContractSpec, ...]:
+    if not config.contracts:
+        fix = "name a schema file, or list some under [contracts] in samewise.toml"
+        raise SamewiseError("no schema to work on", fix=fix)
+    return config.contracts
+
+
+def _spec(path: Path, config: Config) -> ContractSpec:
+    for spec in config.contracts:
+        named = str(path) == spec.name and not path.is_file()
+        if named or [root.resolve() for root in spec.roots] == [path.resolve()]:
+            return spec
+    bundled = SCHEMAS / f"{path.name}.schema.json"
+    if str(path) == path.name and not path.is_file() and bundled.is_file():
+        return ContractSpec(path.name, (bundled,))
+    return ContractSpec(contract_name(path), (path,), config.settings)
