@@ -10,23 +10,23 @@ from samewise.schema.json import join_pointer
 from samewise.schema.reading import Source
 
 _TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
-_ANNOTATIONS = (["title"], ["description"], ["examples"], ["$comment"], ["deprecated"])
+_ANNOTATIONS = ("title", "description", "examples", "$comment", "readOnly", "writeOnly")
 
 
 @functools.cache
-def _validator(uri: str) -> Any:
+def _validator(uri: str, *, lenient: bool) -> Any:
     from jsonschema.validators import validator_for
 
     draft = validator_for({"$schema": uri})
-    return draft(draft.META_SCHEMA)
+    meta: Any = draft.META_SCHEMA
+    if lenient:
+        meta = meta | {"properties": meta["properties"] | dict.fromkeys(_ANNOTATIONS, True)}
+    return draft(meta)
 
 
 def check_schema(schema: Any, dialect: Dialect, source: Source, pointer: str) -> None:
-    errors = _validator(dialect.uri).iter_errors(schema)
-    if pointer:
-        # We look further than the metaschema does, so only what changes a verdict counts there.
-        errors = (e for e in errors if list(e.absolute_schema_path)[-2:-1] not in _ANNOTATIONS)
-    error = next(errors, None)
+    # Below the top we look further than the metaschema does, so only what decides a verdict counts.
+    error = next(_validator(dialect.uri, lenient=bool(pointer)).iter_errors(schema), None)
     if error is None:
         return
     while error.context:  # The deepest miss among the metaschema's alternatives says most.
