@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from samewise import __version__
-from samewise.cli import generate, port
+from samewise.cli import conform, generate, port
 from samewise.errors import SamewiseError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 app.command()(generate.generate)
 app.command()(port.port)
+app.command()(conform.conform)
 
 
 def _show_version(asked: bool) -> None:

@@ -1,0 +1,102 @@
+"""samewise conform."""
+
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from samewise.cli import options
+from samewise.errors import SamewiseError
+
+Ports = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--port",
+        metavar="NAME=COMMAND",
+        help="A port to test, in place of the generated ones. {schemas} expands to the schema"
+        " files. Repeatable.",
+    ),
+]
+Timeout = Annotated[
+    float | None,
+    typer.Option(metavar="S", help="Seconds for each reply. Default: 10, or 120 if generated."),
+]
+_PROBLEMS_SHOWN = 10
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A folder for this run. Being terminated unwinds as Ctrl-C does, which stops the ports."""
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with tempfile.TemporaryDirectory(prefix="samewise-") as folder:
+        yield Path(folder)
+
+
+def conform(
+    schemas: options.Schemas = None,
+    suite: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE|DIR", help="Run these cases; with no SCHEMA, only these. Repeatable."
+        ),
+    ] = None,
+    lang: options.Languages = None,
+    port: Ports = None,
+    only: Annotated[
+        str | None, typer.Option("--filter", metavar="GLOB", help="Only cases with such a name.")
+    ] = None,
+    timeout: Timeout = None,
+    expected_failures: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Case names that may fail. A stale one fails the run."),
+    ] = None,
+    form: Annotated[Literal["text", "json", "junit", "html"], typer.Option("--format")] = "text",
+    mutants: Annotated[
+        bool,
+        typer.Option(
+            "--mutants",
+            help="Report which bent schemas the derived cases notice. Runs only ports you name.",
+        ),
+    ] = False,
+    ref_map: options.RefMaps = None,
+    dialect: options.Dialect = None,
+    formats: options.Formats = None,
+) -> None:
+    """Test ports against cases derived from each schema, and against written ones."""
+    from samewise.conformance import expected, plan, ports, reports, run
+    from samewise.conformance.fixtures import Contracts
+    from samewise.conformance.progress import progress
+
+    flags = options.Flags(ref_map, dialect, formats)
+    config = options.select(schemas, flags)
+    specs = () if suite and not schemas else options.require_contracts(config)
+    if mutants and not specs:
+        raise SamewiseError("--mutants measures derived cases", fix="name a SCHEMA too")
+    usual = () if mutants else config.languages
+    choice = ports.choose(port or (), [str(name) for name in lang or ()], usual, timeout)
+    entries = expected.read_entries(expected_failures) if expected_failures else []
+    named = {spec.name for spec in specs}
+    with scratch_folder() as folder:
+        contracts = Contracts(specs, options.select(None, flags).contracts, config.settings, folder)
+        with progress("deriving", len(specs)) as advance:
+            planned = plan.gather(
+                contracts, specs, config.fixtures, suite or (), mutants=mutants, advance=advance
+            )
+        report, problems = run.conform(planned, contracts, choice, only, entries, folder, named)
+    sys.stdout.buffer.write(reports.render(report, form).encode(errors="backslashreplace") + b"\n")
+    sys.stdout.flush()
+    for name, why in report.not_run.items() if form != "text" else ():
+        print(f"warning: {name} was not run. {why}", file=sys.stderr)
+    for problem in problems[:_PROBLEMS_SHOWN]:
+        print(f"error: {problem}", file=sys.stderr)
+    if len(problems) > _PROBLEMS_SHOWN:
+        print(f"error: and {len(problems) - _PROBLEMS_SHOWN} more", file=sys.stderr)
+    raise typer.Exit(2 if problems else 0 if report.ok else 1)

@@ -1,0 +1,133 @@
+"""Which subschemas apply to each part of a valid document, and so what kind of field holds it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from samewise.schema.assertions import is_number
+from samewise.schema.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX, Json, join_pointer
+from samewise.schema.settings import Settings
+from samewise.schema.validator import REFERENCES, Outcome, Site, Step
+
+_ALWAYS = frozenset({*REFERENCES, "allOf"})
+_CHOICES = frozenset({"anyOf", "oneOf"})
+_CONDITIONAL = frozenset({"then", "else", "dependentSchemas", "dependencies"})
+_TYPED_MEMBERS = frozenset(
+    {"properties", "additionalProperties", "prefixItems", "items", "additionalItems"}
+)
+_BOUNDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum")
+
+
+class Undetermined(Exception):
+    """The document semantics allow more than one answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    value: Json
+    firm: tuple[Outcome, ...]
+    """The subschemas that certainly shape the field."""
+    applied: tuple[Outcome, ...]
+    """Those, and the ones that an implementation may take as checks alone."""
+
+    @classmethod
+    def of(cls, value: Json, firm: Sequence[Outcome], loose: Sequence[Outcome] = ()) -> Self:
+        fixed = _closure(firm, _ALWAYS)
+        choices = sum(keyword in o.site.keywords for o in fixed for keyword in _CHOICES)
+        has_members = any("properties" in outcome.site.keywords for outcome in fixed)
+        if not (isinstance(value, dict) and (has_members or choices > 1)):
+            fixed = _closure(firm, _ALWAYS | _CHOICES)
+        return cls(value, fixed, _closure((*firm, *loose), _ALWAYS | _CHOICES | _CONDITIONAL))
+
+    def members(self) -> Iterator[tuple[Step, "Place"]]:
+        value: Any = self.value
+        if not isinstance(value, dict | list):
+            return
+        members: dict[Step, Json] = value if isinstance(value, dict) else dict(enumerate(value))
+        found: dict[Step, tuple[list[Outcome], list[Outcome]]] = {
+            step: ([], []) for step in members
+        }
+        for outcome in self.applied:
+            is_firm = outcome in self.firm
+            for keyword, step, part in outcome.parts:
+                if step is not None and part.valid and keyword != "propertyNames":
+                    found[step][0 if is_firm and keyword in _TYPED_MEMBERS else 1].append(part)
+        for step, (firm, loose) in found.items():
+            yield step, Place.of(members[step], firm, loose)
+
+
+def _closure(start: Iterable[Outcome], through: frozenset[str]) -> tuple[Outcome, ...]:
+    found = list(dict.fromkeys(start))
+    for outcome in found:
+        chosen = set()
+        for keyword, step, part in outcome.parts:
+            if step is None and part.valid and keyword in through and keyword not in chosen:
+                if keyword in _CHOICES:
+                    chosen.add(keyword)
+                if part not in found:
+                    found.append(part)
+    return tuple(found)
+
+
+def number_kind(sites: Sequence[Site]) -> Literal["integer", "number"] | None:
+    """The field that holds a number under all of `sites`. None is a JsonValue."""
+    stated = [site.keywords["type"] for site in sites if "type" in site.keywords]
+    if stated:
+        return "number" if all("number" in types for types in stated) else "integer"
+    if listed := _listed(sites):
+        return "integer" if all(number == int(number) for number in listed) else "number"
+    return None
+
+
+def _listed(sites: Sequence[Site]) -> list[int | float]:
+    lists = ((*site.keywords.get("enum", ()), site.keywords.get("const")) for site in sites)
+    return [value for values in lists for value in values if is_number(value)]
+
+
+def integer_range(sites: Sequence[Site], settings: Settings) -> tuple[int, int]:
+    """The least and greatest value that an integer field under `sites` holds."""
+
+    def bounds(names: Sequence[str]) -> list[int | float]:
+        return [
+            s.keywords[name] for s in sites for name in names if is_number(s.keywords.get(name))
+        ]
+
+    formats = [site.keywords.get("format") for site in sites]
+    listed = _listed(sites)
+    named = [*bounds(_BOUNDS), *listed]
+    floors = [*bounds(_BOUNDS[:2]), min(listed, default=-1)]
+    if "uint64" in formats or (max(named, default=0) > INT64_MAX and max(floors) >= 0):
+        return 0, UINT64_MAX
+    if "int64" in formats or settings.integers == "int64" or any(abs(n) > SAFE_MAX for n in named):
+        return INT64_MIN, INT64_MAX
+    return -SAFE_MAX, SAFE_MAX
+
+
+def stored(place: Place, settings: Settings, path: str, too_wide: list[str]) -> Json:
+    """The value as its fields hold it. The paths of integers that do not fit join `too_wide`."""
+    value = place.value
+    if isinstance(value, dict | list):
+        members = {
+            step: stored(member, settings, join_pointer(path, step), too_wide)
+            for step, member in place.members()
+        }
+        if isinstance(value, list):
+            return list(members.values())
+        return {str(key): member for key, member in members.items()}
+    if not is_number(value) or 0 <= value <= SAFE_MAX:
+        return value
+    held = _held(value, place.firm, settings)
+    if held != _held(value, place.applied, settings):
+        raise Undetermined(f"the width of the number at {path or 'the root'} is left open")
+    if held is None:
+        too_wide.append(path)
+    return held
+
+
+def _held(value: int | float, outcomes: Sequence[Outcome], settings: Settings) -> Json:
+    sites = [outcome.site for outcome in outcomes]
+    kind = number_kind(sites)
+    if kind == "integer":
+        low, high = integer_range(sites, settings)
+        return value if low <= value <= high else None
+    return float(value) if kind == "number" and abs(value) > SAFE_MAX else value

@@ -1,0 +1,79 @@
+"""Finds tokens and operands in CEL text. The interpreter does the parsing; this only points."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_TOKEN = re.compile(
+    r"""
+    (?P<comment> //[^\n]* )
+    | (?P<string> [rR](?P<raw>'''|\"\"\"|'|").*?(?P=raw)
+                | (?P<quote>'''|\"\"\"|'|")(?:\\.|[^\\])*?(?P=quote) )
+    | (?P<number> 0[xX][0-9a-fA-F]+ | (?:\d+\.\d+|\.\d+|\d+)(?:[eE][+-]?\d+)? )
+    | (?P<word> \w+ | `[^`]*` )
+    | (?P<mark> && | \|\| | [<>=!]= | \S )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!=", "in"})
+_LOOSER_THAN_ARITHMETIC = COMPARISONS | {"&&", "||", "?", ":", ","}
+_NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    kind: str
+    text: str
+    start: int
+    end: int
+
+
+def tokens(rule: str) -> list[Token]:
+    found = (Token(str(m.lastgroup), m[0], m.start(), m.end()) for m in _TOKEN.finditer(rule))
+    return [token for token in found if token.kind != "comment"]
+
+
+def reach(items: list[Token], start: int, direction: int, stops: frozenset[str]) -> int:
+    """The last token, going one way from `start`, before one of `stops` or a closing bracket."""
+    depth, index = 0, start
+    while 0 <= index + direction < len(items):
+        text = items[index + direction].text
+        depth += _NESTING.get(text, 0) * direction
+        if depth < 0 or (depth == 0 and text in stops):
+            break
+        index += direction
+    return index
+
+
+def arguments(items: list[Token], opening: int) -> Iterator[tuple[int, int]]:
+    """The first and last token of each argument in the brackets that open at `opening`."""
+    while (last := reach(items, opening, 1, frozenset({","}))) > opening:
+        yield opening + 1, last
+        opening = last + 1
+        if opening >= len(items) or items[opening].text != ",":
+            return
+
+
+def contests(rule: str) -> Iterator[tuple[str, str, str]]:
+    """Each pair of values that `rule` weighs against each other, as (left, operator, right)."""
+    items = tokens(rule)
+
+    def spelled(first: int, last: int) -> str:
+        return rule[items[first].start : items[last].end]
+
+    for index, token in enumerate(items[:-1]):
+        if token.text in COMPARISONS or token.text in ("/", "%"):
+            stops = _LOOSER_THAN_ARITHMETIC
+            if token.text not in COMPARISONS:
+                stops |= {"+", "*", "/", "%", "-"}
+            first, last = (reach(items, index, way, stops) for way in (-1, 1))
+            if first < index < last:
+                left, right = spelled(first, index - 1), spelled(index + 1, last)
+                # A divisor's edge is zero.
+                yield (left, token.text, right) if token.text in COMPARISONS else (right, "==", "0")
+        elif items[index + 1].text == "(":
+            given = [spelled(*span) for span in arguments(items, index + 1)]
+            if token.text in ("least", "greatest"):
+                yield from ((a, "vs", b) for i, a in enumerate(given) for b in given[i + 1 :])
+            elif token.text == "abs" and given:
+                yield given[0], "vs", "0"

@@ -1,0 +1,31 @@
+"""Shows progress on stderr: a bar on a terminal, and a line now and then in a log."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_LOG_SECONDS = 10
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with the number of steps just done."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(label, total=total or None)
+            yield lambda steps: bar.advance(task, steps)
+        return
+    done, last = 0, time.monotonic()
+
+    def advance(steps: int) -> None:
+        nonlocal done, last
+        done += steps
+        if time.monotonic() - last > _LOG_SECONDS:
+            last = time.monotonic()
+            print(f"{label}: {done:,} of {total:,}", file=sys.stderr)
+
+    yield advance

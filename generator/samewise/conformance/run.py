@@ -1,0 +1,54 @@
+"""One run of `conform`: narrows the plan, builds and asks the ports, and makes the report."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from samewise.conformance import expected, ports, runner
+from samewise.conformance.cases import Case
+from samewise.conformance.compare import Result, Status
+from samewise.conformance.fixtures import Contracts
+from samewise.conformance.plan import Plan
+from samewise.conformance.progress import progress
+from samewise.conformance.report import Report
+from samewise.errors import SamewiseError
+
+
+def conform(
+    plan: Plan,
+    contracts: Contracts,
+    choice: ports.Choice,
+    only: str | None,
+    entries: Sequence[expected.Entry],
+    folder: Path,
+    must_generate: Collection[str],
+) -> tuple[Report, list[str]]:
+    """The report, and the faults in written cases that the expected failures do not excuse."""
+    cases: list[Case] = []
+    filtered_out: list[Case] = []
+    for case in plan.cases:
+        (cases if only is None or expected.matches(case.name, only) else filtered_out).append(case)
+    if not plan.cases:
+        raise SamewiseError("there are no cases to run", fix="add tests to the suite")
+    if not cases:
+        fix = f"names look like {plan.cases[0].name!r}; use * for any text"
+        raise SamewiseError(f"--filter {only} matches no case", fix=fix)
+    specs = [contracts.named(name) for name in dict.fromkeys(case.contract for case in cases)]
+    keep_going = len(specs) > 1 and any(spec.name not in must_generate for spec in specs)
+    (folder / "ports").mkdir()
+    with progress("building", 0):
+        chosen, failures = ports.prepare(choice, specs, folder / "ports", keep_going=keep_going)
+    with progress("running", len(cases) * len(chosen)) as advance:
+        results, notes = runner.run(chosen, cases, advance)
+    problems = []
+    for row, case in enumerate(cases):
+        for language in choice.languages if case.contract in failures else ():
+            results[language][row] = Result(Status.UNSUPPORTED, failures[case.contract])
+        if case.problem and not any(expected.matches(case.name, e.pattern) for e in entries):
+            problems.append(case.problem)
+            for column in results.values():
+                column[row] = Result(Status.ERRORED, case.problem)
+    stale = expected.excuse(entries, cases, results, filtered_out)
+    report = Report(
+        cases, results, choice.not_run, choice.must_all_run, stale, notes, plan.gaps, plan.strengths
+    )
+    return report, list(dict.fromkeys(problems))
