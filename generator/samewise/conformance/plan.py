@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samewise.conformance.cases import Case, with_unique_names
+from samewise.conformance.derive.structure import reachable
+from samewise.conformance.derive.suite import derive
 from samewise.conformance.fixtures import Contracts, written_cases
+from samewise.conformance.mutants.strength import measure
 from samewise.conformance.report import Strength
 from samewise.schema.settings import ContractSpec
 from samewise.stack import deep
@@ -29,6 +32,15 @@ def gather(
     advance: Callable[[int], None] = lambda _: None,
 ) -> Plan:
     cases = list(written_cases(suites, contracts))
+    gaps, strengths = [], []
     for spec in derive_from:
-        cases += written_cases(fixtures.get(spec.name, ()), contracts)
-    return Plan(with_unique_names(cases), [], [])
+        oracle = contracts.oracle(spec)
+        reachable(oracle)  # A broken schema stops the run here, and is not blamed on a fixture.
+        written = [*written_cases(fixtures.get(spec.name, ()), contracts)]
+        seeds = [case.document for case in (*written, *cases) if case.contract == spec.name]
+        derivation = derive(oracle, spec.name, seeds)
+        cases += [*written, *derivation.cases]
+        gaps += derivation.gaps
+        strengths += [measure(oracle, spec.name, derivation)] if mutants else []
+        advance(1)
+    return Plan(with_unique_names(cases), gaps, strengths)

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from itertools import accumulate
+from json.encoder import encode_basestring
 from typing import Any, NoReturn
 
 from samewise.schema.assertions import identity
@@ -70,15 +71,16 @@ def _refuse(word: str) -> NoReturn:
 
 def write(value: Any) -> str:
     """`value` as compact JSON text."""
-    if isinstance(value, Verbatim):
-        return value
+    if isinstance(value, str):
+        if isinstance(value, Verbatim):
+            return value
+        is_whole = value.isascii() or not _SURROGATE.search(value)
+        return encode_basestring(value) if is_whole else json.dumps(value)
     if isinstance(value, dict):
-        return "{" + ",".join(f"{write(key)}:{write(item)}" for key, item in value.items()) + "}"
+        return "{" + ",".join([f"{write(key)}:{write(item)}" for key, item in value.items()]) + "}"
     if isinstance(value, list):
         return "[" + ",".join(map(write, value)) + "]"
-    if isinstance(value, str):
-        return json.dumps(value, ensure_ascii=_SURROGATE.search(value) is not None)
-    return json.dumps(value)
+    return repr(value) if type(value) in (int, float) else json.dumps(value)
 
 
 def encode(value: Any) -> bytes:

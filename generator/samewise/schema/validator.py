@@ -6,7 +6,7 @@ across a `$schema`, places errors differently and takes exponential time on nest
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -74,11 +74,12 @@ class Outcome:
 
 
 class Validator:
-    """Judges values against a bundle. `edits` replaces the contents of some of its nodes."""
+    """Judges values against a bundle."""
 
-    def __init__(self, bundle: Bundle, edits: Mapping[Node, Any] | None = None) -> None:
+    def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
-        self._edits = edits or {}
+        self.words: set[str] = set()
+        """Each keyword, known or not, in the subschemas applied so far."""
         self._sites: dict[tuple[Node, Scope], Site] = {}
         self._outcomes: dict[tuple[Site, int], Outcome | None] = {}
 
@@ -89,11 +90,15 @@ class Validator:
         """Every error as (path, keyword), sorted."""
         return self._afresh(node, value).errors()
 
+    def contents_of(self, node: Node) -> Any:
+        """What the subschema says. A mutant of the schema overrides this."""
+        return node.contents
+
     def site(self, node: Node, scope: Scope = ()) -> Site:
         if anchors := self.bundle.dynamic_anchors(node):
             scope = tuple(sorted((anchors | dict(scope)).items()))
         if (node, scope) not in self._sites:
-            contents = self._edits.get(node, node.contents)
+            contents = self.contents_of(node)
             keywords = replace(node, contents=contents).keywords
             self._check_patterns(node, keywords)
             formats = node.dialect.asserts_formats or self.bundle.settings.formats == "assert"
@@ -101,6 +106,7 @@ class Validator:
             own = tuple((name, table[name], keywords[name]) for name in keywords if name in table)
             applied = tuple(item for item in _APPLICATORS.items() if item[0] in keywords)
             self._sites[node, scope] = Site(node, scope, contents, keywords, own, applied)
+            self.words.update(self._sites[node, scope].written)
         return self._sites[node, scope]
 
     def below(self, site: Site, *steps: Step) -> Site:

@@ -1,6 +1,6 @@
 """What a contract makes of a document, worked out from the schema with no generated code."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from samewise.conformance import text
@@ -14,31 +14,58 @@ from samewise.schema.validator import Site, Validator
 
 __all__ = ["Oracle", "Undetermined"]
 
-_REMEMBERED_OUTCOMES = 50_000
+_REMEMBERED = 100_000
+
+
+class Reader:
+    """Reads documents so that equal parts are one object, which the validator judges once."""
+
+    def __init__(self, validator: Validator) -> None:
+        self._validator = validator
+        self._values: dict[Hashable, Json] = {}
+
+    def __call__(self, document: bytes) -> Json:
+        if document not in self._values:
+            self._validator.forget(beyond=_REMEMBERED)
+            if len(self._values) > _REMEMBERED:
+                self._values.clear()
+            self._values[document] = self._shared(text.read(document))
+        return self._values[document]
+
+    def _shared(self, value: Json) -> Json:
+        key: Hashable
+        if isinstance(value, dict):
+            value = {name: self._shared(member) for name, member in value.items()}
+            key = (dict, *value, *map(id, value.values()))
+        elif isinstance(value, list):
+            value = [self._shared(item) for item in value]
+            key = (list, *map(id, value))
+        else:
+            key = repr(value)
+        return self._values.setdefault(key, value)
 
 
 class Oracle:
-    """Call it under `stack.deep`. `edits` replaces the contents of subschemas, to make a mutant."""
+    """Call it under `stack.deep`."""
 
-    def __init__(self, bundle: Bundle, edits: Mapping[Node, Any] | None = None) -> None:
-        self.bundle = bundle
-        self.validator = Validator(bundle, edits)
-        self.root = self.validator.site(bundle.roots[0])
+    def __init__(self, validator: Validator, read: Callable[[bytes], Json] | None = None) -> None:
+        self.validator, self.bundle = validator, validator.bundle
+        self.read = read or Reader(validator)
+        self.root = validator.site(self.bundle.roots[0])
         has_decision = "x-decision" in self.root.written
-        self.decision = Decision(self.validator, self.root) if has_decision else None
+        self.decision = Decision(validator, self.root) if has_decision else None
 
     @classmethod
     def of(cls, spec: ContractSpec) -> "Oracle":
-        return cls(load(spec.roots, spec.settings))
+        return cls(Validator(load(spec.roots, spec.settings)))
 
     def expect(self, document: bytes) -> Expectation:
         """Raises Undetermined where the document semantics leave the round trip open."""
         try:
-            value = text.read(document)
+            value = self.read(document)
         except text.TextRefused as refusal:
             refused = Refused((("", refusal.keyword),))
             return Expectation(refused, refused if self.decision else None)
-        self.validator.forget(beyond=_REMEMBERED_OUTCOMES)
         roundtrip = self.admit(self.root, value)
         try:
             return Expectation(roundtrip, self._decide(value))
@@ -55,7 +82,8 @@ class Oracle:
         output = stored(place, self.bundle.settings, "", too_wide)
         if too_wide:
             return Refused(tuple(sorted((path, "range") for path in too_wide)))
-        if broken := sorted(broken_invariants(self.validator, place)):
+        has_invariants = "x-invariants" in self.validator.words
+        if has_invariants and (broken := sorted(broken_invariants(self.validator, place))):
             return Refused(tuple((path, "x-invariants") for path in broken))
         return Accepted(output)
 

@@ -32,6 +32,8 @@ class Place:
 
     @classmethod
     def of(cls, value: Json, firm: Sequence[Outcome], loose: Sequence[Outcome] = ()) -> Self:
+        if len(firm) == 1 and not loose and all(step is not None for _, step, _ in firm[0].parts):
+            return cls(value, (firm[0],), (firm[0],))
         fixed = _closure(firm, _ALWAYS)
         choices = sum(keyword in o.site.keywords for o in fixed for keyword in _CHOICES)
         has_members = any("properties" in outcome.site.keywords for outcome in fixed)
@@ -106,6 +108,8 @@ def integer_range(sites: Sequence[Site], settings: Settings) -> tuple[int, int]:
 def stored(place: Place, settings: Settings, path: str, too_wide: list[str]) -> Json:
     """The value as its fields hold it. The paths of integers that do not fit join `too_wide`."""
     value = place.value
+    if _fits_any_field(value):
+        return value
     if isinstance(value, dict | list):
         members = {
             step: stored(member, settings, join_pointer(path, step), too_wide)
@@ -114,14 +118,19 @@ def stored(place: Place, settings: Settings, path: str, too_wide: list[str]) -> 
         if isinstance(value, list):
             return list(members.values())
         return {str(key): member for key, member in members.items()}
-    if not is_number(value) or 0 <= value <= SAFE_MAX:
-        return value
+    assert is_number(value)
     held = _held(value, place.firm, settings)
     if held != _held(value, place.applied, settings):
         raise Undetermined(f"the width of the number at {path or 'the root'} is left open")
     if held is None:
         too_wide.append(path)
     return held
+
+
+def _fits_any_field(value: Json) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(_fits_any_field, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, int | float) or 0 <= value <= SAFE_MAX
 
 
 def _held(value: int | float, outcomes: Sequence[Outcome], settings: Settings) -> Json:

@@ -1,5 +1,6 @@
 """Runs a schema's x-invariants and x-decision over a valid document."""
 
+import copy
 import functools
 import math
 import re
@@ -43,6 +44,7 @@ class Evaluation:
         self._validator, self._site = validator, site
         self._text = "\n".join(text for _, text in rules)
         self._has_nul = self._has_soh = False
+        self._lets: dict[str, Rule] = {}
         self.variables: dict[str, Any] = {"self": self._view(place, _DEFAULTS_DEEP)}
         if self._has_nul and (self._has_soh or _SPELLS_A_LOW_CONTROL.search(self._text)):
             raise Undetermined("the interpreter cannot be given U+0000 here")
@@ -61,7 +63,16 @@ class Evaluation:
             raise self._site.node.error("the rule is not a condition", *rule[0])
         return value
 
+    def about(self, view: Any) -> "Evaluation":
+        """The same rules with another `self`, which is taken as it stands."""
+        other = copy.copy(self)
+        other.variables = {"self": view}
+        for name, rule in self._lets.items():
+            other.bind(name, rule)
+        return other
+
     def bind(self, name: str, rule: Rule) -> None:
+        self._lets[name] = rule
         # Keeping an error until its variable is read is the same as evaluating when first needed.
         try:
             self.variables[name] = self.value(rule)

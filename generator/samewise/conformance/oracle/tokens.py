@@ -15,8 +15,6 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!=", "in"})
-_LOOSER_THAN_ARITHMETIC = COMPARISONS | {"&&", "||", "?", ":", ","}
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
@@ -52,28 +50,3 @@ def arguments(items: list[Token], opening: int) -> Iterator[tuple[int, int]]:
         opening = last + 1
         if opening >= len(items) or items[opening].text != ",":
             return
-
-
-def contests(rule: str) -> Iterator[tuple[str, str, str]]:
-    """Each pair of values that `rule` weighs against each other, as (left, operator, right)."""
-    items = tokens(rule)
-
-    def spelled(first: int, last: int) -> str:
-        return rule[items[first].start : items[last].end]
-
-    for index, token in enumerate(items[:-1]):
-        if token.text in COMPARISONS or token.text in ("/", "%"):
-            stops = _LOOSER_THAN_ARITHMETIC
-            if token.text not in COMPARISONS:
-                stops |= {"+", "*", "/", "%", "-"}
-            first, last = (reach(items, index, way, stops) for way in (-1, 1))
-            if first < index < last:
-                left, right = spelled(first, index - 1), spelled(index + 1, last)
-                # A divisor's edge is zero.
-                yield (left, token.text, right) if token.text in COMPARISONS else (right, "==", "0")
-        elif items[index + 1].text == "(":
-            given = [spelled(*span) for span in arguments(items, index + 1)]
-            if token.text in ("least", "greatest"):
-                yield from ((a, "vs", b) for i, a in enumerate(given) for b in given[i + 1 :])
-            elif token.text == "abs" and given:
-                yield given[0], "vs", "0"

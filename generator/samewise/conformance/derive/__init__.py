@@ -1,0 +1,1 @@
+"""Makes cases from a schema alone. `suite.derive` is the way in."""

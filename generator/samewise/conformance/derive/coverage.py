@@ -1,0 +1,74 @@
+"""Records which documents each subschema passed and refused, and lists what none of them did."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+
+from samewise.conformance import text
+from samewise.conformance.derive import structure
+from samewise.conformance.derive.scalars import FORMAT_SAMPLES
+from samewise.conformance.oracle import Oracle
+from samewise.schema.assertions import identity
+from samewise.schema.bundle import Node
+from samewise.schema.validator import REPORT_THEMSELVES, Site
+
+PASSED = "(passed)"
+REFUSED = "(refused)"
+_SELF_REPORTING = ("anyOf", "oneOf", "not", "propertyNames")
+
+
+def where(oracle: Oracle, node: Node) -> str:
+    """A subschema's place, as a reference from the root file would spell it."""
+    is_near = node.document is oracle.root.node.document
+    return f"{'' if is_near else node.document.uri.rpartition('/')[2]}#{node.pointer}"
+
+
+def can_refuse(site: Site, keyword: str) -> bool:
+    """False for a keyword that is idle, or is about a kind of value that `type` rules out."""
+    if structure.is_idle(site, keyword):
+        return False
+    if keyword == "format":
+        is_asserted = any(name == keyword for name, _, _ in site.assertions)
+        return is_asserted and site.keywords[keyword] in FORMAT_SAMPLES
+    if keyword == "type":
+        return len(structure.kinds([site])) < len(structure.KEYWORDS_BY_KIND)
+    return True
+
+
+class Coverage:
+    def __init__(self, oracle: Oracle) -> None:
+        self._oracle = oracle
+        self.seen: dict[tuple[Node, Hashable], list[bytes]] = defaultdict(list)
+        """Documents by subschema and event: PASSED, REFUSED, a broken keyword or an enum value."""
+
+    def record(self, document: bytes) -> None:
+        oracle = self._oracle
+        try:
+            value = oracle.read(document)
+        except text.TextRefused:
+            return
+        events: set[tuple[Node, Hashable]] = set()
+        for root in {oracle.root, oracle.decision.input if oracle.decision else oracle.root}:
+            for outcome in structure.outcomes_within(oracle.validator.outcome(root, value)):
+                node = outcome.site.node
+                events.add((node, PASSED if outcome.valid else REFUSED))
+                if not outcome.valid:
+                    events.update((node, keyword) for keyword in outcome.faults)
+                    passed_on = {keyword for keyword, _, part in outcome.parts if not part.valid}
+                    events.update((node, keyword) for keyword in passed_on - REPORT_THEMSELVES)
+                elif "enum" in outcome.site.keywords:
+                    events.add((node, ("enum", identity(outcome.value))))
+        for event in events:
+            self.seen[event].append(document)
+
+    def gaps(self) -> Iterator[str]:
+        for site in {site.node: site for site in structure.reachable(self._oracle)}.values():
+            place = where(self._oracle, site.node)
+            if not site.keywords:
+                continue
+            if (site.node, PASSED) not in self.seen:
+                yield f"{place}: no case passes this subschema"
+                continue
+            own = [name for name, _, _ in site.assertions]
+            for keyword in (*own, *(name for name in _SELF_REPORTING if name in site.keywords)):
+                if can_refuse(site, keyword) and (site.node, keyword) not in self.seen:
+                    yield f"{place}: no case breaks `{keyword}`"

@@ -1,0 +1,254 @@
+"""Values just inside and just outside each keyword of one subschema."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain, islice, pairwise
+from typing import Any, TypeAlias
+
+from samewise.conformance.derive import patterns, scalars, structure
+from samewise.conformance.derive.sampler import Goal, Sampler
+from samewise.conformance.derive.scalars import LONGEST, ONE_OF_EACH_KIND, ZEROES, kind_of
+from samewise.conformance.oracle.rules import conjuncts
+from samewise.conformance.text import brief
+from samewise.schema.assertions import is_number
+from samewise.schema.json import Json
+from samewise.schema.validator import Site
+
+Probes: TypeAlias = Iterator[tuple[str, Json]]
+"""Values, each with what it is a test of."""
+
+_SIZED = {"Length": "string", "Items": "array", "Properties": "object"}
+
+
+class Prober:
+    """Probes `site` at a place where `goal` says what else has to hold."""
+
+    def __init__(self, sampler: Sampler, goal: Goal, site: Site, *, thorough: bool) -> None:
+        self.sampler, self.goal, self.site, self.thorough = sampler, goal, site, thorough
+        self.sites = conjuncts(sampler.validator, goal.must)
+
+    def probes(self) -> Probes:
+        for keyword, argument in self.site.keywords.items():
+            if keyword in _PROBES and not structure.is_idle(self.site, keyword):
+                yield from _PROBES[keyword](self, keyword, argument)
+
+    def sample(self, *waived: str, **wishes: Any) -> list[Any]:
+        """A value for this place, if one can be found."""
+        found = self.sampler.best(replace(self.goal.waiving(self.site, *waived), **wishes))
+        return [] if found is None else [found.value]
+
+    def outside(self, keyword: str, values: Iterable[Json]) -> list[Json]:
+        """The one of `values` that breaks `keyword` and, as far as possible, nothing else."""
+        rest = self.goal.waiving(self.site, keyword)
+        ranked = []
+        for value in values:
+            if keyword in self.sampler.validator.outcome(self.site, value).faults:
+                rank = bool(self.sampler.rivals(rest, value)), not self.sampler.holds(rest, value)
+                ranked.append((rank, value))
+                if not any(rank):
+                    break
+        return [min(ranked, key=lambda pair: pair[0])[1]] if ranked else []
+
+
+def _type(at: Prober, keyword: str, types: str | list[str]) -> Probes:
+    for kind in structure.kinds([at.site]):
+        yield from ((f"type {kind}", value) for value in at.sample(kind=kind))
+    wrong = chain([2.5] if "integer" in types else [], ONE_OF_EACH_KIND, ZEROES)
+    yield from ((f"the wrong type, {brief(value)}", value) for value in at.outside(keyword, wrong))
+    if "null" not in types:
+        yield "null", None
+
+
+def _listed(at: Prober, keyword: str, argument: Any) -> Probes:
+    values = argument if keyword == "enum" else [argument]
+    yield from ((f"{keyword} value {brief(value)}", value) for value in values)
+    near = [miss for value in values[: 8 if at.thorough else 1] for miss in _near(value)]
+    others = at.outside(keyword, chain(near, ONE_OF_EACH_KIND))
+    for miss in (*others, *(near if at.thorough else ())):
+        yield f"{keyword} near miss {brief(miss)}", miss
+
+
+def _near(value: Any) -> list[Json]:
+    if isinstance(value, str):
+        return [value + "x", value.swapcase(), value.title(), f" {value}", value[:-1], [value]]
+    if isinstance(value, bool):
+        return [not value, int(value), brief(value)]
+    if is_number(value):
+        loose: list[Json] = [bool(value)] if value in (0, 1) else []
+        return [scalars.beside(value, 1, whole=w) for w in (True, False)] + [brief(value), *loose]
+    if isinstance(value, list):
+        return [[*value, None], value[::-1], value[:-1]]
+    return ["null", 0] if value is None else [value | {"extra": 1}, dict(reversed(value.items()))]
+
+
+def _bound(at: Prober, keyword: str, bound: Any) -> Probes:
+    if not is_number(bound):
+        return
+    whole = "number" not in structure.kinds(at.sites)
+    yield f"at {keyword} {brief(bound)}", bound
+    for way, side in ((-1, "under"), (1, "over")):
+        yield f"just {side} {keyword} {brief(bound)}", scalars.beside(bound, way, whole=whole)
+        for step in scalars.stated(at.sites, "multipleOf"):
+            count = Fraction(repr(bound)) // Fraction(repr(step)) + way
+            yield from _multiples(f"a multiple {side} {keyword} {brief(bound)}", step, count)
+
+
+def _multiples(label: str, step: float, count: int | Fraction) -> Probes:
+    if abs(multiple := Fraction(repr(step)) * count) < 1e308:
+        yield label, int(multiple) if multiple.denominator == 1 else float(multiple)
+
+
+def _multiple_of(at: Prober, keyword: str, step: float) -> Probes:
+    for count in (3, 7, 29, -3, 0):
+        yield from _multiples(f"{count} times {keyword} {step}", step, count)
+    for value in at.sample(kind="integer") + at.sample(kind="number"):
+        near = (value + 1, value - 1, value + step / 2, value - step / 2)
+        yield from ((f"off {keyword} {step}", off) for off in at.outside(keyword, near))
+        yield f"a hair off {keyword} {step}", scalars.beside(value, 1, whole=False)
+
+
+def _size(at: Prober, keyword: str, argument: float) -> Probes:
+    kind, bound = _SIZED[keyword[3:]], int(argument)
+    beyond = bound + (1 if keyword.startswith("max") else -1)
+    for label, size in (("at", bound), ("just outside", beyond)):
+        if not 0 <= size <= LONGEST:
+            continue
+        plain: Any = {"string": "a" * size, "array": list(range(size)), "object": {}}[kind]
+        found = at.sample(keyword, kind=kind, size=size)
+        yield f"{label} {keyword} {bound}", found[0] if found else plain
+        if kind == "string" and at.thorough:
+            yield f"{label} {keyword} {bound}, in emoji", "😀" * size
+            yield f"{label} {keyword} {bound}, with combining marks", ("e\u0301" * size)[:size]
+
+
+def _pattern(at: Prober, keyword: str, pattern: str) -> Probes:
+    made = sorted(islice(patterns.matching(pattern), 6), key=len)
+    matches = list(dict.fromkeys([*at.sample(kind="string"), *made[-1:], *made]))
+    for match in matches[: 6 if at.thorough else 2]:
+        yield f"pattern match {brief(match)}", match
+    for match in matches[: 2 if at.thorough else 1]:
+        for label, miss in islice(patterns.near_misses(match), None if at.thorough else 3):
+            yield f"pattern match {brief(match)} {label}", miss
+    misses = (miss for match in matches for _, miss in patterns.near_misses(match))
+    for wrong in at.outside(keyword, chain(misses, ("text", "! !", "0", "\n", ""))):
+        yield f"pattern mismatch {brief(wrong)}", wrong
+
+
+def _format(at: Prober, keyword: str, name: str) -> Probes:
+    asserted = any(own == keyword for own, _, _ in at.site.assertions)
+    if name in scalars.FORMAT_SAMPLES and (asserted or at.thorough):
+        for value in (*scalars.FORMAT_SAMPLES[name], "not % one"):
+            yield f"format {name} with {brief(value)}", value
+
+
+def _required(at: Prober, keyword: str, names: list[str]) -> Probes:
+    values = at.sample(kind="object")
+    for value in values:
+        for name in names:
+            yield f"without required {name}", structure.without(value, name)
+            if at.thorough and name.swapcase() not in value:
+                renamed = {(k.swapcase() if k == name else k): v for k, v in value.items()}
+                yield f"required {name} in another letter case", renamed
+    if not values:
+        yield "without any required member", {}
+
+
+def _dependent(at: Prober, keyword: str, needs: dict[str, Any]) -> Probes:
+    for name, others in needs.items():
+        for value in at.sample(kind="object", member=name):
+            yield f"{name} with what it depends on", value
+            for other in others if isinstance(others, list) else ():
+                yield f"{name} without {other}", structure.without(value, other)
+                yield f"{other} without {name}", structure.without(value, name)
+
+
+def _unique_items(at: Prober, keyword: str, _: object) -> Probes:
+    for value in at.sample(kind="array"):
+        for items in at.sample(kind="array", size=max(len(value), 2)) or [value * 2]:
+            yield "items that all differ", items
+            yield "a repeated item", [*items[:-1], *items[:1]]
+    if at.thorough:
+        yield "1 and 1.0 as items", [1, 1.0]
+        yield "1 and true as items", [1, True]
+        yield "items that differ only in member order", [{"a": 1, "b": 2}, {"b": 2, "a": 1}]
+
+
+def _undeclared(at: Prober, keyword: str, _: object) -> Probes:
+    for value in at.sample(kind="object"):
+        names = (name for name in ("unknown", "Unknown 1", "!", "0") if name not in value)
+        changed = [value | {name: "text"} for name in names]
+        yield "an unknown member", (at.outside(keyword, changed) or changed or [value])[0]
+
+
+def _further_item(at: Prober, keyword: str, _: object) -> Probes:
+    heads = (at.site.keywords.get(name) for name in ("prefixItems", "items"))
+    count = next((len(head) for head in heads if isinstance(head, list)), 0)
+    for size in dict.fromkeys((count, max(count - 1, 0))):
+        for value in at.sample(kind="array", size=size):
+            yield f"{size} items", value
+            yield from [("one more item", [*value, "text"])] if size == count else []
+
+
+def _contains(at: Prober, keyword: str, _: object) -> Probes:
+    validator, own = at.sampler.validator, at.site.keywords
+    wanted = validator.below(at.site, keyword)
+    items = structure.member_sites(validator, at.sites, len(own.get("prefixItems", ())))
+    least = int(own.get("minContains", 1))
+    most = int(own.get("maxContains", least))
+    hits = at.sampler.several([*items, wanted], min(most, 99) + 1)
+    other = at.sampler.best(Goal(tuple(items), (wanted,)))
+    for count in dict.fromkeys((0, least - 1, least, most, most + 1)):
+        if hits and 0 <= count <= LONGEST:
+            matches = [hits[index % len(hits)] for index in range(count)]
+            yield f"contains {count} matches", [other.value, *matches] if other else matches
+
+
+def _one_of(at: Prober, keyword: str, _: object) -> Probes:
+    branches = structure.branches(at.sampler.validator, at.site, keyword)
+    rest = at.goal.waiving(at.site, keyword)
+    neither = at.sampler.best(replace(rest, avoid=(*branches, *rest.avoid)))
+    near = [] if neither is None else [neither.value]
+    for value in at.outside(keyword, chain(near, ONE_OF_EACH_KIND, ZEROES)):
+        yield f"no branch of {keyword}", value
+    for index, pair in enumerate(pairwise(branches[:9])):
+        if both := at.sampler.best(replace(rest, must=(*rest.must, *pair))):
+            yield f"{keyword} branches {index} and {index + 1} at once", both.value
+
+
+_PROBES: dict[str, Callable[[Prober, str, Any], Probes]] = {
+    "type": _type,
+    **dict.fromkeys(("enum", "const"), _listed),
+    **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), _bound),
+    "multipleOf": _multiple_of,
+    **{f"{end}{measure}": _size for end in ("min", "max") for measure in _SIZED},
+    "pattern": _pattern,
+    "format": _format,
+    "required": _required,
+    **dict.fromkeys(("dependentRequired", "dependencies"), _dependent),
+    "uniqueItems": _unique_items,
+    **dict.fromkeys(("properties", "additionalProperties", "unevaluatedProperties"), _undeclared),
+    **dict.fromkeys(("prefixItems", "items", "unevaluatedItems"), _further_item),
+    "contains": _contains,
+    **dict.fromkeys(("anyOf", "oneOf"), _one_of),
+}
+
+
+def member_probes(at: Prober, value: Json) -> Probes:
+    """What any place should be tried with, whatever its keywords. `value` is valid there."""
+    yield "an ordinary value", value
+    for wrong in islice(structure.breakers(at.sampler.validator, at.site, value), 12):
+        if not at.sampler.rivals(at.goal, wrong):
+            yield f"the refused value {brief(wrong)}", wrong
+            break
+    for zero in ZEROES:
+        if at.thorough or kind_of(zero) == kind_of(value).replace("number", "integer"):
+            yield f"the empty value {brief(zero)}", zero
+    if at.thorough:
+        yield "null", None
+        for other in ONE_OF_EACH_KIND:
+            yield f"{kind_of(other)} value {brief(other)}", other
+        if isinstance(value, bool | int | float):
+            yield "its value in quotes", brief(value)
+        yield "its value in an array", [value]
+        yield from (("true written as 1", 1), ("false", False)) if value is True else ()

@@ -1,0 +1,144 @@
+"""Seeded values for a subschema that vary just the members its rules mention."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, TypeVar
+
+from samewise.conformance.derive import scalars, structure
+from samewise.conformance.derive.sampler import Goal, Sampler
+from samewise.conformance.derive.scalars import stated
+from samewise.conformance.oracle.rules import conjuncts
+from samewise.conformance.oracle.tokens import tokens
+from samewise.schema.assertions import identity, is_number
+from samewise.schema.json import INT64_MAX, INT64_MIN, SAFE_MAX, Json
+from samewise.schema.validator import Site, Step
+
+T = TypeVar("T")
+Path = tuple[Step, ...]
+
+_INTEGERS = (0, 1, 2, 3, 5, 10, 100, -1, -2, -7)
+_FRACTIONS = (0.0, 1.0, 0.5, 0.9, 1.1, 0.05, 4.2, 10.0, 97.3, 100.0, -1.0, -0.95, -12.7)
+_EXTREMES = (SAFE_MAX, -SAFE_MAX, INT64_MAX, INT64_MIN, 1e308, -1e308, 1e-300)
+_STRINGS = ("", "a", "b", "A", "ab", "é", "\uff5e", "😀")
+_DEEPEST = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """The values to try at one place."""
+
+    usual: list[Json]
+    extreme: list[Json]
+    whole: bool
+
+
+class Inputs:
+    def __init__(self, sampler: Sampler, rules: Sequence[str]) -> None:
+        self._sampler, self._validator = sampler, sampler.validator
+        found = [token for rule in rules for token in tokens(rule)]
+        self._strings = list(
+            dict.fromkeys(t.text.strip("'\"") for t in found if t.kind == "string")
+        )
+        self._words = {t.text.strip("`") for t in found if t.kind == "word"} | {*self._strings}
+        self._keys = [*self._strings, *sorted(self._words - {*self._strings})]
+        spelled = dict.fromkeys(token.text for token in found if token.kind == "number")
+        self._numbers = [int(n, 16) if "x" in n.lower() else float(n) for n in spelled]
+        whole = (
+            int(n) + step for n in self._numbers if n == int(n) and n < 300 for step in (0, 1, -1)
+        )
+        self._sizes = list(dict.fromkeys([1, 2, 3, 0, *(size for size in whole if size >= 0)]))
+        self._random = Random(0)
+        self._choices: dict[tuple[Site, ...], Choices] = {}
+        self.scalars: dict[Path, Choices] = {}
+        """The places met so far that hold a single value."""
+        self.defaults: dict[Path, Json] = {}
+
+    def _pick(self, options: Sequence[T]) -> T:
+        return options[int(self._random.random() * len(options))]
+
+    def make(self, goal: Goal, path: Path = ()) -> Json:
+        """Not always valid: members are varied with no regard for what ties them together."""
+        if (sample := self._sampler.best(goal)) is None:
+            return None
+        choices = self._choices_for(goal.must)
+        if not isinstance(sample.value, dict | list):
+            self.scalars.setdefault(path, choices)
+            is_extreme = choices.extreme and self._random.random() < 0.06
+            return self._pick(choices.extreme if is_extreme else choices.usual)
+        if len(path) > _DEEPEST or (path and self._random.random() < 0.1):
+            return self._pick(choices.usual)
+
+        def member(step: Step) -> Json:
+            sites = structure.member_sites(self._validator, sample.sites, step)
+            defaults = [
+                s.written for s in conjuncts(self._validator, sites) if "default" in s.written
+            ]
+            if defaults and isinstance(step, str):
+                self.defaults.setdefault((*path, step), defaults[0]["default"])
+            return self.make(Goal(tuple(sites)), (*path, step))
+
+        if isinstance(sample.value, list):
+            return [member(index) for index in range(self._pick(self._sizes))]
+        value = dict(sample.value)
+        declared = [name for names in stated(sample.sites, "properties") for name in names]
+        is_map = any(
+            isinstance(rest, dict) for rest in stated(sample.sites, "additionalProperties")
+        )
+        names = [name for name in declared if name in self._words]
+        for name in (*names, *(self._keys[:8] if is_map and not declared else ())):
+            if name in value or self._random.random() < 0.65:
+                value[name] = member(name)
+        return value
+
+    def _choices_for(self, sites: tuple[Site, ...]) -> Choices:
+        if sites not in self._choices:
+            every = conjuncts(self._validator, sites)
+            plain = self._sampler.several(sites, 4)
+            whole = not any(is_number(v) and not isinstance(v, int) for v in plain)
+            whole = whole and self._sampler.best(Goal(sites, kind="number")) is None
+            usual: list[Json] = [*plain, None, *(v for s in every for v in structure.examples(s))]
+            usual += [value for listed in stated(every, "enum") for value in listed[:40]]
+            extreme: list[Json] = []
+            if any(map(is_number, plain)):
+                bounds = scalars.limits(every, "minimum", "maximum")
+                usual += self._near([*self._numbers, *bounds], whole=whole)
+                usual += _INTEGERS if whole else _FRACTIONS
+                extreme += [n for n in _EXTREMES if isinstance(n, int) == whole]
+            if any(isinstance(value, str) for value in plain):
+                usual += [*_STRINGS, *("😀" * size for size in self._sizes)]
+                usual += [v for s in self._strings for v in (s, f"{s}z", f"z{s}", s.swapcase())]
+
+            def valid(values: list[Json]) -> list[Json]:
+                held = (value for value in values if self._sampler.holds(Goal(sites), value))
+                return list({identity(value): value for value in held}.values())
+
+            self._choices[sites] = Choices(valid(usual) or [None], valid(extreme), whole)
+        return self._choices[sites]
+
+    @staticmethod
+    def _near(numbers: Sequence[float], *, whole: bool) -> Iterator[Json]:
+        for number in (n for n in numbers if abs(n) < SAFE_MAX):
+            yield from (int(number), int(number) + 1) if whole else (float(number),)
+
+
+def at(value: Any, path: Path) -> list[Any]:
+    """The value at `path`, if there is one."""
+    for step in path:
+        if step not in structure.steps_of(value):
+            return []
+        value = value[step]
+    return [value]
+
+
+def put(value: Any, path: Path, *member: Json) -> Any:
+    """`value` with `member` at `path`, whose parent exists; or with nothing there."""
+    if len(path) > 1:
+        return structure.with_member(value, path[0], put(value[path[0]], path[1:], *member))
+    if not path:
+        return member[0]
+    return (
+        structure.with_member(value, path[0], *member)
+        if member
+        else structure.without(value, path[0])
+    )

@@ -1,0 +1,173 @@
+"""Questions about how subschemas fit together, asked while making values for them."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from samewise.conformance.derive.scalars import ONE_OF_EACH_KIND, ZEROES, beside, limits, stated
+from samewise.conformance.oracle import Oracle
+from samewise.conformance.oracle.rules import conjuncts
+from samewise.schema.json import Json
+from samewise.schema.regex import compiled
+from samewise.schema.validator import REFERENCES, Outcome, Site, Step, Validator
+
+KEYWORDS_BY_KIND = {
+    "string": ("minLength", "maxLength", "pattern", "format"),
+    "number": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+    "integer": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+    "boolean": (),
+    "object": (
+        *("properties", "required", "patternProperties", "additionalProperties", "propertyNames"),
+        *("minProperties", "maxProperties", "unevaluatedProperties"),
+        *("dependencies", "dependentRequired", "dependentSchemas"),
+    ),
+    "array": (
+        *("items", "prefixItems", "additionalItems", "unevaluatedItems", "uniqueItems"),
+        *("minItems", "maxItems", "contains", "minContains", "maxContains"),
+    ),
+    "null": (),
+}
+_BY_NAME = ("properties", "patternProperties", "dependentSchemas", "dependencies")
+_IN_ORDER = ("allOf", "anyOf", "oneOf", "prefixItems", "items")
+_SINGLE = (
+    *(*REFERENCES, "not", "if", "then", "else", "items", "additionalItems", "contains"),
+    *("additionalProperties", "propertyNames", "unevaluatedItems", "unevaluatedProperties"),
+)
+
+
+def kinds(sites: Sequence[Site], only: str | None = None) -> list[str]:
+    """The kinds of value that `sites` allow, starting with those that they say most about."""
+    if any(site.contents is False for site in sites):
+        return []
+    allowed = [kind for kind in KEYWORDS_BY_KIND if only in (None, kind)]
+    for types in stated(sites, "type"):
+        allowed = [k for k in allowed if k in types or (k == "integer" and "number" in types)]
+    return sorted(
+        allowed, key=lambda kind: not any(stated(sites, k) for k in KEYWORDS_BY_KIND[kind])
+    )
+
+
+def branches(validator: Validator, site: Site, keyword: str) -> list[Site]:
+    return [validator.below(site, keyword, n) for n in range(len(site.keywords[keyword]))]
+
+
+def children(validator: Validator, site: Site) -> Iterator[tuple[str, Site]]:
+    """Each subschema that `site` can apply, with the keyword that applies it."""
+    for keyword, argument in site.keywords.items():
+        if keyword in _BY_NAME:
+            names = (name for name in argument if not isinstance(argument[name], list))
+            yield from ((keyword, validator.below(site, keyword, name)) for name in names)
+        elif keyword in _IN_ORDER and isinstance(argument, list):
+            yield from ((keyword, branch) for branch in branches(validator, site, keyword))
+        elif keyword in _SINGLE and not is_idle(site, keyword):
+            yield keyword, validator.below(site, keyword)
+
+
+def is_idle(site: Site, keyword: str) -> bool:
+    """Whether `keyword` does nothing here, whatever the document."""
+    keywords, argument = site.keywords, site.keywords[keyword]
+    match keyword:
+        case "then" | "else":
+            return "if" not in keywords
+        case "additionalItems":
+            return not isinstance(keywords.get("items"), list)
+        case "minContains" | "maxContains":
+            return "contains" not in keywords
+        case "minLength" | "minItems" | "minProperties" | "uniqueItems" | "required":
+            return not argument
+        case "dependentRequired":
+            return not any(argument.values())
+        case "exclusiveMinimum" | "exclusiveMaximum":
+            return argument is False
+    return False
+
+
+def reachable(oracle: Oracle, never_through: Collection[str] = ()) -> list[Site]:
+    """Every subschema that can be applied to a part of a document, nearest the root first."""
+    found = dict.fromkeys([oracle.root, *([oracle.decision.input] if oracle.decision else [])])
+    pending = list(found)
+    for site in pending:
+        for keyword, child in children(oracle.validator, site):
+            if child not in found and keyword not in never_through:
+                found[child] = None
+                pending.append(child)
+    return pending
+
+
+def outcomes_within(top: Outcome) -> list[Outcome]:
+    found, seen = [top], {top}
+    for outcome in found:
+        for _, _, part in outcome.parts:
+            if part not in seen:
+                seen.add(part)
+                found.append(part)
+    return found
+
+
+def member_sites(validator: Validator, sites: Sequence[Site], step: Step) -> list[Site]:
+    """The subschemas that `sites` apply to one member."""
+    found: list[Site] = []
+    for site in sites:
+        found += [validator.below(site, *steps) for steps in _routes(site.keywords, step)]
+    last = "unevaluatedProperties" if isinstance(step, str) else "unevaluatedItems"
+    return found or [validator.below(site, last) for site in sites if last in site.keywords]
+
+
+def _routes(keywords: dict[str, Any], step: Step) -> list[tuple[Step, ...]]:
+    routes: list[tuple[Step, ...]] = []
+    if isinstance(step, str):
+        routes += [("properties", step)] if step in keywords.get("properties", ()) else []
+        patterns = keywords.get("patternProperties", ())
+        routes += [("patternProperties", p) for p in patterns if compiled(p).find(step) is not None]
+        rest = "additionalProperties"
+    else:
+        is_old_tuple = isinstance(keywords.get("items"), list)
+        head, rest = ("items", "additionalItems") if is_old_tuple else ("prefixItems", "items")
+        routes += [(head, step)] if step < len(keywords.get(head, ())) else []
+    return routes or ([(rest,)] if rest in keywords else [])
+
+
+def examples(site: Site) -> list[Json]:
+    listed = site.written.get("examples")
+    default = [site.written["default"]] if "default" in site.written else []
+    return [*(listed if isinstance(listed, list) else ()), *default]
+
+
+def steps_of(value: Json) -> Collection[Step]:
+    return value if isinstance(value, dict) else range(len(value) if isinstance(value, list) else 0)
+
+
+def with_member(value: Any, step: Step, member: Json) -> Any:
+    if isinstance(value, dict):
+        return value | {step: member}
+    return [*value[: int(step)], member, *value[int(step) + 1 :]]
+
+
+def without(value: Any, step: Step) -> Any:
+    if isinstance(value, dict):
+        return {name: member for name, member in value.items() if name != step}
+    return [member for index, member in enumerate(value) if index != step]
+
+
+def breakers(validator: Validator, site: Site, near: Json, depth: int = 3) -> Iterator[Json]:
+    """Values that `site` refuses, those most like `near` first."""
+    found = _suspects(validator, conjuncts(validator, [site]), near, depth)
+    return (value for value in islice(found, 200) if not validator.outcome(site, value).valid)
+
+
+def _suspects(validator: Validator, sites: list[Site], near: Json, depth: int) -> Iterator[Json]:
+    if isinstance(near, dict):
+        yield from (without(near, n) for names in stated(sites, "required") for n in names)
+        yield near | {"unknown": 1}
+    yield from (*ONE_OF_EACH_KIND, *ZEROES) if not isinstance(near, dict | list) else ()
+    names = [name for members in stated(sites, "properties") for name in islice(members, 8)]
+    for step in (*names, "unknown", 0) if depth else ():
+        empty: Json = [] if step == 0 else {}
+        host = near if type(near) is type(empty) else empty
+        for member in member_sites(validator, sites, step):
+            for wrong in islice(breakers(validator, member, None, depth - 1), 3):
+                yield with_member(host, step, wrong)
+    for bound in limits(sites, *KEYWORDS_BY_KIND["number"]):
+        yield from (beside(bound, way, whole=True) for way in (-1, 1))
+    yield from ("a" * int(length + 1) for length in stated(sites, "maxLength") if length < 999)
+    yield from (*ONE_OF_EACH_KIND, *ZEROES)

@@ -1,0 +1,237 @@
+"""Visits each subschema at a place in a document where it decides the verdict, and probes it."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, islice
+from typing import TypeAlias
+
+from samewise.conformance.derive import patterns, spellings, structure
+from samewise.conformance.derive.probes import Prober, member_probes
+from samewise.conformance.derive.sampler import Goal, Sample, Sampler
+from samewise.conformance.derive.scalars import kind_of
+from samewise.conformance.oracle.rules import conjuncts
+from samewise.conformance.text import brief
+from samewise.schema.assertions import is_number
+from samewise.schema.json import Json
+from samewise.schema.validator import Site, Step
+
+THOROUGH_PLACES = 120
+"""The places nearest the root get every kind of case. The rest get what their keywords need."""
+
+_TRIES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A document that has a name, and no expected result yet."""
+
+    group: str
+    description: str
+    value: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A hole in a document, the subschema to probe there, and what else the hole must satisfy."""
+
+    site: Site
+    goal: Goal
+    embed: Callable[[Json], Json]
+    path: str = ""
+    depth: int = 0
+    is_key: bool = False
+
+    def drafts(self, group: str, probes: Iterable[tuple[str, Json]]) -> Iterator[Draft]:
+        for label, value in probes:
+            if not self.is_key or type(value) is str:
+                yield Draft(group, f"{self.path.strip() or 'root'}: {label}", self.embed(value))
+
+
+_Finder: TypeAlias = Callable[[], Spot | None]
+
+
+class Walk:
+    def __init__(self, sampler: Sampler) -> None:
+        self._sampler, self._validator = sampler, sampler.validator
+        self.spots: dict[Site, Spot] = {}
+        """Where each subschema was probed."""
+        self._tries: Counter[Site] = Counter()
+        self._places = 0
+        self._rare: set[str] = set()
+        self._queue: deque[tuple[Site, _Finder]] = deque()
+        # A subschema that is also used plainly is better probed there than under `not` or `if`.
+        self._later: deque[tuple[Site, _Finder]] = deque()
+
+    def drafts(self, root: Site) -> Iterator[Draft]:
+        self._queue.append((root, lambda: Spot(root, Goal((root,)), lambda value: value)))
+        while self._queue or self._later:
+            site, find = (self._queue or self._later).popleft()
+            if site not in self.spots and self._tries[site] < _TRIES:
+                self._tries[site] += 1
+                if spot := find():
+                    yield from self._visit(spot)
+                self._validator.forget(beyond=100_000)
+
+    def _visit(self, spot: Spot) -> Iterator[Draft]:
+        sample = self._sampler.best(spot.goal)
+        self._places += 1
+        thorough = self._places <= THOROUGH_PLACES
+        at = partial(Prober, self._sampler, spot.goal, thorough=thorough)
+        for site in conjuncts(self._validator, [spot.site]):
+            if site not in self.spots:
+                if sample is not None:
+                    self.spots[site] = spot
+                given = enumerate(structure.examples(site)[:20])
+                yield from spot.drafts("examples", ((f"example {n}", value) for n, value in given))
+                yield from spot.drafts("keywords", at(site).probes())
+                self._schedule(spot, site)
+        if sample is None:
+            yield from spot.drafts("members", [("any value", "text")])
+            return
+        yield from spot.drafts("members", member_probes(at(spot.site), sample.value))
+        if thorough and not spot.is_key:
+            yield from self._spellings(spot, sample)
+
+    def _spellings(self, spot: Spot, sample: Sample) -> Iterator[Draft]:
+        value = sample.value
+        if any(keyword in site.keywords for site in sample.sites for keyword in ("enum", "const")):
+            return
+        if is_number(value):
+            yield from spot.drafts("numbers", spellings.of_number(value))
+            yield from self._once("number", spot, spellings.BAD_NUMBERS.items())
+        elif isinstance(value, str) and self._sampler.holds(spot.goal, "é中😀"):
+            yield from spot.drafts("text", spellings.STRINGS.items())
+            yield from self._once("string", spot, spellings.RARE_STRINGS.items())
+        elif isinstance(value, dict):
+            yield from spot.drafts("keys", spellings.of_object(value))
+            for name in islice(
+                chain(*(s.keywords.get("properties", ()) for s in sample.sites)), 30
+            ):
+                if host := self._sampler.best(replace(spot.goal, kind="object", member=name)):
+                    other = structure.without(host.value, name) | {
+                        name.swapcase(): host.value[name]
+                    }
+                    yield from spot.drafts("keys", [(f"{name} in another letter case", other)])
+            if self._sampler.holds(spot.goal, value | {"unknown": [[]]}):
+                nested = spellings.nestings(spot.depth + 1)
+                yield from self._once(
+                    "nesting", spot, ((k, value | {"unknown": v}) for k, v in nested)
+                )
+
+    def _once(self, kind: str, spot: Spot, probes: Iterable[tuple[str, Json]]) -> Iterator[Draft]:
+        if kind not in self._rare:
+            self._rare.add(kind)
+            yield from spot.drafts("text", probes)
+
+    def leftovers(self) -> Iterator[Draft]:
+        """The text cases that found no place of their kind, as whole documents."""
+        for kind, table in (("number", spellings.BAD_NUMBERS), ("string", spellings.RARE_STRINGS)):
+            if kind not in self._rare:
+                yield from (
+                    Draft("text", f"root: {label}", value) for label, value in table.items()
+                )
+
+    def _schedule(self, spot: Spot, site: Site) -> None:
+        keywords = site.keywords
+        for keyword, child in structure.children(self._validator, site):
+            last = child.node.pointer.rpartition("/")[2].replace("~1", "/").replace("~0", "~")
+            find: _Finder
+            match keyword:
+                case "properties":
+                    find = partial(self._member, spot, child, [last])
+                case "patternProperties":
+                    find = partial(self._member, spot, child, islice(patterns.matching(last), 6))
+                case "additionalProperties" | "unevaluatedProperties":
+                    find = partial(self._undeclared, spot, site, child)
+                case "prefixItems" | "items" if isinstance(keywords[keyword], list):
+                    find = partial(self._member, spot, child, [int(last)])
+                case "items" | "additionalItems" | "unevaluatedItems":
+                    head = keywords.get("prefixItems", keywords.get("items"))
+                    first = len(head) if isinstance(head, list) else 0
+                    find = partial(self._member, spot, child, [first, first + 1, first + 2])
+                case "contains":
+                    find = partial(self._contained, spot, child)
+                case "propertyNames":
+                    find = partial(self._key, spot, child)
+                case "allOf" | "$ref" | "$dynamicRef" | "$recursiveRef":
+                    continue
+                case _:
+                    find = partial(self._in_place, spot, site, keyword, last, child)
+            (self._later if keyword in ("not", "if") else self._queue).append((child, find))
+
+    def _member(self, spot: Spot, child: Site, steps: Iterable[Step]) -> Spot | None:
+        for step in steps:
+            kind = "object" if isinstance(step, str) else "array"
+            host = self._sampler.best(replace(spot.goal, kind=kind, member=step, size=None))
+            if host is None and kind == "object":  # Perhaps no value is allowed there.
+                host = self._sampler.best(replace(spot.goal, kind=kind))
+            if host is not None:
+                sites = structure.member_sites(self._validator, host.sites, step)
+                if child in sites:
+                    return _inside(spot, host.value, step, child, Goal(tuple(sites)))
+        return None
+
+    def _undeclared(self, spot: Spot, site: Site, child: Site) -> Spot | None:
+        if child.contents is False:
+            return None
+        spare = self._sampler.spare_names(conjuncts(self._validator, spot.goal.must))
+        names = chain(islice(spare, 12), ("Extra 1", "!", "0"))
+        fitting = (n for n in names if child in structure.member_sites(self._validator, [site], n))
+        return self._member(spot, child, islice(fitting, 3))
+
+    def _contained(self, spot: Spot, child: Site) -> Spot | None:
+        host = self._sampler.best(replace(spot.goal, kind="array"))
+        if host is None or not host.value:
+            return None
+        last = len(host.value) - 1
+        sites = structure.member_sites(self._validator, host.sites, last)
+        return _inside(spot, host.value, last, child, Goal((*sites, child)))
+
+    def _key(self, spot: Spot, child: Site) -> Spot | None:
+        host = self._sampler.best(replace(spot.goal, kind="object"))
+        if host is None:
+            return None
+
+        def embed(name: Json) -> Json:
+            sites = structure.member_sites(self._validator, host.sites, str(name))
+            member = self._sampler.best(Goal(tuple(sites)))
+            return spot.embed(host.value | {name: member and member.value})
+
+        goal = Goal((child,), kind="string")
+        return Spot(child, goal, embed, f"{spot.path} (a key)", spot.depth + 1, is_key=True)
+
+    def _in_place(self, spot: Spot, site: Site, keyword: str, last: str, child: Site) -> Spot:
+        goal, below = replace(spot.goal, must=(*spot.goal.must, child)), self._validator.below
+        label = keyword
+        if keyword in ("anyOf", "oneOf"):
+            others = (
+                b for b in structure.branches(self._validator, site, keyword) if b is not child
+            )
+            goal = replace(goal.waiving(site, keyword), avoid=(*others, *goal.avoid))
+            label = f"{keyword} {last}"
+        elif keyword == "not":
+            goal = goal.waiving(site, keyword)
+        elif keyword == "if":
+            # The condition shows only in a document that one of its two branches refuses.
+            arms = [below(site, arm) for arm in ("then", "else") if arm in site.keywords]
+            goal = replace(goal.waiving(site, "then", "else"), avoid=(*arms[:1], *goal.avoid))
+        elif keyword == "then":
+            goal = replace(goal.waiving(site, keyword), must=(*goal.must, below(site, "if")))
+        elif keyword == "else":
+            goal = replace(goal.waiving(site, keyword), avoid=(below(site, "if"), *goal.avoid))
+        else:
+            goal, label = replace(goal, kind="object", member=last), f"with {last}"
+        return replace(spot, site=child, goal=goal, path=f"{spot.path} ({label})")
+
+
+def _inside(spot: Spot, host: Json, step: Step, child: Site, goal: Goal) -> Spot:
+    def embed(value: Json) -> Json:
+        return spot.embed(structure.with_member(host, step, value))
+
+    if kind_of(host) == "array" or not str(step).replace("-", "_").isidentifier():
+        path = f"{spot.path}[{brief(step)}]"
+    else:
+        path = f"{spot.path}.{step}" if spot.path else str(step)
+    return Spot(child, goal, embed, path, spot.depth + 1)
