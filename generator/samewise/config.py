@@ -27,6 +27,8 @@ class Config:
     settings: Settings = field(default_factory=Settings)
     fixtures: dict[str, tuple[Path, ...]] = field(default_factory=dict)
     """Suite files or folders of written cases, by contract name."""
+    suites: dict[str, Path] = field(default_factory=dict)
+    """The suite files that `generate` keeps current, by contract name."""
 
 
 def find_config() -> Config | None:
@@ -53,7 +55,7 @@ def read_config(path: Path) -> Config | None:
     _check(table, path, text)
     folder = path.parent
     settings = _settings(table, Settings(), folder)
-    contracts, fixtures = [], {}
+    contracts, fixtures, suites = [], {}, {}
     for name, entry in table.get("contracts", {}).items():
         if not is_contract_name(name):
             fix = "use lower-case letters, digits and _, and no reserved word"
@@ -62,10 +64,11 @@ def read_config(path: Path) -> Config | None:
         roots = _paths(entry["schema"], folder)
         contracts.append(ContractSpec(name, roots, _settings(entry, settings, folder)))
         fixtures[name] = _paths(entry.get("fixtures", []), folder)
+        if "suite" in entry:
+            suites[name] = folder / entry["suite"]
     out = folder / table.get("out", "generated")
-    return Config(
-        tuple(contracts), out, tuple(table.get("languages", LANGUAGES)), settings, fixtures
-    )
+    languages = tuple(table.get("languages", LANGUAGES))
+    return Config(tuple(contracts), out, languages, settings, fixtures, suites)
 
 
 def _paths(value: str | list[str], folder: Path) -> tuple[Path, ...]:

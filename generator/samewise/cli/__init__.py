@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from samewise import __version__
-from samewise.cli import conform, generate, port
+from samewise.cli import conform, fuzz, generate, port, suite
 from samewise.errors import SamewiseError
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app = typer.Typer(
 app.command()(generate.generate)
 app.command()(port.port)
 app.command()(conform.conform)
+app.command()(suite.suite)
+app.command()(fuzz.fuzz)
 
 
 def _show_version(asked: bool) -> None:

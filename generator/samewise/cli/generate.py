@@ -2,11 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from samewise.cli import options
+from samewise.config import Config
+
+if TYPE_CHECKING:
+    from samewise.conformance.export import SuiteUpdate
 
 
 def generate(
@@ -41,6 +45,16 @@ def generate(
         for contract in compiled
         for language, files in contract.packages.items()
     ]
+    # With --out, this run is not about the project's own files.
+    suites = [] if out else _suites(config)
+    for suite in suites:
+        if not suite.is_needed:
+            print(f"up to date  {suite.path}")
+        elif check:
+            print(f"stale       {suite.path}")
+        else:
+            suite.apply()
+            print(f"wrote       {suite.path}")
     for update in updates:
         if not update.is_needed:
             print(f"up to date  {update.folder}")
@@ -49,6 +63,15 @@ def generate(
         else:
             update.apply()
             print(f"wrote       {update.folder}")
-    if check and any(update.is_needed for update in updates):
+    if check and any(item.is_needed for items in (updates, suites) for item in items):
         print("Run `samewise generate` without --check to bring it up to date.", file=sys.stderr)
         raise typer.Exit(1)
+
+
+def _suites(config: Config) -> "list[SuiteUpdate]":
+    if not config.suites:
+        return []
+    from samewise.conformance.export import of_contract
+
+    specs = [spec for spec in config.contracts if spec.name in config.suites]
+    return [of_contract(s, config.fixtures[s.name], config.suites[s.name]) for s in specs]

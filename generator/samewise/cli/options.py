@@ -83,6 +83,9 @@ def select(
         settings=flags.over(config.settings),
         languages=tuple(dict.fromkeys(map(str, languages or config.languages))),
         fixtures={s.name: config.fixtures[s.name] for s in specs if s in config.contracts},
+        suites={
+            s.name: p for s in specs if s in config.contracts and (p := config.suites.get(s.name))
+        },
     )
 
 

@@ -276,6 +276,15 @@ def _property_names(run: _Run, keyword: str, _: object) -> None:
         run.require(keyword, all(outcome.valid for outcome in outcomes))
 
 
+def _reference(run: _Run, keyword: str, _: object) -> None:
+    # Published schemas list a definition in its own allOf, behind a condition that few documents
+    # meet. The repetition adds nothing; any other such cycle is an error.
+    node, target = run.site.node, run.validator.below(run.site, keyword).node
+    is_own = node.document is target.document and "if" in run.validator.words
+    if not (is_own and node.pointer.rpartition("/")[0] == f"{target.pointer}/allOf"):
+        run.in_place(keyword)
+
+
 def _dependencies(run: _Run, keyword: str, needs: dict[str, Any]) -> None:
     for name in run.value if isinstance(run.value, dict) else ():
         if isinstance(needs.get(name), list):
@@ -311,7 +320,7 @@ _APPLICATORS: dict[str, _Applicator] = {
     "additionalItems": _additional_items,
     "contains": _contains,
     "propertyNames": _property_names,
-    **dict.fromkeys(REFERENCES, lambda run, keyword, _: run.in_place(keyword)),
+    **dict.fromkeys(REFERENCES, _reference),
     **dict.fromkeys(("dependencies", "dependentSchemas"), _dependencies),
     **dict.fromkeys(("allOf", "anyOf", "oneOf"), _branches),
     "not": _not,

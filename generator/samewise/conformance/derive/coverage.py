@@ -39,6 +39,8 @@ class Coverage:
         self._oracle = oracle
         self.seen: dict[tuple[Node, Hashable], list[bytes]] = defaultdict(list)
         """Documents by subschema and event: PASSED, REFUSED, a broken keyword or an enum value."""
+        self.aimed: dict[Node, set[bytes]] = defaultdict(set)
+        """The documents that were made to test each subschema."""
 
     def record(self, document: bytes) -> None:
         oracle = self._oracle

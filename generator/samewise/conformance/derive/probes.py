@@ -10,6 +10,7 @@ from samewise.conformance.derive import patterns, scalars, structure
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.scalars import LONGEST, ONE_OF_EACH_KIND, ZEROES, kind_of
 from samewise.conformance.oracle.rules import conjuncts
+from samewise.conformance.paths import without
 from samewise.conformance.text import brief
 from samewise.schema.assertions import is_number
 from samewise.schema.json import Json
@@ -54,7 +55,8 @@ class Prober:
 def _type(at: Prober, keyword: str, types: str | list[str]) -> Probes:
     for kind in structure.kinds([at.site]):
         yield from ((f"type {kind}", value) for value in at.sample(kind=kind))
-    wrong = chain([2.5] if "integer" in types else [], ONE_OF_EACH_KIND, ZEROES)
+    wholes = at.sample(kind="integer") if "integer" in types else []
+    wrong = chain((n + half for n in wholes for half in (0.5, -0.5)), ONE_OF_EACH_KIND, ZEROES)
     yield from ((f"the wrong type, {brief(value)}", value) for value in at.outside(keyword, wrong))
     if "null" not in types:
         yield "null", None
@@ -146,7 +148,7 @@ def _required(at: Prober, keyword: str, names: list[str]) -> Probes:
     values = at.sample(kind="object")
     for value in values:
         for name in names:
-            yield f"without required {name}", structure.without(value, name)
+            yield f"without required {name}", without(value, name)
             if at.thorough and name.swapcase() not in value:
                 renamed = {(k.swapcase() if k == name else k): v for k, v in value.items()}
                 yield f"required {name} in another letter case", renamed
@@ -159,8 +161,8 @@ def _dependent(at: Prober, keyword: str, needs: dict[str, Any]) -> Probes:
         for value in at.sample(kind="object", member=name):
             yield f"{name} with what it depends on", value
             for other in others if isinstance(others, list) else ():
-                yield f"{name} without {other}", structure.without(value, other)
-                yield f"{other} without {name}", structure.without(value, name)
+                yield f"{name} without {other}", without(value, other)
+                yield f"{other} without {name}", without(value, name)
 
 
 def _unique_items(at: Prober, keyword: str, _: object) -> Probes:

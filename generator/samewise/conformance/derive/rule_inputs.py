@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from samewise.conformance.derive import scalars, structure
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.scalars import stated
 from samewise.conformance.oracle.rules import conjuncts
 from samewise.conformance.oracle.tokens import tokens
+from samewise.conformance.paths import Path
 from samewise.schema.assertions import identity, is_number
 from samewise.schema.json import INT64_MAX, INT64_MIN, SAFE_MAX, Json
 from samewise.schema.validator import Site, Step
 
 T = TypeVar("T")
-Path = tuple[Step, ...]
 
 _INTEGERS = (0, 1, 2, 3, 5, 10, 100, -1, -2, -7)
 _FRACTIONS = (0.0, 1.0, 0.5, 0.9, 1.1, 0.05, 4.2, 10.0, 97.3, 100.0, -1.0, -0.95, -12.7)
@@ -120,25 +120,3 @@ class Inputs:
     def _near(numbers: Sequence[float], *, whole: bool) -> Iterator[Json]:
         for number in (n for n in numbers if abs(n) < SAFE_MAX):
             yield from (int(number), int(number) + 1) if whole else (float(number),)
-
-
-def at(value: Any, path: Path) -> list[Any]:
-    """The value at `path`, if there is one."""
-    for step in path:
-        if step not in structure.steps_of(value):
-            return []
-        value = value[step]
-    return [value]
-
-
-def put(value: Any, path: Path, *member: Json) -> Any:
-    """`value` with `member` at `path`, whose parent exists; or with nothing there."""
-    if len(path) > 1:
-        return structure.with_member(value, path[0], put(value[path[0]], path[1:], *member))
-    if not path:
-        return member[0]
-    return (
-        structure.with_member(value, path[0], *member)
-        if member
-        else structure.without(value, path[0])
-    )

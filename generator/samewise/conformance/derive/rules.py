@@ -9,7 +9,7 @@ from typing import Any
 from samewise.conformance import text
 from samewise.conformance.cases import Accepted, Decided, Expectation
 from samewise.conformance.derive.contests import Contest, contests, edge, sign
-from samewise.conformance.derive.rule_inputs import Inputs, Path, at, put
+from samewise.conformance.derive.rule_inputs import Inputs
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.walk import Draft, Spot
 from samewise.conformance.mutants import rules as rule_mutants
@@ -17,6 +17,7 @@ from samewise.conformance.mutants.mutant import Bender, Mutant
 from samewise.conformance.oracle import Oracle, Undetermined, interpreter
 from samewise.conformance.oracle.places import Place
 from samewise.conformance.oracle.rules import Evaluation, Rule, RuleError, invariants
+from samewise.conformance.paths import Path, at, put
 from samewise.schema.assertions import is_number
 from samewise.schema.json import Json
 from samewise.schema.validator import Site
@@ -125,6 +126,8 @@ class _Search:
                 evaluation = self._start(value)
             except Undetermined:
                 return None
+            if self._is_decision and not isinstance(expected.decide, Decided):
+                return None
             sides = tuple(_side(_operands(evaluation, contest)) for contest in self._contests)
             self._trials[document] = _Trial(value, document, expected, self._name(expected), sides)
         return self._trials[document]
@@ -201,7 +204,10 @@ class _Search:
                         ]
                         for _, trial in named:
                             trial.edge[:] = named
-                        if (sort := frozenset(name for name, _ in named)) not in kept:
+                        # Where only an output turns on the edge, `_slips` finds where it does.
+                        turns = len({trial.result for _, trial in named}) > 1
+                        sort = frozenset(name for name, _ in named) if turns else contest
+                        if len(named) > 1 and sort not in kept:
                             kept.add(sort)
                             yield from named
 

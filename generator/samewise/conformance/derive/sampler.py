@@ -9,6 +9,7 @@ from samewise.conformance.derive import scalars, structure
 from samewise.conformance.derive.patterns import matching
 from samewise.conformance.derive.scalars import LONGEST, kind_of, stated
 from samewise.conformance.oracle.rules import conjuncts
+from samewise.conformance.paths import steps_of, with_member
 from samewise.schema.assertions import identity
 from samewise.schema.json import Json
 from samewise.schema.validator import REPORT_THEMSELVES, Outcome, Site, Step, Validator
@@ -183,7 +184,7 @@ class Sampler:
             if step != goal.member:
                 ours = structure.member_sites(self.validator, sites, step)
                 for member in self.several(ours, 4):
-                    yield structure.with_member(value, step, member)
+                    yield with_member(value, step, member)
         yield from structure.breakers(self.validator, rival, value)
 
     def _proposals(self, goal: Goal, sites: list[Site]) -> Iterator[Json]:
@@ -294,7 +295,7 @@ class Sampler:
 def _fits(goal: Goal, value: Any) -> bool:
     if goal.kind is not None and goal.kind != kind_of(value):
         return False
-    if goal.member is not None and goal.member not in structure.steps_of(value):
+    if goal.member is not None and goal.member not in steps_of(value):
         return False
     return goal.size is None or len(value) == goal.size
 

@@ -54,7 +54,12 @@ def strings(sites: Sequence[Site], length: int | None = None) -> Iterator[str]:
         return
     for name in stated(sites, "format") if length is None else ():
         yield from FORMAT_SAMPLES.get(name, ())[:1]
-    for pattern in stated(sites, "pattern"):
+    patterns = list(dict.fromkeys(stated(sites, "pattern")))
+    if len(patterns) > 1 and length is None:
+        # Commonly one pattern gives the start and another the end.
+        pieces = [next(matching(pattern), "") for pattern in patterns]
+        yield from ("a".join(pieces), "a".join(reversed(pieces)))
+    for pattern in patterns:
         yield from (s for s in matching(pattern, length) if length is not None or len(s) >= least)
         if length is None and least:
             yield from matching(pattern, least)
@@ -83,10 +88,10 @@ def numbers(sites: Sequence[Site], *, whole: bool) -> Iterator[int | float]:
     steps = [Fraction(repr(step)) for step in stated(sites, "multipleOf")]
     start = low if low is not None else min(0, (0 if high is None else high) - 8)
     if steps:
-        step = math.prod(set(steps))
+        step = math.prod(set(steps), start=Fraction(1))
         for count in (1, 3, 2, 0, 10, 100):
             multiple = (Fraction(start) // step + count) * step
-            if abs(multiple) < 1e308:
+            if abs(multiple) < 10**308:
                 yield int(multiple) if multiple.denominator == 1 else float(multiple)
     if not whole:
         yield from (2.5, 0.75) if low is None or high is None else (low / 2 + high / 2,)

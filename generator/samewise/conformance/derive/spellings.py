@@ -91,7 +91,6 @@ def of_object(value: dict[str, Json]) -> Probes:
     for name, member in pairs[:2]:
         yield f"{name} twice, null first", _object([(name, None), *pairs])
         yield f"{name} twice, null last", _object([*pairs, (name, None)])
-        yield f"{name} twice, overflowing first", _object([(name, Verbatim("1e999")), *pairs])
         if isinstance(member, dict):
             yield f"{name} twice, which must not merge", _object([*pairs, (name, {})])
         if name[:1].isascii() and name:

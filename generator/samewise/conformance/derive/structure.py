@@ -7,6 +7,7 @@ from typing import Any
 from samewise.conformance.derive.scalars import ONE_OF_EACH_KIND, ZEROES, beside, limits, stated
 from samewise.conformance.oracle import Oracle
 from samewise.conformance.oracle.rules import conjuncts
+from samewise.conformance.paths import with_member, without
 from samewise.schema.json import Json
 from samewise.schema.regex import compiled
 from samewise.schema.validator import REFERENCES, Outcome, Site, Step, Validator
@@ -131,22 +132,6 @@ def examples(site: Site) -> list[Json]:
     listed = site.written.get("examples")
     default = [site.written["default"]] if "default" in site.written else []
     return [*(listed if isinstance(listed, list) else ()), *default]
-
-
-def steps_of(value: Json) -> Collection[Step]:
-    return value if isinstance(value, dict) else range(len(value) if isinstance(value, list) else 0)
-
-
-def with_member(value: Any, step: Step, member: Json) -> Any:
-    if isinstance(value, dict):
-        return value | {step: member}
-    return [*value[: int(step)], member, *value[int(step) + 1 :]]
-
-
-def without(value: Any, step: Step) -> Any:
-    if isinstance(value, dict):
-        return {name: member for name, member in value.items() if name != step}
-    return [member for index, member in enumerate(value) if index != step]
 
 
 def breakers(validator: Validator, site: Site, near: Json, depth: int = 3) -> Iterator[Json]:

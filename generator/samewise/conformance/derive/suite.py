@@ -31,16 +31,18 @@ def derive(oracle: Oracle, contract: str, seeds: Sequence[bytes] = ()) -> Deriva
     gaps: list[str] = []
     cases: dict[bytes, Case] = {}
     coverage = Coverage(oracle)
-    left_open = set()
+    left_open = []
     for draft in _drafts(oracle, seeds, gaps):
         document = text.encode(draft.value)
+        if draft.about:
+            coverage.aimed[draft.about.node].add(document)
         # A rule's case keeps its name even where a plainer case has the same document.
         if document in cases and (draft.group != "rules" or cases[document].group == "rules"):
             continue
         try:
             expected = oracle.expect(document)
         except Undetermined as why:
-            left_open.add(str(why))
+            left_open.append(why)
             continue
         if document not in cases:
             coverage.record(document)
@@ -50,7 +52,11 @@ def derive(oracle: Oracle, contract: str, seeds: Sequence[bytes] = ()) -> Deriva
     ordered = sorted(cases.values(), key=lambda case: _GROUPS.index(case.group))
     if not any(isinstance(case.expected.roundtrip, Accepted) for case in ordered):
         gaps.append("no valid document was found; add one to the schema's `examples`")
-    gaps += [*coverage.gaps(), *sorted(left_open)]
+    gaps += coverage.gaps()
+    if left_open:
+        gaps.append(
+            f"{len(left_open)} cases have no one right answer; in the first, {left_open[0]}"
+        )
     return Derivation(with_unique_names(ordered), [f"{contract}: {gap}" for gap in gaps], coverage)
 
 

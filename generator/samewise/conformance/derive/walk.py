@@ -12,6 +12,7 @@ from samewise.conformance.derive.probes import Prober, member_probes
 from samewise.conformance.derive.sampler import Goal, Sample, Sampler
 from samewise.conformance.derive.scalars import kind_of
 from samewise.conformance.oracle.rules import conjuncts
+from samewise.conformance.paths import with_member, without
 from samewise.conformance.text import brief
 from samewise.schema.assertions import is_number
 from samewise.schema.json import Json
@@ -30,6 +31,7 @@ class Draft:
     group: str
     description: str
     value: Json
+    about: Site | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,9 @@ class Spot:
     def drafts(self, group: str, probes: Iterable[tuple[str, Json]]) -> Iterator[Draft]:
         for label, value in probes:
             if not self.is_key or type(value) is str:
-                yield Draft(group, f"{self.path.strip() or 'root'}: {label}", self.embed(value))
+                yield Draft(
+                    group, f"{self.path.strip() or 'root'}: {label}", self.embed(value), self.site
+                )
 
 
 _Finder: TypeAlias = Callable[[], Spot | None]
@@ -85,7 +89,7 @@ class Walk:
                     self.spots[site] = spot
                 given = enumerate(structure.examples(site)[:20])
                 yield from spot.drafts("examples", ((f"example {n}", value) for n, value in given))
-                yield from spot.drafts("keywords", at(site).probes())
+                yield from replace(spot, site=site).drafts("keywords", at(site).probes())
                 self._schedule(spot, site)
         if sample is None:
             yield from spot.drafts("members", [("any value", "text")])
@@ -110,9 +114,7 @@ class Walk:
                 chain(*(s.keywords.get("properties", ()) for s in sample.sites)), 30
             ):
                 if host := self._sampler.best(replace(spot.goal, kind="object", member=name)):
-                    other = structure.without(host.value, name) | {
-                        name.swapcase(): host.value[name]
-                    }
+                    other = without(host.value, name) | {name.swapcase(): host.value[name]}
                     yield from spot.drafts("keys", [(f"{name} in another letter case", other)])
             if self._sampler.holds(spot.goal, value | {"unknown": [[]]}):
                 nested = spellings.nestings(spot.depth + 1)
@@ -228,7 +230,7 @@ class Walk:
 
 def _inside(spot: Spot, host: Json, step: Step, child: Site, goal: Goal) -> Spot:
     def embed(value: Json) -> Json:
-        return spot.embed(structure.with_member(host, step, value))
+        return spot.embed(with_member(host, step, value))
 
     if kind_of(host) == "array" or not str(step).replace("-", "_").isidentifier():
         path = f"{spot.path}[{brief(step)}]"

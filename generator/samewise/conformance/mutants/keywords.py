@@ -7,6 +7,7 @@ from samewise.conformance.derive import structure
 from samewise.conformance.derive.coverage import PASSED, REFUSED, can_refuse
 from samewise.conformance.derive.scalars import beside
 from samewise.conformance.mutants.mutant import Mutant
+from samewise.conformance.paths import without
 from samewise.conformance.text import brief
 from samewise.schema.assertions import identity, is_number
 from samewise.schema.validator import Site, Validator
@@ -34,7 +35,7 @@ def of_site(validator: Validator, site: Site, *, is_heard: bool) -> Iterator[Mut
         if keyword == "format" and not can_refuse(site, keyword):
             continue  # An annotation.
         is_alone = keyword == "$ref" and site.node.dialect.ref_stands_alone
-        rest = {} if is_alone else structure.without(site.contents, keyword)
+        rest = {} if is_alone else without(site.contents, keyword)
         is_flag = isinstance(argument, bool) and keyword in _BOUNDS
         event = None if is_flag or _acts_on_others(site, keyword) else keyword
         covered = None if is_heard else _covered(validator, site, keyword)
@@ -65,7 +66,7 @@ def _acts_on_others(site: Site, keyword: str) -> bool:
 
 
 def _covered(validator: Validator, site: Site, keyword: str) -> str | None:
-    """Why loosening `keyword` changes no verdict. Under a union, it then changes no error either."""
+    """Why loosening `keyword` changes no verdict, and so under a union no error either."""
     own = site.keywords
     if keyword == "type" and ("const" in own or "enum" in own):
         listed = [own["const"]] if "const" in own else own["enum"]
@@ -121,7 +122,7 @@ def _bendings(site: Site, keyword: str, argument: Any) -> Iterator[tuple[str, An
     elif keyword == "enum" and len(argument) > 1:
         # Evenly spaced, so that one list of time zones does not outweigh the rest of a schema.
         for index in range(0, len(argument), -(-len(argument) // _ENUM_VALUES)):
-            fewer, value = structure.without(argument, index), argument[index]
+            fewer, value = without(argument, index), argument[index]
             yield f"enum without {brief(value)}", {keyword: fewer}, (keyword, identity(value))
     elif keyword == "const":
         yield setting([argument])

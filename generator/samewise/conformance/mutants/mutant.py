@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from samewise.conformance.cases import Expectation
+from samewise.conformance.cases import Expectation, Refused
 from samewise.conformance.derive import structure
 from samewise.conformance.oracle import Oracle, Undetermined
 from samewise.errors import SamewiseError
@@ -41,7 +41,7 @@ class Bender:
 
     def test(self, mutant: Mutant) -> Callable[[bytes, Expectation], bool]:
         """Tells whether a port that followed `mutant` would fail a case."""
-        above, pending = {mutant.node}, [mutant.node]
+        above, pending = {mutant.node, self._original.root.node}, [mutant.node]
         while pending:
             fresh = self._parents[pending.pop()] - above
             above |= fresh
@@ -51,8 +51,10 @@ class Bender:
         def fails(document: bytes, expected: Expectation) -> bool:
             try:
                 found = bent.expect(document)
-            except (Undetermined, SamewiseError):
+            except Undetermined:
                 return False
+            except SamewiseError:  # Its checks let through a value that the rules cannot take.
+                return isinstance(expected.roundtrip, Refused)
             if found.decide is None or expected.decide is None:
                 return found.roundtrip != expected.roundtrip
             return found != expected
@@ -72,7 +74,11 @@ class _Bent(Validator):
         return self._mutant.contents if node is self._mutant.node else node.contents
 
     def site(self, node: Node, scope: Scope = ()) -> Site:
-        return (super() if node in self._above else self._original).site(node, scope)
+        return (
+            super().site(node, scope) if node in self._above else self._original.site(node, scope)
+        )
 
     def outcome(self, site: Site, value: Json) -> Outcome:
-        return (super() if site.node in self._above else self._original).outcome(site, value)
+        if site.node in self._above:
+            return super().outcome(site, value)
+        return self._original.outcome(site, value)

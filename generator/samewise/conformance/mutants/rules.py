@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from samewise.conformance.derive import structure
-from samewise.conformance.derive.rule_inputs import put
 from samewise.conformance.derive.scalars import beside
 from samewise.conformance.mutants.mutant import ANYWHERE, Mutant
 from samewise.conformance.oracle import Oracle, interpreter
 from samewise.conformance.oracle.rules import Rule, conjuncts, invariants
 from samewise.conformance.oracle.tokens import Token, tokens
+from samewise.conformance.paths import put, without
 from samewise.conformance.text import brief
 from samewise.schema.assertions import is_number
 from samewise.schema.json import Json
@@ -60,7 +60,7 @@ def of_decision(oracle: Oracle) -> Iterator[Mutant]:
     root, place = oracle.root, ("x-decision", "cases")
     cases = root.contents["x-decision"]["cases"]
     for index, case in enumerate(cases[:-1]):
-        fewer = structure.without(cases, index)
+        fewer = without(cases, index)
         yield Mutant(root.node, f"case {case['id']} dropped", put(root.contents, place, fewer))
     yield from _of_rules(root, decision.rules)
     yield from _of_defaults(oracle, decision.input, decision.rules)
@@ -112,9 +112,7 @@ def _of_defaults(oracle: Oracle, holder: Site, rules: Sequence[Rule]) -> Iterato
         pending += [member for member in conjuncts(validator, members) if member not in pending]
         if "default" not in site.written or site is holder:
             continue
-        yield Mutant(
-            site.node, "its default dropped", structure.without(site.contents, "default"), ANYWHERE
-        )
+        yield Mutant(site.node, "its default dropped", without(site.contents, "default"), ANYWHERE)
         for other in _other_defaults(site):
             if validator.outcome(site, other).valid:
                 yield Mutant(

@@ -34,12 +34,13 @@ def measure(oracle: Oracle, contract: str, derivation: Derivation) -> Strength:
             equivalent[name] = mutant.equivalent
             continue
         events = (REFUSED, PASSED) if mutant.event is None else (mutant.event,)
-        documents = [d for event in events for d in seen.get((mutant.node, event), ())]
+        documents = [d for e in events for d in seen.get((mutant.node, e), ()) if d in cases]
         if mutant.event == ANYWHERE:
             documents += cases
         fails = bender.test(mutant)
-        # The shortest documents are the ones aimed at this subschema, and the quickest to judge.
-        suspects = (cases[document] for document in sorted(dict.fromkeys(documents), key=len))
+        aimed = derivation.coverage.aimed[mutant.node]
+        likeliest = sorted(dict.fromkeys(documents), key=lambda d: (d not in aimed, len(d)))
+        suspects = (cases[document] for document in likeliest)
         killer = next((c for c in suspects if fails(c.document, c.expected)), None)
         if killer:
             killed[name] = killer.name

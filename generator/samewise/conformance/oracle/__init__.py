@@ -1,13 +1,12 @@
 """What a contract makes of a document, worked out from the schema with no generated code."""
 
-from collections.abc import Callable, Hashable, Mapping
-from typing import Any
+from collections.abc import Callable, Hashable
 
 from samewise.conformance import text
 from samewise.conformance.cases import Accepted, Decided, Expectation, Refused
 from samewise.conformance.oracle.places import Place, Undetermined, stored
 from samewise.conformance.oracle.rules import Decision, RuleError, broken_invariants
-from samewise.schema.bundle import Bundle, Node, load
+from samewise.schema.bundle import load
 from samewise.schema.json import Json
 from samewise.schema.settings import ContractSpec
 from samewise.schema.validator import Site, Validator

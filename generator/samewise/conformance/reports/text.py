@@ -86,7 +86,7 @@ def _table(report: Report) -> Iterator[str]:
 def _cell(counts: Counter[Status]) -> str:
     status = next(status for status in reversed(Status) if counts[status])
     share = f"{counts[Status.PASSED]}/{counts.total()}"
-    return share if status is Status.PASSED else f"{share} {status}"
+    return share if status is Status.PASSED else f"{share} ({counts[status]} {status})"
 
 
 def _summary(report: Report) -> Iterator[str]:

@@ -1,0 +1,61 @@
+"""Puts a contract's cases on disk as one suite file."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from samewise.conformance import plan, suite_file
+from samewise.conformance.cases import Case
+from samewise.conformance.fixtures import Contracts
+from samewise.errors import SamewiseError
+from samewise.schema.reading import read_text
+from samewise.schema.settings import ContractSpec
+from samewise.stack import deep
+
+
+@dataclass(frozen=True, slots=True)
+class SuiteUpdate:
+    path: Path
+    text: str
+    count: int
+    gaps: Sequence[str] = ()
+
+    @property
+    def is_needed(self) -> bool:
+        return not self.path.is_file() or read_text(self.path).replace("\r\n", "\n") != self.text
+
+    def apply(self) -> None:
+        """Write it beside its place first, so that the file is never half written."""
+        if self.path.exists() and not self.path.is_file():
+            self.path.write_bytes(self.text.encode())
+            return
+        path = self.path.resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=f".{path.name}-", dir=path.parent) as scratch:
+            Path(scratch, "new").write_bytes(self.text.encode())
+            os.replace(Path(scratch, "new"), path)
+
+
+@deep
+def of_cases(cases: Sequence[Case], spec: ContractSpec, path: Path) -> SuiteUpdate:
+    schema_file = Path(os.path.relpath(spec.roots[0].resolve(), path.resolve().parent))
+    return SuiteUpdate(path, suite_file.render(cases, schema_file.as_posix()), len(cases))
+
+
+def of_contract(spec: ContractSpec, fixtures: Sequence[Path], path: Path) -> SuiteUpdate:
+    """The contract's written and derived cases, as the file at `path` should hold them."""
+    sources = (*spec.roots, *suite_file.suite_files(fixtures))
+    if path.resolve() in (source.resolve() for source in sources):
+        fix = "write it somewhere else"
+        raise SamewiseError(
+            "the suite would replace a file that it is made from", file=str(path), fix=fix
+        )
+    with tempfile.TemporaryDirectory(prefix="samewise-") as folder:
+        contracts = Contracts([spec], [], spec.settings, Path(folder))
+        planned = plan.gather(contracts, [spec], {spec.name: fixtures})
+    cases = [case for case in planned.cases if case.contract == spec.name]
+    if problem := next((case.problem for case in cases if case.problem), None):
+        raise SamewiseError(problem)
+    return SuiteUpdate(path, of_cases(cases, spec, path).text, len(cases), planned.gaps)

@@ -1,0 +1,1 @@
+"""Seeded differential testing of ports against the oracle."""

@@ -1,0 +1,39 @@
+"""The report as one page that needs no other file."""
+
+from collections import defaultdict
+
+import jinja2
+
+from samewise.conformance.cases import Case
+from samewise.conformance.compare import Result, Status
+from samewise.conformance.report import Report
+from samewise.conformance.reports import wording
+from samewise.conformance.text import printable
+from samewise.resources import TEMPLATES
+
+_Row = tuple[int, Case, dict[str, Result]]
+
+
+def render(report: Report) -> str:
+    groups: dict[str, list[_Row]] = defaultdict(list)
+    failures: list[_Row] = []
+    for number, (case, results) in enumerate(report.rows()):
+        groups[printable(f"{case.suite}/{case.group}")].append((number, case, results))
+        if any(r.status.is_bad or r.status is Status.EXPECTED for r in results.values()):
+            failures.append((number, case, results))
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES / "report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["printable"] = printable
+    return environment.get_template("report.html.jinja").render(
+        report=report,
+        groups=groups,
+        failures=failures,
+        failing={number for number, _, _ in failures},
+        statuses=list(Status),
+        wording=wording,
+    )

@@ -1,0 +1,55 @@
+"""Ports with one everyday mistake each: derived cases alone catch it, and the report names it."""
+
+import pytest
+
+from samewise.conformance import reports, runner
+from samewise.conformance.compare import Status
+from samewise.conformance.report import Report
+
+CLUES = {
+    "accepts NaN": ": NaN",
+    "first duplicate wins": "twice, null",
+    "mends bad UTF-8": "a Latin-1 byte",
+    "ignores trailing data": "a second document",
+    "true is 1": "boolean value true",
+    "1.0 is no integer": "an integer with a zero fraction",
+    "inclusive bound": "at exclusiveMinimum 0",
+    "enum ignores case": 'enum near miss "calibrated"',
+    "version by prefix": 'breaks pattern at "/version"',
+    "dollar allows a newline": "with a newline after it",
+    "Unicode digits": "with an Arabic digit",
+    "keys ignore case": "in another letter case",
+    "null is absent": ": null",
+    "band is open": "band: an unknown member",
+    "first error only": "wrong errors: missing",
+    "omits zero values": "is missing; it should be 0",
+    "writes defaults": "/measurement/measured should be absent",
+    "measured defaults to false": 'and is "unmeasured"',
+    "sample must exceed the least": "sample against self.band.min_sample, at",
+    "no cap on a breach": "/output/calib_err should be 2.0",
+    "only zero is tiny": "against 1e-9",
+    "divides by a signed claim": '"calib_err":-',
+    "float32": "/output/calib_err should be",
+    "adds an epsilon": "residual against self.band.calibrated_max, just over",
+    "band excludes its edge": "residual against self.band.calibrated_max, at",
+}
+
+
+def report_on(command, calibration):
+    cases = calibration[1].cases
+    results, notes = runner.run([runner.Port("mine", command, batch=64)], cases)
+    return Report(cases, results, notes=notes)
+
+
+def test_the_port_with_no_mistake_passes(port_command, calibration):
+    report = report_on(port_command("calibration"), calibration)
+    assert report.counts("mine") == {Status.PASSED: len(report.cases)}
+    assert report.ok and not report.notes
+
+
+@pytest.mark.parametrize(("mistake", "clue"), CLUES.items(), ids=CLUES)
+def test_a_mistake_fails_and_is_named(mistake, clue, port_command, calibration):
+    report = report_on(port_command("calibration", mistake), calibration)
+    assert set(report.counts("mine")) <= {Status.PASSED, Status.FAILED}
+    assert not report.ok
+    assert clue in reports.render(report, "text")

@@ -1,0 +1,85 @@
+import json
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+
+from samewise.conformance.cases import Accepted, Decided
+from samewise.conformance.derive.patterns import matching
+from samewise.conformance.derive.suite import derive
+from samewise.conformance.mutants.strength import measure
+from samewise.resources import SUITES
+
+SCHEMAS = json.loads((SUITES.parent / "tests/conformance/schemas.json").read_text("utf-8"))
+
+
+def test_the_calibration_cases_kill_every_mutant(calibration):
+    oracle, derivation = calibration
+    strength = measure(oracle, "it", derivation)
+    assert (strength.survived, strength.equivalent, derivation.gaps) == ((), (), [])
+    assert len(strength.killed) > 150
+
+
+def test_a_weaker_suite_lets_mutants_survive(oracle_for):
+    oracle = oracle_for({"type": "integer", "minimum": 3})
+    derivation = derive(oracle, "it")
+    cases = [case for case in derivation.cases if case.expected.roundtrip != Accepted(3)]
+    assert measure(oracle, "it", replace(derivation, cases=cases)).survived == (
+        "#: minimum 4 for 3",
+    )
+
+
+def test_each_decision_is_reached(calibration):
+    decided = (case.expected.decide for case in calibration[1].cases)
+    assert {d.decision["case"] for d in decided if isinstance(d, Decided)} == {
+        *("unmeasured", "thin_sample", "floor_breached", "floor_held"),
+        *("within_band", "over_claim", "under_claim"),
+    }
+
+
+@pytest.mark.parametrize("name", SCHEMAS)
+def test_nothing_is_missed(name, oracle_for):
+    oracle = oracle_for(SCHEMAS[name])
+    derivation = derive(oracle, "it")
+    assert [gap for gap in derivation.gaps if "no one right answer" not in gap] == []
+    assert measure(oracle, "it", derivation).survived == ()
+    assert len({case.name for case in derivation.cases}) == len(derivation.cases)
+
+
+def test_what_cannot_be_reached_is_listed(oracle_for):
+    impossible = {"type": "string", "minLength": 3, "maxLength": 2}
+    cases = [{"id": "never", "when": "self.n > 9", "then": {}}, {"id": "always", "then": {}}]
+    members = {"a": impossible, "n": {"type": "integer", "maximum": 5, "default": 0}}
+    decision = {"output": {"$ref": "#/$defs/Out"}, "cases": cases}
+    schema = {"type": "object", "properties": members, "x-decision": decision, "$defs": {"Out": {}}}
+    assert derive(oracle_for(schema), "it").gaps == [
+        "it: decision: no document gives case never",
+        "it: decision: self.n against 9 only ever comes out one way",
+        "it: #/properties/a: no case passes this subschema",
+    ]
+
+
+def test_a_fixture_opens_what_the_search_cannot(oracle_for):
+    secret = {"type": "string", "pattern": "^(?=7q)(?=..Z{3})(?=.{5}ab$)"}
+    schema = {
+        "type": "object",
+        "required": ["key"],
+        "properties": {"key": secret, "n": {"const": 5}},
+    }
+
+    def reaches_n(seeds):
+        cases = derive(oracle_for(schema), "it", seeds).cases
+        return any(
+            b'"n":5' in c.document and isinstance(c.expected.roundtrip, Accepted) for c in cases
+        )
+
+    assert not reaches_n([])
+    assert reaches_n([b'{"key":"7qZZZab"}'])
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [r"^[A-Z]{2}\d{3,}(-[a-f]+)?$", r"^\p{Script=Greek}+$", r"^(a|bc)\1$", r"^(?!test)\w+\.json$"],
+)
+def test_strings_are_found_for_a_pattern(pattern):
+    assert len(list(islice(matching(pattern), 2))) == 2
