@@ -1,0 +1,24 @@
+"""A type while it is being worked out: it has an id before it has a body or a name."""
+
+from dataclasses import dataclass
+
+from samewise.contract.checks import CheckId
+from samewise.contract.facts import Conjunction
+from samewise.contract.merging import Merger
+from samewise.contract.shapes import Body, Doc
+
+
+@dataclass(slots=True)
+class Draft:
+    tops: Conjunction
+    """The checks that it is the type of. The last says where it is, and so names it."""
+    body: Body | None = None
+    shared: bool = False
+    """Whether it is named for what it holds, as several places may use it."""
+
+
+def doc_of(merger: Merger, checks: list[CheckId]) -> Doc:
+    """The first description among `checks`, or else the first title."""
+    texts = (merger.annotation(check, key) for key in ("description", "title") for check in checks)
+    text = next((text for text in texts if isinstance(text, str) and text.strip()), "")
+    return Doc(text, any(merger.annotation(check, "deprecated") is True for check in checks))

@@ -1,0 +1,132 @@
+"""Lowers a contract's schemas to a Contract."""
+
+from samewise.contract import checks as c
+from samewise.contract import shapes as s
+from samewise.contract.checks import CheckId
+from samewise.contract.cycles import settle_idle_cycles
+from samewise.contract.defaults import mark_fillable
+from samewise.contract.drafts import doc_of
+from samewise.contract.facts import Facts
+from samewise.contract.graphs import reachable
+from samewise.contract.lower_checks import CheckTable
+from samewise.contract.lower_rules import decision_nodes, lower_decision, lower_invariants
+from samewise.contract.lower_shapes import Shaper
+from samewise.contract.merging import Merger
+from samewise.contract.model import Contract
+from samewise.contract.sharing import memoized_checks
+from samewise.contract.type_names import TypeNames
+from samewise.schema.bundle import Bundle
+from samewise.stack import deep
+
+
+@deep
+def lower(name: str, bundle: Bundle) -> Contract:
+    table = CheckTable(bundle)
+    roots = [table.add(root) for root in bundle.roots]
+    decided = {role: table.add(node) for role, node in decision_nodes(bundle).items()}
+    definitions = [table.add(node) for root in bundle.roots for node in bundle.definitions(root)]
+    settle_idle_cycles(table, roots)
+    tops = list(dict.fromkeys([*roots, *decided.values(), *definitions]))
+    written = range(1, len(table.checks))
+    merger = Merger(table, Facts(table.checks))
+    shaper = Shaper(merger)
+    shapes = {check: shaper.place((check,)) for check in tops}
+
+    def uses(type_id: s.TypeId) -> list[s.TypeId]:
+        return s.mentions(shaper.containers.body(type_id))
+
+    used = reachable((i for shape in shapes.values() for i in s.mentions(shape)), uses)
+    drafts = {type_id: shaper.drafts[type_id] for type_id in used}
+    bearers = {check: _bearer(shaper, check, shapes[check]) for check in tops}
+    # Definitions in other files, and nested ones, get a codec where their type is in use.
+    homes = {merger.copies.get(top, top) for draft in drafts.values() for top in draft.tops}
+    for check in written:
+        if check not in shapes and merger.is_definition(check):
+            near = homes.intersection(merger.spread(check, c.ANYTHING))
+            shape = shaper.place((check,)) if near else s.ANY
+            bearer = _bearer(shaper, check, shape)
+            if bearer in drafts and bearer not in bearers.values():
+                shapes[check], bearers[check] = shape, bearer
+    used = reachable((i for shape in shapes.values() for i in s.mentions(shape)), uses)
+    drafts = {type_id: shaper.drafts[type_id] for type_id in used}
+
+    names = TypeNames(merger, drafts, name)
+    entry_names = names.name_entries(list(bearers.items()))
+    names.name_the_rest(set(reachable(s.mentions(shapes[roots[0]]), uses)))
+    entries = {
+        check: s.Entry(entry_name, shapes[check], check, doc_of(merger, [check]), bearer)
+        for entry_name, (check, bearer) in zip(entry_names, bearers.items(), strict=True)
+    }
+    docs = {entry.type: entry.doc for entry in entries.values() if entry.doc != s.Doc()}
+    bodies = mark_fillable(table, {i: shaper.containers.body(i) for i in used})
+    types = {
+        i: s.Definition(
+            names.types[i],
+            bodies[i],
+            s.Doc() if drafts[i].shared else docs.get(i) or doc_of(merger, [*drafts[i].tops[::-1]]),
+        )
+        for i in sorted(used, key=lambda i: (i != bearers[roots[0]], names.types[i]))
+    }
+    ends = {"input": entries[roots[0]]} | {role: entries[check] for role, check in decided.items()}
+    return Contract(
+        name=name,
+        checks=tuple(table.checks),
+        memoized=memoized_checks(merger.facts, entries),
+        types=types,
+        entries=(entries[roots[0]], *sorted(list(entries.values())[1:], key=lambda e: e.name)),
+        invariants=lower_invariants(shaper, types),
+        decision=lower_decision(bundle, types, ends),
+        warnings=_warnings(name, table),
+        notes=_notes(shaper, types),
+    )
+
+
+def _bearer(shaper: Shaper, check: CheckId, shape: s.Shape) -> s.TypeId | None:
+    """The type that is this definition's own, null and other kinds aside."""
+    shape = shape.item if isinstance(shape, s.Nullable) else shape
+    if not isinstance(shape, s.Named):
+        return None
+    draft = shaper.drafts[shape.id]
+    if draft.shared and isinstance(draft.body, s.Union):
+        first, *others = draft.body.variants
+        plain = all(isinstance(other, s.AnyValue) for other in others)
+        return _bearer(shaper, check, first) if plain else None
+    merger, home = shaper.merger, shaper.merger.table.node(check)
+
+    def is_inside(top: CheckId) -> bool:
+        inner = reachable(
+            [check],
+            lambda i: (
+                [] if i != check and merger.is_definition(i) else merger.branches(i, c.ANYTHING)
+            ),
+        )
+        original = merger.copies.get(top, top)
+        own = original == check or not merger.is_definition(original)
+        node = merger.table.node(top)
+        return (
+            own
+            and original in inner
+            and node.document is home.document
+            and f"{node.pointer}/".startswith(f"{home.pointer}/")
+        )
+
+    return shape.id if any(map(is_inside, draft.tops)) else None
+
+
+def _warnings(name: str, table: CheckTable) -> tuple[str, ...]:
+    if not table.unchecked_formats:
+        return tuple(table.warnings)
+    hint = "" if table.bundle.settings.formats == "assert" else " (see --formats assert)"
+    listed = ", ".join(sorted(table.unchecked_formats))
+    return (*table.warnings, f"{name}: formats left unchecked{hint}: {listed}")
+
+
+def _notes(shaper: Shaper, types: dict[s.TypeId, s.Definition]) -> tuple[str, ...]:
+    found = list(shaper.containers.loose)
+    for definition in types.values():
+        for field in definition.body.fields if isinstance(definition.body, s.Record) else ():
+            if field.shape == s.ANY and field.checks:
+                found.append((field.checks[-1], "it names no type, members or items"))
+    nodes = ((shaper.merger.table.node(check), why) for check, why in found)
+    notes = (f"{n.document.source.name}#{n.pointer} is JsonValue: {why}" for n, why in nodes)
+    return tuple(sorted(set(notes)))

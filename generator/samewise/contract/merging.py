@@ -1,0 +1,222 @@
+"""Decides which of the checks on a value bear on its type, and which choices become unions."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+
+from samewise.contract import checks as c
+from samewise.contract.checks import ANYTHING, Assertion, CheckId, Kind
+from samewise.contract.facts import Conjunction, Facts
+from samewise.contract.graphs import reachable
+from samewise.contract.lower_checks import CheckTable
+from samewise.contract.patterns.spelling import matches
+from samewise.contract.places import definition_key
+
+CONTAINERS = Kind.OBJECT | Kind.ARRAY
+MAX_COMBINATIONS = 32
+"""Several choices on one value become a union only if it has no more variants than this."""
+
+
+class Merger:
+    def __init__(self, table: CheckTable, facts: Facts) -> None:
+        self.table, self.facts = table, facts
+        self.copies: dict[CheckId, CheckId] = {}
+        """Checks that are a subschema less one of its choices, each with the subschema."""
+        self.is_definition: Callable[[CheckId], bool] = cache(self._is_definition)
+        self.matters: Callable[[CheckId, Kind], bool] = cache(self._matters)
+        self.spread: Callable[[CheckId, Kind], list[CheckId]] = cache(self._spread)
+        self._peel: Callable[[CheckId, Kind], CheckId] = cache(self._peeled)
+
+    def annotation(self, check: CheckId, keyword: str) -> object:
+        written = check in self.copies or check not in self.table.derived
+        return self.table.annotation(check, keyword) if written else None
+
+    def has_invariants(self, check: CheckId) -> bool:
+        return self.annotation(check, "x-invariants") is not None
+
+    def is_typed(self, check: CheckId) -> bool:
+        return bool(self.facts.stated(check)) or self.is_structured(check)
+
+    def is_structured(self, check: CheckId) -> bool:
+        return any(self.has_structure(p, CONTAINERS) for p in self.spread(check, CONTAINERS))
+
+    def has_structure(self, check: CheckId, kinds: Kind) -> bool:
+        """Whether the check's own keywords describe members or items."""
+        return (Kind.OBJECT in kinds and self.has_invariants(check)) or any(
+            isinstance(a, c.Members | c.Items | c.Unevaluated) and c.subject(a) & kinds
+            for a in self.facts.assertions(check)
+        )
+
+    def reduce(self, conjunction: Conjunction, kinds: Kind) -> Conjunction:
+        """The fewest checks that give the same type, so that equal types are found equal."""
+        peeled = (self._peel(check, kinds) for check in conjunction if self.matters(check, kinds))
+        tops = list(dict.fromkeys(peeled))
+        for top in sorted(reversed(tops), key=self.is_definition):
+            others = [other for other in tops if other != top]
+            if others and not self._adds([top], self.facts.parts(others, kinds), kinds):
+                tops = others
+        return tuple(tops)
+
+    def member_checks(self, parts: Iterable[CheckId], key: str) -> Conjunction:
+        """What these checks' own keywords apply to the member called `key`."""
+        found: list[CheckId] = []
+        for part in parts:
+            for assertion in self.facts.assertions(part):
+                if isinstance(assertion, c.Members):
+                    found += applied_to(assertion, key)
+        return tuple(dict.fromkeys(found))
+
+    def choice(self, tops: Conjunction, kinds: Kind) -> tuple[CheckId, Assertion] | None:
+        """The choice, if any, whose branches deserve a type each, and the check that holds it."""
+        parts = self.facts.parts(tops, kinds)
+        options = [
+            (part, assertion, ways)
+            for part in parts
+            for assertion in self.facts.assertions(part)
+            if len(ways := self.facts.alternatives(assertion, kinds)) > 1
+            and any(self.matters(way[-1], kinds) for way in ways)
+        ]
+        bare = not any(self.has_structure(part, kinds) for part in parts)
+        # Rules read members, and a union has none.
+        ruled = any(self.has_invariants(p) or self.annotation(p, "x-decision") for p in parts)
+
+        def deserves(assertion: Assertion, ways: list[Conjunction]) -> bool:
+            if isinstance(assertion, c.If):
+                return bare and len(options) == 1
+            branches = [way[-1] for way in ways]
+            if bare or any(self.has_invariants(p) for b in branches for p in self.spread(b, kinds)):
+                return True
+            tagged = kinds == Kind.OBJECT and self.facts.tag_key(ways) is not None
+            return not ruled and (tagged or self._adds(branches, parts, kinds, narrowing=False))
+
+        worthy = [option for option in options if deserves(*option[1:])]
+        if len(worthy) > 1 and math.prod(len(ways) for *_, ways in worthy) > MAX_COMBINATIONS:
+            return None
+        return worthy[0][:2] if worthy else None
+
+    def without(
+        self, conjunction: Conjunction, holder: CheckId, choice: Assertion, kinds: Kind
+    ) -> Conjunction:
+        """The conjunction with one choice taken out. Parts that do not lead to it stay whole."""
+        leads: set[CheckId] = {holder}
+        result: list[CheckId] = []
+        for part in self.facts.parts(conjunction, kinds):
+            inner = self.facts.conjuncts(part, kinds)
+            if part in leads or leads.intersection(inner):
+                leads.add(part)
+                kept = tuple(
+                    assertion
+                    for assertion in self.facts.assertions(part)
+                    if assertion != choice and len(self.facts.alternatives(assertion, kinds)) != 1
+                )
+                copy = self.table.derive(kept, part)
+                if part in self.copies or part not in self.table.derived:
+                    self.copies[copy] = self.copies.get(part, part)
+                result += (*(check for check in inner if check not in leads), copy)
+            elif part in conjunction:
+                result.append(part)
+        return tuple(dict.fromkeys(result))
+
+    def _is_definition(self, check: CheckId) -> bool:
+        if check in self.table.derived:
+            return False
+        node = self.table.node(check)
+        if not node.pointer or definition_key(node) is not None:
+            return True
+        # On a scalar member, x-name names the member alone.
+        return self.annotation(check, "x-name") is not None and self.is_structured(check)
+
+    def _spread(self, check: CheckId, kinds: Kind) -> list[CheckId]:
+        """The check, and all inside it that may describe the same value."""
+        return reachable([check], lambda part: self.branches(part, kinds))
+
+    def branches(self, check: CheckId, kinds: Kind) -> list[CheckId]:
+        found: list[CheckId] = []
+        for assertion in self.facts.assertions(check):
+            ways = self.facts.alternatives(assertion, kinds)
+            found += ways[0] if len(ways) == 1 else [way[-1] for way in ways]
+            if isinstance(assertion, c.Dependent) and Kind.OBJECT in kinds:
+                found.append(assertion.check)
+        return found
+
+    def _matters(self, check: CheckId, kinds: Kind) -> bool:
+        return (
+            self._matters_itself(check, kinds)
+            or (self.is_definition(check) and bool(self.facts.stated(check) & kinds))
+            or any(self.matters(inner, kinds) for inner in self.branches(check, kinds))
+        )
+
+    def _matters_itself(self, check: CheckId, kinds: Kind) -> bool:
+        return self.has_structure(check, kinds) or any(
+            isinstance(assertion, c.Among)
+            or (
+                isinstance(assertion, c.Choice)
+                and len(self.facts.alternatives(assertion, kinds & c.NUMBER)) > 1
+            )
+            for assertion in self.facts.assertions(check)
+        )
+
+    def _peeled(self, check: CheckId, kinds: Kind) -> CheckId:
+        """The innermost check that gives the same type: `$ref` beside a bound is the target."""
+        inner = [k for k in self.facts.conjuncts(check, kinds) if self.matters(k, kinds)]
+        if not inner:
+            return check
+        core = max((self._peel(k, kinds) for k in inner), key=self.is_definition)
+        base = self.facts.parts([core], kinds)
+        if self.is_definition(check) and Kind.OBJECT in kinds:
+            stricter = self.facts.required(check) != self.facts.required(core)
+            if self.has_structure(check, kinds) or (stricter and self.is_structured(core)):
+                return check
+        return check if self._adds([check], base, kinds, besides=core) else core
+
+    def _adds(
+        self,
+        checks: Sequence[CheckId],
+        base: list[CheckId],
+        kinds: Kind,
+        *,
+        narrowing: bool = True,
+        besides: CheckId | None = None,
+    ) -> bool:
+        """Whether `checks` say anything about the type that the parts in `base` do not."""
+        known = {*base, *(self.spread(besides, kinds) if besides else ())}
+        bare = not any(self.has_structure(part, kinds) for part in base)
+        items = [a for p in base for a in self.facts.assertions(p) if isinstance(a, c.Items)]
+        for part in dict.fromkeys(p for check in checks for p in self.spread(check, kinds)):
+            if part in known or not self._matters_itself(part, kinds):
+                continue
+            if bare or self.has_invariants(part):
+                return True
+            for assertion in self.facts.assertions(part):
+                pairs: list[tuple[CheckId, Conjunction]] = []
+                if isinstance(assertion, c.Members) and Kind.OBJECT in kinds:
+                    pairs = [(m, self.member_checks(base, key)) for key, m in assertion.named]
+                    pairs += [(m, ()) for m in c.below(assertion)[len(assertion.named) :]]
+                elif isinstance(assertion, c.Items) and Kind.ARRAY in kinds:
+                    rests = tuple(a.rest for a in items if a.rest is not None and not a.prefix)
+                    pairs = [(item, rests) for item in c.below(assertion)]
+                elif isinstance(assertion, c.Among | c.Choice) and kinds not in CONTAINERS:
+                    return True
+                if any(self._refines(new, old, narrowing) for new, old in pairs):
+                    return True
+        return False
+
+    def _refines(self, new: CheckId, old: Conjunction, narrowing: bool) -> bool:
+        if not self.facts.kinds_of((*old, new)) or not self.is_typed(new):
+            return False
+        if not any(map(self.is_typed, old)):
+            return True
+        if self.is_structured(new):
+            known = {part for check in old for part in self.spread(check, CONTAINERS)}
+            fresh = [part for part in self.spread(new, CONTAINERS) if part not in known]
+            if any(self.has_structure(part, CONTAINERS) for part in fresh):
+                return True
+        before, after = (self.facts.values_of(checks, ANYTHING) for checks in (old, (*old, new)))
+        return narrowing and before != after
+
+
+def applied_to(members: c.Members, key: str) -> list[CheckId]:
+    """The checks that one `properties`, `patternProperties` and their rest apply to a member."""
+    found = [members.by_key[key]] if key in members.by_key else []
+    found += [check for pattern, check in members.patterns if matches(pattern, key)]
+    return found if found or members.rest is None else [members.rest]

@@ -1,0 +1,1 @@
+"""ECMA-262 patterns: parsed once, then re-spelled for each engine."""

@@ -1,0 +1,202 @@
+"""Names every type from where its schema is written, so that other types have no say in it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from samewise.contract import shapes as s
+from samewise.contract.checks import CheckId
+from samewise.contract.drafts import Draft
+from samewise.contract.merging import Merger
+from samewise.contract.places import definition_key, file_stem, label, segments, word_for
+from samewise.contract.words import Namespace, exported, pascal, words
+from samewise.schema.bundle import Document, Node
+from samewise.schema.json import join_pointer, split_pointer
+
+RESERVED = frozenset(
+    {
+        # What the generated packages export or import in one language or another.
+        *(
+            "Codec",
+            "Decide",
+            "DecodeInput",
+            "EncodeOutput",
+            "DecisionResult",
+            "Decode",
+            "DecodeOption",
+            "Encode",
+        ),
+        *("DecodeOptions", "EvaluationError", "JSONValue", "JsonValue", "Maybe", "NonArray", "Ptr"),
+        *("NonObject", "Some", "UNSET", "Unset", "Validate", "ValidationError", "Violation"),
+        *("WithDefaults", "WithMaxBytes", "IntEnum", "Literal", "StrEnum", "TypeAlias"),
+        *("None", "True", "False"),
+    }
+)
+_MAX_TITLE_WORDS = 3
+_MAX_LENGTH = 80
+_TITLE_FILLER = {"the", "a", "an", "json", "schema", "for"}
+_SUFFIXES = {s.Record: "Object", s.Tuple: "Tuple", s.Enum: "Enum", s.Union: "Choice"}
+
+
+class TypeNames:
+    def __init__(self, merger: Merger, drafts: dict[s.TypeId, Draft], contract: str) -> None:
+        self.merger, self.table, self.drafts = merger, merger.table, drafts
+        self.contract = contract
+        self.space = Namespace(RESERVED)
+        self.types: dict[s.TypeId, str] = {}
+        self._at: dict[tuple[Document, str], str] = {}
+
+    def name_entries(self, entries: list[tuple[CheckId, s.TypeId | None]]) -> list[str]:
+        """Names for roots and definitions, each with the type that bears its name, if any."""
+        roots = self.table.bundle.roots
+        wishes = [self._entry_wishes(self.table.node(check)) for check, _ in entries]
+
+        def rank(index: int) -> tuple[object, ...]:
+            node = self.table.node(entries[index][0])
+            chosen = self.table.annotation(entries[index][0], "x-name") is None
+            home = any(node.document is root.document for root in roots)
+            exact = definition_key(node) == wishes[index][0]
+            depth = node.pointer.count("/") if home else 0
+            return chosen, not home, depth, not exact, file_stem(node), node.pointer
+
+        names: dict[int, str] = {}
+        for index in sorted(range(len(entries)), key=rank):
+            check, type_id = entries[index]
+            free = [w for w in wishes[index] if f"{w}Codec" not in self.space.taken]
+            names[index] = name = self.space.claim(*free or [f"{wishes[index][-1]}Type"])
+            self.space.taken.add(f"{name}Codec")
+            node = self.table.node(check)
+            self._at.setdefault((node.document, node.pointer), name)
+            if type_id is not None:
+                self.types[type_id] = name
+        return [names[index] for index in range(len(entries))]
+
+    def name_the_rest(self, from_root: set[s.TypeId]) -> None:
+        """What the root uses chooses first, so that an unused definition takes nothing from it."""
+
+        def rank(type_id: s.TypeId) -> tuple[object, ...]:
+            draft = self.drafts[type_id]
+            nodes = [self.table.node(top) for top in reversed(draft.tops)]
+            places = [(node.pointer.count("/"), file_stem(node), node.pointer) for node in nodes]
+            order = (s.Union, s.Record, s.Tuple, s.Alias, s.Enum).index(type(draft.body))
+            return draft.shared, type_id not in from_root, len(nodes) > 1, places, order
+
+        for type_id in sorted(self.drafts, key=rank):
+            self._name(type_id)
+
+    def _name(self, type_id: s.TypeId) -> str:
+        draft = self.drafts[type_id]
+        if type_id not in self.types:
+            assert draft.body is not None
+            if draft.shared:
+                name = "Or".join(map(self._describe, s.inner_shapes(draft.body)))
+                self.types[type_id] = self.space.claim(exported(name[-_MAX_LENGTH:]))
+                return self.types[type_id]
+            node = self.table.node(draft.tops[-1])
+            wishes = self._wishes(draft, node)
+            suffix = _SUFFIXES.get(type(draft.body), "Value")
+            self.types[type_id] = self.space.claim(*wishes, wishes[-1] + suffix)
+            if len(draft.tops) == 1:
+                self._at.setdefault((node.document, node.pointer), self.types[type_id])
+        return self.types[type_id]
+
+    def _describe(self, shape: s.Shape) -> str:
+        return variant_name(shape, self._name)
+
+    def _wishes(self, draft: Draft, node: Node) -> list[str]:
+        path = self._path(node)
+        if len(draft.tops) > 1 and self.merger.is_definition(draft.tops[-1]):
+            return [self._path(self.table.node(draft.tops[-2])) + path]
+        chosen = self.table.annotation(draft.tops[-1], "x-name")
+        title = _title(node)
+        own = [exported(pascal(chosen))] if isinstance(chosen, str) else []
+        if title and not self.merger.is_definition(
+            self.merger.copies.get(draft.tops[-1], draft.tops[-1])
+        ):
+            own.append(title)
+        return [*own, path]
+
+    def _path(self, node: Node) -> str:
+        """The name of the nearest named schema around `node`, and the way down from it."""
+        steps, document = split_pointer(node.pointer), node.document
+        top = next((n for n in self.table.bundle.documents if n.document is document), None)
+        name = self._at.get((document, "")) or exported(pascal(file_stem(node)))
+        for count, keyword, key in segments(node.pointer):
+            word = word_for(keyword, key)
+            if keyword in ("anyOf", "oneOf") and top is not None:
+                word = _branch_word(top.contents, steps[:count])
+            known = self._at.get((document, join_pointer("", *steps[:count])))
+            if keyword in ("$defs", "definitions") and not known:
+                known = exported(pascal(word))
+            name = known or (name + pascal(word) if word or keyword == "properties" else name)
+        return name if len(name) <= _MAX_LENGTH else exported(name[:30] + name[-50:])
+
+    def _entry_wishes(self, node: Node) -> list[str]:
+        chosen = node.contents.get("x-name") if isinstance(node.contents, dict) else None
+        key, stem = definition_key(node), pascal(file_stem(node))
+        if isinstance(chosen, str):
+            texts = [chosen]
+        elif key is not None:
+            outer = [word_for(keyword, key) for _, keyword, key in segments(node.pointer)][-2:-1]
+            at_home = node.document is self.table.bundle.roots[0].document
+            texts = [key, *(f"{word} {key}" for word in outer or ([] if at_home else [stem]))]
+        elif node.pointer:
+            texts = [_title(node) or label(node, self.table.bundle).replace("root x-", "")]
+        else:
+            own = self.contract if node is self.table.bundle.roots[0] else stem
+            texts = [text for text in (_title(node), own) if text]
+            # A root that only points at a definition leaves the name to that definition.
+            keys = {pascal(definition_key(d) or "") for d in self.table.bundle.definitions(node)}
+            texts = [text for text in texts if pascal(text) not in keys] or [f"{own} root"]
+        names = [exported(pascal(text))[:_MAX_LENGTH] for text in texts]
+        return [*names, f"{names[-1]}Type"]
+
+
+def variant_name(shape: s.Shape, name_of: Callable[[s.TypeId], str]) -> str:
+    """What to call a shape where it is one variant among others."""
+    match shape:
+        case s.Named(type_id):
+            return name_of(type_id)
+        case s.Scalar(name) | s.Const(_, s.Scalar(name)):
+            return {"boolean": "Bool", "integer": "Int"}.get(name, name.capitalize())
+        case s.ListOf(item) | s.MapOf(item):
+            inner = "" if isinstance(item, s.AnyValue) else variant_name(item, name_of)
+            return inner + ("List" if isinstance(shape, s.ListOf) else "Map")
+        case s.Nullable(item):
+            return variant_name(item, name_of)
+        case _:
+            return "Other"
+
+
+def _title(node: Node) -> str | None:
+    """The title as a name, unless it is a sentence."""
+    title = node.contents.get("title") if isinstance(node.contents, dict) else None
+    if not isinstance(title, str) or not any(character.isalpha() for character in title):
+        return None
+    if " " in title.strip():
+        kept = [word for word in title.split() if word.lower() not in _TITLE_FILLER]
+        if not 0 < len(kept) <= _MAX_TITLE_WORDS:
+            return None
+        title = " ".join(kept)
+    return exported(pascal(title)) if len("".join(words(title))) <= _MAX_LENGTH else None
+
+
+def _branch_word(contents: Any, steps: list[str]) -> str:
+    """What sets one branch apart: its tag, or a member that its siblings lack."""
+    for step in steps[:-1]:
+        contents = contents[int(step) if isinstance(contents, list) else step]
+    branches = [
+        b for b in contents if isinstance(b, dict) and isinstance(b.get("properties"), dict)
+    ]
+    branch = contents[int(steps[-1])]
+    if len(branches) < 2 or not any(branch is other for other in branches):
+        return ""
+    others = [other["properties"] for other in branches if other is not branch]
+    for key, member in branch["properties"].items():
+        values = member.get("enum", [member.get("const")]) if isinstance(member, dict) else []
+        single = isinstance(values, list) and len(values) == 1 and isinstance(values[0], str)
+        if single and all(other.get(key) != member for other in others):
+            return str(values[0])
+    required = branch.get("required")
+    keys = [*(required if isinstance(required, list) else ()), *branch["properties"]]
+    own = [key for key in keys if all(key not in other for other in others)]
+    return f"with {own[0]}" if own else f"option {int(steps[-1]) + 1}"

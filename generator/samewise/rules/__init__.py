@@ -1,0 +1,1 @@
+"""Rules: from CEL text to a typed tree that any language can spell."""

@@ -1,0 +1,116 @@
+"""Parses the subset of CEL that rules are written in, keeping each node's position."""
+
+import functools
+import re
+from dataclasses import dataclass
+from typing import Any
+
+MAX_LENGTH = 10_000
+MAX_DEPTH = 60
+
+_GRAMMAR = r"""
+?expr: or | or QUESTION or ":" expr -> conditional
+?or: and | or OR and -> binary
+?and: relation | and AND relation -> binary
+?relation: sum | relation (COMPARE | IN) sum -> binary
+?sum: product | sum (PLUS | MINUS) product -> binary
+?product: unary | product TIMES unary -> binary
+?unary: member | (NOT | MINUS) unary -> prefix
+?member: primary
+    | member "." NAME -> select
+    | member "." NAME "(" [expr ("," expr)*] ")" -> method
+    | member BRACKET expr "]" -> index
+?primary: NAME -> name
+    | NAME "(" [expr ("," expr)*] ")" -> call
+    | "(" expr ")"
+    | BRACKET [expr ("," expr)* ","?] "]" -> list
+    | DOUBLE -> double
+    | INT -> int
+    | STRING -> string
+
+QUESTION: "?"
+OR: "||"
+AND: "&&"
+IN: /in\b/
+COMPARE: /[<>]=?|[=!]=/
+PLUS: "+"
+MINUS: "-"
+TIMES: /[*%]|\/(?!\/)/
+NOT: "!"
+BRACKET: "["
+NAME: /(?!in\b)[A-Za-z_][A-Za-z0-9_]*/
+DOUBLE.2: /[0-9]*\.[0-9]+([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+/
+INT: /0x[0-9a-fA-F]+|[0-9]+/
+STRING.2: /[rR](?P<raw>"{3}|'{3})[\s\S]*?(?P=raw)|[rR]"[^"\r\n]*"|[rR]'[^'\r\n]*'/
+    | /(?P<long>"{3}|'{3})(\\.|[^\\])*?(?P=long)|"(\\.|[^"\\\r\n])*"|'(\\.|[^'\\\r\n])*'/
+%ignore /[ \t\r\n\f]+|\/\/[^\n]*/
+"""
+_ESCAPE = re.compile(
+    r"\\(?:[xX]([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|([0-3][0-7]{2})|(.))"
+)
+_SIMPLE = dict(zip("abfnrtv\\?\"'`", "\a\b\f\n\r\t\v\\?\"'`", strict=True))
+
+
+class RuleError(Exception):
+    def __init__(self, at: int, cause: str) -> None:
+        super().__init__(cause)
+        self.at, self.cause = at, cause
+
+    def shown_in(self, source: str) -> str:
+        """The cause, then the rule's line with a caret under the place."""
+        start = source.rfind("\n", 0, self.at) + 1
+        start = max(start, self.at - 200)
+        line = source[start : self.at + 200].split("\n")[0].replace("\t", " ")
+        return f"{self.cause}\n    {line}\n    {' ' * (self.at - start)}^"
+
+
+@dataclass(frozen=True, slots=True)
+class Syntax:
+    """A node named after its grammar rule. `text` is its one token: an operator, name or literal."""
+
+    kind: str
+    text: str
+    at: int
+    children: tuple["Syntax", ...]
+
+
+@functools.cache
+def _parser() -> Any:
+    from lark import Lark
+
+    return Lark(_GRAMMAR, start="expr", parser="lalr", maybe_placeholders=False)
+
+
+def parse(source: str) -> Syntax:
+    from lark import Token, UnexpectedInput
+
+    def convert(tree: Any, depth: int) -> Syntax:
+        token: Any = next(child for child in tree.children if isinstance(child, Token))
+        if depth > MAX_DEPTH:
+            raise RuleError(token.start_pos, f"nested deeper than {MAX_DEPTH}; split the rule")
+        inner = (convert(c, depth + 1) for c in tree.children if not isinstance(c, Token))
+        return Syntax(str(tree.data), str(token), token.start_pos, tuple(inner))
+
+    if len(source) > MAX_LENGTH:
+        raise RuleError(0, f"longer than {MAX_LENGTH} characters; split the rule")
+    try:
+        return convert(_parser().parse(source), 1)
+    except UnexpectedInput as error:
+        if getattr(getattr(error, "token", None), "type", "") == "$END":
+            raise RuleError(len(source.rstrip()), "the rule ends too soon") from None
+        raise RuleError(error.pos_in_stream or 0, "this is not in the subset of CEL") from None
+
+
+def string_value(node: Syntax) -> str:
+    def unescape(found: re.Match[str]) -> str:
+        if found[5] in _SIMPLE:
+            return _SIMPLE[found[5]]
+        code = -1 if found[5] else int(found[found.lastindex or 0], 8 if found[4] else 16)
+        if not 0 <= code <= 0x10FFFF or 0xD800 <= code <= 0xDFFF:
+            raise RuleError(node.at, f"{found[0]} is not an escape for a character")
+        return chr(code)
+
+    text = node.text.lstrip("rR")
+    fence = 3 if len(text) >= 6 and text[0] == text[1] == text[2] else 1
+    body = re.sub("\r\n?", "\n", text[fence:-fence])
+    return body if node.text[0] in "rR" else _ESCAPE.sub(unescape, body)
