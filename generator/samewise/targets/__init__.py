@@ -1,0 +1,1 @@
+"""Spells a Contract in each language. A target never reads a schema keyword."""

@@ -1,0 +1,45 @@
+"""Patterns as Go functions: from regexp where it can, else from our own matcher."""
+
+from dataclasses import replace
+
+from samewise.contract.patterns import tree
+from samewise.contract.patterns.program import compile_program
+from samewise.contract.patterns.spelling import ASCII_CLASSES, ECMASCRIPT, Engine, spell
+
+_RE2 = Engine(lambda code: f"\\x{{{code:x}}}", ECMASCRIPT.edges, ASCII_CLASSES, unsafe="`")
+_MAX_COUNT = 1000
+"""regexp's limit on a repeat count, and on the product of nested ones."""
+
+
+def compiled(pattern: tree.Pattern) -> str:
+    """An expression of type func(string) bool."""
+    if not tree.needs_backtracking(pattern.tree):
+        return f"pattern(`{spell(_within_limit(pattern.tree)[0], _RE2)}`)"
+    program = compile_program(pattern.tree)
+    sets = (", ".join(f"{low}, {high + 1}" for low, high in ranges) for ranges in program.sets)
+    code, listed = ", ".join(map(str, program.code)), ", ".join(f"{{{text}}}" for text in sets)
+    return f"backtracker{{[]int{{{code}}}, [][]rune{{{listed}}}, {program.slots}}}.match"
+
+
+def _within_limit(term: tree.Term) -> tuple[tree.Term, int]:
+    """The term with large counts split into several repeats, and its product of nested counts."""
+    match term:
+        case tree.Series(items) | tree.Either(items):
+            parts = [_within_limit(item) for item in items]
+            return type(term)(tuple(part for part, _ in parts)), max([1, *(n for _, n in parts)])
+        case tree.Repeat(item, least, most):
+            item, weight = _within_limit(item)
+            room = _MAX_COUNT // weight
+            if max(least, most or 0) <= room:
+                return replace(term, item=item), weight * max(least, most or 0, 1)
+            pieces = [tree.Repeat(item, count, count) for count in _chunks(least, room)]
+            optional = [None] if most is None else _chunks(most - least, room)
+            return tree.Series(
+                (*pieces, *(tree.Repeat(item, 0, count) for count in optional))
+            ), weight * room
+        case _:
+            return term, 1
+
+
+def _chunks(total: int, size: int) -> list[int]:
+    return [min(size, total - done) for done in range(0, total, size)]

@@ -1,0 +1,45 @@
+"""Builds the generated packages into programs that speak the port protocol."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from samewise.errors import SamewiseError
+from samewise.schema.settings import ContractSpec
+from samewise.targets.packages import Compiled, attempt_all, target
+
+
+@dataclass(frozen=True, slots=True)
+class Built:
+    commands: dict[str, list[str]]
+    """By language."""
+    failures: dict[str, str]
+    """Why a contract was not generated, by its name. The ports answer `unsupported` for it."""
+
+
+def missing_tools(language: str) -> str | None:
+    return target(language).missing_tools()
+
+
+def build_ports(
+    specs: Sequence[ContractSpec], languages: Sequence[str], folder: Path, *, keep_going: bool
+) -> Built:
+    for language in languages:
+        if missing := missing_tools(language):
+            raise SamewiseError(f"cannot build the {language} port", fix=missing)
+    compiled: list[Compiled] = []
+    failures: dict[str, str] = {}
+    for spec, outcome in zip(specs, attempt_all(specs, languages), strict=True):
+        if isinstance(outcome, Compiled):
+            compiled.append(outcome)
+        elif keep_going:
+            failures[spec.name] = str(outcome)
+        else:
+            raise outcome
+    commands = {}
+    for language in languages:
+        packages = {contract.name: contract.packages[language] for contract in compiled}
+        commands[language] = target(language).build_port(
+            packages, failures, folder.resolve() / language
+        )
+    return Built(commands, failures)

@@ -1,0 +1,21 @@
+"""Imports a generated Python package from memory, for the verbs that judge documents."""
+
+import sys
+from types import ModuleType
+
+from samewise.targets.target import Files
+
+_ORDER = ("runtime", "models", "rules", "codec", "__init__")
+
+
+def import_package(name: str, files: Files) -> ModuleType:
+    package = sys.modules[f"_samewise_{name}"] = ModuleType(f"_samewise_{name}")
+    package.__path__ = []
+    for stem in (stem for stem in _ORDER if f"{stem}.py" in files):
+        module = package if stem == "__init__" else ModuleType(f"{package.__name__}.{stem}")
+        module.__package__ = package.__name__
+        sys.modules[module.__name__] = module
+        exec(compile(files[f"{stem}.py"], f"<{name}/{stem}.py>", "exec"), vars(module))
+        if module is not package:
+            setattr(package, stem, module)
+    return package

@@ -1,0 +1,44 @@
+"""Patterns as Python constants: for `re` where it means the same, else for our own matcher."""
+
+from samewise.contract.patterns import tree
+from samewise.contract.patterns.program import compile_program
+from samewise.contract.patterns.spelling import ASCII_CLASSES, Engine, spell
+
+_RE = Engine(
+    code_point=lambda c: (
+        f"\\x{c:02x}" if c < 256 else f"\\u{c:04x}" if c < 65536 else f"\\U{c:08x}"
+    ),
+    # Before 3.14, \B does not match in an empty string.
+    edges={"start": "^", "end": "\\Z", "boundary": "\\b", "inside": "(?!\\b)"},
+    classes=ASCII_CLASSES,
+    unsafe='"',
+)
+
+
+def compiled(pattern: tree.Pattern) -> str:
+    """An expression whose value has a `search` method."""
+    terms = list(tree.walk(pattern.tree))
+    varying = any(isinstance(t, tree.Look) and t.behind and _width(t.item) is None for t in terms)
+    if not varying and not any(isinstance(term, tree.Backreference) for term in terms):
+        return f're.compile(r"{spell(pattern.tree, _RE)}", re.ASCII)'
+    program = compile_program(pattern.tree)
+    sets = tuple(
+        tuple(end for low, high in ranges for end in (low, high + 1)) for ranges in program.sets
+    )
+    return f"Backtracker({program.code}, {sets}, {program.slots})"
+
+
+def _width(term: tree.Term) -> int | None:
+    widths = [] if isinstance(term, tree.Look) else list(map(_width, tree.children(term)))
+    known = [width for width in widths if width is not None]
+    match term:
+        case _ if len(known) < len(widths):
+            return None
+        case tree.Chars():
+            return 1
+        case tree.Either():
+            return known[0] if len(set(known)) == 1 else None
+        case tree.Repeat(_, least, most):
+            return known[0] * least if least == most else None
+        case _:
+            return sum(known)

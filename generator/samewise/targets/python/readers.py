@@ -1,0 +1,274 @@
+"""Writes the readers, which check a parsed value and build its model in one pass.
+
+A reader raises Mismatch or KeyError at the first fault. It is handed the assertions that are
+still pending on its value, pushes down those on members and items, and tests the rest itself.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import assert_never
+
+from samewise.contract import checks as c
+from samewise.contract import shapes as s
+from samewise.contract.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind
+from samewise.contract.type_names import variant_name
+from samewise.rules.tree import Invariant
+from samewise.schema.json import SAFE_MAX
+from samewise.targets.checking import CheckWriter
+from samewise.targets.conditions import Simple, holds, is_kind
+from samewise.targets.python.names import EXTRAS, Names, absent, literal
+from samewise.targets.python.pending import Pending, narrowed, pending_of, within_arm
+from samewise.targets.python.spelling import block
+from samewise.targets.spelling import TRUE, Spot
+from samewise.targets.text import Lines, quoted
+
+_SCALAR_KINDS = {
+    "null": Kind.NULL,
+    "boolean": Kind.BOOLEAN,
+    "string": Kind.STRING,
+    "number": c.NUMBER,
+}
+
+
+class ReaderWriter:
+    def __init__(
+        self,
+        checks: CheckWriter,
+        names: Names,
+        invariants: dict[s.TypeId, list[tuple[str, Invariant]]],
+    ) -> None:
+        self.checks, self.names, self.invariants = checks, names, invariants
+        self.lang, self.facts, self.types = checks.lang, checks.facts, checks.contract.types
+        self.functions: dict[str, str] = {}
+        self._names: dict[tuple[s.Shape, Pending], str] = {}
+
+    def reader(self, shape: s.Shape, pending: Pending = ()) -> str:
+        """The name of a function that reads one value."""
+        body = self._body(shape)
+        if isinstance(body, s.Record):
+            pending = self._beyond(body, pending)
+        if (shape, pending) not in self._names:
+            label = variant_name(shape, lambda type_id: self.types[type_id].name)
+            name = self.lang.space.claim(self.lang.function_name("read", label))
+            self._names[shape, pending], self.functions[name] = name, ""
+            annotation = self.names.annotation(shape, "models.")
+            if isinstance(body, s.Record) and isinstance(shape, s.Named) and not pending:
+                lines = self._record(shape.id, body)
+            elif isinstance(body, s.Union):
+                lines = [f"m: {annotation}", *self._union(body, pending)]
+            else:
+                lines = self._store(
+                    body.item if isinstance(body, s.Alias) else shape, pending, "v", "m"
+                )
+                lines = [f"m: {annotation}", *lines, "return m"]
+            self.functions[name] = "\n".join(block(f"def {name}(v: Any) -> {annotation}", lines))
+        return self._names[shape, pending]
+
+    def _body(self, shape: s.Shape) -> s.Body | None:
+        return self.types[shape.id].body if isinstance(shape, s.Named) else None
+
+    def _beyond(self, record: s.Record, pending: Pending) -> Pending:
+        """What is pending besides what the record's own reader enforces."""
+        own = set(record.assertions)
+        return tuple(a for a in narrowed(self.facts, pending, Kind.OBJECT) if a not in own)
+
+    def _require(
+        self, var: str, kinds: Kind, pending: Sequence[Assertion], known: Kind = ANYTHING
+    ) -> Lines:
+        """Raise unless the value is of these kinds and passes what is pending."""
+        conds = [is_kind(self.lang, var, kinds, known)]
+        simple = [a for a in pending if isinstance(a, Simple | c.Required)]
+        conds += (holds(self.lang, assertion, var, kinds) for assertion in simple)
+        if others := [assertion for assertion in pending if assertion not in simple]:
+            function = self.checks.function_for(others, "constraints")
+            conds.append(self.lang.call(function, Spot(var), report=False))
+        return self.lang.when(~self.lang.every(conds), ["raise Mismatch"])
+
+    def _store(
+        self, shape: s.Shape, pending: Pending, var: str, target: str, known: Kind = ANYTHING
+    ) -> Lines:
+        if not isinstance(shape, s.Nullable):
+            lines, value = self._convert(shape, pending, var, known)
+            return [*lines, f"{target} = {value}"]
+        null = self._store(s.NULL, pending, var, target, Kind.NULL)
+        other = self._store(shape.item, pending, var, target)
+        return self.lang.when(self.lang.is_kind(var, Kind.NULL), null, other)
+
+    def _convert(
+        self, shape: s.Shape, pending: Pending, var: str, known: Kind
+    ) -> tuple[Lines, str]:
+        """The lines that check the value, and the expression for its model."""
+
+        def require(kinds: Kind, implied: Sequence[c.Value] = ()) -> Lines:
+            left = narrowed(self.facts, pending, kinds)
+            left = tuple(
+                a
+                for a in left
+                if not (implied and isinstance(a, c.Among) and set(implied) <= set(a.values))
+            )
+            return self._require(var, kinds, left, known)
+
+        match self._body(shape) or shape:
+            case s.AnyValue(kinds):
+                return require(kinds), var
+            case s.Const(value):
+                same = self._require(var, ANYTHING, [c.Among("const", (value,))])
+                known = value.kind & ~Kind.FRACTION
+                return same + require(known, [value]), literal(value.json)
+            case s.Scalar(name) if name in s.INTEGERS:
+                small = f"type({var}) is int and {'0' if name == 'uint64' else -SAFE_MAX} <= {var} <= {SAFE_MAX}"
+                return require(Kind.INTEGER), f"{var} if {small} else {name}({var})"
+            case s.Scalar(name):
+                return require(_SCALAR_KINDS[name]), {
+                    "number": f"float({var})",
+                    "null": "None",
+                }.get(name, var)
+            case s.Enum(base, values):
+                cls = self.names.annotation(shape, "models.")
+                table = self.lang.constant(
+                    self.lang.function_name("by", cls[7:]).upper(),
+                    f"{{member.value: member for member in {cls}}}",
+                )
+                kinds = Kind.STRING if base == s.STRING else Kind.INTEGER
+                return require(kinds, [value for value, _ in values]), f"{table}[{var}]"
+            case s.ListOf(item) | s.MapOf(item) as container:
+                kind = Kind.ARRAY if isinstance(container, s.ListOf) else Kind.OBJECT
+                left, inner = self._push_down(narrowed(self.facts, pending, kind))
+                lines, value = self._elements(item, inner, var, kind)
+                return self._require(var, kind, left, known) + lines, value
+            case s.Tuple(fields, extras):
+                readers = [self.reader(f.shape) for f in fields] + [self.reader(extras or s.ANY)]
+                return require(Kind.ARRAY), f"read_tuple({var}, {', '.join(readers)})"
+            case s.Record() as record:
+                left = self._beyond(record, pending)
+                lines = self._require(var, Kind.OBJECT, left, known) if left else []
+                return lines, f"{self.reader(shape)}({var})"
+            case s.Alias(s.Scalar() | s.Const() as item):
+                return self._convert(item, pending, var, known)
+            case s.Alias() | s.Union() | s.Nullable() | s.Named():
+                return [], f"{self.reader(shape, pending)}({var})"
+            case other:
+                assert_never(other)
+
+    def _push_down(self, pending: Sequence[Assertion]) -> tuple[list[Assertion], Pending]:
+        """What is left to test of a list or map, and what is pending on each of its values."""
+        left, inner = [], []
+        for assertion in pending:
+            match assertion:
+                case c.Items((), rest) | c.Members((), (), rest):
+                    inner.append(rest or ALWAYS)
+                case _:
+                    left.append(assertion)
+        return left, pending_of(inner)
+
+    def _elements(self, item: s.Shape, pending: Pending, var: str, kind: Kind) -> tuple[Lines, str]:
+        each = f"{var}_item"
+        lines, value = self._convert(item, pending, each, ANYTHING)
+        if value == each:
+            values = var if kind == Kind.ARRAY else f"{var}.values()"
+            return block(f"for {each} in {values}", lines) if lines else [], var
+        value = f"{self.reader(item, pending)}({each})" if lines else value
+        if kind == Kind.ARRAY:
+            return [], f"[{value} for {each} in {var}]"
+        return [], f"{{key: {value} for key, {each} in {var}.items()}}"
+
+    def _union(self, union: s.Union, pending: Pending) -> Lines:
+        lines: Lines = []
+        for index, arm in enumerate(union.arms):
+            tag = TRUE
+            if arm.tag:
+                tag = self.lang.is_string_among(
+                    f"v.get({quoted(arm.tag[0])})", arm.tag[1], known=False
+                )
+            left = within_arm(self.facts, pending, arm, union.arms[:index])
+            body = [*self._store(arm.shape, left, "v", "m", arm.kinds), "return m"]
+            lines += self.lang.when(self.checks.takes(arm, "v", tag), body)
+        return [*lines, "raise Mismatch"]
+
+    def _record(self, type_id: s.TypeId, record: s.Record) -> Lines:
+        lang, names = self.lang, self.names.fields(type_id)
+        fields = [field for field in record.fields if field.guard is None]
+        left, rest = self._unread(record, fields)
+        lines = self._require("v", Kind.OBJECT, left)
+        lines += [f"m = new(models.{self.types[type_id].name})"]
+        lines += ["x: Any"] if record.fields else []
+        count = str(sum(field.required for field in fields))
+        if not all(field.required for field in fields):
+            lines, count = [*lines, f"n = {count}"], "n"
+        for field in fields:
+            target = f"m.{names[field.key]}"
+            read = [
+                f"x = v[{quoted(field.key)}]",
+                *self._store(field.shape, pending_of(field.checks), "x", target),
+            ]
+            unset = [f"{target} = {absent(field)}"]
+            lines += (
+                read
+                if field.required
+                else lang.when(lang.has("v", field.key), [*read, "n += 1"], unset)
+            )
+        if record.extras is None:
+            lines += lang.when(lang.relation("len(v)", "!=", count), ["raise Mismatch"])
+        else:
+            lines += self._extras(record, record.extras, names, rest, count)
+        for function, invariant in self.invariants.get(type_id, ()):
+            lines.append(
+                f"hold(rules.{function}, m, v, {quoted(invariant.id)}, {quoted(invariant.message)})"
+            )
+        return [*lines, "return m"]
+
+    def _unread(
+        self, record: s.Record, fields: list[s.Field]
+    ) -> tuple[list[Assertion], list[CheckId]]:
+        """The assertions that reading the fields does not enforce, and the checks on each extra."""
+        keys = {field.key for field in fields}
+        required = {field.key for field in fields if field.required}
+        left: list[Assertion] = []
+        rest: list[CheckId] = []
+        for assertion in record.assertions:
+            if isinstance(assertion, c.Members):
+                if not assertion.patterns and keys.issuperset(assertion.by_key):
+                    rest.append(assertion.rest or ALWAYS)
+                elif record.extras is not None:
+                    named = tuple((k, ALWAYS if k in keys else i) for k, i in assertion.named)
+                    left.append(replace(assertion, named=named))
+            elif not (isinstance(assertion, c.Required) and required.issuperset(assertion.keys)):
+                left.append(assertion)
+        return left, rest
+
+    def _extras(
+        self,
+        record: s.Record,
+        shape: s.Shape,
+        names: dict[str, str],
+        rest: list[CheckId],
+        count: str,
+    ) -> Lines:
+        lang = self.lang
+        declared = [field.key for field in record.fields if field.guard is None]
+        listed = lang.is_string_among("k", declared, known=True) if declared else None
+        others = (
+            f"{{k: v[k] for k in v if {listed.no}}} if len(v) > {count} else {{}}"
+            if listed
+            else "dict(v)"
+        )
+        lines = [f"others: Any = {others}"]
+        guarded = [field for field in record.fields if field.guard is not None]
+        if guarded:  # Each must pass these before it is taken out of the extras.
+            passes = lang.every(self.checks.passes(check, "x") for check in rest)
+            tests = lang.when(~passes, ["raise Mismatch"])
+            lines, rest = lines + (block("for x in others.values()", tests) if tests else []), []
+        for field in guarded:
+            key, target = quoted(field.key), f"m.{names[field.key]}"
+            fits = lang.every(
+                [
+                    lang.has("others", field.key),
+                    self.checks.passes(field.guard or ALWAYS, f"v[{key}]"),
+                ]
+            )
+            read = [f"x = others.pop({key})", *self._store(field.shape, (), "x", target)]
+            lines += lang.when(fits, read, [f"{target} = {absent(field)}"])
+        checks, value = self._elements(shape, pending_of(rest), "others", Kind.OBJECT)
+        if len(lines) == 1 and not checks and value == "others":
+            return [f"m.{EXTRAS} = {others}"]
+        return [*lines, *checks, f"m.{EXTRAS} = {value}"]

@@ -1,0 +1,171 @@
+"""Assembles codec.ts: the public functions, the checks, and what fits a checked value to its type."""
+
+from collections.abc import Callable
+
+from samewise.contract import shapes as s
+from samewise.contract.graphs import reachable
+from samewise.contract.model import Contract
+from samewise.contract.type_names import variant_name
+from samewise.targets.api import api_values
+from samewise.targets.checking import CheckWriter
+from samewise.targets.shaking import shake
+from samewise.targets.spelling import TRUE
+from samewise.targets.text import Lines, render
+from samewise.targets.typescript.names import Names, string
+from samewise.targets.typescript.rules import TypeScriptRules
+from samewise.targets.typescript.spelling import SYNTAX, TypeScriptSpelling
+
+_FITS = {"number": "fitNumber", "integer": "fitInt", "int64": "fitInt64", "uint64": "fitUint64"}
+
+
+def declarations(
+    contract: Contract, names: Names, rules: TypeScriptRules, runtime: frozenset[str]
+) -> list[str]:
+    lang = TypeScriptSpelling(runtime)
+    checks = CheckWriter(contract, lang)
+    fits = _Fits(contract, checks, lang, rules)
+    values = api_values(contract, lambda entry: names.type(entry.shape, "models."))
+    public = render("typescript/api.ts.j2", **values).strip().split("\n\n")
+    codecs = []
+    for entry in contract.entries:
+        fit = fits.function(entry.shape)
+        arguments = [
+            checks.function(entry.check),
+            *filter(None, [fit, "true" * fits.always(entry.shape)]),
+        ]
+        call = f"codec<{names.type(entry.shape, 'models.')}>({', '.join(arguments)})"
+        codecs.append(f"export const {entry.name}Codec = /* @__PURE__ */ {call};")
+    private = [*lang.constants.values(), *checks.functions.values(), *fits.functions.values()]
+    return [*public, *codecs, *shake(private, SYNTAX.used("\n".join(codecs)), SYNTAX)]
+
+
+class _Fits:
+    def __init__(
+        self,
+        contract: Contract,
+        checks: CheckWriter,
+        lang: TypeScriptSpelling,
+        rules: TypeScriptRules,
+    ) -> None:
+        self.types, self.checks, self.lang, self.rules = contract.types, checks, lang, rules
+        self.functions: dict[str, str] = {}
+        self._names: dict[s.Shape, str] = {}
+        filled = [
+            i
+            for i, d in self.types.items()
+            if isinstance(d.body, s.Record) and any(f.fills for f in d.body.fields)
+        ]
+        self.always = self._holding(("int64", "uint64"), [*contract.invariants])
+        self._needed = self._holding(tuple(_FITS), [*contract.invariants, *filled])
+
+    def _holding(
+        self, scalars: tuple[str, ...], types: list[s.TypeId]
+    ) -> Callable[[s.Shape], bool]:
+        """A test of whether a shape holds, at any depth, one of these scalars or types."""
+        users: dict[s.Shape, list[s.Shape]] = {}
+        for type_id, definition in self.types.items():
+            for leaf in s.leaves(definition.body):
+                users.setdefault(leaf, []).append(s.Named(type_id))
+        starts = [leaf for leaf in users if isinstance(leaf, s.Scalar) and leaf.name in scalars]
+        found = set(reachable([*starts, *map(s.Named, types)], lambda shape: users.get(shape, ())))
+        return lambda shape: any(
+            leaf in found or (isinstance(leaf, s.Scalar) and leaf.name in scalars)
+            for leaf in s.leaves(shape)
+        )
+
+    def function(self, shape: s.Shape | None) -> str | None:
+        """The name of the function that fits a value to the shape; None if it fits as it is."""
+        if shape is None or not self._needed(shape):
+            return None
+        if isinstance(shape, s.Scalar):
+            return _FITS[shape.name]
+        body = self.types[shape.id].body if isinstance(shape, s.Named) else None
+        if isinstance(body, s.Alias) and isinstance(body.item, s.Scalar):
+            return self.function(body.item)
+        if shape not in self._names:
+            label = variant_name(shape, lambda i: self.types[i].name) + "OrNull" * isinstance(
+                shape, s.Nullable
+            )
+            name = self._names[shape] = self.lang.space.claim(f"fit{label}")
+            self.functions[name] = ""
+            lines = self._body(shape, body)
+            self.functions[name] = "\n".join(
+                self.lang.block(f"function {name}(v: unknown, f: Fitting): unknown", lines)
+            )
+        return self._names[shape]
+
+    def _body(self, shape: s.Shape, body: s.Body | None) -> Lines:
+        lang, lines = self.lang, list[str]()
+        match body or shape:
+            case s.Nullable(item):
+                return [f"return v === null ? v : {self._call(item)};"]
+            case s.Alias(item):
+                return [f"return {self._call(item)};"]
+            case s.ListOf(item):
+                lines = [f"eachItem(v, f, {self.function(item)});"]
+            case s.MapOf(item):
+                lines = [f"eachMember(v, f, {self.function(item)});"]
+            case s.Tuple(fields, extras):
+                lines = [
+                    f"member(v, f, {f.key}, {fit});"
+                    for f in fields
+                    if (fit := self.function(f.shape))
+                ]
+                lines += (
+                    [f"eachItem(v, f, {rest}, {len(fields)});"]
+                    if (rest := self.function(extras))
+                    else []
+                )
+            case s.Union(arms):
+                last = max(index for index, arm in enumerate(arms) if self._needed(arm.shape))
+                for arm in arms[: last + 1]:
+                    tag = (
+                        lang.is_string_among(lang.tag(arm.tag[0]), arm.tag[1], known=False)
+                        if arm.tag
+                        else TRUE
+                    )
+                    lines += lang.when(
+                        self.checks.takes(arm, "v", tag), [f"return {self._call(arm.shape)};"]
+                    )
+            case s.Record() as record if isinstance(shape, s.Named):
+                lines = self._record(shape.id, record)
+        return [*lines, "return v;"]
+
+    def _call(self, shape: s.Shape) -> str:
+        function = self.function(shape)
+        return (
+            "v"
+            if function is None
+            else f"{function}(v)"
+            if function == "fitNumber"
+            else f"{function}(v, f)"
+        )
+
+    def _record(self, type_id: s.TypeId, record: s.Record) -> Lines:
+        lang, rest = self.lang, self.function(record.extras)
+        fills = [
+            f"fill(v, {string(f.key)}, {string(f.default.text)});"
+            for f in record.fields
+            if f.default and f.fills
+        ]
+        lines = lang.when(lang.test("f.defaults"), fills)
+        for field in record.fields:
+            own, spilled = (
+                [f"member(v, f, {string(field.key)}, {fit});"] if fit else []
+                for fit in (self.function(field.shape), rest)
+            )
+            if field.guard is None:
+                lines += own
+            elif own or spilled:
+                lines += lang.when(
+                    self.checks.passes(field.guard, lang.tag(field.key)), own, spilled
+                )
+        if rest:
+            lines.append(
+                f"eachMember({', '.join(['v', 'f', rest, *(string(f.key) for f in record.fields)])});"
+            )
+        for function, rule in self.rules.invariants.get(type_id, ()):
+            lines.append(
+                f"hold(v, f, rules.{function}, {string(rule.id)}, {string(rule.message)});"
+            )
+        return lines

@@ -1,0 +1,142 @@
+package runtime
+
+import (
+	"fmt"
+	"math"
+)
+
+// DecodeOption changes how a document is decoded.
+type DecodeOption func(*decodeOptions)
+
+type decodeOptions struct {
+	maxBytes int
+	defaults bool
+}
+
+// WithDefaults gives absent members the schema's defaults.
+func WithDefaults() DecodeOption {
+	return func(o *decodeOptions) { o.defaults = true }
+}
+
+// WithMaxBytes changes the limit on a document's size from 64 MiB, to 2 GiB at most.
+func WithMaxBytes(size int) DecodeOption {
+	return func(o *decodeOptions) { o.maxBytes = size }
+}
+
+// Codec decodes, encodes and validates one type. It is safe for concurrent use.
+type Codec[T any] struct {
+	check check
+	read  func(*tape, int) T
+	write func(*writer, *T)
+}
+
+// outOfSteps is what a pattern's matcher panics with, to end the decoding at once.
+type outOfSteps struct{}
+
+// Decode returns the model of a JSON document, or a *ValidationError with every fault.
+// The model shares no memory with data.
+func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err error) {
+	o := decodeOptions{maxBytes: 64 << 20}
+	if len(options) > 0 {
+		chosen := o
+		for _, option := range options {
+			option(&chosen)
+		}
+		o = chosen
+	}
+	if limit := min(o.maxBytes, math.MaxInt32); len(data) > limit {
+		return model, refusal("limit", fmt.Sprintf("is larger than %d bytes", limit))
+	}
+	t := tapes.Get().(*tape)
+	defer func() {
+		t.release()
+		if cause := recover(); cause == (outOfSteps{}) {
+			err = refusal("limit", "takes too many steps to match a pattern")
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	if err = t.scan(string(data)); err != nil {
+		return model, err
+	}
+	if !c.check(t, 0, nil) {
+		r := &report{t: t}
+		c.check(t, 0, r)
+		return model, &ValidationError{t.place(0, r.found)}
+	}
+	built := c.read(t, 0)
+	if len(t.flaws) > 0 {
+		return model, &ValidationError{t.place(0, earliestStage(t.flaws))}
+	}
+	if t.defaults = o.defaults; o.defaults {
+		built = c.read(t, 0) // Invariants have judged the document as it was written.
+	}
+	return built, nil
+}
+
+// earliestStage keeps the faults of integer width if there are any, or else those of invariants.
+func earliestStage(flaws []finding) (kept []finding) {
+	for _, flaw := range flaws {
+		if flaw.keyword == "range" {
+			kept = append(kept, flaw)
+		}
+	}
+	if kept == nil {
+		return flaws
+	}
+	return kept
+}
+
+// Encode returns the model as JSON. It does not validate, but refuses what JSON cannot hold.
+func (c Codec[T]) Encode(model T) ([]byte, error) {
+	return encodeWith(&model, c.write)
+}
+
+// FromValue is Decode for parsed JSON, such as encoding/json puts in an any.
+func (c Codec[T]) FromValue(value JSONValue, options ...DecodeOption) (model T, err error) {
+	data, err := encodeWith(&value, writeValue)
+	if err != nil {
+		return model, err
+	}
+	return c.Decode(data, append([]DecodeOption{WithMaxBytes(len(data))}, options...)...)
+}
+
+// ToValue is Encode to plain maps and slices.
+func (c Codec[T]) ToValue(model T) (JSONValue, error) {
+	t := new(tape)
+	data, err := c.Encode(model)
+	if err == nil {
+		err = t.scan(string(data))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return readValue(t, 0), nil
+}
+
+// Validate returns what is wrong with a model built in code, as a *ValidationError, or nil.
+func (c Codec[T]) Validate(model T) error {
+	data, err := c.Encode(model)
+	if err == nil {
+		_, err = c.Decode(data, WithMaxBytes(len(data)))
+	}
+	return err
+}
+
+// unmarshal stores the part of a decoded value that is an M. Null, where allowed, changes nothing.
+func unmarshal[T, M any](c Codec[T], data []byte, m *M, part func(*T) *M) error {
+	model, err := c.Decode(data)
+	if err != nil {
+		return err
+	}
+	if found := part(&model); found != nil {
+		*m = *found
+	} else if string(data) != "null" {
+		return refusal("type", fmt.Sprintf("is valid, but is not a %T; use its Codec", *m))
+	}
+	return nil
+}
+
+func itself[T any](model *T) *T {
+	return model
+}

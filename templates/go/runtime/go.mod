@@ -1,0 +1,3 @@
+module samewise/runtime
+
+go 1.22

@@ -1,0 +1,112 @@
+package runtime
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// A backtracker matches the patterns that regexp cannot: those with lookaround or backreferences.
+type backtracker struct {
+	code  []int    // three numbers to an instruction
+	sets  [][]rune // for each set, the code points at which it starts and stops by turns
+	slots int
+}
+
+func (b backtracker) match(text string) bool {
+	m := matching{b, text, 1000000 + 200*utf8.RuneCountInString(text)}
+	slots, seen := make([]int, b.slots), map[int]bool{}
+	for i := range slots {
+		slots[i] = -1
+	}
+	for at := 0; at <= len(text); at++ {
+		if at == len(text) || utf8.RuneStart(text[at]) {
+			if _, ok := m.run(thread{0, at, slots}, seen); ok {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+type matching struct {
+	backtracker
+	text  string
+	steps int
+}
+
+type thread struct {
+	pc, at int
+	slots  []int
+}
+
+func (m *matching) run(h thread, seen map[int]bool) ([]int, bool) {
+	var stack []thread
+	for {
+		if m.steps--; m.steps < 0 {
+			panic(outOfSteps{})
+		}
+		op, a, b, ok := m.code[3*h.pc], m.code[3*h.pc+1], m.code[3*h.pc+2], true
+		h.pc++
+		switch op {
+		case 0: // match
+			return h.slots, true
+		case 1: // character
+			r, size := utf8.DecodeRuneInString(m.text[h.at:])
+			if b < 0 {
+				r, size = utf8.DecodeLastRuneInString(m.text[:h.at])
+			}
+			set := m.sets[a]
+			ok = size > 0 && sort.Search(len(set), func(i int) bool { return set[i] > r })%2 == 1
+			h.at += b * size
+		case 2: // split
+			state := h.pc*(len(m.text)+1) + h.at
+			if ok = !seen[state]; ok {
+				stack = append(stack, thread{b, h.at, h.slots})
+			}
+			if m.slots == 0 {
+				seen[state] = true
+			}
+			h.pc = a
+		case 3: // jump
+			h.pc = a
+		case 4: // edge
+			edge := m.isWord(h.at-1) != m.isWord(h.at)
+			ok = [...]bool{h.at == 0, h.at == len(m.text), edge, !edge}[a]
+		case 5: // lookaround
+			slots, found := m.run(h, map[int]bool{})
+			if ok, h.pc = found == (a == 0), b; found {
+				h.slots = slots
+			}
+		case 6: // save or unset
+			h.slots = slices.Clone(h.slots)
+			if h.slots[a] = h.at; b == 0 {
+				h.slots[a] = -1
+			}
+		case 7: // backreference
+			same := ""
+			if h.slots[a] >= 0 && h.slots[a+1] >= 0 {
+				same = m.text[h.slots[a]:h.slots[a+1]]
+			}
+			ok = b > 0 && strings.HasPrefix(m.text[h.at:], same) || b < 0 && strings.HasSuffix(m.text[:h.at], same)
+			h.at += b * len(same)
+		default: // moved on
+			ok = h.slots[a] != h.at
+		}
+		if !ok {
+			if len(stack) == 0 {
+				return nil, false
+			}
+			h, stack = stack[len(stack)-1], stack[:len(stack)-1]
+		}
+	}
+}
+
+func (m *matching) isWord(at int) bool {
+	if at < 0 || at >= len(m.text) {
+		return false
+	}
+	c := m.text[at]
+	return c == '_' || c-'0' <= 9 || (c|' ')-'a' < 26
+}

@@ -1,0 +1,102 @@
+package runtime
+
+import "math"
+
+const maxSafeInteger = 1<<53 - 1
+
+// flaw notes a fault of integer width or an invariant, met while a model is built.
+func (t *tape) flaw(v int, keyword, message, id string) {
+	t.flaws = append(t.flaws, finding{v, keyword, message, id})
+}
+
+func readString(t *tape, v int) string {
+	return t.text(v)
+}
+
+func readBool(t *tape, v int) bool {
+	return t.isBool(v, true)
+}
+
+func readNumber(t *tape, v int) float64 {
+	return t.double(v)
+}
+
+func readInt(t *tape, v int) int64 {
+	value := t.double(v)
+	if math.Abs(value) > maxSafeInteger {
+		t.flaw(v, "range", "is beyond 2^53-1; give its schema format int64 to hold it", "")
+	}
+	return int64(value)
+}
+
+func readInt64(t *tape, v int) int64 {
+	if t.tokens[v].form == formPlain {
+		return int64(t.tokens[v].bits)
+	}
+	value := t.double(v)
+	if value < -(1<<63) || value >= 1<<63 {
+		t.flaw(v, "range", "does not fit int64; use format uint64, or send a string", "")
+	}
+	return int64(value)
+}
+
+func readUint64(t *tape, v int) uint64 {
+	value := t.double(v)
+	if value >= 0 && t.tokens[v].form != formDouble {
+		return t.tokens[v].bits
+	}
+	if value < 0 || value >= 1<<64 {
+		t.flaw(v, "range", "does not fit uint64; use format int64, or send a string", "")
+	}
+	return uint64(value)
+}
+
+func readValue(t *tape, v int) JSONValue {
+	switch token := t.tokens[v]; {
+	case token.kind == kindObject:
+		return readMapOf(t, v, readValue)
+	case token.kind == kindArray:
+		return readListOf(t, v, readValue)
+	case token.kind == kindString:
+		return t.text(v)
+	case token.kind == kindBoolean:
+		return token.bits == 1
+	case token.kind == kindNull:
+		return nil
+	case token.form == formPlain:
+		return int64(token.bits)
+	case token.form == formUnsigned:
+		return token.bits
+	}
+	return t.double(v)
+}
+
+func readListOf[T any](t *tape, v int, read func(*tape, int) T) []T {
+	items := make([]T, t.count(v))
+	for i, x := 0, v+1; i < len(items); i, x = i+1, t.end(x) {
+		items[i] = read(t, x)
+	}
+	return items
+}
+
+func readMapOf[T any](t *tape, v int, read func(*tape, int) T) map[string]T {
+	members := make(map[string]T, t.count(v))
+	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
+		members[t.text(k)] = read(t, k+1)
+	}
+	return members
+}
+
+func keep[T any](extras *map[string]T, key string, value T) {
+	if *extras == nil {
+		*extras = map[string]T{}
+	}
+	(*extras)[key] = value
+}
+
+// readDefault reads a default, which was checked when the package was generated.
+func readDefault[T any](text string, read func(*tape, int) T) T {
+	t := &tape{src: text, defaults: true}
+	t.scanValue(0, -100)
+	return read(t, 0)
+}

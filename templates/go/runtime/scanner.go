@@ -1,0 +1,333 @@
+package runtime
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+const maxDepth = 128
+
+// scan fills the tape. The scanning functions return the offset after what they read,
+// or the complement of the offset at which the text went wrong.
+func (t *tape) scan(src string) error {
+	t.src = src
+	at := t.scanValue(skipSpace(src, len(src)-len(strings.TrimPrefix(src, "\ufeff"))), 0)
+	if at >= 0 {
+		if at = skipSpace(src, at); at < len(src) {
+			at = ^at
+		}
+	}
+	switch {
+	case at >= 0 && t.overflow:
+		return refusal("range", "holds a number that no binary64 can")
+	case at >= 0:
+		return nil
+	case !utf8.ValidString(src):
+		return refusal("syntax", "is not valid UTF-8")
+	case isTooDeep(src):
+		return refusal("limit", fmt.Sprintf("is nested deeper than %d", maxDepth))
+	}
+	before := src[:min(^at, len(src))]
+	line := strings.Count(before, "\n") + 1
+	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+	return refusal("syntax", fmt.Sprintf("is not JSON: line %d, column %d", line, column))
+}
+
+// isTooDeep counts brackets outside strings, in text that may be malformed.
+func isTooDeep(src string) bool {
+	depth, quoted := 0, false
+	for i := 0; i < len(src) && depth <= maxDepth; i++ {
+		switch c := src[i]; {
+		case c == '\\' && i+1 < len(src) && (src[i+1] == '"' || src[i+1] == '\\'):
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return depth > maxDepth
+}
+
+func skipSpace(src string, at int) int {
+	for at < len(src) && src[at] <= ' ' && 1<<src[at]&uint64(1<<' '|1<<'\n'|1<<'\r'|1<<'\t') != 0 {
+		at++
+	}
+	return at
+}
+
+func (t *tape) scanValue(at, depth int) int {
+	if at >= len(t.src) {
+		return ^at
+	}
+	switch t.src[at] {
+	case '"':
+		return t.scanString(at + 1)
+	case '{':
+		return t.scanObject(at, depth+1)
+	case '[':
+		return t.scanArray(at, depth+1)
+	case 't':
+		return t.scanWord(at, "true", kindBoolean, 1)
+	case 'f':
+		return t.scanWord(at, "false", kindBoolean, 0)
+	case 'n':
+		return t.scanWord(at, "null", kindNull, 0)
+	}
+	return t.scanNumber(at)
+}
+
+func (t *tape) scanWord(at int, word string, kind uint8, bits uint64) int {
+	if !strings.HasPrefix(t.src[at:], word) {
+		return ^at
+	}
+	t.tokens = append(t.tokens, token{kind: kind, span: 1, bits: bits})
+	return at + len(word)
+}
+
+func (t *tape) scanArray(at, depth int) int {
+	src, v, count := t.src, len(t.tokens), 0
+	if depth > maxDepth {
+		return ^at
+	}
+	t.tokens = append(t.tokens, token{})
+	at = skipSpace(src, at+1)
+	for more := at >= len(src) || src[at] != ']'; more; count++ {
+		if at = t.scanValue(at, depth); at < 0 {
+			return at
+		}
+		at = skipSpace(src, at)
+		if more = at < len(src) && src[at] == ','; more {
+			at = skipSpace(src, at+1)
+		}
+	}
+	if at >= len(src) || src[at] != ']' {
+		return ^at
+	}
+	t.tokens[v] = token{kind: kindArray, span: int32(len(t.tokens) - v), bits: uint64(count)}
+	return at + 1
+}
+
+func (t *tape) scanObject(at, depth int) int {
+	src, v, count := t.src, len(t.tokens), 0
+	if depth > maxDepth {
+		return ^at
+	}
+	var seen [4]uint64 // One bit for each key, by a rough hash, rules out most repeats.
+	repeats := false
+	t.tokens = append(t.tokens, token{})
+	at = skipSpace(src, at+1)
+	for more := at >= len(src) || src[at] != '}'; more; count++ {
+		if at >= len(src) || src[at] != '"' {
+			return ^at
+		}
+		k := len(t.tokens)
+		if at = t.scanString(at + 1); at < 0 {
+			return at
+		}
+		key := t.text(k)
+		hash := uint8(len(key))
+		if n := len(key); n > 0 {
+			hash = hash*67 + key[0]*31 + key[n/2]*7 + key[n-1]
+		}
+		if bit := uint64(1) << (hash & 63); seen[hash>>6]&bit == 0 {
+			seen[hash>>6] |= bit
+		} else if !repeats {
+			t.tokens[v].span = int32(k - v)
+			repeats = count > 64 || t.has(v, key)
+		}
+		if at = skipSpace(src, at); at >= len(src) || src[at] != ':' {
+			return ^at
+		}
+		if at = t.scanValue(skipSpace(src, at+1), depth); at < 0 {
+			return at
+		}
+		at = skipSpace(src, at)
+		if more = at < len(src) && src[at] == ','; more {
+			at = skipSpace(src, at+1)
+		}
+	}
+	if at >= len(src) || src[at] != '}' {
+		return ^at
+	}
+	if repeats {
+		count = t.dropRepeats(v, count)
+	}
+	t.tokens[v] = token{kind: kindObject, span: int32(len(t.tokens) - v), bits: uint64(count)}
+	return at + 1
+}
+
+// dropRepeats keeps the last member of each key in the object that ends the tape.
+func (t *tape) dropRepeats(v, count int) int {
+	last := make(map[string]int, count)
+	for k := v + 1; k < len(t.tokens); k = t.end(k + 1) {
+		last[t.text(k)] = k
+	}
+	if len(last) < count {
+		to := v + 1
+		for k := v + 1; k < len(t.tokens); {
+			next := t.end(k + 1)
+			if last[t.text(k)] == k {
+				to += copy(t.tokens[to:], t.tokens[k:next])
+			}
+			k = next
+		}
+		t.tokens = t.tokens[:to]
+	}
+	return len(last)
+}
+
+func (t *tape) scanString(start int) int {
+	src := t.src
+	var text []byte // Used only once an escape is met.
+	for at, from := start, start; at < len(src); {
+		c := src[at]
+		switch {
+		case c-' ' < utf8.RuneSelf-' ' && c != '"' && c != '\\':
+			at++
+		case c == '"' && text == nil:
+			t.tokens = append(t.tokens, token{kind: kindString, span: 1, bits: uint64(start)<<32 | uint64(at)})
+			return at + 1
+		case c == '"':
+			t.tokens = append(t.tokens, token{kindString, formEscaped, 1, uint64(len(t.unescaped))})
+			t.unescaped = append(t.unescaped, string(append(text, src[from:at]...)))
+			return at + 1
+		case c == '\\':
+			r, size := unescape(src[at:])
+			if size == 0 {
+				return ^at
+			}
+			text = utf8.AppendRune(append(text, src[from:at]...), r)
+			at += size
+			from = at
+		default:
+			_, size := utf8.DecodeRuneInString(src[at:])
+			if size == 1 { // A control character, or bad UTF-8.
+				return ^at
+			}
+			at += size
+		}
+	}
+	return ^len(src)
+}
+
+// unescape reads the escape that starts s. Its size is 0 if it is malformed or half a pair.
+func unescape(s string) (r rune, size int) {
+	if len(s) >= 2 {
+		if i := strings.IndexByte("\"\\/bfnrt", s[1]); i >= 0 {
+			return rune("\"\\/\b\f\n\r\t"[i]), 2
+		}
+	}
+	if r = codeUnit(s); r < 0 {
+		return 0, 0
+	}
+	if !utf16.IsSurrogate(r) {
+		return r, 6
+	}
+	if r = utf16.DecodeRune(r, codeUnit(s[6:])); r == utf8.RuneError {
+		return 0, 0
+	}
+	return r, 12
+}
+
+func codeUnit(s string) rune {
+	if len(s) >= 6 && s[0] == '\\' && s[1] == 'u' {
+		if unit, err := strconv.ParseUint(s[2:6], 16, 16); err == nil {
+			return rune(unit)
+		}
+	}
+	return -1
+}
+
+func scanDigits(src string, at int, value uint64) (int, uint64) {
+	for ; at < len(src) && src[at]-'0' <= 9; at++ {
+		value = value*10 + uint64(src[at]-'0')
+	}
+	return at, value
+}
+
+func (t *tape) scanNumber(start int) int {
+	src, first := t.src, start
+	if src[start] == '-' {
+		first++
+	}
+	whole, mantissa := scanDigits(src, first, 0)
+	if whole == first || (src[first] == '0' && whole > first+1) {
+		return ^first
+	}
+	at := whole
+	if at < len(src) && src[at] == '.' {
+		if at, mantissa = scanDigits(src, at+1, mantissa); at == whole+1 {
+			return ^at
+		}
+	}
+	fraction := at
+	if at < len(src) && src[at]|' ' == 'e' {
+		if at++; at < len(src) && (src[at] == '+' || src[at] == '-') {
+			at++
+		}
+		digits := at
+		if at, _ = scanDigits(src, at, 0); at == digits {
+			return ^at
+		}
+	}
+	var value float64
+	switch literal := src[start:at]; {
+	case at == whole && at-first <= 18:
+		if first > start {
+			mantissa = -mantissa
+		}
+		t.tokens = append(t.tokens, token{kind: kindInteger, span: 1, bits: mantissa})
+		return at
+	case at == whole && t.scanWideInteger(literal):
+		return at
+	case at == fraction && at-first <= 16:
+		// Both operands are exact, so the quotient is correctly rounded.
+		if value = float64(mantissa) / math.Pow10(at-whole-1); first > start {
+			value = -value
+		}
+	default:
+		value = parseDouble(literal)
+		t.overflow = t.overflow || math.IsInf(value, 0)
+	}
+	kind := uint8(kindFraction)
+	if value == math.Trunc(value) {
+		kind = kindInteger
+	}
+	t.tokens = append(t.tokens, token{kind, formDouble, 1, math.Float64bits(value)})
+	return at
+}
+
+func (t *tape) scanWideInteger(literal string) bool {
+	if signed, err := strconv.ParseInt(literal, 10, 64); err == nil {
+		t.tokens = append(t.tokens, token{kindInteger, formPlain, 1, uint64(signed)})
+	} else if unsigned, err := strconv.ParseUint(literal, 10, 64); err == nil {
+		t.tokens = append(t.tokens, token{kindInteger, formUnsigned, 1, unsigned})
+	} else {
+		return false
+	}
+	return true
+}
+
+// parseDouble rewrites a very long literal as 0.digits and an exponent first,
+// because strconv misplaces the point beyond 800 digits.
+func parseDouble(literal string) float64 {
+	if len(literal) > 700 {
+		mantissa, exponent, _ := strings.Cut(strings.ToLower(literal), "e")
+		unsigned := strings.TrimPrefix(mantissa, "-")
+		whole, fraction, _ := strings.Cut(unsigned, ".")
+		digits := strings.TrimLeft(whole+fraction, "0")
+		power, _ := strconv.ParseInt(exponent, 10, 48)
+		power += int64(len(digits) - len(fraction))
+		literal = fmt.Sprintf("%s0.%s0e%d", mantissa[:len(mantissa)-len(unsigned)], digits, power)
+	}
+	value, _ := strconv.ParseFloat(literal, 64)
+	return value
+}

@@ -1,0 +1,119 @@
+package runtime
+
+import (
+	"math"
+	"sync"
+)
+
+// A whole number is kindInteger however it is written.
+const (
+	kindObject = 1 << iota
+	kindArray
+	kindString
+	kindInteger
+	kindFraction
+	kindBoolean
+	kindNull
+	kindNumber = kindInteger | kindFraction
+)
+
+// How a token's bits hold its value.
+const (
+	formPlain   = iota // a string's offsets in the source, an int64, a count or a boolean
+	formEscaped        // an index into the tape's unescaped strings
+	formUnsigned
+	formDouble
+)
+
+// A token is one value or key. A container's contents follow it.
+type token struct {
+	kind, form uint8
+	span       int32 // this token and its contents
+	bits       uint64
+}
+
+// A tape is a parsed document. Checks and readers name a value by its index.
+type tape struct {
+	src       string
+	tokens    []token
+	unescaped []string
+	overflow  bool
+	defaults  bool
+	flaws     []finding
+	memory    map[[2]int]bool
+}
+
+// A finding is a violation whose place is still an index on the tape.
+type finding struct {
+	at                   int
+	keyword, message, id string
+}
+
+var tapes = sync.Pool{New: func() any { return new(tape) }}
+
+func (t *tape) release() {
+	if cap(t.tokens) <= 1<<20 {
+		*t = tape{tokens: t.tokens[:0]}
+		tapes.Put(t)
+	}
+}
+
+func (t *tape) is(v int, kinds uint8) bool {
+	return t.tokens[v].kind&kinds != 0
+}
+
+// end is the index after a value: the next item, or the next key.
+func (t *tape) end(v int) int {
+	return v + int(t.tokens[v].span)
+}
+
+func (t *tape) count(v int) int {
+	return int(t.tokens[v].bits)
+}
+
+func (t *tape) text(v int) string {
+	token := &t.tokens[v]
+	if token.form == formEscaped {
+		return t.unescaped[token.bits]
+	}
+	return t.src[token.bits>>32 : uint32(token.bits)]
+}
+
+func (t *tape) double(v int) float64 {
+	switch token := &t.tokens[v]; token.form {
+	case formDouble:
+		return math.Float64frombits(token.bits)
+	case formUnsigned:
+		return float64(token.bits)
+	default:
+		return float64(int64(token.bits))
+	}
+}
+
+func (t *tape) isBool(v int, value bool) bool {
+	return t.is(v, kindBoolean) && (t.tokens[v].bits == 1) == value
+}
+
+// member is the index of an object's member, or 0 if it has none.
+func (t *tape) member(v int, key string) int {
+	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
+		if t.text(k) == key {
+			return k + 1
+		}
+	}
+	return 0
+}
+
+func (t *tape) has(v int, key string) bool {
+	return t.member(v, key) != 0
+}
+
+// tag is the string that an object holds under key, or else bytes that no JSON string holds.
+func (t *tape) tag(v int, key string) string {
+	if t.is(v, kindObject) {
+		if x := t.member(v, key); x != 0 && t.is(x, kindString) {
+			return t.text(x)
+		}
+	}
+	return "\xff"
+}

@@ -1,0 +1,225 @@
+package runtime
+
+import (
+	"encoding"
+	"fmt"
+	"math"
+	"reflect"
+	"sort"
+	"strconv"
+	"sync"
+	"unicode/utf8"
+)
+
+// A writer ends every value with a comma, and takes the last one back when it closes a container.
+type writer struct {
+	buf   []byte
+	depth int
+	err   error
+}
+
+var writers = sync.Pool{New: func() any { return new(writer) }}
+
+func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
+	w := writers.Get().(*writer)
+	defer writers.Put(w)
+	*w = writer{buf: w.buf[:0]}
+	if write(w, m); w.err != nil {
+		return nil, w.err
+	}
+	return append([]byte(nil), w.buf[:len(w.buf)-1]...), nil
+}
+
+func (w *writer) fail(keyword, what string) {
+	if w.err == nil {
+		w.err = refusal(keyword, "cannot be written as JSON: "+what)
+	}
+}
+
+func (w *writer) raw(text string) {
+	w.buf = append(w.buf, text...)
+}
+
+// open reports whether to go on: a model that holds itself would never end.
+func (w *writer) open(bracket byte) bool {
+	if w.depth++; w.depth > 1000 {
+		w.fail("limit", "it is nested too deeply, or holds itself")
+	}
+	w.buf = append(w.buf, bracket)
+	return w.err == nil
+}
+
+func (w *writer) close(bracket byte) {
+	if w.depth--; w.buf[len(w.buf)-1] == ',' {
+		w.buf = w.buf[:len(w.buf)-1]
+	}
+	w.buf = append(w.buf, bracket, ',')
+}
+
+func writeString(w *writer, m *string) {
+	text, from := *m, 0
+	w.buf = append(w.buf, '"')
+	for at := 0; at < len(text); at++ {
+		switch c := text[at]; {
+		case c-' ' < utf8.RuneSelf-' ' && c != '"' && c != '\\':
+		case c >= utf8.RuneSelf:
+			_, size := utf8.DecodeRuneInString(text[at:])
+			if at += size - 1; size == 1 {
+				w.fail("syntax", "a string is not valid UTF-8")
+			}
+		default:
+			w.buf, from = append(w.buf, text[from:at]...), at+1
+			if c == '\n' {
+				w.raw("\\n")
+			} else if c >= ' ' {
+				w.buf = append(w.buf, '\\', c)
+			} else {
+				w.buf = fmt.Appendf(w.buf, "\\u%04x", c)
+			}
+		}
+	}
+	w.buf = append(append(w.buf, text[from:]...), '"', ',')
+}
+
+func writeBool(w *writer, m *bool) {
+	w.buf = append(strconv.AppendBool(w.buf, *m), ',')
+}
+
+func writeInt(w *writer, m *int64) {
+	w.buf = append(strconv.AppendInt(w.buf, *m, 10), ',')
+}
+
+func writeUint64(w *writer, m *uint64) {
+	w.buf = append(strconv.AppendUint(w.buf, *m, 10), ',')
+}
+
+func writeNumber(w *writer, m *float64) {
+	switch size := math.Abs(*m); {
+	case math.IsNaN(size) || math.IsInf(size, 0):
+		w.fail("syntax", "a number is not finite")
+	case size == 0 && math.Signbit(*m):
+		w.raw("-0.0")
+	case size >= 1<<53 || size != 0 && size < 1e-6:
+		w.buf = strconv.AppendFloat(w.buf, *m, 'e', -1, 64)
+	default:
+		w.buf = strconv.AppendFloat(w.buf, *m, 'f', -1, 64)
+	}
+	w.buf = append(w.buf, ',')
+}
+
+func writeListOf[T any](w *writer, items []T, write func(*writer, *T)) {
+	if w.open('[') {
+		writeItems(w, items, write)
+		w.close(']')
+	}
+}
+
+func writeItems[T any](w *writer, items []T, write func(*writer, *T)) {
+	for i := range items {
+		write(w, &items[i])
+	}
+}
+
+func writeMapOf[T any](w *writer, members map[string]T, write func(*writer, *T)) {
+	if w.open('{') {
+		writeMembers(w, members, write)
+		w.close('}')
+	}
+}
+
+// writeMembers sorts the keys, so that equal models give equal text.
+func writeMembers[T any](w *writer, members map[string]T, write func(*writer, *T)) {
+	if len(members) == 0 {
+		return
+	}
+	keys := make([]string, 0, len(members))
+	for key := range members {
+		keys = append(keys, key)
+	}
+	sort.Strings(keys)
+	var value T
+	for i := range keys {
+		writeString(w, &keys[i])
+		w.buf[len(w.buf)-1] = ':'
+		value = members[keys[i]]
+		write(w, &value)
+	}
+}
+
+func writeValue(w *writer, m *JSONValue) {
+	switch value := (*m).(type) {
+	case nil:
+		w.raw("null,")
+	case bool:
+		writeBool(w, &value)
+	case string:
+		writeString(w, &value)
+	case int64:
+		writeInt(w, &value)
+	case float64:
+		writeNumber(w, &value)
+	case []JSONValue:
+		writeListOf(w, value, writeValue)
+	case map[string]JSONValue:
+		writeMapOf(w, value, writeValue)
+	default:
+		writeForeign(w, reflect.ValueOf(value))
+	}
+}
+
+// writeForeign writes the other things that people put in a JSONValue.
+func writeForeign(w *writer, v reflect.Value) {
+	var plain JSONValue
+	var text []byte
+	var err error
+	if v.Kind() == reflect.Pointer && v.IsNil() {
+		w.raw("null,")
+		return
+	}
+	switch value := v.Interface().(type) {
+	case interface{ MarshalJSON() ([]byte, error) }:
+		text, err = value.MarshalJSON()
+	case encoding.TextMarshaler:
+		text, err = value.MarshalText()
+		plain, text = string(text), nil
+	default:
+		switch kind := v.Kind(); {
+		case v.CanUint():
+			text = strconv.AppendUint(nil, v.Uint(), 10)
+		case v.CanInt():
+			plain = v.Int()
+		case v.CanFloat():
+			plain = v.Float()
+		case kind == reflect.Bool:
+			plain = v.Bool()
+		case v.Type().String() == "json.Number":
+			text = []byte(v.String())
+		case kind == reflect.String:
+			plain = v.String()
+		case kind == reflect.Slice || kind == reflect.Array:
+			items := make([]JSONValue, v.Len())
+			for i := range items {
+				items[i] = v.Index(i).Interface()
+			}
+			plain = items
+		case kind == reflect.Map && v.Type().Key().Kind() == reflect.String:
+			members := map[string]JSONValue{}
+			for _, key := range v.MapKeys() {
+				members[key.String()] = v.MapIndex(key).Interface()
+			}
+			plain = members
+		default:
+			err = fmt.Errorf("%s is not a JSON value", v.Type())
+		}
+	}
+	if err == nil && plain == nil {
+		err = new(tape).scan(string(text))
+	}
+	if err != nil {
+		w.fail("syntax", err.Error())
+	} else if plain == nil {
+		w.buf = append(append(w.buf, text...), ',')
+	} else {
+		writeValue(w, &plain)
+	}
+}

@@ -1,0 +1,59 @@
+"""Serves the packages in contracts/ over the port protocol."""
+
+import base64
+import importlib
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+LISTING = json.loads(Path(__file__).with_name("contracts.json").read_text("utf-8"))
+
+
+def answer(request: dict[str, Any]) -> dict[str, Any]:
+    op, name = request.get("op"), str(request.get("contract"))
+    if op == "hello":
+        return {"protocol": 1, "name": "python", "reports": ["text", "errors", "decision"]}
+    if op not in ("roundtrip", "decide"):
+        return {"unsupported": f"unknown op {op}"}
+    if name not in LISTING["contracts"]:
+        return {"unsupported": LISTING["unsupported"].get(name, f"unknown contract {name}")}
+    package = importlib.import_module(f"contracts.{name}")
+    if op == "decide" and not hasattr(package, "decide"):
+        return {"unsupported": f"{name} has no decision"}
+    text = base64.b64decode(request["base64"]) if "base64" in request else request["text"]
+    try:
+        model = package.decode(text) if op == "roundtrip" else package.decode_input(text)
+    except package.ValidationError as refusal:
+        errors = [
+            {"path": e.path, "keyword": e.keyword, "message": e.message}
+            | ({"id": e.id} if e.id else {})
+            for e in refusal.errors
+        ]
+        return {"valid": False, "errors": errors}
+    if op == "roundtrip":
+        return {"valid": True, "text": package.encode(model)}
+    try:
+        result = package.decide(model)
+    except package.EvaluationError as error:
+        return {"valid": True, "decision": {"error": error.code}}
+    output = json.loads(package.encode_output(result.output))
+    return {"valid": True, "decision": {"case": result.case, "output": output}}
+
+
+for line in sys.stdin.buffer:
+    if not line.strip():
+        continue
+    try:
+        request = json.loads(line)
+    except ValueError:
+        request = None
+    if not isinstance(request, dict):
+        reply = {"id": None, "unsupported": "the request is not a JSON object"}
+    elif request.get("op") != "hello" and not isinstance(
+        request.get("base64", request.get("text")), str
+    ):
+        reply = {"id": request.get("id"), "unsupported": "unknown op, or no text or base64"}
+    else:
+        reply = {"id": request.get("id"), **answer(request)}
+    print(json.dumps(reply), flush=True)

@@ -1,0 +1,183 @@
+"""Takes a document through its stages: text, checks, integer width, invariants."""
+
+import contextlib
+import json
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Generic, TypeAlias
+
+from .report import STATE, Check, Report
+from .text import MAX_BYTES, parse, write
+from .values import JsonValue, T, ValidationError, Violation
+
+
+class Mismatch(Exception):
+    """A reader met a fault. Only then is the document gone over for its errors."""
+
+
+new = object.__new__
+
+
+def flaw(v: object, keyword: str, message: str, id: str = "") -> None:
+    """Note a fault of width or an invariant. The value's identity tells its place."""
+    flaws = getattr(STATE, "flaws", None)
+    if flaws is None:
+        raise Mismatch
+    flaws.append((v, keyword, message, id))
+
+
+def integer(v: float) -> int:
+    if abs(v) >= 2**53:
+        flaw(v, "range", "is beyond 2^53-1; give its schema format int64 to hold it")
+    return int(v)
+
+
+def int64(v: float) -> int:
+    if not -(2**63) <= v < 2**63:
+        flaw(v, "range", "does not fit int64; use format uint64, or send a string")
+    return int(v)
+
+
+def uint64(v: float) -> int:
+    if not 0 <= v < 2**64:
+        flaw(v, "range", "does not fit uint64; use format int64, or send a string")
+    return int(v)
+
+
+def read_tuple(v: list[Any], *readers: Callable[[Any], object]) -> Any:
+    """The last reader takes all the items that are left."""
+    return tuple(readers[min(i, len(readers) - 1)](x) for i, x in enumerate(v))
+
+
+def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEncoder:
+    def members(model: object) -> object:
+        for cls in type(model).__mro__:
+            if cls in writers:
+                return writers[cls](model)
+        raise TypeError(f"{type(model).__name__} is not one of this package's models")
+
+    return json.JSONEncoder(
+        ensure_ascii=False,
+        check_circular=False,
+        allow_nan=False,
+        separators=(",", ":"),
+        default=members,
+    )
+
+
+Defaults: TypeAlias = Mapping[
+    type, Sequence[tuple[str, object, Callable[[Any], object], str]]
+]
+"""By class: a field, its value when absent, its reader, and its default as JSON."""
+
+
+def _fill(model: Any, defaults: Defaults) -> None:
+    for name, absent, read, text in defaults.get(type(model), ()):
+        if getattr(model, name) is absent:
+            setattr(model, name, read(parse(text)))
+    inner = model.values() if type(model) is dict else model
+    if hasattr(model, "__dataclass_fields__"):
+        inner = [getattr(model, field.name) for field in fields(model)]
+    elif type(model) not in (dict, list, tuple):
+        return
+    for value in inner:
+        _fill(value, defaults)
+
+
+_DEEP = threading.RLock()
+
+
+@contextlib.contextmanager
+def _headroom() -> Iterator[None]:
+    """A document at the nesting limit can need more frames than Python allows."""
+    with _DEEP:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + 50_000)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(limit)
+
+
+def _paths(root: Any, wanted: set[int]) -> dict[int, str]:
+    paths, stack = {}, [(root, Report())]
+    while stack:
+        value, place = stack.pop()
+        if id(value) in wanted:
+            paths[id(value)] = place.path
+        if type(value) is dict:
+            stack += ((inner, place.at(key)) for key, inner in value.items())
+        elif type(value) is list:
+            stack += ((inner, place.at(i)) for i, inner in enumerate(value))
+    return paths
+
+
+@dataclass(frozen=True, slots=True)
+class Codec(Generic[T]):
+    """Decodes, encodes and validates one type."""
+
+    _read: Callable[[Any], T]
+    _check: Check
+    _encoder: json.JSONEncoder
+    _defaults: Defaults
+
+    def decode(
+        self, text: str | bytes, *, defaults: bool = False, max_bytes: int = MAX_BYTES
+    ) -> T:
+        """The model of a JSON document, or a ValidationError with every fault.
+
+        With `defaults`, absent members are given the schema's defaults.
+        """
+        value = parse(text, max_bytes)
+        if not defaults:
+            try:
+                return self._read(value)
+            except (Mismatch, KeyError, RecursionError):
+                pass
+        try:
+            return self._read_slowly(value, defaults)
+        except RecursionError:
+            with _headroom():
+                return self._read_slowly(value, defaults)
+
+    def encode(self, value: T) -> str:
+        """JSON text. It does not validate, but refuses what JSON cannot hold."""
+        return write(self._encoder, value)
+
+    def from_value(self, value: object, *, defaults: bool = False) -> T:
+        """As `decode`, from parsed JSON, which is copied and left as it is."""
+        text = write(self._encoder, value)
+        return self.decode(text, defaults=defaults, max_bytes=sys.maxsize)
+
+    def to_value(self, value: T) -> JsonValue:
+        """As `encode`, to plain dicts and lists."""
+        plain: JsonValue = parse(self.encode(value), sys.maxsize)
+        return plain
+
+    def validate(self, value: T) -> list[Violation]:
+        """What is wrong with a model built in code; nothing if it is valid."""
+        try:
+            self.from_value(value)
+        except ValidationError as error:
+            return error.errors
+        return []
+
+    def _read_slowly(self, value: Any, defaults: bool) -> T:
+        report = Report()
+        self._check(value, report)
+        if report.found:
+            raise ValidationError(report.found)
+        STATE.flaws = flaws = list[tuple[object, str, str, str]]()
+        try:
+            model = self._read(value)
+            found = [f for f in flaws if f[1] == "range"] or flaws.copy()
+            if defaults and not found:
+                _fill(model, self._defaults)
+        finally:
+            STATE.flaws = None
+        if found:
+            paths = _paths(value, {id(f[0]) for f in found})
+            raise ValidationError(Violation(paths[id(f[0])], *f[1:]) for f in found)
+        return model

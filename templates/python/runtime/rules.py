@@ -1,0 +1,165 @@
+"""CEL's meaning, where Python's operators have another."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from .codec import Codec, flaw
+from .values import T, Unset
+
+
+class EvaluationError(Exception):
+    """A rule has no value for this input. That is never a verdict.
+
+    `code` is absent, null, index, division, overflow or output.
+    """
+
+    def __init__(self, code: str, detail: str = "") -> None:
+        super().__init__(code, detail)
+        self.code = code
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, self.args))
+
+
+def hold(rule: Callable[[T], bool], model: T, v: object, id: str, message: str) -> None:
+    try:
+        if not rule(model):
+            flaw(v, "x-invariants", message, id)
+    except EvaluationError as error:
+        flaw(v, "x-invariants", f"{message} (could not evaluate: {error})", id)
+
+
+def check_output(codec: Codec[T], output: T) -> None:
+    if errors := codec.validate(output):
+        raise EvaluationError("output", str(errors[0]))
+
+
+def need(value: T | None, key: str) -> T:
+    if value is None:
+        raise EvaluationError("absent", key)
+    return value
+
+
+def need_set(value: T | Unset, key: str) -> T:
+    if isinstance(value, Unset):
+        raise EvaluationError("absent", key)
+    return value
+
+
+def or_else(value: T | None, default: T) -> T:
+    return default if value is None else value
+
+
+def set_or_else(value: T | Unset, default: T) -> T:
+    return default if isinstance(value, Unset) else value
+
+
+def not_null(value: T | None, code: str) -> T:
+    if value is None:
+        raise EvaluationError(code)
+    return value
+
+
+def after(first: object, second: T) -> T:
+    return second
+
+
+def item_at(items: Sequence[T], index: int) -> T:
+    if not 0 <= index < len(items):
+        raise EvaluationError("index", str(index))
+    return items[index]
+
+
+def lookup(members: Mapping[str, T], key: str) -> T:
+    if key not in members:
+        raise EvaluationError("absent", key)
+    return members[key]
+
+
+def is_in(value: object, items: Iterable[object]) -> bool:
+    """Python's `in` would find a NaN by its identity."""
+    return any(value == item for item in items)
+
+
+def same_list(left: Sequence[object], right: Sequence[object]) -> bool:
+    pairs = zip(left, right, strict=False)
+    return len(left) == len(right) and all(a == b for a, b in pairs)
+
+
+def _settled_by(verdict: bool, items: Iterable[T], test: Callable[[T], bool]) -> bool:
+    """One item that gives the verdict outweighs any error."""
+    first_error = None
+    for item in items:
+        try:
+            if test(item) == verdict:
+                return verdict
+        except EvaluationError as error:
+            first_error = first_error or error
+    if first_error:
+        raise first_error
+    return not verdict
+
+
+def for_all(items: Iterable[T], test: Callable[[T], bool]) -> bool:
+    return _settled_by(False, items, test)
+
+
+def exists(items: Iterable[T], test: Callable[[T], bool]) -> bool:
+    return _settled_by(True, items, test)
+
+
+def both(*tests: Callable[[], bool]) -> bool:
+    return _settled_by(False, tests, lambda test: test())
+
+
+def either(*tests: Callable[[], bool]) -> bool:
+    return _settled_by(True, tests, lambda test: test())
+
+
+def lazy(compute: Callable[[], T]) -> Callable[[], T]:
+    outcome: list[Any] = []
+
+    def get() -> T:
+        if not outcome:
+            try:
+                outcome.append(compute())
+            except EvaluationError as error:
+                outcome.append(error)
+        if isinstance(outcome[0], EvaluationError):
+            raise outcome[0]
+        value: T = outcome[0]
+        return value
+
+    return get
+
+
+def checked(value: int) -> int:
+    if not -(2**63) <= value < 2**63:
+        raise EvaluationError("overflow")
+    return value
+
+
+def quotient(left: int, right: int) -> int:
+    if right == 0:
+        raise EvaluationError("division")
+    return checked(abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1))
+
+
+def remainder(left: int, right: int) -> int:
+    return left - right * quotient(left, right)
+
+
+def divide(left: float, right: float) -> float:
+    return left / right if right else left * math.copysign(math.inf, right)
+
+
+def truncate(value: float) -> int:
+    if not -(2**63) < value < 2**63:
+        raise EvaluationError("overflow")
+    return int(value)
+
+
+def non_empty(items: Sequence[T]) -> Sequence[T]:
+    item_at(items, 0)
+    return items

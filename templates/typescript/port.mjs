@@ -1,0 +1,57 @@
+// Serves the compiled packages in out/ over the port protocol.
+import { readFileSync } from "node:fs";
+
+const listing = JSON.parse(readFileSync(new URL("contracts.json", import.meta.url), "utf8"));
+const unsupported = new Map(Object.entries(listing.unsupported));
+const contracts = new Map(Object.entries(listing.contracts));
+
+/** The members of a reply, as JSON text: a decision's output may hold 64-bit integers. */
+const members = (reply) => JSON.stringify(reply).slice(1, -1);
+
+async function answer({ op, contract, text, base64 }) {
+  if (op === "hello") return members({ protocol: 1, name: "typescript", reports: ["text", "errors", "decision"] });
+  if (op !== "roundtrip" && op !== "decide") return members({ unsupported: `unknown op ${op}` });
+  if (!contracts.has(contract)) return members({ unsupported: unsupported.get(contract) ?? `unknown contract ${contract}` });
+  if (typeof (base64 ?? text) !== "string") return members({ unsupported: "the request has no text or base64" });
+  if (contracts.get(contract) === true) contracts.set(contract, await import(`./out/${contract}/index.js`));
+  const api = contracts.get(contract);
+  if (op === "decide" && !api.decide) return members({ unsupported: `${contract} has no decision` });
+  const document = base64 === undefined ? text : Buffer.from(base64, "base64");
+  let model;
+  try {
+    model = op === "roundtrip" ? api.decode(document) : api.decodeInput(document);
+  } catch (error) {
+    if (error instanceof api.ValidationError) return members({ valid: false, errors: error.errors });
+    throw error;
+  }
+  if (op === "roundtrip") return members({ valid: true, text: api.encode(model) });
+  try {
+    const result = api.decide(model);
+    return `"valid":true,"decision":{"case":${JSON.stringify(result.case)},"output":${api.encodeOutput(result.output)}}`;
+  } catch (error) {
+    if (error instanceof api.EvaluationError) return members({ valid: true, decision: { error: error.code } });
+    throw error;
+  }
+}
+
+async function serve(line) {
+  if (!line.trim()) return;
+  let request;
+  try {
+    request = JSON.parse(line);
+  } catch {
+    request = null;
+  }
+  const reply = request ? await answer(request) : members({ unsupported: "the request is not a JSON object" });
+  process.stdout.write(`{"id":${JSON.stringify(request?.id ?? null)},${reply}}\n`);
+}
+
+// Not readline, which also ends a line at U+2028 in some versions.
+let partial = "";
+for await (const chunk of process.stdin.setEncoding("utf8")) {
+  const lines = chunk.split("\n");
+  lines[0] = partial + lines[0];
+  partial = lines.pop();
+  for (const line of lines) await serve(line);
+}
+await serve(partial);

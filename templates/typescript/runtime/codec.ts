@@ -1,0 +1,103 @@
+import type { Fit, Fitting } from "./fitting.js";
+import { type Check, memory, Report } from "./report.js";
+import { MAX_BYTES, parse, write } from "./text.js";
+import { type JsonValue, ValidationError, type Violation } from "./values.js";
+
+export interface DecodeOptions {
+  /** Give absent members the schema's defaults. */
+  readonly defaults?: boolean;
+  /** The limit on the document's size in UTF-8. Default: 64 MiB. */
+  readonly maxBytes?: number;
+}
+
+/** Decodes, encodes and validates one type. It is a Standard Schema too. */
+export interface Codec<T> {
+  /** The model of a JSON document, or a ValidationError with every fault. */
+  decode(text: string | Uint8Array, options?: DecodeOptions): T;
+  /** JSON text. It does not validate, but refuses what JSON cannot hold. */
+  encode(value: T): string;
+  /** As `decode`, from parsed JSON, which is copied and left as it is. */
+  fromValue(value: unknown, options?: DecodeOptions): T;
+  /** As `encode`, to plain JSON values. */
+  toValue(value: T): JsonValue;
+  /** What is wrong with a model built in code; nothing if it is valid. */
+  validate(value: T): readonly Violation[];
+  /** Whether the value is a valid model as it stands, with a bigint wherever one is due. */
+  is(value: unknown): value is T;
+  readonly "~standard": {
+    readonly version: 1;
+    readonly vendor: "samewise";
+    readonly validate: (
+      value: unknown,
+    ) => { value: T; issues?: undefined } | { issues: { message: string; path: string[] }[] };
+    readonly types?: { readonly input: unknown; readonly output: T };
+  };
+}
+
+function sameTypes(a: unknown, b: unknown): boolean {
+  if (typeof a !== "object" || a === null) return typeof a === typeof b;
+  return Object.entries(a).every(([key, inner]) => sameTypes(inner, (b as { [key: string]: unknown })[key]));
+}
+
+/** `always` says that every document needs fitting, for its bigints or invariants. */
+export function codec<T>(check: Check, fit?: Fit, always = false): Codec<T> {
+  function stages(text: string | Uint8Array, maxBytes: number, defaults: boolean): unknown {
+    const { value, wide } = parse(text, maxBytes);
+    if (!defaults && !check(value)) {
+      const report = new Report();
+      check(value, report);
+      throw new ValidationError(report.found);
+    }
+    if (!fit || !(wide || always || defaults)) return value;
+    const fitting: Fitting = { steps: [], flaws: [], defaults };
+    const model = fit(value, fitting);
+    if (defaults || fitting.flaws.length === 0) return model;
+    const ranges = fitting.flaws.filter((flaw) => flaw.keyword === "range");
+    throw new ValidationError(ranges.length > 0 ? ranges : fitting.flaws);
+  }
+  function decode(text: string | Uint8Array, options?: DecodeOptions): T {
+    try {
+      // Invariants judge the document as it was written, so defaults take a second pass.
+      const model = stages(text, options?.maxBytes ?? MAX_BYTES, false);
+      return (options?.defaults ? stages(text, Infinity, true) : model) as T;
+    } finally {
+      if (memory.size > 0) memory.clear();
+    }
+  }
+  function fromValue(value: unknown, options?: DecodeOptions): T {
+    return decode(write(value), { maxBytes: Infinity, ...options });
+  }
+  function attempt(value: unknown): { value: T } | ValidationError {
+    try {
+      return { value: fromValue(value) };
+    } catch (error) {
+      if (error instanceof ValidationError) return error;
+      throw error;
+    }
+  }
+  return {
+    decode,
+    encode: write,
+    fromValue,
+    toValue: (value) => parse(write(value), Infinity).value as JsonValue,
+    validate(value) {
+      const result = attempt(value);
+      return result instanceof ValidationError ? result.errors : [];
+    },
+    is(value): value is T {
+      const result = attempt(value);
+      return !(result instanceof ValidationError) && sameTypes(result.value, value);
+    },
+    "~standard": {
+      version: 1,
+      vendor: "samewise",
+      validate(value) {
+        const result = attempt(value);
+        if (!(result instanceof ValidationError)) return result;
+        const steps = (path: string): string[] =>
+          path.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+        return { issues: result.errors.map(({ message, path }) => ({ message, path: steps(path) })) };
+      },
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { pointer } from "./report.js";
+import { parse } from "./text.js";
+import { define, type Violation } from "./values.js";
+
+/**
+ * A checked value is already its model, but for wide numbers, invariants and defaults.
+ * Fitting sees to those in place, and runs only where there may be any.
+ */
+export interface Fitting {
+  readonly steps: (string | number)[];
+  readonly flaws: Violation[];
+  readonly defaults: boolean;
+}
+
+export type Fit = (v: unknown, f: Fitting) => unknown;
+
+export function flaw(f: Fitting, fault: Omit<Violation, "path">): void {
+  f.flaws.push({ path: f.steps.reduce(pointer, ""), ...fault });
+}
+
+export function fitNumber(v: unknown): unknown {
+  return Number(v);
+}
+
+export function fitInt(v: unknown, f: Fitting): unknown {
+  if (!Number.isSafeInteger(v)) {
+    flaw(f, { keyword: "range", message: "is beyond 2^53-1; give its schema format int64 to hold it" });
+  }
+  return v;
+}
+
+export function fitInt64(v: unknown, f: Fitting): unknown {
+  const exact = BigInt(v as number | bigint);
+  if (BigInt.asIntN(64, exact) !== exact) {
+    flaw(f, { keyword: "range", message: "does not fit int64; use format uint64, or send a string" });
+  }
+  return exact;
+}
+
+export function fitUint64(v: unknown, f: Fitting): unknown {
+  const exact = BigInt(v as number | bigint);
+  if (BigInt.asUintN(64, exact) !== exact) {
+    flaw(f, { keyword: "range", message: "does not fit uint64; use format int64, or send a string" });
+  }
+  return exact;
+}
+
+export function member(v: unknown, f: Fitting, step: string | number, fit: Fit): void {
+  const holder = v as { [step: string | number]: unknown };
+  if (!Object.hasOwn(holder, step)) return;
+  f.steps.push(step);
+  holder[step] = fit(holder[step], f);
+  f.steps.pop();
+}
+
+export function eachMember(v: unknown, f: Fitting, fit: Fit, ...except: string[]): void {
+  for (const key of Object.keys(v as object)) if (!except.includes(key)) member(v, f, key, fit);
+}
+
+export function eachItem(v: unknown, f: Fitting, fit: Fit, from = 0): void {
+  for (let i = from; i < (v as unknown[]).length; i++) member(v, f, i, fit);
+}
+
+export function fill(v: unknown, key: string, json: string): void {
+  if (!Object.hasOwn(v as object, key)) define(v as object, key, parse(json, Infinity).value);
+}

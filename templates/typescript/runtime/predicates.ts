@@ -1,0 +1,61 @@
+import { isObject } from "./values.js";
+
+export function isArray(v: unknown): v is unknown[] {
+  return Array.isArray(v);
+}
+
+export function isNumber(v: unknown): v is number | bigint {
+  return typeof v === "number" || typeof v === "bigint";
+}
+
+export function isInteger(v: unknown): boolean {
+  return Number.isInteger(v) || typeof v === "bigint";
+}
+
+export function tagOf(v: unknown, key: string): unknown {
+  return isObject(v) ? v[key] : undefined;
+}
+
+export function countTrue(...verdicts: boolean[]): number {
+  return verdicts.filter(Boolean).length;
+}
+
+export function codePoints(text: string): number {
+  let count = text.length;
+  for (let at = 0; at < text.length; at++) if ((text.charCodeAt(at) & 0xfc00) === 0xdc00) count--;
+  return count;
+}
+
+/** Equal for equal JSON values, whatever the order of their members. */
+export function fingerprint(v: unknown): string {
+  if (typeof v === "string") return `${v.length}"${v}`;
+  if (Array.isArray(v)) return `[${v.map(fingerprint).join(",")}]`;
+  if (isObject(v)) return `{${Object.keys(v).sort().map((k) => fingerprint(k) + fingerprint(v[k])).join(",")}}`;
+  return String(typeof v === "number" && Math.abs(v) >= 2 ** 53 ? BigInt(v) : v);
+}
+
+export function isUnique(v: unknown[]): boolean {
+  return v.length < 2 || new Set(v.every((x) => typeof x === "string") ? v : v.map(fingerprint)).size === v.length;
+}
+
+/** A number's digits, and the power of ten that they are to be multiplied by. */
+function decimal(text: string): [digits: bigint, power: number] {
+  const [mantissa = "", exponent = "0"] = text.split("e");
+  const [whole = "", fraction = ""] = mantissa.split(".");
+  return [BigInt(whole + fraction), Number(exponent) - fraction.length];
+}
+
+/** In decimal, so that 0.3 is a multiple of 0.1. */
+export function isMultiple(v: number | bigint, divisor: string): boolean {
+  if (Number.isSafeInteger(v) && Number.isSafeInteger(Number(divisor))) return Number(v) % Number(divisor) === 0;
+  const [[a, p], [b, q]] = [decimal(String(v)), decimal(divisor)];
+  return (a * 10n ** BigInt(Math.max(p - q, 0))) % (b * 10n ** BigInt(Math.max(q - p, 0))) === 0n;
+}
+
+/** For text that ends in a well-formed time: second 60 comes only at 23:59 UTC. */
+export function isLeapSecondRight(v: string): boolean {
+  const minutes = (clock: string): number => Number(clock.slice(0, 2)) * 60 + Number(clock.slice(3, 5));
+  const clock = v.slice(v.indexOf(":") - 2);
+  const offset = /z$/i.test(v) ? 0 : minutes(v.slice(-5)) * (v.at(-6) === "-" ? -1 : 1);
+  return clock.slice(6, 8) !== "60" || (minutes(clock) - offset + 1440) % 1440 === 1439;
+}

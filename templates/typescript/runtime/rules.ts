@@ -1,0 +1,149 @@
+import type { Codec } from "./codec.js";
+import { type Fitting, flaw } from "./fitting.js";
+
+/** A rule has no value for this input. That is never a verdict. */
+export class EvaluationError extends Error {
+  override readonly name = "EvaluationError";
+  readonly code: "absent" | "null" | "index" | "division" | "overflow" | "output";
+
+  constructor(code: EvaluationError["code"], detail?: string) {
+    super(detail === undefined ? code : `${code}: ${detail}`);
+    this.code = code;
+  }
+}
+
+function evaluate<T>(rule: () => T): T | EvaluationError {
+  try {
+    return rule();
+  } catch (error) {
+    if (error instanceof EvaluationError) return error;
+    throw error;
+  }
+}
+
+export function hold<T>(v: unknown, f: Fitting, rule: (self: T) => boolean, id: string, message: string): void {
+  const outcome = f.defaults || evaluate(() => rule(v as T));
+  if (outcome === true) return;
+  const why = outcome ? ` (could not evaluate: ${outcome.message})` : "";
+  flaw(f, { keyword: "x-invariants", message: message + why, id });
+}
+
+export function checkOutput<T>(outputs: Codec<T>, output: T): void {
+  const [fault] = outputs.validate(output);
+  if (fault) throw new EvaluationError("output", `${fault.path} ${fault.message}`.trim());
+}
+
+export function need<T>(value: T | undefined, key: string): T {
+  if (value === undefined) throw new EvaluationError("absent", key);
+  return value;
+}
+
+/** For a member that may be null, which `??` would take for absent. */
+export function orElse<T>(value: T | undefined, fallback: T): T {
+  return value === undefined ? fallback : value;
+}
+
+/** For a key that every object inherits. */
+export function own<T extends object, K extends keyof T>(holder: T, key: K): T[K] | undefined {
+  return Object.hasOwn(holder, key) ? holder[key] : undefined;
+}
+
+export function notNull<T>(value: T | null, code: "null" | "output"): T {
+  if (value === null) throw new EvaluationError(code);
+  return value;
+}
+
+export function after<T>(_: unknown, second: T): T {
+  return second;
+}
+
+export function itemAt<T>(items: readonly T[], index: bigint | number): T {
+  if (index < 0 || index >= items.length) throw new EvaluationError("index", String(index));
+  return items[Number(index)] as T;
+}
+
+export function hasKey(key: string, members: object): boolean {
+  return Object.hasOwn(members, key);
+}
+
+export function lookup<T>(members: { [key: string]: T }, key: string): T {
+  return need(Object.hasOwn(members, key) ? members[key] : undefined, key);
+}
+
+/** `includes` would find a NaN. */
+export function isIn(value: unknown, items: readonly unknown[]): boolean {
+  return items.indexOf(value) >= 0;
+}
+
+export function sameList(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, i) => item === b[i]);
+}
+
+/** One item that gives the verdict outweighs any error. */
+function settledBy<T>(verdict: boolean, items: readonly T[], test: (item: T) => boolean): boolean {
+  let first: EvaluationError | undefined;
+  for (const item of items) {
+    const outcome = evaluate(() => test(item));
+    if (outcome === verdict) return verdict;
+    if (outcome instanceof EvaluationError) first ??= outcome;
+  }
+  if (first) throw first;
+  return !verdict;
+}
+
+export function forAll<T>(items: readonly T[], test: (item: T) => boolean): boolean {
+  return settledBy(false, items, test);
+}
+
+export function exists<T>(items: readonly T[], test: (item: T) => boolean): boolean {
+  return settledBy(true, items, test);
+}
+
+export function both(...tests: (() => boolean)[]): boolean {
+  return settledBy(false, tests, (test) => test());
+}
+
+export function either(...tests: (() => boolean)[]): boolean {
+  return settledBy(true, tests, (test) => test());
+}
+
+export function lazy<T>(compute: () => T): () => T {
+  let outcome: [T | EvaluationError] | undefined;
+  return () => {
+    const [value] = (outcome ??= [evaluate(compute)]);
+    if (value instanceof EvaluationError) throw value;
+    return value;
+  };
+}
+
+export function checked(value: bigint): bigint {
+  if (BigInt.asIntN(64, value) !== value) throw new EvaluationError("overflow");
+  return value;
+}
+
+export function quotient(a: bigint, b: bigint): bigint {
+  if (b === 0n) throw new EvaluationError("division");
+  return checked(a / b);
+}
+
+export function remainder(a: bigint, b: bigint): bigint {
+  return a - b * quotient(a, b);
+}
+
+export function magnitude(value: bigint): bigint {
+  return checked(value < 0n ? -value : value);
+}
+
+export function truncate(value: number): bigint {
+  if (!(Math.abs(value) < 2 ** 63)) throw new EvaluationError("overflow");
+  return BigInt(Math.trunc(value));
+}
+
+/** Keeps the earlier of two values that do not compare, as CEL does and Math.min does not. */
+export function least<T extends number | bigint>(values: readonly T[]): T {
+  return values.reduce((best, value) => (value < best ? value : best), itemAt(values, 0));
+}
+
+export function greatest<T extends number | bigint>(values: readonly T[]): T {
+  return values.reduce((best, value) => (value > best ? value : best), itemAt(values, 0));
+}

@@ -1,0 +1,169 @@
+import { define, refusal } from "./values.js";
+
+declare const TextDecoder: new (
+  label: string,
+  options: { fatal: boolean; ignoreBOM: boolean },
+) => { decode(bytes: Uint8Array): string };
+
+export const MAX_BYTES = 64 * 1024 * 1024;
+
+const MAX_DEPTH = 128;
+
+const LONE_SURROGATE = /\p{Surrogate}/u;
+
+export interface Parsed {
+  value: unknown;
+  /** Whether a number may be 2^53 or more, and so need converting for its field. */
+  wide: boolean;
+}
+
+/** The JSON value of a document, or a ValidationError with one error. */
+export function parse(input: string | Uint8Array, maxBytes: number): Parsed {
+  if (input.length > maxBytes || (typeof input === "string" && input.length * 3 > maxBytes && byteLength(input) > maxBytes)) {
+    throw refusal("limit", `is larger than ${maxBytes} bytes`);
+  }
+  let text = typeof input === "string" ? input : decodeUtf8(input);
+  if (text === undefined || LONE_SURROGATE.test(text)) throw refusal("syntax", "is not valid UTF-8");
+  if (text.charCodeAt(0) === 0xfeff) text = text.slice(1);
+  const escapes = text.includes("\\");
+  const wide = survey(escapes ? text.replace(/\\["\\]/g, "") : text);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw refusal("syntax", `is not JSON: ${(error as Error).message.replace(/\p{Surrogate}/gu, "?")}`);
+  }
+  if (escapes && hasLoneEscape(text)) throw refusal("syntax", "holds half a surrogate pair");
+  return { value: wide ? parseExactly(text) : value, wide };
+}
+
+function byteLength(text: string): number {
+  let size = text.length;
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    if (unit >= 0x80) size += unit < 0x800 || (unit & 0xf800) === 0xd800 ? 1 : 2;
+  }
+  return size;
+}
+
+function decodeUtf8(bytes: Uint8Array): string | undefined {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+function hasLoneEscape(text: string): boolean {
+  const surrogate = /\\u[dD][89a-fA-F]/;
+  return surrogate.test(text) && surrogate.test(text.replace(/\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]/g, "_"));
+}
+
+/**
+ * Refuses deep nesting, and says whether any number needs a second look: one that is long,
+ * has a positive exponent, or is -0. The text has no escaped quotes.
+ */
+function survey(text: string): boolean {
+  let depth = 0;
+  let digits = 0;
+  let wide = false;
+  for (let at = 0; at < text.length; at++) {
+    const c = text.charCodeAt(at);
+    if (c <= 0x20) continue;
+    if (c === 0x22) {
+      at = text.indexOf('"', at + 1);
+      if (at < 0) break;
+    } else if (c >= 0x30 && c <= 0x39) {
+      wide ||= ++digits > 15;
+      continue;
+    } else if ((c | 0x20) === 0x7b) {
+      if (++depth > MAX_DEPTH) throw refusal("limit", `is nested deeper than ${MAX_DEPTH}`);
+    } else if ((c | 0x20) === 0x7d) {
+      depth--;
+    } else if (c === 0x2d) {
+      wide ||= digits === 0 && text[at + 1] === "0" && text[at + 2] !== ".";
+    } else if (digits !== 0 && (c | 0x20) === 0x65) {
+      wide ||= text[at + 1] !== "-";
+      digits = -1e9;
+      continue;
+    }
+    digits = c === 0x2e ? -1e9 : 0; // The digits of a fraction make nothing large.
+  }
+  return wide;
+}
+
+/** Reads well-formed text again, keeping 64-bit integer literals exact. */
+function parseExactly(text: string): unknown {
+  const token = /[\s,:]*([[\]{}"]|[^\s,\]}]+)/y;
+  const next = (): string => token.exec(text)?.[1] ?? "";
+  const read = (first: string): unknown => {
+    if (first === "[") {
+      const items = [];
+      for (let item = next(); item !== "]"; item = next()) items.push(read(item));
+      return items;
+    }
+    if (first === "{") {
+      const members = {};
+      for (let key = next(); key !== "}"; key = next()) define(members, read(key) as string, read(next()));
+      return members;
+    }
+    if (first === '"') {
+      const start = token.lastIndex - 1;
+      let at = start + 1;
+      while (text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+      token.lastIndex = at + 1;
+      return JSON.parse(text.slice(start, at + 1));
+    }
+    if (/^-?\d{16,20}$/.test(first) && !Number.isSafeInteger(Number(first))) {
+      const exact = BigInt(first);
+      if (exact >= -(2n ** 63n) && exact < 2n ** 64n) return exact;
+    }
+    const value: unknown = first === "-0" ? 0 : JSON.parse(first);
+    if (value === Infinity || value === -Infinity) {
+      throw refusal("range", `holds ${first.slice(0, 40)}, which no binary64 can`);
+    }
+    return value;
+  };
+  return read(next());
+}
+
+/** JSON text, or a ValidationError if the value holds what JSON cannot. */
+export function write(value: unknown): string {
+  const text = isPlain(value, 0) ? JSON.stringify(value) : writeSlowly(value, 0);
+  if (text.includes("\\ud") && hasLoneEscape(text)) {
+    throw refusal("syntax", "cannot be written as JSON: a string holds half a surrogate pair");
+  }
+  return text;
+}
+
+/** Whether JSON.stringify writes the value as we would. */
+function isPlain(value: unknown, depth: number): boolean {
+  if (typeof value === "string" || typeof value === "boolean" || value === null) return true;
+  if (typeof value === "number") return Math.abs(value) < 2 ** 53 && !Object.is(value, -0);
+  if (typeof value !== "object" || depth > MAX_DEPTH) return false;
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) if (!isPlain(value[i], depth + 1)) return false;
+    return true;
+  }
+  for (const key in value) {
+    const member = (value as { [key: string]: unknown })[key];
+    if (typeof member !== "string" && !isPlain(member, depth + 1)) return false;
+  }
+  return value.constructor === Object;
+}
+
+function writeSlowly(value: unknown, depth: number): string {
+  if (depth > 1000) throw refusal("limit", "is nested too deeply, or holds itself");
+  if (typeof value === "bigint") return String(value);
+  if (typeof value === "number" && Number.isFinite(value)) {
+    return Object.is(value, -0) ? "-0.0" : Math.abs(value) >= 2 ** 53 ? value.toExponential() : String(value);
+  }
+  if (typeof value === "string" || typeof value === "boolean" || value === null) return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${Array.from(value, (item) => writeSlowly(item, depth + 1)).join(",")}]`;
+  const kind = Object.prototype.toString.call(value);
+  if (kind !== "[object Object]") {
+    throw refusal("syntax", `cannot be written as JSON: ${typeof value === "number" ? value : kind}`);
+  }
+  const members = Object.entries(value as object).filter(([, member]) => member !== undefined);
+  return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${writeSlowly(member, depth + 1)}`).join(",")}}`;
+}
