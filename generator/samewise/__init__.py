@@ -1,3 +1,48 @@
 """One JSON Schema in; Python, Go and TypeScript out, all reaching the same verdicts."""
 
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+from samewise.errors import SamewiseError
+from samewise.schema.settings import ContractSpec, Settings
+
 __version__ = "0.1.0"
+__all__ = ["SamewiseError", "Settings", "generate"]
+
+
+def generate(
+    *schemas: str | PathLike[str],
+    languages: Sequence[str] = ("python", "go", "typescript"),
+    name: str | None = None,
+    settings: Settings | None = None,
+    out: str | PathLike[str] | None = None,
+) -> dict[str, str]:
+    """One contract's packages, as text by path: `<language>/<contract>/<file>`.
+
+    Several schemas share the one package, and the first gives its root type. Nothing is written
+    unless `out` names a folder. Bad input raises SamewiseError.
+    """
+    from samewise.output import plan
+    from samewise.schema.naming import contract_name, is_contract_name
+    from samewise.targets.packages import compile_contract
+
+    roots = tuple(map(Path, schemas))
+    if not roots:
+        raise SamewiseError("no schema to generate from")
+    name = name or contract_name(roots[0])
+    if not is_contract_name(name):
+        fix = "use lower-case letters, digits and _, and no reserved word"
+        raise SamewiseError(f"{name!r} cannot name a package", fix=fix)
+    packages = compile_contract(
+        ContractSpec(name, roots, settings or Settings()), languages
+    ).packages
+    if out is not None:
+        updates = [plan(Path(out, language, name), files) for language, files in packages.items()]
+        for update in (update for update in updates if update.is_needed):
+            update.apply()
+    return {
+        f"{language}/{name}/{file}": text
+        for language, files in packages.items()
+        for file, text in files.items()
+    }

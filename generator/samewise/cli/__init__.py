@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from samewise import __version__
-from samewise.cli import conform, fuzz, generate, port, suite
+from samewise.cli import conform, decide, fuzz, generate, port, suite, validate
 from samewise.errors import SamewiseError
 
 app = typer.Typer(
@@ -18,6 +18,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(generate.generate)
+app.command()(validate.validate)
+app.command()(decide.decide)
 app.command()(port.port)
 app.command()(conform.conform)
 app.command()(suite.suite)

@@ -1,0 +1,42 @@
+"""samewise decide."""
+
+import json
+import sys
+
+import typer
+
+from samewise.cli import judging, options
+from samewise.errors import SamewiseError
+
+
+def decide(
+    schema: options.Schema,
+    files: judging.Files = None,
+    lines: judging.Lines = False,
+    ref_map: options.RefMaps = None,
+    dialect: options.Dialect = None,
+    formats: options.Formats = None,
+) -> None:
+    """Print the schema's decision on each document, one JSON line each, in order.
+
+    Exit 1 if a document is refused or a rule cannot be evaluated.
+    """
+    documents = judging.documents(files, lines)
+    package = judging.load_package(schema, options.Flags(ref_map, dialect, formats))
+    if not hasattr(package, "decide"):
+        fix = "add x-decision to its root, or use `samewise validate`"
+        raise SamewiseError("the schema has no decision", file=str(schema), fix=fix)
+    all_decided = True
+    for document in documents:
+        try:
+            result = package.decide(package.decode_input(document.data))
+            line = {"case": result.case, "output": json.loads(package.encode_output(result.output))}
+        except package.ValidationError as refusal:
+            line = {"valid": False, "errors": judging.violations(refusal)}
+            print(judging.explain(document, refusal), file=sys.stderr)
+        except package.EvaluationError as error:
+            line = {"error": error.code}
+            print(f"{document.place}: no decision: {str(error)!r}", file=sys.stderr)
+        all_decided = all_decided and "case" in line
+        print(json.dumps(line), flush=document.file == "<stdin>")
+    raise typer.Exit(0 if all_decided else 1)

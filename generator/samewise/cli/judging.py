@@ -1,0 +1,61 @@
+"""What `validate` and `decide` share: the generated Python, and the documents to give it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated, Any
+
+import typer
+
+from samewise.cli import options
+from samewise.documents import Document, read_documents
+from samewise.errors import SamewiseError
+
+Files = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[FILE]...", help="JSON, or JSON Lines (.jsonl, .ndjson). Default: stdin, as is -."
+    ),
+]
+Lines = Annotated[
+    bool, typer.Option("--lines", help="Read every file as JSON Lines, whatever its name.")
+]
+
+
+def load_package(schema: Path, flags: options.Flags) -> ModuleType:
+    from samewise.targets.packages import compile_contract
+    from samewise.targets.python.loading import import_package
+
+    (spec,) = options.select([schema], flags).contracts
+    return import_package(spec.name, compile_contract(spec, ["python"]).packages["python"])
+
+
+def documents(files: list[Path] | None, lines: bool) -> Iterator[Document]:
+    paths = files or [Path("-")]
+    for path in paths:  # Before any result is printed.
+        if str(path) != "-" and (path.is_dir() or not path.exists()):
+            raise SamewiseError(
+                "it is a folder" if path.is_dir() else "no such file", file=str(path)
+            )
+    return (document for path in paths for document in read_documents(path, lines=lines))
+
+
+def violations(refusal: Any) -> list[dict[str, str]]:
+    return [
+        {"path": e.path, "keyword": e.keyword, "message": e.message}
+        | ({"id": e.id} if e.id else {})
+        for e in refusal.errors
+    ]
+
+
+def explain(document: Document, refusal: Any) -> str:
+    """A refusal as one line for each error."""
+    lines = [
+        f"{document.place}: {error}" + f" ({error.id})" * bool(error.id) for error in refusal.errors
+    ]
+    if document.line is None and "Extra data" in lines[0]:
+        lines.append("  fix: if each line is a document, name the file .jsonl or pass --lines")
+    # A key may hold anything, and a terminal would obey it.
+    return "\n".join(
+        "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines
+    )

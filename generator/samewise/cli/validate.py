@@ -1,0 +1,36 @@
+"""samewise validate."""
+
+import json
+from typing import Annotated, Literal
+
+import typer
+
+from samewise.cli import judging, options
+
+
+def validate(
+    schema: options.Schema,
+    files: judging.Files = None,
+    lines: judging.Lines = False,
+    output: Annotated[
+        Literal["text", "json"], typer.Option("--format", help="json: one line for each document.")
+    ] = "text",
+    ref_map: options.RefMaps = None,
+    dialect: options.Dialect = None,
+    formats: options.Formats = None,
+) -> None:
+    """Say whether each document is valid, and if not, where and why. Exit 1 if any is not."""
+    documents = judging.documents(files, lines)
+    package = judging.load_package(schema, options.Flags(ref_map, dialect, formats))
+    all_valid = True
+    for document in documents:
+        result: dict[str, object] = {"document": document.place, "valid": True}
+        text = f"{document.place}: valid"
+        try:
+            package.decode(document.data)
+        except package.ValidationError as refusal:
+            all_valid = False
+            result |= {"valid": False, "errors": judging.violations(refusal)}
+            text = judging.explain(document, refusal)
+        print(text if output == "text" else json.dumps(result), flush=document.file == "<stdin>")
+    raise typer.Exit(0 if all_valid else 1)
