@@ -7,11 +7,14 @@ import argparse
 import os
 import statistics
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.mutants.strength import measure
 from samewise.conformance.oracle import Oracle
+from samewise.conformance.report import Strength
 from samewise.conformance.suite_file import render
 from samewise.schema.naming import contract_name
 from samewise.schema.settings import ContractSpec, Settings
@@ -23,6 +26,19 @@ HOSTS = (
 )
 
 
+def one(schema: Path, save: Path | None) -> tuple[Strength, int, float]:
+    settings = Settings(ref_maps=tuple((host, schema.parent) for host in HOSTS))
+    spec = ContractSpec(contract_name(schema), (schema,), settings)
+    started = time.process_time()
+    oracle = Oracle.of(spec)
+    derivation = derive(oracle, spec.name)  # No seeds: the corpus's documents play no part.
+    seconds = time.process_time() - started
+    if save:
+        suite = render(derivation.cases, os.path.relpath(schema, save))
+        (save / schema.name).write_text(suite, encoding="utf-8")
+    return measure(oracle, spec.name, derivation), len(derivation.cases), seconds
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds schemas/ and cases/")
@@ -30,33 +46,31 @@ def main() -> None:
     parser.add_argument("--survivors", action="store_true", help="name each surviving mutant")
     parser.add_argument("--only", default="*", help="a glob for the schemas' names")
     given = parser.parse_args()
-    schemas = given.folder / "schemas"
-    settings = Settings(ref_maps=tuple((host, schemas) for host in HOSTS))
-    scores, cases, equivalent = [], 0, 0
-    for name in sorted(path.name for path in given.folder.glob(f"cases/{given.only}.json")):
-        started = time.perf_counter()
-        spec = ContractSpec(contract_name(Path(name)), (schemas / name,), settings)
-        oracle = Oracle.of(spec)
-        derivation = derive(oracle, spec.name)  # No seeds: the corpus's documents play no part.
-        derived = time.perf_counter()
-        if given.save:
-            suite = render(derivation.cases, os.path.relpath(schemas / name, given.save))
-            (given.save / name).write_text(suite, encoding="utf-8")
-        strength = measure(oracle, spec.name, derivation)
-        killed, total = len(strength.killed), len(strength.killed) + len(strength.survived)
-        scores.append((killed, total))
-        cases += len(derivation.cases)
-        equivalent += len(strength.equivalent)
-        seconds = f"{derived - started:.1f} s + {time.perf_counter() - derived:.1f} s"
-        print(f"{name}: {killed}/{total}, {len(derivation.cases)} cases, {seconds}", flush=True)
-        for mutant in strength.survived if given.survivors else ():
-            print(f"  {mutant}")
+    names = sorted(path.name for path in given.folder.glob(f"cases/{given.only}.json"))
+    schemas = sorted((given.folder / "schemas" / n for n in names), key=lambda p: -p.stat().st_size)
+    if given.save:
+        given.save.mkdir(parents=True, exist_ok=True)
+    scores, times, cases, equivalent = [], [], 0, 0
+    with ProcessPoolExecutor() as pool:
+        for strength, count, seconds in pool.map(partial(one, save=given.save), schemas):
+            killed, total = len(strength.killed), len(strength.killed) + len(strength.survived)
+            scores.append((killed, total))
+            times.append(seconds)
+            cases += count
+            equivalent += len(strength.equivalent)
+            print(
+                f"{strength.contract}: {killed}/{total}, {count} cases in {seconds:.1f} s",
+                flush=True,
+            )
+            for mutant in strength.survived if given.survivors else ():
+                print(f"  {mutant}")
     killed, total = map(sum, zip(*scores, strict=True))
     shares = [some / all_ for some, all_ in scores if all_]
     print(f"{len(scores)} schemas, {cases} cases, {equivalent} equivalent mutants set aside")
     print(f"killed {killed} of {total}: {killed / total:.1%}")
     print(f"by schema: mean {statistics.mean(shares):.1%}, least {min(shares):.1%}")
     print(f"{sum(share < 0.9 for share in shares)} schemas are under 90%")
+    print(f"deriving: median {statistics.median(times):.1f} s, longest {max(times):.0f} s of CPU")
 
 
 if __name__ == "__main__":

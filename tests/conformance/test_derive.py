@@ -23,9 +23,10 @@ def test_the_calibration_cases_kill_every_mutant(calibration):
 def test_a_weaker_suite_lets_mutants_survive(oracle_for):
     oracle = oracle_for({"type": "integer", "minimum": 3})
     derivation = derive(oracle, "it")
-    cases = [case for case in derivation.cases if case.expected.roundtrip != Accepted(3)]
+    cases = [case for case in derivation.cases if not case.document.startswith(b"3")]
     assert measure(oracle, "it", replace(derivation, cases=cases)).survived == (
         "#: minimum 4 for 3",
+        "#: exclusiveMinimum for minimum",
     )
 
 

@@ -8,6 +8,7 @@ from samewise.conformance.cases import Case, with_unique_names
 from samewise.conformance.derive.structure import reachable
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.fixtures import Contracts, written_cases
+from samewise.conformance.memory import rare_collections
 from samewise.conformance.mutants.strength import measure
 from samewise.conformance.report import Strength
 from samewise.schema.settings import ContractSpec
@@ -22,6 +23,7 @@ class Plan:
 
 
 @deep
+@rare_collections()
 def gather(
     contracts: Contracts,
     derive_from: Sequence[ContractSpec],

@@ -55,6 +55,14 @@ def matching(pattern: str, length: int | None = None) -> Iterator[str]:
                 yield made
 
 
+def forbidden(pattern: str) -> Iterator[str]:
+    """Strings that hold what the pattern's negative lookaheads rule out."""
+    pieces = list(_PIECE.finditer(strict_spelling(pattern)))
+    for piece in (piece for piece in pieces if piece[0] == "(?!"):
+        before, after = piece.string[: piece.start()], piece.string[piece.end() :]
+        yield _maker(f"{before}(?:{after}")(_Choices(None, 0))
+
+
 @functools.lru_cache(maxsize=1024)
 def _maker(pattern: str) -> _Maker:
     return _alternatives(_PIECE.finditer(strict_spelling(pattern)))

@@ -14,7 +14,7 @@ from samewise.conformance.paths import without
 from samewise.conformance.text import brief
 from samewise.schema.assertions import is_number
 from samewise.schema.json import Json
-from samewise.schema.validator import Site
+from samewise.schema.validator import REFERENCES, Site
 
 Probes: TypeAlias = Iterator[tuple[str, Json]]
 """Values, each with what it is a test of."""
@@ -133,6 +133,8 @@ def _pattern(at: Prober, keyword: str, pattern: str) -> Probes:
         for label, miss in islice(patterns.near_misses(match), None if at.thorough else 3):
             yield f"pattern match {brief(match)} {label}", miss
     misses = (miss for match in matches for _, miss in patterns.near_misses(match))
+    forbidden = islice(patterns.forbidden(pattern), 4)
+    yield from ((f"what the pattern looks out for, {brief(text)}", text) for text in forbidden)
     for wrong in at.outside(keyword, chain(misses, ("text", "! !", "0", "\n", ""))):
         yield f"pattern mismatch {brief(wrong)}", wrong
 
@@ -218,6 +220,19 @@ def _one_of(at: Prober, keyword: str, _: object) -> Probes:
             yield f"{keyword} branches {index} and {index + 1} at once", both.value
 
 
+def _included(at: Prober, keyword: str, _: object) -> Probes:
+    """A shared definition is probed in full at one place. Here it only has to be in force."""
+    validator = at.sampler.validator
+    included = [site for name, site in structure.children(validator, at.site) if name == keyword]
+    for near in at.sample():
+        for site in included:
+            wrong = islice(structure.breakers(validator, site, near), 8)
+            alike = (
+                v for v in wrong if type(v) is type(near) and not at.sampler.rivals(at.goal, v)
+            )
+            yield from ((f"breaking its {keyword} with {brief(v)}", v) for v in islice(alike, 1))
+
+
 _PROBES: dict[str, Callable[[Prober, str, Any], Probes]] = {
     "type": _type,
     **dict.fromkeys(("enum", "const"), _listed),
@@ -232,6 +247,7 @@ _PROBES: dict[str, Callable[[Prober, str, Any], Probes]] = {
     **dict.fromkeys(("properties", "additionalProperties", "unevaluatedProperties"), _undeclared),
     **dict.fromkeys(("prefixItems", "items", "unevaluatedItems"), _further_item),
     "contains": _contains,
+    **dict.fromkeys((*REFERENCES, "allOf"), _included),
     **dict.fromkeys(("anyOf", "oneOf"), _one_of),
 }
 

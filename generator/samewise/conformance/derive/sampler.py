@@ -32,6 +32,8 @@ class Goal:
     member: Step | None = None
     """A member that the object or array must have."""
     size: int | None = None
+    triggers: tuple[str, ...] = ()
+    """More members that an object must have, to set off its dependent schemas."""
 
     def waiving(self, site: Site, *keywords: str) -> "Goal":
         return replace(self, waived=self.waived | {(site, keyword) for keyword in keywords})
@@ -50,6 +52,7 @@ class Sampler:
         self.known: dict[Site, Json] = {}
         """A value that each site is known to accept, from fixtures and examples."""
         self._best: dict[Goal, Sample | None] = {}
+        self._several: dict[object, list[Json]] = {}
         self._depth = 0
         self._provisional: list[Goal] = []
 
@@ -69,11 +72,13 @@ class Sampler:
         self._best[goal] = None  # So that a recursive schema takes another branch.
         self._depth += 1
         found = None
-        for sample in islice(self.samples(goal), 8):
+        for tried, sample in enumerate(islice(self.samples(goal), 8)):
             if not self.rivals(goal, sample.value):
                 found = sample
                 break
             found = found or sample
+            if tried and isinstance(sample.value, dict | list):
+                break  # Each of these has been through a search of its own.
         self._depth -= 1
         self._best[goal] = found
         if found is None and self._depth:
@@ -86,6 +91,8 @@ class Sampler:
         """Up to `count` different values that pass `sites`."""
         if self.best(Goal(tuple(sites))) is None or self._depth > _DEEPEST // 4:
             return []
+        if (key := (*sites, count)) in self._several:
+            return self._several[key]
         self._depth += 1
         found: dict[object, Json] = {}
         for sample in islice(self.samples(Goal(tuple(sites))), count * 3):
@@ -93,7 +100,7 @@ class Sampler:
             if len(found) == count:
                 break
         self._depth -= 1
-        return list(found.values())
+        return self._several.setdefault(key, list(found.values()))
 
     def samples(self, goal: Goal) -> Iterator[Sample]:
         start = conjuncts(self.validator, goal.must)
@@ -151,7 +158,7 @@ class Sampler:
             for reading in islice(self._readings(goal, wider, 0), 4):
                 yield from self._attempts(goal, reading, left - 1)
         if unwanted:
-            loose = Goal(tuple(sites), kind=goal.kind, member=goal.member, size=goal.size)
+            loose = replace(goal, must=tuple(sites))
             lax = {(site, k) for site in sites for k in ("oneOf", "anyOf", "not", "then", "else")}
             value = self._away_from(
                 unwanted, replace(loose, waived=goal.waived | lax), sites, value
@@ -248,7 +255,8 @@ class Sampler:
             needs = stated(sites, "dependentRequired") + stated(sites, "dependencies")
             return all(add(n) for need in needs if type(need.get(name)) is list for n in need[name])
 
-        names = chain(*stated(sites, "required"), [] if goal.member is None else [goal.member])
+        wished = [*goal.triggers, *([] if goal.member is None else [goal.member])]
+        names = chain(*stated(sites, "required"), wished)
         size = (
             int(max(stated(sites, "minProperties"), default=0)) if goal.size is None else goal.size
         )
@@ -294,6 +302,8 @@ class Sampler:
 
 def _fits(goal: Goal, value: Any) -> bool:
     if goal.kind is not None and goal.kind != kind_of(value):
+        return False
+    if not all(name in steps_of(value) for name in goal.triggers):
         return False
     if goal.member is not None and goal.member not in steps_of(value):
         return False

@@ -10,6 +10,7 @@ from samewise.conformance.derive.coverage import Coverage
 from samewise.conformance.derive.rules import RuleCases
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.walk import Draft, Walk
+from samewise.conformance.memory import rare_collections
 from samewise.conformance.oracle import Oracle, Undetermined
 from samewise.schema.json import Json
 from samewise.stack import deep
@@ -26,6 +27,7 @@ class Derivation:
 
 
 @deep
+@rare_collections()
 def derive(oracle: Oracle, contract: str, seeds: Sequence[bytes] = ()) -> Derivation:
     """The same cases on every run. Documents in `seeds` serve as starting points."""
     gaps: list[str] = []

@@ -224,7 +224,8 @@ class Walk:
         elif keyword == "else":
             goal = replace(goal.waiving(site, keyword), avoid=(below(site, "if"), *goal.avoid))
         else:
-            goal, label = replace(goal, kind="object", member=last), f"with {last}"
+            goal = replace(goal, kind="object", triggers=(*goal.triggers, last))
+            label = f"with {last}"
         return replace(spot, site=child, goal=goal, path=f"{spot.path} ({label})")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from samewise.conformance.derive import structure
 from samewise.conformance.derive.coverage import PASSED, REFUSED, where
 from samewise.conformance.derive.suite import Derivation
+from samewise.conformance.memory import rare_collections
 from samewise.conformance.mutants import keywords, rules
 from samewise.conformance.mutants.mutant import ANYWHERE, Bender, Mutant
 from samewise.conformance.oracle import Oracle
@@ -23,6 +24,7 @@ def mutants_of(oracle: Oracle) -> Iterator[Mutant]:
 
 
 @deep
+@rare_collections()
 def measure(oracle: Oracle, contract: str, derivation: Derivation) -> Strength:
     cases = {case.document: case for case in derivation.cases}
     seen, bender = derivation.coverage.seen, Bender(oracle)

@@ -40,7 +40,7 @@ def _failures(report: Report) -> Iterator[str]:
         yield from wording.indented(wording.details(case, result))
         yield ""
     for case, result, ports in shown[_IN_DETAIL : _IN_DETAIL + _BY_NAME]:
-        reason = printable(result.reason.partition("\n")[0], 120)
+        reason = printable(" ".join(result.reason.split()), 160)
         yield f"{result.status.upper()} {', '.join(ports)}: {case.name}: {reason}"
     hidden = sum(map(len, kinds.values())) - min(len(shown), _IN_DETAIL + _BY_NAME)
     if hidden:
