@@ -128,9 +128,18 @@ def test_width(schema, settings, number, held, oracle_for):
     assert found == (Refused((("", "range"),)) if held is None else Accepted(held))
 
 
-def test_a_width_that_only_a_condition_gives_is_left_open(oracle_for):
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"properties": {"n": {"if": True, "then": {"type": "integer"}}}},
+        {"dependentSchemas": {"absent": {"properties": {"n": {"type": "integer"}}}}},
+        {"patternProperties": {"^x": {}}, "additionalProperties": {"type": "integer"}},
+    ],
+)
+def test_a_width_that_hangs_on_a_condition_is_left_open(schema, oracle_for):
+    assert oracle_for(schema).expect(b'{"n":5}').roundtrip == Accepted({"n": 5})
     with pytest.raises(Undetermined):
-        oracle_for({"if": True, "then": {"type": "integer"}}).expect(str(2**60).encode())
+        oracle_for(schema).expect(b'{"n":9007199254740993}')
 
 
 def deciding(rule):

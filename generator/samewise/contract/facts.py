@@ -90,8 +90,15 @@ class Facts:
         return [
             assertion
             for assertion in dict.fromkeys(assertions)
-            if self.is_open(assertion, kinds) and len(self.alternatives(assertion, kinds)) != 1
+            if self.is_open(assertion, kinds) and not self.is_replaced(assertion, kinds)
         ]
+
+    def is_replaced(self, assertion: Assertion, kinds: Kind) -> bool:
+        """Whether passing the applicator's one alternative is all that it asks of these kinds."""
+        ways = self.alternatives(assertion, kinds)
+        if isinstance(assertion, c.If) and ways == [(assertion.otherwise,)]:
+            return not self.kinds(assertion.condition) & kinds  # Or else it must also miss that.
+        return len(ways) == 1
 
     @staticmethod
     def is_open(assertion: Assertion, kinds: Kind) -> bool:

@@ -7,6 +7,7 @@ from samewise.conformance import text
 from samewise.conformance.derive import structure
 from samewise.conformance.derive.scalars import FORMAT_SAMPLES
 from samewise.conformance.oracle import Oracle
+from samewise.conformance.subschemas import is_idle
 from samewise.schema.assertions import identity
 from samewise.schema.bundle import Node
 from samewise.schema.validator import REPORT_THEMSELVES, Site
@@ -24,7 +25,7 @@ def where(oracle: Oracle, node: Node) -> str:
 
 def can_refuse(site: Site, keyword: str) -> bool:
     """False for a keyword that is idle, or is about a kind of value that `type` rules out."""
-    if structure.is_idle(site, keyword):
+    if is_idle(site, keyword):
         return False
     if keyword == "format":
         is_asserted = any(name == keyword for name, _, _ in site.assertions)

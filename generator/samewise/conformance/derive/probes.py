@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 from samewise.conformance.derive import patterns, scalars, structure
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.scalars import LONGEST, ONE_OF_EACH_KIND, ZEROES, kind_of
-from samewise.conformance.oracle.rules import conjuncts
 from samewise.conformance.paths import without
+from samewise.conformance.subschemas import branches_of, children, conjuncts, is_idle
 from samewise.conformance.text import brief
 from samewise.schema.assertions import is_number
 from samewise.schema.json import Json
@@ -31,7 +31,7 @@ class Prober:
 
     def probes(self) -> Probes:
         for keyword, argument in self.site.keywords.items():
-            if keyword in _PROBES and not structure.is_idle(self.site, keyword):
+            if keyword in _PROBES and not is_idle(self.site, keyword):
                 yield from _PROBES[keyword](self, keyword, argument)
 
     def sample(self, *waived: str, **wishes: Any) -> list[Any]:
@@ -209,7 +209,7 @@ def _contains(at: Prober, keyword: str, _: object) -> Probes:
 
 
 def _one_of(at: Prober, keyword: str, _: object) -> Probes:
-    branches = structure.branches(at.sampler.validator, at.site, keyword)
+    branches = branches_of(at.sampler.validator, at.site, keyword)
     rest = at.goal.waiving(at.site, keyword)
     neither = at.sampler.best(replace(rest, avoid=(*branches, *rest.avoid)))
     near = [] if neither is None else [neither.value]
@@ -223,7 +223,7 @@ def _one_of(at: Prober, keyword: str, _: object) -> Probes:
 def _included(at: Prober, keyword: str, _: object) -> Probes:
     """A shared definition is probed in full at one place. Here it only has to be in force."""
     validator = at.sampler.validator
-    included = [site for name, site in structure.children(validator, at.site) if name == keyword]
+    included = [site for name, site in children(validator, at.site) if name == keyword]
     for near in at.sample():
         for site in included:
             wrong = islice(structure.breakers(validator, site, near), 8)

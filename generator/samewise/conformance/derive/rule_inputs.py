@@ -8,9 +8,9 @@ from typing import TypeVar
 from samewise.conformance.derive import scalars, structure
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.scalars import stated
-from samewise.conformance.oracle.rules import conjuncts
 from samewise.conformance.oracle.tokens import tokens
 from samewise.conformance.paths import Path
+from samewise.conformance.subschemas import conjuncts
 from samewise.schema.assertions import identity, is_number
 from samewise.schema.json import INT64_MAX, INT64_MIN, SAFE_MAX, Json
 from samewise.schema.validator import Site, Step

@@ -8,8 +8,8 @@ from typing import Any
 from samewise.conformance.derive import scalars, structure
 from samewise.conformance.derive.patterns import matching
 from samewise.conformance.derive.scalars import LONGEST, kind_of, stated
-from samewise.conformance.oracle.rules import conjuncts
 from samewise.conformance.paths import steps_of, with_member
+from samewise.conformance.subschemas import branches_of, conjuncts
 from samewise.schema.assertions import identity
 from samewise.schema.json import Json
 from samewise.schema.validator import REPORT_THEMSELVES, Outcome, Site, Step, Validator
@@ -118,7 +118,7 @@ class Sampler:
         if decided == len(unions):
             yield sites
             return
-        branches = structure.branches(self.validator, *unions[decided])
+        branches = branches_of(self.validator, *unions[decided])
         if unions[decided] in goal.waived or not set(sites).isdisjoint(branches):
             yield from self._readings(goal, sites, decided + 1)
             return

@@ -6,11 +6,11 @@ from typing import Any
 
 from samewise.conformance.derive.scalars import ONE_OF_EACH_KIND, ZEROES, beside, limits, stated
 from samewise.conformance.oracle import Oracle
-from samewise.conformance.oracle.rules import conjuncts
 from samewise.conformance.paths import with_member, without
+from samewise.conformance.subschemas import children, conjuncts
 from samewise.schema.json import Json
 from samewise.schema.regex import compiled
-from samewise.schema.validator import REFERENCES, Outcome, Site, Step, Validator
+from samewise.schema.validator import Outcome, Site, Step, Validator
 
 KEYWORDS_BY_KIND = {
     "string": ("minLength", "maxLength", "pattern", "format"),
@@ -28,12 +28,6 @@ KEYWORDS_BY_KIND = {
     ),
     "null": (),
 }
-_BY_NAME = ("properties", "patternProperties", "dependentSchemas", "dependencies")
-_IN_ORDER = ("allOf", "anyOf", "oneOf", "prefixItems", "items")
-_SINGLE = (
-    *(*REFERENCES, "not", "if", "then", "else", "items", "additionalItems", "contains"),
-    *("additionalProperties", "propertyNames", "unevaluatedItems", "unevaluatedProperties"),
-)
 
 
 def kinds(sites: Sequence[Site], only: str | None = None) -> list[str]:
@@ -46,41 +40,6 @@ def kinds(sites: Sequence[Site], only: str | None = None) -> list[str]:
     return sorted(
         allowed, key=lambda kind: not any(stated(sites, k) for k in KEYWORDS_BY_KIND[kind])
     )
-
-
-def branches(validator: Validator, site: Site, keyword: str) -> list[Site]:
-    return [validator.below(site, keyword, n) for n in range(len(site.keywords[keyword]))]
-
-
-def children(validator: Validator, site: Site) -> Iterator[tuple[str, Site]]:
-    """Each subschema that `site` can apply, with the keyword that applies it."""
-    for keyword, argument in site.keywords.items():
-        if keyword in _BY_NAME:
-            names = (name for name in argument if not isinstance(argument[name], list))
-            yield from ((keyword, validator.below(site, keyword, name)) for name in names)
-        elif keyword in _IN_ORDER and isinstance(argument, list):
-            yield from ((keyword, branch) for branch in branches(validator, site, keyword))
-        elif keyword in _SINGLE and not is_idle(site, keyword):
-            yield keyword, validator.below(site, keyword)
-
-
-def is_idle(site: Site, keyword: str) -> bool:
-    """Whether `keyword` does nothing here, whatever the document."""
-    keywords, argument = site.keywords, site.keywords[keyword]
-    match keyword:
-        case "then" | "else":
-            return "if" not in keywords
-        case "additionalItems":
-            return not isinstance(keywords.get("items"), list)
-        case "minContains" | "maxContains":
-            return "contains" not in keywords
-        case "minLength" | "minItems" | "minProperties" | "uniqueItems" | "required":
-            return not argument
-        case "dependentRequired":
-            return not any(argument.values())
-        case "exclusiveMinimum" | "exclusiveMaximum":
-            return argument is False
-    return False
 
 
 def reachable(oracle: Oracle, never_through: Collection[str] = ()) -> list[Site]:

@@ -11,8 +11,8 @@ from samewise.conformance.derive import patterns, spellings, structure
 from samewise.conformance.derive.probes import Prober, member_probes
 from samewise.conformance.derive.sampler import Goal, Sample, Sampler
 from samewise.conformance.derive.scalars import kind_of
-from samewise.conformance.oracle.rules import conjuncts
 from samewise.conformance.paths import with_member, without
+from samewise.conformance.subschemas import branches_of, children, conjuncts
 from samewise.conformance.text import brief
 from samewise.schema.assertions import is_number
 from samewise.schema.json import Json
@@ -137,7 +137,7 @@ class Walk:
 
     def _schedule(self, spot: Spot, site: Site) -> None:
         keywords = site.keywords
-        for keyword, child in structure.children(self._validator, site):
+        for keyword, child in children(self._validator, site):
             last = child.node.pointer.rpartition("/")[2].replace("~1", "/").replace("~0", "~")
             find: _Finder
             match keyword:
@@ -208,9 +208,7 @@ class Walk:
         goal, below = replace(spot.goal, must=(*spot.goal.must, child)), self._validator.below
         label = keyword
         if keyword in ("anyOf", "oneOf"):
-            others = (
-                b for b in structure.branches(self._validator, site, keyword) if b is not child
-            )
+            others = (b for b in branches_of(self._validator, site, keyword) if b is not child)
             goal = replace(goal.waiving(site, keyword), avoid=(*others, *goal.avoid))
             label = f"{keyword} {last}"
         elif keyword == "not":

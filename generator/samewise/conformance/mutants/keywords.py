@@ -8,6 +8,7 @@ from samewise.conformance.derive.coverage import PASSED, REFUSED, can_refuse
 from samewise.conformance.derive.scalars import beside
 from samewise.conformance.mutants.mutant import Mutant
 from samewise.conformance.paths import without
+from samewise.conformance.subschemas import branches_of, children
 from samewise.conformance.text import brief
 from samewise.schema.assertions import identity, is_number
 from samewise.schema.validator import Site, Validator
@@ -28,7 +29,7 @@ _ENUM_VALUES = 10
 
 def of_site(validator: Validator, site: Site, *, is_heard: bool) -> Iterator[Mutant]:
     """`is_heard` says whether the subschema's own errors can reach a refusal."""
-    for keyword, child in structure.children(validator, site):
+    for keyword, child in children(validator, site):
         if child.contents is False and site.keywords[keyword] is not False:
             yield Mutant(child.node, "true for false", True, REFUSED)
     for keyword, argument in site.keywords.items():
@@ -48,9 +49,7 @@ def of_site(validator: Validator, site: Site, *, is_heard: bool) -> Iterator[Mut
                     site.node, change, rest | edit, shown_by, covered if is_covered else None
                 )
     for keyword in ("anyOf", "oneOf"):
-        for branch in (
-            structure.branches(validator, site, keyword) if keyword in site.keywords else ()
-        ):
+        for branch in branches_of(validator, site, keyword) if keyword in site.keywords else ():
             if branch.contents is not False:
                 yield Mutant(branch.node, "the branch dropped", False, PASSED)
 
@@ -82,7 +81,7 @@ def _harmless(validator: Validator, site: Site, keyword: str) -> str | None:
     if kinds and not set(kinds) & set(structure.kinds([site])):
         return "`type` rules out what it is about"
     if keyword in ("additionalProperties", "additionalItems", "items"):
-        inner = [child for name, child in structure.children(validator, site) if name == keyword]
+        inner = [child for name, child in children(validator, site) if name == keyword]
         is_open = all(child.contents is not False and not child.keywords for child in inner)
         watchers = {"unevaluatedProperties", "unevaluatedItems"} & site.node.dialect.keywords
         is_watched = not watchers.isdisjoint(validator.words)

@@ -8,6 +8,7 @@ from typing import Any
 from samewise.conformance.cases import Expectation, Refused
 from samewise.conformance.derive import structure
 from samewise.conformance.oracle import Oracle, Undetermined
+from samewise.conformance.subschemas import children
 from samewise.errors import SamewiseError
 from samewise.schema.bundle import Node
 from samewise.schema.json import Json
@@ -36,7 +37,7 @@ class Bender:
         self._original = original
         self._parents: dict[Node, set[Node]] = defaultdict(set)
         for site in structure.reachable(original):
-            for _, child in structure.children(original.validator, site):
+            for _, child in children(original.validator, site):
                 self._parents[child.node].add(site.node)
 
     def test(self, mutant: Mutant) -> Callable[[bytes, Expectation], bool]:

@@ -8,9 +8,10 @@ from samewise.conformance.derive import structure
 from samewise.conformance.derive.scalars import beside
 from samewise.conformance.mutants.mutant import ANYWHERE, Mutant
 from samewise.conformance.oracle import Oracle, interpreter
-from samewise.conformance.oracle.rules import Rule, conjuncts, invariants
+from samewise.conformance.oracle.rules import Rule, invariants
 from samewise.conformance.oracle.tokens import Token, tokens
 from samewise.conformance.paths import put, without
+from samewise.conformance.subschemas import conjuncts
 from samewise.conformance.text import brief
 from samewise.schema.assertions import is_number
 from samewise.schema.json import Json

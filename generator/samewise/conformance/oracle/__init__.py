@@ -78,7 +78,7 @@ class Oracle:
             return Refused(tuple(outcome.errors()))
         place = Place.of(value, [outcome])
         too_wide: list[str] = []
-        output = stored(place, self.bundle.settings, "", too_wide)
+        output = stored(place, self.validator, "", too_wide)
         if too_wide:
             return Refused(tuple(sorted((path, "range") for path in too_wide)))
         has_invariants = "x-invariants" in self.validator.words

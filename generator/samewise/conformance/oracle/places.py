@@ -4,14 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
+from samewise.conformance.paths import paths
+from samewise.conformance.subschemas import children
 from samewise.schema.assertions import is_number
 from samewise.schema.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX, Json, join_pointer
 from samewise.schema.settings import Settings
-from samewise.schema.validator import REFERENCES, Outcome, Site, Step
+from samewise.schema.validator import REFERENCES, Outcome, Site, Step, Validator
 
 _ALWAYS = frozenset({*REFERENCES, "allOf"})
 _CHOICES = frozenset({"anyOf", "oneOf"})
 _CONDITIONAL = frozenset({"then", "else", "dependentSchemas", "dependencies"})
+_IN_PLACE = _ALWAYS | _CHOICES | _CONDITIONAL
 _TYPED_MEMBERS = frozenset(
     {"properties", "additionalProperties", "prefixItems", "items", "additionalItems"}
 )
@@ -39,7 +42,7 @@ class Place:
         has_members = any("properties" in outcome.site.keywords for outcome in fixed)
         if not (isinstance(value, dict) and (has_members or choices > 1)):
             fixed = _closure(firm, _ALWAYS | _CHOICES)
-        return cls(value, fixed, _closure((*firm, *loose), _ALWAYS | _CHOICES | _CONDITIONAL))
+        return cls(value, fixed, _closure((*firm, *loose), _IN_PLACE))
 
     def members(self) -> Iterator[tuple[Step, "Place"]]:
         value: Any = self.value
@@ -49,11 +52,14 @@ class Place:
         found: dict[Step, tuple[list[Outcome], list[Outcome]]] = {
             step: ([], []) for step in members
         }
+        # Beside patterns, the undeclared members have no one type.
+        has_patterns = any("patternProperties" in outcome.site.keywords for outcome in self.applied)
+        typed = _TYPED_MEMBERS - {"additionalProperties"} if has_patterns else _TYPED_MEMBERS
         for outcome in self.applied:
             is_firm = outcome in self.firm
             for keyword, step, part in outcome.parts:
                 if step is not None and part.valid and keyword != "propertyNames":
-                    found[step][0 if is_firm and keyword in _TYPED_MEMBERS else 1].append(part)
+                    found[step][0 if is_firm and keyword in typed else 1].append(part)
         for step, (firm, loose) in found.items():
             yield step, Place.of(members[step], firm, loose)
 
@@ -105,26 +111,42 @@ def integer_range(sites: Sequence[Site], settings: Settings) -> tuple[int, int]:
     return -SAFE_MAX, SAFE_MAX
 
 
-def stored(place: Place, settings: Settings, path: str, too_wide: list[str]) -> Json:
+def stored(place: Place, validator: Validator, path: str, too_wide: list[str]) -> Json:
     """The value as its fields hold it. The paths of integers that do not fit join `too_wide`."""
     value = place.value
     if _fits_any_field(value):
         return value
     if isinstance(value, dict | list):
-        members = {
-            step: stored(member, settings, join_pointer(path, step), too_wide)
-            for step, member in place.members()
-        }
+        members = {}
+        for step, member in place.members():
+            inner = join_pointer(path, step)
+            is_wide = any(is_number(n) and abs(n) > SAFE_MAX for _, n in paths(member.value))
+            if is_wide and not member.firm and _is_declared_somewhere(validator, place, step):
+                raise Undetermined(f"the width of the numbers at {inner} is left open")
+            members[step] = stored(member, validator, inner, too_wide)
         if isinstance(value, list):
             return list(members.values())
         return {str(key): member for key, member in members.items()}
     assert is_number(value)
+    settings = validator.bundle.settings
     held = _held(value, place.firm, settings)
     if held != _held(value, place.applied, settings):
         raise Undetermined(f"the width of the number at {path or 'the root'} is left open")
     if held is None:
         too_wide.append(path)
     return held
+
+
+def _is_declared_somewhere(validator: Validator, place: Place, name: Step) -> bool:
+    """Whether a branch that does not apply declares the member, which may then have a field."""
+    sites = dict.fromkeys(outcome.site for outcome in place.applied)
+    pending = list(sites)
+    for site in pending:
+        for keyword, child in children(validator, site):
+            if keyword in _IN_PLACE and child not in sites:
+                sites[child] = None
+                pending.append(child)
+    return any(name in site.keywords.get("properties", ()) for site in sites)
 
 
 def _fits_any_field(value: Json) -> bool:

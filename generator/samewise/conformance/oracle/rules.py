@@ -10,9 +10,10 @@ from typing import Any
 from samewise.conformance.oracle import interpreter
 from samewise.conformance.oracle.interpreter import DEFAULTED, TOO_WIDE, BadRule, RuleError
 from samewise.conformance.oracle.places import Place, Undetermined, number_kind
+from samewise.conformance.subschemas import conjuncts
 from samewise.schema.assertions import is_number
 from samewise.schema.json import INT64_MAX, Json, join_pointer
-from samewise.schema.validator import REFERENCES, Site, Step, Validator
+from samewise.schema.validator import Site, Step, Validator
 
 __all__ = ["Decision", "Evaluation", "Rule", "RuleError", "broken_invariants", "invariants"]
 
@@ -21,18 +22,6 @@ Rule = tuple[tuple[Step, ...], str]
 
 _DEFAULTS_DEEP = 8
 _SPELLS_A_LOW_CONTROL = re.compile(r"\\(u000[01]|U0000000[01]|x0[01]|00[01])|[\0\1]")
-
-
-def conjuncts(validator: Validator, sites: Sequence[Site]) -> list[Site]:
-    """`sites`, and every subschema that they always apply to the same value."""
-    found = list(dict.fromkeys(sites))
-    for site in found:
-        steps: list[tuple[Step, ...]] = [(name,) for name in REFERENCES if name in site.keywords]
-        steps += [("allOf", index) for index in range(len(site.keywords.get("allOf", ())))]
-        found += [
-            s for s in dict.fromkeys(validator.below(site, *p) for p in steps) if s not in found
-        ]
-    return found
 
 
 class Evaluation:

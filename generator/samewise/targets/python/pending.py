@@ -22,7 +22,7 @@ def narrowed(facts: Facts, pending: Pending, kinds: Kind) -> Pending:
         ways = facts.alternatives(assertion, kinds)
         if len(ways) == 1:
             found += facts.flatten(ways[0], kinds)
-        elif facts.is_open(assertion, kinds):
+        if facts.is_open(assertion, kinds) and not facts.is_replaced(assertion, kinds):
             found.append(assertion)
     return tuple(dict.fromkeys(found))
 
