@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from samewise.conformance.derive import structure
-from samewise.conformance.derive.coverage import PASSED, REFUSED, where
+from samewise.conformance.derive.coverage import PASSED, REFUSED, Coverage, where
 from samewise.conformance.derive.suite import Derivation
 from samewise.conformance.memory import rare_collections
 from samewise.conformance.mutants import keywords, rules
@@ -12,6 +12,9 @@ from samewise.conformance.oracle import Oracle
 from samewise.conformance.report import Strength
 from samewise.schema.validator import REPORT_THEMSELVES
 from samewise.stack import deep
+
+_SAMPLED_BEYOND = 2000
+_SAMPLE = 100
 
 
 def mutants_of(oracle: Oracle) -> Iterator[Mutant]:
@@ -27,7 +30,7 @@ def mutants_of(oracle: Oracle) -> Iterator[Mutant]:
 @rare_collections()
 def measure(oracle: Oracle, contract: str, derivation: Derivation) -> Strength:
     cases = {case.document: case for case in derivation.cases}
-    seen, bender = derivation.coverage.seen, Bender(oracle)
+    bender = Bender(oracle)
     killed, equivalent = {}, {}
     survived: dict[str, None] = {}
     for mutant in mutants_of(oracle):
@@ -35,17 +38,24 @@ def measure(oracle: Oracle, contract: str, derivation: Derivation) -> Strength:
         if mutant.equivalent:
             equivalent[name] = mutant.equivalent
             continue
-        events = (REFUSED, PASSED) if mutant.event is None else (mutant.event,)
-        documents = [d for e in events for d in seen.get((mutant.node, e), ()) if d in cases]
-        if mutant.event == ANYWHERE:
-            documents += cases
         fails = bender.test(mutant)
-        aimed = derivation.coverage.aimed[mutant.node]
-        likeliest = sorted(dict.fromkeys(documents), key=lambda d: (d not in aimed, len(d)))
-        suspects = (cases[document] for document in likeliest)
+        documents = cases if mutant.event == ANYWHERE else _suspects(mutant, derivation.coverage)
+        suspects = (cases[document] for document in documents if document in cases)
         killer = next((c for c in suspects if fails(c.document, c.expected)), None)
         if killer:
             killed[name] = killer.name
         else:
             survived[name] = None
     return Strength(contract, tuple(killed.items()), tuple(equivalent.items()), tuple(survived))
+
+
+def _suspects(mutant: Mutant, coverage: Coverage) -> Iterator[bytes]:
+    """The documents that could show `mutant`, the likeliest first."""
+    events = (REFUSED, PASSED) if mutant.event is None else (mutant.event,)
+    aimed = coverage.aimed[mutant.node]
+    for documents in sorted((coverage.seen.get((mutant.node, e), []) for e in events), key=len):
+        yield from (document for document in documents if document in aimed)
+        # A condition near the root of a vast schema sees every document. Sampling them can only
+        # understate the suite.
+        step = len(documents) // _SAMPLE if len(documents) > _SAMPLED_BEYOND else 1
+        yield from sorted((d for d in documents[::step] if d not in aimed), key=len)
