@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from samewise import __version__
-from samewise.cli import conform, decide, fuzz, generate, port, suite, validate
+from samewise.cli import audit, calibrate, conform, decide, diff, fuzz, generate, port, suite, validate
 from samewise.errors import SamewiseError
 
 app = typer.Typer(
@@ -24,6 +24,9 @@ app.command()(port.port)
 app.command()(conform.conform)
 app.command()(suite.suite)
 app.command()(fuzz.fuzz)
+app.command()(diff.diff)
+app.command()(calibrate.calibrate)
+app.command()(audit.audit)
 
 
 def _show_version(asked: bool) -> None:

@@ -1,0 +1,1 @@
+"""Scores claims against measurements with the generated prediction_calibration contract."""

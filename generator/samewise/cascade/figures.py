@@ -1,0 +1,173 @@
+"""What an audit finds. `--format json` is these dataclasses, member for member.
+
+None means that the log cannot tell. With partial labels, a count of right or wrong answers is an
+estimate for the whole log, and so may have a fraction.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Level = float | str | None
+"""A value of the signal, as the log writes it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rate:
+    count: float
+    denominator: float
+    rate: float | None
+    wilson95: tuple[float, float] | None
+    sample: int
+    """The rows behind the denominator that were really observed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Accuracy:
+    value: float | None
+    """None when a strong label that it needs is missing."""
+    bounds: tuple[float, float]
+    """With every missing label wrong, and with every one right."""
+
+
+@dataclass(frozen=True, slots=True)
+class Distribution:
+    column: str
+    escalate_when: Literal["below", "above"]
+    distinct: int
+    empty: int
+    top2_share: float
+    top6_share: float
+    commonest: list[tuple[Level, int]]
+    mean: float | None
+    brier: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Labels:
+    status: Literal["FULL", "WEIGHTED", "INSUFFICIENT"]
+    labelled: int
+    note: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    threshold: Level
+    """None escalates every request."""
+    escalated: int
+    moved: int
+    """The requests that escalate here and not at the step before."""
+    missed_rate: float | None
+    needless_rate: float | None
+    accuracy: Accuracy | None
+    spend: float | None
+    """As a share of always-strong."""
+
+
+@dataclass(frozen=True, slots=True)
+class Best:
+    miss_cost: float
+    step: Step
+    cost: float
+    """For each request, in strong calls, beyond the cheap call."""
+    current_cost: float
+    assumed_right: float
+    """Escalations at this step whose strong answer has no label."""
+
+
+@dataclass(frozen=True, slots=True)
+class Random:
+    missed_rate: float
+    needless_rate: float
+    auroc: float
+    accuracy: Accuracy | None
+
+
+@dataclass(frozen=True, slots=True)
+class Strong:
+    labelled: int
+    accuracy_where_labelled: float
+    fixed: float
+    harmed: float
+    both_right: float
+    both_wrong: float
+    unknown: float
+    fixable_misses: float
+    misses_unknown: float
+    always_strong: Accuracy
+    cascade: Accuracy
+
+
+@dataclass(frozen=True, slots=True)
+class Spend:
+    basis: Literal["logged", "ratio"]
+    cheap: float
+    cascade: float
+    always_strong: float
+    saving: float
+    imputed: int
+    """Costs that were not logged, and were taken as the mean of those that were."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    """Another way to decide, set beside the audited one."""
+
+    rows: int
+    escalated: int
+    agreement: float
+    kappa: float | None
+    missed: Rate | None
+    needless: Rate | None
+    threshold: float | None = None
+    auroc: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Unanswerable:
+    escalated: Rate
+    others_escalated: Rate
+
+
+@dataclass(frozen=True, slots=True)
+class Week:
+    monday: str | None
+    """In UTC. None gathers the rows that have no timestamp."""
+    rows: int
+    escalated: int
+    rate: float
+    logged_rate: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class ReasonCount:
+    reason: str
+    verdict: str
+    rows: int
+    wrong: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    log: str
+    rows: int
+    dropped: int
+    threshold: float | str
+    escalated: int
+    escalation_rate: float
+    at_threshold: int
+    labels: Labels
+    missed: Rate | None
+    needless: Rate | None
+    auroc: float | None
+    cheap_accuracy: float | None
+    random: Random | None
+    signal: Distribution
+    thresholds: list[Step]
+    strong: Strong | None
+    spend: Spend | None
+    best: Best | None
+    logged: Rival | None
+    verifier: Rival | None
+    unanswerable: Unanswerable | None
+    weeks: list[Week]
+    reasons: list[ReasonCount]
