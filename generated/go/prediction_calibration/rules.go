@@ -12,11 +12,11 @@ type DecisionResult struct {
 
 // choose finds the first case that holds. Decide adds the check of its output.
 func choose(self CalibrationInput) DecisionResult {
-	var claimed float64 = self.Prediction.Claimed
-	var realized float64 = self.Measurement.Realized
-	var worse bool = pick(orElse(self.Prediction.LowerIsBetter, false), realized > claimed, realized < claimed)
-	var gap float64 = math.Abs(realized - claimed)
-	var residual float64 = least(pick(math.Abs(claimed) <= 1e-09, gap, float64(gap/math.Abs(claimed))), 2.0)
+	claimed := self.Prediction.Claimed
+	realized := self.Measurement.Realized
+	worse := pick(orElse(self.Prediction.LowerIsBetter, false), realized > claimed, realized < claimed)
+	gap := math.Abs(realized - claimed)
+	residual := least(pick(math.Abs(claimed) <= 1e-09, gap, float64(gap/math.Abs(claimed))), 2.0)
 	if !orElse(self.Measurement.Measured, true) {
 		return DecisionResult{"unmeasured", Score{Verdict: VerdictInsufficient}}
 	}

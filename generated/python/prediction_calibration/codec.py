@@ -305,12 +305,10 @@ def _read_calibration_input(v: Any) -> models.CalibrationInput:
     return m
 
 
-def _read_provenance(v: Any) -> models.Provenance:
-    m: models.Provenance
+def _read_provenance(v: Any) -> Any:
     if type(v) is not str:
         raise Mismatch
-    m = _BY_PROVENANCE[v]
-    return m
+    return _BY_PROVENANCE[v]
 
 
 def _read_score(v: Any) -> models.Score:
@@ -336,36 +334,28 @@ def _read_score(v: Any) -> models.Score:
     return m
 
 
-def _read_verdict(v: Any) -> models.Verdict:
-    m: models.Verdict
+def _read_verdict(v: Any) -> Any:
     if type(v) is not str:
         raise Mismatch
-    m = _BY_VERDICT[v]
-    return m
+    return _BY_VERDICT[v]
 
 
-def _read_number(v: Any) -> float:
-    m: float
+def _read_number(v: Any) -> Any:
     if type(v) is not float and type(v) is not int:
         raise Mismatch
-    m = float(v)
-    return m
+    return float(v)
 
 
-def _read_int(v: Any) -> int:
-    m: int
+def _read_int(v: Any) -> Any:
     if type(v) is not int and not is_integer(v):
         raise Mismatch
-    m = v if type(v) is int and -9007199254740991 <= v <= 9007199254740991 else integer(v)
-    return m
+    return v if type(v) is int and -9007199254740991 <= v <= 9007199254740991 else integer(v)
 
 
-def _read_bool(v: Any) -> bool:
-    m: bool
+def _read_bool(v: Any) -> Any:
     if type(v) is not bool:
         raise Mismatch
-    m = v
-    return m
+    return v
 
 
 def _check_calibration(v: Any, r: Report | None) -> bool:

@@ -87,14 +87,22 @@ class Containers:
         return [part for part in reachable(parts, onward) if part not in fixed]
 
     def _unevaluated(self, parts: list[CheckId], kind: Kind) -> list[CheckId]:
-        """The `unevaluated*` checks that are sure to apply to whatever no keyword names."""
+        """The `unevaluated*` checks that are sure to apply to whatever gets no field."""
         found = []
         for assertion in (a for part in parts for a in self.facts.assertions(part)):
             if not isinstance(assertion, c.Unevaluated) or assertion.kind != kind:
                 continue
             inner = [assertion.owner, *self._optional_parts([assertion.owner], kind, every=True)]
             others = [a for part in inner for a in self.facts.assertions(part) if a != assertion]
-            if not any(_evaluates_unnamed(other, kind) for other in others):
+            if kind == Kind.ARRAY:
+                length = max((len(items.prefix) for items in self._items(parts)), default=0)
+                unknown = any(len(items.prefix) > length for items in self._items(inner))
+            else:
+                # The owner may have branches that this variant of it has left behind.
+                ours = {*parts, *self._optional_parts(parts, kind, every=True)}
+                theirs = self._declared([part for part in inner if part not in ours])
+                unknown = bool(theirs.keys() - self._declared(parts).keys())
+            if not unknown and not any(_evaluates_unnamed(other, kind) for other in others):
                 found.append(assertion.check)
         return found
 
@@ -115,10 +123,10 @@ class Containers:
     def _rest_checks(self, parts: list[CheckId], kind: Kind) -> Conjunction:
         checks = self._unevaluated(parts, kind)
         if kind == Kind.ARRAY:
-            if any(items.prefix for items in self._items(self._optional_parts(parts, kind, True))):
-                checks = []
             return (*checks, *(a.rest for a in self._items(parts) if a.rest is not None))
+        by_pattern: list[CheckId] = []
         for members in self._members(parts):
+            before = len(checks)
             everywhere = [check for pattern, check in members.patterns if _matches_all(pattern)]
             options = [*(check for _, check in members.patterns), members.rest or ALWAYS]
             options = [check for check in options if self.facts.kinds(check)] or options[:1]
@@ -134,7 +142,9 @@ class Containers:
             self.untyped += [
                 (check, "it applies to some members only, by their key") for check in options
             ]
-        return tuple(checks)
+            by_pattern += checks[before:] if members.patterns else ()
+        # Of several patterns' records, the last is the most particular.
+        return self._less(list(dict.fromkeys(by_pattern[::-1]))[1:], tuple(checks))
 
     def _either(self, options: list[CheckId]) -> CheckId:
         if len(options) == 1:
@@ -158,7 +168,7 @@ class Containers:
         for key in {**self._declared(parts), **conditional, **dict.fromkeys(sorted(required))}:
             checks = self.merger.member_checks(parts, key)
             either = self._either(conditional[key]) if key in conditional else None
-            conjunction = checks if either is None else (*checks, either)
+            conjunction = self._nearest(parts, key, checks) if either is None else (*checks, either)
             if self.facts.kinds_of(conjunction):
                 guard = None if sealed else either
                 written = (*checks, *conditional.get(key, ()))
@@ -169,6 +179,21 @@ class Containers:
         if not sealed and conditional and self._unevaluated(parts, Kind.OBJECT):
             extras = s.ANY
         return s.Record(tuple(fields), extras, tuple(self.facts.flatten(tops, Kind.OBJECT)))
+
+    def _nearest(self, parts: list[CheckId], key: str, checks: Conjunction) -> Conjunction:
+        """A declared member is not merged with a record that a pattern also applies to it."""
+        members = self._members(parts)
+        if not any(key in m.by_key and self.merger.is_typed(m.by_key[key]) for m in members):
+            return checks
+        by_pattern = {check for m in members for _, check in m.patterns}
+        return self._less([check for check in checks if check in by_pattern], checks)
+
+    def _less(self, extra: list[CheckId], checks: Conjunction) -> Conjunction:
+        dropped = list(filter(self.merger.is_structured, extra))
+        self.untyped += [
+            (check, "another schema gives those members their type") for check in dropped
+        ]
+        return tuple(check for check in checks if check not in dropped)
 
     def _tuple(self, tops: Conjunction, parts: list[CheckId]) -> s.Tuple:
         items = self._items(parts)

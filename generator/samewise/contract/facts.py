@@ -90,15 +90,16 @@ class Facts:
         return [
             assertion
             for assertion in dict.fromkeys(assertions)
-            if self.is_open(assertion, kinds) and not self.is_replaced(assertion, kinds)
+            if self.is_open(assertion, kinds) and self.only_way(assertion, kinds) is None
         ]
 
-    def is_replaced(self, assertion: Assertion, kinds: Kind) -> bool:
-        """Whether passing the applicator's one alternative is all that it asks of these kinds."""
+    def only_way(self, assertion: Assertion, kinds: Kind) -> Conjunction | None:
+        """The checks that an applicator comes down to for these kinds, if it leaves no choice."""
         ways = self.alternatives(assertion, kinds)
         if isinstance(assertion, c.If) and ways == [(assertion.otherwise,)]:
-            return not self.kinds(assertion.condition) & kinds  # Or else it must also miss that.
-        return len(ways) == 1
+            # With a `then` that cannot pass, the condition has still to be false.
+            return None if self.kinds(assertion.condition) & kinds else ways[0]
+        return ways[0] if len(ways) == 1 else None
 
     @staticmethod
     def is_open(assertion: Assertion, kinds: Kind) -> bool:

@@ -19,9 +19,14 @@ from samewise.schema.bundle import Bundle
 from samewise.stack import deep
 
 
-@deep
 def lower(name: str, bundle: Bundle) -> Contract:
-    table = CheckTable(bundle)
+    return lower_into(CheckTable(bundle), name)
+
+
+@deep
+def lower_into(table: CheckTable, name: str) -> Contract:
+    """For a caller that keeps the empty `table`, to learn where each check is written."""
+    bundle = table.bundle
     roots = [table.add(root) for root in bundle.roots]
     decided = {role: table.add(node) for role, node in decision_nodes(bundle).items()}
     definitions = [table.add(node) for root in bundle.roots for node in bundle.definitions(root)]

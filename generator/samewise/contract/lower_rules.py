@@ -27,7 +27,7 @@ def decision_nodes(bundle: Bundle) -> dict[str, Node]:
     if not isinstance(root.contents, dict) or _DECISION not in root.contents:
         return {}
     decision = _object(root, (_DECISION,), ("output", "cases"), ("input", "let"))
-    nodes = {}
+    nodes: dict[str, Node] = {}
     for role in ("input", "output"):
         if role in decision:
             node = bundle.child(root, _DECISION, role)

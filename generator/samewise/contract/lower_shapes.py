@@ -42,7 +42,7 @@ class Shaper:
         shape = self._solid(conjunction, kinds & ~Kind.NULL)
         if isinstance(shape, s.AnyValue):
             return s.ANY
-        return s.Nullable(shape) if Kind.NULL in kinds else shape
+        return s.Nullable(shape) if kinds & Kind.NULL else shape
 
     def _draft(self, draft: Draft, key: Hashable = None) -> s.Named:
         if key is None or key not in self._shared:

@@ -51,7 +51,7 @@ class Merger:
         """The fewest checks that give the same type, so that equal types are found equal."""
         peeled = (self._peel(check, kinds) for check in conjunction if self.matters(check, kinds))
         tops = list(dict.fromkeys(peeled))
-        for top in sorted(reversed(tops), key=self.is_definition):
+        for top in sorted(tops, key=lambda top: (self.is_definition(top), -tops.index(top))):
             others = [other for other in tops if other != top]
             if others and not self._adds([top], self.facts.parts(others, kinds), kinds):
                 tops = others

@@ -1,4 +1,4 @@
-"""The shapes: the types a person would write. A shape may admit more than the checks, never less."""
+"""The shapes: the types a person would write. One may admit more than its checks, never less."""
 
 from __future__ import annotations
 

@@ -6,10 +6,30 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 _SYMBOLS = {
-    **{"+": "plus", "-": "minus", "*": "star", "/": "slash", "\\": "backslash", ".": "dot"},
-    **{",": "comma", ":": "colon", ";": "semicolon", "=": "equal", "<": "less", ">": "greater"},
-    **{"!": "not", "?": "question", "&": "and", "|": "or", "#": "hash", "@": "at", "$": "dollar"},
-    **{"%": "percent", "^": "caret", "~": "tilde", "_": "underscore", " ": "space"},
+    "+": "plus",
+    "-": "minus",
+    "*": "star",
+    "/": "slash",
+    "\\": "backslash",
+    ".": "dot",
+    ",": "comma",
+    ":": "colon",
+    ";": "semicolon",
+    "=": "equal",
+    "<": "less",
+    ">": "greater",
+    "!": "not",
+    "?": "question",
+    "&": "and",
+    "|": "or",
+    "#": "hash",
+    "@": "at",
+    "$": "dollar",
+    "%": "percent",
+    "^": "caret",
+    "~": "tilde",
+    "_": "underscore",
+    " ": "space",
 }
 _BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 

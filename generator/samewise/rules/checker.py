@@ -8,7 +8,7 @@ from typing import Any
 
 from samewise.contract import shapes as s
 from samewise.rules import tree as t
-from samewise.rules.operators import binary, function, unify
+from samewise.rules.operators import binary, function, operands, unify
 from samewise.rules.syntax import RuleError, Syntax, string_value
 from samewise.rules.tree import Expr
 from samewise.rules.types import BOOL, DOUBLE, EMPTY, INT, STRING, Types
@@ -111,7 +111,7 @@ class Checker:
         return t.Member(field.shape, owner, has.record, field, default, present)
 
     def _index(self, node: Syntax) -> Expr:
-        owner, key = self._plain(node.children[0]), self.check(node.children[1])
+        owner, key = operands(self.types, node, [self.check(child) for child in node.children])
         at = node.children[1].at
         if isinstance(owner.type, s.ListOf):
             return t.Call(owner.type.item, "index", (owner, self.types.coerce(key, INT, at)))

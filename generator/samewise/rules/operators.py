@@ -39,7 +39,7 @@ def binary(types: Types, node: Syntax, left: Expr, right: Expr) -> Expr:
     if op in ("==", "!="):
         return _equality(types, node, left, right)
     comparing = op in ("<", "<=", ">", ">=")
-    shape, args = unify(types, _operands(types, node, [left, right]), node, mixing=comparing)
+    shape, args = unify(types, operands(types, node, [left, right]), node, mixing=comparing)
     if comparing and shape == BOOL:
         one, zero = t.Constant(INT, 1), t.Constant(INT, 0)
         return t.Call(BOOL, op, tuple(t.Conditional(INT, arg, one, zero) for arg in args))
@@ -57,7 +57,7 @@ def function(types: Types, node: Syntax, name: str, given: list[Expr]) -> Expr:
     if not given or _ARITY[name] not in (None, len(given)):
         raise RuleError(node.at, f"{shown} is given the wrong number of arguments")
     op: Any = name.rpartition(".")[2]
-    args = _operands(types, node, given)
+    args = operands(types, node, given)
     first = args[0].type
     if op == "size" and (first == STRING or isinstance(first, s.ListOf | s.MapOf)):
         return t.Call(INT, op, tuple(args))
@@ -79,7 +79,7 @@ def function(types: Types, node: Syntax, name: str, given: list[Expr]) -> Expr:
     raise RuleError(node.at, f"{shown} does not take {found}")
 
 
-def _operands(types: Types, node: Syntax, given: list[Expr]) -> list[Expr]:
+def operands(types: Types, node: Syntax, given: list[Expr]) -> list[Expr]:
     """CEL evaluates every operand before it objects to a null one, so their errors come first."""
     args = []
     for index, arg in enumerate(given):

@@ -66,7 +66,7 @@ class RuleError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Syntax:
-    """A node named after its grammar rule. `text` is its one token: an operator, name or literal."""
+    """A node named for its grammar rule. `text` is its token: an operator, name or literal."""
 
     kind: str
     text: str

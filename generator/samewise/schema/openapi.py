@@ -29,7 +29,8 @@ def as_schema(document: dict[str, Any], source: Source) -> tuple[dict[str, Any],
         dialect = replace(DIALECTS["4"], keywords=DIALECTS["6"].keywords)
     else:
         dialect = standard_dialect(str(document.get("jsonSchemaDialect"))) or DIALECTS["2020-12"]
-    root = {key: document[key] for key in ("openapi", "components", "paths") if key in document}
+    root: dict[str, Any] = {"openapi": version, "components": components}
+    root["paths"] = document.get("paths")
     root["anyOf"] = [{"$ref": _reference(name)} for name in sorted(schemas)]
     return root, replace(dialect, openapi=version)
 

@@ -27,3 +27,12 @@ class ContractSpec:
     roots: tuple[Path, ...]
     """Schema files that share one package. The first gives the root type."""
     settings: Settings = Settings()
+    names: tuple[tuple[str, str], ...] = ()
+    """References from the first root, each with the `x-name` to give its target."""
+    packages: tuple[tuple[str, str], ...] = ()
+    """Languages, each with the package's name there where it is not the contract's."""
+    templates: Path | None = None
+    """A folder of templates that replace ours."""
+
+    def package(self, language: str) -> str:
+        return dict(self.packages).get(language, self.name)

@@ -104,9 +104,12 @@ class CheckWriter:
             found += (a for assertions in inner or () for a in assertions or ())
         return tuple(dict.fromkeys(found)) if len(found) <= _MAX_INLINED else None
 
-    def _apply(self, check: CheckId, at: Spot) -> Lines:
-        if (simple := self._simple(check)) is not None:
+    def _apply(self, check: CheckId, at: Spot, known: Kind = ANYTHING) -> Lines:
+        simple = self._simple(check)
+        if simple is not None and known == ANYTHING:
             return self._body(simple, at)
+        if simple is not None:
+            return [line for assertion in simple for line in self._statement(assertion, at, known)]
         if self.facts.certain(check) == ANYTHING:
             return []
         return self.lang.refuse(~self.lang.call(self.function(check), at, report=True))
@@ -130,9 +133,8 @@ class CheckWriter:
         }
         if top and len(groups) == 1 and general == [c.Type(kind := next(iter(groups)))]:
             fault = lang.fault("stop", at, *complaint(c.Type(kind)))
-            return lang.leave(~lang.is_kind(at.var, kind), ~fault) + self._of_kind(
-                groups[kind], at, kind
-            )
+            gate = lang.leave(~lang.is_kind(at.var, kind), ~fault)
+            return gate + self._of_kind(groups[kind], at, kind)
         lines = [line for assertion in general for line in self._statement(assertion, at, ANYTHING)]
         for kind, found in groups.items():
             if len(found) == 1 and isinstance(found[0], Simple):
@@ -181,10 +183,11 @@ class CheckWriter:
                     self.passes(check, at.var), lang.fault("stop", at, "not", message)
                 )
             case c.If(condition, then, otherwise):
-                met = self.passes(condition, at.var)
-                return lang.when(met, self._apply(then, at), self._apply(otherwise, at))
+                branches = self._apply(then, at), self._apply(otherwise, at)
+                # A call, so that no type checker narrows the value and finds a branch dead.
+                return lang.when(lang.call(self.function(condition), at, report=False), *branches)
             case c.Dependent(key, check):
-                return lang.when(lang.has(at.var, key), self._apply(check, at))
+                return lang.when(lang.has(at.var, key), self._apply(check, at, known))
             case c.Unevaluated(kind, check):
                 of_members = kind == Kind.OBJECT
                 keyword = "unevaluatedProperties" if of_members else "unevaluatedItems"

@@ -13,7 +13,7 @@ def evaluated(
     target: c.Unevaluated,
     facts: Facts,
     lang: Spelling,
-    passes: Callable[[CheckId, str], Cond],
+    passes: Callable[[CheckId, str, Kind], Cond],
     local: Callable[[str], str],
 ) -> tuple[list[tuple[str, Cond]], Cond]:
     """A flag for each subschema that applies and passes, and the condition on one member or item.
@@ -26,16 +26,16 @@ def evaluated(
         return [inner for assertion in assertions for inner in c.in_place(assertion)]
 
     def enforced(check: CheckId) -> Cond:
-        return lang.some([lang.quiet(), passes(check, HERE.var)])
+        return lang.some([lang.quiet(), passes(check, HERE.var, target.kind)])
 
     def edges(assertion: c.Assertion) -> Iterator[tuple[CheckId, Cond]]:
         match assertion:
             case c.All(checks):
                 yield from ((check, enforced(check)) for check in checks)
             case c.Choice(_, checks):
-                yield from ((check, passes(check, HERE.var)) for check in checks)
+                yield from ((check, passes(check, HERE.var, target.kind)) for check in checks)
             case c.If(condition, then, otherwise):
-                met = passes(condition, HERE.var)
+                met = passes(condition, HERE.var, target.kind)
                 yield condition, met
                 yield then, lang.every([met, enforced(then)])
                 yield otherwise, lang.every([~met, enforced(otherwise)])
@@ -51,7 +51,7 @@ def evaluated(
             case c.Items(prefix, None):
                 return lang.relation("i", "<", len(prefix))
             case c.Contains(check, evaluates=True):
-                return passes(check, ITEM.var)
+                return passes(check, ITEM.var, c.ANYTHING)
             case c.Members() | c.Items() | c.Unevaluated() if assertion != target:
                 return TRUE
             case _:

@@ -3,16 +3,17 @@
 import importlib
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 from typing import cast
 
 from samewise.config import LANGUAGES
 from samewise.contract.lower import lower
 from samewise.errors import SamewiseError
-from samewise.schema.bundle import load
+from samewise.schema.renaming import load_named
 from samewise.schema.settings import ContractSpec
 from samewise.stack import deep
+from samewise.targets.overrides import templates_from
 from samewise.targets.target import Files, Target
 
 _WORTH_PROCESSES = 8
@@ -25,6 +26,7 @@ class Compiled:
     """By language."""
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
+    decides: bool
 
 
 def target(language: str) -> Target:
@@ -35,9 +37,13 @@ def target(language: str) -> Target:
 
 @deep
 def compile_contract(spec: ContractSpec, languages: Sequence[str]) -> Compiled:
-    contract = lower(spec.name, load(spec.roots, spec.settings))
-    packages = {language: target(language).generate(contract) for language in languages}
-    return Compiled(spec.name, packages, contract.warnings, contract.notes)
+    contract = lower(spec.name, load_named(spec))
+    with templates_from(spec.templates):
+        packages = {
+            language: target(language).generate(replace(contract, name=spec.package(language)))
+            for language in languages
+        }
+    return Compiled(spec.name, packages, contract.warnings, contract.notes, bool(contract.decision))
 
 
 def _attempt(spec: ContractSpec, languages: Sequence[str]) -> Compiled | SamewiseError:

@@ -84,7 +84,7 @@ class RuleWriter(ABC):
                 "name": self.variable(v),
                 "lazy": v.lazy,
                 "type": self.type(v.type),
-                "value": self.expression(e),
+                "value": self.initial(e),
             }
             for v, e in decision.lets
         ]
@@ -101,6 +101,10 @@ class RuleWriter(ABC):
             "output": self.type(decision.output.shape),
         }
         return {"invariants": invariants, "decision": {"lets": lets, "cases": cases, **ends}}
+
+    def initial(self, expr: t.Expr) -> str:
+        """The expression as the value of a new variable."""
+        return self.expression(expr)
 
     @abstractmethod
     def type(self, shape: s.Shape) -> str: ...

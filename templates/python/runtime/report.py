@@ -56,7 +56,7 @@ def unexpected(r: Report | None, v: Any, keyword: str, key: str) -> bool:
 
 def _nearest(r: Report, tries: Iterable[tuple[str, Check, Any]]) -> str:
     """The fault of the attempt that came closest, as the end of a message."""
-    misses = []
+    misses: list[tuple[int, int, str, Violation]] = []
     for name, check, value in tries if r.depth < 2 else ():
         attempt = Report(depth=r.depth + 1)
         check(value, attempt)

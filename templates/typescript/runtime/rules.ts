@@ -33,9 +33,9 @@ export function checkOutput<T>(outputs: Codec<T>, output: T): void {
   if (fault) throw new EvaluationError("output", `${fault.path} ${fault.message}`.trim());
 }
 
-export function need<T>(value: T | undefined, key: string): T {
+export function need<T>(value: T, key: string): Exclude<T, undefined> {
   if (value === undefined) throw new EvaluationError("absent", key);
-  return value;
+  return value as Exclude<T, undefined>;
 }
 
 /** For a member that may be null, which `??` would take for absent. */

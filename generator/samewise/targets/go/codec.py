@@ -27,7 +27,7 @@ def declarations(
             transfers.writer(entry.shape),
         )
         codecs.append(
-            f"// {entry.name}Codec decodes, encodes and validates {entry.name} as a document of its own.\n"
+            f"// {entry.name}Codec decodes, encodes and validates {entry.name}.\n"
             f"var {entry.name}Codec = Codec[{names.type(entry.shape)}]{{{', '.join(functions)}}}"
         )
     entries = {entry.type: entry for entry in contract.entries}

@@ -29,7 +29,7 @@ def declarations(contract: Contract, names: Names) -> list[str]:
                 found.append("\n".join(head) + names.type(item))
             case s.Enum(base, values):
                 found.append("\n".join(head) + names.type(base))
-                rows = [
+                rows: list[Row] = [
                     (
                         comment(doc),
                         (

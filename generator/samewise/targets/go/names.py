@@ -24,8 +24,46 @@ _SCALARS = {
     "uint64": "uint64",
 }
 _INITIALISMS = frozenset(
-    "ACL API ASCII CPU CSS CSV DNS EOF GUID HTML HTTP HTTPS ID IP JSON JWT QPS RAM RPC SDK SLA SMTP"
-    " SQL SSH SSL TCP TLS TTL UDP UI UID URI URL UTF8 UUID VM XML YAML".split()
+    [
+        "ACL",
+        "API",
+        "ASCII",
+        "CPU",
+        "CSS",
+        "CSV",
+        "DNS",
+        "EOF",
+        "GUID",
+        "HTML",
+        "HTTP",
+        "HTTPS",
+        "ID",
+        "IP",
+        "JSON",
+        "JWT",
+        "QPS",
+        "RAM",
+        "RPC",
+        "SDK",
+        "SLA",
+        "SMTP",
+        "SQL",
+        "SSH",
+        "SSL",
+        "TCP",
+        "TLS",
+        "TTL",
+        "UDP",
+        "UI",
+        "UID",
+        "URI",
+        "URL",
+        "UTF8",
+        "UUID",
+        "VM",
+        "XML",
+        "YAML",
+    ]
 )
 
 

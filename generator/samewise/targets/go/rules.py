@@ -13,9 +13,48 @@ from samewise.targets.ruling import Code, RuleWriter, infix
 from samewise.targets.text import quoted
 
 _RESERVED = frozenset(
-    "break case chan const continue default defer else fallthrough for func go goto if import"
-    " interface map package range return select struct switch type var any bool false float64 int64"
-    " len nil string true uint64 math slices strings sync choose".split()
+    [
+        "break",
+        "case",
+        "chan",
+        "const",
+        "continue",
+        "default",
+        "defer",
+        "else",
+        "fallthrough",
+        "for",
+        "func",
+        "go",
+        "goto",
+        "if",
+        "import",
+        "interface",
+        "map",
+        "package",
+        "range",
+        "return",
+        "select",
+        "struct",
+        "switch",
+        "type",
+        "var",
+        "any",
+        "bool",
+        "false",
+        "float64",
+        "int64",
+        "len",
+        "nil",
+        "string",
+        "true",
+        "uint64",
+        "math",
+        "slices",
+        "strings",
+        "sync",
+        "choose",
+    ]
 )
 _INTEGER_OPS = {
     "+": "plus",
@@ -26,9 +65,15 @@ _INTEGER_OPS = {
     "abs": "magnitude",
 }
 _FUNCTIONS = {
-    **{"index": "itemAt", "lookup": "lookup", "has_key": "hasKey", "truncate": "truncate"},
-    **{"contains": "strings.Contains", "startsWith": "strings.HasPrefix", "abs": "math.Abs"},
-    **{"endsWith": "strings.HasSuffix", "after": "after"},
+    "index": "itemAt",
+    "lookup": "lookup",
+    "has_key": "hasKey",
+    "truncate": "truncate",
+    "contains": "strings.Contains",
+    "startsWith": "strings.HasPrefix",
+    "abs": "math.Abs",
+    "endsWith": "strings.HasSuffix",
+    "after": "after",
 }
 _MACROS = {
     "all": "forAll",
@@ -54,6 +99,9 @@ class GoRules(RuleWriter):
 
     def expression(self, expr: t.Expr) -> str:
         return self._code(expr, 1).text
+
+    def initial(self, expr: t.Expr) -> str:
+        return self._typed(expr, 1)
 
     def _call(self, function: str, depth: int, *args: t.Expr | str) -> Code:
         depth += len(args) > 1

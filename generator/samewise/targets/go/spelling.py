@@ -16,8 +16,8 @@ SYNTAX = Syntax(
     tokens=r"""//.*|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)+'|(\w+)""",
     # An exported method belongs to its type. Any other is kept only if it is called.
     declares=(
-        r"(?m)^func \(\w+ \*?(\w+)[^)]*\) [A-Z]|^func \([^)]*\) (\w+)|^(?:func|type|var|const) (\w+)"
-        r"|^\t((?:kind|form)[A-Z]\w+)"
+        r"(?m)^func \(\w+ \*?(\w+)[^)]*\) [A-Z]|^func \([^)]*\) (\w+)"
+        r"|^(?:func|type|var|const) (\w+)|^\t((?:kind|form)[A-Z]\w+)"
     ),
     preamble=r"(?://.*\n)*package |import ",
 )

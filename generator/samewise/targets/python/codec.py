@@ -31,9 +31,8 @@ def declarations(
             checks.function(entry.check),
         )
         annotation = names.annotation(entry.shape, "models.")
-        codecs.append(
-            f"{entry.name}Codec: Codec[{annotation}] = Codec({top(read)}, {top(check)}, _ENCODER, _DEFAULTS)"
-        )
+        arguments = f"{top(read)}, {top(check)}, _ENCODER, _DEFAULTS"
+        codecs.append(f"{entry.name}Codec: Codec[{annotation}] = Codec({arguments})")
     writers, by_class, defaults = [], [], []
     for type_id, definition in contract.types.items():
         if isinstance(record := definition.body, s.Record):
@@ -42,7 +41,8 @@ def declarations(
             writers.append(_writer(name, cls, record, fields))
             by_class.append(f"{cls}: {name},")
             rows = [
-                f"({quoted(fields[f.key])}, {absent(f)}, {top(readers.reader(f.shape))}, {quoted(f.default.text)}),"
+                f"({quoted(fields[f.key])}, {absent(f)}, {top(readers.reader(f.shape))},"
+                f" {quoted(f.default.text)}),"
                 for f in record.fields
                 if f.default and f.fills
             ]

@@ -1,97 +1,127 @@
 """Prints models.py. datamodel-code-generator prints the classes, from a schema that we derive."""
 
+import re
 import warnings
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 from samewise.contract import shapes as s
 from samewise.contract.graphs import components
 from samewise.contract.model import Contract
 from samewise.resources import TEMPLATES
-from samewise.targets.python.names import EXTRAS, Names, absent, docstring, literal
+from samewise.targets.python.names import EXTRAS, Names, absent, docstring, fallback_parts, literal
 
-_JSON_TYPES = {
-    "str": "string",
-    "int": "integer",
-    "float": "number",
-    "bool": "boolean",
-    "None": "null",
-}
+Schema = dict[str, Any]
+
+_NULL = {"type": "null"}
 
 
 def declarations(contract: Contract, names: Names) -> list[str]:
-    return [*_classes(contract, names), *_aliases(contract, names)]
+    return [*_Classes(contract, names).printed(), *_aliases(contract, names)]
 
 
-def _classes(contract: Contract, names: Names) -> list[str]:
-    # The printer renames a class that shares its name with something that it might import, such
-    # as Path or Any. So it sees every name behind a mark, which no text of the schema holds.
-    mark, text = "Marked", repr([contract.types.values()])
-    while mark in text:
-        mark += "X"
-    schemas: dict[str, Any] = {}
-    extra: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-    for type_id, definition in contract.types.items():
-        body, name = definition.body, mark + definition.name
-        if isinstance(body, s.Enum):
-            schemas[name] = {"type": body.base.name, "enum": [v.json for v, _ in body.values]}
-            extra[name]["enum_base"] = "StrEnum" if body.base == s.STRING else "IntEnum"
-            spelled = names.values(type_id)
-            members = [
-                {"name": spelled[v.json], "value": literal(v.json), "doc": docstring(doc)}
-                for v, doc in body.values
-            ]
-        elif isinstance(body, s.Record):
-            members = _members(body, names.fields(type_id), lambda x: names.annotation(x, mark))
-            properties = {member["name"]: _schema(member["type"]) for member in members}
-            schemas[name] = {"type": "object", "properties": properties, "required": [*properties]}
-            schemas[name]["additionalProperties"] = False
-        else:
-            continue
-        extra[name] |= {"doc": docstring(definition.doc), "members": members}
-    if not schemas:
-        return []
-    # Aliases are printed apart. Here they are stand-ins, for references to have a target.
-    members = [
-        member for schema in schemas.values() for member in schema.get("properties", {}).values()
-    ]
-    for name in {member["$ref"].rpartition("/")[2] for member in members if "$ref" in member} - {
-        *schemas
-    }:
-        schemas[name], extra[name] = (
-            {"type": "object", "properties": {}, "additionalProperties": False},
-            {"stand_in": True},
-        )
-    return [_print(schemas, extra).replace(mark, "")]
+class _Classes:
+    def __init__(self, contract: Contract, names: Names) -> None:
+        self.types, self.names = contract.types, names
+        self.schemas: dict[str, Schema] = {}
+        self.extra: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+        self.literals: dict[str, int] = {}
+        # The printer renames a class that shares its name with something that it might import,
+        # such as Any. So it sees every name behind a mark, which no text of the schema holds.
+        self.mark, text = "Marked", repr(list(self.types.values()))
+        while self.mark in text:
+            self.mark += "X"
+
+    def printed(self) -> list[str]:
+        for type_id, definition in self.types.items():
+            body, name = definition.body, self.mark + definition.name
+            if isinstance(body, s.Enum):
+                self.schemas[name], self.extra[name] = self._enum(type_id, body)
+            elif isinstance(body, s.Record):
+                self.schemas[name], self.extra[name] = self._record(type_id, body)
+            else:
+                continue
+            self.extra[name]["doc"] = docstring(definition.doc)
+        if not self.schemas:
+            return []
+        literals = list(self.literals)
+        marked = re.compile(rf"{self.mark}(?:(\d+)Literal)?")
+        text = _print(self.schemas, self.extra)
+        return [marked.sub(lambda found: literals[int(found[1])] if found[1] else "", text)]
+
+    def _enum(self, type_id: s.TypeId, enum: s.Enum) -> tuple[Schema, dict[str, Any]]:
+        spelled = self.names.values(type_id)
+        members = [
+            {"name": spelled[value.json], "value": literal(value.json), "doc": docstring(doc)}
+            for value, doc in enum.values
+        ]
+        base = "StrEnum" if enum.base == s.STRING else "IntEnum"
+        schema = {
+            "type": enum.base.name,
+            "enum": list(spelled),
+            "x-enum-varnames": [*spelled.values()],
+        }
+        return schema, {"members": members, "enum_base": base}
+
+    def _record(self, type_id: s.TypeId, record: s.Record) -> tuple[Schema, dict[str, Any]]:
+        properties, members = {}, []
+        for field in record.fields:
+            name, options, default = (
+                self.names.fields(type_id)[field.key],
+                self._options(field.shape),
+                "",
+            )
+            if not field.required:
+                options.append(self._reference("Unset") if absent(field) == "UNSET" else _NULL)
+                default = f" = {absent(field)}"
+            elif isinstance(field.shape, s.Const):
+                default = f" = {literal(field.shape.value.json)}"
+            properties[name] = _any_of(options)
+            members.append({"name": name, "default": default, "doc": docstring(field.doc)})
+        if record.extras:
+            properties[EXTRAS] = _any_of(self._options(s.MapOf(record.extras)))
+            doc = docstring(s.Doc("The members that have no field."))
+            members.append(
+                {"name": EXTRAS, "default": " = field(default_factory=dict)", "doc": doc}
+            )
+        return _closed(properties), {"members": members}
+
+    def _reference(self, name: str) -> Schema:
+        """Until its class comes, and for good if it is an alias, a stand-in is the target."""
+        if self.mark + name not in self.schemas:
+            self.schemas[self.mark + name] = _closed({})
+            self.extra[self.mark + name] = {"stand_in": True}
+        return {"$ref": f"#/$defs/{self.mark}{name}"}
+
+    def _options(self, shape: s.Shape) -> list[Schema]:
+        match shape:
+            case s.Scalar(name):
+                return [{"type": "integer" if name in s.INTEGERS else name}]
+            case s.Const():  # The printer would make an enum of a const that has alternatives.
+                number = self.literals.setdefault(self.names.annotation(shape), len(self.literals))
+                return [self._reference(f"{number}Literal")]
+            case s.ListOf(item):
+                return [{"type": "array", "items": _any_of(self._options(item))}]
+            case s.MapOf(item):
+                return [{"type": "object", "additionalProperties": _any_of(self._options(item))}]
+            case s.Nullable(item):
+                return [*self._options(item), _NULL]
+            case s.Named(type_id) if self.names.is_inline(type_id):
+                variants = s.inner_shapes(self.types[type_id].body)
+                return [option for variant in variants for option in self._options(variant)]
+            case s.AnyValue() if parts := fallback_parts(shape):
+                return [option for part in parts for option in self._options(part)]
+            case _:
+                return [self._reference(self.names.annotation(shape))]
 
 
-def _schema(annotation: str) -> dict[str, Any]:
-    """The printer takes a compound annotation as it is, and a bare name only as a schema."""
-    if annotation in _JSON_TYPES:
-        return {"type": _JSON_TYPES[annotation]}
-    if annotation.isidentifier():
-        return {"$ref": f"#/$defs/{annotation}"}
-    return {"x-python-type": annotation}
+def _any_of(options: list[Schema]) -> Schema:
+    return options[0] if len(options) == 1 else {"anyOf": options}
 
 
-def _members(
-    record: s.Record, fields: dict[str, str], annotate: Callable[[s.Shape], str]
-) -> list[dict[str, str]]:
-    members = []
-    for field in record.fields:
-        member = {"name": fields[field.key], "type": annotate(field.shape), "default": ""}
-        if not field.required:
-            member["type"] += " | Unset" if absent(field) == "UNSET" else " | None"
-            member["default"] = f" = {absent(field)}"
-        elif isinstance(field.shape, s.Const):
-            member["default"] = f" = {literal(field.shape.value.json)}"
-        members.append(member | {"doc": docstring(field.doc)})
-    if record.extras:
-        member = {"name": EXTRAS, "type": annotate(s.MapOf(record.extras))}
-        doc = docstring(s.Doc("The members that have no field."))
-        members.append(member | {"default": " = field(default_factory=dict)", "doc": doc})
-    return members
+def _closed(properties: dict[str, Schema]) -> Schema:
+    closed = {"type": "object", "additionalProperties": False}
+    return closed | {"properties": properties, "required": list(properties)}
 
 
 def _print(schemas: dict[str, Any], extra: defaultdict[str, dict[str, Any]]) -> str:

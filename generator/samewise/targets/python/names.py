@@ -17,14 +17,20 @@ EXTRAS = "extras"
 _RESERVED = (*keyword.kwlist, "bool", "dict", "field", "float", "int", "list", "str", "tuple")
 _SCALARS = {"null": "None", "boolean": "bool", "string": "str", "number": "float"}
 _FALLBACKS = {~Kind.OBJECT & ~Kind.NULL: "NonObject", ~Kind.ARRAY & ~Kind.NULL: "NonArray"}
-_KINDS = {
-    Kind.BOOLEAN: "bool",
-    Kind.INTEGER: "int",
-    NUMBER: "float",
-    Kind.STRING: "str",
-    Kind.ARRAY: "list[JsonValue]",
-    Kind.OBJECT: "dict[str, JsonValue]",
+_KINDS: dict[Kind, s.Shape] = {
+    Kind.BOOLEAN: s.BOOLEAN,
+    Kind.INTEGER: s.INTEGER,
+    NUMBER: s.NUMBER,
+    Kind.STRING: s.STRING,
+    Kind.ARRAY: s.ListOf(s.ANY),
+    Kind.OBJECT: s.MapOf(s.ANY),
 }
+
+
+def fallback_parts(shape: s.AnyValue) -> list[s.Shape]:
+    """A JsonValue of only some kinds, one kind at a time; nothing if the runtime names it."""
+    named = shape.kinds == ANYTHING or shape.kinds in _FALLBACKS
+    return [] if named else [part for kind, part in _KINDS.items() if kind in shape.kinds]
 
 
 def literal(value: Json) -> str:
@@ -85,9 +91,9 @@ class Names:
 
         match part:
             case s.AnyValue(kinds):
-                if kinds == ANYTHING or kinds in _FALLBACKS:
-                    return [_FALLBACKS.get(kinds, "JsonValue")]
-                return [name for kind, name in _KINDS.items() if kind in kinds]
+                return [*map(self.annotation, fallback_parts(part))] or [
+                    _FALLBACKS.get(kinds, "JsonValue")
+                ]
             case s.Scalar(name):
                 return [_SCALARS.get(name, "int")]
             case s.Const(value):

@@ -19,10 +19,9 @@ def narrowed(facts: Facts, pending: Pending, kinds: Kind) -> Pending:
     """For a value of these kinds: references are opened, as are choices with one branch left."""
     found: list[Assertion] = []
     for assertion in pending:
-        ways = facts.alternatives(assertion, kinds)
-        if len(ways) == 1:
-            found += facts.flatten(ways[0], kinds)
-        if facts.is_open(assertion, kinds) and not facts.is_replaced(assertion, kinds):
+        if (way := facts.only_way(assertion, kinds)) is not None:
+            found += facts.flatten(way, kinds)
+        elif facts.is_open(assertion, kinds):
             found.append(assertion)
     return tuple(dict.fromkeys(found))
 

@@ -51,17 +51,16 @@ class ReaderWriter:
             label = variant_name(shape, lambda type_id: self.types[type_id].name)
             name = self.lang.space.claim(self.lang.function_name("read", label))
             self._names[shape, pending], self.functions[name] = name, ""
-            annotation = self.names.annotation(shape, "models.")
+            returns = "Any"
             if isinstance(body, s.Record) and isinstance(shape, s.Named) and not pending:
                 lines = self._record(shape.id, body)
+                returns = self.names.annotation(shape, "models.")
             elif isinstance(body, s.Union):
-                lines = [f"m: {annotation}", *self._union(body, pending)]
+                lines = self._union(body, pending)
             else:
-                lines = self._store(
-                    body.item if isinstance(body, s.Alias) else shape, pending, "v", "m"
-                )
-                lines = [f"m: {annotation}", *lines, "return m"]
-            self.functions[name] = "\n".join(block(f"def {name}(v: Any) -> {annotation}", lines))
+                inner = body.item if isinstance(body, s.Alias) else shape
+                lines = self._store(inner, pending, "v", "return")
+            self.functions[name] = "\n".join(block(f"def {name}(v: Any) -> {returns}", lines))
         return self._names[shape, pending]
 
     def _body(self, shape: s.Shape) -> s.Body | None:
@@ -78,6 +77,8 @@ class ReaderWriter:
         """Raise unless the value is of these kinds and passes what is pending."""
         conds = [is_kind(self.lang, var, kinds, known)]
         simple = [a for a in pending if isinstance(a, Simple | c.Required)]
+        if len(simple) > 1 and len(c.kind_names(kinds)) > 1:
+            simple = []  # They may contradict each other, which a type checker would object to.
         conds += (holds(self.lang, assertion, var, kinds) for assertion in simple)
         if others := [assertion for assertion in pending if assertion not in simple]:
             function = self.checks.function_for(others, "constraints")
@@ -87,9 +88,10 @@ class ReaderWriter:
     def _store(
         self, shape: s.Shape, pending: Pending, var: str, target: str, known: Kind = ANYTHING
     ) -> Lines:
+        """Check the value and hand its model to `target`, the start of a statement."""
         if not isinstance(shape, s.Nullable):
             lines, value = self._convert(shape, pending, var, known)
-            return [*lines, f"{target} = {value}"]
+            return [*lines, f"{target} {value}"]
         null = self._store(s.NULL, pending, var, target, Kind.NULL)
         other = self._store(shape.item, pending, var, target)
         return self.lang.when(self.lang.is_kind(var, Kind.NULL), null, other)
@@ -116,13 +118,12 @@ class ReaderWriter:
                 known = value.kind & ~Kind.FRACTION
                 return same + require(known, [value]), literal(value.json)
             case s.Scalar(name) if name in s.INTEGERS:
-                small = f"type({var}) is int and {'0' if name == 'uint64' else -SAFE_MAX} <= {var} <= {SAFE_MAX}"
+                least = 0 if name == "uint64" else -SAFE_MAX
+                small = f"type({var}) is int and {least} <= {var} <= {SAFE_MAX}"
                 return require(Kind.INTEGER), f"{var} if {small} else {name}({var})"
             case s.Scalar(name):
-                return require(_SCALAR_KINDS[name]), {
-                    "number": f"float({var})",
-                    "null": "None",
-                }.get(name, var)
+                converted = {"number": f"float({var})", "null": "None"}
+                return require(_SCALAR_KINDS[name]), converted.get(name, var)
             case s.Enum(base, values):
                 cls = self.names.annotation(shape, "models.")
                 table = self.lang.constant(
@@ -130,18 +131,19 @@ class ReaderWriter:
                     f"{{member.value: member for member in {cls}}}",
                 )
                 kinds = Kind.STRING if base == s.STRING else Kind.INTEGER
-                return require(kinds, [value for value, _ in values]), f"{table}[{var}]"
+                key = var if base == s.STRING else f"int({var})"
+                return require(kinds, [value for value, _ in values]), f"{table}[{key}]"
             case s.ListOf(item) | s.MapOf(item) as container:
                 kind = Kind.ARRAY if isinstance(container, s.ListOf) else Kind.OBJECT
                 left, inner = self._push_down(narrowed(self.facts, pending, kind))
-                lines, value = self._elements(item, inner, var, kind)
-                return self._require(var, kind, left, known) + lines, value
+                lines, built = self._elements(item, inner, var, kind)
+                return self._require(var, kind, left, known) + lines, built
             case s.Tuple(fields, extras):
                 readers = [self.reader(f.shape) for f in fields] + [self.reader(extras or s.ANY)]
                 return require(Kind.ARRAY), f"read_tuple({var}, {', '.join(readers)})"
             case s.Record() as record:
-                left = self._beyond(record, pending)
-                lines = self._require(var, Kind.OBJECT, left, known) if left else []
+                more = self._beyond(record, pending)
+                lines = self._require(var, Kind.OBJECT, more, known) if more else []
                 return lines, f"{self.reader(shape)}({var})"
             case s.Alias(s.Scalar() | s.Const() as item):
                 return self._convert(item, pending, var, known)
@@ -181,7 +183,7 @@ class ReaderWriter:
                     f"v.get({quoted(arm.tag[0])})", arm.tag[1], known=False
                 )
             left = within_arm(self.facts, pending, arm, union.arms[:index])
-            body = [*self._store(arm.shape, left, "v", "m", arm.kinds), "return m"]
+            body = self._store(arm.shape, left, "v", "return", arm.kinds)
             lines += self.lang.when(self.checks.takes(arm, "v", tag), body)
         return [*lines, "raise Mismatch"]
 
@@ -196,12 +198,12 @@ class ReaderWriter:
         if not all(field.required for field in fields):
             lines, count = [*lines, f"n = {count}"], "n"
         for field in fields:
-            target = f"m.{names[field.key]}"
+            target = f"m.{names[field.key]} ="
             read = [
                 f"x = v[{quoted(field.key)}]",
                 *self._store(field.shape, pending_of(field.checks), "x", target),
             ]
-            unset = [f"{target} = {absent(field)}"]
+            unset = [f"{target} {absent(field)}"]
             lines += (
                 read
                 if field.required
@@ -259,7 +261,7 @@ class ReaderWriter:
             tests = lang.when(~passes, ["raise Mismatch"])
             lines, rest = lines + (block("for x in others.values()", tests) if tests else []), []
         for field in guarded:
-            key, target = quoted(field.key), f"m.{names[field.key]}"
+            key, target = quoted(field.key), f"m.{names[field.key]} ="
             fits = lang.every(
                 [
                     lang.has("others", field.key),
@@ -267,7 +269,7 @@ class ReaderWriter:
                 ]
             )
             read = [f"x = others.pop({key})", *self._store(field.shape, (), "x", target)]
-            lines += lang.when(fits, read, [f"{target} = {absent(field)}"])
+            lines += lang.when(fits, read, [f"{target} {absent(field)}"])
         checks, value = self._elements(shape, pending_of(rest), "others", Kind.OBJECT)
         if len(lines) == 1 and not checks and value == "others":
             return [f"m.{EXTRAS} = {others}"]

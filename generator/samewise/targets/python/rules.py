@@ -103,7 +103,8 @@ class PythonRules(RuleWriter):
                 assert_never(expr)
 
     def _attribute(self, expr: t.Member | t.Has) -> str:
-        return f"{self._code(expr.owner).within(r.ATOM)}.{self.names.fields(expr.record)[expr.field.key]}"
+        name = self.names.fields(expr.record)[expr.field.key]
+        return f"{self._code(expr.owner).within(r.ATOM)}.{name}"
 
     def _macro(self, expr: t.Macro) -> Code:
         name, body = self.variable(expr.variable), self._code(expr.body)
@@ -136,6 +137,9 @@ class PythonRules(RuleWriter):
         if op in r.COMPARISONS and isinstance(args[0].type, s.ListOf):
             same = self._call("same_list", *texts)
             return same if op == "==" else Code(f"not {same.text}", r.NOT)
+        if op in ("==", "!=") and isinstance(args[0], t.Constant) and args[0].value is not None:
+            # mypy refuses to compare literals that it can tell apart.
+            codes[0] = self._call(type(args[0].value).__name__, texts[0])
         if op in r.COMPARISONS:
             return infix(codes[0], op, codes[1], r.COMPARISON)
         if op in ("/", "%"):

@@ -1,4 +1,4 @@
-"""Assembles codec.ts: the public functions, the checks, and what fits a checked value to its type."""
+"""Assembles codec.ts: the public functions, the checks, and what fits a value to its type."""
 
 from collections.abc import Callable
 
@@ -66,8 +66,11 @@ class _Fits:
         for type_id, definition in self.types.items():
             for leaf in s.leaves(definition.body):
                 users.setdefault(leaf, []).append(s.Named(type_id))
-        starts = [leaf for leaf in users if isinstance(leaf, s.Scalar) and leaf.name in scalars]
-        found = set(reachable([*starts, *map(s.Named, types)], lambda shape: users.get(shape, ())))
+        starts: list[s.Shape] = [
+            leaf for leaf in users if isinstance(leaf, s.Scalar) and leaf.name in scalars
+        ]
+        starts += map(s.Named, types)
+        found = set(reachable(starts, lambda shape: users.get(shape, [])))
         return lambda shape: any(
             leaf in found or (isinstance(leaf, s.Scalar) and leaf.name in scalars)
             for leaf in s.leaves(shape)
@@ -83,15 +86,14 @@ class _Fits:
         if isinstance(body, s.Alias) and isinstance(body.item, s.Scalar):
             return self.function(body.item)
         if shape not in self._names:
-            label = variant_name(shape, lambda i: self.types[i].name) + "OrNull" * isinstance(
-                shape, s.Nullable
-            )
+            label = variant_name(shape, lambda i: self.types[i].name)
+            label += "OrNull" * isinstance(shape, s.Nullable)
             name = self._names[shape] = self.lang.space.claim(f"fit{label}")
             self.functions[name] = ""
             lines = self._body(shape, body)
-            self.functions[name] = "\n".join(
-                self.lang.block(f"function {name}(v: unknown, f: Fitting): unknown", lines)
-            )
+            fitting = ", f: Fitting" if self.lang.uses(lines, "f") else ", _: Fitting"
+            head = f"function {name}(v: unknown{fitting}): unknown"
+            self.functions[name] = "\n".join(self.lang.block(head, lines))
         return self._names[shape]
 
     def _body(self, shape: s.Shape, body: s.Body | None) -> Lines:
@@ -161,9 +163,8 @@ class _Fits:
                     self.checks.passes(field.guard, lang.tag(field.key)), own, spilled
                 )
         if rest:
-            lines.append(
-                f"eachMember({', '.join(['v', 'f', rest, *(string(f.key) for f in record.fields)])});"
-            )
+            keys = [string(field.key) for field in record.fields]
+            lines.append(f"eachMember({', '.join(['v', 'f', rest, *keys])});")
         for function, rule in self.rules.invariants.get(type_id, ()):
             lines.append(
                 f"hold(v, f, rules.{function}, {string(rule.id)}, {string(rule.message)});"

@@ -21,10 +21,60 @@ from samewise.targets.typescript.names import (
 )
 
 _RESERVED = frozenset(
-    "arguments await break case catch class const continue debugger default delete do else enum"
-    " eval export extends false finally for function if implements import in instanceof interface"
-    " let new null package private protected public return static super switch this throw true try"
-    " typeof undefined var void while with yield models rules choose".split()
+    [
+        "arguments",
+        "await",
+        "break",
+        "case",
+        "catch",
+        "class",
+        "const",
+        "continue",
+        "debugger",
+        "default",
+        "delete",
+        "do",
+        "else",
+        "enum",
+        "eval",
+        "export",
+        "extends",
+        "false",
+        "finally",
+        "for",
+        "function",
+        "if",
+        "implements",
+        "import",
+        "in",
+        "instanceof",
+        "interface",
+        "let",
+        "new",
+        "null",
+        "package",
+        "private",
+        "protected",
+        "public",
+        "return",
+        "static",
+        "super",
+        "switch",
+        "this",
+        "throw",
+        "true",
+        "try",
+        "typeof",
+        "undefined",
+        "var",
+        "void",
+        "while",
+        "with",
+        "yield",
+        "models",
+        "rules",
+        "choose",
+    ]
 )
 _FUNCTIONS = {
     "lookup": "lookup",
@@ -51,9 +101,8 @@ class TypeScriptRules(RuleWriter):
         return self._code(expr).text
 
     def _call(self, function: str, *args: t.Expr | str) -> Code:
-        return Code(
-            f"{function}({', '.join(a if isinstance(a, str) else self.expression(a) for a in args)})"
-        )
+        texts = (arg if isinstance(arg, str) else self.expression(arg) for arg in args)
+        return Code(f"{function}({', '.join(texts)})")
 
     def _cast(self, code: Code, shape: s.Shape) -> Code:
         return Code(f"({code.within(r.UNARY)} as {self.type(shape)})")
@@ -62,7 +111,7 @@ class TypeScriptRules(RuleWriter):
         match expr:
             case t.Constant(shape, value):
                 wide = isinstance(value, int) and self.type(shape) == "bigint"
-                text = f"{value}n" if wide else literal(value)
+                text = literal(value).removesuffix("n") + "n" * wide
                 return Code(text, r.UNARY if text[0] == "-" else r.ATOM)
             case t.Variable():
                 return Code(self.variable(expr) + "()" * expr.lazy)

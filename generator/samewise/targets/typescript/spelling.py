@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from samewise.contract.checks import Comparison, Kind, Value, kind_names
 from samewise.contract.patterns.spelling import ECMASCRIPT, spell
-from samewise.contract.patterns.tree import Pattern
+from samewise.contract.patterns.tree import Edge, Look, Pattern, Series, walk
 from samewise.contract.words import camel
 from samewise.targets.braces import BraceSpelling
 from samewise.targets.shaking import Syntax
@@ -14,7 +14,8 @@ from samewise.targets.text import Lines, indent
 from samewise.targets.typescript.names import INHERITED, literal, string
 
 SYNTAX = Syntax(
-    tokens=r"""/\*[\s\S]*?\*/|(?<== )/(?:[^/\\\n]|\\.)+/|//.*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?<!\.)\.\w+|(\w+)""",
+    tokens=r"/\*[\s\S]*?\*/|(?<== )/(?:[^/\\\n]|\\.)+/|//.*"
+    r"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?<!\.)\.\w+|(\w+)""",
     declares=r"(?m)^(?:export |declare )?(?:function|class|const|type|interface) (\w+)",
     preamble=r"import ",
 )
@@ -57,9 +58,8 @@ class TypeScriptSpelling(BraceSpelling):
         return self.when(cond, [f"return {verdict.yes};"])
 
     def let(self, name: str, value: Cond | int, *, changes: bool = False) -> Lines:
-        return [
-            f"{'let' if changes else 'const'} {name} = {value if isinstance(value, int) else value.yes};"
-        ]
+        text = value if isinstance(value, int) else value.yes
+        return [f"{'let' if changes else 'const'} {name} = {text};"]
 
     def assign(self, name: str, value: Cond) -> Lines:
         return [f"{name} = {value.yes};"]
@@ -142,6 +142,11 @@ class TypeScriptSpelling(BraceSpelling):
 
     def matches(self, var: str, pattern: Pattern) -> Cond:
         source = spell(pattern.tree, ECMASCRIPT)
+        negative = (t for t in walk(pattern.tree) if isinstance(t, Look) and t.negated)
+        first = pattern.tree.items[:1] if isinstance(pattern.tree, Series) else ()
+        if (any(negative) or Edge("inside") in walk(pattern.tree)) and first != (Edge("start"),):
+            # V8 also starts inside a surrogate pair, where only these can succeed.
+            source = f"^[\\s\\S]*?(?:{source})"
         return (
             self.test(f"{self.constant('pattern', f'/{source}/u')}.test({var})") if source else TRUE
         )
