@@ -81,17 +81,15 @@ def _plain_time(cell: str, type_name: str) -> str:
         return f"epoch({cell})"
     text = f"{cell}::VARCHAR"
     number = f"TRY_CAST({text} AS DOUBLE)"
-    # A year in front and no offset behind: DuckDB would misread 05-01-26, and drop the offset.
-    return (
-        f"CASE WHEN {text} LIKE '____-%' OR {text} LIKE '____/%' THEN"
-        f" CASE WHEN strlen({text}) <= 19 OR suffix({text}, 'Z')"
-        f" THEN epoch(TRY_CAST({text} AS TIMESTAMP))"
-        rf" WHEN regexp_matches({text}, '(:\d\d|\.\d+) ?([+-]\d\d:?(\d\d)?|UTC)$')"
-        f" THEN epoch(TRY_CAST({text} AS TIMESTAMPTZ))"
-        f" WHEN {text} NOT LIKE '%M' THEN epoch(TRY_CAST({text} AS TIMESTAMP)) END"
-        f" WHEN {number} BETWEEN 1e9 AND 1e10 THEN {number}"
-        f" WHEN {number} BETWEEN 1e12 AND 1e13 THEN {number} / 1000 END"
-    )
+    naive, zoned = (f"epoch(TRY_CAST({text} AS {kind}))" for kind in ("TIMESTAMP", "TIMESTAMPTZ"))
+    # DuckDB would take 05-01-26 for the year 5, and its quick cast would drop an offset.
+    return rf"""coalesce(
+        CASE WHEN strlen({text}) IN (10, 19) OR suffix({text}, 'Z') THEN {naive} END,
+        CASE WHEN {number} BETWEEN 1e9 AND 1e10 THEN {number}
+            WHEN {number} BETWEEN 1e12 AND 1e13 THEN {number} / 1000
+            WHEN regexp_matches({text}, '^\d{{4}}[-/][-/\d]+([T ][\d:.]+)?$') THEN {naive}
+            WHEN regexp_matches({text}, '^\d{{4}}-.*:[\d.]+ ?([+-][\d:]+|UTC)$') THEN {zoned} END
+    )"""
 
 
 def _reader(column: Column, mark: cells.Mark | None) -> Callable[[str], float]:

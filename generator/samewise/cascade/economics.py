@@ -28,8 +28,8 @@ def costs(log: Log, ratio: float | None) -> Costs | None:
         if logged_cheap is None or logged is None or not (called := logged > 0).any():
             return None
         known = ~np.isnan(logged_cheap)
-        cheap = float(np.mean(logged_cheap, where=known)) * log.rows
-        strong = np.where(called, logged, np.mean(logged, where=called))
+        cheap = float(logged_cheap[known].mean()) * log.rows
+        strong = logged if called.all() else np.where(called, logged, logged[called].mean())
         imputed = int(np.count_nonzero(~called) + np.count_nonzero(~known))
     always, cascade = float(strong.sum()), cheap + float(np.sum(strong * log.escalates))
     spend = Spend(
@@ -104,7 +104,7 @@ class Sweep:
         delivered_wrong = self._wrong[-1] - self._wrong + self._strong_wrong
         cost = calls + miss_cost * delivered_wrong / log.rows
         cut = self._first + int(cost[self._first :].argmin())
-        paid = self._prices.strong @ log.escalates if self._prices else log.escalates.sum()
+        paid = (self._prices.strong[log.escalates] if self._prices else log.escalates).sum()
         wrong: Flags = np.where(log.escalates, truth.strong_wrong, truth.wrong)
         current = paid / self._paid[-1] + miss_cost * truth.weighting.total(wrong) / log.rows
         step = self._step(cut, max(cut - 1, 0))

@@ -62,7 +62,7 @@ class Weighting:
     def of(cls, log: Log, labelled: Flags) -> "Weighting":
         """Kept requests, and escalated ones, must have a label if there are any."""
         if labelled.all():
-            return cls(np.ones(log.rows))
+            return cls(np.broadcast_to(1.0, log.rows))
         own = strata(log)
         labels = np.bincount(own, labelled)
         escalates = np.bincount(own, log.escalates) > 0
@@ -77,10 +77,11 @@ class Weighting:
     def total(self, rows: Flags) -> float:
         if self.stratum is None:
             return int(np.count_nonzero(rows))
-        return float(np.sum(self.weights, where=rows))
+        return float(self.weights[rows].sum())
 
     def by(self, index: Indexes, rows: Flags) -> Floats:
-        return np.bincount(index, self.weights * rows).astype(np.float64)
+        weights = rows if self.stratum is None else self.weights * rows
+        return np.bincount(index, weights).astype(np.float64, copy=False)
 
     def rate(self, event: Flags, rest: Flags, among: Flags) -> Rate:
         """The share of `event`, against `rest`, among the requests that have a given label.
@@ -95,7 +96,7 @@ class Weighting:
         # Nothing is known of an unseen stratum, so the interval allows it either extreme.
         seen = np.bincount(self.stratum, ~self.unseen)[self.stratum]
         weights = self.weights * seen / np.bincount(self.stratum)[self.stratum]
-        sure, sure_other = (float(np.sum(weights, where=among & side)) for side in (event, rest))
+        sure, sure_other = (float(weights[among & side].sum()) for side in (event, rest))
         most, most_other = (
             sure + np.sum(self.unseen & event),
             sure_other + np.sum(self.unseen & rest),
@@ -117,9 +118,11 @@ class Weighting:
         sizes, labels = sizes[used], tally(labelled)
 
         def chance(side: Flags) -> Floats:
-            # A stratum whose few labels all agree still varies: lend it one label from the pool.
+            # A stratum whose few labels all agree still varies. It is lent one more label, between
+            # the pool's rate and even odds, since a rare outcome may have been drawn nowhere.
             pooled = (np.sum(among & side) + 0.5) / (np.sum(labelled & side) + 1)
-            smoothed: Floats = (tally(among & side) + pooled * tally(side) / sizes) / (labels + 1)
+            lent = (pooled + 0.5) / 2
+            smoothed: Floats = (tally(among & side) + lent * tally(side) / sizes) / (labels + 1)
             return smoothed
 
         hit, miss = chance(event), chance(rest)

@@ -11,6 +11,7 @@ from samewise.cascade.log import Log
 from samewise.cascade.signal import Signal
 from samewise.tables.printing import counted
 
+_MOST_UNSEEN = 0.25
 _HOW = "Draw rows to label with --sample N, and pass them back with --labels."
 
 
@@ -43,6 +44,10 @@ def assess(log: Log) -> tuple[Labels, Truth | None]:
     if gap := _gap(log, labelled):
         return Labels("INSUFFICIENT", count, f"{gap} {_HOW}"), None
     weighting = Weighting.of(log, labelled)
+    unseen = 0 if weighting.unseen is None else int(weighting.unseen.sum())
+    if unseen > log.rows * _MOST_UNSEEN:
+        gap = f"{unseen / log.rows:.0%} of requests are at signal levels that have no label."
+        return Labels("INSUFFICIENT", count, f"{gap} {_HOW}"), None
     of_strong = (labelled & rows for rows in (strong == 1, strong == 0, np.isnan(strong)))
     truth = Truth(weighting, cheap == 1, cheap == 0, *of_strong)
     if weighting.unseen is None:
@@ -51,7 +56,7 @@ def assess(log: Log) -> tuple[Labels, Truth | None]:
         f"{count:,} of {log.rows:,} requests are labelled, and are weighted by stratum. The"
         " estimates hold if the labelled rows of each signal level were picked at random."
     )
-    if unseen := int(weighting.unseen.sum()):
+    if unseen:
         note += (
             f" Strata with no label hold {counted(unseen, 'request')}: the rates take them to be"
             " like their neighbours, and the intervals allow them to be anything."

@@ -144,7 +144,10 @@ def _signal(audit: Audit) -> _Blocks:
     }
     known = [(name, *cells) for name, cells in columns.items() if set(cells) != {"-"}]
     same = (i for i, step in enumerate(steps, 1) if step.escalated == audit.escalated)
-    yield Grid(list(zip(*known, strict=True)), marked=None if audit.reasons else next(same, None))
+    marked = None if audit.reasons else next(same, None)
+    yield Grid(list(zip(*known, strict=True)), marked=marked)
+    if marked and steps[marked - 1].threshold != audit.threshold:
+        yield f"A threshold of {level(audit.threshold)} escalates the same requests as the marked one."
 
 
 def _strong(audit: Audit) -> _Blocks:

@@ -19,7 +19,7 @@ from samewise.tables.records import Record, as_cell, read_records
 from samewise.tables.sheets import MAX_LINE, find_column, find_sheet, no_column
 from samewise.tables.source import Source, opened
 
-_KEYS_WITHIN = 1000
+_HEAD = 1000
 _SETTINGS: dict[str, Any] = {
     # An extension is the only way in which DuckDB reaches a network.
     "autoinstall_known_extensions": False,
@@ -58,7 +58,7 @@ class Table:
                 rf" ELSE regexp_matches(concat({cells}), '[^\s\pZ]') END"
             )
         elif source.kind == "json":
-            head = itertools.islice(read_records(source), _KEYS_WITHIN)
+            head = itertools.islice(read_records(source), _HEAD)
             self._seen = list(dict.fromkeys(name for _, record in head for name in record))
             # A label may first appear far down the file, so every wanted name is asked for.
             asked = {key(name): name for name in wanted}
@@ -76,6 +76,8 @@ class Table:
             self.names = self._seen = [row[0] for row in described]
             types = [row[1] for row in described]
         self.types = types or ["VARCHAR"] * len(self.names)
+        if self._sheet and not self._starts_at_first_row():
+            self._tidy()
 
     def column(self, name: str) -> int | None:
         return find_column(self.names, name, *self._header)
@@ -120,7 +122,15 @@ class Table:
         outputs = ", ".join(f"{sql} AS o{i}" for i, sql in enumerate(expressions))
         aliases = ", ".join(f"c{i}" for i in range(len(self.names)))
         query = f"SELECT {outputs} FROM {self._scan} AS log({aliases}) {self._filter} {limit}"
-        return list(self._database.execute(query).fetchnumpy().values())
+        return list(self._database.sql(query).fetchnumpy().values())
+
+    def _starts_at_first_row(self) -> bool:
+        """A stray quote above the data makes DuckDB skip too far, and say nothing."""
+        if self._header[1] == 1 and '"' not in "".join(self.names):
+            return True
+        cells = [f"coalesce(c{i}, '')" for i in range(len(self.names))]
+        theirs = zip(*self.select(cells, f"LIMIT {_HEAD}"), strict=True)
+        return [row for _, row in itertools.islice(self._rows(), _HEAD)] == list(map(list, theirs))
 
     def _csv(self, path: str, separator: str, skip: int) -> str:
         columns = ", ".join(f"'c{i}': 'VARCHAR'" for i in range(len(self.names)))

@@ -100,6 +100,8 @@ def audit(
     """
     format = format or _FORMATS.get(out.suffix.lower() if out else "", "text")
     _require("duckdb", "numpy", *["matplotlib"] * (format == "html"))
+    # numpy's thread pool takes longer to start than our few dot products take to run.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from samewise.calibration.scoring import failures
     from samewise.cascade import claims, reports
     from samewise.cascade.analysis import analyse

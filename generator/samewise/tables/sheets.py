@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from samewise.errors import SamewiseError
 from samewise.tables.cells import Mark, evident_marks, key, quoted
+from samewise.tables.printing import counted
 from samewise.tables.source import Source
 
 MAX_LINE = 16 * 1024 * 1024
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
-_MARK_WITHIN = 2000
+_MARK_WITHIN = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,8 @@ class Sheet:
                 for cells in reader:
                     if "".join(cells).strip():
                         if len(cells) < named or "".join(cells[width:]).strip():
-                            cause = f"the row has {len(cells)} cells and the header has {named}"
+                            has = counted(len(cells), "cell")
+                            cause = f"the row has {has} and the header has {named}"
                             raise self._misshapen(cause, line)
                         yield line, (cells + [""] * width)[:width]
                     line = self.header_line + reader.line_num + 1
