@@ -5,9 +5,10 @@ import functools
 import reprlib
 from typing import Any
 
-from samewise.schema.dialects import Dialect
+from samewise.schema.dialects import Dialect, standard_dialect
 from samewise.schema.json import join_pointer
 from samewise.schema.reading import Source
+from samewise.schema.walking import DEFINITIONS
 
 _TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
 _ANNOTATIONS = ("title", "description", "examples", "$comment", "readOnly", "writeOnly")
@@ -24,7 +25,20 @@ def _validator(uri: str, *, lenient: bool) -> Any:
     return draft(meta)
 
 
+def _without_other_drafts(schema: Any, dialect: Dialect, source: Source, pointer: str) -> Any:
+    """A bundled definition that has its own identifier and draft answers to that draft alone."""
+    for keyword in DEFINITIONS if isinstance(schema, dict) else ():
+        for name, inner in schema[keyword].items() if type(schema.get(keyword)) is dict else ():
+            is_resource = isinstance(inner, dict) and ("$id" in inner or "id" in inner)
+            own = standard_dialect(str(inner.get("$schema"))) if is_resource else None
+            if own and own.uri != dialect.uri:
+                check_schema(inner, own, source, join_pointer(pointer, keyword, name))
+                schema = schema | {keyword: schema[keyword] | {name: {}}}
+    return schema
+
+
 def check_schema(schema: Any, dialect: Dialect, source: Source, pointer: str) -> None:
+    schema = _without_other_drafts(schema, dialect, source, pointer)
     # Below the top we look further than the metaschema does, so only what decides a verdict counts.
     error = next(_validator(dialect.uri, lenient=bool(pointer)).iter_errors(schema), None)
     if error is None:
