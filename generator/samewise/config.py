@@ -4,6 +4,7 @@ import difflib
 import json
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -29,12 +30,24 @@ class Config:
     """Suite files or folders of written cases, by contract name."""
     suites: dict[str, Path] = field(default_factory=dict)
     """The suite files that `generate` keeps current, by contract name."""
+    outs: dict[tuple[str | None, str], Path] = field(default_factory=dict)
+    """Folders that take the place of OUT/<language>, by contract (None for all) and language."""
+    templates: Path | None = None
+    file: Path | None = None
+
+    def folder(self, spec: ContractSpec, language: str) -> Path:
+        """Where a contract's package goes."""
+        usual = self.outs.get((None, language), self.out / language)
+        return self.outs.get((spec.name, language), usual) / spec.package(language)
 
 
 def find_config() -> Config | None:
     """The config in the working folder or the nearest folder above it that has one."""
-    for up in range(len(Path.cwd().parents) + 1):
-        folder = Path(*[".."] * up)
+    return first_config(Path(*[".."] * up) for up in range(len(Path.cwd().parents) + 1))
+
+
+def first_config(folders: Iterable[Path]) -> Config | None:
+    for folder in folders:
         for name in ("samewise.toml", "pyproject.toml"):
             if (folder / name).is_file() and (config := read_config(folder / name)):
                 return config
@@ -56,19 +69,34 @@ def read_config(path: Path) -> Config | None:
     folder = path.parent
     settings = _settings(table, Settings(), folder)
     contracts, fixtures, suites = [], {}, {}
+    templates = folder / table["templates"] if "templates" in table else None
+    outs: dict[tuple[str | None, str], Path] = {
+        (None, language): folder / out for language, out in _by_language(table, "out")
+    }
     for name, entry in table.get("contracts", {}).items():
-        if not is_contract_name(name):
-            fix = "use lower-case letters, digits and _, and no reserved word"
-            cause = f"{name!r} cannot name a package"
-            raise SamewiseError(cause, file=str(path), line=_line(text, name), fix=fix)
-        roots = _paths(entry["schema"], folder)
-        contracts.append(ContractSpec(name, roots, _settings(entry, settings, folder)))
+        packages = _by_language(entry, "package")
+        places = [(name, [name]), *((p, [name, language, "package"]) for language, p in packages)]
+        for package, keys in places:
+            if not is_contract_name(package):
+                fix = "use lower-case letters, digits and _, and no reserved word"
+                cause = f"{package!r} cannot name a package"
+                raise SamewiseError(cause, file=str(path), line=_line(text, *keys), fix=fix)
+        roots, own = _paths(entry["schema"], folder), _settings(entry, settings, folder)
+        names = tuple(entry.get("names", {}).items())
+        contracts.append(ContractSpec(name, roots, own, names, packages, templates))
+        outs |= {(name, language): folder / out for language, out in _by_language(entry, "out")}
         fixtures[name] = _paths(entry.get("fixtures", []), folder)
         if "suite" in entry:
             suites[name] = folder / entry["suite"]
     out = folder / table.get("out", "generated")
     languages = tuple(table.get("languages", LANGUAGES))
-    return Config(tuple(contracts), out, languages, settings, fixtures, suites)
+    return Config(
+        tuple(contracts), out, languages, settings, fixtures, suites, outs, templates, path
+    )
+
+
+def _by_language(table: dict[str, Any], key: str) -> tuple[tuple[str, str], ...]:
+    return tuple((name, table[name][key]) for name in LANGUAGES if key in table.get(name, ()))
 
 
 def _paths(value: str | list[str], folder: Path) -> tuple[Path, ...]:
@@ -85,6 +113,10 @@ def _settings(table: dict[str, Any], base: Settings, folder: Path) -> Settings:
 def _check(table: Any, path: Path, text: str) -> None:
     from jsonschema import Draft202012Validator
 
+    if isinstance(table, dict) and type(table.get("version")) is int and table["version"] > 1:
+        cause = f"version {table['version']} of the config is newer than this samewise"
+        line = _line(text, "version")
+        raise SamewiseError(cause, file=str(path), line=line, fix="upgrade samewise")
     schema = json.loads(read_text(SCHEMAS / "formats" / "config.schema.json"))
     errors = Draft202012Validator(schema).iter_errors(table)
     error: Any = min(errors, key=lambda e: e.validator != "additionalProperties", default=None)
@@ -98,6 +130,13 @@ def _check(table: Any, path: Path, text: str) -> None:
         near = difflib.get_close_matches(keys[-1].lower(), known, 1)
         cause = "unknown key"
         fix = f"did you mean {near[0]!r}?" if near else f"the keys here are {', '.join(known)}"
+    elif error.validator == "enum" and isinstance(error.instance, str):
+        choices = map(str, error.validator_value)
+        near = difflib.get_close_matches(error.instance.lower(), choices, 1, 0.5)
+        fix = f"did you mean {near[0]!r}?" if near else None
+    elif error.validator == "pattern":
+        cause = "a path cannot be empty or hold a control character"
+        fix = "write / between folders, since \\ starts an escape in TOML"
     line = _line(text, *(key for key in keys if not key.isdigit()))
     raise SamewiseError(f"{'.'.join(keys)}: {cause}", file=str(path), line=line, fix=fix)
 

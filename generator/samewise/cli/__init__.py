@@ -7,7 +7,20 @@ from typing import Annotated
 import typer
 
 from samewise import __version__
-from samewise.cli import audit, calibrate, conform, decide, diff, fuzz, generate, port, suite, validate
+from samewise.cli import (
+    audit,
+    calibrate,
+    conform,
+    decide,
+    diff,
+    fuzz,
+    generate,
+    init,
+    port,
+    suite,
+    validate,
+    vendor,
+)
 from samewise.errors import SamewiseError
 
 app = typer.Typer(
@@ -25,6 +38,8 @@ app.command()(conform.conform)
 app.command()(suite.suite)
 app.command()(fuzz.fuzz)
 app.command()(diff.diff)
+app.command()(vendor.vendor)
+app.command()(init.init)
 app.command()(calibrate.calibrate)
 app.command()(audit.audit)
 

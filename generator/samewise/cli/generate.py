@@ -1,6 +1,7 @@
 """samewise generate."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +9,7 @@ import typer
 
 from samewise.cli import options
 from samewise.config import Config
+from samewise.errors import SamewiseError
 
 if TYPE_CHECKING:
     from samewise.conformance.export import SuiteUpdate
@@ -22,6 +24,9 @@ def generate(
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing; exit 1 if the output is stale.")
     ] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Generate again whenever a schema changes.")
+    ] = False,
     verbose: Annotated[
         bool, typer.Option("--verbose", help="Say where a type is JsonValue, and why.")
     ] = False,
@@ -30,42 +35,64 @@ def generate(
     formats: options.Formats = None,
 ) -> None:
     """Write Python, Go and TypeScript packages for each schema."""
-    from samewise.output import plan
+    if check and watch:
+        raise SamewiseError("--check writes nothing, and --watch keeps writing", fix="choose one")
+
+    def select() -> Config:
+        config = options.select(schemas, options.Flags(ref_map, dialect, formats), lang)
+        options.require_contracts(config)
+        # With --out, this run is not about the project's own files.
+        return replace(config, out=out, outs={}, suites={}) if out else config
+
+    def run(config: Config) -> bool:
+        is_whole = not (schemas or out or lang)
+        return _run(config, config.file if is_whole else None, check=check, verbose=verbose)
+
+    config = select()
+    if watch:
+        from samewise.evolve import watch as watching
+
+        watching.watch(select, run)
+    if run(config) and check:
+        print("Run `samewise generate` without --check to bring it up to date.", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def _run(config: Config, whole_of: Path | None, *, check: bool, verbose: bool) -> bool:
+    """Whether anything was stale. Only a run of a whole config knows what is no longer needed."""
+    from samewise.evolve import ledger
+    from samewise.evolve.regenerate import plan_packages, plan_removals
     from samewise.targets.packages import compile_all
 
-    config = options.select(schemas, options.Flags(ref_map, dialect, formats), lang)
-    compiled = compile_all(options.require_contracts(config), config.languages)
+    compiled = compile_all(config.contracts, config.languages)
     for contract in compiled:
         for warning in contract.warnings:
             print(f"warning: {warning}", file=sys.stderr)
         for note in contract.notes if verbose else ():
             print(f"note: {note}", file=sys.stderr)
-    updates = [
-        plan((out or config.out) / language / contract.name, files)
-        for contract in compiled
-        for language, files in contract.packages.items()
-    ]
-    # With --out, this run is not about the project's own files.
-    suites = [] if out else _suites(config)
+    packages, suites = plan_packages(config, compiled), _suites(config)
+    removals = plan_removals(whole_of.parent, packages) if whole_of else []
+    for update in (*packages, *removals):
+        if not update.is_needed:
+            print(f"up to date  {update.folder}")
+        elif check:
+            detail = f"\n{update.diff()}" if update.new else " (no longer in the config)\n"
+            print(f"stale       {update.folder}{detail}", end="")
+        else:
+            update.apply()
+            print(f"{'wrote  ' if update.new else 'removed'}     {update.folder}")
+    if whole_of and not check:
+        ledger.record(whole_of.parent, (update.folder for update in packages))
+    stale = [suite for suite in suites if suite.is_needed]
     for suite in suites:
-        if not suite.is_needed:
+        if suite not in stale:
             print(f"up to date  {suite.path}")
         elif check:
             print(f"stale       {suite.path}")
         else:
             suite.apply()
             print(f"wrote       {suite.path}")
-    for update in updates:
-        if not update.is_needed:
-            print(f"up to date  {update.folder}")
-        elif check:
-            print(f"stale       {update.folder}\n{update.diff()}", end="")
-        else:
-            update.apply()
-            print(f"wrote       {update.folder}")
-    if check and any(item.is_needed for items in (updates, suites) for item in items):
-        print("Run `samewise generate` without --check to bring it up to date.", file=sys.stderr)
-        raise typer.Exit(1)
+    return bool(stale or removals) or any(update.is_needed for update in packages)
 
 
 def _suites(config: Config) -> "list[SuiteUpdate]":

@@ -89,6 +89,23 @@ def select(
     )
 
 
+def select_versions(
+    schemas: Sequence[Path], flags: Flags
+) -> tuple[ContractSpec, ContractSpec, tuple[str, ...]]:
+    """Two versions of one contract, and the languages. A loose copy is read as the contract is."""
+    first, second = (select([schema], flags) for schema in schemas)
+    (old,), (new,) = first.contracts, second.contracts
+    if first.fixtures and not second.fixtures:
+        new = _as_version_of(old, new)
+    elif second.fixtures and not first.fixtures:
+        old = _as_version_of(new, old)
+    return old, new, second.languages
+
+
+def _as_version_of(configured: ContractSpec, loose: ContractSpec) -> ContractSpec:
+    return replace(configured, roots=(*loose.roots, *configured.roots[1:]))
+
+
 def require_contracts(config: Config) -> tuple[ContractSpec, ...]:
     if not config.contracts:
         fix = "name a schema file, or list some under [contracts] in samewise.toml"
@@ -103,5 +120,5 @@ def _spec(path: Path, config: Config) -> ContractSpec:
             return spec
     bundled = SCHEMAS / f"{path.name}.schema.json"
     if str(path) == path.name and not path.is_file() and bundled.is_file():
-        return ContractSpec(path.name, (bundled,))
-    return ContractSpec(contract_name(path), (path,), config.settings)
+        return ContractSpec(path.name, (bundled,), templates=config.templates)
+    return ContractSpec(contract_name(path), (path,), config.settings, templates=config.templates)

@@ -52,10 +52,16 @@ def of_contract(spec: ContractSpec, fixtures: Sequence[Path], path: Path) -> Sui
         raise SamewiseError(
             "the suite would replace a file that it is made from", file=str(path), fix=fix
         )
+    cases, gaps = cases_of(spec, fixtures)
+    return SuiteUpdate(path, of_cases(cases, spec, path).text, len(cases), gaps)
+
+
+def cases_of(spec: ContractSpec, fixtures: Sequence[Path]) -> tuple[list[Case], list[str]]:
+    """The contract's written and derived cases, and what none of them reaches."""
     with tempfile.TemporaryDirectory(prefix="samewise-") as folder:
         contracts = Contracts([spec], [], spec.settings, Path(folder))
         planned = plan.gather(contracts, [spec], {spec.name: fixtures})
     cases = [case for case in planned.cases if case.contract == spec.name]
     if problem := next((case.problem for case in cases if case.problem), None):
         raise SamewiseError(problem)
-    return SuiteUpdate(path, of_cases(cases, spec, path).text, len(cases), planned.gaps)
+    return cases, planned.gaps

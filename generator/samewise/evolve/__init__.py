@@ -1,0 +1,1 @@
+"""Living with a schema that changes: regenerate, compare two versions, vendor."""

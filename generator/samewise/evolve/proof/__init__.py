@@ -1,0 +1,1 @@
+"""Proves that every value which passes some checks passes others. It may fail to; it never errs."""

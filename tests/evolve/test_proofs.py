@@ -1,0 +1,90 @@
+"""Seeded random edits of random schemas: no document contradicts what `diff` says of one."""
+
+import copy
+import json
+import os
+
+import pytest
+
+from random_schemas import Maker
+from samewise.conformance.cases import Accepted
+from samewise.conformance.oracle import Oracle, Undetermined
+from samewise.conformance.paths import paths, put
+from samewise.errors import SamewiseError
+from samewise.evolve.diff import compare
+from samewise.schema.settings import ContractSpec
+from samewise.stack import deep
+from toolkit import write_json
+
+ROUNDS = int(os.environ.get("SAMEWISE_DIFF_ROUNDS", "40"))
+ANNOTATIONS = {"default", "description", "title", "deprecated", "const", "enum"}
+SWAPS = {"anyOf": "oneOf", "oneOf": "anyOf", "allOf": "anyOf", "then": "else", "minimum": "maximum"}
+
+
+def edited(maker, schema):
+    pick = maker.random.choice
+    spots = [
+        (p, v)
+        for p, v in paths(schema)
+        if p
+        and p != ("$defs",)
+        and p[-1] not in ANNOTATIONS - {"const", "enum"}
+        and ANNOTATIONS.isdisjoint(p[:-1])
+    ]
+    path, value = pick(spots or [(("type",), None)])
+    if path[-1] in SWAPS and pick([True, False]):
+        return put(put(schema, path), (*path[:-1], SWAPS[path[-1]]), value)
+    if isinstance(value, dict):
+        fresh = maker.body(1, len(maker.names))
+        choices = [fresh, value | fresh, {"allOf": [value, fresh]}, {"anyOf": [fresh, value]}]
+        return put(schema, path, pick(choices))
+    if type(value) in (int, float):
+        return put(schema, path, value + pick([1, -1]))
+    if isinstance(value, list) and pick([True, False]):
+        return put(schema, path, value[::-1])
+    return put(schema, path)
+
+
+@deep
+def contradictions(seed, folder):
+    """None if the edit did not leave a schema that compiles."""
+    maker = Maker(seed)
+    old = maker.root()
+    new = edited(maker, copy.deepcopy(old))
+    specs = [
+        ContractSpec("it", (write_json(folder / f"{n}.json", s),)) for n, s in enumerate((old, new))
+    ]
+    try:
+        changes = compare(*specs)
+    except SamewiseError:
+        return None
+    oracles = [Oracle.of(spec) for spec in specs]
+
+    def finding(document):
+        try:
+            answers = [oracle.expect(json.dumps(document).encode()) for oracle in oracles]
+        except Undetermined:
+            return None
+        verdicts = tuple(isinstance(answer.roundtrip, Accepted) for answer in answers)
+        return {(True, False): "refuses", (False, True): "admits"}.get(verdicts)
+
+    own = [change for change in changes if not change.definition]
+    wrong = [c for c in own if c.witness and finding(c.witness.value) != c.kind]
+    said = {
+        "refuses" if c.id.endswith(("narrowed", "forbidden")) else "admits"
+        for c in own
+        if c.kind in ("refuses", "admits", "unproven")
+    }
+    documents = [maker.document(old, old) for _ in range(80)]
+    found = {finding(document): document for document in documents}
+    wrong += [(kind, found[kind]) for kind in found.keys() - {None} - said]
+    return wrong, bool(found.keys() - {None})
+
+
+@pytest.mark.parametrize("batch", range(2))
+def test_no_document_contradicts_the_report(tmp_path, batch):
+    results = {seed: contradictions(seed, tmp_path) for seed in range(batch, ROUNDS, 2)}
+    compared = {seed: result for seed, result in results.items() if result}
+    assert {seed: wrong for seed, (wrong, _) in compared.items() if wrong} == {}
+    # The edits have to be ones that documents can tell, or this would check nothing.
+    assert sum(is_told for _, is_told in compared.values()) >= 2
