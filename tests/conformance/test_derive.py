@@ -23,10 +23,9 @@ def test_the_calibration_cases_kill_every_mutant(calibration):
 def test_a_weaker_suite_lets_mutants_survive(oracle_for):
     oracle = oracle_for({"type": "integer", "minimum": 3})
     derivation = derive(oracle, "it")
-    cases = [case for case in derivation.cases if not case.document.startswith(b"3")]
+    cases = [case for case in derivation.cases if b"3" not in case.document]
     assert measure(oracle, "it", replace(derivation, cases=cases)).survived == (
         "#: minimum 4 for 3",
-        "#: exclusiveMinimum for minimum",
     )
 
 
@@ -84,3 +83,14 @@ def test_a_fixture_opens_what_the_search_cannot(oracle_for):
 )
 def test_strings_are_found_for_a_pattern(pattern):
     assert len(list(islice(matching(pattern), 2))) == 2
+
+
+@pytest.mark.corpus
+def test_generated_ports_pass_the_derived_cases_of_real_schemas(corpora, verb):
+    """Every 20th schema. benchmarks/conform_strength.py saves the suites of them all."""
+    folder = corpora / "schemastore"
+    names = sorted(path.name for path in (folder / "cases").glob("*.json"))[19::20]
+    hosts = ("https://json.schemastore.org/", "https://www.schemastore.org/")
+    maps = [f"--ref-map={host}={folder / 'schemas'}" for host in hosts]
+    done = verb("conform", *(folder / "schemas" / name for name in names), *maps, CI="true")
+    assert (len(names), done.returncode) == (10, 0), done.stdout
