@@ -188,6 +188,8 @@ class Maker:
             schema["type"] = kind if chance() < 0.75 else sorted({kind, *self.some(TYPES, 1, 2)})
         if kind == "object" and chance() < 0.85:
             schema["properties"] = {key: below() for key in self.some(self.words, 1, 4)}
+            if chance() < 0.1:  # Python reads a wide record another way.
+                schema["properties"] |= {f"w{n}": {"type": "null"} for n in range(30)}
         if kind == "array" and chance() < 0.7:
             schema["items"] = below()
         schema |= {

@@ -41,31 +41,31 @@ func EncodeOutput(output Outcome) ([]byte, error) {
 	return OutcomeCodec.Encode(output)
 }
 
-// CandidateCodec decodes, encodes and validates Candidate as a document of its own.
+// CandidateCodec decodes, encodes and validates Candidate.
 var CandidateCodec = Codec[Candidate]{checkCandidate, readCandidate, writeCandidate}
 
-// CertaintyCodec decodes, encodes and validates Certainty as a document of its own.
+// CertaintyCodec decodes, encodes and validates Certainty.
 var CertaintyCodec = Codec[Certainty]{checkCertainty, readCertainty, writeCertainty}
 
-// CheckCodec decodes, encodes and validates Check as a document of its own.
+// CheckCodec decodes, encodes and validates Check.
 var CheckCodec = Codec[Check]{checkCheck, readCheck, writeCheck}
 
-// ClaimCodec decodes, encodes and validates Claim as a document of its own.
+// ClaimCodec decodes, encodes and validates Claim.
 var ClaimCodec = Codec[Claim]{checkClaim, readClaim, writeClaim}
 
-// OutcomeCodec decodes, encodes and validates Outcome as a document of its own.
+// OutcomeCodec decodes, encodes and validates Outcome.
 var OutcomeCodec = Codec[Outcome]{checkOutcome, readOutcome, writeOutcome}
 
-// PolicyCodec decodes, encodes and validates Policy as a document of its own.
+// PolicyCodec decodes, encodes and validates Policy.
 var PolicyCodec = Codec[Policy]{checkPolicy, readPolicy, writePolicy}
 
-// ReasonCodec decodes, encodes and validates Reason as a document of its own.
+// ReasonCodec decodes, encodes and validates Reason.
 var ReasonCodec = Codec[Reason]{checkReason, readReason, writeReason}
 
-// VerdictCodec decodes, encodes and validates Verdict as a document of its own.
+// VerdictCodec decodes, encodes and validates Verdict.
 var VerdictCodec = Codec[Verdict]{checkVerdict, readVerdict, writeVerdict}
 
-// VerifierCodec decodes, encodes and validates Verifier as a document of its own.
+// VerifierCodec decodes, encodes and validates Verifier.
 var VerifierCodec = Codec[Verifier]{checkVerifier, readVerifier, writeVerifier}
 
 // MarshalJSON implements json.Marshaler.
@@ -161,26 +161,29 @@ func (m *Verifier) UnmarshalJSON(data []byte) error {
 var strings2 = stringSet("FAILED_CHECK", "UNGROUNDED", "VERIFIER_REJECTED", "LOW_CONFIDENCE", "VERIFIED", "GROUNDED", "WELL_FORMED", "SELF_REPORT", "NO_SIGNAL")
 
 func readCandidate(t *tape, v int) Candidate {
-	var m Candidate
+	return *fillCandidate(t, v, new(Candidate))
+}
+
+func fillCandidate(t *tape, v int, m *Candidate) *Candidate {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {
 		case "answer":
 			m.Answer = readString(t, x)
 		case "context":
-			m.Context = Ptr(readString(t, x))
+			m.Context = optionalString(t, x)
 		case "claims":
 			m.Claims = readClaimList(t, x)
 		case "checks":
 			m.Checks = readCheckList(t, x)
 		case "verifier":
-			m.Verifier = Ptr(readVerifier(t, x))
+			m.Verifier = fillVerifier(t, x, new(Verifier))
 		case "confidence":
-			m.Confidence = Ptr(readNumber(t, x))
+			m.Confidence = optionalNumber(t, x)
 		case "certainty":
 			m.Certainty = Ptr(readCertainty(t, x))
 		case "policy":
-			m.Policy = Ptr(readPolicy(t, x))
+			m.Policy = fillPolicy(t, x, new(Policy))
 		}
 	}
 	if t.defaults {
@@ -205,7 +208,10 @@ func readClaimList(t *tape, v int) []Claim {
 }
 
 func readClaim(t *tape, v int) Claim {
-	var m Claim
+	return *fillClaim(t, v, new(Claim))
+}
+
+func fillClaim(t *tape, v int, m *Claim) *Claim {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {
@@ -223,7 +229,10 @@ func readCheckList(t *tape, v int) []Check {
 }
 
 func readCheck(t *tape, v int) Check {
-	var m Check
+	return *fillCheck(t, v, new(Check))
+}
+
+func fillCheck(t *tape, v int, m *Check) *Check {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {
@@ -237,7 +246,10 @@ func readCheck(t *tape, v int) Check {
 }
 
 func readVerifier(t *tape, v int) Verifier {
-	var m Verifier
+	return *fillVerifier(t, v, new(Verifier))
+}
+
+func fillVerifier(t *tape, v int, m *Verifier) *Verifier {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {
@@ -255,16 +267,19 @@ func readCertainty(t *tape, v int) Certainty {
 }
 
 func readPolicy(t *tape, v int) Policy {
-	var m Policy
+	return *fillPolicy(t, v, new(Policy))
+}
+
+func fillPolicy(t *tape, v int, m *Policy) *Policy {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {
 		case "threshold":
-			m.Threshold = Ptr(readNumber(t, x))
+			m.Threshold = optionalNumber(t, x)
 		case "require_quotes":
-			m.RequireQuotes = Ptr(readBool(t, x))
+			m.RequireQuotes = optionalBool(t, x)
 		case "min_quote_length":
-			m.MinQuoteLength = Ptr(readInt(t, x))
+			m.MinQuoteLength = optionalInt(t, x)
 		}
 	}
 	if t.defaults {
@@ -383,7 +398,10 @@ func writePolicy(w *writer, m *Policy) {
 }
 
 func readOutcome(t *tape, v int) Outcome {
-	var m Outcome
+	return *fillOutcome(t, v, new(Outcome))
+}
+
+func fillOutcome(t *tape, v int, m *Outcome) *Outcome {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {

@@ -6,6 +6,7 @@ import (
 	"encoding"
 	"fmt"
 	"math"
+	"math/bits"
 	"reflect"
 	"slices"
 	"sort"
@@ -256,7 +257,17 @@ type tape struct {
 	overflow  bool
 	defaults  bool
 	flaws     []finding
-	memory    map[[2]int]bool
+	scratch   []byte
+	memory    [][]uint64 // for each 32 checks and each value: two bits to a verdict
+	spare     spare
+}
+
+// spare is memory for optional scalars, allocated a few at a time. No part is handed out twice.
+type spare struct {
+	strings []string
+	numbers []float64
+	ints    []int64
+	bools   []bool
 }
 
 // A finding is a violation whose place is still an index on the tape.
@@ -269,7 +280,8 @@ var tapes = sync.Pool{New: func() any { return new(tape) }}
 
 func (t *tape) release() {
 	if cap(t.tokens) <= 1<<20 {
-		*t = tape{tokens: t.tokens[:0]}
+		t.spare.strings = nil // One document's strings must not keep another's alive.
+		*t = tape{tokens: t.tokens[:0], scratch: t.scratch, spare: t.spare}
 		tapes.Put(t)
 	}
 }
@@ -372,7 +384,7 @@ func isTooDeep(src string) bool {
 }
 
 func skipSpace(src string, at int) int {
-	for at < len(src) && src[at] <= ' ' && 1<<src[at]&uint64(1<<' '|1<<'\n'|1<<'\r'|1<<'\t') != 0 {
+	for at < len(src) && src[at] <= ' ' && (src[at] == ' ' || src[at] == '\n' || src[at] == '\t' || src[at] == '\r') {
 		at++
 	}
 	return at
@@ -399,11 +411,11 @@ func (t *tape) scanValue(at, depth int) int {
 	return t.scanNumber(at)
 }
 
-func (t *tape) scanWord(at int, word string, kind uint8, bits uint64) int {
+func (t *tape) scanWord(at int, word string, kind uint8, value uint64) int {
 	if !strings.HasPrefix(t.src[at:], word) {
 		return ^at
 	}
-	t.tokens = append(t.tokens, token{kind: kind, span: 1, bits: bits})
+	t.tokens = append(t.tokens, token{kind: kind, span: 1, bits: value})
 	return at + len(word)
 }
 
@@ -499,14 +511,29 @@ func (t *tape) dropRepeats(v, count int) int {
 	return len(last)
 }
 
+// skipPlain passes over the ASCII that stands for itself in a string, eight bytes at a time.
+func skipPlain(src string, at int) int {
+	const ones = 0x0101010101010101
+	for ; at+8 <= len(src); at += 8 {
+		s := src[at : at+8]
+		word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+		special := (word | (word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) & (ones * 0x80)
+		if special != 0 {
+			return at + bits.TrailingZeros64(special)/8
+		}
+	}
+	for at < len(src) && src[at]-' ' < utf8.RuneSelf-' ' && src[at] != '"' && src[at] != '\\' {
+		at++
+	}
+	return at
+}
+
 func (t *tape) scanString(start int) int {
 	src := t.src
 	var text []byte // Used only once an escape is met.
-	for at, from := start, start; at < len(src); {
-		c := src[at]
-		switch {
-		case c-' ' < utf8.RuneSelf-' ' && c != '"' && c != '\\':
-			at++
+	for at, from := skipPlain(src, start), start; at < len(src); at = skipPlain(src, at) {
+		switch c := src[at]; {
 		case c == '"' && text == nil:
 			t.tokens = append(t.tokens, token{kind: kindString, span: 1, bits: uint64(start)<<32 | uint64(at)})
 			return at + 1
@@ -779,6 +806,32 @@ func readMapOf[T any](t *tape, v int, read func(*tape, int) T) map[string]T {
 	return members
 }
 
+// boxed is Ptr, from spare memory.
+func boxed[T any](spare *[]T, batch int, value T) *T {
+	if len(*spare) == 0 {
+		*spare = make([]T, batch)
+	}
+	box := &(*spare)[0]
+	*box, *spare = value, (*spare)[1:]
+	return box
+}
+
+func optionalString(t *tape, v int) *string {
+	return boxed(&t.spare.strings, min((len(t.tokens)-v)/4+1, 32), t.text(v))
+}
+
+func optionalBool(t *tape, v int) *bool {
+	return boxed(&t.spare.bools, 64, readBool(t, v))
+}
+
+func optionalNumber(t *tape, v int) *float64 {
+	return boxed(&t.spare.numbers, 32, t.double(v))
+}
+
+func optionalInt(t *tape, v int) *int64 {
+	return boxed(&t.spare.ints, 32, readInt(t, v))
+}
+
 // readDefault reads a default, which was checked when the package was generated.
 func readDefault[T any](text string, read func(*tape, int) T) T {
 	t := &tape{src: text, defaults: true}
@@ -797,12 +850,15 @@ var writers = sync.Pool{New: func() any { return new(writer) }}
 
 func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 	w := writers.Get().(*writer)
-	defer writers.Put(w)
-	*w = writer{buf: w.buf[:0]}
+	w.buf, w.depth = w.buf[:0], 0
 	if write(w, m); w.err != nil {
 		return nil, w.err
 	}
-	return append([]byte(nil), w.buf[:len(w.buf)-1]...), nil
+	text := w.buf[:len(w.buf)-1]
+	data := make([]byte, len(text))
+	copy(data, text)
+	writers.Put(w)
+	return data, nil
 }
 
 func (w *writer) fail(keyword, what string) {
@@ -833,27 +889,26 @@ func (w *writer) close(bracket byte) {
 
 func writeString(w *writer, m *string) {
 	text, from := *m, 0
-	w.buf = append(w.buf, '"')
-	for at := 0; at < len(text); at++ {
-		switch c := text[at]; {
-		case c-' ' < utf8.RuneSelf-' ' && c != '"' && c != '\\':
-		case c >= utf8.RuneSelf:
+	buf := append(w.buf, '"')
+	for at := skipPlain(text, 0); at < len(text); at = skipPlain(text, at+1) {
+		c := text[at]
+		if c >= utf8.RuneSelf {
 			_, size := utf8.DecodeRuneInString(text[at:])
 			if at += size - 1; size == 1 {
 				w.fail("syntax", "a string is not valid UTF-8")
 			}
-		default:
-			w.buf, from = append(w.buf, text[from:at]...), at+1
-			if c == '\n' {
-				w.raw("\\n")
-			} else if c >= ' ' {
-				w.buf = append(w.buf, '\\', c)
-			} else {
-				w.buf = fmt.Appendf(w.buf, "\\u%04x", c)
-			}
+			continue
+		}
+		buf, from = append(buf, text[from:at]...), at+1
+		if c == '\n' {
+			buf = append(buf, '\\', 'n')
+		} else if c >= ' ' {
+			buf = append(buf, '\\', c)
+		} else {
+			buf = fmt.Appendf(buf, "\\u%04x", c)
 		}
 	}
-	w.buf = append(append(w.buf, text[from:]...), '"', ',')
+	w.buf = append(append(buf, text[from:]...), '"', ',')
 }
 
 func writeBool(w *writer, m *bool) {
@@ -870,6 +925,18 @@ func writeNumber(w *writer, m *float64) {
 		w.fail("syntax", "a number is not finite")
 	case size == 0 && math.Signbit(*m):
 		w.raw("-0.0")
+	case size < 1e9 && size == float64(int64(float64(size*1e6)+0.5))/1e6:
+		// Few decimals are common, and need no search for the shortest spelling.
+		millionths := int64(float64(size*1e6) + 0.5)
+		if *m < 0 {
+			w.raw("-")
+		}
+		w.buf = strconv.AppendInt(w.buf, millionths/1e6, 10)
+		if rest := millionths % 1e6; rest != 0 {
+			for w.raw("."); rest != 0; rest = rest % 1e5 * 10 {
+				w.buf = append(w.buf, byte('0'+rest/1e5))
+			}
+		}
 	case size >= 1<<53 || size != 0 && size < 1e-6:
 		w.buf = strconv.AppendFloat(w.buf, *m, 'e', -1, 64)
 	default:

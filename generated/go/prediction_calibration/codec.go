@@ -41,28 +41,28 @@ func EncodeOutput(output Score) ([]byte, error) {
 	return ScoreCodec.Encode(output)
 }
 
-// CalibrationCodec decodes, encodes and validates Calibration as a document of its own.
+// CalibrationCodec decodes, encodes and validates Calibration.
 var CalibrationCodec = Codec[Calibration]{checkCalibration, readCalibration, writeCalibration}
 
-// CalibrationInputCodec decodes, encodes and validates CalibrationInput as a document of its own.
+// CalibrationInputCodec decodes, encodes and validates CalibrationInput.
 var CalibrationInputCodec = Codec[CalibrationInput]{checkCalibrationInput, readCalibrationInput, writeCalibrationInput}
 
-// EvalBandCodec decodes, encodes and validates EvalBand as a document of its own.
+// EvalBandCodec decodes, encodes and validates EvalBand.
 var EvalBandCodec = Codec[EvalBand]{checkEvalBand, readEvalBand, writeEvalBand}
 
-// MeasurementCodec decodes, encodes and validates Measurement as a document of its own.
+// MeasurementCodec decodes, encodes and validates Measurement.
 var MeasurementCodec = Codec[Measurement]{checkMeasurement, readMeasurement, writeMeasurement}
 
-// PredictionCodec decodes, encodes and validates Prediction as a document of its own.
+// PredictionCodec decodes, encodes and validates Prediction.
 var PredictionCodec = Codec[Prediction]{checkPrediction, readPrediction, writePrediction}
 
-// ProvenanceCodec decodes, encodes and validates Provenance as a document of its own.
+// ProvenanceCodec decodes, encodes and validates Provenance.
 var ProvenanceCodec = Codec[Provenance]{checkProvenance, readProvenance, writeProvenance}
 
-// ScoreCodec decodes, encodes and validates Score as a document of its own.
+// ScoreCodec decodes, encodes and validates Score.
 var ScoreCodec = Codec[Score]{checkScore, readScore, writeScore}
 
-// VerdictCodec decodes, encodes and validates Verdict as a document of its own.
+// VerdictCodec decodes, encodes and validates Verdict.
 var VerdictCodec = Codec[Verdict]{checkVerdict, readVerdict, writeVerdict}
 
 // MarshalJSON implements json.Marshaler.
@@ -145,27 +145,30 @@ func (m *Verdict) UnmarshalJSON(data []byte) error {
 	return unmarshal(VerdictCodec, data, m, itself[Verdict])
 }
 
-var matches2 = pattern(`^fak-calibrate\/v1(?:\.\d+)?$`)
+var matches2 = automaton([]rune{0, 45, 46, 47, 48, 49, 50, 58, 97, 98, 99, 100, 101, 102, 103, 105, 106, 107, 108, 109, 114, 115, 116, 117, 118, 119}, "$%&'()($*+,$-.$/$01$2$3$4$", "##################$$$$$$$$$$$$$$$$$$###########&#############'#######################(######)########################*###############+########################,###############-#############.########################/#########0##########################1###########2###########3##############################4######5###########$##6###################77###########$####77###########")
 
 func readCalibration(t *tape, v int) Calibration {
-	var m Calibration
+	return *fillCalibration(t, v, new(Calibration))
+}
+
+func fillCalibration(t *tape, v int, m *Calibration) *Calibration {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {
 		case "version":
-			m.Version = Ptr(readString(t, x))
+			m.Version = optionalString(t, x)
 		case "prediction":
 			m.Prediction = readPrediction(t, x)
 		case "measurement":
 			m.Measurement = readMeasurement(t, x)
 		case "band":
-			m.Band = Ptr(readEvalBand(t, x))
+			m.Band = fillEvalBand(t, x, new(EvalBand))
 		case "verdict":
 			m.Verdict = readVerdict(t, x)
 		case "calib_err":
-			m.CalibErr = Ptr(readNumber(t, x))
+			m.CalibErr = optionalNumber(t, x)
 		case "reason":
-			m.Reason = Ptr(readString(t, x))
+			m.Reason = optionalString(t, x)
 		}
 	}
 	if t.defaults {
@@ -177,7 +180,10 @@ func readCalibration(t *tape, v int) Calibration {
 }
 
 func readPrediction(t *tape, v int) Prediction {
-	var m Prediction
+	return *fillPrediction(t, v, new(Prediction))
+}
+
+func fillPrediction(t *tape, v int, m *Prediction) *Prediction {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {
@@ -186,13 +192,13 @@ func readPrediction(t *tape, v int) Prediction {
 		case "claimed":
 			m.Claimed = readNumber(t, x)
 		case "unit":
-			m.Unit = Ptr(readString(t, x))
+			m.Unit = optionalString(t, x)
 		case "basis":
-			m.Basis = Ptr(readString(t, x))
+			m.Basis = optionalString(t, x)
 		case "lower_is_better":
-			m.LowerIsBetter = Ptr(readBool(t, x))
+			m.LowerIsBetter = optionalBool(t, x)
 		case "intentional_floor":
-			m.IntentionalFloor = Ptr(readBool(t, x))
+			m.IntentionalFloor = optionalBool(t, x)
 		}
 	}
 	if t.defaults {
@@ -207,7 +213,10 @@ func readPrediction(t *tape, v int) Prediction {
 }
 
 func readMeasurement(t *tape, v int) Measurement {
-	var m Measurement
+	return *fillMeasurement(t, v, new(Measurement))
+}
+
+func fillMeasurement(t *tape, v int, m *Measurement) *Measurement {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {
@@ -216,11 +225,11 @@ func readMeasurement(t *tape, v int) Measurement {
 		case "provenance":
 			m.Provenance = Ptr(readProvenance(t, x))
 		case "source":
-			m.Source = Ptr(readString(t, x))
+			m.Source = optionalString(t, x)
 		case "measured":
-			m.Measured = Ptr(readBool(t, x))
+			m.Measured = optionalBool(t, x)
 		case "sample":
-			m.Sample = Ptr(readInt(t, x))
+			m.Sample = optionalInt(t, x)
 		}
 	}
 	if t.defaults {
@@ -239,14 +248,17 @@ func readProvenance(t *tape, v int) Provenance {
 }
 
 func readEvalBand(t *tape, v int) EvalBand {
-	var m EvalBand
+	return *fillEvalBand(t, v, new(EvalBand))
+}
+
+func fillEvalBand(t *tape, v int, m *EvalBand) *EvalBand {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {
 		case "calibrated_max":
-			m.CalibratedMax = Ptr(readNumber(t, x))
+			m.CalibratedMax = optionalNumber(t, x)
 		case "min_sample":
-			m.MinSample = Ptr(readInt(t, x))
+			m.MinSample = optionalInt(t, x)
 		}
 	}
 	if t.defaults {
@@ -369,24 +381,27 @@ func writeVerdict(w *writer, m *Verdict) {
 }
 
 func readCalibrationInput(t *tape, v int) CalibrationInput {
-	var m CalibrationInput
+	return *fillCalibrationInput(t, v, new(CalibrationInput))
+}
+
+func fillCalibrationInput(t *tape, v int, m *CalibrationInput) *CalibrationInput {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {
 		case "version":
-			m.Version = Ptr(readString(t, x))
+			m.Version = optionalString(t, x)
 		case "prediction":
 			m.Prediction = readPrediction(t, x)
 		case "measurement":
 			m.Measurement = readMeasurement(t, x)
 		case "band":
-			m.Band = Ptr(readEvalBand(t, x))
+			m.Band = fillEvalBand(t, x, new(EvalBand))
 		case "verdict":
 			m.Verdict = Ptr(readVerdict(t, x))
 		case "calib_err":
-			m.CalibErr = Ptr(readNumber(t, x))
+			m.CalibErr = optionalNumber(t, x)
 		case "reason":
-			m.Reason = Ptr(readString(t, x))
+			m.Reason = optionalString(t, x)
 		}
 	}
 	if t.defaults {
@@ -429,14 +444,17 @@ func writeCalibrationInput(w *writer, m *CalibrationInput) {
 }
 
 func readScore(t *tape, v int) Score {
-	var m Score
+	return *fillScore(t, v, new(Score))
+}
+
+func fillScore(t *tape, v int, m *Score) *Score {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {
 		case "verdict":
 			m.Verdict = readVerdict(t, x)
 		case "calib_err":
-			m.CalibErr = Ptr(readNumber(t, x))
+			m.CalibErr = optionalNumber(t, x)
 		}
 	}
 	return m

@@ -59,10 +59,10 @@ def encode_output(value: models.Outcome) -> str:
 _BY_CERTAINTY = {member.value: member for member in models.Certainty}
 
 
-_STRINGS = frozenset(["certain", "probable", "uncertain", "guessing"])
+_STRINGS = frozenset(["answer", "context", "claims", "checks", "verifier", "confidence", "certainty", "policy"])
 
 
-_STRINGS2 = frozenset(["answer", "context", "claims", "checks", "verifier", "confidence", "certainty", "policy"])
+_STRINGS2 = frozenset(["certain", "probable", "uncertain", "guessing"])
 
 
 _BY_VERDICT = {member.value: member for member in models.Verdict}
@@ -136,7 +136,7 @@ def _read_candidate(v: Any) -> models.Candidate:
         n += 1
     else:
         m.policy = None
-    if len(v) != n:
+    if len(v) > n:
         raise Mismatch
     return m
 
@@ -154,7 +154,7 @@ def _read_claim(v: Any) -> models.Claim:
     if type(x) is not str:
         raise Mismatch
     m.quote = x
-    if len(v) != 2:
+    if len(v) > 2:
         raise Mismatch
     return m
 
@@ -172,7 +172,7 @@ def _read_check(v: Any) -> models.Check:
     if type(x) is not bool:
         raise Mismatch
     m.passed = x
-    if len(v) != 2:
+    if len(v) > 2:
         raise Mismatch
     return m
 
@@ -190,7 +190,7 @@ def _read_verifier(v: Any) -> models.Verifier:
     if type(x) is not bool:
         raise Mismatch
     m.independent = x
-    if len(v) != 2:
+    if len(v) > 2:
         raise Mismatch
     return m
 
@@ -225,7 +225,7 @@ def _read_policy(v: Any) -> models.Policy:
         n += 1
     else:
         m.min_quote_length = None
-    if len(v) != n:
+    if len(v) > n:
         raise Mismatch
     return m
 
@@ -249,7 +249,7 @@ def _read_outcome(v: Any) -> models.Outcome:
     if type(x) is not str:
         raise Mismatch
     m.reason = _BY_REASON[x]
-    if len(v) != 2:
+    if len(v) > 2:
         raise Mismatch
     return m
 
@@ -341,14 +341,14 @@ def _check_candidate(v: Any, r: Report | None) -> bool:
         x = v["certainty"]
         if type(x) is not str and stop(r, "type", "must be a string", "certainty"):
             return False
-        if (type(x) is not str or x not in _STRINGS) and stop(r, "enum", "must be \"certain\", \"probable\", \"uncertain\" or \"guessing\"", "certainty"):
+        if (type(x) is not str or x not in _STRINGS2) and stop(r, "enum", "must be \"certain\", \"probable\", \"uncertain\" or \"guessing\"", "certainty"):
             return False
     if "policy" in v:
         x = v["policy"]
         if not _check_policy(x, r and r.at("policy")):
             return False
     for k in v:
-        if k not in _STRINGS2:
+        if k not in _STRINGS:
             if unexpected(r, v, "additionalProperties", k):
                 return False
     return True
@@ -470,7 +470,7 @@ def _check_policy(v: Any, r: Report | None) -> bool:
 def _check_certainty(v: Any, r: Report | None) -> bool:
     if type(v) is not str and stop(r, "type", "must be a string"):
         return False
-    if (type(v) is not str or v not in _STRINGS) and stop(r, "enum", "must be \"certain\", \"probable\", \"uncertain\" or \"guessing\""):
+    if (type(v) is not str or v not in _STRINGS2) and stop(r, "enum", "must be \"certain\", \"probable\", \"uncertain\" or \"guessing\""):
         return False
     return True
 

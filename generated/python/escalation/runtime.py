@@ -102,7 +102,7 @@ def parse(text: str | bytes, max_bytes: int = MAX_BYTES) -> Any:
     outline = data.translate(_OUTLINE)
     if outline.count(b"[") > MAX_DEPTH and _is_too_deep(outline):
         raise refusal("limit", f"is nested deeper than {MAX_DEPTH}")
-    if b"0e000" not in outline and b"0000000000000000000" not in outline:
+    if outline.find(b"0e000") < 0 and outline.find(b"0000000000000000000") < 0:
         try:
             value, end = _scan(source, 0)
         except (StopIteration, ValueError):

@@ -60,22 +60,22 @@ def encode_output(value: models.Score) -> str:
 _PATTERN = re.compile(r"^fak-calibrate\/v1(?:\.\d+)?\Z", re.ASCII)
 
 
-_BY_PROVENANCE = {member.value: member for member in models.Provenance}
-
-
-_BY_VERDICT = {member.value: member for member in models.Verdict}
-
-
 _STRINGS = frozenset(["metric", "claimed", "unit", "basis", "lower_is_better", "intentional_floor"])
+
+
+_BY_PROVENANCE = {member.value: member for member in models.Provenance}
 
 
 _STRINGS2 = frozenset(["realized", "provenance", "source", "measured", "sample"])
 
 
-_STRINGS3 = frozenset(["CALIBRATED", "OVER_CLAIM", "UNDER_CLAIM", "INSUFFICIENT"])
+_BY_VERDICT = {member.value: member for member in models.Verdict}
 
 
-_STRINGS4 = frozenset(["version", "prediction", "measurement", "band", "verdict", "calib_err", "reason"])
+_STRINGS3 = frozenset(["version", "prediction", "measurement", "band", "verdict", "calib_err", "reason"])
+
+
+_STRINGS4 = frozenset(["CALIBRATED", "OVER_CLAIM", "UNDER_CLAIM", "INSUFFICIENT"])
 
 
 def _read_calibration(v: Any) -> models.Calibration:
@@ -122,7 +122,7 @@ def _read_calibration(v: Any) -> models.Calibration:
         n += 1
     else:
         m.reason = None
-    if len(v) != n:
+    if len(v) > n:
         raise Mismatch
     return m
 
@@ -173,7 +173,7 @@ def _read_prediction(v: Any) -> models.Prediction:
         n += 1
     else:
         m.intentional_floor = None
-    if len(v) != n:
+    if len(v) > n:
         raise Mismatch
     return m
 
@@ -220,7 +220,7 @@ def _read_measurement(v: Any) -> models.Measurement:
         n += 1
     else:
         m.sample = None
-    if len(v) != n:
+    if len(v) > n:
         raise Mismatch
     return m
 
@@ -247,7 +247,7 @@ def _read_eval_band(v: Any) -> models.EvalBand:
         n += 1
     else:
         m.min_sample = None
-    if len(v) != n:
+    if len(v) > n:
         raise Mismatch
     return m
 
@@ -300,7 +300,7 @@ def _read_calibration_input(v: Any) -> models.CalibrationInput:
         n += 1
     else:
         m.reason = None
-    if len(v) != n:
+    if len(v) > n:
         raise Mismatch
     return m
 
@@ -329,7 +329,7 @@ def _read_score(v: Any) -> models.Score:
         n += 1
     else:
         m.calib_err = None
-    if len(v) != n:
+    if len(v) > n:
         raise Mismatch
     return m
 
@@ -395,7 +395,7 @@ def _check_calibration_input(v: Any, r: Report | None) -> bool:
         x = v["verdict"]
         if type(x) is not str and stop(r, "type", "must be a string", "verdict"):
             return False
-        if (type(x) is not str or x not in _STRINGS3) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\"", "verdict"):
+        if (type(x) is not str or x not in _STRINGS4) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\"", "verdict"):
             return False
     if "calib_err" in v:
         x = v["calib_err"]
@@ -408,7 +408,7 @@ def _check_calibration_input(v: Any, r: Report | None) -> bool:
         if type(x) is not str and stop(r, "type", "must be a string", "reason"):
             return False
     for k in v:
-        if k not in _STRINGS4:
+        if k not in _STRINGS3:
             if unexpected(r, v, "additionalProperties", k):
                 return False
     return True
@@ -531,7 +531,7 @@ def _check_score(v: Any, r: Report | None) -> bool:
         x = v["verdict"]
         if type(x) is not str and stop(r, "type", "must be a string", "verdict"):
             return False
-        if (type(x) is not str or x not in _STRINGS3) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\"", "verdict"):
+        if (type(x) is not str or x not in _STRINGS4) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\"", "verdict"):
             return False
     if "calib_err" in v:
         x = v["calib_err"]
@@ -549,7 +549,7 @@ def _check_score(v: Any, r: Report | None) -> bool:
 def _check_verdict(v: Any, r: Report | None) -> bool:
     if type(v) is not str and stop(r, "type", "must be a string"):
         return False
-    if (type(v) is not str or v not in _STRINGS3) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\""):
+    if (type(v) is not str or v not in _STRINGS4) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\""):
         return False
     return True
 

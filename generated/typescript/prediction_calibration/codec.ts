@@ -55,7 +55,7 @@ export function encodeOutput(value: models.Score): string {
 
 export const CalibrationCodec = /* @__PURE__ */ codec<models.Calibration>(checkCalibration, fitCalibration);
 
-export const CalibrationInputCodec = /* @__PURE__ */ codec<models.CalibrationInput>(checkCalibrationInput, fitCalibrationInput);
+export const CalibrationInputCodec = /* @__PURE__ */ codec<models.CalibrationInput>(checkCalibrationInput, fitCalibration);
 
 export const EvalBandCodec = /* @__PURE__ */ codec<models.EvalBand>(checkEvalBand, fitEvalBand);
 
@@ -272,15 +272,6 @@ function fitEvalBand(v: unknown, f: Fitting): unknown {
   }
   member(v, f, "calibrated_max", fitNumber);
   member(v, f, "min_sample", fitInt);
-  return v;
-}
-
-function fitCalibrationInput(v: unknown, f: Fitting): unknown {
-  if (f.defaults) fill(v, "band", "{}");
-  member(v, f, "prediction", fitPrediction);
-  member(v, f, "measurement", fitMeasurement);
-  member(v, f, "band", fitEvalBand);
-  member(v, f, "calib_err", fitNumber);
   return v;
 }
 

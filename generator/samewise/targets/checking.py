@@ -10,6 +10,7 @@ from samewise.contract.model import Contract
 from samewise.contract.shapes import Arm
 from samewise.targets.conditions import Simple, among, complaint, counted, holds, is_kind, wanted
 from samewise.targets.evaluated import evaluated
+from samewise.targets.functions import Functions
 from samewise.targets.spelling import FALSE, HERE, ITEM, KEY, MEMBER, TRUE, Cond, Spelling, Spot
 from samewise.targets.text import Lines
 
@@ -20,11 +21,7 @@ _MAX_INLINED = 6
 class CheckWriter:
     def __init__(self, contract: Contract, lang: Spelling) -> None:
         self.contract, self.lang, self.facts = contract, lang, Facts(contract.checks)
-        self.functions: dict[str, str] = {}
-        """Declarations by name, callers before what they call."""
-        self._names: dict[object, str] = {}
-        self._by_body: dict[tuple[str, ...], str] = {}
-        self._asked_again: set[str] = set()
+        self.functions = Functions(lang.space)
         self._labels = {entry.check: entry.name for entry in contract.entries}
         self._simple = functools.cache(self._simple_assertions)
         self._locals = 0
@@ -45,28 +42,17 @@ class CheckWriter:
     def function_for(
         self, assertions: Sequence[Assertion], label: str, memoized: bool = False
     ) -> str:
-        key = tuple(assertions), memoized
-        if key in self._names:
-            self._asked_again.add(self._names[key])
-            return self._names[key]
-        name = self._names[key] = self.lang.space.claim(self.lang.function_name("check", label))
-        self.functions[name] = ""
-        outer, self._locals = self._locals, 0
-        body = self._body(assertions, HERE, top=True)
-        self._locals = outer
-        if memoized:
-            inner = self.lang.space.claim(self.lang.function_name("check", f"{label} once"))
-            self.functions[name] = self.lang.remembering(name, inner)
-            self.functions[inner] = self.lang.function(inner, body)
-        elif (
-            twin := self._by_body.setdefault(tuple(body), name)
-        ) != name and name not in self._asked_again:
-            del self.functions[name]
-            self.lang.space.taken.discard(name)
-            self._names[key] = twin
-        else:
-            self.functions[name] = self.lang.function(name, body)
-        return self._names[key]
+        lang, key = self.lang, tuple(assertions)
+
+        def write(name: str) -> str:
+            if memoized:
+                return lang.remembering(name, self.function_for(assertions, f"{label} once"))
+            outer, self._locals = self._locals, 0
+            body = self._body(assertions, HERE, top=True)
+            self._locals = outer
+            return lang.function(name, body)
+
+        return self.functions.define((key, memoized), lang.function_name("check", label), write)
 
     def passes(self, check: CheckId, var: str, known: Kind = ANYTHING) -> Cond:
         """Whether the value passes, with nothing reported."""

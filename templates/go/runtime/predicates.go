@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -64,27 +65,34 @@ func (t *tape) isMultiple(v int, divisor string) bool {
 
 // fingerprint is equal for equal JSON values: 1 is 1.0, and is not true.
 func (t *tape) fingerprint(v int) string {
-	var parts []string
+	t.scratch = t.appendFingerprint(t.scratch[:0], v)
+	return string(t.scratch)
+}
+
+func (t *tape) appendFingerprint(to []byte, v int) []byte {
+	to = append(to, t.tokens[v].kind)
 	switch t.tokens[v].kind {
 	case kindString:
-		return strconv.Itoa(len(t.text(v))) + "\"" + t.text(v)
+		to = append(to, t.text(v)...)
 	case kindInteger, kindFraction:
-		return t.decimal(v, true)
+		to = append(to, t.decimal(v, true)...)
+	case kindBoolean:
+		to = append(to, byte(t.tokens[v].bits))
 	case kindArray:
 		for x := v + 1; x < t.end(v); x = t.end(x) {
-			parts = append(parts, t.fingerprint(x))
+			to = t.appendFingerprint(to, x)
 		}
-		return "[" + strings.Join(parts, ",") + "]"
 	case kindObject:
+		keys := make([]int, 0, 16)
 		for k := v + 1; k < t.end(v); k = t.end(k + 1) {
-			parts = append(parts, t.fingerprint(k)+t.fingerprint(k+1))
+			keys = append(keys, k)
 		}
-		sort.Strings(parts)
-		return "{" + strings.Join(parts, ",") + "}"
-	case kindBoolean:
-		return strconv.FormatBool(t.isBool(v, true))
+		slices.SortFunc(keys, func(a, b int) int { return strings.Compare(t.text(a), t.text(b)) })
+		for _, k := range keys {
+			to = t.appendFingerprint(t.appendFingerprint(to, k), k+1)
+		}
 	}
-	return "null"
+	return append(to, 0xff)
 }
 
 func (t *tape) fingerprints(v int) map[string]bool {
@@ -96,7 +104,18 @@ func (t *tape) fingerprints(v int) map[string]bool {
 }
 
 func (t *tape) isUnique(v int) bool {
-	return t.count(v) < 2 || len(t.fingerprints(v)) == t.count(v)
+	end := t.end(v)
+	for x := v + 1; x < end; x++ {
+		if !t.is(x, kindString) || t.count(v) > 32 {
+			return t.count(v) < 2 || len(t.fingerprints(v)) == t.count(v)
+		}
+		for earlier := v + 1; earlier < x; earlier++ {
+			if t.text(earlier) == t.text(x) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // valueSet holds the fingerprints of a JSON array's items.
@@ -112,6 +131,34 @@ func stringSet(items ...string) map[string]bool {
 		set[item] = true
 	}
 	return set
+}
+
+// automaton runs a pattern that was compiled to a table.
+// Its strings hold small numbers, counted from '#'. Each run of code points has a column,
+// and column 0 is the end of the text. State 0 has failed, 1 has matched and 2 is the start.
+func automaton(starts []rune, columns, table string) func(string) bool {
+	column := func(r rune) int {
+		return int(columns[sort.Search(len(starts), func(i int) bool { return starts[i] > r })-1] - '#')
+	}
+	width := strings.IndexByte(table, '#'+1)
+	var ascii [utf8.RuneSelf]uint8
+	for r := range ascii {
+		ascii[r] = uint8(column(rune(r)))
+	}
+	return func(text string) bool {
+		state := 2
+		for _, r := range text {
+			if r < utf8.RuneSelf {
+				state = int(table[state*width+int(ascii[r])] - '#')
+			} else {
+				state = int(table[state*width+column(r)] - '#')
+			}
+			if state < 2 {
+				break
+			}
+		}
+		return table[state*width] == '#'+1
+	}
 }
 
 // pattern compiles on first use, so that importing the package costs little.

@@ -87,6 +87,32 @@ func readMapOf[T any](t *tape, v int, read func(*tape, int) T) map[string]T {
 	return members
 }
 
+// boxed is Ptr, from spare memory.
+func boxed[T any](spare *[]T, batch int, value T) *T {
+	if len(*spare) == 0 {
+		*spare = make([]T, batch)
+	}
+	box := &(*spare)[0]
+	*box, *spare = value, (*spare)[1:]
+	return box
+}
+
+func optionalString(t *tape, v int) *string {
+	return boxed(&t.spare.strings, min((len(t.tokens)-v)/4+1, 32), t.text(v))
+}
+
+func optionalBool(t *tape, v int) *bool {
+	return boxed(&t.spare.bools, 64, readBool(t, v))
+}
+
+func optionalNumber(t *tape, v int) *float64 {
+	return boxed(&t.spare.numbers, 32, t.double(v))
+}
+
+func optionalInt(t *tape, v int) *int64 {
+	return boxed(&t.spare.ints, 32, readInt(t, v))
+}
+
 func keep[T any](extras *map[string]T, key string, value T) {
 	if *extras == nil {
 		*extras = map[string]T{}

@@ -116,19 +116,25 @@ func (r *report) badName(v, k int, wanted check) bool {
 
 // remember runs a check once for each value, however many routes lead to it.
 func remember(t *tape, v int, r *report, id int, once check) bool {
-	memory := &t.memory
 	if r != nil {
-		memory = &r.seen
+		if r.seen == nil {
+			r.seen = map[[2]int]bool{}
+		}
+		again := r.seen[[2]int{id, v}]
+		r.seen[[2]int{id, v}] = true
+		return again || once(t, v, r)
 	}
-	if *memory == nil {
-		*memory = map[[2]int]bool{}
+	for len(t.memory) <= id/32 {
+		t.memory = append(t.memory, make([]uint64, len(t.tokens)))
 	}
-	verdict, known := (*memory)[[2]int{id, v}]
-	if !known {
-		verdict = once(t, v, r)
-		(*memory)[[2]int{id, v}] = verdict
+	word, known := &t.memory[id/32][v], uint64(1)<<(id%32*2)
+	if *word&known == 0 {
+		if once(t, v, nil) {
+			*word |= known << 1
+		}
+		*word |= known
 	}
-	return verdict
+	return *word&(known<<1) != 0
 }
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")

@@ -3,6 +3,7 @@ package runtime
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -57,7 +58,7 @@ func isTooDeep(src string) bool {
 }
 
 func skipSpace(src string, at int) int {
-	for at < len(src) && src[at] <= ' ' && 1<<src[at]&uint64(1<<' '|1<<'\n'|1<<'\r'|1<<'\t') != 0 {
+	for at < len(src) && src[at] <= ' ' && (src[at] == ' ' || src[at] == '\n' || src[at] == '\t' || src[at] == '\r') {
 		at++
 	}
 	return at
@@ -84,11 +85,11 @@ func (t *tape) scanValue(at, depth int) int {
 	return t.scanNumber(at)
 }
 
-func (t *tape) scanWord(at int, word string, kind uint8, bits uint64) int {
+func (t *tape) scanWord(at int, word string, kind uint8, value uint64) int {
 	if !strings.HasPrefix(t.src[at:], word) {
 		return ^at
 	}
-	t.tokens = append(t.tokens, token{kind: kind, span: 1, bits: bits})
+	t.tokens = append(t.tokens, token{kind: kind, span: 1, bits: value})
 	return at + len(word)
 }
 
@@ -184,14 +185,29 @@ func (t *tape) dropRepeats(v, count int) int {
 	return len(last)
 }
 
+// skipPlain passes over the ASCII that stands for itself in a string, eight bytes at a time.
+func skipPlain(src string, at int) int {
+	const ones = 0x0101010101010101
+	for ; at+8 <= len(src); at += 8 {
+		s := src[at : at+8]
+		word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+		special := (word | (word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) & (ones * 0x80)
+		if special != 0 {
+			return at + bits.TrailingZeros64(special)/8
+		}
+	}
+	for at < len(src) && src[at]-' ' < utf8.RuneSelf-' ' && src[at] != '"' && src[at] != '\\' {
+		at++
+	}
+	return at
+}
+
 func (t *tape) scanString(start int) int {
 	src := t.src
 	var text []byte // Used only once an escape is met.
-	for at, from := start, start; at < len(src); {
-		c := src[at]
-		switch {
-		case c-' ' < utf8.RuneSelf-' ' && c != '"' && c != '\\':
-			at++
+	for at, from := skipPlain(src, start), start; at < len(src); at = skipPlain(src, at) {
+		switch c := src[at]; {
 		case c == '"' && text == nil:
 			t.tokens = append(t.tokens, token{kind: kindString, span: 1, bits: uint64(start)<<32 | uint64(at)})
 			return at + 1

@@ -40,7 +40,17 @@ type tape struct {
 	overflow  bool
 	defaults  bool
 	flaws     []finding
-	memory    map[[2]int]bool
+	scratch   []byte
+	memory    [][]uint64 // for each 32 checks and each value: two bits to a verdict
+	spare     spare
+}
+
+// spare is memory for optional scalars, allocated a few at a time. No part is handed out twice.
+type spare struct {
+	strings []string
+	numbers []float64
+	ints    []int64
+	bools   []bool
 }
 
 // A finding is a violation whose place is still an index on the tape.
@@ -53,7 +63,8 @@ var tapes = sync.Pool{New: func() any { return new(tape) }}
 
 func (t *tape) release() {
 	if cap(t.tokens) <= 1<<20 {
-		*t = tape{tokens: t.tokens[:0]}
+		t.spare.strings = nil // One document's strings must not keep another's alive.
+		*t = tape{tokens: t.tokens[:0], scratch: t.scratch, spare: t.spare}
 		tapes.Put(t)
 	}
 }

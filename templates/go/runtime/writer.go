@@ -22,12 +22,15 @@ var writers = sync.Pool{New: func() any { return new(writer) }}
 
 func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 	w := writers.Get().(*writer)
-	defer writers.Put(w)
-	*w = writer{buf: w.buf[:0]}
+	w.buf, w.depth = w.buf[:0], 0
 	if write(w, m); w.err != nil {
 		return nil, w.err
 	}
-	return append([]byte(nil), w.buf[:len(w.buf)-1]...), nil
+	text := w.buf[:len(w.buf)-1]
+	data := make([]byte, len(text))
+	copy(data, text)
+	writers.Put(w)
+	return data, nil
 }
 
 func (w *writer) fail(keyword, what string) {
@@ -58,27 +61,26 @@ func (w *writer) close(bracket byte) {
 
 func writeString(w *writer, m *string) {
 	text, from := *m, 0
-	w.buf = append(w.buf, '"')
-	for at := 0; at < len(text); at++ {
-		switch c := text[at]; {
-		case c-' ' < utf8.RuneSelf-' ' && c != '"' && c != '\\':
-		case c >= utf8.RuneSelf:
+	buf := append(w.buf, '"')
+	for at := skipPlain(text, 0); at < len(text); at = skipPlain(text, at+1) {
+		c := text[at]
+		if c >= utf8.RuneSelf {
 			_, size := utf8.DecodeRuneInString(text[at:])
 			if at += size - 1; size == 1 {
 				w.fail("syntax", "a string is not valid UTF-8")
 			}
-		default:
-			w.buf, from = append(w.buf, text[from:at]...), at+1
-			if c == '\n' {
-				w.raw("\\n")
-			} else if c >= ' ' {
-				w.buf = append(w.buf, '\\', c)
-			} else {
-				w.buf = fmt.Appendf(w.buf, "\\u%04x", c)
-			}
+			continue
+		}
+		buf, from = append(buf, text[from:at]...), at+1
+		if c == '\n' {
+			buf = append(buf, '\\', 'n')
+		} else if c >= ' ' {
+			buf = append(buf, '\\', c)
+		} else {
+			buf = fmt.Appendf(buf, "\\u%04x", c)
 		}
 	}
-	w.buf = append(append(w.buf, text[from:]...), '"', ',')
+	w.buf = append(append(buf, text[from:]...), '"', ',')
 }
 
 func writeBool(w *writer, m *bool) {
@@ -99,6 +101,18 @@ func writeNumber(w *writer, m *float64) {
 		w.fail("syntax", "a number is not finite")
 	case size == 0 && math.Signbit(*m):
 		w.raw("-0.0")
+	case size < 1e9 && size == float64(int64(float64(size*1e6)+0.5))/1e6:
+		// Few decimals are common, and need no search for the shortest spelling.
+		millionths := int64(float64(size*1e6) + 0.5)
+		if *m < 0 {
+			w.raw("-")
+		}
+		w.buf = strconv.AppendInt(w.buf, millionths/1e6, 10)
+		if rest := millionths % 1e6; rest != 0 {
+			for w.raw("."); rest != 0; rest = rest % 1e5 * 10 {
+				w.buf = append(w.buf, byte('0'+rest/1e5))
+			}
+		}
 	case size >= 1<<53 || size != 0 && size < 1e-6:
 		w.buf = strconv.AppendFloat(w.buf, *m, 'e', -1, 64)
 	default:

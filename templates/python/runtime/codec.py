@@ -51,6 +51,22 @@ def read_tuple(v: list[Any], *readers: Callable[[Any], object]) -> Any:
     return tuple(readers[min(i, len(readers) - 1)](x) for i, x in enumerate(v))
 
 
+Fields: TypeAlias = Mapping[str, tuple[str, Callable[[Any], object]]]
+"""By key: a field and its reader."""
+
+
+def read_fields(m: object, v: dict[str, Any], fields: Fields) -> dict[str, Any]:
+    """Fills a wide model from the few members that it has, and returns the rest."""
+    others = {}
+    for key, x in v.items():
+        if key in fields:
+            name, read = fields[key]
+            setattr(m, name, read(x))
+        else:
+            others[key] = x
+    return others
+
+
 def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEncoder:
     def members(model: object) -> object:
         for cls in type(model).__mro__:

@@ -29,7 +29,9 @@ def fingerprints(text: str) -> frozenset[Hashable]:
 
 
 def is_unique(v: list[Any]) -> bool:
-    return len(v) < 2 or len(set(map(fingerprint, v))) == len(v)
+    if len(v) < 2 or (all(type(x) is str for x in v) and len(set(v)) == len(v)):
+        return True
+    return len(set(map(fingerprint, v))) == len(v)
 
 
 def is_multiple(v: float, divisor: str) -> bool:

@@ -17,7 +17,9 @@ export function tagOf(v: unknown, key: string): unknown {
 }
 
 export function countTrue(...verdicts: boolean[]): number {
-  return verdicts.filter(Boolean).length;
+  let count = 0;
+  for (const verdict of verdicts) if (verdict) count++;
+  return count;
 }
 
 export function codePoints(text: string): number {
@@ -35,7 +37,9 @@ export function fingerprint(v: unknown): string {
 }
 
 export function isUnique(v: unknown[]): boolean {
-  return v.length < 2 || new Set(v.every((x) => typeof x === "string") ? v : v.map(fingerprint)).size === v.length;
+  if (v.length < 2) return true;
+  if (!v.every((x) => typeof x === "string")) return new Set(v.map(fingerprint)).size === v.length;
+  return v.length > 16 ? new Set(v).size === v.length : v.every((x, i) => v.indexOf(x) === i);
 }
 
 /** A number's digits, and the power of ten that they are to be multiplied by. */

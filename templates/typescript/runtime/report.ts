@@ -85,11 +85,12 @@ export const memory = new Map<unknown, Map<Check, Map<unknown, boolean>>>();
 
 /** Runs a check once for each value, however many routes lead to it. */
 export function remember(check: Check, v: unknown, r: Report | undefined): boolean {
-  const checks = memory.get(r?.found) ?? new Map<Check, Map<unknown, boolean>>();
-  const verdicts = checks.get(check) ?? new Map<unknown, boolean>();
-  memory.set(r?.found, checks.set(check, verdicts));
+  let checks = memory.get(r?.found);
+  if (!checks) memory.set(r?.found, (checks = new Map<Check, Map<unknown, boolean>>()));
+  let verdicts = checks.get(check);
+  if (!verdicts) checks.set(check, (verdicts = new Map<unknown, boolean>()));
   const key = r ? r.path : v;
-  const verdict = verdicts.get(key) ?? check(v, r);
-  verdicts.set(key, verdict);
+  let verdict = verdicts.get(key);
+  if (verdict === undefined) verdicts.set(key, (verdict = check(v, r)));
   return verdict;
 }

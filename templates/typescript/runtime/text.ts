@@ -9,7 +9,9 @@ export const MAX_BYTES = 64 * 1024 * 1024;
 
 const MAX_DEPTH = 128;
 
-const LONE_SURROGATE = /\p{Surrogate}/u;
+function isWellFormed(text: string & { isWellFormed?(): boolean }): boolean {
+  return text.isWellFormed?.() ?? !/\p{Surrogate}/u.test(text);
+}
 
 export interface Parsed {
   value: unknown;
@@ -23,18 +25,47 @@ export function parse(input: string | Uint8Array, maxBytes: number): Parsed {
     throw refusal("limit", `is larger than ${maxBytes} bytes`);
   }
   let text = typeof input === "string" ? input : decodeUtf8(input);
-  if (text === undefined || LONE_SURROGATE.test(text)) throw refusal("syntax", "is not valid UTF-8");
+  if (text === undefined || !isWellFormed(text)) throw refusal("syntax", "is not valid UTF-8");
   if (text.charCodeAt(0) === 0xfeff) text = text.slice(1);
   const escapes = text.includes("\\");
-  const wide = survey(escapes ? text.replace(/\\["\\]/g, "") : text);
+  const opens = text.length > 2 * MAX_DEPTH ? count(text, "{") + count(text, "[") : 0;
+  // JSON.parse would build all of a huge nest before we could refuse it.
+  const surveyed = opens > 1_000_000 || MAYBE_WIDE.test(text);
+  const wide = surveyed && survey(text);
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch (error) {
+    survey(text);
     throw refusal("syntax", `is not JSON: ${(error as Error).message.replace(/\p{Surrogate}/gu, "?")}`);
   }
+  // Brackets that the value does not account for are in strings, or in members that were repeated.
+  if (!surveyed && opens > MAX_DEPTH && opens - containers(value, 32) > MAX_DEPTH - 32) survey(text);
   if (escapes && hasLoneEscape(text)) throw refusal("syntax", "holds half a surrogate pair");
   return { value: wide ? parseExactly(text) : value, wide };
+}
+
+const MAYBE_WIDE = /\d(?:\d{15}|[eE][+\d])|-0(?!\.)/;
+
+function count(text: string, character: string): number {
+  let found = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) found++;
+  return found;
+}
+
+/** How many arrays and objects there are in the value's top levels. */
+function containers(value: unknown, levels: number): number {
+  if (typeof value !== "object" || value === null || levels === 0) return 0;
+  let found = 1;
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) found += containers(value[i], levels - 1);
+  } else {
+    for (const key in value) {
+      const member = (value as { [key: string]: unknown })[key];
+      if (typeof member === "object") found += containers(member, levels - 1);
+    }
+  }
+  return found;
 }
 
 function byteLength(text: string): number {
@@ -61,9 +92,10 @@ function hasLoneEscape(text: string): boolean {
 
 /**
  * Refuses deep nesting, and says whether any number needs a second look: one that is long,
- * has a positive exponent, or is -0. The text has no escaped quotes.
+ * has a positive exponent, or is -0.
  */
-function survey(text: string): boolean {
+function survey(source: string): boolean {
+  const text = source.replace(/\\["\\]/g, "");
   let depth = 0;
   let digits = 0;
   let wide = false;
@@ -139,7 +171,7 @@ export function write(value: unknown): string {
 /** Whether JSON.stringify writes the value as we would. */
 function isPlain(value: unknown, depth: number): boolean {
   if (typeof value === "string" || typeof value === "boolean" || value === null) return true;
-  if (typeof value === "number") return Math.abs(value) < 2 ** 53 && !Object.is(value, -0);
+  if (typeof value === "number") return value === 0 ? 1 / value > 0 : Math.abs(value) < 2 ** 53;
   if (typeof value !== "object" || depth > MAX_DEPTH) return false;
   if (Array.isArray(value)) {
     for (let i = 0; i < value.length; i++) if (!isPlain(value[i], depth + 1)) return false;

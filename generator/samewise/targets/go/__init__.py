@@ -20,7 +20,18 @@ _RUNTIME = (
 )
 _PUBLIC = ("Ptr", "WithDefaults", "WithMaxBytes")
 _PACKAGES = (
-    *("encoding", "fmt", "math", "math/big", "reflect", "regexp", "slices", "sort", "strconv"),
+    *(
+        "encoding",
+        "fmt",
+        "math",
+        "math/big",
+        "math/bits",
+        "reflect",
+        "regexp",
+        "slices",
+        "sort",
+        "strconv",
+    ),
     *("strings", "sync", "unicode/utf16", "unicode/utf8"),
 )
 MODULE = "module port\n\ngo 1.22\n"

@@ -45,7 +45,11 @@ def declarations(
                 )
             )
     fixed = [*public.strip().split("\n\n"), *codecs, *methods]
-    private = [*lang.constants.values(), *transfers.functions.values(), *checks.functions.values()]
+    private = [
+        *lang.constants.values(),
+        *transfers.functions.declarations(),
+        *checks.functions.declarations(),
+    ]
     return fixed + shake(private, SYNTAX.used("\n".join(fixed)), SYNTAX)
 
 

@@ -1,10 +1,13 @@
-"""Patterns as Go functions: from regexp where it can, else from our own matcher."""
+"""Patterns as Go functions: a table where that is small, else regexp, else our own matcher."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from samewise.contract.patterns import tree
+from samewise.contract.patterns.automaton import automaton
 from samewise.contract.patterns.program import compile_program
 from samewise.contract.patterns.spelling import ASCII_CLASSES, ECMASCRIPT, Engine, spell
+from samewise.targets.text import quoted
 
 _RE2 = Engine(lambda code: f"\\x{{{code:x}}}", ECMASCRIPT.edges, ASCII_CLASSES, unsafe="`")
 _MAX_COUNT = 1000
@@ -13,12 +16,21 @@ _MAX_COUNT = 1000
 
 def compiled(pattern: tree.Pattern) -> str:
     """An expression of type func(string) bool."""
+    if small := automaton(pattern.tree):
+        starts = ", ".join(map(str, small.starts))
+        table = _digits(state for row in small.table for state in row)
+        return f"automaton([]rune{{{starts}}}, {_digits(small.columns)}, {table})"
     if not tree.needs_backtracking(pattern.tree):
         return f"pattern(`{spell(_within_limit(pattern.tree)[0], _RE2)}`)"
     program = compile_program(pattern.tree)
     sets = (", ".join(f"{low}, {high + 1}" for low, high in ranges) for ranges in program.sets)
     code, listed = ", ".join(map(str, program.code)), ", ".join(f"{{{text}}}" for text in sets)
     return f"backtracker{{[]int{{{code}}}, [][]rune{{{listed}}}, {program.slots}}}.match"
+
+
+def _digits(numbers: Iterable[int]) -> str:
+    """Small numbers as a string, counting from #."""
+    return quoted("".join(chr(ord("#") + number) for number in numbers))
 
 
 def _within_limit(term: tree.Term) -> tuple[tree.Term, int]:

@@ -7,6 +7,7 @@ from samewise.contract import shapes as s
 from samewise.contract.checks import Value
 from samewise.rules.tree import Invariant
 from samewise.targets.checking import CheckWriter
+from samewise.targets.functions import Functions
 from samewise.targets.go.names import EXTRAS, REST, Holder, Names
 from samewise.targets.go.spelling import GoSpelling
 from samewise.targets.spelling import TRUE
@@ -30,8 +31,7 @@ class Transfers:
         invariants: dict[s.TypeId, list[tuple[str, Invariant]]],
     ) -> None:
         self.checks, self.lang, self.names, self.invariants = checks, lang, names, invariants
-        self.functions: dict[str, str] = {}
-        self._names: dict[tuple[str, s.Shape], str] = {}
+        self.functions = Functions(lang.space)
 
     def reader(self, shape: s.Shape) -> str:
         return self._function("read", shape, "(t *tape, v int) {}", self._read)
@@ -48,20 +48,34 @@ class Transfers:
                 return f"{verb}Value"
             case s.Scalar(name) | s.Const(_, s.Scalar(name)):
                 return verb + _SCALARS.get(name, name.title())
-        if (verb, shape) not in self._names:
-            label = self.names.label(shape) + "OrNull" * isinstance(shape, s.Nullable)
-            function = self._names[verb, shape] = self.lang.space.claim(verb + label)
-            self.functions[function] = ""
+
+        def write(function: str) -> str:
             head = f"func {function}{signature.format(self.names.type(shape))}"
-            self.functions[function] = "\n".join(self.lang.block(head, body(shape)))
-        return self._names[verb, shape]
+            return "\n".join(self.lang.block(head, body(shape)))
+
+        label = self.names.label(shape) + "OrNull" * isinstance(shape, s.Nullable)
+        return self.functions.define((verb, shape), verb + label, write)
 
     def _value(self, shape: s.Shape, var: str) -> str:
         return f"{self.reader(shape)}(t, {var})"
 
     def _pointer(self, shape: s.Shape, var: str) -> str:
         value = self._value(shape, var)
+        if self.reader(shape) in ("readString", "readBool", "readNumber", "readInt"):
+            return value.replace("read", "optional", 1)
+        if isinstance(self.names.body(shape), s.Record):
+            return f"{self._filler(shape)}(t, {var}, new({self.names.type(shape)}))"
         return value if self.names.can_be_nil(shape) else f"Ptr({value})"
+
+    def _filler(self, shape: s.Shape) -> str:
+        """A record is read in place, as copying a wide struct costs more than filling it."""
+
+        def body(_: s.Shape) -> Lines:
+            record = self.names.body(shape)
+            assert isinstance(record, s.Record) and isinstance(shape, s.Named)
+            return [*self._read_record(shape.id, record), "return m"]
+
+        return self._function("fill", shape, "(t *tape, v int, m *{0}) *{0}", body)
 
     def _read(self, shape: s.Shape) -> Lines:
         lang, name = self.lang, self.names.type(shape)
@@ -90,8 +104,8 @@ class Transfers:
                         f"\treturn {name}{{{fields[arm.shape]}: {self._pointer(arm.shape, 'v')}}}"
                     )
                 return [*lines, "}"]
-            case s.Record() as record, s.Named(type_id):
-                return [f"var m {name}", *self._read_record(type_id, record), "return m"]
+            case s.Record(), _:
+                return [f"return *{self._filler(shape)}(t, v, new({name}))"]
             case s.Tuple(positions, extras), s.Named(type_id):
                 lines = ["switch i {"]
                 for field in positions:
@@ -138,6 +152,9 @@ class Transfers:
         cases, defaults = [], []
         for field in record.fields:
             store = [self._assign(type_id, field, self._value(field.shape, "x"))]
+            if self.names.holder(type_id, field) == Holder.POINTER:
+                place = self.names.fields(type_id)[field.key]
+                store = [f"m.{place} = {self._pointer(field.shape, 'x')}"]
             fits = TRUE if field.guard is None else self.checks.passes(field.guard, "x")
             cases.append(([field.key], lang.when(fits, store, rest)))
             if field.default and field.fills:
@@ -147,7 +164,7 @@ class Transfers:
                 )
         lines = lang.each_member(lang.switch(lang.KEY_TEXT, cases, rest) if cases else rest)
         for function, rule in self.invariants.get(type_id, ()):
-            lines.append(f"hold(t, v, {function}, m, {quoted(rule.id)}, {quoted(rule.message)})")
+            lines.append(f"hold(t, v, {function}, *m, {quoted(rule.id)}, {quoted(rule.message)})")
         return lines + lang.when(lang.test("t.defaults"), defaults)
 
     def _write(self, shape: s.Shape) -> Lines:

@@ -55,7 +55,8 @@ def declarations(
     values = api_values(contract, lambda entry: names.annotation(entry.shape, "models."))
     api = render("python/api.py.j2", **values).strip().split("\n\n\n")
     exports = [name for code in (*codecs, *api) for name in SYNTAX.declared(code)]
-    functions = [*readers.functions.values(), *checks.functions.values(), *writers]
+    functions = [*readers.functions.declarations(), *checks.functions.declarations(), *writers]
+    tables = readers.tables + tables
     return shake(
         [*api, *lang.constants.values(), *functions, *tables, *codecs], exports, SYNTAX
     ), exports

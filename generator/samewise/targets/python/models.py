@@ -9,7 +9,15 @@ from samewise.contract import shapes as s
 from samewise.contract.graphs import components
 from samewise.contract.model import Contract
 from samewise.resources import TEMPLATES
-from samewise.targets.python.names import EXTRAS, Names, absent, docstring, fallback_parts, literal
+from samewise.targets.python.names import (
+    EXTRAS,
+    Names,
+    absent,
+    docstring,
+    fallback_parts,
+    is_wide,
+    literal,
+)
 
 Schema = dict[str, Any]
 
@@ -84,7 +92,7 @@ class _Classes:
             members.append(
                 {"name": EXTRAS, "default": " = field(default_factory=dict)", "doc": doc}
             )
-        return _closed(properties), {"members": members}
+        return _closed(properties), {"members": members, "slots": not is_wide(record)}
 
     def _reference(self, name: str) -> Schema:
         """Until its class comes, and for good if it is an alias, a stand-in is the target."""

@@ -13,6 +13,7 @@ from samewise.targets.members import field_names, value_names
 from samewise.targets.text import prose, quoted
 
 EXTRAS = "extras"
+_MAX_OPTIONAL_SLOTS = 24
 # A field of one of these names would hide it from the annotations and defaults after it.
 _RESERVED = (*keyword.kwlist, "bool", "dict", "field", "float", "int", "list", "str", "tuple")
 _SCALARS = {"null": "None", "boolean": "bool", "string": "str", "number": "float"}
@@ -130,6 +131,11 @@ class Names:
             for i in s.mentions(part)
         )
         return [type_id for found in inline for type_id in found]
+
+
+def is_wide(record: s.Record) -> bool:
+    """Documents set few of a wide record's fields. Without slots, the others cost nothing."""
+    return sum(not field.required for field in record.fields) > _MAX_OPTIONAL_SLOTS
 
 
 def absent(field: s.Field) -> str:

@@ -5,7 +5,6 @@ still pending on its value, pushes down those on members and items, and tests th
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import assert_never
 
 from samewise.contract import checks as c
@@ -16,8 +15,10 @@ from samewise.rules.tree import Invariant
 from samewise.schema.json import SAFE_MAX
 from samewise.targets.checking import CheckWriter
 from samewise.targets.conditions import Simple, holds, is_kind
-from samewise.targets.python.names import EXTRAS, Names, absent, literal
+from samewise.targets.functions import Functions
+from samewise.targets.python.names import Names, literal
 from samewise.targets.python.pending import Pending, narrowed, pending_of, within_arm
+from samewise.targets.python.records import RecordReader
 from samewise.targets.python.spelling import block
 from samewise.targets.spelling import TRUE, Spot
 from samewise.targets.text import Lines, quoted
@@ -39,29 +40,31 @@ class ReaderWriter:
     ) -> None:
         self.checks, self.names, self.invariants = checks, names, invariants
         self.lang, self.facts, self.types = checks.lang, checks.facts, checks.contract.types
-        self.functions: dict[str, str] = {}
-        self._names: dict[tuple[s.Shape, Pending], str] = {}
+        self.functions = Functions(self.lang.space)
+        self.tables: list[str] = []
 
     def reader(self, shape: s.Shape, pending: Pending = ()) -> str:
         """The name of a function that reads one value."""
         body = self._body(shape)
         if isinstance(body, s.Record):
             pending = self._beyond(body, pending)
-        if (shape, pending) not in self._names:
-            label = variant_name(shape, lambda type_id: self.types[type_id].name)
-            name = self.lang.space.claim(self.lang.function_name("read", label))
-            self._names[shape, pending], self.functions[name] = name, ""
+
+        def write(name: str) -> str:
             returns = "Any"
             if isinstance(body, s.Record) and isinstance(shape, s.Named) and not pending:
-                lines = self._record(shape.id, body)
+                lines = RecordReader(self, shape.id, body).lines()
                 returns = self.names.annotation(shape, "models.")
             elif isinstance(body, s.Union):
                 lines = self._union(body, pending)
             else:
                 inner = body.item if isinstance(body, s.Alias) else shape
-                lines = self._store(inner, pending, "v", "return")
-            self.functions[name] = "\n".join(block(f"def {name}(v: Any) -> {returns}", lines))
-        return self._names[shape, pending]
+                lines = self.store(inner, pending, "v", "return")
+            return "\n".join(block(f"def {name}(v: Any) -> {returns}", lines))
+
+        label = variant_name(shape, lambda type_id: self.types[type_id].name)
+        return self.functions.define(
+            (shape, pending), self.lang.function_name("read", label), write
+        )
 
     def _body(self, shape: s.Shape) -> s.Body | None:
         return self.types[shape.id].body if isinstance(shape, s.Named) else None
@@ -71,7 +74,7 @@ class ReaderWriter:
         own = set(record.assertions)
         return tuple(a for a in narrowed(self.facts, pending, Kind.OBJECT) if a not in own)
 
-    def _require(
+    def require(
         self, var: str, kinds: Kind, pending: Sequence[Assertion], known: Kind = ANYTHING
     ) -> Lines:
         """Raise unless the value is of these kinds and passes what is pending."""
@@ -85,15 +88,15 @@ class ReaderWriter:
             conds.append(self.lang.call(function, Spot(var), report=False))
         return self.lang.when(~self.lang.every(conds), ["raise Mismatch"])
 
-    def _store(
+    def store(
         self, shape: s.Shape, pending: Pending, var: str, target: str, known: Kind = ANYTHING
     ) -> Lines:
         """Check the value and hand its model to `target`, the start of a statement."""
         if not isinstance(shape, s.Nullable):
             lines, value = self._convert(shape, pending, var, known)
             return [*lines, f"{target} {value}"]
-        null = self._store(s.NULL, pending, var, target, Kind.NULL)
-        other = self._store(shape.item, pending, var, target)
+        null = self.store(s.NULL, pending, var, target, Kind.NULL)
+        other = self.store(shape.item, pending, var, target)
         return self.lang.when(self.lang.is_kind(var, Kind.NULL), null, other)
 
     def _convert(
@@ -108,13 +111,13 @@ class ReaderWriter:
                 for a in left
                 if not (implied and isinstance(a, c.Among) and set(implied) <= set(a.values))
             )
-            return self._require(var, kinds, left, known)
+            return self.require(var, kinds, left, known)
 
         match self._body(shape) or shape:
             case s.AnyValue(kinds):
                 return require(kinds), var
             case s.Const(value):
-                same = self._require(var, ANYTHING, [c.Among("const", (value,))])
+                same = self.require(var, ANYTHING, [c.Among("const", (value,))])
                 known = value.kind & ~Kind.FRACTION
                 return same + require(known, [value]), literal(value.json)
             case s.Scalar(name) if name in s.INTEGERS:
@@ -137,13 +140,13 @@ class ReaderWriter:
                 kind = Kind.ARRAY if isinstance(container, s.ListOf) else Kind.OBJECT
                 left, inner = self._push_down(narrowed(self.facts, pending, kind))
                 lines, built = self._elements(item, inner, var, kind)
-                return self._require(var, kind, left, known) + lines, built
+                return self.require(var, kind, left, known) + lines, built
             case s.Tuple(fields, extras):
                 readers = [self.reader(f.shape) for f in fields] + [self.reader(extras or s.ANY)]
                 return require(Kind.ARRAY), f"read_tuple({var}, {', '.join(readers)})"
             case s.Record() as record:
                 more = self._beyond(record, pending)
-                lines = self._require(var, Kind.OBJECT, more, known) if more else []
+                lines = self.require(var, Kind.OBJECT, more, known) if more else []
                 return lines, f"{self.reader(shape)}({var})"
             case s.Alias(s.Scalar() | s.Const() as item):
                 return self._convert(item, pending, var, known)
@@ -154,11 +157,17 @@ class ReaderWriter:
 
     def _push_down(self, pending: Sequence[Assertion]) -> tuple[list[Assertion], Pending]:
         """What is left to test of a list or map, and what is pending on each of its values."""
-        left, inner = [], []
+        left: list[Assertion] = []
+        inner: list[CheckId] = []
         for assertion in pending:
             match assertion:
                 case c.Items((), rest) | c.Members((), (), rest):
                     inner.append(rest or ALWAYS)
+                case c.Members((), ((pattern, check),), int() as rest) if not self.facts.kinds(
+                    rest
+                ):
+                    left.append(c.Members((), ((pattern, ALWAYS),), rest))
+                    inner.append(check)
                 case _:
                     left.append(assertion)
         return left, pending_of(inner)
@@ -183,94 +192,6 @@ class ReaderWriter:
                     f"v.get({quoted(arm.tag[0])})", arm.tag[1], known=False
                 )
             left = within_arm(self.facts, pending, arm, union.arms[:index])
-            body = self._store(arm.shape, left, "v", "return", arm.kinds)
+            body = self.store(arm.shape, left, "v", "return", arm.kinds)
             lines += self.lang.when(self.checks.takes(arm, "v", tag), body)
         return [*lines, "raise Mismatch"]
-
-    def _record(self, type_id: s.TypeId, record: s.Record) -> Lines:
-        lang, names = self.lang, self.names.fields(type_id)
-        fields = [field for field in record.fields if field.guard is None]
-        left, rest = self._unread(record, fields)
-        lines = self._require("v", Kind.OBJECT, left)
-        lines += [f"m = new(models.{self.types[type_id].name})"]
-        lines += ["x: Any"] if record.fields else []
-        count = str(sum(field.required for field in fields))
-        if not all(field.required for field in fields):
-            lines, count = [*lines, f"n = {count}"], "n"
-        for field in fields:
-            target = f"m.{names[field.key]} ="
-            read = [
-                f"x = v[{quoted(field.key)}]",
-                *self._store(field.shape, pending_of(field.checks), "x", target),
-            ]
-            unset = [f"{target} {absent(field)}"]
-            lines += (
-                read
-                if field.required
-                else lang.when(lang.has("v", field.key), [*read, "n += 1"], unset)
-            )
-        if record.extras is None:
-            lines += lang.when(lang.relation("len(v)", "!=", count), ["raise Mismatch"])
-        else:
-            lines += self._extras(record, record.extras, names, rest, count)
-        for function, invariant in self.invariants.get(type_id, ()):
-            lines.append(
-                f"hold(rules.{function}, m, v, {quoted(invariant.id)}, {quoted(invariant.message)})"
-            )
-        return [*lines, "return m"]
-
-    def _unread(
-        self, record: s.Record, fields: list[s.Field]
-    ) -> tuple[list[Assertion], list[CheckId]]:
-        """The assertions that reading the fields does not enforce, and the checks on each extra."""
-        keys = {field.key for field in fields}
-        required = {field.key for field in fields if field.required}
-        left: list[Assertion] = []
-        rest: list[CheckId] = []
-        for assertion in record.assertions:
-            if isinstance(assertion, c.Members):
-                if not assertion.patterns and keys.issuperset(assertion.by_key):
-                    rest.append(assertion.rest or ALWAYS)
-                elif record.extras is not None:
-                    named = tuple((k, ALWAYS if k in keys else i) for k, i in assertion.named)
-                    left.append(replace(assertion, named=named))
-            elif not (isinstance(assertion, c.Required) and required.issuperset(assertion.keys)):
-                left.append(assertion)
-        return left, rest
-
-    def _extras(
-        self,
-        record: s.Record,
-        shape: s.Shape,
-        names: dict[str, str],
-        rest: list[CheckId],
-        count: str,
-    ) -> Lines:
-        lang = self.lang
-        declared = [field.key for field in record.fields if field.guard is None]
-        listed = lang.is_string_among("k", declared, known=True) if declared else None
-        others = (
-            f"{{k: v[k] for k in v if {listed.no}}} if len(v) > {count} else {{}}"
-            if listed
-            else "dict(v)"
-        )
-        lines = [f"others: Any = {others}"]
-        guarded = [field for field in record.fields if field.guard is not None]
-        if guarded:  # Each must pass these before it is taken out of the extras.
-            passes = lang.every(self.checks.passes(check, "x") for check in rest)
-            tests = lang.when(~passes, ["raise Mismatch"])
-            lines, rest = lines + (block("for x in others.values()", tests) if tests else []), []
-        for field in guarded:
-            key, target = quoted(field.key), f"m.{names[field.key]} ="
-            fits = lang.every(
-                [
-                    lang.has("others", field.key),
-                    self.checks.passes(field.guard or ALWAYS, f"v[{key}]"),
-                ]
-            )
-            read = [f"x = others.pop({key})", *self._store(field.shape, (), "x", target)]
-            lines += lang.when(fits, read, [f"{target} {absent(field)}"])
-        checks, value = self._elements(shape, pending_of(rest), "others", Kind.OBJECT)
-        if len(lines) == 1 and not checks and value == "others":
-            return [f"m.{EXTRAS} = {others}"]
-        return [*lines, *checks, f"m.{EXTRAS} = {value}"]

@@ -8,6 +8,7 @@ from samewise.contract.model import Contract
 from samewise.contract.type_names import variant_name
 from samewise.targets.api import api_values
 from samewise.targets.checking import CheckWriter
+from samewise.targets.functions import Functions
 from samewise.targets.shaking import shake
 from samewise.targets.spelling import TRUE
 from samewise.targets.text import Lines, render
@@ -35,7 +36,11 @@ def declarations(
         ]
         call = f"codec<{names.type(entry.shape, 'models.')}>({', '.join(arguments)})"
         codecs.append(f"export const {entry.name}Codec = /* @__PURE__ */ {call};")
-    private = [*lang.constants.values(), *checks.functions.values(), *fits.functions.values()]
+    private = [
+        *lang.constants.values(),
+        *checks.functions.declarations(),
+        *fits.functions.declarations(),
+    ]
     return [*public, *codecs, *shake(private, SYNTAX.used("\n".join(codecs)), SYNTAX)]
 
 
@@ -48,8 +53,7 @@ class _Fits:
         rules: TypeScriptRules,
     ) -> None:
         self.types, self.checks, self.lang, self.rules = contract.types, checks, lang, rules
-        self.functions: dict[str, str] = {}
-        self._names: dict[s.Shape, str] = {}
+        self.functions = Functions(lang.space)
         filled = [
             i
             for i, d in self.types.items()
@@ -85,16 +89,16 @@ class _Fits:
         body = self.types[shape.id].body if isinstance(shape, s.Named) else None
         if isinstance(body, s.Alias) and isinstance(body.item, s.Scalar):
             return self.function(body.item)
-        if shape not in self._names:
-            label = variant_name(shape, lambda i: self.types[i].name)
-            label += "OrNull" * isinstance(shape, s.Nullable)
-            name = self._names[shape] = self.lang.space.claim(f"fit{label}")
-            self.functions[name] = ""
+
+        def write(name: str) -> str:
             lines = self._body(shape, body)
-            fitting = ", f: Fitting" if self.lang.uses(lines, "f") else ", _: Fitting"
-            head = f"function {name}(v: unknown{fitting}): unknown"
-            self.functions[name] = "\n".join(self.lang.block(head, lines))
-        return self._names[shape]
+            fitting = "f" if self.lang.uses(lines, "f") else "_"
+            head = f"function {name}(v: unknown, {fitting}: Fitting): unknown"
+            return "\n".join(self.lang.block(head, lines))
+
+        label = variant_name(shape, lambda type_id: self.types[type_id].name)
+        label += "OrNull" * isinstance(shape, s.Nullable)
+        return self.functions.define(shape, f"fit{label}", write)
 
     def _body(self, shape: s.Shape, body: s.Body | None) -> Lines:
         lang, lines = self.lang, list[str]()

@@ -1,0 +1,103 @@
+"""Writes the reader of a record: its fields, then its extras, then its invariants."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from samewise.contract import checks as c
+from samewise.contract import shapes as s
+from samewise.contract.checks import ALWAYS, Assertion, Kind
+from samewise.targets.python.names import EXTRAS, absent, is_wide
+from samewise.targets.python.pending import Pending, pending_of
+from samewise.targets.text import Lines, quoted
+
+if TYPE_CHECKING:
+    from samewise.targets.python.readers import ReaderWriter
+
+
+class RecordReader:
+    def __init__(self, readers: "ReaderWriter", type_id: s.TypeId, record: s.Record) -> None:
+        self.readers, self.type_id, self.record = readers, type_id, record
+        self.lang, self.names = readers.lang, readers.names.fields(type_id)
+        self.fields = [field for field in record.fields if field.guard is None]
+
+    def lines(self) -> Lines:
+        name, wide = self.readers.types[self.type_id].name, is_wide(self.record)
+        on_object, on_extras = self._unread(by_table=wide)
+        lines = [*self.readers.require("v", Kind.OBJECT, on_object), f"m = new(models.{name})"]
+        reading, others, any_others = self._by_table(name) if wide else self._one_by_one()
+        if self.record.extras is None:
+            reading += [f"if {any_others}:", "    raise Mismatch"]
+        else:
+            reading += self._extras(self.record.extras, others, on_extras)
+        lines += ["x: Any"] * self.lang.uses(reading, "x") + reading
+        for function, rule in self.readers.invariants.get(self.type_id, ()):
+            lines.append(f"hold(rules.{function}, m, v, {quoted(rule.id)}, {quoted(rule.message)})")
+        return [*lines, "return m"]
+
+    def _unread(self, *, by_table: bool) -> tuple[list[Assertion], Pending]:
+        """What reading the fields does not enforce: of the object, and of its other members."""
+        keys = {field.key for field in self.fields}
+        fetched = {field.key for field in self.fields if field.required and not by_table}
+        on_object: list[Assertion] = []
+        on_extras: list[Assertion] = []
+        for assertion in self.record.assertions:
+            if isinstance(assertion, c.Members):
+                named = tuple(pair for pair in assertion.named if pair[0] not in keys)
+                on_extras.append(replace(assertion, named=named))
+            elif not (isinstance(assertion, c.Required) and fetched.issuperset(assertion.keys)):
+                on_object.append(assertion)
+        return on_object, tuple(on_extras)
+
+    def _one_by_one(self) -> tuple[Lines, str, str]:
+        """The lines, then expressions for the other members and for whether there are any."""
+        lang, lines = self.lang, list[str]()
+        count = str(sum(field.required for field in self.fields))
+        if not all(field.required for field in self.fields):
+            lines, count = [f"n = {count}"], "n"
+        for field in self.fields:
+            fetch = f"x = v[{quoted(field.key)}]"
+            read = [fetch, *self._store(field, pending_of(field.checks))]
+            present = lang.has("v", field.key)
+            lines += (
+                read
+                if field.required
+                else lang.when(present, [*read, "n += 1"], self._unset(field))
+            )
+        if not self.fields:
+            return lines, "dict(v)", "v"
+        listed = lang.is_string_among("k", [field.key for field in self.fields], known=True)
+        any_others = f"len(v) > {count}"
+        return lines, f"{{k: v[k] for k in v if {listed.no}}} if {any_others} else {{}}", any_others
+
+    def _by_table(self, name: str) -> tuple[Lines, str, str]:
+        rows = []
+        for field in self.fields:
+            reader = self.readers.reader(field.shape, pending_of(field.checks))
+            rows.append(f"    {quoted(field.key)}: ({quoted(self.names[field.key])}, {reader}),")
+        table = self.lang.space.claim(self.lang.function_name("fields", name).upper())
+        self.readers.tables.append("\n".join([f"{table}: Fields = {{", *rows, "}"]))
+        return [], f"read_fields(m, v, {table})", f"read_fields(m, v, {table})"
+
+    def _store(self, field: s.Field, pending: Pending) -> Lines:
+        return self.readers.store(field.shape, pending, "x", f"m.{self.names[field.key]} =")
+
+    def _unset(self, field: s.Field) -> Lines:
+        return [] if is_wide(self.record) else [f"m.{self.names[field.key]} = {absent(field)}"]
+
+    def _extras(self, shape: s.Shape, others: str, pending: Pending) -> Lines:
+        lang, readers, lines = self.lang, self.readers, list[str]()
+        guarded = [field for field in self.record.fields if field.guard is not None]
+        if guarded:  # Each is judged with the extras before it is taken out of them.
+            binding = [a for a in pending if any(c.below(a))]
+            lines, pending = readers.require("others", Kind.OBJECT, binding, Kind.OBJECT), ()
+        for field in guarded:
+            key = quoted(field.key)
+            fits = readers.checks.passes(field.guard or ALWAYS, f"v[{key}]")
+            read = [f"x = others.pop({key})", *self._store(field, ())]
+            lines += lang.when(
+                lang.every([lang.has("others", field.key), fits]), read, self._unset(field)
+            )
+        lines += readers.store(s.MapOf(shape), pending, "others", f"m.{EXTRAS} =", Kind.OBJECT)
+        if lines == [f"m.{EXTRAS} = others"]:
+            return [f"m.{EXTRAS} = {others}"]
+        return [f"others: Any = {others}", *lines]
