@@ -13,16 +13,17 @@ import tempfile
 import time
 from pathlib import Path
 
-RUNS = 5
+RUNS = 7
 SIZES = (100_000, 300_000, 1_000_000)
 MAX_RATIO = 3
 MAX_MEGABYTES = 1000
-LEVELS = "[0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.9, 0.95, 0.95, 0.95][1 + (hash(i, 1) % 10)::INT]"
-LABEL = "(hash(i, 2) % 100 < confidence * 90)::INT"
+LEVELS = "[0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.9, 0.95, 0.95, 0.95][1 + (hash(i * 8 + 1) % 10)::INT]"
+LABEL = "(hash(i * 8 + 2) % 100 < confidence * 90)::INT"
 LOG = """
     SELECT i AS id, {signal} AS confidence, {label} AS cheap_correct,
-        (hash(i, 3) % 10 > 0)::INT AS strong_correct, (hash(i, 4) % 900 + 100) / 1e6 AS cheap_cost,
-        (hash(i, 5) % 900 + 100) / 5e4 AS strong_cost,
+        (hash(i * 8 + 3) % 10 > 0)::INT AS strong_correct,
+        (hash(i * 8 + 4) % 900 + 100) / 1e6 AS cheap_cost,
+        (hash(i * 8 + 5) % 900 + 100) / 5e4 AS strong_cost,
         TIMESTAMP '2026-01-05' + to_seconds(i * 7) AS timestamp
     FROM range({rows}) t(i)
 """
@@ -31,8 +32,8 @@ CASES = (
     ("levels.csv", LEVELS, LABEL),
     ("levels.jsonl", LEVELS, LABEL),
     ("levels.parquet", LEVELS, LABEL),
-    ("continuous.csv", "(hash(i, 1) % 100000000) / 1e8", LABEL),
-    ("sampled.csv", LEVELS, f"CASE WHEN hash(i, 6) % 100 = 0 THEN {LABEL} END"),
+    ("continuous.csv", "(hash(i * 8 + 1) % 100000000) / 1e8", LABEL),
+    ("sampled.csv", LEVELS, f"CASE WHEN hash(i * 8 + 6) % 100 = 0 THEN {LABEL} END"),
 )
 
 

@@ -95,6 +95,7 @@ def test_other_dates_take_a_format(audit, log):
         ("confidence;cheap_cost\n1;1.234\n", ":2: cheap_cost: '1.234' may be 1.234 or 1234"),
         ("confidence,cheap_cost\n1,-2\n", ":2: cheap_cost: -2 cannot be a cost"),
         ("confidence,timestamp\n1,05-01-26\n", ":2: timestamp: '05-01-26' is not an ISO"),
+        ("confidence\nhigh\n", "list them with --levels"),
         ("confidence\n", "it holds no request"),
         ('{"confidence": 0.9}\n\n{"confidence": 95}\n', ":3: confidence: 95 is not between"),
         ('{"confidence": 0.9}\n' * 1500 + '{"confid', ":1501: not JSON"),

@@ -1,6 +1,7 @@
 """Measures claims from rows of telemetry, joined by metric."""
 
 import statistics
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -73,7 +74,7 @@ def read_telemetry(source: Source, mark: cells.Mark | None) -> Telemetry:
 
 
 def _joined(metric: str) -> str:
-    return metric.strip().casefold()
+    return " ".join(unicodedata.normalize("NFC", metric).casefold().split())
 
 
 def _sheet(source: Source, mark: cells.Mark | None) -> Iterator[_Row]:

@@ -5,6 +5,7 @@ cell readers that `calibrate` uses, which decide what they mean or why they are 
 """
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -28,6 +29,7 @@ class Column:
     words: tuple[str, ...] = ()
     """A word is read as its position among these."""
     date_format: str | None = None
+    fix_for_word: str | None = None
 
 
 def read_columns(table: Table, columns: Sequence[Column], mark: cells.Mark | None) -> list[Floats]:
@@ -118,7 +120,7 @@ def _time(text: str, date_format: str | None) -> float:
             moment = datetime.strptime(text.strip(), date_format)
         else:
             moment = datetime.fromisoformat(text.strip())
-    except ValueError:
+    except (ValueError, re.error):
         cause = f"does not fit {date_format!r}" if date_format else "is not an ISO 8601 date"
         fix = "give its format, as in --date-format %d/%m/%Y, or leave it out with --timestamp ''"
         raise cells.CellError(text, cause, fix) from None
@@ -136,5 +138,6 @@ def _read_odd(
                 meanings[text] = math.nan if cells.is_empty(text) else read(text)
             except cells.CellError as error:
                 cause = f"{cells.quoted(table.names[column.index])[1:-1]}: {error}"
-                raise table.error(row, cause, error.fix) from None
+                fix = column.fix_for_word if text.strip().isalpha() else None
+                raise table.error(row, cause, fix or error.fix) from None
     return [meanings[texts[row]] for row in rows]

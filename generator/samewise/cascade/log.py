@@ -107,11 +107,18 @@ def _words(table: Table, request: Request) -> tuple[str, ...]:
     return CERTAINTIES if key(next(filter(None, head), "")) in CERTAINTIES else ()
 
 
+def _signal_column(index: int, words: tuple[str, ...]) -> Column:
+    if words:
+        return Column(index, "word", words)
+    fix = "write a number; for a signal in words, list them with --levels, least trusted first"
+    return Column(index, "number", fix_for_word=fix)
+
+
 def _read(table: Table, request: Request, words: tuple[str, ...]) -> dict[str, Floats]:
     names = column_names(request)
     wanted = {
-        role: Column(index, "word", words)
-        if words and role == "confidence"
+        role: _signal_column(index, words)
+        if role == "confidence"
         else Column(index, _KINDS.get(role, "number"), date_format=request.date_format)
         for role, name in names.items()
         if (index := table.column(name)) is not None
@@ -191,7 +198,7 @@ def _join_labels(
             if (index := table.column(column)) is not None
         }
         if (index := table.column(name)) is not None:
-            wanted["signal"] = Column(index, "word" if words else "number", words)
+            wanted["signal"] = _signal_column(index, words)
         arrays = read_columns(table, list(wanted.values()), request.decimal)
         found = dict(zip(wanted, arrays, strict=True))
 

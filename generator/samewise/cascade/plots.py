@@ -31,7 +31,7 @@ def plots(audit: Audit) -> dict[str, Plot]:
     steps = audit.thresholds
     wanted = {
         "errors": (_tradeoff, steps and audit.auroc is not None, "Missed against needless"),
-        "signal": (_levels, steps, "The share of requests at each level of the signal"),
+        "signal": (_levels, steps, "The signal's distribution"),
         "strong": (_frontier, steps and audit.strong, "Accuracy against cost"),
         "weeks": (_weeks, len(audit.weeks) > 1, "The escalation rate by week"),
     }
@@ -79,6 +79,13 @@ def _tradeoff(axes: Axes, audit: Audit) -> None:
 
 def _levels(axes: Axes, audit: Audit) -> None:
     pairs = list(itertools.pairwise(audit.thresholds))
+    axes.set_xlabel(_short(audit.signal.column, 50))
+    if len(pairs) < audit.signal.distinct:
+        # The steps were picked to move even shares, so their bars would all be one height.
+        points = [(step.threshold, step.escalated / audit.rows) for step, _ in pairs]
+        axes.plot(*zip(*points, strict=True), ".-", color=_KEPT)
+        axes.set_ylabel(f"requests {audit.signal.escalate_when} this value")
+        return
     is_up = [not audit.reasons and after.escalated <= audit.escalated for _, after in pairs]
     for side, colour, label in ((True, _ESCALATED, "escalated"), (False, _KEPT, "kept")):
         if places := [i for i, up in enumerate(is_up) if up is side]:
@@ -87,11 +94,9 @@ def _levels(axes: Axes, audit: Audit) -> None:
     ticks = range(0, len(pairs), -(-len(pairs) // _TICKS))
     names = [_short(level(pairs[i][0].threshold)) for i in ticks]
     axes.set_xticks(ticks, names, rotation=45 if sum(map(len, names)) > 60 else 0)
-    is_banded = len(pairs) < audit.signal.distinct
-    axes.set_xlabel(_short(audit.signal.column, 50) + ", in bands from this value" * is_banded)
     axes.set_ylabel("requests")
     if not audit.reasons:
-        axes.legend()
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
 
 def _frontier(axes: Axes, audit: Audit) -> None:

@@ -45,7 +45,7 @@ def headline(audit: Audit) -> str:
         f" escalate {'when replayed through the contract' if audit.reasons else f'when {rule}'}."
     )
     if audit.dropped:
-        text += f" {counted(audit.dropped, 'more row')} had no signal, and are left out."
+        text += f" Left out for having no signal: {counted(audit.dropped, 'more row')}."
     return text
 
 
@@ -147,7 +147,7 @@ def _signal(audit: Audit) -> _Blocks:
     marked = None if audit.reasons else next(same, None)
     yield Grid(list(zip(*known, strict=True)), marked=marked)
     if marked and steps[marked - 1].threshold != audit.threshold:
-        yield f"A threshold of {level(audit.threshold)} escalates the same requests as the marked one."
+        yield f"A threshold of {level(audit.threshold)} escalates what the marked one does."
 
 
 def _strong(audit: Audit) -> _Blocks:
@@ -156,14 +156,16 @@ def _strong(audit: Audit) -> _Blocks:
         if audit.missed:
             yield "INSUFFICIENT. No labelled request has a label for the strong answer too."
         return
-    unknown = f" {_count(strong.unknown)} have no strong label." if strong.unknown else ""
+    unknown = (
+        f" The strong label is missing for {_count(strong.unknown)}." if strong.unknown else ""
+    )
     yield (
         f"Of {counted(audit.escalated, 'escalation')}, {_count(strong.fixed)} fixed the answer,"
         f" {_count(strong.harmed)} harmed it and {_count(strong.both_right + strong.both_wrong)}"
         f" changed nothing ({_count(strong.both_right)} right either way,"
         f" {_count(strong.both_wrong)} wrong either way).{unknown}"
     )
-    unknown = f"; {_count(strong.misses_unknown)} have no strong label" * bool(
+    unknown = f"; its label is missing for {_count(strong.misses_unknown)}" * bool(
         strong.misses_unknown
     )
     yield (
