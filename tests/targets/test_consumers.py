@@ -68,8 +68,13 @@ def test_runtimes_pass_the_strict_checkers(tmp_path, language):
     assert_strictly_clean(language, tmp_path)
 
 
+def test_the_go_scanner_agrees_with_encoding_json_on_its_fuzzing_seeds():
+    require("go")
+    assert "ok" in succeed(find_tool("go"), "test", cwd=ROOT / "templates" / "go" / "runtime")
+
+
 def test_a_package_has_only_the_helpers_that_it_uses(generated):
-    plain = generated({"type": "string", "pattern": "^a"}, "go")["runtime.go"]
+    plain = generated({"type": "string", "pattern": "\\ba"}, "go")["runtime.go"]
     looking = generated({"type": "string", "pattern": "^(?!a)"}, "go")["runtime.go"]
     assert ("type backtracker" in plain, "type backtracker" in looking) == (False, True)
     assert ('"regexp"' in plain, '"regexp"' in looking) == (True, False)

@@ -1,5 +1,6 @@
 """The command line: one small file per verb. Verbs import their libraries only when they run."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -63,6 +64,8 @@ def _root(
 
 
 def main() -> None:
+    # Importing and compiling make many objects and little garbage.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="samewise")
     except BrokenPipeError:

@@ -52,7 +52,7 @@ def holds(lang: Spelling, assertion: Assertion, var: str, known: Kind = ANYTHING
 
 
 def is_kind(lang: Spelling, var: str, kinds: Kind, known: Kind = ANYTHING) -> Cond:
-    return TRUE if known in kinds else lang.is_kind(var, kinds) if kinds & known else FALSE
+    return TRUE if known in kinds else lang.is_kind(var, kinds & known) if kinds & known else FALSE
 
 
 def among(lang: Spelling, var: str, values: Sequence[Value], known: Kind) -> Cond:

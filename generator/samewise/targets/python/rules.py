@@ -160,7 +160,9 @@ class PythonRules(RuleWriter):
                 return self._call("is_in", *texts)
             case "in" | "has_key":
                 return infix(codes[0], "in", codes[1], r.COMPARISON)
-            case "contains":  # Not `in`, which would evaluate the operands in the other order.
+            case "contains" if not all(map(t.can_fail, args)):
+                return infix(codes[1], "in", codes[0], r.COMPARISON)
+            case "contains":  # `in` would meet the operands' errors in the other order.
                 return Code(f"{codes[0].within(r.ATOM)}.find({texts[1]}) >= 0", r.COMPARISON)
             case "startsWith" | "endsWith":
                 return self._call(f"{codes[0].within(r.ATOM)}.{op.lower()}", texts[1])

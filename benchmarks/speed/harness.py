@@ -1,0 +1,80 @@
+"""Builds one language's driver beside the generated packages and the peers, and runs it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from workloads import Workload
+
+import samewise
+from samewise.targets.tools import find_tool
+
+HERE = Path(__file__).resolve().parent
+WORK = HERE.parents[1] / ".benchmarks"
+PYTHON_PEERS = ("fastjsonschema", "jsonschema-rs", "msgspec", "pydantic")
+NODE_PEERS = ("ajv", "ajv-draft-04", "quicktype")
+GO_PEER = "github.com/santhosh-tekuri/jsonschema/v6"
+
+
+def run(*command: object, cwd: Path = WORK, **variables: str) -> str:
+    environment = {**os.environ, **variables}
+    arguments = list(map(str, command))
+    return subprocess.run(
+        arguments, cwd=cwd, env=environment, check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
+
+
+def node_peers() -> Path:
+    if not (WORK / "node_modules").exists():
+        WORK.mkdir(exist_ok=True)
+        (WORK / "package.json").write_text('{"type": "module"}')
+        run("npm", "install", "--silent", *NODE_PEERS)
+    return WORK / "node_modules"
+
+
+def measure(
+    language: str, workloads: list[Workload], *, peers: bool
+) -> dict[str, dict[str, float]]:
+    """For each workload, the least seconds (or the bytes) that each contestant took."""
+    folder = WORK / language
+    shutil.rmtree(folder, ignore_errors=True)
+    for name, schema in {
+        workload.name.partition("/")[0]: workload.schema for workload in workloads
+    }.items():
+        samewise.generate(schema, languages=[language], name=name, out=WORK)
+    plan = {"peers": peers, "workloads": [workload.as_json() for workload in workloads]}
+    (folder / "plan.json").write_text(json.dumps(plan))
+    drivers = {"python": _python, "typescript": _typescript, "go": _go}
+    results: dict[str, dict[str, float]] = json.loads(drivers[language](folder))
+    return results
+
+
+def _python(folder: Path) -> str:
+    if not (WORK / "peers").exists():
+        run(sys.executable, "-m", "pip", "install", "--quiet", "--target", "peers", *PYTHON_PEERS)
+    path = os.pathsep.join([str(folder), str(WORK / "peers")])
+    return run(sys.executable, HERE / "driver.py", cwd=folder, PYTHONPATH=path)
+
+
+def _typescript(folder: Path) -> str:
+    node_peers()
+    options = {"target": "ES2022", "module": "ES2022", "moduleResolution": "bundler", "types": []}
+    (folder / "tsconfig.json").write_text(json.dumps({"compilerOptions": options}))
+    run(find_tool("tsc"), "--project", ".", cwd=folder)
+    shutil.copy(HERE / "driver.mjs", folder)
+    return run("node", "--expose-gc", "driver.mjs", cwd=folder)
+
+
+def _go(folder: Path) -> str:
+    names = sorted(path.name for path in folder.iterdir() if path.is_dir())
+    imports = "".join(f'import "bench/{name}"\n' for name in names)
+    entries = "".join(f'"{name}": ours({name}.Decode, {name}.Encode),\n' for name in names)
+    listing = f"package main\n{imports}var contracts = map[string]contract{{\n{entries}}}\n"
+    (folder / "contracts.go").write_text(listing)
+    (folder / "go.mod").write_text("module bench\n\ngo 1.22\n")
+    shutil.copy(HERE / "driver.go", folder)
+    run("go", "get", GO_PEER, cwd=folder)
+    return run("go", "run", "-mod=mod", ".", cwd=folder)
