@@ -1,120 +1,176 @@
-//! The schema's checks, and then integer width.
+//! The second and third stages: the schema's checks, then integer width.
 
 use serde_json::Value;
-use std::collections::BTreeSet;
 
-/// Pairs of path and keyword.
-pub type Errors = BTreeSet<(String, &'static str)>;
+use Keyword::*;
 
-const SAFE_MAX: f64 = 9_007_199_254_740_991.0;
+pub const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
-enum Field {
-    Text,
-    NonEmptyText,
-    Version,
-    OneOf(&'static [&'static str]),
-    Flag,
-    Number,
-    NotNegative,
-    Positive,
-    Count,
-    /// A closed object: its required names, and all of its members.
-    Record(&'static [&'static str], &'static [(&'static str, Field)]),
+pub struct Fault {
+    pub path: String,
+    pub keyword: &'static str,
 }
-use Field::*;
 
-const PREDICTION: &[(&str, Field)] = &[
-    ("metric", NonEmptyText),
-    ("claimed", Number),
-    ("unit", Text),
-    ("basis", Text),
-    ("lower_is_better", Flag),
-    ("intentional_floor", Flag),
-];
-const MEASUREMENT: &[(&str, Field)] = &[
-    ("realized", Number),
-    ("provenance", OneOf(&["WITNESSED", "OBSERVED"])),
-    ("source", Text),
-    ("measured", Flag),
-    ("sample", Count),
-];
-const BAND: &[(&str, Field)] = &[("calibrated_max", Positive), ("min_sample", Count)];
+impl Fault {
+    pub fn new(path: &str, keyword: &'static str) -> Self {
+        let path = path.to_owned();
+        Self { path, keyword }
+    }
+}
+
+pub enum Shape {
+    /// The root type, which has its verdict.
+    Envelope,
+    /// What the decision reads.
+    Input,
+}
+
+type Schema = &'static [Keyword];
+
+/// The keywords that the contract uses.
+enum Keyword {
+    Type(fn(&Value) -> bool),
+    /// `type: integer`, in a field that holds ±(2^53-1).
+    Integer,
+    Enum(&'static [&'static str]),
+    Pattern(fn(&str) -> bool),
+    MinLength(usize),
+    Minimum(f64),
+    ExclusiveMinimum(f64),
+    Required(&'static [&'static str]),
+    /// `properties`, with `additionalProperties: false`.
+    Members(&'static [(&'static str, Schema)]),
+    Ref(Schema),
+}
+
+const OBJECT: Keyword = Type(Value::is_object);
+const STRING: Keyword = Type(Value::is_string);
+const NUMBER: Keyword = Type(Value::is_number);
+const BOOLEAN: Keyword = Type(Value::is_boolean);
+
 const VERDICTS: &[&str] = &["CALIBRATED", "OVER_CLAIM", "UNDER_CLAIM", "INSUFFICIENT"];
-const ENVELOPE: &[(&str, Field)] = &[
-    ("version", Version),
-    ("prediction", Record(&["metric", "claimed"], PREDICTION)),
-    ("measurement", Record(&["realized"], MEASUREMENT)),
-    ("band", Record(&[], BAND)),
-    ("verdict", OneOf(VERDICTS)),
-    ("calib_err", NotNegative),
-    ("reason", Text),
+
+const ENVELOPE: Schema = &[Ref(INPUT), Required(&["verdict"])];
+
+const INPUT: Schema = &[
+    OBJECT,
+    Required(&["prediction", "measurement"]),
+    Members(&[
+        ("version", &[STRING, Pattern(is_version)]),
+        ("prediction", PREDICTION),
+        ("measurement", MEASUREMENT),
+        ("band", BAND),
+        ("verdict", &[STRING, Enum(VERDICTS)]),
+        ("calib_err", &[NUMBER, Minimum(0.0)]),
+        ("reason", &[STRING]),
+    ]),
 ];
 
-/// Checks `document`, and leaves each `number` field holding its nearest double.
-pub fn admit(document: &mut Value, needs_verdict: bool) -> Result<(), Errors> {
-    let required: &[&str] = match needs_verdict {
-        true => &["prediction", "measurement", "verdict"],
-        false => &["prediction", "measurement"],
-    };
-    let mut errors = Errors::new();
-    check(&Record(required, ENVELOPE), document, "", &mut errors);
-    // Width is a later stage, so it is reported only when every check has passed.
-    if errors.iter().any(|(_, keyword)| *keyword != "range") {
-        errors.retain(|(_, keyword)| *keyword != "range");
+const PREDICTION: Schema = &[
+    OBJECT,
+    Required(&["metric", "claimed"]),
+    Members(&[
+        ("metric", &[STRING, MinLength(1)]),
+        ("claimed", &[NUMBER]),
+        ("unit", &[STRING]),
+        ("basis", &[STRING]),
+        ("lower_is_better", &[BOOLEAN]),
+        ("intentional_floor", &[BOOLEAN]),
+    ]),
+];
+
+const MEASUREMENT: Schema = &[
+    OBJECT,
+    Required(&["realized"]),
+    Members(&[
+        ("realized", &[NUMBER]),
+        ("provenance", &[STRING, Enum(&["WITNESSED", "OBSERVED"])]),
+        ("source", &[STRING]),
+        ("measured", &[BOOLEAN]),
+        ("sample", &[Integer, Minimum(0.0)]),
+    ]),
+];
+
+const BAND: Schema = &[
+    OBJECT,
+    Members(&[
+        ("calibrated_max", &[NUMBER, ExclusiveMinimum(0.0)]),
+        ("min_sample", &[Integer, Minimum(0.0)]),
+    ]),
+];
+
+/// `^fak-calibrate/v1(\.[0-9]+)?$`
+fn is_version(text: &str) -> bool {
+    match text.strip_prefix("fak-calibrate/v1.") {
+        Some(minor) => !minor.is_empty() && minor.bytes().all(|b| b.is_ascii_digit()),
+        None => text == "fak-calibrate/v1",
     }
-    errors.is_empty().then_some(()).ok_or(errors)
 }
 
-fn check(field: &Field, value: &mut Value, path: &str, errors: &mut Errors) {
-    let mut require = |keyword, holds: bool| {
-        if !holds {
-            errors.insert((path.to_owned(), keyword));
-        }
+/// Every fault of the first stage that has any.
+pub fn check(value: &Value, shape: Shape) -> Result<(), Vec<Fault>> {
+    let schema = match shape {
+        Shape::Envelope => ENVELOPE,
+        Shape::Input => INPUT,
     };
-    let (text, number) = (value.as_str(), value.as_f64());
-    match field {
-        Text | NonEmptyText | Version | OneOf(_) => require("type", text.is_some()),
-        Number | NotNegative | Positive => require("type", number.is_some()),
-        Count => require("type", number.is_some_and(|n| n.fract() == 0.0)),
-        Flag => require("type", value.is_boolean()),
-        Record(..) => require("type", value.is_object()),
-    }
-    // Each keyword judges by itself: -0.5 in a count breaks both `type` and `minimum`.
-    match (field, number) {
-        (NonEmptyText, _) => require("minLength", text != Some("")),
-        (Version, _) => require("pattern", text.is_none_or(is_version)),
-        (OneOf(tokens), _) => require("enum", text.is_some_and(|t| tokens.contains(&t))),
-        (NotNegative, Some(n)) => require("minimum", n >= 0.0),
-        (Positive, Some(n)) => require("exclusiveMinimum", n > 0.0),
-        (Count, Some(n)) => {
-            require("minimum", n >= 0.0);
-            require("range", n <= SAFE_MAX);
-        }
-        _ => {}
-    }
-    match (field, number, value) {
-        (Number | NotNegative | Positive, Some(n), value) => *value = n.into(),
-        (Record(required, members), _, Value::Object(object)) => {
-            require(
-                "required",
-                required.iter().all(|name| object.contains_key(*name)),
-            );
-            let is_declared = |key: &String| members.iter().any(|(name, _)| name == key);
-            require("additionalProperties", object.keys().all(is_declared));
-            for (name, member) in *members {
-                if let Some(value) = object.get_mut(*name) {
-                    check(member, value, &format!("{path}/{name}"), errors);
-                }
+    let mut faults = Faults::default();
+    faults.visit(schema, value, "");
+    let stages = [faults.checks, faults.width];
+    let refusal = stages.into_iter().find(|stage| !stage.is_empty());
+    refusal.map_or(Ok(()), Err)
+}
+
+#[derive(Default)]
+struct Faults {
+    checks: Vec<Fault>,
+    width: Vec<Fault>,
+}
+
+impl Faults {
+    fn visit(&mut self, schema: Schema, value: &Value, path: &str) {
+        for keyword in schema {
+            if let Some(name) = self.broken(keyword, value, path) {
+                self.checks.push(Fault::new(path, name));
             }
         }
-        _ => {}
     }
-}
 
-fn is_version(text: &str) -> bool {
-    let is_digits = |minor: &str| !minor.is_empty() && minor.bytes().all(|b| b.is_ascii_digit());
-    text == "fak-calibrate/v1"
-        || text
-            .strip_prefix("fak-calibrate/v1.")
-            .is_some_and(is_digits)
+    /// The keyword's name, if the value breaks it. Each `?` passes a value of another kind.
+    fn broken(&mut self, keyword: &Keyword, value: &Value, path: &str) -> Option<&'static str> {
+        let (name, holds) = match *keyword {
+            Type(is) => ("type", is(value)),
+            Integer => {
+                let number = value.as_f64();
+                if number.is_some_and(|n| n.abs() > MAX_SAFE_INTEGER) {
+                    self.width.push(Fault::new(path, "range"));
+                }
+                ("type", number.is_some_and(|n| n.fract() == 0.0))
+            }
+            Enum(listed) => ("enum", listed.iter().any(|text| value == text)),
+            Pattern(matches) => ("pattern", matches(value.as_str()?)),
+            MinLength(least) => ("minLength", value.as_str()?.chars().count() >= least),
+            Minimum(least) => ("minimum", value.as_f64()? >= least),
+            ExclusiveMinimum(bound) => ("exclusiveMinimum", value.as_f64()? > bound),
+            Required(keys) => {
+                let object = value.as_object()?;
+                ("required", keys.iter().all(|key| object.contains_key(*key)))
+            }
+            Members(declared) => {
+                let mut closed = true;
+                for (key, member) in value.as_object()? {
+                    // No declared key has a `/` or `~`, which a JSON Pointer would escape.
+                    match declared.iter().find(|(name, _)| name == key) {
+                        Some((_, schema)) => self.visit(schema, member, &format!("{path}/{key}")),
+                        None => closed = false,
+                    }
+                }
+                ("additionalProperties", closed)
+            }
+            Ref(schema) => {
+                self.visit(schema, value, path);
+                return None;
+            }
+        };
+        (!holds).then_some(name)
+    }
 }

@@ -1,12 +1,15 @@
-//! Speaks the port protocol for the prediction_calibration contract.
+//! The calibration contract as a samewise port: one JSON request a line in, one reply a line out.
 
 mod checks;
 mod decision;
 mod text;
 
-use checks::Errors;
-use serde_json::{json, Value};
 use std::io::{self, BufRead, Write};
+
+use base64::prelude::{Engine, BASE64_STANDARD};
+use serde_json::{json, Value};
+
+use checks::{Fault, Shape};
 
 fn main() -> io::Result<()> {
     let mut out = io::stdout().lock();
@@ -21,30 +24,42 @@ fn main() -> io::Result<()> {
 }
 
 fn answer(request: &Value) -> Value {
-    let op = request["op"].as_str().unwrap_or_default();
-    if op == "hello" {
+    if request["op"] == "hello" {
         return json!({"protocol": 1, "name": "rust", "reports": ["text", "errors", "decision"]});
     }
-    if request["contract"] != "prediction_calibration" || !matches!(op, "roundtrip" | "decide") {
-        return json!({"unsupported": "only roundtrip and decide, for prediction_calibration"});
+    if request["contract"] != "prediction_calibration" {
+        return json!({"unsupported": "unknown contract"});
     }
-    // A request has `base64` in place of `text` only for bytes that are not UTF-8.
-    let parsed = request["text"].as_str().map_or(Err("syntax"), text::parse);
-    let mut document = match parsed {
-        Ok(document) => document,
-        Err(keyword) => return refusal(Errors::from([(String::new(), keyword)])),
+    let Some(bytes) = document(request) else {
+        return json!({"unsupported": "no document"});
     };
-    match checks::admit(&mut document, op == "roundtrip") {
-        Err(errors) => refusal(errors),
-        Ok(()) if op == "roundtrip" => json!({"valid": true, "text": document.to_string()}),
-        Ok(()) => json!({"valid": true, "decision": decision::decide(&document)}),
+    let reply = match request["op"].as_str() {
+        Some("roundtrip") => decode(&bytes, Shape::Envelope)
+            .map(|envelope| json!({"valid": true, "text": text::write(envelope)})),
+        Some("decide") => decode(&bytes, Shape::Input)
+            .map(|input| json!({"valid": true, "decision": decision::decide(&input)})),
+        _ => return json!({"unsupported": "unknown op"}),
+    };
+    reply.unwrap_or_else(|faults| refusal(&faults))
+}
+
+fn document(request: &Value) -> Option<Vec<u8>> {
+    match request["text"].as_str() {
+        Some(text) => Some(text.into()),
+        None => BASE64_STANDARD.decode(request["base64"].as_str()?).ok(),
     }
 }
 
-fn refusal(errors: Errors) -> Value {
-    let errors: Vec<Value> = errors
-        .into_iter()
-        .map(|(path, keyword)| json!({"path": path, "keyword": keyword}))
+fn decode(bytes: &[u8], shape: Shape) -> Result<Value, Vec<Fault>> {
+    let value = text::parse(bytes).map_err(|keyword| vec![Fault::new("", keyword)])?;
+    checks::check(&value, shape)?;
+    Ok(value)
+}
+
+fn refusal(faults: &[Fault]) -> Value {
+    let errors: Vec<Value> = faults
+        .iter()
+        .map(|fault| json!({"path": fault.path, "keyword": fault.keyword}))
         .collect();
     json!({"valid": false, "errors": errors})
 }

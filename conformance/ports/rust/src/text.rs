@@ -1,54 +1,92 @@
-//! The text stage: the places where serde_json and the document semantics differ.
+//! Bytes to a JSON value, which is the first stage, and back.
 
-use serde_json::{value::RawValue, Deserializer, Value};
+use serde::Deserialize;
+use serde_json::{Deserializer, Value};
+
+use crate::checks::MAX_SAFE_INTEGER;
 
 const MAX_BYTES: usize = 64 << 20;
 const MAX_DEPTH: i64 = 128;
 
-/// The document, or the keyword of its refusal.
-pub fn parse(text: &str) -> Result<Value, &'static str> {
-    let (strings, depth) = scan(text);
-    if text.len() > MAX_BYTES || depth > MAX_DEPTH {
+/// The value, or the keyword of the first fault in the order size, UTF-8, depth, syntax, range.
+pub fn parse(bytes: &[u8]) -> Result<Value, &'static str> {
+    if bytes.len() > MAX_BYTES {
         return Err("limit");
     }
+    let text = std::str::from_utf8(bytes).map_err(|_| "syntax")?;
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    // A raw value checks the grammar without reading numbers, so syntax outranks overflow.
-    // It lets a lone surrogate escape through, which reading each string catches.
-    let is_json = serde_json::from_str::<&RawValue>(text).is_ok();
-    if !is_json
-        || strings
-            .iter()
-            .any(|s| serde_json::from_str::<String>(s).is_err())
-    {
-        return Err("syntax");
+    if too_deep(text) {
+        return Err("limit");
     }
-    let mut reader = Deserializer::from_str(text);
-    reader.disable_recursion_limit(); // Its own stops at 127.
-    reader
-        .into_iter()
-        .next()
-        .and_then(Result::ok)
-        .ok_or("range")
+    // serde_json stops at the first fault, but bad syntax outranks an overflow that comes before it.
+    read(text).map_err(|_| match read(&with_small_numbers(text)) {
+        Ok(_) => "range",
+        Err(_) => "syntax",
+    })
 }
 
-/// The string literals, and the deepest nesting of brackets outside them.
-fn scan(text: &str) -> (Vec<&str>, i64) {
-    let (mut strings, mut depth, mut deepest) = (Vec::new(), 0, 0);
-    let mut opened = None;
-    let mut bytes = text.bytes().enumerate();
-    while let Some((index, byte)) = bytes.next() {
-        match (opened, byte) {
-            (Some(_), b'\\') => _ = bytes.next(),
-            (Some(start), b'"') => {
-                strings.push(&text[start..=index]);
-                opened = None;
-            }
-            (None, b'"') => opened = Some(index),
-            (None, b'[' | b'{') => depth += 1,
-            (None, b']' | b'}') => depth -= 1,
+/// The text of an envelope that has passed the checks.
+pub fn write(mut envelope: Value) -> String {
+    round_numbers(&mut envelope);
+    envelope.to_string()
+}
+
+/// A `number` field holds the nearest double, where `Value` keeps 64-bit integers exact. Any number
+/// beyond 2^53 is in such a field, since the contract's `integer` fields refuse it.
+fn round_numbers(value: &mut Value) {
+    if let Some(object) = value.as_object_mut() {
+        object.values_mut().for_each(round_numbers);
+    } else if let Some(number) = value.as_f64().filter(|n| n.abs() > MAX_SAFE_INTEGER) {
+        *value = number.into();
+    }
+}
+
+/// Parses without serde_json's own depth limit, which is one level short.
+fn read(text: &str) -> serde_json::Result<Value> {
+    let mut reader = Deserializer::from_str(text);
+    reader.disable_recursion_limit();
+    let value = Value::deserialize(&mut reader)?;
+    reader.end()?;
+    Ok(value)
+}
+
+fn too_deep(text: &str) -> bool {
+    let mut depth = 0;
+    scan(text).any(|(c, quoted)| {
+        match c {
+            '[' | '{' if !quoted => depth += 1,
+            ']' | '}' if !quoted => depth -= 1,
             _ => {}
         }
-        deepest = deepest.max(depth);
-    }
-    (strings, deepest)
+        depth > MAX_DEPTH
+    })
+}
+
+/// Cuts each run of digits to two: no number then overflows, and a leading zero is still wrong.
+fn with_small_numbers(text: &str) -> String {
+    let mut run = 0;
+    scan(text)
+        .filter_map(|(c, quoted)| {
+            run = if c.is_ascii_digit() && !quoted {
+                run + 1
+            } else {
+                0
+            };
+            (run <= 2).then_some(c)
+        })
+        .collect()
+}
+
+/// Each character, and whether it is within a string. The text need not be JSON.
+fn scan(text: &str) -> impl Iterator<Item = (char, bool)> + '_ {
+    let (mut quoted, mut escaped) = (false, false);
+    text.chars().map(move |c| {
+        match c {
+            _ if escaped => escaped = false,
+            '\\' if quoted => escaped = true,
+            '"' => quoted = !quoted,
+            _ => {}
+        }
+        (c, quoted)
+    })
 }
