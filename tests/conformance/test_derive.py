@@ -94,3 +94,15 @@ def test_generated_ports_pass_the_derived_cases_of_real_schemas(corpora, verb):
     maps = [f"--ref-map={host}={folder / 'schemas'}" for host in hosts]
     done = verb("conform", *(folder / "schemas" / name for name in names), *maps, CI="true")
     assert (len(names), done.returncode) == (10, 0), done.stdout
+
+
+def test_a_schema_for_keys_may_speak_of_members(oracle_for):
+    keys = {"maxLength": 1, "properties": {"a": {"type": "null"}}, "propertyNames": {"const": "a"}}
+    cases = derive(oracle_for({"propertyNames": keys}), "it").cases
+    assert {isinstance(case.expected.roundtrip, Accepted) for case in cases} == {True, False}
+
+
+def test_a_value_may_leave_its_first_rival_as_a_scalar(oracle_for):
+    rivals = [{"not": {"type": "boolean"}}, {"not": {"type": "null"}}]
+    cases = derive(oracle_for({"anyOf": [{"minProperties": 0}, *rivals]}), "it").cases
+    assert b"null" in {case.document for case in cases}

@@ -171,7 +171,9 @@ class Sampler:
     def _away_from(self, rivals: list[Site], goal: Goal, sites: list[Site], value: Json) -> Json:
         """`value`, changed so as to fail each of `rivals` where that leaves `goal` met."""
         beaten: list[Site] = []
-        for rival in rivals[:_READINGS] if isinstance(value, dict | list) else ():
+        for rival in rivals[:_READINGS]:
+            if not isinstance(value, dict | list):
+                break  # Perhaps since getting away from the last rival.
             for changed in islice(self._variations(goal, rival, sites, value), 60):
                 lost = not any(self.passes(site, changed) for site in (rival, *beaten))
                 if lost and _fits(goal, changed) and self.holds(goal, changed):

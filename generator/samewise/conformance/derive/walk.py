@@ -193,7 +193,7 @@ class Walk:
 
     def _key(self, spot: Spot, child: Site) -> Spot | None:
         host = self._sampler.best(replace(spot.goal, kind="object"))
-        if host is None:
+        if host is None or spot.is_key:
             return None
 
         def embed(name: Json) -> Json:
@@ -227,7 +227,10 @@ class Walk:
         return replace(spot, site=child, goal=goal, path=f"{spot.path} ({label})")
 
 
-def _inside(spot: Spot, host: Json, step: Step, child: Site, goal: Goal) -> Spot:
+def _inside(spot: Spot, host: Json, step: Step, child: Site, goal: Goal) -> Spot | None:
+    if spot.is_key:
+        return None  # A key has no members, whatever its schema says of them.
+
     def embed(value: Json) -> Json:
         return spot.embed(with_member(host, step, value))
 
