@@ -43,7 +43,7 @@ class Update:
         except OSError as error:
             # copytree reports a list of (source, copy, reason).
             cause = f"cannot write the package: {error.strerror or error.args[0][0][-1]}"
-            fix = "make room, or make it and its parent writable; nothing is half written"
+            fix = "it needs free space and a writable parent folder; nothing is half written"
             raise SamewiseError(cause, file=str(self.folder), fix=fix) from None
         if not self.new and not self.folder.is_symlink() and not any(self.folder.iterdir()):
             self.folder.rmdir()

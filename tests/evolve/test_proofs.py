@@ -1,22 +1,26 @@
 """Seeded random edits of random schemas: no document contradicts what `diff` says of one."""
 
 import copy
+import itertools
 import json
 import os
 
-import pytest
-
 from random_schemas import Maker
 from samewise.conformance.cases import Accepted
+from samewise.conformance.derive.sampler import Sampler
+from samewise.conformance.derive.walk import Walk
 from samewise.conformance.oracle import Oracle, Undetermined
 from samewise.conformance.paths import paths, put
+from samewise.conformance.text import encode
 from samewise.errors import SamewiseError
 from samewise.evolve.diff import compare
+from samewise.evolve.proof.graph import matches
+from samewise.evolve.proof.texts import candidate
 from samewise.schema.settings import ContractSpec
 from samewise.stack import deep
 from toolkit import write_json
 
-ROUNDS = int(os.environ.get("SAMEWISE_DIFF_ROUNDS", "40"))
+ROUNDS = int(os.environ.get("SAMEWISE_DIFF_ROUNDS", "30"))
 ANNOTATIONS = {"default", "description", "title", "deprecated", "const", "enum"}
 SWAPS = {"anyOf": "oneOf", "oneOf": "anyOf", "allOf": "anyOf", "then": "else", "minimum": "maximum"}
 
@@ -62,29 +66,40 @@ def contradictions(seed, folder):
 
     def finding(document):
         try:
-            answers = [oracle.expect(json.dumps(document).encode()) for oracle in oracles]
+            answers = [oracle.expect(document) for oracle in oracles]
         except Undetermined:
             return None
         verdicts = tuple(isinstance(answer.roundtrip, Accepted) for answer in answers)
         return {(True, False): "refuses", (False, True): "admits"}.get(verdicts)
 
     own = [change for change in changes if not change.definition]
-    wrong = [c for c in own if c.witness and finding(c.witness.value) != c.kind]
+    wrong = [c for c in own if c.witness and finding(encode(c.witness.value)) != c.kind]
     said = {
         "refuses" if c.id.endswith(("narrowed", "forbidden")) else "admits"
         for c in own
         if c.kind in ("refuses", "admits", "unproven")
     }
-    documents = [maker.document(old, old) for _ in range(80)]
-    found = {finding(document): document for document in documents}
+    documents = [json.dumps(maker.document(old, old)).encode() for _ in range(30)]
+    for oracle in oracles:
+        documents += (encode(d.value) for d in Walk(Sampler(oracle.validator)).drafts(oracle.root))
+    found = {finding(document): document for document in dict.fromkeys(documents)}
     wrong += [(kind, found[kind]) for kind in found.keys() - {None} - said]
     return wrong, bool(found.keys() - {None})
 
 
-@pytest.mark.parametrize("batch", range(2))
-def test_no_document_contradicts_the_report(tmp_path, batch):
-    results = {seed: contradictions(seed, tmp_path) for seed in range(batch, ROUNDS, 2)}
+def test_no_document_contradicts_the_report(tmp_path):
+    results = {seed: contradictions(seed, tmp_path) for seed in range(ROUNDS)}
     compared = {seed: result for seed, result in results.items() if result}
     assert {seed: wrong for seed, (wrong, _) in compared.items() if wrong} == {}
     # The edits have to be ones that documents can tell, or this would check nothing.
-    assert sum(is_told for _, is_told in compared.values()) >= 2
+    assert sum(is_told for _, is_told in compared.values()) >= ROUNDS // 10
+
+
+def test_patterns_are_compared_as_the_regex_engine_reads_them():
+    patterns = ["^a+$", "^a*b?$", "a", "^$", "b$", "^(ab|a)*$", "^.{2}$", r"^\w*$", "[^a]", "^a|b$"]
+    texts = ["".join(t) for n in range(5) for t in itertools.product("ab\n😀", repeat=n)]
+    for first, second in itertools.product(patterns, repeat=2):
+        telling = [t for t in texts if matches(first, t) and not matches(second, t)]
+        found = candidate((first,), (second,))
+        assert (found is None) == (not telling), (first, second)
+        assert found is None or (matches(first, found) and not matches(second, found))

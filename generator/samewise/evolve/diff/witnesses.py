@@ -9,6 +9,7 @@ from samewise.conformance.cases import Accepted, Refused
 from samewise.conformance.derive import patterns, structure
 from samewise.conformance.derive.probes import Prober
 from samewise.conformance.derive.sampler import Goal
+from samewise.conformance.derive.scalars import stated
 from samewise.conformance.paths import with_member
 from samewise.conformance.subschemas import children, conjuncts
 from samewise.contract.graphs import reachable
@@ -17,6 +18,7 @@ from samewise.evolve.diff.versions import Version, as_document
 from samewise.evolve.proof.gaps import Gap, Route
 from samewise.evolve.proof.graph import matches
 from samewise.evolve.proof.knowledge import Known, OtherKey, Step
+from samewise.evolve.proof.texts import candidate
 from samewise.schema.json import Json
 from samewise.schema.validator import Outcome, Site
 
@@ -87,6 +89,8 @@ class Search:
         samples = (ours.best(replace(goal, kind=k)) for k in structure.kinds(sites, goal.kind))
         plain = [sample.value for sample in samples if sample]
         yield from plain
+        if "pattern" in site.keywords:
+            yield candidate((*stated(sites, "pattern"),), (site.keywords["pattern"],))
         for _, value in Prober(theirs, Goal((site,)), site, thorough=True).probes():
             yield value
             yield from (p | value for p in plain if type(p) is dict and isinstance(value, dict))
@@ -127,8 +131,14 @@ class Search:
         sites = conjuncts(self.accepting.validator, goal.must)
         made = (islice(patterns.matching(pattern), 6) for pattern in step.patterns)
         for key in dict.fromkeys(
-            chain(*made, islice(self.accepting.sampler.spare_names(sites), 2), _SPARE_KEYS)
+            chain(
+                [candidate(step.patterns, step.missed) or "a"],
+                *made,
+                islice(self.accepting.sampler.spare_names(sites), 2),
+                _SPARE_KEYS,
+            )
         ):
             named = any(key in site.keywords.get("properties", ()) for site in sites)
+            named |= any(matches(pattern, key) for pattern in step.missed)
             if not named and all(matches(pattern, key) for pattern in step.patterns):
                 yield key

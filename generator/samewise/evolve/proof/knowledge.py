@@ -1,7 +1,7 @@
 """What follows for a value, and for its members, from the checks that it passes and fails."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -11,6 +11,7 @@ from samewise.contract.checks import ALWAYS, Assertion, CheckId, Kind
 from samewise.contract.graphs import reachable
 from samewise.contract.patterns.tree import Pattern
 from samewise.evolve.proof.graph import Graph, kind_of, matches
+from samewise.evolve.proof.texts import candidate
 from samewise.schema.json import SAFE_MAX, Json
 
 A = TypeVar("A")
@@ -48,9 +49,10 @@ class Known:
 
 @dataclass(frozen=True, slots=True)
 class OtherKey:
-    """Any key that no `properties` names, and that matches these patterns."""
+    """Any key that no `properties` names, and that matches some patterns and misses others."""
 
     patterns: tuple[str, ...] = ()
+    missed: tuple[str, ...] = ()
 
 
 Step = str | int | OtherKey
@@ -117,6 +119,11 @@ class Facts:
     @cached_property
     def signatures(self) -> set[Assertion]:
         return set(map(self.graph.signature, self.assertions))
+
+    @property
+    def patterns(self) -> tuple[str, ...]:
+        """What it matches, if it is a string."""
+        return tuple(a.pattern.source for a in self.all(c.Matches))
 
     @property
     def open_choices(self) -> list[c.Choice]:
@@ -214,10 +221,12 @@ class Facts:
         for pattern, check in wanted.patterns:
             yield from self._other_keys(check, (pattern.source,), ())
         if wanted.rest is not None:
-            yield from self._other_keys(wanted.rest, (), [p.source for p, _ in wanted.patterns])
+            yield from self._other_keys(
+                wanted.rest, (), tuple(p.source for p, _ in wanted.patterns)
+            )
 
     def _other_keys(
-        self, check: CheckId, matched: tuple[str, ...], missed: Iterable[str]
+        self, check: CheckId, matched: tuple[str, ...], missed: tuple[str, ...]
     ) -> Iterator[Duty]:
         sure: list[CheckId] = []
         forks: list[list[tuple[tuple[str, ...], CheckId]]] = []
@@ -233,8 +242,15 @@ class Facts:
             else:
                 sure.append(rest)
         # One fork covers every key. Leaving the others out only forgets something.
-        for patterns, inner in forks[0] if forks else [((), ALWAYS)]:
-            yield Duty(OtherKey((*matched, *patterns)), Known.of(*sure, inner), check)
+        fork = forks[0] if forks else [((), ALWAYS)]
+        everything = tuple(pattern for patterns, _ in fork for pattern in patterns)
+        naming = Facts(self.graph, Known.of(*(keys.check for keys in self.all(c.Keys)))).patterns
+        for patterns, inner in fork:
+            keys = OtherKey(
+                (*naming, *matched, *patterns), missed + (() if patterns else everything)
+            )
+            if candidate(keys.patterns, keys.missed) is not None:
+                yield Duty(keys, Known.of(*sure, inner), check)
 
 
 def _at_key(members: c.Members, key: str) -> list[CheckId]:

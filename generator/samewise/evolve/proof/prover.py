@@ -8,6 +8,7 @@ from samewise.contract import checks as c
 from samewise.contract.checks import Assertion, CheckId, Kind
 from samewise.evolve.proof.graph import COMPARE, Graph, divides, kind_of
 from samewise.evolve.proof.knowledge import Facts, Known, evaluators, spelled_out
+from samewise.evolve.proof.texts import candidate
 
 _STEPS = 20_000
 """For one question. A count and not a clock, so that every machine gives the same answer."""
@@ -223,6 +224,8 @@ class Prover:
         low, high = facts.integers if facts.kinds == Kind.INTEGER else facts.sizes(facts.kinds)
         if low > high or (facts.kinds == Kind.FRACTION and _bounds_cross(facts)):
             return True
+        if facts.kinds == Kind.STRING and candidate(facts.patterns, ()) is None:
+            return True
         if not depth:
             return False
         inner = [facts.member(key) for key in sorted(facts.required) if facts.kinds == Kind.OBJECT]
@@ -265,6 +268,8 @@ def _is_plain_consequence(facts: Facts, wanted: Assertion) -> bool:
             return any(divides(divisor, n) for n in units + [1] * (facts.kinds == Kind.INTEGER))
         case c.Size(_, kind, op, limit):
             return bool(COMPARE[op](facts.sizes(kind)[op[0] == "<"], limit))
+        case c.Matches(pattern):
+            return candidate(facts.patterns, (pattern.source,)) is None
         case c.Unique():
             return facts.sizes(Kind.ARRAY)[1] <= 1
         case c.Required(_, keys, None):
