@@ -75,6 +75,6 @@ def test_the_go_scanner_agrees_with_encoding_json_on_its_fuzzing_seeds():
 
 def test_a_package_has_only_the_helpers_that_it_uses(generated):
     plain = generated({"type": "string", "pattern": "\\ba"}, "go")["runtime.go"]
-    looking = generated({"type": "string", "pattern": "^(?!a)"}, "go")["runtime.go"]
+    looking = generated({"type": "string", "pattern": "a(?!a)"}, "go")["runtime.go"]
     assert ("type backtracker" in plain, "type backtracker" in looking) == (False, True)
     assert ('"regexp"' in plain, '"regexp"' in looking) == (True, False)

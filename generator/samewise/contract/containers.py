@@ -8,7 +8,7 @@ from samewise.contract.checks import ALWAYS, ANYTHING, CheckId, Kind, Value
 from samewise.contract.drafts import Draft, doc_of
 from samewise.contract.facts import Conjunction
 from samewise.contract.graphs import reachable
-from samewise.contract.merging import Merger
+from samewise.contract.merging import MAX_MERGED, Merger
 from samewise.contract.patterns.tree import Edge, Pattern, Repeat, Series
 from samewise.schema.json import Json
 
@@ -20,7 +20,7 @@ class Containers:
         self, merger: Merger, drafts: list[Draft], place: Callable[[Conjunction], s.Shape]
     ) -> None:
         self.merger, self.facts, self.drafts, self.place = merger, merger.facts, drafts, place
-        self.ceiling = 2000 + 2 * len(merger.table.checks)
+        self.ceiling = 300 + 2 * len(merger.table.checks)
         self.untyped: list[tuple[CheckId, str]] = []
         """Subschemas that no shape follows, so that no invariant below them could run, and why."""
         self.loose: list[tuple[CheckId, str]] = []
@@ -46,7 +46,7 @@ class Containers:
                 return s.AnyValue(kind)
             else:
                 return s.MapOf(item or s.ANY) if kind == Kind.OBJECT else s.ListOf(item or s.ANY)
-        if len(tops) > 1 and len(self.drafts) > self.ceiling:
+        if len(tops) > MAX_MERGED or (len(tops) > 1 and len(self.drafts) > self.ceiling):
             self.loose += [
                 (top, "merging it with the others would make too many types") for top in tops
             ]

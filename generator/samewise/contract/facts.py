@@ -1,5 +1,6 @@
 """What can be known of a value from the checks alone, without seeing it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, reduce
 from operator import and_, or_
@@ -11,6 +12,8 @@ Conjunction = tuple[CheckId, ...]
 """Checks that all apply to one value."""
 Tags = dict[str, frozenset[str]]
 """Members that, where an object has them, hold one of a few strings."""
+
+_MAX_UNTAGGED = 3
 
 
 def any_of(kinds: Iterable[Kind]) -> Kind:
@@ -205,6 +208,23 @@ class Facts:
             if len(sets) == len(tags) and sum(map(len, sets)) == len(frozenset().union(*sets)):
                 return key
         return None
+
+    def dispatch(self, choice: c.Choice) -> tuple[str | None, dict[Conjunction, list[str]]]:
+        """A member that narrows the choice, and its values by the branches that they leave."""
+        ways = self.alternatives(choice, Kind.OBJECT)
+        counts = Counter(key for (check,) in ways for key in self.tags(check))
+        key = self.tag_key(ways) or max(counts, key=counts.__getitem__, default="")
+        others = [check for (check,) in ways if key not in self.tags(check)]
+        if counts[key] < 2 or len(others) > _MAX_UNTAGGED:
+            return None, {}
+        by_value: dict[str, list[CheckId]] = {}
+        for (check,) in ways:
+            for value in sorted(self.tags(check).get(key, ())):
+                by_value.setdefault(value, []).append(check)
+        candidates: dict[Conjunction, list[str]] = {}
+        for value, checks in by_value.items():
+            candidates.setdefault((*checks, *others), []).append(value)
+        return key, candidates
 
 
 def _common(lists: Iterable[tuple[Value, ...] | None]) -> tuple[Value, ...] | None:

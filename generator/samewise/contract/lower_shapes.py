@@ -9,14 +9,12 @@ from samewise.contract.checks import Assertion, CheckId, Kind, Value
 from samewise.contract.containers import Containers
 from samewise.contract.drafts import Draft, doc_of
 from samewise.contract.facts import Conjunction
-from samewise.contract.merging import CONTAINERS, Merger
+from samewise.contract.merging import CONTAINERS, MAX_MERGED, Merger
 from samewise.contract.scalars import number_shape
 from samewise.contract.unions import Route, settle
 from samewise.schema.json import SAFE_MAX
 
 _GROUPS = (Kind.OBJECT, Kind.ARRAY, Kind.STRING, c.NUMBER, Kind.BOOLEAN)
-_MAX_MERGED = 8
-"""How many separate schemas one variant may be merged from."""
 
 
 class _Explosion(Exception):
@@ -142,7 +140,7 @@ class Shaper:
                 guard = ()  # Its own branches' guards say as much.
             routes += (replace(route, guard=guard + route.guard) for route in inner)
             fuel[0] -= 1
-            if fuel[0] < 0 or len(known) > _MAX_MERGED:
+            if fuel[0] < 0 or len(known) > MAX_MERGED:
                 raise _Explosion
         routes = list(dict.fromkeys(routes))
         if len(routes) > fuel[0] + 4 * sum(len(self.merger.spread(top, kinds)) for top in tops):

@@ -13,6 +13,8 @@ from samewise.contract.patterns.spelling import matches
 from samewise.contract.places import definition_key
 
 CONTAINERS = Kind.OBJECT | Kind.ARRAY
+MAX_MERGED = 8
+"""How many separate schemas one type may be merged from."""
 MAX_COMBINATIONS = 32
 """Several choices on one value become a union only if it has no more variants than this."""
 

@@ -261,23 +261,19 @@ class CheckWriter:
         fault = lang.fault(
             "no_match", HERE, choice.keyword, list(map(self.function, choice.checks))
         )
-        ways = facts.alternatives(choice, Kind.OBJECT)
-        key = facts.tag_key(ways)
+        key, candidates = facts.dispatch(choice)
         if key is None:
             return self._fail(~self._satisfied(choice, choice.checks), fault)
         matched = self.local("matched")
         cases = [
-            (sorted(facts.tags(check)[key]), lang.assign(matched, self.passes(check, "v")))
-            for (check,) in ways
-            if facts.tags(check)[key]
+            (tags, lang.assign(matched, self._satisfied(choice, checks)))
+            for checks, tags in candidates.items()
         ]
-        untagged = [
-            check
-            for check in choice.checks
-            if facts.kinds(check) != Kind.OBJECT or key not in facts.required(check)
-        ]
+        # With no tag of theirs, an object cannot pass the branches that require one.
+        barred = [i for i in choice.checks if key in facts.tags(i) and key in facts.required(i)]
+        untagged = [i for i in choice.checks if i not in barred or facts.kinds(i) != Kind.OBJECT]
         rest = self._satisfied(choice, untagged)
-        if all(key in facts.required(check) for (check,) in ways):
+        if all(check in barred for (check,) in facts.alternatives(choice, Kind.OBJECT)):
             rest = lang.every([~lang.is_kind("v", Kind.OBJECT), rest])
         lines = lang.let(matched, FALSE, changes=True)
         lines += lang.by_tag(key, cases, [] if rest == FALSE else lang.assign(matched, rest))
@@ -286,7 +282,7 @@ class CheckWriter:
     def _satisfied(self, choice: c.Choice, checks: Sequence[CheckId]) -> Cond:
         conds = [self.passes(check, "v") for check in checks]
         kinds = [kind for check in checks for kind in self.facts.kinds(check)]
-        if choice.keyword == "anyOf" or len(kinds) == len(set(kinds)):
+        if choice.keyword == "anyOf" or len(checks) < 2 or len(kinds) == len(set(kinds)):
             return self.lang.some(conds)
         return self.lang.exactly_one(conds)
 

@@ -67,6 +67,20 @@ def read_fields(m: object, v: dict[str, Any], fields: Fields) -> dict[str, Any]:
     return others
 
 
+Keys: TypeAlias = Mapping[str, tuple[str, object]]
+"""By field: its key, and its value when absent."""
+
+
+def write_fields(
+    m: object, keys: Keys, extras: Mapping[str, object] | None = None
+) -> dict[str, object]:
+    """The members of a wide model, from the few fields that were set."""
+    found = ((keys[name], x) for name, x in vars(m).items() if name in keys)
+    return {key: x for (key, absent), x in found if x is not absent} | {
+        **(extras or {})
+    }
+
+
 def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEncoder:
     def members(model: object) -> object:
         for cls in type(model).__mro__:

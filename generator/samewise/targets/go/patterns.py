@@ -14,15 +14,29 @@ _MAX_COUNT = 1000
 """regexp's limit on a repeat count, and on the product of nested ones."""
 
 
-def compiled(pattern: tree.Pattern) -> str:
+def without_leading_lookaheads(pattern: tree.Term) -> list[tuple[tree.Term, bool]]:
+    """Patterns that must each match, or if negated not: `^(?!a)b` is `^b` and not `^a`."""
+    start = tree.Edge("start")
+    refers = any(isinstance(term, tree.Backreference) for term in tree.walk(pattern))
+    if refers or not isinstance(pattern, tree.Series) or pattern.items[:1] != (start,):
+        return [(pattern, False)]
+    parts: list[tuple[tree.Term, bool]] = []
+    rest = pattern.items[1:]
+    while rest and isinstance(look := rest[0], tree.Look) and not look.behind:
+        parts.append((tree.Series((start, look.item)), look.negated))
+        rest = rest[1:]
+    return [*parts, (tree.Series((start, *rest)), False)]
+
+
+def compiled(pattern: tree.Term) -> str:
     """An expression of type func(string) bool."""
-    if small := automaton(pattern.tree):
+    if small := automaton(pattern):
         starts = ", ".join(map(str, small.starts))
         table = _digits(state for row in small.table for state in row)
         return f"automaton([]rune{{{starts}}}, {_digits(small.columns)}, {table})"
-    if not tree.needs_backtracking(pattern.tree):
-        return f"pattern(`{spell(_within_limit(pattern.tree)[0], _RE2)}`)"
-    program = compile_program(pattern.tree)
+    if not tree.needs_backtracking(pattern):
+        return f"pattern(`{spell(_within_limit(pattern)[0], _RE2)}`)"
+    program = compile_program(pattern)
     sets = (", ".join(f"{low}, {high + 1}" for low, high in ranges) for ranges in program.sets)
     code, listed = ", ".join(map(str, program.code)), ", ".join(f"{{{text}}}" for text in sets)
     return f"backtracker{{[]int{{{code}}}, [][]rune{{{listed}}}, {program.slots}}}.match"

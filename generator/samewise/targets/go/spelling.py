@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from samewise.contract.checks import NUMBER, Comparison, Kind, Value, kind_names
-from samewise.contract.patterns.tree import Pattern
+from samewise.contract.patterns.tree import Pattern, Term
 from samewise.contract.words import camel
 from samewise.schema.json import SAFE_MAX
 from samewise.targets.braces import BraceSpelling
-from samewise.targets.go.patterns import compiled
+from samewise.targets.go.patterns import compiled, without_leading_lookaheads
 from samewise.targets.shaking import Syntax
 from samewise.targets.spelling import TRUE, Cond, Spot
 from samewise.targets.text import Lines, indent, quoted
@@ -133,7 +133,11 @@ class GoSpelling(BraceSpelling):
         return self.relation(f"t.{'length' if kind == Kind.STRING else 'count'}({var})", op, limit)
 
     def matches(self, var: str, pattern: Pattern) -> Cond:
-        return self.test(f"{self.constant('matches', compiled(pattern))}(t.text({var}))")
+        def test(term: Term, negated: bool) -> Cond:
+            found = self.test(f"{self.constant('matches', compiled(term))}(t.text({var}))")
+            return ~found if negated else found
+
+        return self.every(test(*part) for part in without_leading_lookaheads(pattern.tree))
 
     def has(self, var: str, key: str) -> Cond:
         return self.test(f"t.has({var}, {quoted(key)})")

@@ -71,7 +71,7 @@ def generate(contract: Contract) -> Files:
         from_runtime = used & runtime.names
         helpers |= from_runtime
         local = ["from . import models, rules", f"from .runtime import {', '.join(from_runtime)}"]
-        future = ["from __future__ import annotations"] if file == "models.py" else []
+        future = ["from __future__ import annotations"] if file != "rules.py" else []
         files[file] = _module(
             file, [future, _imports(_STANDARD[file], used), _imports(local, used)], declarations
         )

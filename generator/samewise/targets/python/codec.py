@@ -4,7 +4,7 @@ from samewise.contract import shapes as s
 from samewise.contract.model import Contract
 from samewise.targets.api import api_values
 from samewise.targets.checking import CheckWriter
-from samewise.targets.python.names import EXTRAS, Names, absent
+from samewise.targets.python.names import EXTRAS, Names, absent, is_wide
 from samewise.targets.python.pending import pending_of
 from samewise.targets.python.readers import ReaderWriter
 from samewise.targets.python.rules import PythonRules
@@ -68,6 +68,14 @@ def _mapping(rows: list[str]) -> str:
 
 def _writer(name: str, cls: str, record: s.Record, fields: dict[str, str]) -> str:
     """One level only: the JSON encoder calls back for each model that it meets."""
+    if is_wide(record):
+        rows = [
+            f"{quoted(fields[f.key])}: ({quoted(f.key)}, {'...' if f.required else absent(f)}),"
+            for f in record.fields
+        ]
+        call = f"return write_fields(m, {name.upper()}{f', m.{EXTRAS}' if record.extras else ''})"
+        function = block(f"def {name}(m: {cls}) -> dict[str, object]", [call])
+        return "\n".join([*function, "", "", f"{name.upper()}: Keys = {_mapping(rows)}"])
     first = next((i for i, f in enumerate(record.fields) if not f.required), len(record.fields))
     leading = ", ".join(f"{quoted(f.key)}: m.{fields[f.key]}" for f in record.fields[:first])
     lines = [f"d: dict[str, object] = {{{leading}}}"]
