@@ -5,6 +5,8 @@ import json
 import pytest
 
 import samewise
+from samewise.schema.settings import ContractSpec
+from samewise.targets.packages import compile_contract
 from toolkit import write_json
 
 PLAIN = {"type": "object", "properties": {"on": {"enum": ["no", "2024-01-01"]}, "200": {}}}
@@ -87,6 +89,8 @@ def test_spellings_give_the_same_package(generated, text, file):
         pytest.param(" " * (2**24 + 1), "it.json", None, None, "16 MiB", id="large"),
         pytest.param(BOMB, "it.yaml", 22, None, "aliases expand", id="alias bomb"),
         ("a: &a [*a]\n", "it.yaml", 1, None, "limit of 200"),
+        ("type: string\ntype: object\n", "it.yaml", 2, None, "written twice"),
+        ("type: [string, null]\n", "it.yaml", 1, "/type/1", "in quotes"),
     ],
 )
 def test_refusals_name_the_place_and_the_cause(refusal, text, file, line, pointer, words):
@@ -128,3 +132,21 @@ def test_several_roots_share_a_common_type(tmp_path):
     assert files["typescript/shop/models.ts"].count("interface Money ") == 1
     assert files["typescript/shop/models.ts"].count("total?: Money;") == 2
     assert "export const RefundCodec" in files["typescript/shop/codec.ts"]
+
+
+def test_a_discriminator_follows_references_to_files(generated, tmp_path):
+    for name in ("Cat", "Dog"):
+        write_json(tmp_path / f"{name}.json", {"type": "object", "properties": {name: {}}})
+    discriminator = {"propertyName": "t", "mapping": {"cat": "./Cat.json"}}
+    branches = [{"$ref": "Cat.json"}, {"$ref": "./Dog.json"}]
+    write_json(tmp_path / "Pet.json", {"oneOf": branches, "discriminator": discriminator})
+    schemas = {name: {"$ref": f"{name}.json"} for name in ("Pet", "Cat")}
+    models = generated({"openapi": "3.0.3", "components": {"schemas": schemas}})["models.ts"]
+    assert 't: "cat";' in models and 't: "Dog";' in models
+    assert "export interface Cat {" in models and "export type Pet = PetCat | PetDog;" in models
+
+
+def test_a_misspelt_rule_keyword_is_pointed_out(tmp_path):
+    spec = ContractSpec("it", (write_json(tmp_path / "it.json", {"x-invariant": []}),))
+    (warning,) = compile_contract(spec, []).warnings
+    assert "did you mean x-invariants?" in warning

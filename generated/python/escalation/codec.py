@@ -3,6 +3,8 @@
 
 # fmt: off
 
+from __future__ import annotations
+
 from typing import Any
 
 from . import models, rules

@@ -31,7 +31,7 @@ def choose(self: models.Candidate) -> DecisionResult:
     misquoted: bool = any(
         len(claim.quote)
         < or_else(or_else(self.policy, models.Policy()).min_quote_length, 8)
-        or not (claim.quote in or_else(self.context, ""))
+        or claim.quote not in or_else(self.context, "")
         for claim in or_else(self.claims, list[models.Claim]())
     )
     unquoted: bool = (

@@ -3,6 +3,8 @@
 
 # fmt: off
 
+from __future__ import annotations
+
 import re
 from typing import Any
 

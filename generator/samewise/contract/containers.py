@@ -26,6 +26,7 @@ class Containers:
         self.loose: list[tuple[CheckId, str]] = []
         """Subschemas whose values are kept as JsonValue although they describe more, and why."""
         self._named: dict[tuple[Conjunction, Kind], s.Named] = {}
+        self._declaring: dict[tuple[CheckId, str], bool] = {}
         self._waiting: dict[s.TypeId, Kind] = {}
 
     def shape(self, tops: Conjunction, kind: Kind, stated: bool) -> s.Shape:
@@ -170,7 +171,10 @@ class Containers:
             either = self._either(conditional[key]) if key in conditional else None
             conjunction = self._nearest(parts, key, checks) if either is None else (*checks, either)
             if self.facts.kinds_of(conjunction):
-                guard = None if sealed else either
+                certain = (
+                    sealed or either is None or any(self._declares(part, key) for part in parts)
+                )
+                guard = None if certain else either
                 written = (*checks, *conditional.get(key, ()))
                 shape = self.place(conjunction)
                 present = key in required and guard is None
@@ -179,6 +183,23 @@ class Containers:
         if not sealed and conditional and self._unevaluated(parts, Kind.OBJECT):
             extras = s.ANY
         return s.Record(tuple(fields), extras, tuple(self.facts.flatten(tops, Kind.OBJECT)))
+
+    def _declares(self, check: CheckId, key: str) -> bool:
+        """Whether, by whichever branch an object passes, a typed declaration of the key holds."""
+        if (check, key) not in self._declaring:
+            own = (m.by_key[key] for m in self._members([check]) if key in m.by_key)
+            options = (
+                self.facts.alternatives(a, Kind.OBJECT) for a in self.facts.assertions(check)
+            )
+            self._declaring[check, key] = any(map(self.merger.is_typed, own)) or any(
+                ways
+                and all(
+                    any(self._declares(i, key) for i in (way if len(ways) == 1 else way[-1:]))
+                    for way in ways
+                )
+                for ways in options
+            )
+        return self._declaring[check, key]
 
     def _nearest(self, parts: list[CheckId], key: str, checks: Conjunction) -> Conjunction:
         """A declared member is not merged with a record that a pattern also applies to it."""

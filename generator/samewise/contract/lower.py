@@ -13,8 +13,10 @@ from samewise.contract.lower_rules import decision_nodes, lower_decision, lower_
 from samewise.contract.lower_shapes import Shaper
 from samewise.contract.merging import Merger
 from samewise.contract.model import Contract
+from samewise.contract.places import definition_key, file_stem
 from samewise.contract.sharing import memoized_checks
 from samewise.contract.type_names import TypeNames
+from samewise.contract.words import pascal
 from samewise.schema.bundle import Bundle
 from samewise.stack import deep
 
@@ -98,22 +100,27 @@ def _bearer(shaper: Shaper, check: CheckId, shape: s.Shape) -> s.TypeId | None:
         return _bearer(shaper, check, first) if plain else None
     merger, home = shaper.merger, shaper.merger.table.node(check)
 
+    def onward(inner: CheckId) -> list[CheckId]:
+        stops = inner != check and merger.is_definition(inner) and not is_namesake(inner)
+        return [] if stops else merger.branches(inner, c.ANYTHING)
+
+    def is_namesake(inner: CheckId) -> bool:
+        """As in `Cat: {$ref: Cat.yaml}`, where the two are one definition."""
+        node = merger.table.node(inner)
+        theirs, ours = (pascal(definition_key(n) or file_stem(n)) for n in (node, home))
+        return node.document is not home.document and merger.is_definition(inner) and theirs == ours
+
+    reached = reachable([check], onward)
+    homes = [merger.table.node(i) for i in reached if i == check or is_namesake(i)]
+
     def is_inside(top: CheckId) -> bool:
-        inner = reachable(
-            [check],
-            lambda i: (
-                [] if i != check and merger.is_definition(i) else merger.branches(i, c.ANYTHING)
-            ),
+        original, node = merger.copies.get(top, top), merger.table.node(top)
+        own = node in homes or not merger.is_definition(original)
+        within = (
+            h.document is node.document and f"{node.pointer}/".startswith(f"{h.pointer}/")
+            for h in homes
         )
-        original = merger.copies.get(top, top)
-        own = original == check or not merger.is_definition(original)
-        node = merger.table.node(top)
-        return (
-            own
-            and original in inner
-            and node.document is home.document
-            and f"{node.pointer}/".startswith(f"{home.pointer}/")
-        )
+        return own and original in reached and any(within)
 
     return shape.id if any(map(is_inside, draft.tops)) else None
 

@@ -17,8 +17,35 @@ from samewise.rules.types import Types
 from samewise.schema.bundle import Bundle, Node
 
 Steps = tuple[str | int, ...]
-_DECISION, _INVARIANTS = "x-decision", "x-invariants"
-_TAKEN = {"self", "math", "true", "false", "null", "in"}
+_KEYWORDS = _DECISION, _INVARIANTS = "x-decision", "x-invariants"
+_TAKEN = frozenset(
+    [
+        "self",
+        "math",
+        "true",
+        "false",
+        "null",
+        "in",
+        "as",
+        "break",
+        "const",
+        "continue",
+        "else",
+        "for",
+        "function",
+        "if",
+        "import",
+        "let",
+        "loop",
+        "namespace",
+        "package",
+        "return",
+        "var",
+        "void",
+        "while",
+    ]
+)
+"""Our own two names, and CEL's reserved words."""
 
 
 def decision_nodes(bundle: Bundle) -> dict[str, Node]:
@@ -103,6 +130,14 @@ def _refuse_stranded(shaper: Shaper, running: set[Node]) -> None:
     written = [check for check in range(len(table.checks)) if check not in table.derived]
     for check in written:
         node = table.node(check)
+        for key in node.contents if isinstance(node.contents, dict) else ():
+            near = key.lower()[:2] == "x-" and difflib.get_close_matches(
+                key.lower(), _KEYWORDS, 1, 0.9
+            )
+            if near and key not in _KEYWORDS:
+                table.warnings.append(
+                    str(node.error("this is not a rule", key, fix=f"did you mean {near[0]}?"))
+                )
         other_root = node in table.bundle.roots[1:]
         if (node.pointer or other_root) and merger.annotation(check, _DECISION) is not None:
             raise node.error("a decision must sit on the contract's first root", _DECISION)

@@ -11,6 +11,7 @@ from samewise.contract.graphs import reachable
 from samewise.contract.lower_checks import CheckTable
 from samewise.contract.patterns.spelling import matches
 from samewise.contract.places import definition_key
+from samewise.contract.scalars import number_shape
 
 CONTAINERS = Kind.OBJECT | Kind.ARRAY
 MAX_MERGED = 8
@@ -35,6 +36,12 @@ class Merger:
 
     def has_invariants(self, check: CheckId) -> bool:
         return self.annotation(check, "x-invariants") is not None
+
+    def _has_rules(self, check: CheckId) -> bool:
+        decision = self.annotation(check, "x-decision")
+        return self.has_invariants(check) or (
+            isinstance(decision, dict) and "input" not in decision
+        )
 
     def is_typed(self, check: CheckId) -> bool:
         return bool(self.facts.stated(check)) or self.is_structured(check)
@@ -78,9 +85,9 @@ class Merger:
             if len(ways := self.facts.alternatives(assertion, kinds)) > 1
             and any(self.matters(way[-1], kinds) for way in ways)
         ]
-        bare = not any(self.has_structure(part, kinds) for part in parts)
-        # Rules read members, and a union has none.
-        ruled = any(self.has_invariants(p) or self.annotation(p, "x-decision") for p in parts)
+        # Rules read members, which a record has more of than a union.
+        ruled = any(map(self._has_rules, parts))
+        bare = not ruled and not any(self.has_structure(part, kinds) for part in parts)
 
         def deserves(assertion: Assertion, ways: list[Conjunction]) -> bool:
             if isinstance(assertion, c.If):
@@ -204,7 +211,11 @@ class Merger:
         return False
 
     def _refines(self, new: CheckId, old: Conjunction, narrowing: bool) -> bool:
-        if not self.facts.kinds_of((*old, new)) or not self.is_typed(new):
+        if not self.facts.kinds_of((*old, new)):
+            return False
+        if narrowing and self._reading(old) != self._reading((*old, new)):
+            return True
+        if not self.is_typed(new):
             return False
         if not any(map(self.is_typed, old)):
             return True
@@ -213,8 +224,17 @@ class Merger:
             fresh = [part for part in self.spread(new, CONTAINERS) if part not in known]
             if any(self.has_structure(part, CONTAINERS) for part in fresh):
                 return True
-        before, after = (self.facts.values_of(checks, ANYTHING) for checks in (old, (*old, new)))
-        return narrowing and before != after
+        return False
+
+    def _reading(self, checks: Conjunction) -> tuple[object, ...]:
+        """What a member's field and the rules depend on, its own members and items aside."""
+        facts, kinds = self.facts, self.facts.kinds_of(checks)
+        defaults = (
+            self.annotation(part, "default") for part in facts.parts(checks, ANYTHING)[::-1]
+        )
+        default = next((value for value in defaults if value is not None), None)
+        stated = kinds if facts.stated_of(checks) else ANYTHING
+        return stated, facts.values_of(checks, ANYTHING), number_shape(self, checks, kinds), default
 
 
 def applied_to(members: c.Members, key: str) -> list[CheckId]:

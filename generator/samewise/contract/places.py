@@ -54,7 +54,9 @@ def word_for(keyword: str, key: str) -> str:
 def definition_key(node: Node) -> str | None:
     """The key of a subschema that sits directly in `$defs` or its like."""
     *_, (_, keyword, key) = (0, "", ""), *segments(node.pointer)
-    return key if keyword in DEFINITIONS else None
+    # A file of schemas under bare names, as OpenAPI projects keep them.
+    bare = node.pointer.count("/") == 1 and keyword not in node.dialect.keywords
+    return key if keyword in DEFINITIONS else keyword if bare else None
 
 
 def label(node: Node, bundle: Bundle) -> str:

@@ -1,14 +1,18 @@
 """The shape of a number: how wide an integer is, and when a number is an integer at all."""
 
+from typing import TYPE_CHECKING
+
 from samewise.contract import checks as c
 from samewise.contract import shapes as s
 from samewise.contract.checks import Kind
 from samewise.contract.facts import Conjunction
-from samewise.contract.merging import Merger
 from samewise.schema.json import INT64_MAX, SAFE_MAX
 
+if TYPE_CHECKING:
+    from samewise.contract.merging import Merger
 
-def number_shape(merger: Merger, conjunction: Conjunction, kinds: Kind) -> s.Scalar | None:
+
+def number_shape(merger: "Merger", conjunction: Conjunction, kinds: Kind) -> s.Scalar | None:
     """None where the schema does not ask for numbers, or no one type holds those it lists."""
     facts = merger.facts
     kinds &= c.NUMBER

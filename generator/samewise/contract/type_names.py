@@ -193,7 +193,7 @@ def _branch_word(contents: Any, steps: list[str]) -> str:
     others = [other["properties"] for other in branches if other is not branch]
     for key, member in branch["properties"].items():
         values = member.get("enum", [member.get("const")]) if isinstance(member, dict) else []
-        single = isinstance(values, list) and len(values) == 1 and isinstance(values[0], str)
+        single = isinstance(values, list) and 0 < len(values) < 4 and isinstance(values[0], str)
         if single and all(other.get(key) != member for other in others):
             return str(values[0])
     required = branch.get("required")

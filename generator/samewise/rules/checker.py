@@ -64,7 +64,8 @@ class Checker:
                 shape, arms = unify(self.types, [then, otherwise], node)
                 return t.Conditional(shape, condition, *arms)
             case "select":
-                return self._select(self._plain(inner[0]), node.text, node.at)
+                owner = self.types.plain(self.check(inner[0]), inner[0].at, union=True)
+                return self._select(owner, node.text, node.at)
             case "index":
                 return self._index(node)
             case _:
@@ -100,6 +101,8 @@ class Checker:
     def _select(self, owner: Expr, key: str, at: int) -> Expr:
         if isinstance(owner.type, s.MapOf):
             return t.Call(owner.type.item, "lookup", (owner, t.Constant(STRING, key)))
+        if isinstance(union := self.types.body(owner.type), s.Union):
+            return self._common(owner, union, key, at)
         has = self._field(owner, key, at)
         field, default = has.field, None
         if field.default is not None:
@@ -109,6 +112,25 @@ class Checker:
                 raise RuleError(at, f"the default of {key!r} is unusable: {error.cause}") from None
         present = field.required or has in self.present
         return t.Member(field.shape, owner, has.record, field, default, present)
+
+    def _common(self, owner: Expr, union: s.Union, key: str, at: int) -> Expr:
+        if not all(isinstance(self.types.body(variant), s.Record) for variant in union.variants):
+            raise RuleError(at, "this is not always an object; give its schema `type: object`")
+        found = [self._field(t.Variable(variant, "self"), key, at) for variant in union.variants]
+        shapes = {has.field.shape for has in found}
+        kinds = {self.types.canonical(shape) for shape in shapes}
+        # Enums and aliases differ only in name, but integers of two widths are held differently.
+        shape, *others = shapes if INT in kinds else kinds
+        if others or not isinstance(shape, s.Scalar) or not all(h.field.required for h in found):
+            raise RuleError(at, f"not every variant requires {key!r} as a scalar of one type")
+        assert isinstance(owner.type, s.Named)
+        return t.Common(shape, owner, owner.type.id, tuple((h.record, h.field) for h in found))
+
+    def _has(self, owner: Expr, key: str, at: int) -> Expr:
+        if isinstance(owner.type, s.MapOf):
+            return t.Call(BOOL, "has_key", (t.Constant(STRING, key), owner))
+        has = self._field(owner, key, at)
+        return t.Call(BOOL, "after", (owner, _WORDS["true"])) if has.field.required else has
 
     def _index(self, node: Syntax) -> Expr:
         owner, key = operands(self.types, node, [self.check(child) for child in node.children])
@@ -126,11 +148,7 @@ class Checker:
         if node.kind == "call" and name == "has":
             if len(args) != 1 or args[0].kind != "select":
                 raise RuleError(node.at, "has() takes one member, as in has(self.name)")
-            owner = self._plain(args[0].children[0])
-            if isinstance(owner.type, s.MapOf):
-                return t.Call(BOOL, "has_key", (t.Constant(STRING, args[0].text), owner))
-            has = self._field(owner, args[0].text, args[0].at)
-            return t.Call(BOOL, "after", (owner, _WORDS["true"])) if has.field.required else has
+            return self._has(self._plain(args[0].children[0]), args[0].text, args[0].at)
         if node.kind == "method":
             if name in _MACROS:
                 return self._macro(node)

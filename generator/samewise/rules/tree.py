@@ -93,6 +93,22 @@ class MakeList:
 
 
 @dataclass(frozen=True, slots=True)
+class MakeMap:
+    type: Shape
+    members: tuple[tuple[str, Expr], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Common:
+    """A scalar member that every variant of a union requires."""
+
+    type: Shape
+    owner: Expr
+    union: TypeId
+    fields: tuple[tuple[TypeId, Field], ...]
+
+
+@dataclass(frozen=True, slots=True)
 class MakeRecord:
     type: Shape
     record: TypeId
@@ -100,7 +116,18 @@ class MakeRecord:
 
 
 Expr = (
-    Constant | Variable | Member | Has | Call | Logic | Conditional | Macro | MakeList | MakeRecord
+    Constant
+    | Variable
+    | Member
+    | Has
+    | Call
+    | Logic
+    | Conditional
+    | Macro
+    | MakeList
+    | MakeMap
+    | MakeRecord
+    | Common
 )
 
 
@@ -134,7 +161,7 @@ def operands(expr: Expr) -> tuple[Expr, ...]:
             return ()
         case Member(owner=owner, default=default):
             return (owner,) if default is None else (owner, default)
-        case Has(owner=owner):
+        case Has(owner=owner) | Common(owner=owner):
             return (owner,)
         case Call(args=items) | MakeList(items=items):
             return items
@@ -144,7 +171,7 @@ def operands(expr: Expr) -> tuple[Expr, ...]:
             return condition, then, otherwise
         case Macro(items=items, body=body, only=only):
             return (items, body) if only is None else (items, only, body)
-        case MakeRecord(members=members):
+        case MakeRecord(members=members) | MakeMap(members=members):
             return tuple(value for _, value in members)
         case _:
             assert_never(expr)

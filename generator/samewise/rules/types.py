@@ -48,18 +48,20 @@ class Types:
             case _:
                 return shape
 
-    def plain(self, expr: Expr, at: int) -> Expr:
+    def plain(self, expr: Expr, at: int, *, union: bool = False) -> Expr:
         """The value ready for an operator: not null, and held as CEL holds it."""
         match self.body(expr.type) or expr.type:
             case s.Nullable(item):
-                return self.plain(t.Call(item, "not_null", (expr,), "null"), at)
+                return self.plain(t.Call(item, "not_null", (expr,), "null"), at, union=union)
             case s.Alias(item):
                 return self.plain(t.Call(item, "convert", (expr,)), at)
             case s.Enum() | s.Const() | s.Scalar():
                 return self.coerce(expr, self.canonical(expr.type), at)
+            case s.Union() if union:
+                return expr
             case s.Union() | s.Tuple() | s.AnyValue():
                 what = self.describe(expr.type)
-                cause = f"this is a {what}, and rules need one known type; give its schema a `type`"
+                cause = f"this is a {what}, and rules need one known `type` here"
                 raise RuleError(at, cause)
             case _:
                 return expr
@@ -160,8 +162,10 @@ class Types:
                 return t.Call(shape, "convert", (self.literal(value, item, at),))
             case s.ListOf(item), list() as items:
                 return t.MakeList(shape, tuple(self.literal(i, item, at) for i in items))
-            case s.MapOf(), dict() as members if not members:
-                return t.MakeList(shape, ())
+            case s.MapOf(item), dict() as members:
+                return t.MakeMap(
+                    shape, tuple((k, self.literal(v, item, at)) for k, v in members.items())
+                )
             case s.Record(fields), dict() as members if isinstance(shape, s.Named):
                 if all(field.key in members for field in fields if field.required):
                     given = (field for field in fields if field.key in members)

@@ -16,6 +16,7 @@ from jsonschema_specifications import REGISTRY as METASCHEMAS
 from samewise.errors import SamewiseError
 from samewise.schema import openapi
 from samewise.schema.dialects import DIALECTS, VOCABULARIES, Dialect, standard_dialect
+from samewise.schema.discriminators import discriminate
 from samewise.schema.json import join_pointer, split_pointer
 from samewise.schema.metaschema import check_schema
 from samewise.schema.reading import Source, parse, read_source
@@ -70,10 +71,26 @@ class Bundle:
         self._resources: dict[str, Node] = {}
         self._anchors: dict[tuple[str, str], Node] = {}
         self._dynamic: dict[str, dict[str, Node]] = {}
+        self._discriminated: list[Node] = []
 
     def add_root(self, path: Path, source: Source | None = None) -> None:
         """Add a root file. With `source`, that text is read in place of the file's."""
         self.roots.append(self._open(path, None, DIALECTS[self.settings.dialect], source))
+        if self.roots[-1].dialect.openapi:
+            self._settle_discriminators()
+
+    def _settle_discriminators(self) -> None:
+        """Follow every reference, so that all are found before anyone reads the schemas."""
+        followed = 0
+        while nodes := list(self._nodes.values())[followed:]:
+            followed += len(nodes)
+            for node in nodes:
+                if isinstance(reference := node.keywords.get("$ref"), str):
+                    self.resolve(node, reference, "$ref")
+        while self._discriminated:
+            node = self._discriminated.pop()
+            for steps in discriminate(self, node):
+                del self._nodes[node.document, join_pointer(node.pointer, *steps)]
 
     def child(self, node: Node, *steps: str | int) -> Node:
         """The subschema at `steps` below `node`."""
@@ -188,7 +205,7 @@ class Bundle:
 
     def _prepare(self, node: Node) -> None:
         if node.dialect.openapi:
-            openapi.translate(node.contents, node.dialect, node.document.source, node.pointer)
+            openapi.translate(node.contents, node.dialect)
         check_schema(node.contents, node.dialect, node.document.source, node.pointer)
 
     def _dialect_of(self, node: Node) -> Dialect:
@@ -224,6 +241,8 @@ class Bundle:
                 _imply_type(contents)
             if identify:
                 node = self._identify(node)
+            if node.dialect.openapi and "discriminator" in contents:
+                self._discriminated.append(node)
         self._nodes[node.document, node.pointer] = node
         for steps, child in subschemas(contents, node.dialect):
             inner = replace(node, contents=child, pointer=join_pointer(node.pointer, *steps))

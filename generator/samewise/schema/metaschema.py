@@ -50,5 +50,7 @@ def check_schema(schema: Any, dialect: Dialect, source: Source, pointer: str) ->
     if "type" in list(error.absolute_path)[-2:] and isinstance(error.instance, str):
         for near in difflib.get_close_matches(error.instance.lower(), _TYPES, 1, 0.5):
             fix = f"did you mean {near!r}?"
+    if "type" in list(error.absolute_path)[-2:] and error.instance is None:
+        fix = 'put "null" in quotes'
     place = join_pointer(pointer, *error.absolute_path)
     raise source.error(place, f"not a valid schema: {message}", fix)

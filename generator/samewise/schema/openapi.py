@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from samewise.schema.dialects import DIALECTS, Dialect, standard_dialect
-from samewise.schema.json import join_pointer, split_pointer
+from samewise.schema.json import join_pointer
 from samewise.schema.reading import Source
 from samewise.schema.walking import COMPONENTS, subschemas
 
@@ -31,18 +31,16 @@ def as_schema(document: dict[str, Any], source: Source) -> tuple[dict[str, Any],
         dialect = standard_dialect(str(document.get("jsonSchemaDialect"))) or DIALECTS["2020-12"]
     root: dict[str, Any] = {"openapi": version, "components": components}
     root["paths"] = document.get("paths")
-    root["anyOf"] = [{"$ref": _reference(name)} for name in sorted(schemas)]
+    root["anyOf"] = [{"$ref": reference_to(name)} for name in sorted(schemas)]
     return root, replace(dialect, openapi=version)
 
 
-def translate(schema: Any, dialect: Dialect, source: Source, pointer: str) -> None:
-    """Rewrite `nullable` and `discriminator`, here and below, as standard keywords."""
+def translate(schema: Any, dialect: Dialect) -> None:
+    """Rewrite 3.0's `nullable`, here and below, as standard keywords."""
     if not isinstance(schema, dict):
         return
-    for steps, child in list(subschemas(schema, dialect)):
-        translate(child, dialect, source, join_pointer(pointer, *steps))
-    if "discriminator" in schema:
-        _discriminate(schema, source, pointer)
+    for _, child in list(subschemas(schema, dialect)):
+        translate(child, dialect)
     if dialect.openapi == "3.0":
         if schema.get("required") == []:
             del schema["required"]
@@ -50,36 +48,14 @@ def translate(schema: Any, dialect: Dialect, source: Source, pointer: str) -> No
             _admit_null(schema)
 
 
-def _reference(name: str) -> str:
+def reference_to(name: str) -> str:
     return "#" + quote(join_pointer("", *COMPONENTS, name))
 
 
 def _admit_null(schema: dict[str, Any]) -> None:
-    combined = [key for key in ("$ref", "allOf", "anyOf", "oneOf") if key in schema]
+    combined: list[str] = [key for key in ("$ref", "allOf", "anyOf", "oneOf") if key in schema]
     if isinstance(schema.get("type"), str):
         schema["type"] = [schema["type"], "null"]
     if combined:
+        combined += ["discriminator"] if "discriminator" in schema else []
         schema["anyOf"] = [{key: schema.pop(key) for key in combined}, {"type": "null"}]
-
-
-def _discriminate(schema: dict[str, Any], source: Source, pointer: str) -> None:
-    discriminator = schema.pop("discriminator")
-    key = discriminator.get("propertyName") if isinstance(discriminator, dict) else None
-    mapping = discriminator.get("mapping", {}) if isinstance(key, str) else None
-    if not isinstance(mapping, dict) or not all(isinstance(v, str) for v in mapping.values()):
-        cause = "a discriminator needs a propertyName, and a mapping of text to text if it has one"
-        raise source.error(join_pointer(pointer, "discriminator"), cause)
-    targets = {tag: to if "/" in to or "." in to else _reference(to) for tag, to in mapping.items()}
-    branches = schema.get("oneOf", schema.get("anyOf"))
-    if not isinstance(branches, list):
-        required = schema.get("required", [])
-        if isinstance(required, list) and key not in required:
-            schema["required"] = [*required, key]
-        return
-    for index, branch in enumerate(branches):
-        reference = branch.get("$ref") if isinstance(branch, dict) else None
-        if isinstance(reference, str):
-            name = split_pointer("/" + reference)[-1]
-            tags = [tag for tag, to in targets.items() if to == reference] or [name]
-            pin = {"required": [key], "properties": {key: {"enum": tags}}}
-            branches[index] = {"type": "object", "allOf": [branch], **pin}

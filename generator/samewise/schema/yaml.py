@@ -59,6 +59,8 @@ def parse(name: str, text: str, max_depth: int, max_bytes: int) -> Any:
         for key, item in node.value:
             if not isinstance(key, ScalarNode):
                 raise refuse("a key that is not text", key.start_mark)
+            if key.value in own:
+                raise refuse(f"the key {key.value!r} is written twice", key.start_mark)
             if key.tag != _TAG + "merge":
                 own[key.value] = value(item)
                 continue

@@ -19,6 +19,8 @@ COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 class Code:
     text: str
     binds: int = ATOM
+    opposite: str = ""
+    """Its negation, where that has a spelling of its own."""
 
     def within(self, level: int) -> str:
         """The text, in parentheses if it binds more loosely than its place needs."""

@@ -49,6 +49,7 @@ class Inputs:
         )
         self._sizes = list(dict.fromkeys([1, 2, 3, 0, *(size for size in whole if size >= 0)]))
         self._random = Random(0)
+        self._last_string = "\0"
         self._choices: dict[tuple[Site, ...], Choices] = {}
         self.scalars: dict[Path, Choices] = {}
         """The places met so far that hold a single value."""
@@ -65,7 +66,12 @@ class Inputs:
         if not isinstance(sample.value, dict | list):
             self.scalars.setdefault(path, choices)
             is_extreme = choices.extreme and self._random.random() < 0.06
-            return self._pick(choices.extreme if is_extreme else choices.usual)
+            # Chance alone would seldom make two strings equal.
+            repeats = self._last_string in choices.usual and self._random.random() < 0.15
+            picked = self._pick(choices.extreme if is_extreme else choices.usual)
+            if isinstance(picked, str):
+                picked = self._last_string = self._last_string if repeats else picked
+            return picked
         if len(path) > _DEEPEST or (path and self._random.random() < 0.1):
             return self._pick(choices.usual)
 
@@ -108,6 +114,8 @@ class Inputs:
             if any(isinstance(value, str) for value in plain):
                 usual += [*_STRINGS, *("😀" * size for size in self._sizes)]
                 usual += [v for s in self._strings for v in (s, f"{s}z", f"z{s}", s.swapcase())]
+                # For a rule that tests both how a string starts and how long it is.
+                usual += [s.ljust(n, "z") for s in self._strings[:6] for n in self._sizes[-6:]]
 
             def valid(values: list[Json]) -> list[Json]:
                 held = (value for value in values if self._sampler.holds(Goal(sites), value))

@@ -30,6 +30,7 @@ NUMBERS: dict[str, Json] = {
     "the least double above zero": 5e-324,
     "a number that underflows": Verbatim("1e-999"),
     "a number that overflows": Verbatim("1e999"),
+    "an overflow before a syntax error": Verbatim("[1e999,]"),
     "NaN": Verbatim("NaN"),
 }
 BAD_NUMBERS: dict[str, Json] = {

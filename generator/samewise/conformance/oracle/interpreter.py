@@ -32,6 +32,10 @@ _CODES = {
     "found : _||_": "null",
     "found : @in": "null",
 }
+_TYPE_NAMES = frozenset(
+    ["bool", "bytes", "double", "dyn", "int", "list", "map", "null_type", "string", "type", "uint"]
+)
+"""The interpreter has variables of these names already."""
 _UNBOUND = re.compile(r'No value with name "(\w+)"')
 
 
@@ -78,8 +82,22 @@ def _has_without_defaults(rule: str) -> str:
     return rule
 
 
+def _renamed(rule: str, name: str) -> str:
+    items = tokens(rule)
+    for index in reversed(range(len(items))):
+        selected = index and items[index - 1].text == "."
+        called = index + 1 < len(items) and items[index + 1].text == "("
+        if items[index].text == name and not selected and not called:
+            rule = f"{rule[: items[index].end]}_samewise{rule[items[index].end :]}"
+    return rule
+
+
 def evaluate(rule: str, variables: dict[str, Any]) -> Any:
     """The rule's value. A variable may be a RuleError, which is raised only if it is needed."""
+    if clashing := _TYPE_NAMES.intersection(variables):
+        for name in clashing:
+            rule = _renamed(rule, name)
+        variables = {f"{k}_samewise" if k in clashing else k: v for k, v in variables.items()}
     bound = {name: value for name, value in variables.items() if not isinstance(value, RuleError)}
     result = program(rule, tuple(variables)).eval(data=bound)
     value = result.plain_value()

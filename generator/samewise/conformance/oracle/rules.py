@@ -117,8 +117,7 @@ class Evaluation:
                 if "default" in site.written:
                     default = site.written["default"]
                     outcomes = [self._validator.outcome(each, default) for each in sites]
-                    if all(outcome.valid for outcome in outcomes):
-                        yield name, Place.of(default, outcomes)
+                    yield name, Place.of(default, outcomes)
                     break
 
 

@@ -56,6 +56,10 @@ class Meanings:
                 operands = (items,)
             case t.MakeRecord(members=members):
                 label, operands = frozenset((f.key, of(value)) for f, value in members), ()
+            case t.MakeMap(members=entries):
+                label, operands = frozenset((key, of(value)) for key, value in entries), ()
+            case t.Common(fields=fields):
+                label = fields[0][1].key
             case t.Conditional() | t.MakeList():
                 label = None
             case _:

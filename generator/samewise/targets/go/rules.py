@@ -178,6 +178,11 @@ class GoRules(RuleWriter):
                 return self._call("mapWhere" if only else _MACROS[op], depth, items, *closures)
             case t.MakeList(shape, items):
                 return Code(f"{self.type(shape)}{{{', '.join(map(self.expression, items))}}}")
+            case t.MakeMap(shape, entries):
+                listed = ", ".join(f"{quoted(k)}: {self.expression(e)}" for k, e in entries)
+                return Code(f"{self.type(shape)}{{{listed}}}")
+            case t.Common():
+                return self._call(self._common(expr), depth, expr.owner)
             case t.MakeRecord(shape, record, members):
                 fields = self.names.fields(record)
                 pairs = []
@@ -188,6 +193,16 @@ class GoRules(RuleWriter):
                 return Code(f"{self.type(shape)}{{{', '.join(pairs)}}}")
             case _:
                 assert_never(expr)
+
+    def _common(self, expr: t.Common) -> str:
+        """A function that reads the member from whichever variant is set."""
+        name, lines = self.type(expr.type), ["switch {"]
+        for index, (record, field) in enumerate(expr.fields, 1):
+            variant = f"u.{self.names.variants(expr.union)[s.Named(record)]}"
+            lines.append("default:" if index == len(expr.fields) else f"case {variant} != nil:")
+            lines.append(f"\treturn {name}({variant}.{self.names.fields(record)[field.key]})")
+        head = f"func(u {self.type(expr.owner.type)}) {name} {{"
+        return "\n\t".join([head, *lines, "}"]) + "\n}"
 
     def _constant(self, expr: t.Constant) -> Code:
         value = expr.value

@@ -174,7 +174,10 @@ class ReaderWriter:
 
     def _elements(self, item: s.Shape, pending: Pending, var: str, kind: Kind) -> tuple[Lines, str]:
         each = f"{var}_item"
-        lines, value = self._convert(item, pending, each, ANYTHING)
+        if isinstance(item, s.ListOf | s.MapOf):  # Python allows only 20 nested loops.
+            lines, value = list[str](), f"{self.reader(item, pending)}({each})"
+        else:
+            lines, value = self._convert(item, pending, each, ANYTHING)
         if value == each:
             values = var if kind == Kind.ARRAY else f"{var}.values()"
             return block(f"for {each} in {values}", lines) if lines else [], var

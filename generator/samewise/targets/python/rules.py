@@ -37,7 +37,16 @@ _FUNCTIONS = {
 
 class PythonRules(RuleWriter):
     def __init__(self, contract: Contract, names: Names, runtime: frozenset[str]) -> None:
-        reserved = {*keyword.kwlist, *_BUILTINS, *runtime, "models", "choose", "tuple"}
+        reserved = {
+            *keyword.kwlist,
+            *_BUILTINS,
+            *runtime,
+            "models",
+            "choose",
+            "tuple",
+            "type",
+            "getattr",
+        }
         super().__init__(contract, frozenset(reserved), snake)
         self.names = names
 
@@ -74,7 +83,7 @@ class PythonRules(RuleWriter):
                     "set_or_else" if unset else "or_else", self._attribute(expr), default
                 )
             case t.Has(field=field):
-                return Code(f"{self._attribute(expr)} is not {absent(field)}", r.COMPARISON)
+                return _test(Code(self._attribute(expr)), "is not", Code(absent(field)))
             case t.Call():
                 return self._operation(expr)
             case t.Logic(_, op, left, right) if t.can_fail(left):
@@ -94,6 +103,11 @@ class PythonRules(RuleWriter):
                     if items
                     else f"{self.type(shape)}()"
                 )
+            case t.MakeMap(shape, pairs):
+                listed = ", ".join(f"{literal(k)}: {self.expression(e)}" for k, e in pairs)
+                return Code(f"{{{listed}}}" if pairs else f"{self.type(shape)}()")
+            case t.Common():
+                return self._common(expr)
             case t.MakeRecord(shape, record, members):
                 fields = self.names.fields(record)
                 return self._call(
@@ -105,6 +119,14 @@ class PythonRules(RuleWriter):
     def _attribute(self, expr: t.Member | t.Has) -> str:
         name = self.names.fields(expr.record)[expr.field.key]
         return f"{self._code(expr.owner).within(r.ATOM)}.{name}"
+
+    def _common(self, expr: t.Common) -> Code:
+        owner = self._code(expr.owner).within(r.ATOM)
+        names = {record: self.names.fields(record)[field.key] for record, field in expr.fields}
+        if len(set(names.values())) == 1:
+            return self._call(self.type(expr.type), f"{owner}.{next(iter(names.values()))}")
+        by_class = ", ".join(f"{self.type(s.Named(i))}: {literal(n)}" for i, n in names.items())
+        return self._call(self.type(expr.type), f"getattr({owner}, {{{by_class}}}[type({owner})])")
 
     def _macro(self, expr: t.Macro) -> Code:
         name, body = self.variable(expr.variable), self._code(expr.body)
@@ -150,6 +172,8 @@ class PythonRules(RuleWriter):
         if op in r.ARITHMETIC:
             return exact(infix(codes[0], op, codes[1], r.ARITHMETIC[op]))
         match op:
+            case "!" if codes[0].opposite:
+                return Code(codes[0].opposite, r.COMPARISON)
             case "!":
                 return Code(f"not {codes[0].within(r.ATOM)}", r.NOT)
             case "negate":
@@ -159,9 +183,9 @@ class PythonRules(RuleWriter):
             case "in" if s.NUMBER in s.leaves(args[0].type):
                 return self._call("is_in", *texts)
             case "in" | "has_key":
-                return infix(codes[0], "in", codes[1], r.COMPARISON)
+                return _test(codes[0], "in", codes[1])
             case "contains" if not all(map(t.can_fail, args)):
-                return infix(codes[1], "in", codes[0], r.COMPARISON)
+                return _test(codes[1], "in", codes[0])
             case "contains":  # `in` would meet the operands' errors in the other order.
                 return Code(f"{codes[0].within(r.ATOM)}.find({texts[1]}) >= 0", r.COMPARISON)
             case "startsWith" | "endsWith":
@@ -170,7 +194,7 @@ class PythonRules(RuleWriter):
                 operands = texts if len(args) > 1 else [f"non_empty({texts[0]})"]
                 return self._call("min" if op == "least" else "max", *operands)
             case "is_null":
-                return infix(codes[0], "is", Code("None"), r.COMPARISON)
+                return _test(codes[0], "is", Code("None"))
             case "not_null":
                 return self._call("not_null", texts[0], literal(expr.code))
             case "convert" if expr.code == "overflow":
@@ -181,3 +205,9 @@ class PythonRules(RuleWriter):
                 return self._call(self.type(expr.type), *texts)
             case _:
                 return codes[0]
+
+
+def _test(left: Code, op: str, right: Code) -> Code:
+    opposite = {"in": "not in", "is": "is not", "is not": "is"}[op]
+    yes, no = (infix(left, word, right, r.COMPARISON).text for word in (op, opposite))
+    return Code(yes, r.COMPARISON, no)

@@ -120,7 +120,9 @@ class TypeScriptRules(RuleWriter):
                     return Code(self._read(expr))
                 if default is None:
                     return self._call("need", self._read(expr), string(field.key))
-                if s.admits_null(shape) or isinstance(default, t.MakeList | t.MakeRecord | t.Call):
+                if s.admits_null(shape) or isinstance(
+                    default, t.MakeList | t.MakeMap | t.MakeRecord | t.Call
+                ):
                     return self._call(f"orElse<{self.type(shape)}>", self._read(expr), default)
                 return Code(f"{self._read(expr)} ?? {self.expression(default)}", r.CONDITIONAL)
             case t.Has():
@@ -138,12 +140,14 @@ class TypeScriptRules(RuleWriter):
             case t.Macro():
                 return self._macro(expr)
             case t.MakeList(shape, items):
-                text = (
-                    "{}"
-                    if isinstance(shape, s.MapOf)
-                    else f"[{', '.join(map(self.expression, items))}]"
+                code = Code(f"[{', '.join(map(self.expression, items))}]")
+                return code if items else self._cast(code, shape)
+            case t.MakeMap(_, pairs):
+                return Code(
+                    braced([f"{key(k, in_literal=True)}: {self.expression(e)}" for k, e in pairs])
                 )
-                return Code(text) if items else self._cast(Code(text), shape)
+            case t.Common(_, owner, _, fields):
+                return Code(self._code(owner).within(r.ATOM) + access(fields[0][1].key))
             case t.MakeRecord(members=members):
                 return Code(
                     braced(
