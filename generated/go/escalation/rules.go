@@ -12,13 +12,20 @@ type DecisionResult struct {
 
 // choose finds the first case that holds. Decide adds the check of its output.
 func choose(self Candidate) DecisionResult {
-	misquoted := exists(orElse(ifList(self.Claims), []Claim{}), func(claim Claim) bool {
-		return textSize(claim.Quote) < orElse(orElse(self.Policy, Policy{}).MinQuoteLength, 8) || !strings.Contains(orElse(self.Context, ""), claim.Quote)
+	claims := orElse(ifList(self.Claims), []Claim{})
+	policy := orElse(self.Policy, Policy{})
+	minQuoteLength := orElse(policy.MinQuoteLength, 8)
+	context := orElse(self.Context, "")
+	requireQuotes := orElse(policy.RequireQuotes, false)
+	threshold := orElse(policy.Threshold, 0.7)
+	checks := orElse(ifList(self.Checks), []Check{})
+	misquoted := exists(claims, func(claim Claim) bool {
+		return textSize(claim.Quote) < minQuoteLength || !strings.Contains(context, claim.Quote)
 	})
-	unquoted := orElse(orElse(self.Policy, Policy{}).RequireQuotes, false) && int64(len(orElse(ifList(self.Claims), []Claim{}))) == 0
-	unsure := self.Confidence != nil && need(self.Confidence, "confidence") < orElse(orElse(self.Policy, Policy{}).Threshold, 0.7)
+	unquoted := requireQuotes && int64(len(claims)) == 0
+	unsure := self.Confidence != nil && need(self.Confidence, "confidence") < threshold
 	hedged := self.Certainty != nil && isIn(string(need(self.Certainty, "certainty")), []string{"uncertain", "guessing"})
-	if exists(orElse(ifList(self.Checks), []Check{}), func(checkValue Check) bool {
+	if exists(checks, func(checkValue Check) bool {
 		return !checkValue.Passed
 	}) {
 		return DecisionResult{"failed_check", Outcome{Verdict: VerdictEscalate, Reason: ReasonFailedCheck}}
@@ -35,10 +42,10 @@ func choose(self Candidate) DecisionResult {
 	if self.Verifier != nil && need(self.Verifier, "verifier").Independent {
 		return DecisionResult{"verified", Outcome{Verdict: VerdictAccept, Reason: ReasonVerified}}
 	}
-	if int64(len(orElse(ifList(self.Claims), []Claim{}))) > 0 {
+	if int64(len(claims)) > 0 {
 		return DecisionResult{"grounded", Outcome{Verdict: VerdictAccept, Reason: ReasonGrounded}}
 	}
-	if int64(len(orElse(ifList(self.Checks), []Check{}))) > 0 {
+	if int64(len(checks)) > 0 {
 		return DecisionResult{"well_formed", Outcome{Verdict: VerdictAccept, Reason: ReasonWellFormed}}
 	}
 	if self.Confidence != nil || self.Certainty != nil || self.Verifier != nil {

@@ -12,24 +12,31 @@ type DecisionResult struct {
 
 // choose finds the first case that holds. Decide adds the check of its output.
 func choose(self CalibrationInput) DecisionResult {
+	lowerIsBetter := orElse(self.Prediction.LowerIsBetter, false)
+	measured := orElse(self.Measurement.Measured, true)
+	sample := orElse(self.Measurement.Sample, 0)
+	band := orElse(self.Band, EvalBand{})
+	minSample := orElse(band.MinSample, 0)
+	intentionalFloor := orElse(self.Prediction.IntentionalFloor, false)
+	calibratedMax := orElse(band.CalibratedMax, 0.1)
 	claimed := self.Prediction.Claimed
 	realized := self.Measurement.Realized
-	worse := pick(orElse(self.Prediction.LowerIsBetter, false), realized > claimed, realized < claimed)
+	worse := pick(lowerIsBetter, realized > claimed, realized < claimed)
 	gap := math.Abs(realized - claimed)
 	residual := least(pick(math.Abs(claimed) <= 1e-09, gap, float64(gap/math.Abs(claimed))), 2.0)
-	if !orElse(self.Measurement.Measured, true) {
+	if !measured {
 		return DecisionResult{"unmeasured", Score{Verdict: VerdictInsufficient}}
 	}
-	if orElse(self.Measurement.Sample, 0) < orElse(orElse(self.Band, EvalBand{}).MinSample, 0) {
+	if sample < minSample {
 		return DecisionResult{"thin_sample", Score{Verdict: VerdictInsufficient}}
 	}
-	if orElse(self.Prediction.IntentionalFloor, false) && worse {
+	if intentionalFloor && worse {
 		return DecisionResult{"floor_breached", Score{Verdict: VerdictOverClaim, CalibErr: Ptr(least(gap, 2.0))}}
 	}
-	if orElse(self.Prediction.IntentionalFloor, false) {
+	if intentionalFloor {
 		return DecisionResult{"floor_held", Score{Verdict: VerdictCalibrated, CalibErr: Ptr(0.0)}}
 	}
-	if residual <= orElse(orElse(self.Band, EvalBand{}).CalibratedMax, 0.1) {
+	if residual <= calibratedMax {
 		return DecisionResult{"within_band", Score{Verdict: VerdictCalibrated, CalibErr: Ptr(residual)}}
 	}
 	if worse {

@@ -28,24 +28,26 @@ class DecisionResult:
 
 def choose(self: models.Candidate) -> DecisionResult:
     """The first case that holds. `decide` adds the check of its output."""
+    claims: list[models.Claim] = or_else(self.claims, list[models.Claim]())
+    policy: models.Policy = or_else(self.policy, models.Policy())
+    min_quote_length: int = or_else(policy.min_quote_length, 8)
+    context: str = or_else(self.context, "")
+    require_quotes: bool = or_else(policy.require_quotes, False)
+    threshold: float = or_else(policy.threshold, 0.7)
+    checks: list[models.Check] = or_else(self.checks, list[models.Check]())
     misquoted: bool = any(
-        len(claim.quote)
-        < or_else(or_else(self.policy, models.Policy()).min_quote_length, 8)
-        or claim.quote not in or_else(self.context, "")
-        for claim in or_else(self.claims, list[models.Claim]())
+        len(claim.quote) < min_quote_length or claim.quote not in context
+        for claim in claims
     )
-    unquoted: bool = (
-        or_else(or_else(self.policy, models.Policy()).require_quotes, False)
-        and len(or_else(self.claims, list[models.Claim]())) == 0
+    unquoted: bool = require_quotes and len(claims) == 0
+    unsure: bool = (
+        self.confidence is not None and need(self.confidence, "confidence") < threshold
     )
-    unsure: bool = self.confidence is not None and need(
-        self.confidence, "confidence"
-    ) < or_else(or_else(self.policy, models.Policy()).threshold, 0.7)
     hedged: bool = self.certainty is not None and need(self.certainty, "certainty") in [
         "uncertain",
         "guessing",
     ]
-    if any(not check.passed for check in or_else(self.checks, list[models.Check]())):
+    if any(not check.passed for check in checks):
         return DecisionResult(
             "failed_check",
             models.Outcome(
@@ -80,14 +82,14 @@ def choose(self: models.Candidate) -> DecisionResult:
                 verdict=models.Verdict.ACCEPT, reason=models.Reason.VERIFIED
             ),
         )
-    if len(or_else(self.claims, list[models.Claim]())) > 0:
+    if len(claims) > 0:
         return DecisionResult(
             "grounded",
             models.Outcome(
                 verdict=models.Verdict.ACCEPT, reason=models.Reason.GROUNDED
             ),
         )
-    if len(or_else(self.checks, list[models.Check]())) > 0:
+    if len(checks) > 0:
         return DecisionResult(
             "well_formed",
             models.Outcome(

@@ -26,37 +26,38 @@ class DecisionResult:
 
 def choose(self: models.CalibrationInput) -> DecisionResult:
     """The first case that holds. `decide` adds the check of its output."""
+    lower_is_better: bool = or_else(self.prediction.lower_is_better, False)
+    measured: bool = or_else(self.measurement.measured, True)
+    sample: int = or_else(self.measurement.sample, 0)
+    band: models.EvalBand = or_else(self.band, models.EvalBand())
+    min_sample: int = or_else(band.min_sample, 0)
+    intentional_floor: bool = or_else(self.prediction.intentional_floor, False)
+    calibrated_max: float = or_else(band.calibrated_max, 0.1)
     claimed: float = self.prediction.claimed
     realized: float = self.measurement.realized
-    worse: bool = (
-        realized > claimed
-        if or_else(self.prediction.lower_is_better, False)
-        else realized < claimed
-    )
+    worse: bool = realized > claimed if lower_is_better else realized < claimed
     gap: float = abs(realized - claimed)
     residual: float = min(
         gap if abs(claimed) <= 1e-09 else divide(gap, abs(claimed)), 2.0
     )
-    if not or_else(self.measurement.measured, True):
+    if not measured:
         return DecisionResult(
             "unmeasured", models.Score(verdict=models.Verdict.INSUFFICIENT)
         )
-    if or_else(self.measurement.sample, 0) < or_else(
-        or_else(self.band, models.EvalBand()).min_sample, 0
-    ):
+    if sample < min_sample:
         return DecisionResult(
             "thin_sample", models.Score(verdict=models.Verdict.INSUFFICIENT)
         )
-    if or_else(self.prediction.intentional_floor, False) and worse:
+    if intentional_floor and worse:
         return DecisionResult(
             "floor_breached",
             models.Score(verdict=models.Verdict.OVER_CLAIM, calib_err=min(gap, 2.0)),
         )
-    if or_else(self.prediction.intentional_floor, False):
+    if intentional_floor:
         return DecisionResult(
             "floor_held", models.Score(verdict=models.Verdict.CALIBRATED, calib_err=0.0)
         )
-    if residual <= or_else(or_else(self.band, models.EvalBand()).calibrated_max, 0.1):
+    if residual <= calibrated_max:
         return DecisionResult(
             "within_band",
             models.Score(verdict=models.Verdict.CALIBRATED, calib_err=residual),

@@ -11,11 +11,18 @@ export interface DecisionResult {
 
 /** The first case that holds. `decide` adds the check of its output. */
 export function choose(self: models.Candidate): DecisionResult {
-  const misquoted: boolean = orElse<models.Claim[]>(self.claims, ([] as models.Claim[])).some((claim) => codePoints(claim.quote) < (orElse<models.Policy>(self.policy, {}).min_quote_length ?? 8) || !(self.context ?? "").includes(claim.quote));
-  const unquoted: boolean = (orElse<models.Policy>(self.policy, {}).require_quotes ?? false) && (orElse<models.Claim[]>(self.claims, ([] as models.Claim[])).length as number) === 0;
-  const unsure: boolean = self.confidence !== undefined && need(self.confidence, "confidence") < (orElse<models.Policy>(self.policy, {}).threshold ?? 0.7);
+  const claims: models.Claim[] = orElse<models.Claim[]>(self.claims, ([] as models.Claim[]));
+  const policy: models.Policy = orElse<models.Policy>(self.policy, {});
+  const minQuoteLength: number = policy.min_quote_length ?? 8;
+  const context: string = self.context ?? "";
+  const requireQuotes: boolean = policy.require_quotes ?? false;
+  const threshold: number = policy.threshold ?? 0.7;
+  const checks: models.Check[] = orElse<models.Check[]>(self.checks, ([] as models.Check[]));
+  const misquoted: boolean = claims.some((claim) => codePoints(claim.quote) < minQuoteLength || !context.includes(claim.quote));
+  const unquoted: boolean = requireQuotes && (claims.length as number) === 0;
+  const unsure: boolean = self.confidence !== undefined && need(self.confidence, "confidence") < threshold;
   const hedged: boolean = self.certainty !== undefined && isIn(need(self.certainty, "certainty"), ["uncertain", "guessing"]);
-  if (orElse<models.Check[]>(self.checks, ([] as models.Check[])).some((check) => !check.passed)) {
+  if (checks.some((check) => !check.passed)) {
     return { case: "failed_check", output: { verdict: "ESCALATE", reason: "FAILED_CHECK" } };
   }
   if (misquoted || unquoted) {
@@ -30,10 +37,10 @@ export function choose(self: models.Candidate): DecisionResult {
   if (self.verifier !== undefined && need(self.verifier, "verifier").independent) {
     return { case: "verified", output: { verdict: "ACCEPT", reason: "VERIFIED" } };
   }
-  if (orElse<models.Claim[]>(self.claims, ([] as models.Claim[])).length > 0) {
+  if (claims.length > 0) {
     return { case: "grounded", output: { verdict: "ACCEPT", reason: "GROUNDED" } };
   }
-  if (orElse<models.Check[]>(self.checks, ([] as models.Check[])).length > 0) {
+  if (checks.length > 0) {
     return { case: "well_formed", output: { verdict: "ACCEPT", reason: "WELL_FORMED" } };
   }
   if (self.confidence !== undefined || self.certainty !== undefined || self.verifier !== undefined) {

@@ -11,24 +11,31 @@ export interface DecisionResult {
 
 /** The first case that holds. `decide` adds the check of its output. */
 export function choose(self: models.CalibrationInput): DecisionResult {
+  const lowerIsBetter: boolean = self.prediction.lower_is_better ?? false;
+  const measured: boolean = self.measurement.measured ?? true;
+  const sample: number = self.measurement.sample ?? 0;
+  const band: models.EvalBand = orElse<models.EvalBand>(self.band, {});
+  const minSample: number = band.min_sample ?? 0;
+  const intentionalFloor: boolean = self.prediction.intentional_floor ?? false;
+  const calibratedMax: number = band.calibrated_max ?? 0.1;
   const claimed: number = self.prediction.claimed;
   const realized: number = self.measurement.realized;
-  const worse: boolean = (self.prediction.lower_is_better ?? false) ? realized > claimed : realized < claimed;
+  const worse: boolean = lowerIsBetter ? realized > claimed : realized < claimed;
   const gap: number = Math.abs(realized - claimed);
   const residual: number = least([Math.abs(claimed) <= 1e-09 ? gap : gap / Math.abs(claimed), 2.0]);
-  if (!(self.measurement.measured ?? true)) {
+  if (!measured) {
     return { case: "unmeasured", output: { verdict: "INSUFFICIENT" } };
   }
-  if ((self.measurement.sample ?? 0) < (orElse<models.EvalBand>(self.band, {}).min_sample ?? 0)) {
+  if (sample < minSample) {
     return { case: "thin_sample", output: { verdict: "INSUFFICIENT" } };
   }
-  if ((self.prediction.intentional_floor ?? false) && worse) {
+  if (intentionalFloor && worse) {
     return { case: "floor_breached", output: { verdict: "OVER_CLAIM", calib_err: least([gap, 2.0]) } };
   }
-  if (self.prediction.intentional_floor ?? false) {
+  if (intentionalFloor) {
     return { case: "floor_held", output: { verdict: "CALIBRATED", calib_err: 0.0 } };
   }
-  if (residual <= (orElse<models.EvalBand>(self.band, {}).calibrated_max ?? 0.1)) {
+  if (residual <= calibratedMax) {
     return { case: "within_band", output: { verdict: "CALIBRATED", calib_err: residual } };
   }
   if (worse) {

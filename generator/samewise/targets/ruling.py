@@ -9,6 +9,7 @@ from samewise.contract import shapes as s
 from samewise.contract.model import Contract
 from samewise.contract.words import Namespace
 from samewise.rules import tree as t
+from samewise.rules.hoisting import hoist_defaults
 
 CONDITIONAL, OR, AND, NOT, COMPARISON, SUM, PRODUCT, UNARY, ATOM = range(9)
 ARITHMETIC = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "%": PRODUCT}
@@ -78,9 +79,9 @@ class RuleWriter(ABC):
             for type_id, rules in self.invariants.items()
             for name, rule in rules
         ]
-        decision = self.contract.decision
-        if decision is None:
+        if self.contract.decision is None:
             return {"invariants": invariants, "decision": None}
+        decision = hoist_defaults(self.contract.decision)
         lets = [
             {
                 "name": self.variable(v),
