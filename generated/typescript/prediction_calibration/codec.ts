@@ -74,7 +74,7 @@ const pattern = /^fak-calibrate\/v1(?:\.\d+)?$/u;
 function checkCalibration(v: unknown, r?: Report): boolean {
   if (!checkCalibrationInput(v, r)) return false;
   if (isObject(v)) {
-    if (!("verdict" in v) && missing(r, v, "required", "verdict")) return false;
+    if (v["verdict"] === undefined && missing(r, v, "required", "verdict")) return false;
   }
   return true;
 }

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 
 from samewise.contract.words import pascal
-from samewise.targets.spelling import MEMBER, Cond, Spelling, Spot
+from samewise.targets.spelling import MEMBER, Cases, Cond, Spelling
 from samewise.targets.text import Lines, indent
 
 
@@ -31,11 +31,7 @@ class BraceSpelling(Spelling):
         return self.relation(f"countTrue({', '.join(cond.yes for cond in conds)})", "==", 1)
 
     def members(
-        self,
-        cases: Sequence[tuple[str, Callable[[Spot], Lines]]],
-        rest: Lines,
-        required: Sequence[str],
-        missing: Callable[[Cond], Lines],
+        self, cases: Cases, rest: Lines, required: Sequence[str], missing: Callable[[Cond], Lines]
     ) -> Lines:
         # One pass over what the document has: real objects use few of the members they may.
         counted = {key for key, _ in cases}.intersection(required)

@@ -46,6 +46,8 @@ class Spot:
 
 HERE, KEY = Spot("v"), Spot("k")
 MEMBER, ITEM = Spot("x", "k"), Spot("x", "i")
+Cases = Sequence[tuple[str, Callable[[Spot], Lines]]]
+"""Declared members, each with what to run on its value."""
 
 
 class Spelling(ABC):
@@ -104,6 +106,21 @@ class Spelling(ABC):
             for a in arguments
         ]
 
+    def fetch_each(
+        self,
+        cases: Cases,
+        required: Sequence[str],
+        missing: Callable[[Cond], Lines],
+        fetch: str,
+    ) -> Lines:
+        """Look up each declared member. `fetch` is the statement for that, less its key."""
+        lines = missing(~self.every(self.has("v", key) for key in required))
+        for key, build in cases:
+            body = build(Spot("x", self.quote(key)))
+            fetched = [fetch.format(self.quote(key))] if self.uses(body, "x") else []
+            lines += self.when(self.has("v", key), fetched + body)
+        return lines
+
     def uses(self, lines: Lines, name: str) -> bool:
         return name in self.syntax.used("\n".join(lines))
 
@@ -148,11 +165,7 @@ class Spelling(ABC):
 
     @abstractmethod
     def members(
-        self,
-        cases: Sequence[tuple[str, Callable[[Spot], Lines]]],
-        rest: Lines,
-        required: Sequence[str],
-        missing: Callable[[Cond], Lines],
+        self, cases: Cases, rest: Lines, required: Sequence[str], missing: Callable[[Cond], Lines]
     ) -> Lines:
         """Visit the declared members, then the rest as MEMBER; call `missing` on what is absent."""
 

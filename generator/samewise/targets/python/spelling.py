@@ -8,7 +8,7 @@ from samewise.contract.words import snake
 from samewise.targets.python.names import literal
 from samewise.targets.python.patterns import compiled
 from samewise.targets.shaking import Syntax
-from samewise.targets.spelling import FALSE, KEY, TRUE, Cond, Spelling, Spot
+from samewise.targets.spelling import FALSE, KEY, TRUE, Cases, Cond, Spelling, Spot
 from samewise.targets.text import Lines, indent, quoted
 
 SYNTAX = Syntax(
@@ -71,17 +71,9 @@ class PythonSpelling(Spelling):
         return block(f"match tag_of(v, {quoted(key)})", lines) if lines else []
 
     def members(
-        self,
-        cases: Sequence[tuple[str, Callable[[Spot], Lines]]],
-        rest: Lines,
-        required: Sequence[str],
-        missing: Callable[[Cond], Lines],
+        self, cases: Cases, rest: Lines, required: Sequence[str], missing: Callable[[Cond], Lines]
     ) -> Lines:
-        lines = missing(~self.every(self.has("v", key) for key in required))
-        for key, build in cases:
-            body = build(Spot("x", quoted(key)))
-            fetch = [f"x = v[{quoted(key)}]"] if self.uses(body, "x") else []
-            lines += self.when(self.has("v", key), fetch + body)
+        lines = self.fetch_each(cases, required, missing, "x = v[{}]")
         declared = [key for key, _ in cases]
         listed = self.is_string_among(KEY.var, declared, known=True) if declared and rest else FALSE
         return lines + self.each_member(self.when(~listed, rest))

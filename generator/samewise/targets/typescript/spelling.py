@@ -1,7 +1,7 @@
 """The statements and conditions of checks, in TypeScript, over the parsed value."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from samewise.contract.checks import Comparison, Kind, Value, kind_names
 from samewise.contract.patterns.spelling import ECMASCRIPT, spell
@@ -9,7 +9,7 @@ from samewise.contract.patterns.tree import Edge, Look, Pattern, Series, walk
 from samewise.contract.words import camel
 from samewise.targets.braces import BraceSpelling
 from samewise.targets.shaking import Syntax
-from samewise.targets.spelling import OPPOSITE, TRUE, Cond, Spot
+from samewise.targets.spelling import OPPOSITE, TRUE, Cases, Cond, Spot
 from samewise.targets.text import Lines, indent
 from samewise.targets.typescript.names import INHERITED, literal, string
 
@@ -21,6 +21,8 @@ SYNTAX = Syntax(
 )
 _STRICT = {"==": "===", "!=": "!=="}
 _MAX_COMPARED = 4
+_MAX_FETCHED = 12
+"""Up to this many members of an open object, fetching each beats visiting all."""
 
 
 class TypeScriptSpelling(BraceSpelling):
@@ -79,6 +81,13 @@ class TypeScriptSpelling(BraceSpelling):
 
     def tag(self, key: str) -> str:
         return f"tagOf(v, {string(key)})"
+
+    def members(
+        self, cases: Cases, rest: Lines, required: Sequence[str], missing: Callable[[Cond], Lines]
+    ) -> Lines:
+        if rest or len(cases) > _MAX_FETCHED:
+            return super().members(cases, rest, required, missing)
+        return self.fetch_each(cases, required, missing, "const x = v[{}];")
 
     def each_member(self, body: Lines) -> Lines:
         value = ["const x = v[k];"] if self.uses(body, "x") else []
@@ -154,7 +163,7 @@ class TypeScriptSpelling(BraceSpelling):
     def has(self, var: str, key: str) -> Cond:
         if key in INHERITED:
             return self.test(f"Object.hasOwn({var}, {string(key)})")
-        return Cond(f"{string(key)} in {var}", f"!({string(key)} in {var})")
+        return self.relation(f"{var}[{string(key)}]", "!=", "undefined")
 
     def helper(self, name: str, var: str, *texts: str) -> Cond:
         return self.test(f"{camel(name)}({', '.join([var, *map(string, texts)])})")
