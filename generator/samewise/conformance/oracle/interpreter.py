@@ -31,6 +31,7 @@ _CODES = {
     "found : _&&_": "null",
     "found : _||_": "null",
     "found : @in": "null",
+    "must be numeric": "null",
 }
 _TYPE_NAMES = frozenset(
     ["bool", "bytes", "double", "dyn", "int", "list", "map", "null_type", "string", "type", "uint"]
