@@ -2,6 +2,7 @@
 """The helpers that this package uses."""
 
 import contextlib
+import gc
 import json
 import math
 import re
@@ -346,6 +347,13 @@ class Codec(Generic[T]):
 
         With `defaults`, absent members are given the schema's defaults.
         """
+        if len(text) > 65_536 and gc.isenabled():
+            # The collector would walk the growing tree again and again, and find no cycle.
+            gc.disable()
+            try:
+                return self.decode(text, defaults=defaults, max_bytes=max_bytes)
+            finally:
+                gc.enable()
         value = parse(text, max_bytes)
         if not defaults:
             try:

@@ -1,6 +1,7 @@
 """Takes a document through its stages: text, checks, integer width, invariants."""
 
 import contextlib
+import gc
 import json
 import sys
 import threading
@@ -160,6 +161,13 @@ class Codec(Generic[T]):
 
         With `defaults`, absent members are given the schema's defaults.
         """
+        if len(text) > 65_536 and gc.isenabled():
+            # The collector would walk the growing tree again and again, and find no cycle.
+            gc.disable()
+            try:
+                return self.decode(text, defaults=defaults, max_bytes=max_bytes)
+            finally:
+                gc.enable()
         value = parse(text, max_bytes)
         if not defaults:
             try:

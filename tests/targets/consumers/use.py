@@ -1,5 +1,6 @@
 """Uses a generated package as its vendor would. It prints "ok" if all is as documented."""
 
+import gc
 import math
 import typing
 
@@ -40,4 +41,5 @@ assert faults(lambda: order.decode('{"id": 1}', max_bytes=8)) == [("", "limit")]
 assert faults(lambda: order.BoxCodec.from_value({"walls": "4"})) == [("/walls", "type")]
 assert order.BoxCodec.to_value(order.BoxCodec.decode('{"walls": 3.0}')) == {"walls": 3}
 assert typing.get_type_hints(order.Order)["box"] == order.Box | None
+assert faults(lambda: order.decode(" " * 100_000)) == [("", "syntax")] and gc.isenabled()
 print("ok")
