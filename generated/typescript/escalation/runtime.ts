@@ -83,10 +83,9 @@ export function parse(input: string | Uint8Array, maxBytes: number): Parsed {
   let text = typeof input === "string" ? input : decodeUtf8(input);
   if (text === undefined || !isWellFormed(text)) throw refusal("syntax", "is not valid UTF-8");
   if (text.charCodeAt(0) === 0xfeff) text = text.slice(1);
-  const escapes = text.includes("\\");
   const opens = text.length > 2 * MAX_DEPTH ? count(text, "{") + count(text, "[") : 0;
   // JSON.parse would build all of a huge nest before we could refuse it.
-  const surveyed = opens > 1_000_000 || MAYBE_WIDE.test(text);
+  const surveyed = opens > 1_000_000 || MAYBE_LARGE.test(text) || maybeMinusZero(text);
   const wide = surveyed && survey(text);
   let value: unknown;
   try {
@@ -97,11 +96,20 @@ export function parse(input: string | Uint8Array, maxBytes: number): Parsed {
   }
   // Brackets that the value does not account for are in strings, or in members that were repeated.
   if (!surveyed && opens > MAX_DEPTH && opens - containers(value, 32) > MAX_DEPTH - 32) survey(text);
-  if (escapes && hasLoneEscape(text)) throw refusal("syntax", "holds half a surrogate pair");
+  if (text.includes("\\u") && hasLoneEscape(text)) throw refusal("syntax", "holds half a surrogate pair");
   return { value: wide ? parseExactly(text) : value, wide };
 }
 
-const MAYBE_WIDE = /\d(?:\d{15}|[eE][+\d])|-0(?!\.)/;
+// Sixteen digits or an exponent, but not within a word. V8 searches twice as fast with the digits written out.
+const MAYBE_LARGE = /\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d(?<![\w."]\d{16})|\d[eE][+\d]\d*(?![\w"-])/;
+
+function maybeMinusZero(text: string): boolean {
+  for (let at = text.indexOf("-0"); at >= 0; at = text.indexOf("-0", at + 2)) {
+    const next = text.charCodeAt(at + 2);
+    if (next !== 0x2e && !(next >= 0x30 && next <= 0x39)) return true;
+  }
+  return false;
+}
 
 function count(text: string, character: string): number {
   let found = 0;
@@ -114,7 +122,10 @@ function containers(value: unknown, levels: number): number {
   if (typeof value !== "object" || value === null || levels === 0) return 0;
   let found = 1;
   if (Array.isArray(value)) {
-    for (let i = 0; i < value.length; i++) found += containers(value[i], levels - 1);
+    for (let i = 0; i < value.length; i++) {
+      const item: unknown = value[i];
+      if (typeof item === "object") found += containers(item, levels - 1);
+    }
   } else {
     for (const key in value) {
       const member = (value as { [key: string]: unknown })[key];

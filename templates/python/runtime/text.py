@@ -18,17 +18,36 @@ def _constant(name: str) -> Any:
     raise refusal("syntax", f"{name} is not JSON")
 
 
+def _real(literal: str) -> float:
+    number = float(literal)
+    if math.isinf(number):
+        raise OverflowError(literal[:40])
+    return number
+
+
+def _integer(literal: str) -> int | float:
+    exact = len(literal) < 19 or (
+        len(literal) < 21 and -(2**63) <= int(literal) < 2**64
+    )
+    return int(literal) if exact else _real(literal)
+
+
+_EXACT = json.JSONDecoder(
+    parse_float=_real, parse_int=_integer, parse_constant=_constant
+)
+
+
 _scan: Callable[[str, int], tuple[Any, int]] = vars(
     json.JSONDecoder(parse_constant=_constant)
 )["scan_once"]
 
 
-# Digits become 0, E becomes e and braces become brackets, so that a few substring
-# searches can rule out the rare cases.
+# A document's outline is its numbers and its structure. Digits become 0, E becomes e and
+# braces become brackets, so that a few short searches can rule out the rare cases.
 _OUTLINE = bytes.maketrans(b"123456789E+{}", b"000000000e0[]")
 
 
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]"'))
+_NOT_OUTLINE = bytes(set(range(256)) - set(b'0123456789eE+-.,"[]{}'))
 
 
 def parse(text: str | bytes, max_bytes: int = MAX_BYTES) -> Any:
@@ -40,8 +59,8 @@ def parse(text: str | bytes, max_bytes: int = MAX_BYTES) -> Any:
         source = text if isinstance(text, str) else str(text, "utf-8")
     except UnicodeError:
         raise refusal("syntax", "is not valid UTF-8") from None
-    outline = data.translate(_OUTLINE)
-    if outline.count(b"[") > MAX_DEPTH and _is_too_deep(outline):
+    outline = data.translate(_OUTLINE, _NOT_OUTLINE)
+    if len(outline) > MAX_DEPTH < outline.count(b"[") and _is_too_deep(data, outline):
         raise refusal("limit", f"is nested deeper than {MAX_DEPTH}")
     if outline.find(b"0e000") < 0 and outline.find(b"0000000000000000000") < 0:
         try:
@@ -55,17 +74,22 @@ def parse(text: str | bytes, max_bytes: int = MAX_BYTES) -> Any:
     return _parse_slowly(source)
 
 
-def _is_too_deep(outline: bytes) -> bool:
-    if b"\\" in outline:
-        outline = outline.replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = outline.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
-    marks = b"".join(marks.split(b'"')[::2]) if b'"' in marks else marks
+_QUOTING = re.compile(rb'\\[\\"]')
+
+
+def _is_too_deep(data: bytes, outline: bytes) -> bool:
+    if 0x5C in data:
+        outline = _QUOTING.sub(b"", data).translate(_OUTLINE, _NOT_OUTLINE)
+    quoted = outline.translate(None, b"0e-.,")
+    marks = quoted.translate(None, b'"')
+    if len(quoted) - len(marks) != 2 * quoted.count(b'""'):  # A string holds brackets.
+        marks = b"".join(quoted.replace(b'""', b"").split(b'"')[::2])
     # Each round strips the innermost pairs. A few rounds settle real documents.
     rest = marks
-    for _ in range(16):
-        rest = rest.replace(b"[]", b"")
-        if len(rest) <= MAX_DEPTH - 16:
+    for stripped in range(1, 17):
+        if rest.count(b"[") - rest.count(b"[]") + stripped <= MAX_DEPTH:
             return False
+        rest = rest.replace(b"[]", b"")
     depth = 0
     for mark in marks:
         depth += 1 if mark == 0x5B else -1
@@ -74,30 +98,18 @@ def _is_too_deep(outline: bytes) -> bool:
     return False
 
 
-def _parse_slowly(source: str) -> Any:
-    overflows: list[str] = []
-
-    def real(literal: str) -> float:
-        number = float(literal)
-        if math.isinf(number):
-            overflows.append(literal)
-        return number
-
-    def integer(literal: str) -> int | float:
-        exact = len(literal) <= 20 and -(2**63) <= int(literal) < 2**64
-        return int(literal) if exact else real(literal)
-
-    decoder = json.JSONDecoder(
-        parse_float=real, parse_int=integer, parse_constant=_constant
-    )
+def _parse_slowly(source: str, decoder: json.JSONDecoder = _EXACT) -> Any:
     try:
         value = decoder.decode(source.removeprefix("\ufeff"))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise refusal("syntax", f"is not JSON: {error.msg}: {place}") from None
-    _refuse_lone_surrogates(source)
-    if overflows:
-        raise refusal("range", f"holds {overflows[0][:40]}, which no binary64 can")
+    except OverflowError as error:
+        # A fault of syntax further on comes first.
+        _parse_slowly(source, json.JSONDecoder(parse_int=len, parse_constant=_constant))
+        raise refusal("range", f"holds {error}, which no binary64 can") from None
+    if "\\" in source:
+        _refuse_lone_surrogates(source)
     return value
 
 
@@ -107,7 +119,9 @@ _SURROGATES = re.compile(
 
 
 def _refuse_lone_surrogates(source: str) -> None:
-    if "\\u" in source and any(_SURROGATES.findall(source.replace("\\\\", "__"))):
+    if _SURROGATES.search(source) and any(
+        _SURROGATES.findall(source.replace("\\\\", "__"))
+    ):
         raise refusal("syntax", "holds half a surrogate pair")
 
 
