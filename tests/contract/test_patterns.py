@@ -90,14 +90,22 @@ def test_random_patterns_match_as_ecma_262_says(trial, language):
 
 
 @pytest.mark.parametrize(
-    "source", ["^(a+)+$", "^(a|a)*$", r"^(\w+\s?)*$", "(a|ab|b)*c", "^([a-z]+.)+$"]
+    "source", ["^(a+)+$", "^(a|a)*$", r"^(\w+\s?)*$", "^(a|ab|b)*c", "^([a-z]+.)+$"]
 )
 def test_explosive_patterns_are_recognised(source):
     assert can_explode(parse(source).tree)
 
 
 @pytest.mark.parametrize(
-    "source", ["^(a+b)+$", r"^\w+(\.\w+)*$", "^([0-9a-f]{2})+$", "^a*a*$", "(ab|ac)*"]
+    "source", ["^(a+b)+$", r"^\w+(\.\w+)*$", "^([0-9a-f]{2})+$", "^a*a*$", "^(ab|ac)*$"]
 )
 def test_harmless_patterns_are_left_alone(source):
     assert not can_explode(parse(source).tree)
+
+
+@pytest.mark.parametrize(
+    ("source", "same"),
+    [(".*x.*", "x"), ("(a+)*b+", "b"), ("^x-.*", "^x-"), ("a{2,}b{3,5}", "a{2}b{3}"), (".*", "")],
+)
+def test_what_is_optional_at_an_unanchored_end_is_not_searched_for(source, same):
+    assert parse(source).tree == parse(same).tree

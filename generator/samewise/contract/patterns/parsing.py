@@ -18,6 +18,7 @@ from samewise.contract.patterns.tree import (
     Term,
     expanded_size,
     needs_backtracking,
+    trimmed,
 )
 
 MAX_NESTING = 60
@@ -45,7 +46,7 @@ def parse(source: str) -> Pattern:
         tree = _Parser(source, survey).whole()
     if expanded_size(tree) > (MAX_BACKTRACKING_SIZE if needs_backtracking(tree) else MAX_SIZE):
         raise PatternError("its counted repeats are too large; use minLength and maxLength")
-    return Pattern(source, tree)
+    return Pattern(source, tree if survey.references else trimmed(tree))
 
 
 class _Parser:

@@ -88,5 +88,19 @@ def expanded_size(term: Term) -> int:
     return times * (1 + sum(map(expanded_size, children(term))))
 
 
+def trimmed(term: Term) -> Term:
+    """A pattern that is found in the same texts, less what is optional at an unanchored end.
+
+    A backtracking search for `.*x` takes quadratic time, and one for `x` does not.
+    """
+    items: list[Term] = list(term.items) if isinstance(term, Series) else [term]
+    for end in (0, -1):
+        while items and isinstance(last := items[end], Repeat) and not last.least:
+            del items[end]
+        if items and isinstance(last := items[end], Repeat):
+            items[end] = last.item if last.least == 1 else Repeat(last.item, last.least, last.least)
+    return items[0] if len(items) == 1 else Series(tuple(items))
+
+
 def needs_backtracking(term: Term) -> bool:
     return any(isinstance(inner, Look | Backreference) for inner in walk(term))

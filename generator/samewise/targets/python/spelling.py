@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from samewise.contract.checks import NUMBER, Comparison, Kind, Value
-from samewise.contract.patterns.tree import Pattern
+from samewise.contract.patterns.tree import Pattern, Series
 from samewise.contract.words import snake
 from samewise.targets.python.names import literal
 from samewise.targets.python.patterns import compiled
@@ -135,6 +135,8 @@ class PythonSpelling(Spelling):
         return self.relation(f"len({var})", op, limit)
 
     def matches(self, var: str, pattern: Pattern) -> Cond:
+        if pattern.tree == Series(()):
+            return TRUE
         value = compiled(pattern)
         search = f"{self.constant('_PATTERN', value)}.search({var})"
         return ~_identity(search, "None") if value.startswith("re.") else self.test(search)
