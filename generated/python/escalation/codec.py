@@ -111,8 +111,7 @@ def _read_candidate(v: Any) -> models.Candidate:
     else:
         m.checks = None
     if "verifier" in v:
-        x = v["verifier"]
-        m.verifier = _read_verifier(x)
+        m.verifier = _read_verifier(v["verifier"])
         n += 1
     else:
         m.verifier = None
@@ -133,8 +132,7 @@ def _read_candidate(v: Any) -> models.Candidate:
     else:
         m.certainty = None
     if "policy" in v:
-        x = v["policy"]
-        m.policy = _read_policy(x)
+        m.policy = _read_policy(v["policy"])
         n += 1
     else:
         m.policy = None

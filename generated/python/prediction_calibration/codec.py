@@ -94,13 +94,10 @@ def _read_calibration(v: Any) -> models.Calibration:
         n += 1
     else:
         m.version = None
-    x = v["prediction"]
-    m.prediction = _read_prediction(x)
-    x = v["measurement"]
-    m.measurement = _read_measurement(x)
+    m.prediction = _read_prediction(v["prediction"])
+    m.measurement = _read_measurement(v["measurement"])
     if "band" in v:
-        x = v["band"]
-        m.band = _read_eval_band(x)
+        m.band = _read_eval_band(v["band"])
         n += 1
     else:
         m.band = None
@@ -268,13 +265,10 @@ def _read_calibration_input(v: Any) -> models.CalibrationInput:
         n += 1
     else:
         m.version = None
-    x = v["prediction"]
-    m.prediction = _read_prediction(x)
-    x = v["measurement"]
-    m.measurement = _read_measurement(x)
+    m.prediction = _read_prediction(v["prediction"])
+    m.measurement = _read_measurement(v["measurement"])
     if "band" in v:
-        x = v["band"]
-        m.band = _read_eval_band(x)
+        m.band = _read_eval_band(v["band"])
         n += 1
     else:
         m.band = None

@@ -40,19 +40,29 @@ class CheckWriter:
         return self.function_for(assertions, label if assertions else "anything", memoized)
 
     def function_for(
-        self, assertions: Sequence[Assertion], label: str, memoized: bool = False
+        self,
+        assertions: Sequence[Assertion],
+        label: str,
+        memoized: bool = False,
+        known: Kind = ANYTHING,
     ) -> str:
+        """The name of a function that runs these on a value of the `known` kinds."""
         lang, key = self.lang, tuple(assertions)
 
         def write(name: str) -> str:
             if memoized:
                 return lang.remembering(name, self.function_for(assertions, f"{label} once"))
             outer, self._locals = self._locals, 0
-            body = self._body(assertions, HERE, top=True)
+            if known == ANYTHING:
+                body = self._body(assertions, HERE, top=True)
+            else:
+                open_ = [a for a in assertions if self.facts.is_open(a, known)]
+                body = self._of_kind(open_, HERE, known)
             self._locals = outer
             return lang.function(name, body)
 
-        return self.functions.define((key, memoized), lang.function_name("check", label), write)
+        wish = lang.function_name("check", label)
+        return self.functions.define((key, memoized, known), wish, write)
 
     def passes(self, check: CheckId, var: str, known: Kind = ANYTHING) -> Cond:
         """Whether the value passes, with nothing reported."""
@@ -63,6 +73,10 @@ class CheckWriter:
         simple = self._simple(check)
         if simple is not None and len(simple) == 1 and isinstance(simple[0], c.Type | c.Among):
             return holds(self.lang, simple[0], var, known)
+        return self.lang.call(self.function(check), Spot(var), report=False)
+
+    def condition(self, check: CheckId, var: str, known: Kind) -> Cond:
+        """As `passes`, for an `if`: a call, so that no type checker finds a branch dead."""
         return self.lang.call(self.function(check), Spot(var), report=False)
 
     def takes(self, arm: Arm, var: str, tag: Cond = TRUE) -> Cond:
@@ -160,18 +174,17 @@ class CheckWriter:
             case c.All(checks):
                 return [line for check in dict.fromkeys(checks) for line in self._apply(check, at)]
             case c.Choice():
-                return self._choice(assertion)
+                return self._choice(assertion, known)
             case c.Not(check):
                 simple = [a for a in self._simple(check) or () if isinstance(a, c.Type | c.Among)]
                 plain = len(simple) == 1 == len(self._simple(check) or ())
                 message = f"must not be {wanted(simple)}" if plain else self._forbidden(check)
                 return self._fail(
-                    self.passes(check, at.var), lang.fault("stop", at, "not", message)
+                    self.passes(check, at.var, known), lang.fault("stop", at, "not", message)
                 )
             case c.If(condition, then, otherwise):
                 branches = self._apply(then, at), self._apply(otherwise, at)
-                # A call, so that no type checker narrows the value and finds a branch dead.
-                return lang.when(lang.call(self.function(condition), at, report=False), *branches)
+                return lang.when(self.condition(condition, at.var, known), *branches)
             case c.Dependent(key, check):
                 return lang.when(lang.has(at.var, key), self._apply(check, at, known))
             case c.Unevaluated(kind, check):
@@ -250,7 +263,7 @@ class CheckWriter:
             lines += self._fail(lang.relation(count, ">", most), fault)
         return lines
 
-    def _choice(self, choice: c.Choice) -> Lines:
+    def _choice(self, choice: c.Choice, known: Kind) -> Lines:
         lang, facts = self.lang, self.facts
         if (plain := self._plain_options(choice)) is not None:
             values = [v for a in plain if isinstance(a, c.Among) for v in a.values]
@@ -262,25 +275,25 @@ class CheckWriter:
             "no_match", HERE, choice.keyword, list(map(self.function, choice.checks))
         )
         key, candidates = facts.dispatch(choice)
-        if key is None:
-            return self._fail(~self._satisfied(choice, choice.checks), fault)
+        if key is None or Kind.OBJECT not in known:
+            return self._fail(~self._satisfied(choice, choice.checks, known), fault)
         matched = self.local("matched")
         cases = [
-            (tags, lang.assign(matched, self._satisfied(choice, checks)))
+            (tags, lang.assign(matched, self._satisfied(choice, checks, known)))
             for checks, tags in candidates.items()
         ]
         # With no tag of theirs, an object cannot pass the branches that require one.
         barred = [i for i in choice.checks if key in facts.tags(i) and key in facts.required(i)]
         untagged = [i for i in choice.checks if i not in barred or facts.kinds(i) != Kind.OBJECT]
-        rest = self._satisfied(choice, untagged)
+        rest = self._satisfied(choice, untagged, known)
         if all(check in barred for (check,) in facts.alternatives(choice, Kind.OBJECT)):
             rest = lang.every([~lang.is_kind("v", Kind.OBJECT), rest])
         lines = lang.let(matched, FALSE, changes=True)
         lines += lang.by_tag(key, cases, [] if rest == FALSE else lang.assign(matched, rest))
         return lines + self._fail(~lang.test(matched), fault)
 
-    def _satisfied(self, choice: c.Choice, checks: Sequence[CheckId]) -> Cond:
-        conds = [self.passes(check, "v") for check in checks]
+    def _satisfied(self, choice: c.Choice, checks: Sequence[CheckId], known: Kind) -> Cond:
+        conds = [self.passes(check, "v", known) for check in checks]
         kinds = [kind for check in checks for kind in self.facts.kinds(check)]
         if choice.keyword == "anyOf" or len(checks) < 2 or len(kinds) == len(set(kinds)):
             return self.lang.some(conds)

@@ -52,17 +52,17 @@ def read_tuple(v: list[Any], *readers: Callable[[Any], object]) -> Any:
     return tuple(readers[min(i, len(readers) - 1)](x) for i, x in enumerate(v))
 
 
-Fields: TypeAlias = Mapping[str, tuple[str, Callable[[Any], object]]]
-"""By key: a field and its reader."""
+Fields: TypeAlias = Mapping[str, tuple[str, type | None, Callable[[Any], object]]]
+"""By key: a field, the type whose values it takes as they are, and its reader."""
 
 
 def read_fields(m: object, v: dict[str, Any], fields: Fields) -> dict[str, Any]:
     """Fills a wide model from the few members that it has, and returns the rest."""
-    others = {}
+    others, members = {}, m.__dict__
     for key, x in v.items():
         if key in fields:
-            name, read = fields[key]
-            setattr(m, name, read(x))
+            name, plain, read = fields[key]
+            members[name] = x if type(x) is plain else read(x)
         else:
             others[key] = x
     return others

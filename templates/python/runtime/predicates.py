@@ -29,7 +29,16 @@ def fingerprints(text: str) -> frozenset[Hashable]:
 
 
 def is_unique(v: list[Any]) -> bool:
-    if len(v) < 2 or (all(type(x) is str for x in v) and len(set(v)) == len(v)):
+    # What Python tells apart, JSON does too. Only the reverse fails: Python has True == 1.
+    if len(v) < 2:
+        return True
+    if type(v[0]) is str or len(v) > 16:
+        try:
+            if len(set(v)) == len(v):
+                return True
+        except TypeError:
+            pass
+    elif sum(map(v.count, v)) == len(v):
         return True
     return len(set(map(fingerprint, v))) == len(v)
 

@@ -110,9 +110,11 @@ def remember(check: Check, v: Any, r: Report | None) -> bool:
         r.seen.add((check, r.path))
         return check(v, r)
     memory: dict[tuple[Check, int], bool] = STATE.memory
-    if (check, id(v)) not in memory:
-        memory[check, id(v)] = check(v, None)
-    return memory[check, id(v)]
+    key = check, id(v)
+    verdict = memory.get(key)
+    if verdict is None:
+        verdict = memory[key] = check(v, None)
+    return verdict
 
 
 def with_memory(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -36,10 +36,18 @@ export function fingerprint(v: unknown): string {
   return String(typeof v === "number" && Math.abs(v) >= 2 ** 53 ? BigInt(v) : v);
 }
 
+function isEqual(a: unknown, b: unknown): boolean {
+  if (isArray(a)) return isArray(b) && a.length === b.length && a.every((x, i) => isEqual(x, b[i]));
+  if (!isObject(a)) return a === b || (isNumber(a) && isNumber(b) && a == b);
+  if (!isObject(b)) return false;
+  for (const key in a) if (!isEqual(a[key], b[key]) || !Object.hasOwn(b, key)) return false;
+  return Object.keys(a).length === Object.keys(b).length;
+}
+
 export function isUnique(v: unknown[]): boolean {
-  if (v.length < 2) return true;
-  if (!v.every((x) => typeof x === "string")) return new Set(v.map(fingerprint)).size === v.length;
-  return v.length > 16 ? new Set(v).size === v.length : v.every((x, i) => v.indexOf(x) === i);
+  if (v.length > 16) return new Set(v.every((x) => typeof x === "string") ? v : v.map(fingerprint)).size === v.length;
+  for (let i = 1; i < v.length; i++) for (let j = 0; j < i; j++) if (isEqual(v[i], v[j])) return false;
+  return true;
 }
 
 /** A number's digits, and the power of ten that they are to be multiplied by. */

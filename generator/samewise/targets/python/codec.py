@@ -3,7 +3,7 @@
 from samewise.contract import shapes as s
 from samewise.contract.model import Contract
 from samewise.targets.api import api_values
-from samewise.targets.checking import CheckWriter
+from samewise.targets.python.inlining import InliningCheckWriter
 from samewise.targets.python.names import EXTRAS, Names, absent, is_wide
 from samewise.targets.python.pending import pending_of
 from samewise.targets.python.readers import ReaderWriter
@@ -18,7 +18,7 @@ def declarations(
 ) -> tuple[list[str], list[str]]:
     """The module's declarations, and the names that it exports."""
     lang = PythonSpelling(["_ENCODER", "_DEFAULTS"])
-    checks = CheckWriter(contract, lang)
+    checks = InliningCheckWriter(contract, lang)
     readers = ReaderWriter(checks, names, rules.invariants)
 
     def top(function: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from samewise.contract import checks as c
 from samewise.contract.checks import ALWAYS, Assertion, CheckId, Kind
-from samewise.contract.facts import Conjunction, Facts
+from samewise.contract.facts import Conjunction, Facts, Tags
 from samewise.contract.shapes import Arm
 
 Pending = tuple[Assertion, ...]
@@ -26,6 +26,14 @@ def narrowed(facts: Facts, pending: Pending, kinds: Kind) -> Pending:
     return tuple(dict.fromkeys(found))
 
 
+def tags_held(facts: Facts, arm: Arm) -> Tags:
+    """The members that every value on this arm has, each with the strings that it can be."""
+    if arm.tag:
+        return {arm.tag[0]: frozenset(arm.tag[1])}
+    required = facts.required_of(arm.guard) if arm.kinds == Kind.OBJECT else frozenset()
+    return {key: values for key, values in facts.tags_of(arm.guard).items() if key in required}
+
+
 def within_arm(facts: Facts, pending: Pending, arm: Arm, earlier: Sequence[Arm]) -> Pending:
     """For a value that has taken this arm of a union, having missed the earlier ones."""
     missed = [other for other in earlier if arm.kinds in other.kinds]
@@ -34,9 +42,11 @@ def within_arm(facts: Facts, pending: Pending, arm: Arm, earlier: Sequence[Arm])
     for key, values in (other.tag for other in missed if other.tag):
         ruled_out.setdefault(key, set()).update(values)
 
+    held = tags_held(facts, arm)
+
     def is_possible(way: Conjunction) -> bool:
         tags = facts.tags_of(way)
-        if arm.tag and tags.get(arm.tag[0], frozenset(arm.tag[1])).isdisjoint(arm.tag[1]):
+        if any(tags.get(key, values).isdisjoint(values) for key, values in held.items()):
             return False
         required = facts.required_of(way) if ruled_out else frozenset()
         gone = any(
@@ -47,9 +57,13 @@ def within_arm(facts: Facts, pending: Pending, arm: Arm, earlier: Sequence[Arm])
     found: list[Assertion] = []
     for assertion in narrowed(facts, pending, arm.kinds):
         if isinstance(assertion, c.Choice):
-            if assertion.keyword == "anyOf" and set(arm.guard).intersection(assertion.checks):
+            passed = [check for check in assertion.checks if check in arm.guard]
+            if passed and assertion.keyword == "anyOf":
                 continue
             ways = list(filter(is_possible, facts.alternatives(assertion, arm.kinds)))
+            if len(passed) == 1 and len(ways) > 1:
+                found += (c.Not(check) for (check,) in ways if check not in passed)
+                continue
             assertion = c.All(ways[0]) if len(ways) == 1 else assertion
         found.append(assertion)
     return tuple(found)

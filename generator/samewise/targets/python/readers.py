@@ -13,14 +13,13 @@ from samewise.contract.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind
 from samewise.contract.type_names import variant_name
 from samewise.rules.tree import Invariant
 from samewise.schema.json import SAFE_MAX
-from samewise.targets.checking import CheckWriter
 from samewise.targets.conditions import Simple, holds, is_kind
 from samewise.targets.functions import Functions
+from samewise.targets.python.inlining import InliningCheckWriter
 from samewise.targets.python.names import Names, literal
-from samewise.targets.python.pending import Pending, narrowed, pending_of, within_arm
+from samewise.targets.python.pending import Pending, narrowed, pending_of, tags_held, within_arm
 from samewise.targets.python.records import RecordReader
 from samewise.targets.python.spelling import block
-from samewise.targets.spelling import TRUE, Spot
 from samewise.targets.text import Lines, quoted
 
 _SCALAR_KINDS = {
@@ -34,7 +33,7 @@ _SCALAR_KINDS = {
 class ReaderWriter:
     def __init__(
         self,
-        checks: CheckWriter,
+        checks: InliningCheckWriter,
         names: Names,
         invariants: dict[s.TypeId, list[tuple[str, Invariant]]],
     ) -> None:
@@ -84,8 +83,7 @@ class ReaderWriter:
             simple = []  # They may contradict each other, which a type checker would object to.
         conds += (holds(self.lang, assertion, var, kinds) for assertion in simple)
         if others := [assertion for assertion in pending if assertion not in simple]:
-            function = self.checks.function_for(others, "constraints")
-            conds.append(self.lang.call(function, Spot(var), report=False))
+            conds.append(self.checks.all_hold(others, var, kinds))
         return self.lang.when(~self.lang.every(conds), ["raise Mismatch"])
 
     def store(
@@ -189,12 +187,14 @@ class ReaderWriter:
     def _union(self, union: s.Union, pending: Pending) -> Lines:
         lines: Lines = []
         for index, arm in enumerate(union.arms):
-            tag = TRUE
-            if arm.tag:
-                tag = self.lang.is_string_among(
-                    f"v.get({quoted(arm.tag[0])})", arm.tag[1], known=False
-                )
+            tag = self.lang.every(
+                self.lang.is_string_among(f"v.get({quoted(key)})", sorted(values), known=False)
+                for key, values in tags_held(self.facts, arm).items()
+            )
             left = within_arm(self.facts, pending, arm, union.arms[:index])
+            if isinstance(self._body(arm.shape), s.Record):
+                passed = set(self.facts.flatten(arm.guard, arm.kinds))
+                left = tuple(a for a in narrowed(self.facts, left, arm.kinds) if a not in passed)
             body = self.store(arm.shape, left, "v", "return", arm.kinds)
             lines += self.lang.when(self.checks.takes(arm, "v", tag), body)
         return [*lines, "raise Mismatch"]

@@ -1,5 +1,6 @@
 """Writes the reader of a record: its fields, then its extras, then its invariants."""
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -26,9 +27,9 @@ class RecordReader:
         lines = [*self.readers.require("v", Kind.OBJECT, on_object), f"m = new(models.{name})"]
         reading, others, any_others = self._by_table(name) if wide else self._one_by_one()
         if self.record.extras is None:
-            reading += [f"if {any_others}:", "    raise Mismatch"]
+            reading += [f"if {any_others or others}:", "    raise Mismatch"]
         else:
-            reading += self._extras(self.record.extras, others, on_extras)
+            reading += self._extras(self.record.extras, others, any_others, on_extras)
         lines += ["x: Any"] * self.lang.uses(reading, "x") + reading
         for function, rule in self.readers.invariants.get(self.type_id, ()):
             lines.append(f"hold(rules.{function}, m, v, {quoted(rule.id)}, {quoted(rule.message)})")
@@ -49,14 +50,13 @@ class RecordReader:
         return on_object, tuple(on_extras)
 
     def _one_by_one(self) -> tuple[Lines, str, str]:
-        """The lines, then expressions for the other members and for whether there are any."""
+        """The lines, then expressions for the other members and for a quick test of any."""
         lang, lines = self.lang, list[str]()
         count = str(sum(field.required for field in self.fields))
         if not all(field.required for field in self.fields):
             lines, count = [f"n = {count}"], "n"
         for field in self.fields:
-            fetch = f"x = v[{quoted(field.key)}]"
-            read = [fetch, *self._store(field, pending_of(field.checks))]
+            read = self._store(field, f"v[{quoted(field.key)}]", pending_of(field.checks))
             present = lang.has("v", field.key)
             lines += (
                 read
@@ -66,25 +66,45 @@ class RecordReader:
         if not self.fields:
             return lines, "dict(v)", "v"
         listed = lang.is_string_among("k", [field.key for field in self.fields], known=True)
-        any_others = f"len(v) > {count}"
-        return lines, f"{{k: v[k] for k in v if {listed.no}}} if {any_others} else {{}}", any_others
+        return lines, f"{{k: item for k, item in v.items() if {listed.no}}}", f"len(v) > {count}"
 
     def _by_table(self, name: str) -> tuple[Lines, str, str]:
         rows = []
         for field in self.fields:
             reader = self.readers.reader(field.shape, pending_of(field.checks))
-            rows.append(f"    {quoted(field.key)}: ({quoted(self.names[field.key])}, {reader}),")
+            row = f"{quoted(self.names[field.key])}, {self._plain_type(field)}, {reader}"
+            rows.append(f"    {quoted(field.key)}: ({row}),")
         table = self.lang.space.claim(self.lang.function_name("fields", name).upper())
         self.readers.tables.append("\n".join([f"{table}: Fields = {{", *rows, "}"]))
-        return [], f"read_fields(m, v, {table})", f"read_fields(m, v, {table})"
+        return [], f"read_fields(m, v, {table})", ""
 
-    def _store(self, field: s.Field, pending: Pending) -> Lines:
-        return self.readers.store(field.shape, pending, "x", f"m.{self.names[field.key]} =")
+    def _plain_type(self, field: s.Field) -> str:
+        """The type whose every value is valid for the field, and is its own model."""
+        for kind, name in ((Kind.STRING, "str"), (Kind.BOOLEAN, "bool")):
+            valid = all(kind in self.readers.facts.certain(check) for check in field.checks)
+            if valid and self._keeps(field.shape, kind):
+                return name
+        return "None"
+
+    def _keeps(self, shape: s.Shape, kind: Kind) -> bool:
+        match self.readers.types[shape.id].body if isinstance(shape, s.Named) else shape:
+            case s.Nullable(item) | s.Alias(item):
+                return self._keeps(item, kind)
+            case s.Union(arms):
+                return all(self._keeps(arm.shape, kind) for arm in arms if kind in arm.kinds)
+            case body:
+                return isinstance(body, s.Scalar | s.AnyValue)
+
+    def _store(self, field: s.Field, member: str, pending: Pending) -> Lines:
+        lines = self.readers.store(field.shape, pending, "x", f"m.{self.names[field.key]} =")
+        if len(lines) == 1 and (once := re.fullmatch(r"(\S+ = \w+\()x\)", lines[0])):
+            return [f"{once[1]}{member})"]
+        return [f"x = {member}", *lines]
 
     def _unset(self, field: s.Field) -> Lines:
         return [] if is_wide(self.record) else [f"m.{self.names[field.key]} = {absent(field)}"]
 
-    def _extras(self, shape: s.Shape, others: str, pending: Pending) -> Lines:
+    def _extras(self, shape: s.Shape, others: str, any_others: str, pending: Pending) -> Lines:
         lang, readers, lines = self.lang, self.readers, list[str]()
         guarded = [field for field in self.record.fields if field.guard is not None]
         if guarded:  # Each is judged with the extras before it is taken out of them.
@@ -93,11 +113,18 @@ class RecordReader:
         for field in guarded:
             key = quoted(field.key)
             fits = readers.checks.passes(field.guard or ALWAYS, f"v[{key}]")
-            read = [f"x = others.pop({key})", *self._store(field, ())]
+            read = self._store(field, f"others.pop({key})", ())
             lines += lang.when(
                 lang.every([lang.has("others", field.key), fits]), read, self._unset(field)
             )
         lines += readers.store(s.MapOf(shape), pending, "others", f"m.{EXTRAS} =", Kind.OBJECT)
         if lines == [f"m.{EXTRAS} = others"]:
-            return [f"m.{EXTRAS} = {others}"]
-        return [f"others: Any = {others}", *lines]
+            return [f"m.{EXTRAS} = {others}{f' if {any_others} else {{}}' if any_others else ''}"]
+        fetch = [f"others: Any = {others}"]
+        without = [
+            *(line for field in guarded for line in self._unset(field)),
+            f"m.{EXTRAS} = {{}}",
+        ]
+        if any_others:
+            return lang.when(lang.test(any_others), fetch + lines, without)
+        return fetch + lang.when(lang.test("others"), lines, without)
