@@ -76,6 +76,11 @@ class Conditional:
 
 
 @dataclass(frozen=True, slots=True)
+class Recast(Conditional):
+    """One nullable value held as another. Its `null` arm is not one that the rule wrote."""
+
+
+@dataclass(frozen=True, slots=True)
 class Macro:
     type: Shape
     op: Literal["all", "exists", "exists_one", "filter", "map"]

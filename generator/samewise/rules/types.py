@@ -94,7 +94,7 @@ class Types:
         wanted, given = self.body(target) or target, self.body(source) or source
         if source == target and not (null == "output" and isinstance(wanted, s.Enum)):
             return expr
-        if isinstance(expr, t.Conditional):
+        if isinstance(expr, t.Conditional) and not isinstance(expr, t.Recast):
             arms = again(expr.then, target), again(expr.otherwise, target)
             return t.Conditional(target, expr.condition, *arms)
         if isinstance(expr, t.Call) and expr.op == "wrap":
@@ -107,7 +107,7 @@ class Types:
             if not s.admits_null(target):
                 return value
             absent = t.Call(BOOL, "is_null", (expr,))
-            return t.Conditional(target, absent, t.Constant(target, None), value)
+            return t.Recast(target, absent, t.Constant(target, None), value)
         elif isinstance(target, s.Nullable):
             return t.Call(target, "wrap", (again(expr, target.item),))
         elif isinstance(wanted, s.Enum | s.Const):
