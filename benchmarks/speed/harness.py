@@ -20,7 +20,8 @@ GO_PEER = "github.com/santhosh-tekuri/jsonschema/v6"
 
 
 def run(*command: object, cwd: Path = WORK, **variables: str) -> str:
-    environment = {**os.environ, **variables}
+    # Python's bytecode is cached, as it is for an installed package.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **variables}
     arguments = list(map(str, command))
     return subprocess.run(
         arguments, cwd=cwd, env=environment, check=True, stdout=subprocess.PIPE, text=True

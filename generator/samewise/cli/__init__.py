@@ -77,3 +77,5 @@ def main() -> None:
         place = f"{error.filename}: " if error.filename else ""
         print(f"error: {place}{error.strerror or error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # Or Python collects them all on its way out, which takes a fifth of a run.
