@@ -129,6 +129,20 @@ class Maker:
                 for tag in tags
             ]
 
+        def switched():
+            tags = self.some(self.words, 2, 4)
+            cases = [
+                {
+                    "if": {"properties": {"a": {"enum": self.some(tags, 1, 2)}}}
+                    | ({"required": [pick("aab")]} if chance() < 0.3 else {}),
+                    "then": beside() if chance() < 0.2 else {"properties": {"b": below()}},
+                }
+                | ({"else": beside()} if chance() < 0.1 else {})
+                for _ in range(3)
+            ]
+            own = {"required": ["a"], "properties": {"a": {"enum": tags}}, "allOf": cases}
+            return own | pick([{}, {"type": "object"}, {"unevaluatedProperties": False}])
+
         def reference():
             name = pick(self.names[first_reference:]).replace("~", "~0").replace("/", "~1")
             return "#/$defs/" + "".join(f"%{byte:02X}" for byte in name.encode())
@@ -182,6 +196,8 @@ class Maker:
             schema["$ref"] = reference()
         elif depth > 0 and chance() < 0.15:
             schema[pick(["anyOf", "oneOf"])] = pick([tagged, lambda: [beside(), beside()]])()
+        elif depth > 0 and chance() < 0.1:
+            schema = switched()
         if schema and chance() < 0.7:
             return schema
         if chance() < 0.8:

@@ -21,6 +21,19 @@ def declarations(files):
     return sorted(" ".join(part.split()) for part in text.split("export ")[1:])
 
 
+def switch(tag, **cases):
+    """An object with one `if` for each case, which declares the member `size`."""
+    conditions = [
+        {"if": {"properties": {"by": {"const": value}}}, "then": {"properties": {"size": size}}}
+        for value, size in cases.items()
+    ]
+    return {"type": "object", "required": ["by"], "properties": {"by": tag}, "allOf": conditions}
+
+
+def declared(files, name):
+    return next(found for found in declarations(files) if found.split()[1] == name)
+
+
 DEFINITIONS = {
     "Cat": record(["kind"], kind={"const": "cat"}),
     "Dog": record(["kind"], kind={"const": "dog"}),
@@ -110,6 +123,27 @@ def test_a_member_needs_no_type_of_its_own(generated, member, spelled):
 )
 def test_declarations(generated, schema, expected):
     assert declarations(generated(schema)) == expected
+
+
+def test_conditions_on_a_listed_tag_make_a_tagged_union(generated):
+    files = generated(switch({"enum": ["rail", "sea", "air"]}, rail=INTEGER, sea=STRING))
+    assert declared(files, "It") == "type It = ItRail | ItSea | ItOther;"
+    assert '{ by: "rail"; size?: number;' in declared(files, "ItRail")
+    assert '{ by: "sea"; size?: string;' in declared(files, "ItSea")
+    assert '{ by: "air";' in declared(files, "ItOther")
+    assert "size" not in declared(files, "ItOther")
+
+
+def test_conditions_that_only_constrain_leave_one_record(generated):
+    schema = switch({"enum": ["rail", "sea"]}, rail={"minimum": 1}, sea={"maximum": 9})
+    schema["properties"]["size"] = INTEGER
+    assert "{ by: ItBy; size?: number;" in declared(generated(schema), "It")
+
+
+def test_a_member_that_branches_declare_is_named_for_none_of_them(generated):
+    cars, tons = record(["cars"], cars=INTEGER), record(["tons"], tons=INTEGER)
+    files = generated(switch(STRING, rail=cars | {"title": "Train"}, sea=tons))
+    assert declared(files, "ItSize") == "type ItSize = Train | ItSeaSize;"
 
 
 def test_settings_that_change_types(generated):

@@ -209,6 +209,18 @@ class Facts:
                 return key
         return None
 
+    def tag_test(self, condition: CheckId) -> tuple[str, frozenset[str]] | None:
+        """The member and its strings, if they alone decide the condition where it is a string."""
+        assertions = self.flatten((condition,), Kind.OBJECT)
+        match [a for a in assertions if not isinstance(a, c.Required)]:
+            case [c.Members(named=[(key, member)], patterns=(), rest=None)]:
+                needed = {k for a in assertions if isinstance(a, c.Required) for k in a.keys}
+                listed = all(isinstance(a, c.Among) for a in self.flatten((member,), Kind.STRING))
+                values = self.values(member, Kind.STRING)
+                if needed <= {key} and listed and values:
+                    return key, frozenset(str(value.json) for value in values)
+        return None
+
     def dispatch(self, choice: c.Choice) -> tuple[str | None, dict[Conjunction, list[str]]]:
         """A member that narrows the choice, and its values by the branches that they leave."""
         ways = self.alternatives(choice, Kind.OBJECT)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from samewise.contract import checks as c
 from samewise.contract import shapes as s
-from samewise.contract.checks import Assertion, CheckId, Kind, Value
+from samewise.contract.checks import Kind, Value
 from samewise.contract.containers import Containers
 from samewise.contract.drafts import Draft, doc_of
 from samewise.contract.facts import Conjunction
-from samewise.contract.merging import CONTAINERS, MAX_MERGED, Merger
+from samewise.contract.merging import CONTAINERS, MAX_MERGED, Fork, Merger
 from samewise.contract.scalars import number_shape
 from samewise.contract.unions import Route, settle
 from samewise.schema.json import SAFE_MAX
@@ -105,7 +105,7 @@ class Shaper:
         shape = self._leaf(conjunction, kinds) if alone else self._solid(conjunction, kinds)
         return [Route(shape, kinds)]
 
-    def _choice(self, conjunction: Conjunction, kinds: Kind) -> tuple[CheckId, Assertion] | None:
+    def _choice(self, conjunction: Conjunction, kinds: Kind) -> Fork | None:
         if kinds in CONTAINERS:
             return self.merger.choice(self.merger.reduce(conjunction, kinds), kinds)
         if kinds not in c.NUMBER:
@@ -115,7 +115,7 @@ class Shaper:
             for assertion in self.facts.assertions(part):
                 several = len(self.facts.alternatives(assertion, kinds)) > 1
                 if several and isinstance(assertion, c.Choice) and self.facts.stated(part) & kinds:
-                    return part, assertion
+                    return Fork(part, assertion, (assertion,))
         return None
 
     def _expand(self, conjunction: Conjunction, kinds: Kind, fuel: list[int]) -> list[Route] | None:
@@ -124,12 +124,12 @@ class Shaper:
         key = tops, self._profile(conjunction, kinds)
         if key in self._routes:
             return self._routes[key]
-        choice = self._choice(conjunction, kinds)
-        if choice is None:
+        fork = self._choice(conjunction, kinds)
+        if fork is None:
             return None
-        base = self.merger.without(conjunction, *choice, kinds)
+        base = self.merger.without(conjunction, fork, kinds)
         routes: list[Route] = []
-        for way in self.facts.alternatives(choice[1], kinds):
+        for way in self.facts.alternatives(fork.choice, kinds):
             merged, narrowed = (*base, *way), kinds & self.facts.kinds_of(way)
             known = self.merger.reduce(merged, narrowed)
             inner = self._expand(merged, narrowed, fuel)
@@ -145,7 +145,7 @@ class Shaper:
         routes = list(dict.fromkeys(routes))
         if len(routes) > fuel[0] + 4 * sum(len(self.merger.spread(top, kinds)) for top in tops):
             raise _Explosion
-        by_key = choice[0] in self.merger.table.derived and choice[0] not in self.merger.copies
+        by_key = fork.holder in self.merger.table.derived and fork.holder not in self.merger.copies
         if by_key and kinds in c.NUMBER and len({route.shape for route in routes}) > 1:
             # Which branch applies depends on more than the number, so it stays exact.
             routes = [Route(s.AnyValue(kinds), kinds)]

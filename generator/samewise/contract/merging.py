@@ -1,7 +1,8 @@
 """Decides which of the checks on a value bear on its type, and which choices become unions."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from samewise.contract import checks as c
@@ -12,6 +13,7 @@ from samewise.contract.lower_checks import CheckTable
 from samewise.contract.patterns.spelling import matches
 from samewise.contract.places import definition_key
 from samewise.contract.scalars import number_shape
+from samewise.contract.switches import switches
 
 CONTAINERS = Kind.OBJECT | Kind.ARRAY
 MAX_MERGED = 8
@@ -20,11 +22,23 @@ MAX_COMBINATIONS = 32
 """Several choices on one value become a union only if it has no more variants than this."""
 
 
+@dataclass(frozen=True, slots=True)
+class Fork:
+    """A choice whose branches get a type each."""
+
+    holder: CheckId
+    choice: Assertion
+    replaces: Collection[Assertion]
+    """The assertions that are settled once a branch is taken."""
+
+
 class Merger:
     def __init__(self, table: CheckTable, facts: Facts) -> None:
         self.table, self.facts = table, facts
         self.copies: dict[CheckId, CheckId] = {}
         """Checks that are a subschema less one of its choices, each with the subschema."""
+        self.remainders: set[CheckId] = set()
+        """The branches for those values of a tag that no `if` asks for."""
         self.is_definition: Callable[[CheckId], bool] = cache(self._is_definition)
         self.matters: Callable[[CheckId, Kind], bool] = cache(self._matters)
         self.spread: Callable[[CheckId, Kind], list[CheckId]] = cache(self._spread)
@@ -75,8 +89,8 @@ class Merger:
                     found += applied_to(assertion, key)
         return tuple(dict.fromkeys(found))
 
-    def choice(self, tops: Conjunction, kinds: Kind) -> tuple[CheckId, Assertion] | None:
-        """The choice, if any, whose branches deserve a type each, and the check that holds it."""
+    def choice(self, tops: Conjunction, kinds: Kind) -> Fork | None:
+        """The choice, if any, whose branches deserve a type each."""
         parts = self.facts.parts(tops, kinds)
         options = [
             (part, assertion, ways)
@@ -98,25 +112,38 @@ class Merger:
             tagged = kinds == Kind.OBJECT and self.facts.tag_key(ways) is not None
             return not ruled and (tagged or self._adds(branches, parts, kinds, narrowing=False))
 
-        worthy = [option for option in options if deserves(*option[1:])]
-        if len(worthy) > 1 and math.prod(len(ways) for *_, ways in worthy) > MAX_COMBINATIONS:
+        worthy = [Fork(part, a, (a,)) for part, a, ways in options if deserves(a, ways)]
+        if kinds == Kind.OBJECT and not ruled:
+            worthy += self._switches(tops, parts)
+        sizes = (len(self.facts.alternatives(fork.choice, kinds)) for fork in worthy)
+        if len(worthy) > 1 and math.prod(sizes) > MAX_COMBINATIONS:
             return None
-        return worthy[0][:2] if worthy else None
+        return worthy[0] if worthy else None
 
-    def without(
-        self, conjunction: Conjunction, holder: CheckId, choice: Assertion, kinds: Kind
-    ) -> Conjunction:
+    def _switches(self, tops: Conjunction, parts: list[CheckId]) -> Iterator[Fork]:
+        """The tags on which at least two `if`s bring members of their own."""
+        for switch in switches(self.facts, tops):
+            thens = ([case.then] for case in switch.cases)
+            if sum(self._adds(then, parts, Kind.OBJECT, narrowing=False) for then in thens) > 1:
+                branches = switch.branches(self.table, tops[-1])
+                if () in branches:
+                    self.remainders.add(self._peel(branches[()], Kind.OBJECT))
+                yield Fork(tops[-1], c.Choice("anyOf", tuple(branches.values())), switch.cases)
+
+    def without(self, conjunction: Conjunction, fork: Fork, kinds: Kind) -> Conjunction:
         """The conjunction with one choice taken out. Parts that do not lead to it stay whole."""
-        leads: set[CheckId] = {holder}
+        leads: set[CheckId] = set()
         result: list[CheckId] = []
         for part in self.facts.parts(conjunction, kinds):
             inner = self.facts.conjuncts(part, kinds)
-            if part in leads or leads.intersection(inner):
+            holds = any(assertion in fork.replaces for assertion in self.facts.assertions(part))
+            if holds or leads.intersection(inner):
                 leads.add(part)
                 kept = tuple(
                     assertion
                     for assertion in self.facts.assertions(part)
-                    if assertion != choice and len(self.facts.alternatives(assertion, kinds)) != 1
+                    if assertion not in fork.replaces
+                    and len(self.facts.alternatives(assertion, kinds)) != 1
                 )
                 copy = self.table.derive(kept, part)
                 if part in self.copies or part not in self.table.derived:

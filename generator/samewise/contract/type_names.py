@@ -34,6 +34,7 @@ RESERVED = frozenset(
 _MAX_TITLE_WORDS = 3
 _MAX_LENGTH = 80
 _TITLE_FILLER = {"the", "a", "an", "json", "schema", "for"}
+_BRANCHES = ("anyOf", "oneOf", "then", "else")
 _SUFFIXES = {s.Record: "Object", s.Tuple: "Tuple", s.Enum: "Enum", s.Union: "Choice"}
 
 
@@ -95,15 +96,25 @@ class TypeNames:
             wishes = self._wishes(draft, node)
             suffix = _SUFFIXES.get(type(draft.body), "Value")
             self.types[type_id] = self.space.claim(*wishes, wishes[-1] + suffix)
-            if len(draft.tops) == 1:
+            if len(draft.tops) == 1 and not self._joins_branches(draft):
                 self._at.setdefault((node.document, node.pointer), self.types[type_id])
         return self.types[type_id]
 
     def _describe(self, shape: s.Shape) -> str:
         return variant_name(shape, self._name)
 
+    def _joins_branches(self, draft: Draft) -> bool:
+        """Whether it is the union of what several branches say, placed at the first of them."""
+        top = draft.tops[-1]
+        made = top in self.table.derived and top not in self.merger.copies
+        return made and isinstance(draft.body, s.Union)
+
     def _wishes(self, draft: Draft, node: Node) -> list[str]:
+        if self._joins_branches(draft):
+            return [self._path(node, without=_BRANCHES)]
         path = self._path(node)
+        if draft.tops[-1] in self.merger.remainders:
+            return [f"{path}Other"]
         if len(draft.tops) > 1 and self.merger.is_definition(draft.tops[-1]):
             return [self._path(self.table.node(draft.tops[-2])) + path]
         chosen = self.table.annotation(draft.tops[-1], "x-name")
@@ -115,15 +126,19 @@ class TypeNames:
             own.append(title)
         return [*own, path]
 
-    def _path(self, node: Node) -> str:
+    def _path(self, node: Node, without: tuple[str, ...] = ()) -> str:
         """The name of the nearest named schema around `node`, and the way down from it."""
         steps, document = split_pointer(node.pointer), node.document
         top = next((n for n in self.table.bundle.documents if n.document is document), None)
         name = self._at.get((document, "")) or exported(pascal(file_stem(node)))
         for count, keyword, key in segments(node.pointer):
+            if keyword in without:
+                continue
             word = word_for(keyword, key)
             if keyword in ("anyOf", "oneOf") and top is not None:
-                word = _branch_word(top.contents, steps[:count])
+                word = _branch_word(_at(top.contents, steps[: count - 1]), int(key))
+            elif keyword == "then" and top is not None:
+                word = _condition_word(_at(top.contents, steps[: count - 1])) or word
             known = self._at.get((document, join_pointer("", *steps[:count])))
             if keyword in ("$defs", "definitions") and not known:
                 known = exported(pascal(word))
@@ -180,23 +195,38 @@ def _title(node: Node) -> str | None:
     return exported(pascal(title)) if len("".join(words(title))) <= _MAX_LENGTH else None
 
 
-def _branch_word(contents: Any, steps: list[str]) -> str:
-    """What sets one branch apart: its tag, or a member that its siblings lack."""
-    for step in steps[:-1]:
+def _at(contents: Any, steps: list[str]) -> Any:
+    for step in steps:
         contents = contents[int(step) if isinstance(contents, list) else step]
+    return contents
+
+
+def _tag_word(member: Any) -> str:
+    values = member.get("enum", [member.get("const")]) if isinstance(member, dict) else []
+    few = isinstance(values, list) and 0 < len(values) < 4 and isinstance(values[0], str)
+    return values[0] if few else ""
+
+
+def _condition_word(schema: Any) -> str:
+    """The tag that a schema's `if` asks for."""
+    condition = schema.get("if")
+    members = condition.get("properties") if isinstance(condition, dict) else None
+    return _tag_word(*members.values()) if isinstance(members, dict) and len(members) == 1 else ""
+
+
+def _branch_word(contents: Any, index: int) -> str:
+    """What sets one branch apart: its tag, or a member that its siblings lack."""
     branches = [
         b for b in contents if isinstance(b, dict) and isinstance(b.get("properties"), dict)
     ]
-    branch = contents[int(steps[-1])]
+    branch = contents[index]
     if len(branches) < 2 or not any(branch is other for other in branches):
         return ""
     others = [other["properties"] for other in branches if other is not branch]
     for key, member in branch["properties"].items():
-        values = member.get("enum", [member.get("const")]) if isinstance(member, dict) else []
-        single = isinstance(values, list) and 0 < len(values) < 4 and isinstance(values[0], str)
-        if single and all(other.get(key) != member for other in others):
-            return str(values[0])
+        if _tag_word(member) and all(other.get(key) != member for other in others):
+            return _tag_word(member)
     required = branch.get("required")
     keys = [*(required if isinstance(required, list) else ()), *branch["properties"]]
     own = [key for key in keys if all(key not in other for other in others)]
-    return f"with {own[0]}" if own else f"option {int(steps[-1]) + 1}"
+    return f"with {own[0]}" if own else f"option {index + 1}"

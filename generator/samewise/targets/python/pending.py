@@ -65,5 +65,9 @@ def within_arm(facts: Facts, pending: Pending, arm: Arm, earlier: Sequence[Arm])
                 found += (c.Not(check) for (check,) in ways if check not in passed)
                 continue
             assertion = c.All(ways[0]) if len(ways) == 1 else assertion
+        elif isinstance(assertion, c.If) and (test := facts.tag_test(assertion.condition)):
+            outcomes = {value in test[1] for value in held.get(test[0], ())}
+            if len(outcomes) == 1:
+                assertion = c.All((assertion.then if True in outcomes else assertion.otherwise,))
         found.append(assertion)
     return tuple(found)
