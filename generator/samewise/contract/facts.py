@@ -159,11 +159,17 @@ class Facts:
         for assertion in self.assertions(check):
             if isinstance(assertion, c.Type | c.Among):
                 return self.kinds(check)
-            ways = self.alternatives(assertion, ANYTHING)
             if isinstance(assertion, c.If):
-                ways = [(assertion.then,), (assertion.otherwise,)]
-            kinds |= any_of(map(self.stated_of, ways))
+                kinds |= self._stated_by_arms(assertion)
+            else:
+                kinds |= any_of(map(self.stated_of, self.alternatives(assertion, ANYTHING)))
         return kinds & self.kinds(check)
+
+    def _stated_by_arms(self, assertion: c.If) -> Kind:
+        """A number field rounds, so numbers count only if each arm that they can reach asks."""
+        kinds = self.stated_of((assertion.then, assertion.otherwise))
+        ways = self.alternatives(assertion, c.NUMBER)
+        return kinds if all(self.stated(way[-1]) & c.NUMBER for way in ways) else kinds & ~c.NUMBER
 
     def _values(self, check: CheckId, kinds: Kind) -> tuple[Value, ...] | None:
         """The values of these kinds that can pass, if they are listed."""
