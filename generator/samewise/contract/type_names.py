@@ -10,7 +10,7 @@ from samewise.contract.merging import Merger
 from samewise.contract.places import definition_key, file_stem, label, segments, word_for
 from samewise.contract.words import Namespace, exported, pascal, words
 from samewise.schema.bundle import Document, Node
-from samewise.schema.json import join_pointer, split_pointer
+from samewise.schema.json import join_pointer, split_pointer, value_at
 
 RESERVED = frozenset(
     {
@@ -136,9 +136,9 @@ class TypeNames:
                 continue
             word = word_for(keyword, key)
             if keyword in ("anyOf", "oneOf") and top is not None:
-                word = _branch_word(_at(top.contents, steps[: count - 1]), int(key))
+                word = _branch_word(value_at(top.contents, steps[: count - 1]), int(key))
             elif keyword == "then" and top is not None:
-                word = _condition_word(_at(top.contents, steps[: count - 1])) or word
+                word = _condition_word(value_at(top.contents, steps[: count - 1])) or word
             known = self._at.get((document, join_pointer("", *steps[:count])))
             if keyword in ("$defs", "definitions") and not known:
                 known = exported(pascal(word))
@@ -193,12 +193,6 @@ def _title(node: Node) -> str | None:
             return None
         title = " ".join(kept)
     return exported(pascal(title)) if len("".join(words(title))) <= _MAX_LENGTH else None
-
-
-def _at(contents: Any, steps: list[str]) -> Any:
-    for step in steps:
-        contents = contents[int(step) if isinstance(contents, list) else step]
-    return contents
 
 
 def _tag_word(member: Any) -> str:

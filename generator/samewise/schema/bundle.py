@@ -17,7 +17,7 @@ from samewise.errors import SamewiseError
 from samewise.schema import openapi
 from samewise.schema.dialects import DIALECTS, VOCABULARIES, Dialect, standard_dialect
 from samewise.schema.discriminators import discriminate
-from samewise.schema.json import join_pointer, split_pointer
+from samewise.schema.json import join_pointer, split_pointer, value_at
 from samewise.schema.metaschema import check_schema
 from samewise.schema.reading import Source, parse, read_source
 from samewise.schema.settings import Settings
@@ -94,9 +94,8 @@ class Bundle:
 
     def child(self, node: Node, *steps: str | int) -> Node:
         """The subschema at `steps` below `node`."""
-        contents, pointer = node.contents, node.pointer
+        contents, pointer = value_at(node.contents, steps), node.pointer
         for step in steps:
-            contents = contents[int(step) if isinstance(contents, list) else step]
             pointer = join_pointer(pointer, step)
             node = self._nodes.get((node.document, pointer), node)
         if node.pointer == pointer:
