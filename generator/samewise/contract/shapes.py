@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, assert_never
 
@@ -155,6 +155,10 @@ class Entry:
 
 def admits_null(shape: Shape) -> bool:
     return isinstance(shape, Nullable) or shape in (ANY, NULL)
+
+
+def body_of(types: Mapping[TypeId, Definition], shape: Shape) -> Body | None:
+    return types[shape.id].body if isinstance(shape, Named) else None
 
 
 def inner_shapes(part: Shape | Body) -> tuple[Shape, ...]:

@@ -19,7 +19,7 @@ class Types:
         self.definitions = definitions
 
     def body(self, shape: s.Shape) -> s.Body | None:
-        return self.definitions[shape.id].body if isinstance(shape, s.Named) else None
+        return s.body_of(self.definitions, shape)
 
     def describe(self, shape: s.Shape) -> str:
         match shape := self.canonical(shape):

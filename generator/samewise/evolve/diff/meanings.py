@@ -70,7 +70,7 @@ class Meanings:
 
 def _numeric(version: Version, shape: s.Shape, depth: int = 4) -> str | None:
     """All that a type adds to a rule's meaning: integers and doubles compute differently."""
-    body = version.contract.types[shape.id].body if isinstance(shape, s.Named) else shape
+    body = s.body_of(version.contract.types, shape) or shape
     match body:
         case s.Scalar(name) | s.Const(_, s.Scalar(name)) | s.Enum(s.Scalar(name)):
             return "integer" if name in s.INTEGERS else name if name == "number" else None

@@ -116,7 +116,7 @@ class Names:
         self._cycle = {type_id: index for index, cycle in enumerate(cycles) for type_id in cycle}
 
     def body(self, shape: s.Shape) -> s.Body | None:
-        return self.types[shape.id].body if isinstance(shape, s.Named) else None
+        return s.body_of(self.types, shape)
 
     def label(self, shape: s.Shape) -> str:
         return variant_name(shape, lambda type_id: self.types[type_id].name)

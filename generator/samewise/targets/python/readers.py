@@ -44,7 +44,7 @@ class ReaderWriter:
 
     def reader(self, shape: s.Shape, pending: Pending = ()) -> str:
         """The name of a function that reads one value."""
-        body = self._body(shape)
+        body = s.body_of(self.types, shape)
         if isinstance(body, s.Record):
             pending = self._beyond(body, pending)
 
@@ -64,9 +64,6 @@ class ReaderWriter:
         return self.functions.define(
             (shape, pending), self.lang.function_name("read", label), write
         )
-
-    def _body(self, shape: s.Shape) -> s.Body | None:
-        return self.types[shape.id].body if isinstance(shape, s.Named) else None
 
     def _beyond(self, record: s.Record, pending: Pending) -> Pending:
         """What is pending besides what the record's own reader enforces."""
@@ -111,7 +108,7 @@ class ReaderWriter:
             )
             return self.require(var, kinds, left, known)
 
-        match self._body(shape) or shape:
+        match s.body_of(self.types, shape) or shape:
             case s.AnyValue(kinds):
                 return require(kinds), var
             case s.Const(value):
@@ -192,7 +189,7 @@ class ReaderWriter:
                 for key, values in tags_held(self.facts, arm).items()
             )
             left = within_arm(self.facts, pending, arm, union.arms[:index])
-            if isinstance(self._body(arm.shape), s.Record):
+            if isinstance(s.body_of(self.types, arm.shape), s.Record):
                 passed = set(self.facts.flatten(arm.guard, arm.kinds))
                 left = tuple(a for a in narrowed(self.facts, left, arm.kinds) if a not in passed)
             body = self.store(arm.shape, left, "v", "return", arm.kinds)

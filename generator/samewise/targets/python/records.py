@@ -87,7 +87,7 @@ class RecordReader:
         return "None"
 
     def _keeps(self, shape: s.Shape, kind: Kind) -> bool:
-        match self.readers.types[shape.id].body if isinstance(shape, s.Named) else shape:
+        match s.body_of(self.readers.types, shape) or shape:
             case s.Nullable(item) | s.Alias(item):
                 return self._keeps(item, kind)
             case s.Union(arms):

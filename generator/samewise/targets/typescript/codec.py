@@ -86,7 +86,7 @@ class _Fits:
             return None
         if isinstance(shape, s.Scalar):
             return _FITS[shape.name]
-        body = self.types[shape.id].body if isinstance(shape, s.Named) else None
+        body = s.body_of(self.types, shape)
         if isinstance(body, s.Alias) and isinstance(body.item, s.Scalar):
             return self.function(body.item)
 

@@ -91,7 +91,7 @@ class Names:
         self.types = contract.types
 
     def body(self, shape: s.Shape) -> s.Body | None:
-        return self.types[shape.id].body if isinstance(shape, s.Named) else None
+        return s.body_of(self.types, shape)
 
     def type(self, part: s.Shape | s.Body, module: str = "") -> str:
         """`module` goes before each type's name."""
