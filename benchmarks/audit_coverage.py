@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from samewise.cascade.labels import assess
-from samewise.cascade.log import column_names, load
-from samewise.cascade.request import Request
-from samewise.cascade.sampling import draw
-from samewise.cascade.table import open_table
+from samewise.apps.audit.labels import assess
+from samewise.apps.audit.log import column_names, load
+from samewise.apps.audit.request import Request
+from samewise.apps.audit.sampling import draw
+from samewise.apps.audit.table import open_table
 
 DRAWS = 500
 

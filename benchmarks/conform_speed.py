@@ -11,10 +11,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from samewise.config import LANGUAGES
-from samewise.resources import SCHEMAS, SUITES
 from samewise.schema.settings import ContractSpec
+from samewise.support.resources import SCHEMAS, SUITES
 from samewise.targets.ports import build_ports
+from samewise.targets.registry import DEFAULT_LANGUAGES
 
 NAME = "prediction_calibration"
 RUNS = 5
@@ -23,7 +23,7 @@ RUNS = 5
 def main() -> None:
     spec = ContractSpec(NAME, (SCHEMAS / f"{NAME}.schema.json",))
     with tempfile.TemporaryDirectory() as folder:
-        built = build_ports([spec], LANGUAGES, Path(folder), keep_going=False)
+        built = build_ports([spec], DEFAULT_LANGUAGES, Path(folder), keep_going=False)
         ports = [f"--port={name}={shlex.join(words)}" for name, words in built.commands.items()]
         ways = {"from the suite file": f"--suite={SUITES}/suites/{NAME}.json", "deriving it": NAME}
         for label, argument in ways.items():

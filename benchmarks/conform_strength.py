@@ -12,12 +12,11 @@ from functools import partial
 from pathlib import Path
 
 from samewise.conformance.derive.suite import derive
-from samewise.conformance.mutants.strength import measure
-from samewise.conformance.oracle import Oracle
-from samewise.conformance.report import Strength
-from samewise.conformance.suite_file import render
-from samewise.schema.naming import contract_name
+from samewise.conformance.mutants.strength import Strength, measure
+from samewise.conformance.suites.suite_file import render
+from samewise.oracle.contract import Oracle
 from samewise.schema.settings import ContractSpec, Settings
+from samewise.targets.contract_names import contract_name
 
 HOSTS = (
     "https://json.schemastore.org/",

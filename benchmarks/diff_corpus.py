@@ -12,8 +12,8 @@ from pathlib import Path
 
 import jsonschema_rs
 
-from samewise.evolve.classes import ChangeClass
-from samewise.evolve.diff import compare
+from samewise.diff.classes import ChangeClass
+from samewise.diff.compare import compare
 from samewise.schema.reading import parse, read_source
 from samewise.schema.settings import ContractSpec, Settings
 

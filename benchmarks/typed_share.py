@@ -13,15 +13,15 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from samewise.contract import checks as c
-from samewise.contract import shapes as s
-from samewise.contract.facts import Facts
-from samewise.contract.graphs import reachable
-from samewise.contract.lower import lower
-from samewise.contract.model import Contract
-from samewise.schema.bundle import load
+from samewise.frontend.loading import load
+from samewise.ir import checks as c
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
+from samewise.ir.facts import Facts
+from samewise.lower.contract import lower
 from samewise.schema.settings import Settings
-from samewise.stack import deep
+from samewise.support.graphs import reachable
+from samewise.support.recursion import deep
 
 HOSTS = (
     "https://json.schemastore.org/",

@@ -1,6 +1,10 @@
 import pytest
 
 import samewise
+import toolkit
+from samewise.oracle.contract import Oracle
+from samewise.schema.settings import ContractSpec, Settings
+from samewise.support.recursion import deep
 from toolkit import write_json
 
 
@@ -30,3 +34,32 @@ def refusal(generated):
         return caught.value
 
     return refuse
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """`toolkit.samewise`, for a test that works in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return toolkit.samewise
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, value):
+        return write_json(tmp_path / name, value)
+
+    return save
+
+
+@pytest.fixture
+def oracle_for(saved):
+    def make(schema, **settings):
+        spec = ContractSpec("it", (saved("it.schema.json", schema),), Settings(**settings))
+        return deep(Oracle.of)(spec)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    return toolkit.corpus()

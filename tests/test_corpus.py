@@ -34,8 +34,8 @@ def conform(*arguments):
     for language in LANGUAGES:
         require(language)
     done = samewise("conform", *arguments, "--format", "json")
-    assert done.stdout, done.stderr[-4000:]
-    cases = json.loads(done.stdout)["cases"]
+    assert done.out, done.err[-4000:]
+    cases = json.loads(done.out)["cases"]
     return {case["name"]: [case["results"][port]["status"] for port in LANGUAGES] for case in cases}
 
 
@@ -88,7 +88,7 @@ def test_schemastore_output_passes_the_strict_checkers(tmp_path):
     cases = sorted((corpus() / "schemastore" / "cases").glob("*.json"))
     schemas = [case.parent / json.loads(case.read_bytes())[0]["schema_file"] for case in cases]
     done = samewise("generate", *schemas, *ref_maps(), cwd=tmp_path)
-    assert (len(schemas), done.returncode) == (204, 0), done.stderr[-4000:]
+    assert (len(schemas), done.status) == (204, 0), done.err[-4000:]
     for language in LANGUAGES:
         assert_strictly_clean(language, tmp_path / "generated" / language)
 

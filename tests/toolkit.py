@@ -1,26 +1,47 @@
 """What tests of generated code share: the command line, the strict checkers, the corpus."""
 
+import contextlib
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from typer.testing import CliRunner
 
-from samewise.targets.go import MODULE, OFFLINE
+from samewise.cli import main
+from samewise.targets.go.port import MODULE, OFFLINE
 from samewise.targets.ports import missing_tools
-from samewise.targets.tools import find_tool
+from samewise.targets.registry import TARGETS
+from samewise.targets.toolchains import find_tool
 
 ROOT = Path(__file__).resolve().parents[1]
-LANGUAGES = ("python", "go", "typescript")
+LANGUAGES = tuple(TARGETS)
 CALIBRATION = ROOT / "schemas" / "prediction_calibration.schema.json"
 SCHEMASTORE_HOSTS = (
     "https://json.schemastore.org/",
     "http://json.schemastore.org/",
     "https://www.schemastore.org/",
 )
+
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+@dataclass(frozen=True)
+class Done:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def changes(self):
+        return json.loads(self.out)["changes"]
 
 
 def require(language):
@@ -37,7 +58,7 @@ def corpus():
 
 
 def run(*command, cwd=None, stdin="", env=None):
-    return subprocess.run(
+    done = subprocess.run(
         [str(part) for part in command],
         cwd=cwd,
         input=stdin,
@@ -46,16 +67,44 @@ def run(*command, cwd=None, stdin="", env=None):
         encoding="utf-8",
         check=False,
     )
+    return Done(done.returncode, done.stdout, done.stderr)
 
 
-def samewise(*arguments, **options):
-    return run(sys.executable, "-m", "samewise", *arguments, **options)
+def samewise(*arguments, cwd=None, stdin="", env=None):
+    """Runs the command line: in this process, unless it needs an environment or real pipes."""
+    words = [str(argument) for argument in arguments]
+    if env is not None or words[0] == "port":
+        done = run(sys.executable, "-m", "samewise", *words, cwd=cwd, stdin=stdin, env=env)
+        assert "Traceback" not in done.err
+        return done
+    handlers = {number: signal.getsignal(number) for number in _SIGNALS}
+    with (
+        contextlib.chdir(cwd or "."),
+        mock.patch.object(sys, "argv", ["samewise", *words]),
+        mock.patch("gc.freeze"),
+        CliRunner().isolation(stdin) as (out, err, _),
+    ):
+        with pytest.raises(SystemExit) as stop:
+            main()
+        sys.stdout.flush()
+        sys.stderr.flush()
+        done = Done(stop.value.code or 0, out.getvalue().decode(), err.getvalue().decode())
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+    return done
+
+
+def refused(*arguments, **options):
+    """The message for bad input, which must leave no result."""
+    done = samewise(*arguments, **options)
+    assert (done.status, done.out) == (2, "")
+    return done.err
 
 
 def succeed(*command, **options):
     done = run(*command, **options)
-    assert done.returncode == 0, (done.stdout + done.stderr)[:6000]
-    return done.stdout
+    assert done.status == 0, (done.out + done.err)[:6000]
+    return done.out
 
 
 def write_json(path, value):
@@ -68,8 +117,8 @@ def assert_conforms(language, count, *arguments, cwd=None):
     """Every one of `count` cases passes in the generated port."""
     require(language)
     done = samewise("conform", "--lang", language, *arguments, cwd=cwd)
-    assert done.returncode == 0, (done.stdout + done.stderr)[-8000:]
-    assert f"{language}: {count} of {count} passed" in done.stdout
+    assert done.status == 0, (done.out + done.err)[-8000:]
+    assert f"{language}: {count} of {count} passed" in done.out
 
 
 def assert_strictly_clean(language, folder):

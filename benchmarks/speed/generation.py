@@ -9,7 +9,7 @@ from pathlib import Path
 import workloads
 from harness import WORK, node_peers, run
 
-from samewise.resources import SCHEMAS
+from samewise.support.resources import SCHEMAS
 
 ROUNDS = 5
 SUFFIXES = {"python": "py", "go": "go", "typescript": "ts"}

@@ -10,7 +10,7 @@ from pathlib import Path
 from workloads import Workload
 
 import samewise
-from samewise.targets.tools import find_tool
+from samewise.targets.toolchains import find_tool
 
 HERE = Path(__file__).resolve().parent
 WORK = HERE.parents[1] / ".benchmarks"

@@ -7,15 +7,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from samewise.contract import shapes as s
-from samewise.contract.graphs import components
-from samewise.contract.lower import lower
-from samewise.errors import SamewiseError
-from samewise.resources import SCHEMAS
-from samewise.schema.bundle import load
-from samewise.schema.naming import contract_name
+from samewise.frontend.loading import load
+from samewise.ir import shapes as s
+from samewise.lower.contract import lower
 from samewise.schema.settings import Settings
-from samewise.stack import deep
+from samewise.support.errors import SamewiseError
+from samewise.support.graphs import components
+from samewise.support.recursion import deep
+from samewise.support.resources import SCHEMAS
+from samewise.targets.contract_names import contract_name
 
 CALIBRATION = "prediction_calibration"
 EACH = 4

@@ -1,19 +1,21 @@
-"""One JSON Schema in; Python, Go and TypeScript out, all reaching the same verdicts."""
+"""One JSON Schema in; a package for each language out, all reaching the same verdicts."""
 
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from samewise.errors import SamewiseError
 from samewise.schema.settings import ContractSpec, Settings
+from samewise.support.errors import SamewiseError
+from samewise.support.version import VERSION
+from samewise.targets.registry import DEFAULT_LANGUAGES
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = ["SamewiseError", "Settings", "generate"]
 
 
 def generate(
     *schemas: str | PathLike[str],
-    languages: Sequence[str] = ("python", "go", "typescript"),
+    languages: Sequence[str] = DEFAULT_LANGUAGES,
     name: str | None = None,
     settings: Settings | None = None,
     out: str | PathLike[str] | None = None,
@@ -23,8 +25,8 @@ def generate(
     Several schemas share the one package, and the first gives its root type. Nothing is written
     unless `out` names a folder. Bad input raises SamewiseError.
     """
-    from samewise.output import plan
-    from samewise.schema.naming import contract_name, is_contract_name
+    from samewise.project.output import plan
+    from samewise.targets.contract_names import contract_name, is_contract_name
     from samewise.targets.packages import compile_contract
 
     roots = tuple(map(Path, schemas))

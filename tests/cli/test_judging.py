@@ -13,7 +13,7 @@ OVER = {"case": "over_claim", "output": {"verdict": "OVER_CLAIM", "calib_err": 0
 
 
 def lines(done):
-    return [json.loads(line) for line in done.stdout.splitlines()]
+    return [json.loads(line) for line in done.out.splitlines()]
 
 
 def test_decide_reads_json_json_lines_and_stdin(tmp_path):
@@ -23,26 +23,26 @@ def test_decide_reads_json_json_lines_and_stdin(tmp_path):
     )
     arguments = ("decide", CALIBRATION, "one.json", "two.JSONL", "-")
     done = samewise(*arguments, cwd=tmp_path, stdin=json.dumps(CLAIM, indent=1))
-    assert (done.returncode, lines(done)) == (0, [OVER] * 4)
+    assert (done.status, lines(done)) == (0, [OVER] * 4)
 
 
 def test_decide_keeps_a_line_for_a_refused_document():
     done = samewise("decide", "prediction_calibration", stdin=f"{json.dumps(CLAIM)}\n{{\n{{}}\n")
-    assert done.returncode == 1
+    assert done.status == 1
     assert [line.get("case") or line["errors"][0]["keyword"] for line in lines(done)] == [
         "over_claim",
         "syntax",
         "required",
     ]
-    assert "<stdin>:3" in done.stderr
+    assert "<stdin>:3" in done.err
 
 
 def test_validate_names_the_document_the_place_and_the_keyword(tmp_path):
     write_json(tmp_path / "good.json", CLAIM | {"verdict": "OVER_CLAIM"})
     write_json(tmp_path / "bad.json", CLAIM | {"verdict": "fine", "\x1b[2J": 1})
     done = samewise("validate", CALIBRATION, "good.json", "bad.json", cwd=tmp_path)
-    good, unknown, verdict = done.stdout.splitlines()
-    assert (done.returncode, good) == (1, "good.json: valid")
+    good, unknown, verdict = done.out.splitlines()
+    assert (done.status, good) == (1, "good.json: valid")
     assert unknown == 'bad.json: (document): must not have "\\u001b[2J" [additionalProperties]'
     assert verdict.startswith("bad.json: /verdict: must be ") and verdict.endswith("[enum]")
 
@@ -63,8 +63,8 @@ def test_bad_input_exits_2_and_writes_nothing(tmp_path, arguments, words):
     for name, kind in (("it.json", "null"), ("a/it.json", "null"), ("broken.json", "text")):
         write_json(tmp_path / name, {"type": kind})
     done = samewise(*arguments, cwd=tmp_path)
-    assert (done.returncode, done.stdout) == (2, "")
-    assert words in done.stderr and "Traceback" not in done.stderr
+    assert (done.status, done.out) == (2, "")
+    assert words in done.err and "Traceback" not in done.err
     assert not (tmp_path / "generated").exists()
 
 
@@ -85,18 +85,18 @@ def test_a_port_keeps_going_and_says_what_it_cannot_do(tmp_path):
         "port", "python", "Type.json", "broken.json", "--keep-going", cwd=tmp_path, stdin=stdin
     )
     first, *others = lines(done)
-    assert (done.returncode, first) == (0, {"id": 0, "valid": True, "text": "1"})
+    assert (done.status, first) == (0, {"id": 0, "valid": True, "text": "1"})
     assert [sorted(reply) for reply in others] == [["id", "unsupported"]] * 3
 
 
 def test_a_missing_toolchain_says_what_to_install(tmp_path):
     done = samewise("port", "go", CALIBRATION, cwd=tmp_path, env={"PATH": os.devnull})
-    assert (done.returncode, "install Go" in done.stderr) == (2, True)
+    assert (done.status, "install Go" in done.err) == (2, True)
 
 
 def test_help_imports_none_of_the_heavy_libraries():
     done = run(sys.executable, "-X", "importtime", "-m", "samewise", "--help")
-    imported = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
+    imported = {line.rpartition("|")[2].strip().split(".")[0] for line in done.err.splitlines()}
     heavy = {
         "black",
         "cel_expr_python",

@@ -2,17 +2,16 @@ import json
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from samewise.conformance.derive.suite import derive
-from samewise.conformance.oracle import Oracle
-from samewise.resources import SCHEMAS
-from samewise.schema.settings import ContractSpec, Settings
-from samewise.stack import deep
+from samewise.oracle.contract import Oracle
+from samewise.schema.settings import ContractSpec
+from samewise.support.recursion import deep
+from samewise.support.resources import SCHEMAS
 
 
 @pytest.fixture(scope="session")
@@ -25,40 +24,6 @@ def port_command():
 @pytest.fixture
 def port_flag(port_command):
     return lambda name, *arguments: f"--port={name}={shlex.join(port_command(name, *arguments))}"
-
-
-@pytest.fixture
-def verb(tmp_path):
-    """Runs samewise in an empty folder."""
-
-    def run(*arguments, **variables):
-        command = [sys.executable, "-m", "samewise", *map(str, arguments)]
-        environment = os.environ | variables
-        done = subprocess.run(
-            command, cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
-        assert "Traceback" not in done.stderr
-        return done
-
-    return run
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(name, value):
-        (tmp_path / name).write_text(json.dumps(value, indent=1), encoding="utf-8")
-        return tmp_path / name
-
-    return save
-
-
-@pytest.fixture
-def oracle_for(saved):
-    def make(schema, **settings):
-        spec = ContractSpec("it", (saved("it.schema.json", schema),), Settings(**settings))
-        return deep(Oracle.of)(spec)
-
-    return make
 
 
 @pytest.fixture(scope="session")
@@ -83,10 +48,3 @@ def program():
         return found
 
     return find
-
-
-@pytest.fixture(scope="session")
-def corpora():
-    if not os.environ.get("SAMEWISE_CORPUS"):
-        pytest.skip("SAMEWISE_CORPUS is not set")
-    return Path(os.environ["SAMEWISE_CORPUS"])

@@ -2,9 +2,10 @@
 
 import pytest
 
-from samewise.conformance import reports, runner
-from samewise.conformance.compare import Status
-from samewise.conformance.report import Report
+from samewise.conformance.reports import formats
+from samewise.conformance.reports.report import Report
+from samewise.conformance.runner import session
+from samewise.conformance.runner.results import Status
 
 CLUES = {
     "accepts NaN": ": NaN",
@@ -37,7 +38,7 @@ CLUES = {
 
 def report_on(command, calibration):
     cases = calibration[1].cases
-    results, notes = runner.run([runner.Port("mine", command, batch=64)], cases)
+    results, notes = session.run([session.Port("mine", command, batch=64)], cases)
     return Report(cases, results, notes=notes)
 
 
@@ -52,4 +53,4 @@ def test_a_mistake_fails_and_is_named(mistake, clue, port_command, calibration):
     report = report_on(port_command("calibration", mistake), calibration)
     assert set(report.counts("mine")) <= {Status.PASSED, Status.FAILED}
     assert not report.ok
-    assert clue in reports.render(report, "text")
+    assert clue in formats.render(report, "text")

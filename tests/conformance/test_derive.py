@@ -4,11 +4,11 @@ from itertools import islice
 
 import pytest
 
-from samewise.conformance.cases import Accepted, Decided
 from samewise.conformance.derive.patterns import matching
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.mutants.strength import measure
-from samewise.resources import SUITES
+from samewise.oracle.expectations import Accepted, Decided
+from samewise.support.resources import SUITES
 
 SCHEMAS = json.loads((SUITES.parent / "tests/conformance/schemas.json").read_text("utf-8"))
 
@@ -86,14 +86,14 @@ def test_strings_are_found_for_a_pattern(pattern):
 
 
 @pytest.mark.corpus
-def test_generated_ports_pass_the_derived_cases_of_real_schemas(corpora, verb):
+def test_generated_ports_pass_the_derived_cases_of_real_schemas(corpora, cli):
     """Every 20th schema. benchmarks/conform_strength.py saves the suites of them all."""
     folder = corpora / "schemastore"
     names = sorted(path.name for path in (folder / "cases").glob("*.json"))[19::20]
     hosts = ("https://json.schemastore.org/", "https://www.schemastore.org/")
     maps = [f"--ref-map={host}={folder / 'schemas'}" for host in hosts]
-    done = verb("conform", *(folder / "schemas" / name for name in names), *maps, CI="true")
-    assert (len(names), done.returncode) == (10, 0), done.stdout
+    done = cli("conform", *(folder / "schemas" / name for name in names), *maps, env={"CI": "true"})
+    assert (len(names), done.status) == (10, 0), done.out
 
 
 def test_a_schema_for_keys_may_speak_of_members(oracle_for):

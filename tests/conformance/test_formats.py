@@ -7,9 +7,9 @@ import tomllib
 import jsonschema_rs
 import pytest
 
-from samewise.conformance import ports, runner
-from samewise.resources import DATA, SCHEMAS, SUITES
+from samewise.conformance.runner import ports, session
 from samewise.schema.settings import ContractSpec
+from samewise.support.resources import DATA, SCHEMAS, SUITES
 
 
 def format_of(name, definition=None):
@@ -44,9 +44,9 @@ def test_a_generated_port_passes_the_derived_cases_in_the_protocol(
     (port,), _ = ports.prepare(choice, [spec], tmp_path, keep_going=False)
     logs = {"Request": tmp_path / "in", "Reply": tmp_path / "out"}
     script = f'tee "$0" | {shlex.join(port.command)} | tee "$1"'
-    tapped = runner.Port(language, ("sh", "-c", script, *map(str, logs.values())), 60, 64)
+    tapped = session.Port(language, ("sh", "-c", script, *map(str, logs.values())), 60, 64)
     cases = calibration[1].cases
-    results, _ = runner.run([tapped], cases)
+    results, _ = session.run([tapped], cases)
     assert [(c.name, r) for c, r in zip(cases, results[language], strict=True) if r.reason] == []
     for definition, log in logs.items():
         lines, validator = log.read_bytes().splitlines(), format_of("protocol", definition)

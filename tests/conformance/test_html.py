@@ -22,18 +22,16 @@ PROBE = """<script>addEventListener("load", () => {
 });</script>"""
 
 
-def test_the_page_shows_failures_and_keeps_markup_as_text(
-    program, verb, saved, port_flag, tmp_path
-):
+def test_the_page_shows_failures_and_keeps_markup_as_text(program, cli, saved, port_flag, tmp_path):
     browser = program("chromium", "chromium-browser", "google-chrome")
     tests = [
         {"description": "plain", "data": "fine", "valid": True},
         {"description": MARKUP, "data": f"refuse {MARKUP}", "valid": True},
     ]
     suite = saved("s.json", [{"description": MARKUP, "schema": True, "tests": tests}])
-    done = verb("conform", "--suite", suite, "--format=html", port_flag("unruly", "text"))
+    done = cli("conform", "--suite", suite, "--format=html", port_flag("unruly", "text"))
     page = tmp_path / "report.html"
-    page.write_text(done.stdout + PROBE, encoding="utf-8")
+    page.write_text(done.out + PROBE, encoding="utf-8")
     flags = [
         *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
         *("--disable-background-networking", "--disable-component-update"),

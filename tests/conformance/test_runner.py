@@ -6,9 +6,10 @@ import time
 
 import pytest
 
-from samewise.conformance import runner
-from samewise.conformance.cases import Accepted, Case, Decided, Expectation
-from samewise.conformance.compare import Status
+from samewise.conformance.runner import session
+from samewise.conformance.runner.results import Status
+from samewise.conformance.suites.cases import Case
+from samewise.oracle.expectations import Accepted, Decided, Expectation
 
 
 def orders(*texts):
@@ -18,7 +19,7 @@ def orders(*texts):
 
 
 def results_of(command, cases, **options):
-    return runner.run([runner.Port("port", command, **options)], cases)[0]["port"]
+    return session.run([session.Port("port", command, **options)], cases)[0]["port"]
 
 
 def wait_until(condition):
@@ -90,7 +91,7 @@ def test_a_port_that_fails_at_hello_errors_every_case(code, reason):
 
 
 def test_a_port_that_keeps_crashing_is_given_up_on(port_command, monkeypatch):
-    monkeypatch.setattr(runner, "_FAULTS_IN_A_ROW", 2)
+    monkeypatch.setattr(session, "_FAULTS_IN_A_ROW", 2)
     results = results_of(port_command("unruly", "text"), orders("crash", "a", *["crash"] * 2, "b"))
     assert results[1].status is Status.PASSED
     assert results[4].status is Status.ERRORED

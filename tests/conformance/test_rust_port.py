@@ -1,14 +1,14 @@
 import shutil
 import subprocess
 
-from samewise.resources import SUITES
+from samewise.support.resources import SUITES
 
 
-def test_the_example_port_passes_the_committed_suite(program, verb, tmp_path):
+def test_the_example_port_passes_the_committed_suite(program, cli, tmp_path):
     # A copy, so that no lock file or build output lands in the source tree.
     folder = shutil.copytree(SUITES / "ports" / "rust", tmp_path / "rust")
     subprocess.run([program("cargo"), "build", "-q", "--target-dir=target"], cwd=folder, check=True)
     suite = SUITES / "suites" / "prediction_calibration.json"
-    done = verb("conform", "--suite", suite, "--port=rust=rust/target/debug/calibration-port")
+    done = cli("conform", "--suite", suite, "--port=rust=rust/target/debug/calibration-port")
     count = suite.read_text().count('"valid": ')
-    assert f"rust: {count} of {count} passed" in done.stdout
+    assert f"rust: {count} of {count} passed" in done.out

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from samewise.resources import SCHEMAS
+from samewise.support.resources import SCHEMAS
 
 CALIBRATION = SCHEMAS / "prediction_calibration.schema.json"
 COUNT = {"type": "object", "properties": {"count": {"type": "integer", "minimum": 1}}}
@@ -21,9 +21,9 @@ def mixed(saved, port_flag):
     return "conform", "--suite", suite, port_flag("unruly", "text")
 
 
-def test_a_failure_shows_the_document_the_expected_and_the_actual(verb, mixed):
-    done = verb(*mixed)
-    assert done.returncode == 1
+def test_a_failure_shows_the_document_the_expected_and_the_actual(cli, mixed):
+    done = cli(*mixed)
+    assert done.status == 1
     assert (
         "FAILED unruly: s/<g>/refuse\n"
         "  reason    refused a valid document\n"
@@ -31,15 +31,15 @@ def test_a_failure_shows_the_document_the_expected_and_the_actual(verb, mixed):
         '  document  "refuse"\n'
         '  expected  valid, written back as "refuse"\n'
         "  actual    refused\n"
-    ) in done.stdout
-    assert "unruly: 1 of 4 passed, 1 errored, 1 failed, 1 unsupported" in done.stdout
+    ) in done.out
+    assert "unruly: 1 of 4 passed, 1 errored, 1 failed, 1 unsupported" in done.out
 
 
-def test_json_and_junit_keep_the_statuses_apart(verb, mixed):
-    report = json.loads(verb(*mixed, "--format=json").stdout)
+def test_json_and_junit_keep_the_statuses_apart(cli, mixed):
+    report = json.loads(cli(*mixed, "--format=json").out)
     statuses = [case["results"]["unruly"]["status"] for case in report["cases"]]
     assert (report["ok"], statuses) == (False, ["passed", "failed", "errored", "unsupported"])
-    root = ElementTree.fromstring(verb(*mixed, "--format=junit").stdout)
+    root = ElementTree.fromstring(cli(*mixed, "--format=junit").out)
     assert [root.get(key) for key in ("tests", "failures", "errors")] == ["4", "1", "2"]
     assert root.find(".//testcase[failure]").get("name") == "s/<g>/refuse"
 
@@ -59,23 +59,23 @@ def test_json_and_junit_keep_the_statuses_apart(verb, mixed):
         ("other: */refuse", ["--filter=*/refuse"], 1, "1 failed"),
     ],
 )
-def test_expected_failures(listed, more, status, says, verb, mixed, tmp_path):
+def test_expected_failures(listed, more, status, says, cli, mixed, tmp_path):
     (tmp_path / "known.txt").write_bytes(listed.encode())
-    done = verb(*mixed, "--expected-failures=known.txt", *more)
-    assert (done.returncode, says in done.stdout) == (status, True)
+    done = cli(*mixed, "--expected-failures=known.txt", *more)
+    assert (done.status, says in done.out) == (status, True)
 
 
 def test_a_fixture_that_contradicts_the_oracle_is_an_error_unless_listed(
-    verb, saved, port_flag, tmp_path
+    cli, saved, port_flag, tmp_path
 ):
     tests = [{"description": "wrong", "data": {"count": 0}, "valid": True}]
     saved("s.json", [{"description": "g", "schema": COUNT, "tests": tests}])
     arguments = "conform", "--suite=s.json", port_flag("oracle", "{schemas}")
-    done = verb(*arguments)
-    assert done.returncode == 2
-    assert "at #/0/tests/0: the test contradicts the oracle" in done.stderr
+    done = cli(*arguments)
+    assert done.status == 2
+    assert "at #/0/tests/0: the test contradicts the oracle" in done.err
     (tmp_path / "known.txt").write_text("s/g/wrong")
-    assert verb(*arguments, "--expected-failures=known.txt").returncode == 0
+    assert cli(*arguments, "--expected-failures=known.txt").status == 0
 
 
 def one_test(**test):
@@ -100,24 +100,26 @@ def one_test(**test):
         (one_test(data=1, valid=True), ["--port=./mine"], "not NAME=COMMAND"),
     ],
 )
-def test_bad_input_is_explained(suite, more, says, verb, saved, port_flag):
-    done = verb("conform", "--suite", saved("s.json", suite).name, port_flag("unruly"), *more)
-    assert (done.returncode, says in done.stderr) == (2, True), done.stderr
+def test_bad_input_is_explained(suite, more, says, cli, saved, port_flag):
+    done = cli("conform", "--suite", saved("s.json", suite).name, port_flag("unruly"), *more)
+    assert (done.status, says in done.err) == (2, True), done.err
 
 
-def test_a_language_without_its_tools_is_never_a_pass(verb, saved, port_flag):
+def test_a_language_without_its_tools_is_never_a_pass(cli, saved, port_flag):
     arguments = "conform", "--suite", saved("s.json", one_test(data=1, valid=True))
-    done = verb(*arguments, "--lang=go", port_flag("unruly", "text"), PATH="", CI="")
-    assert (done.returncode, "go: NOT RUN" in done.stdout) == (1, True)
-    done = verb(*arguments, PATH="", CI="")
-    assert (done.returncode, "go: NOT RUN" in done.stdout) == (0, True)
-    assert verb(*arguments, PATH="", CI="true").returncode == 1
+    done = cli(*arguments, "--lang=go", port_flag("unruly", "text"), env={"PATH": "", "CI": ""})
+    assert (done.status, "go: NOT RUN" in done.out) == (1, True)
+    done = cli(*arguments, env={"PATH": "", "CI": ""})
+    assert (done.status, "go: NOT RUN" in done.out) == (0, True)
+    assert cli(*arguments, env={"PATH": "", "CI": "true"}).status == 1
 
 
-def test_a_written_suite_is_the_same_each_time_and_runs_again(verb, saved, port_flag, tmp_path):
+def test_a_written_suite_is_the_same_each_time_and_runs_again(cli, saved, port_flag, tmp_path):
     schema = saved("my count.schema.json", COUNT)
     for name, seed in (("a.json", "1"), ("b.json", "2")):
-        assert verb("suite", schema, "--out", f"out/{name}", PYTHONHASHSEED=seed).returncode == 0
+        assert (
+            cli("suite", schema, "--out", f"out/{name}", env={"PYTHONHASHSEED": seed}).status == 0
+        )
     text = (tmp_path / "out/a.json").read_text()
     assert text == (tmp_path / "out/b.json").read_text()
     tests = {test["description"]: test for group in json.loads(text) for test in group["tests"]}
@@ -127,34 +129,34 @@ def test_a_written_suite_is_the_same_each_time_and_runs_again(verb, saved, port_
         "valid": False,
         "errors": [{"path": "/count", "keyword": "minimum"}],
     }
-    done = verb("conform", "--suite=out/a.json", port_flag("oracle", "{schemas}"))
-    assert f"{len(tests)} of {len(tests)} passed" in done.stdout
-    assert verb("suite", schema, "--out", schema).returncode == 2
+    done = cli("conform", "--suite=out/a.json", port_flag("oracle", "{schemas}"))
+    assert f"{len(tests)} of {len(tests)} passed" in done.out
+    assert cli("suite", schema, "--out", schema).status == 2
     assert json.loads(schema.read_text()) == COUNT
 
 
-def test_generate_keeps_a_suite_current(verb, saved, tmp_path):
+def test_generate_keeps_a_suite_current(cli, saved, tmp_path):
     saved("count.json", COUNT)
     config = 'languages = ["go"]\n[contracts.count]\nschema = "count.json"\nsuite = "suite.json"'
     (tmp_path / "samewise.toml").write_text(config)
-    assert verb("generate").returncode == verb("generate", "--check").returncode == 0
+    assert cli("generate").status == cli("generate", "--check").status == 0
     (tmp_path / "suite.json").write_text("[]")
-    done = verb("generate", "--check")
-    assert (done.returncode, "stale       suite.json" in done.stdout) == (1, True)
+    done = cli("generate", "--check")
+    assert (done.status, "stale       suite.json" in done.out) == (1, True)
     assert (tmp_path / "suite.json").read_text() == "[]"
 
 
-def test_fuzz_shrinks_a_disagreement_and_saves_it(verb, saved, port_flag, tmp_path):
+def test_fuzz_shrinks_a_disagreement_and_saves_it(cli, saved, port_flag, tmp_path):
     schema = json.loads(CALIBRATION.read_text())
     del schema["x-decision"]
     saved("envelope.json", schema)
     broken = port_flag("calibration", "band is open")
-    done = verb("fuzz", "envelope.json", "--count=300", "--seed=7", "--out=found", broken)
-    assert done.returncode == 1
+    done = cli("fuzz", "envelope.json", "--count=300", "--seed=7", "--out=found", broken)
+    assert done.status == 1
     found = [json.loads(path.read_text())[0]["tests"][0] for path in (tmp_path / "found").iterdir()]
     assert min(len(json.dumps(test.get("data", test.get("text")))) for test in found) < 30
     assert all({"path": "/band", "keyword": "additionalProperties"} in t["errors"] for t in found)
-    assert verb("conform", "--suite=found", broken).returncode == 1
-    assert verb("conform", "--suite=found", port_flag("calibration")).returncode == 0
-    done = verb("fuzz", "envelope.json", "--count=300", port_flag("calibration"))
-    assert (done.returncode, "300 documents" in done.stdout) == (0, True)
+    assert cli("conform", "--suite=found", broken).status == 1
+    assert cli("conform", "--suite=found", port_flag("calibration")).status == 0
+    done = cli("fuzz", "envelope.json", "--count=300", port_flag("calibration"))
+    assert (done.status, "300 documents" in done.out) == (0, True)

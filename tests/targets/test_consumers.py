@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import samewise
-from samewise.targets.go import MODULE
-from samewise.targets.tools import find_tool
+from samewise.targets.go.port import MODULE
+from samewise.targets.toolchains import find_tool
 from toolkit import LANGUAGES, ROOT, assert_strictly_clean, require, succeed, write_json
 
 CONSUMERS = Path(__file__).parent / "consumers"

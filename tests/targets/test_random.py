@@ -8,10 +8,11 @@ import pytest
 
 import random_rules
 import random_schemas
-from samewise.conformance.cases import Accepted
-from samewise.conformance.oracle import Oracle, Undetermined
+from samewise.oracle.contract import Oracle
+from samewise.oracle.expectations import Accepted
+from samewise.oracle.fields import Undetermined
 from samewise.schema.settings import ContractSpec
-from samewise.stack import deep
+from samewise.support.recursion import deep
 from toolkit import LANGUAGES, assert_conforms, assert_strictly_clean, samewise, write_json
 
 # A longer search: SAMEWISE_SEEDS=100:400 pytest tests/targets/test_random.py
@@ -45,7 +46,7 @@ def project(tmp_path_factory):
         groups.append(group(folder / "schemas" / f"rules{seed}.json", schema, documents))
     write_json(folder / "suite.json", groups)
     done = samewise("generate", *sorted(folder.glob("schemas/*")), cwd=folder)
-    assert done.returncode == 0, done.stderr[-4000:]
+    assert done.status == 0, done.err[-4000:]
     verdicts = [test["valid"] for found in groups for test in found["tests"]]
     assert 0.2 < sum(verdicts) / len(verdicts) < 0.9
     return folder, len(verdicts)

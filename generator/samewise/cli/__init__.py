@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from samewise import __version__
 from samewise.cli import (
     audit,
     calibrate,
@@ -22,7 +21,9 @@ from samewise.cli import (
     validate,
     vendor,
 )
-from samewise.errors import SamewiseError
+from samewise.support.errors import SamewiseError
+from samewise.support.version import VERSION
+from samewise.targets.registry import DEFAULT_TITLES
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -47,20 +48,20 @@ app.command()(audit.audit)
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"samewise {__version__}")
+        print(f"samewise {VERSION}")
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(
+    help=f"One JSON Schema in; {DEFAULT_TITLES} out, all reaching the same verdicts.\n\n"
+    "Exit status: 0 fine, 1 a check found something, 2 bad usage or input."
+)
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """One JSON Schema in; Python, Go and TypeScript out, all reaching the same verdicts.
-
-    Exit status: 0 fine, 1 a check found something, 2 bad usage or input.
-    """
+    pass
 
 
 def main() -> None:

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from samewise.cli.calibrate import CalibratedMax, Decimal, FailOn, MinSample, band_of, finish, say
-from samewise.errors import SamewiseError
+from samewise.support.errors import SamewiseError
 
 if TYPE_CHECKING:
-    from samewise.cascade.request import Request
+    from samewise.apps.audit.request import Request
 
 _FORMATS: dict[str, Literal["text", "json", "html"]] = {".json": "json", ".html": "html"}
 
@@ -102,12 +102,12 @@ def audit(
     _require("duckdb", "numpy", *["matplotlib"] * (format == "html"))
     # numpy's thread pool takes longer to start than our few dot products take to run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from samewise.calibration.scoring import failures
-    from samewise.cascade import claims, reports
-    from samewise.cascade.analysis import analyse
-    from samewise.cascade.log import column_names, load
-    from samewise.cascade.request import Request
-    from samewise.cascade.table import open_table
+    from samewise.apps.audit import claims, reports
+    from samewise.apps.audit.analysis import analyse
+    from samewise.apps.audit.log import column_names, load
+    from samewise.apps.audit.request import Request
+    from samewise.apps.audit.table import open_table
+    from samewise.apps.calibration.scoring import failures
 
     renamed = {
         "confidence": confidence,
@@ -151,7 +151,7 @@ def audit(
     with open_table(log, column_names(request).values()) as table:
         loaded = load(table, request)
         if sample:
-            from samewise.cascade import sampling
+            from samewise.apps.audit import sampling
 
             drawn = sampling.draw(loaded, sample, seed)
             _write(sampling.sheet(table, loaded, request, drawn), out)
@@ -172,7 +172,7 @@ def _require(*modules: str) -> None:
 
 
 def _check_usage(request: "Request") -> None:
-    from samewise.tables.cells import key
+    from samewise.apps.tables.cells import key
 
     keys = set(map(key, request.levels))
     ratio, miss, verifier = request.cost_ratio, request.miss_cost, request.verifier_threshold

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TextIO
 
 import typer
 
-from samewise.errors import SamewiseError
+from samewise.support.errors import SamewiseError
 
 
 # The contract's verdicts, repeated so that --help does not need the generated code.
@@ -66,11 +66,11 @@ def calibrate(
 
     Exit 1 if nothing could be scored, or a recorded verdict is not the computed one.
     """
+    from samewise.apps.calibration import report, scoring
+    from samewise.apps.calibration.claims import Reader
+    from samewise.apps.calibration.telemetry import read_telemetry
+    from samewise.apps.tables.source import opened
     from samewise.bindings import prediction_calibration as contract
-    from samewise.calibration import report, scoring
-    from samewise.calibration.claims import Reader
-    from samewise.calibration.telemetry import read_telemetry
-    from samewise.tables.source import opened
 
     given = {
         "metric": metric,
@@ -114,7 +114,7 @@ def band_of(calibrated_max: float | None, min_sample: int | None) -> dict[str, f
 
 
 def say(lines: Iterable[str], stream: TextIO) -> None:
-    from samewise.tables.printing import shown
+    from samewise.apps.tables.printing import shown
 
     text = "".join(f"{shown(line)}\n" for line in lines)
     stream.write(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding))

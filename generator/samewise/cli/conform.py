@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 import typer
 
 from samewise.cli import options
-from samewise.errors import SamewiseError
+from samewise.support.errors import SamewiseError
 
 Ports = Annotated[
     list[str] | None,
@@ -71,9 +71,12 @@ def conform(
     formats: options.Formats = None,
 ) -> None:
     """Test ports against cases derived from each schema, and against written ones."""
-    from samewise.conformance import expected, plan, ports, reports, run
-    from samewise.conformance.fixtures import Contracts
-    from samewise.conformance.progress import progress
+    from samewise.conformance import plan, run
+    from samewise.conformance.reports.formats import render
+    from samewise.conformance.runner import ports
+    from samewise.conformance.runner.expected_failures import read_entries
+    from samewise.conformance.suites.fixtures import Contracts
+    from samewise.support.progress import progress
 
     flags = options.Flags(ref_map, dialect, formats)
     config = options.select(schemas, flags)
@@ -82,7 +85,7 @@ def conform(
         raise SamewiseError("--mutants measures derived cases", fix="name a SCHEMA too")
     usual = () if mutants else config.languages
     choice = ports.choose(port or (), [str(name) for name in lang or ()], usual, timeout)
-    entries = expected.read_entries(expected_failures) if expected_failures else []
+    entries = read_entries(expected_failures) if expected_failures else []
     named = {spec.name for spec in specs}
     with scratch_folder() as folder:
         contracts = Contracts(specs, options.select(None, flags).contracts, config.settings, folder)
@@ -91,7 +94,7 @@ def conform(
                 contracts, specs, config.fixtures, suite or (), mutants=mutants, advance=advance
             )
         report, problems = run.conform(planned, contracts, choice, only, entries, folder, named)
-    sys.stdout.buffer.write(reports.render(report, form).encode(errors="backslashreplace") + b"\n")
+    sys.stdout.buffer.write(render(report, form).encode(errors="backslashreplace") + b"\n")
     sys.stdout.flush()
     for name, why in report.not_run.items() if form != "text" else ():
         print(f"warning: {name} was not run. {why}", file=sys.stderr)

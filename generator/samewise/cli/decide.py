@@ -6,7 +6,7 @@ import sys
 import typer
 
 from samewise.cli import judging, options
-from samewise.errors import SamewiseError
+from samewise.support.errors import SamewiseError
 
 
 def decide(

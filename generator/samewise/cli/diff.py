@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 import typer
 
 from samewise.cli import options
-from samewise.errors import SamewiseError
-from samewise.evolve.classes import BREAKING, ChangeClass
+from samewise.diff.classes import BREAKING, ChangeClass
+from samewise.support.errors import SamewiseError
 
 
 def diff(
@@ -37,8 +37,9 @@ def diff(
     failing, flags = _classes(fail_on), options.Flags(ref_map, dialect, formats)
     if against is None and len(schemas or ()) != 2:
         raise SamewiseError("there are not two versions", fix="give OLD NEW, or --against GIT_REF")
-    from samewise.evolve.diff import changes, compare
-    from samewise.evolve.diff.against import compare_against
+    from samewise.diff import changes
+    from samewise.diff.compare import compare
+    from samewise.project.git_diff import compare_against
 
     if against is None:
         found = compare(*options.select_versions(schemas or (), flags))

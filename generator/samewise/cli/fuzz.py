@@ -25,11 +25,12 @@ def fuzz(
     formats: options.Formats = None,
 ) -> None:
     """Put random documents to ports, and shrink and save any on which one leaves the oracle."""
-    from samewise.conformance import export, plan, ports
-    from samewise.conformance.fixtures import Contracts
+    from samewise.conformance import export, plan
     from samewise.conformance.fuzz import campaign
-    from samewise.conformance.progress import progress
     from samewise.conformance.reports import wording
+    from samewise.conformance.runner import ports
+    from samewise.conformance.suites.fixtures import Contracts
+    from samewise.support.progress import progress
 
     config = options.select(schemas, options.Flags(ref_map, dialect, formats))
     specs = options.require_contracts(config)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from samewise.cli import options
-from samewise.config import Config
-from samewise.errors import SamewiseError
+from samewise.project.config import Config
+from samewise.support.errors import SamewiseError
 
 if TYPE_CHECKING:
     from samewise.conformance.export import SuiteUpdate
@@ -34,7 +34,7 @@ def generate(
     dialect: options.Dialect = None,
     formats: options.Formats = None,
 ) -> None:
-    """Write Python, Go and TypeScript packages for each schema."""
+    """Write a package in each language for each schema."""
     if check and watch:
         raise SamewiseError("--check writes nothing, and --watch keeps writing", fix="choose one")
 
@@ -50,7 +50,7 @@ def generate(
 
     config = select()
     if watch:
-        from samewise.evolve import watch as watching
+        from samewise.project import watch as watching
 
         watching.watch(select, run)
     if run(config) and check:
@@ -60,8 +60,8 @@ def generate(
 
 def _run(config: Config, whole_of: Path | None, *, check: bool, verbose: bool) -> bool:
     """Whether anything was stale. Only a run of a whole config knows what is no longer needed."""
-    from samewise.evolve import ledger
-    from samewise.evolve.regenerate import plan_packages, plan_removals
+    from samewise.project import ledger
+    from samewise.project.regenerate import plan_packages, plan_removals
     from samewise.targets.packages import compile_all
 
     compiled = compile_all(config.contracts, config.languages)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from samewise.cli import options
-from samewise.config import LANGUAGES
+from samewise.targets.registry import DEFAULT_LANGUAGES
 
 
 def init(
@@ -17,9 +17,9 @@ def init(
     lang: options.Languages = None,
 ) -> None:
     """Write a samewise.toml for the schemas in a folder, or for an example if there are none."""
-    from samewise.evolve import scaffold
+    from samewise.project import scaffold
 
-    files = scaffold.starting_files(folder, [*dict.fromkeys(map(str, lang or LANGUAGES))])
+    files = scaffold.starting_files(folder, [*dict.fromkeys(map(str, lang or DEFAULT_LANGUAGES))])
     scaffold.create(folder, files)
     for name in files:
         print(f"wrote       {folder / name}")

@@ -1,4 +1,4 @@
-"""What `validate` and `decide` share: the generated Python, and the documents to give it."""
+"""What `validate` and `decide` share: a generated package, and the documents to give it."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,8 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from samewise.cli import options
-from samewise.documents import Document, read_documents
-from samewise.errors import SamewiseError
+from samewise.support.documents import Document, read_documents
+from samewise.support.errors import SamewiseError
+from samewise.targets.registry import IN_PROCESS
 
 Files = Annotated[
     list[Path] | None,
@@ -24,10 +25,10 @@ Lines = Annotated[
 
 def load_package(schema: Path, flags: options.Flags) -> ModuleType:
     from samewise.targets.packages import compile_contract
-    from samewise.targets.python.loading import import_package
 
     (spec,) = options.select([schema], flags).contracts
-    return import_package(spec.name, compile_contract(spec, ["python"]).packages["python"])
+    (files,) = compile_contract(spec, [IN_PROCESS.name]).packages.values()
+    return IN_PROCESS.load(spec.name, files)
 
 
 def documents(files: list[Path] | None, lines: bool) -> Iterator[Document]:

@@ -4,22 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from samewise.config import Config, find_config
-from samewise.errors import SamewiseError
-from samewise.resources import SCHEMAS
-from samewise.schema.naming import contract_name, refuse_collisions
+from samewise.project.config import Config, find_config
 from samewise.schema.settings import ContractSpec, DialectName, Settings
+from samewise.support.errors import SamewiseError
+from samewise.support.resources import SCHEMAS
+from samewise.targets.contract_names import contract_name, refuse_collisions
+from samewise.targets.registry import TARGETS
 
-
-class Language(StrEnum):
-    PYTHON = "python"
-    GO = "go"
-    TYPESCRIPT = "typescript"
-
+if TYPE_CHECKING:
+    Language = str
+else:
+    Language = StrEnum("Language", list(TARGETS))
 
 Schema = Annotated[
     Path, typer.Argument(metavar="SCHEMA", help="A schema file, or a contract's name.")

@@ -18,7 +18,7 @@ def suite(
 ) -> None:
     """Write a schema's conformance suite as one JSON file, for a port's own tests to read."""
     from samewise.conformance import export
-    from samewise.conformance.text import printable
+    from samewise.oracle.text import printable
 
     config = options.select([schema], options.Flags(ref_map, dialect, formats))
     (spec,) = config.contracts

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from samewise.cli import options
-from samewise.resources import SCHEMAS, SUITES
+from samewise.support.resources import SCHEMAS, SUITES
 
 
 def vendor(
@@ -23,8 +23,8 @@ def vendor(
     formats: options.Formats = None,
 ) -> None:
     """Copy a package into a project, with its schema, its suite, a test and a lock file."""
-    from samewise.conformance.text import printable
-    from samewise.evolve import vendoring
+    from samewise.oracle.text import printable
+    from samewise.vendor import vendoring
 
     config = options.select([schema], options.Flags(ref_map, dialect, formats))
     (spec,), language = config.contracts, str(lang)

@@ -1,1 +1,1 @@
-"""Holds any port of a contract to what the schema means: oracle, cases, runner and reports."""
+"""Holds any port of a contract to what its schema means."""

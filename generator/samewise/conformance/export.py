@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from samewise.conformance import plan, suite_file
-from samewise.conformance.cases import Case
-from samewise.conformance.fixtures import Contracts
-from samewise.errors import SamewiseError
-from samewise.schema.reading import read_text
+from samewise.conformance import plan
+from samewise.conformance.suites import suite_file
+from samewise.conformance.suites.cases import Case
+from samewise.conformance.suites.fixtures import Contracts
 from samewise.schema.settings import ContractSpec
-from samewise.stack import deep
+from samewise.support.errors import SamewiseError
+from samewise.support.files import read_text
+from samewise.support.recursion import deep
 
 
 @dataclass(frozen=True, slots=True)

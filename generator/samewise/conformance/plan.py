@@ -4,15 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from samewise.conformance.cases import Case, with_unique_names
 from samewise.conformance.derive.structure import reachable
 from samewise.conformance.derive.suite import derive
-from samewise.conformance.fixtures import Contracts, written_cases
-from samewise.conformance.memory import rare_collections
-from samewise.conformance.mutants.strength import measure
-from samewise.conformance.report import Strength
+from samewise.conformance.mutants.strength import Strength, measure
+from samewise.conformance.suites.cases import Case, with_unique_names
+from samewise.conformance.suites.fixtures import Contracts, written_cases
 from samewise.schema.settings import ContractSpec
-from samewise.stack import deep
+from samewise.support.garbage_collection import rare_collections
+from samewise.support.recursion import deep
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from samewise.conformance import expected, ports, runner
-from samewise.conformance.cases import Case
-from samewise.conformance.compare import Result, Status
-from samewise.conformance.fixtures import Contracts
 from samewise.conformance.plan import Plan
-from samewise.conformance.progress import progress
-from samewise.conformance.report import Report
-from samewise.errors import SamewiseError
+from samewise.conformance.reports.report import Report
+from samewise.conformance.runner import expected_failures, ports, session
+from samewise.conformance.runner.results import Result, Status
+from samewise.conformance.suites.cases import Case
+from samewise.conformance.suites.fixtures import Contracts
+from samewise.support.errors import SamewiseError
+from samewise.support.progress import progress
 
 
 def conform(
@@ -18,7 +18,7 @@ def conform(
     contracts: Contracts,
     choice: ports.Choice,
     only: str | None,
-    entries: Sequence[expected.Entry],
+    entries: Sequence[expected_failures.Entry],
     folder: Path,
     must_generate: Collection[str],
 ) -> tuple[Report, list[str]]:
@@ -26,7 +26,9 @@ def conform(
     cases: list[Case] = []
     filtered_out: list[Case] = []
     for case in plan.cases:
-        (cases if only is None or expected.matches(case.name, only) else filtered_out).append(case)
+        (
+            cases if only is None or expected_failures.matches(case.name, only) else filtered_out
+        ).append(case)
     if not plan.cases:
         raise SamewiseError("there are no cases to run", fix="add tests to the suite")
     if not cases:
@@ -38,16 +40,18 @@ def conform(
     with progress("building", 0):
         chosen, failures = ports.prepare(choice, specs, folder / "ports", keep_going=keep_going)
     with progress("running", len(cases) * len(chosen)) as advance:
-        results, notes = runner.run(chosen, cases, advance)
+        results, notes = session.run(chosen, cases, advance)
     problems = []
     for row, case in enumerate(cases):
         for language in choice.languages if case.contract in failures else ():
             results[language][row] = Result(Status.UNSUPPORTED, failures[case.contract])
-        if case.problem and not any(expected.matches(case.name, e.pattern) for e in entries):
+        if case.problem and not any(
+            expected_failures.matches(case.name, e.pattern) for e in entries
+        ):
             problems.append(case.problem)
             for column in results.values():
                 column[row] = Result(Status.ERRORED, case.problem)
-    stale = expected.excuse(entries, cases, results, filtered_out)
+    stale = expected_failures.excuse(entries, cases, results, filtered_out)
     report = Report(
         cases, results, choice.not_run, choice.must_all_run, stale, notes, plan.gaps, plan.strengths
     )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,16 +12,13 @@ from urllib.request import url2pathname
 
 from jsonschema_specifications import REGISTRY as METASCHEMAS
 
-from samewise.errors import SamewiseError
-from samewise.schema import openapi
 from samewise.schema.dialects import DIALECTS, VOCABULARIES, Dialect, standard_dialect
-from samewise.schema.discriminators import discriminate
-from samewise.schema.json import join_pointer, split_pointer, value_at
 from samewise.schema.metaschema import check_schema
 from samewise.schema.reading import Source, parse, read_source
 from samewise.schema.settings import Settings
-from samewise.schema.walking import COMPONENTS, DEFINITIONS, subschemas
-from samewise.stack import deep
+from samewise.schema.subschemas import COMPONENTS, DEFINITIONS, subschemas
+from samewise.support.errors import SamewiseError
+from samewise.support.json import join_pointer, split_pointer, value_at
 
 RECURSIVE_ANCHOR = ""
 """The name under which `$recursiveAnchor` is kept among a resource's dynamic anchors."""
@@ -71,26 +67,10 @@ class Bundle:
         self._resources: dict[str, Node] = {}
         self._anchors: dict[tuple[str, str], Node] = {}
         self._dynamic: dict[str, dict[str, Node]] = {}
-        self._discriminated: list[Node] = []
 
     def add_root(self, path: Path, source: Source | None = None) -> None:
         """Add a root file. With `source`, that text is read in place of the file's."""
         self.roots.append(self._open(path, None, DIALECTS[self.settings.dialect], source))
-        if self.roots[-1].dialect.openapi:
-            self._settle_discriminators()
-
-    def _settle_discriminators(self) -> None:
-        """Follow every reference, so that all are found before anyone reads the schemas."""
-        followed = 0
-        while nodes := list(self._nodes.values())[followed:]:
-            followed += len(nodes)
-            for node in nodes:
-                if isinstance(reference := node.keywords.get("$ref"), str):
-                    self.resolve(node, reference, "$ref")
-        while self._discriminated:
-            node = self._discriminated.pop()
-            for steps in discriminate(self, node):
-                del self._nodes[node.document, join_pointer(node.pointer, *steps)]
 
     def child(self, node: Node, *steps: str | int) -> Node:
         """The subschema at `steps` below `node`."""
@@ -191,9 +171,7 @@ class Bundle:
         return self._resources[file_uri]
 
     def _add(self, document: Document, dialect: Dialect) -> Node:
-        contents = parse(document.source)
-        if isinstance(contents, dict) and openapi.is_document(contents):
-            contents, dialect = openapi.as_schema(contents, document.source)
+        contents, dialect = self._read(document, dialect)
         node = Node(contents, document, "", document.uri, dialect)
         self._resources[document.uri] = node  # A metaschema may be its own `$schema`.
         node = replace(node, dialect=self._dialect_of(node))
@@ -202,9 +180,11 @@ class Bundle:
         self._resources[document.uri] = self._index(node, identify=True)
         return self._resources[document.uri]
 
+    def _read(self, document: Document, dialect: Dialect) -> tuple[Any, Dialect]:
+        """A file's schema, and its dialect unless it names one."""
+        return parse(document.source), dialect
+
     def _prepare(self, node: Node) -> None:
-        if node.dialect.openapi:
-            openapi.translate(node.contents, node.dialect)
         check_schema(node.contents, node.dialect, node.document.source, node.pointer)
 
     def _dialect_of(self, node: Node) -> Dialect:
@@ -240,8 +220,6 @@ class Bundle:
                 _imply_type(contents)
             if identify:
                 node = self._identify(node)
-            if node.dialect.openapi and "discriminator" in contents:
-                self._discriminated.append(node)
         self._nodes[node.document, node.pointer] = node
         for steps, child in subschemas(contents, node.dialect):
             inner = replace(node, contents=child, pointer=join_pointer(node.pointer, *steps))
@@ -281,12 +259,3 @@ def _imply_type(schema: dict[str, Any]) -> None:
     implied = [name for name, keywords in hints.items() if any(k in schema for k in keywords)]
     if implied and "type" not in schema:
         schema["type"] = implied[0] if len(implied) == 1 else implied
-
-
-@deep
-def load(paths: Sequence[Path], settings: Settings) -> Bundle:
-    """The bundle of one contract, whose first root file gives the root type."""
-    bundle = Bundle(settings)
-    for path in paths:
-        bundle.add_root(path)
-    return bundle

@@ -6,9 +6,9 @@ import reprlib
 from typing import Any
 
 from samewise.schema.dialects import Dialect, standard_dialect
-from samewise.schema.json import join_pointer
 from samewise.schema.reading import Source
-from samewise.schema.walking import DEFINITIONS
+from samewise.schema.subschemas import DEFINITIONS
+from samewise.support.json import join_pointer
 
 _TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
 _ANNOTATIONS = ("title", "description", "examples", "$comment", "readOnly", "writeOnly")

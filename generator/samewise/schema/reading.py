@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from samewise.errors import SamewiseError
-from samewise.schema.json import INT64_MIN, UINT64_MAX, Json, join_pointer, split_pointer
+from samewise.support.errors import SamewiseError
+from samewise.support.files import read_text
+from samewise.support.json import INT64_MIN, UINT64_MAX, Json, join_pointer, split_pointer
 
 MAX_BYTES = 16 * 1024 * 1024
 MAX_DEPTH = 200
@@ -39,23 +40,6 @@ class Source:
     def error(self, pointer: str, cause: str, fix: str | None = None) -> SamewiseError:
         line = self.line_of(pointer)
         return SamewiseError(cause, file=self.name, line=line, pointer=pointer, fix=fix)
-
-
-def read_text(path: Path, limit: int | None = None) -> str:
-    """A UTF-8 file's text, less any byte order mark."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(-1 if limit is None else limit + 1)
-        if limit is not None and len(data) > limit:
-            raise SamewiseError(f"larger than the limit of {limit >> 20} MiB", file=str(path))
-        return data.decode("utf-8-sig")
-    except OSError as error:
-        raise SamewiseError(f"cannot read the file: {error.strerror}", file=str(path)) from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise SamewiseError(
-            "not UTF-8", file=str(path), line=line, fix="save it as UTF-8"
-        ) from None
 
 
 def read_source(path: Path) -> Source:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from samewise.contract.model import Contract
-from samewise.contract.shapes import Entry
+from samewise.ir.contract import Contract
+from samewise.ir.shapes import Entry
 
 
 def api_values(contract: Contract, type_of: Callable[[Entry], str]) -> dict[str, object]:

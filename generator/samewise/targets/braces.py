@@ -3,8 +3,8 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 
-from samewise.contract.words import pascal
-from samewise.targets.spelling import MEMBER, Cases, Cond, Spelling
+from samewise.support.identifiers import pascal
+from samewise.targets.printer import MEMBER, Cases, Cond, Spelling
 from samewise.targets.text import Lines, indent
 
 

@@ -3,15 +3,15 @@
 import functools
 from collections.abc import Sequence
 
-from samewise.contract import checks as c
-from samewise.contract.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind
-from samewise.contract.facts import Facts, any_of
-from samewise.contract.model import Contract
-from samewise.contract.shapes import Arm
+from samewise.ir import checks as c
+from samewise.ir.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind
+from samewise.ir.contract import Contract
+from samewise.ir.facts import Facts, any_of
+from samewise.ir.shapes import Arm
 from samewise.targets.conditions import Simple, among, complaint, counted, holds, is_kind, wanted
 from samewise.targets.evaluated import evaluated
 from samewise.targets.functions import Functions
-from samewise.targets.spelling import FALSE, HERE, ITEM, KEY, MEMBER, TRUE, Cond, Spelling, Spot
+from samewise.targets.printer import FALSE, HERE, ITEM, KEY, MEMBER, TRUE, Cond, Spelling, Spot
 from samewise.targets.text import Lines
 
 _GROUPS = (Kind.STRING, c.NUMBER, Kind.ARRAY, Kind.OBJECT)
@@ -20,7 +20,7 @@ _MAX_INLINED = 6
 
 class CheckWriter:
     def __init__(self, contract: Contract, lang: Spelling) -> None:
-        self.contract, self.lang, self.facts = contract, lang, Facts(contract.checks)
+        self.contract, self.lang, self.facts = contract, lang, Facts.of(contract.checks)
         self.functions = Functions(lang.space)
         self._labels = {entry.check: entry.name for entry in contract.entries}
         self._simple = functools.cache(self._simple_assertions)

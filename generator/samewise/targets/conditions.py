@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from samewise.contract import checks as c
-from samewise.contract.checks import ANYTHING, Assertion, Kind, Value
-from samewise.schema.json import SAFE_MAX
-from samewise.targets.spelling import FALSE, TRUE, Cond, Spelling
+from samewise.ir import checks as c
+from samewise.ir.checks import ANYTHING, Assertion, Kind, Value
+from samewise.support.json import SAFE_MAX
+from samewise.targets.printer import FALSE, TRUE, Cond, Spelling
 
 Simple = (
     c.Never | c.Type | c.Among | c.Bound | c.MultipleOf | c.Size | c.Matches | c.Format | c.Unique

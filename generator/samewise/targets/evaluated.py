@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from samewise.contract import checks as c
-from samewise.contract.checks import CheckId, Kind
-from samewise.contract.facts import Facts
-from samewise.contract.graphs import components
-from samewise.targets.spelling import FALSE, HERE, ITEM, KEY, TRUE, Cond, Spelling
+from samewise.ir import checks as c
+from samewise.ir.checks import CheckId, Kind
+from samewise.ir.facts import Facts
+from samewise.support.graphs import components
+from samewise.targets.printer import FALSE, HERE, ITEM, KEY, TRUE, Cond, Spelling
 
 
 def evaluated(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
-from samewise.contract.words import Namespace
+from samewise.support.identifiers import Namespace
 
 _PLACEHOLDER = "\0"
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from samewise.contract import shapes as s
-from samewise.contract.words import Namespace, spelled_out
+from samewise.ir import shapes as s
+from samewise.support.identifiers import Namespace, spelled_out
 
 
 def field_names(

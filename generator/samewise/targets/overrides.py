@@ -8,9 +8,9 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-from samewise.errors import SamewiseError
-from samewise.resources import TEMPLATES
-from samewise.schema.reading import read_text
+from samewise.support.errors import SamewiseError
+from samewise.support.files import read_text
+from samewise.support.resources import TEMPLATES
 
 _OVERRIDES: ContextVar[Mapping[str, Path] | None] = ContextVar("overrides", default=None)
 
@@ -23,6 +23,7 @@ def override_files(folder: Path | None) -> dict[str, Path]:
         fix = "make it, or take `templates` out of the config"
         raise SamewiseError("there is no such folder of templates", file=str(folder), fix=fix)
     ours = [path.relative_to(TEMPLATES).as_posix() for path in sorted(TEMPLATES.glob("*/*.j2"))]
+    ours += (f"vendor/{path.name}" for path in sorted(TEMPLATES.glob("*/vendor/*.j2")))
     found = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*.j2"))}
     for name, path in found.items():
         if name not in ours:

@@ -1,26 +1,27 @@
 """Compiles contracts to packages. It reads schema files and writes nothing."""
 
-import importlib
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import repeat
-from typing import cast
 
-from samewise.config import LANGUAGES
-from samewise.contract.lower import lower
-from samewise.errors import SamewiseError
-from samewise.schema.renaming import load_named
+from samewise.frontend.loading import load_named
+from samewise.lower.contract import lower
 from samewise.schema.settings import ContractSpec
-from samewise.stack import deep
+from samewise.support.errors import SamewiseError
+from samewise.support.files import Files
+from samewise.support.recursion import deep
 from samewise.targets.overrides import templates_from
-from samewise.targets.target import Files, Target
+from samewise.targets.registry import RESERVED_TYPES, target
+from samewise.targets.renaming import as_named_in
 
 _WORTH_PROCESSES = 8
 
 
 @dataclass(frozen=True, slots=True)
 class Compiled:
+    """One contract's packages, and what the compiler has to say of it."""
+
     name: str
     packages: dict[str, Files]
     """By language."""
@@ -29,19 +30,14 @@ class Compiled:
     decides: bool
 
 
-def target(language: str) -> Target:
-    if language not in LANGUAGES:
-        raise SamewiseError(f"unknown language {language!r}", fix=f"use {', '.join(LANGUAGES)}")
-    return cast(Target, importlib.import_module(f"samewise.targets.{language}"))
-
-
 @deep
 def compile_contract(spec: ContractSpec, languages: Sequence[str]) -> Compiled:
-    contract = lower(spec.name, load_named(spec))
+    targets = [target(language) for language in languages]
+    contract = lower(spec.name, load_named(spec), RESERVED_TYPES)
     with templates_from(spec.templates):
         packages = {
-            language: target(language).generate(replace(contract, name=spec.package(language)))
-            for language in languages
+            t.name: t.backend.generate(as_named_in(t, contract, spec.package(t.name)))
+            for t in targets
         }
     return Compiled(spec.name, packages, contract.warnings, contract.notes, bool(contract.decision))
 

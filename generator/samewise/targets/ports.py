@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from samewise.errors import SamewiseError
 from samewise.schema.settings import ContractSpec
-from samewise.targets.packages import Compiled, attempt_all, target
+from samewise.support.errors import SamewiseError
+from samewise.targets.packages import Compiled, attempt_all
+from samewise.targets.registry import target
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +19,7 @@ class Built:
 
 
 def missing_tools(language: str) -> str | None:
-    return target(language).missing_tools()
+    return target(language).toolchain.missing_tools()
 
 
 def build_ports(
@@ -39,7 +40,7 @@ def build_ports(
     commands = {}
     for language in languages:
         packages = {contract.name: contract.packages[language] for contract in compiled}
-        commands[language] = target(language).build_port(
+        commands[language] = target(language).toolchain.build(
             packages, failures, folder.resolve() / language
         )
     return Built(commands, failures)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from samewise.contract import shapes as s
-from samewise.contract.model import Contract
-from samewise.contract.words import Namespace
-from samewise.rules import tree as t
-from samewise.rules.hoisting import hoist_defaults
+from samewise.codegen.hoisting import hoist_defaults
+from samewise.ir import rules as t
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
+from samewise.support.identifiers import Namespace
 
 CONDITIONAL, OR, AND, NOT, COMPARISON, SUM, PRODUCT, UNARY, ATOM = range(9)
 ARITHMETIC = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "%": PRODUCT}

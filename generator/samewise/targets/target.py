@@ -1,22 +1,75 @@
-"""What a language has to provide."""
+"""What the rest of samewise knows of a language: its entry in the registry."""
 
+import importlib
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from types import ModuleType
+from typing import TYPE_CHECKING, Protocol, cast
 
-from samewise.contract.model import Contract
+from samewise.support.files import Files
 
-Files = dict[str, str]
-"""A package: each file's name and text."""
+if TYPE_CHECKING:
+    from samewise.codegen.names import Names
+    from samewise.ir.contract import Contract
 
 
-class Target(Protocol):
-    def generate(self, contract: Contract) -> Files: ...
+class Backend(Protocol):
+    """The `package` module of a target's folder."""
+
+    def generate(self, contract: "Contract") -> Files:
+        """The package's files, by name."""
+
+    def names(self, contract: "Contract") -> "Names | None":
+        """Its names for members and constants; None if it uses the JSON's own."""
+
+
+class Toolchain(Protocol):
+    """The `port` module of a target's folder."""
 
     def missing_tools(self) -> str | None:
         """What to install before a port can be built, or None if nothing is missing."""
 
-    def build_port(
+    def build(
         self, packages: Mapping[str, Files], unsupported: Mapping[str, str], folder: Path
     ) -> list[str]:
         """Build one program for all the packages in `folder`, and return its command."""
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A language. It is plain data, so that `--help` loads no compiler."""
+
+    name: str
+    """As users write it, and the name of its folders under targets/ and templates/."""
+    title: str
+    order: int
+    """Its place in lists of languages."""
+    comment: str
+    """What starts a line comment."""
+    files: tuple[str, ...]
+    """Every file that one of its packages can hold."""
+    test: str
+    """The conformance test that `vendor` adds, from the template vendor/<test>.j2."""
+    reserved_types: frozenset[str]
+    """What a package exports or imports, and so cannot call a type."""
+    reserved_packages: frozenset[str]
+    default: bool = False
+    """Whether it is generated when no language is named. The default languages use the same
+    names, so each avoids the words of all. Any other language's words bind only itself."""
+    in_process: bool = False
+    """Whether samewise can run its packages itself, through the folder's `loading` module."""
+
+    @property
+    def backend(self) -> Backend:
+        return cast(Backend, self._module("package"))
+
+    @property
+    def toolchain(self) -> Toolchain:
+        return cast(Toolchain, self._module("port"))
+
+    def load(self, name: str, files: Files) -> ModuleType:
+        return cast(ModuleType, self._module("loading").import_package(name, files))
+
+    def _module(self, name: str) -> ModuleType:
+        return importlib.import_module(f"samewise.targets.{self.name}.{name}")

@@ -5,12 +5,12 @@ import json
 import sys
 from pathlib import Path
 
-from samewise.conformance import text
-from samewise.conformance.cases import Accepted, Refused
-from samewise.conformance.oracle import Oracle
-from samewise.schema.naming import contract_name
+from samewise.oracle import text
+from samewise.oracle.contract import Oracle
+from samewise.oracle.expectations import Accepted, Refused
 from samewise.schema.settings import ContractSpec
-from samewise.stack import deep
+from samewise.support.recursion import deep
+from samewise.targets.contract_names import contract_name
 
 
 @deep

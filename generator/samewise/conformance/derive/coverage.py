@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
-from samewise.conformance import text
 from samewise.conformance.derive import structure
 from samewise.conformance.derive.scalars import FORMAT_SAMPLES
-from samewise.conformance.oracle import Oracle
-from samewise.conformance.subschemas import is_idle
-from samewise.schema.assertions import identity
+from samewise.oracle import text
+from samewise.oracle.assertions import identity
+from samewise.oracle.contract import Oracle
+from samewise.oracle.traversal import is_idle
+from samewise.oracle.validator import REPORT_THEMSELVES, Site
 from samewise.schema.bundle import Node
-from samewise.schema.validator import REPORT_THEMSELVES, Site
 
 PASSED = "(passed)"
 REFUSED = "(refused)"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import TypeAlias
 
-from samewise.schema.regex import compiled, strict_spelling
+from samewise.oracle.patterns import compiled, strict_spelling
 
 _PIECE = re.compile(
     r"""

@@ -8,13 +8,14 @@ from typing import Any, TypeAlias
 
 from samewise.conformance.derive import patterns, scalars, structure
 from samewise.conformance.derive.sampler import Goal, Sampler
-from samewise.conformance.derive.scalars import LONGEST, ONE_OF_EACH_KIND, ZEROES, kind_of
-from samewise.conformance.paths import without
-from samewise.conformance.subschemas import branches_of, children, conjuncts, is_idle
-from samewise.conformance.text import brief
-from samewise.schema.assertions import is_number
-from samewise.schema.json import Json
-from samewise.schema.validator import REFERENCES, Site
+from samewise.conformance.derive.scalars import LONGEST, ONE_OF_EACH_KIND, ZEROES
+from samewise.oracle.assertions import is_number
+from samewise.oracle.paths import without
+from samewise.oracle.text import brief
+from samewise.oracle.traversal import branches_of, children, conjuncts, is_idle
+from samewise.oracle.validator import Site
+from samewise.schema.subschemas import REFERENCES
+from samewise.support.json import Json, type_of
 
 Probes: TypeAlias = Iterator[tuple[str, Json]]
 """Values, each with what it is a test of."""
@@ -260,12 +261,12 @@ def member_probes(at: Prober, value: Json) -> Probes:
             yield f"the refused value {brief(wrong)}", wrong
             break
     for zero in ZEROES:
-        if at.thorough or kind_of(zero) == kind_of(value).replace("number", "integer"):
+        if at.thorough or type_of(zero) == type_of(value).replace("number", "integer"):
             yield f"the empty value {brief(zero)}", zero
     if at.thorough:
         yield "null", None
         for other in ONE_OF_EACH_KIND:
-            yield f"{kind_of(other)} value {brief(other)}", other
+            yield f"{type_of(other)} value {brief(other)}", other
         if isinstance(value, bool | int | float):
             yield "its value in quotes", brief(value)
         yield "its value in an array", [value]

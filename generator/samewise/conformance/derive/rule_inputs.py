@@ -8,12 +8,12 @@ from typing import TypeVar
 from samewise.conformance.derive import scalars, structure
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.scalars import stated
-from samewise.conformance.oracle.tokens import tokens
-from samewise.conformance.paths import Path
-from samewise.conformance.subschemas import conjuncts
-from samewise.schema.assertions import identity, is_number
-from samewise.schema.json import INT64_MAX, INT64_MIN, SAFE_MAX, Json
-from samewise.schema.validator import Site, Step
+from samewise.oracle.assertions import identity, is_number
+from samewise.oracle.cel_tokens import tokens
+from samewise.oracle.paths import Path
+from samewise.oracle.traversal import conjuncts
+from samewise.oracle.validator import Site, Step
+from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, Json
 
 T = TypeVar("T")
 

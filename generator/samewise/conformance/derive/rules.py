@@ -6,21 +6,21 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise
 from typing import Any
 
-from samewise.conformance import text
-from samewise.conformance.cases import Accepted, Decided, Expectation
-from samewise.conformance.derive.contests import Contest, contests, edge, sign
+from samewise.conformance.derive import rule_mutants as rule_mutants
+from samewise.conformance.derive.comparison_edges import Contest, contests, edge, sign
+from samewise.conformance.derive.mutant import Bender, Mutant
 from samewise.conformance.derive.rule_inputs import Inputs
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.walk import Draft, Spot
-from samewise.conformance.mutants import rules as rule_mutants
-from samewise.conformance.mutants.mutant import Bender, Mutant
-from samewise.conformance.oracle import Oracle, Undetermined, interpreter
-from samewise.conformance.oracle.places import Place
-from samewise.conformance.oracle.rules import Evaluation, Rule, RuleError, invariants
-from samewise.conformance.paths import Path, at, put
-from samewise.schema.assertions import is_number
-from samewise.schema.json import Json
-from samewise.schema.validator import Site
+from samewise.oracle import cel_interpreter, text
+from samewise.oracle.assertions import is_number
+from samewise.oracle.contract import Oracle
+from samewise.oracle.expectations import Accepted, Decided, Expectation
+from samewise.oracle.fields import Place, Undetermined
+from samewise.oracle.paths import Path, at, put
+from samewise.oracle.rules import Evaluation, Rule, RuleError, invariants
+from samewise.oracle.validator import Site
+from samewise.support.json import Json
 
 _TRIALS = 300
 _MOST_TRIALS = 4000
@@ -287,8 +287,8 @@ def _effect(trial: _Trial) -> object:
 
 def _operands(evaluation: Evaluation, contest: Contest) -> list[Any]:
     try:
-        return list(interpreter.evaluate(contest.operands, evaluation.variables))
-    except (RuleError, interpreter.BadRule, Undetermined):
+        return list(cel_interpreter.evaluate(contest.operands, evaluation.variables))
+    except (RuleError, cel_interpreter.BadRule, Undetermined):
         return []
 
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from samewise.conformance.derive import scalars, structure
 from samewise.conformance.derive.patterns import matching
-from samewise.conformance.derive.scalars import LONGEST, kind_of, stated
-from samewise.conformance.paths import steps_of, with_member
-from samewise.conformance.subschemas import branches_of, conjuncts
-from samewise.schema.assertions import identity
-from samewise.schema.json import Json
-from samewise.schema.validator import REPORT_THEMSELVES, Outcome, Site, Step, Validator
+from samewise.conformance.derive.scalars import LONGEST, stated
+from samewise.oracle.assertions import identity
+from samewise.oracle.paths import steps_of, with_member
+from samewise.oracle.traversal import branches_of, conjuncts
+from samewise.oracle.validator import REPORT_THEMSELVES, Outcome, Site, Step, Validator
+from samewise.support.json import Json, type_of
 
 _READINGS = 48
 _PROPOSALS = 24
@@ -303,7 +303,7 @@ class Sampler:
 
 
 def _fits(goal: Goal, value: Any) -> bool:
-    if goal.kind is not None and goal.kind != kind_of(value):
+    if goal.kind is not None and goal.kind != type_of(value):
         return False
     if not all(name in steps_of(value) for name in goal.triggers):
         return False

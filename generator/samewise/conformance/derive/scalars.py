@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from samewise.conformance.derive.patterns import matching
-from samewise.schema.assertions import is_number
-from samewise.schema.json import INT64_MIN, UINT64_MAX, Json
-from samewise.schema.validator import Site
+from samewise.oracle.assertions import is_number
+from samewise.oracle.validator import Site
+from samewise.support.json import INT64_MIN, UINT64_MAX, Json
 
 LONGEST = 20_000
 """No string, array or object is made longer than this."""
@@ -34,13 +34,6 @@ FORMAT_SAMPLES: dict[str, tuple[str, ...]] = {
     "uri-reference": ("/a?b#c", "", "a b", "%zz"),
     "json-pointer": ("/a/0", "", "a", "/a~2"),
 }
-
-
-def kind_of(value: Json) -> str:
-    if is_number(value):
-        return "integer" if value == int(value) else "number"
-    names = {str: "string", bool: "boolean", list: "array", dict: "object", type(None): "null"}
-    return next(name for kind, name in names.items() if isinstance(value, kind))
 
 
 def stated(sites: Sequence[Site], keyword: str) -> list[Any]:

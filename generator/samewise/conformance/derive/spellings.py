@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from samewise.conformance.derive.probes import Probes
-from samewise.conformance.text import MAX_DEPTH, Verbatim, write
-from samewise.schema.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX, Json
+from samewise.oracle.text import MAX_DEPTH, Verbatim, write
+from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX, Json
 
 NUMBERS: dict[str, Json] = {
     "negative": -3,

@@ -5,12 +5,12 @@ from itertools import islice
 from typing import Any
 
 from samewise.conformance.derive.scalars import ONE_OF_EACH_KIND, ZEROES, beside, limits, stated
-from samewise.conformance.oracle import Oracle
-from samewise.conformance.paths import with_member, without
-from samewise.conformance.subschemas import children, conjuncts
-from samewise.schema.json import Json
-from samewise.schema.regex import compiled
-from samewise.schema.validator import Outcome, Site, Step, Validator
+from samewise.oracle.contract import Oracle
+from samewise.oracle.paths import with_member, without
+from samewise.oracle.patterns import compiled
+from samewise.oracle.traversal import children, conjuncts
+from samewise.oracle.validator import Outcome, Site, Step, Validator
+from samewise.support.json import Json
 
 KEYWORDS_BY_KIND = {
     "string": ("minLength", "maxLength", "pattern", "format"),

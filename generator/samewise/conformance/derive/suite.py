@@ -3,17 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from samewise.conformance import text
-from samewise.conformance.cases import Accepted, Case, with_unique_names
 from samewise.conformance.derive import spellings, structure
 from samewise.conformance.derive.coverage import Coverage
 from samewise.conformance.derive.rules import RuleCases
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.walk import Draft, Walk
-from samewise.conformance.memory import rare_collections
-from samewise.conformance.oracle import Oracle, Undetermined
-from samewise.schema.json import Json
-from samewise.stack import deep
+from samewise.conformance.suites.cases import Case, with_unique_names
+from samewise.oracle import text
+from samewise.oracle.contract import Oracle
+from samewise.oracle.expectations import Accepted
+from samewise.oracle.fields import Undetermined
+from samewise.support.garbage_collection import rare_collections
+from samewise.support.json import Json
+from samewise.support.recursion import deep
 
 _GROUPS = ("examples", "rules", "keywords", "members", "keys", "numbers", "text")
 

@@ -10,13 +10,12 @@ from typing import TypeAlias
 from samewise.conformance.derive import patterns, spellings, structure
 from samewise.conformance.derive.probes import Prober, member_probes
 from samewise.conformance.derive.sampler import Goal, Sample, Sampler
-from samewise.conformance.derive.scalars import kind_of
-from samewise.conformance.paths import with_member, without
-from samewise.conformance.subschemas import branches_of, children, conjuncts
-from samewise.conformance.text import brief
-from samewise.schema.assertions import is_number
-from samewise.schema.json import Json
-from samewise.schema.validator import Site, Step
+from samewise.oracle.assertions import is_number
+from samewise.oracle.paths import with_member, without
+from samewise.oracle.text import brief
+from samewise.oracle.traversal import branches_of, children, conjuncts
+from samewise.oracle.validator import Site, Step
+from samewise.support.json import Json, type_of
 
 THOROUGH_PLACES = 120
 """The places nearest the root get every kind of case. The rest get what their keywords need."""
@@ -234,7 +233,7 @@ def _inside(spot: Spot, host: Json, step: Step, child: Site, goal: Goal) -> Spot
     def embed(value: Json) -> Json:
         return spot.embed(with_member(host, step, value))
 
-    if kind_of(host) == "array" or not str(step).replace("-", "_").isidentifier():
+    if type_of(host) == "array" or not str(step).replace("-", "_").isidentifier():
         path = f"{spot.path}[{brief(step)}]"
     else:
         path = f"{spot.path}.{step}" if spot.path else str(step)

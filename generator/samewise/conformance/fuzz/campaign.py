@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import islice
 
-from samewise.conformance.cases import Accepted, Case
-from samewise.conformance.compare import Result, Status
 from samewise.conformance.fuzz.documents import Documents
 from samewise.conformance.fuzz.shrinking import simpler
-from samewise.conformance.oracle import Oracle, Undetermined
-from samewise.conformance.runner import Port, Session, ask_all, sessions
-from samewise.stack import deep
+from samewise.conformance.runner.results import Result, Status
+from samewise.conformance.runner.session import Port, Session, ask_all, sessions
+from samewise.conformance.suites.cases import Case
+from samewise.oracle.contract import Oracle
+from samewise.oracle.expectations import Accepted
+from samewise.oracle.fields import Undetermined
+from samewise.support.recursion import deep
 
 _BATCH = 500
 _KINDS_KEPT = 5

@@ -8,13 +8,14 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from samewise.conformance import text
-from samewise.conformance.cases import Accepted, Case
 from samewise.conformance.derive import spellings
 from samewise.conformance.derive.scalars import ONE_OF_EACH_KIND, ZEROES
-from samewise.conformance.paths import Path, paths, put
-from samewise.schema.assertions import is_number
-from samewise.schema.json import Json
+from samewise.conformance.suites.cases import Case
+from samewise.oracle import text
+from samewise.oracle.assertions import is_number
+from samewise.oracle.expectations import Accepted
+from samewise.oracle.paths import Path, paths, put
+from samewise.support.json import Json
 
 _LARGEST_START = 8000
 _CHARACTERS = "aZ09_-./:@ \t\n\r\\\"'~%#<&\0\x7f\x85é٣ſK\u2028\ufeff\uffff😀"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from samewise.conformance import text
-from samewise.conformance.paths import paths, put
-from samewise.schema.assertions import is_number
-from samewise.schema.json import Json
+from samewise.oracle import text
+from samewise.oracle.assertions import is_number
+from samewise.oracle.paths import paths, put
+from samewise.support.json import Json
 
 
 def simpler(document: bytes) -> Iterator[bytes]:

@@ -5,13 +5,13 @@ from typing import Any
 
 from samewise.conformance.derive import structure
 from samewise.conformance.derive.coverage import PASSED, REFUSED, can_refuse
+from samewise.conformance.derive.mutant import Mutant
 from samewise.conformance.derive.scalars import beside
-from samewise.conformance.mutants.mutant import Mutant
-from samewise.conformance.paths import without
-from samewise.conformance.subschemas import branches_of, children
-from samewise.conformance.text import brief
-from samewise.schema.assertions import identity, is_number
-from samewise.schema.validator import Site, Validator
+from samewise.oracle.assertions import identity, is_number
+from samewise.oracle.paths import without
+from samewise.oracle.text import brief
+from samewise.oracle.traversal import branches_of, children
+from samewise.oracle.validator import Site, Validator
 
 _COUNTS = frozenset(
     f"{end}{what}"

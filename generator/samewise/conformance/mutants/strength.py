@@ -1,20 +1,33 @@
 """Puts each mutant of a contract to its derived cases."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
+from samewise.conformance.derive import rule_mutants as rules
 from samewise.conformance.derive import structure
 from samewise.conformance.derive.coverage import PASSED, REFUSED, Coverage, where
+from samewise.conformance.derive.mutant import ANYWHERE, Bender, Mutant
 from samewise.conformance.derive.suite import Derivation
-from samewise.conformance.memory import rare_collections
-from samewise.conformance.mutants import keywords, rules
-from samewise.conformance.mutants.mutant import ANYWHERE, Bender, Mutant
-from samewise.conformance.oracle import Oracle
-from samewise.conformance.report import Strength
-from samewise.schema.validator import REPORT_THEMSELVES
-from samewise.stack import deep
+from samewise.conformance.mutants import keywords
+from samewise.oracle.contract import Oracle
+from samewise.oracle.validator import REPORT_THEMSELVES
+from samewise.support.garbage_collection import rare_collections
+from samewise.support.recursion import deep
 
 _SAMPLED_BEYOND = 2000
 _SAMPLE = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Strength:
+    """How many of a contract's mutants its derived cases tell from the original."""
+
+    contract: str
+    killed: tuple[tuple[str, str], ...]
+    """Each mutant, with the first case that tells it apart."""
+    equivalent: tuple[tuple[str, str], ...]
+    """Each mutant that no document could tell apart, with the reason."""
+    survived: tuple[str, ...]
 
 
 def mutants_of(oracle: Oracle) -> Iterator[Mutant]:

@@ -4,12 +4,12 @@ from collections import defaultdict
 
 import jinja2
 
-from samewise.conformance.cases import Case
-from samewise.conformance.compare import Result, Status
-from samewise.conformance.report import Report
 from samewise.conformance.reports import wording
-from samewise.conformance.text import printable
-from samewise.resources import TEMPLATES
+from samewise.conformance.reports.report import Report
+from samewise.conformance.runner.results import Result, Status
+from samewise.conformance.suites.cases import Case
+from samewise.oracle.text import printable
+from samewise.support.resources import TEMPLATES
 
 _Row = tuple[int, Case, dict[str, Result]]
 

@@ -3,9 +3,9 @@
 import json
 from dataclasses import asdict
 
-from samewise.conformance.compare import Status
-from samewise.conformance.report import Report
-from samewise.conformance.suite_file import carried
+from samewise.conformance.reports.report import Report
+from samewise.conformance.runner.results import Status
+from samewise.conformance.suites.suite_file import carried
 
 
 def render(report: Report) -> str:

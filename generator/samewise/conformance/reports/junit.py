@@ -3,10 +3,10 @@
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from samewise.conformance.compare import Status
-from samewise.conformance.report import Report
 from samewise.conformance.reports import wording
-from samewise.conformance.text import printable
+from samewise.conformance.reports.report import Report
+from samewise.conformance.runner.results import Status
+from samewise.oracle.text import printable
 
 _TAGS = {
     Status.FAILED: "failure",

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from samewise.conformance.cases import Case
-from samewise.conformance.compare import Result, Status
-from samewise.conformance.report import Report
 from samewise.conformance.reports import wording
-from samewise.conformance.text import printable
+from samewise.conformance.reports.report import Report
+from samewise.conformance.runner.results import Result, Status
+from samewise.conformance.suites.cases import Case
+from samewise.oracle.text import printable
 
 _IN_DETAIL = 20
 _BY_NAME = 60

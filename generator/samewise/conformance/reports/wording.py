@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from samewise.conformance.cases import Case
-from samewise.conformance.compare import Result, Status
-from samewise.conformance.report import Report, Strength
-from samewise.conformance.text import printable
+from samewise.conformance.mutants.strength import Strength
+from samewise.conformance.reports.report import Report
+from samewise.conformance.runner.results import Result, Status
+from samewise.conformance.suites.cases import Case
+from samewise.oracle.text import printable
 
 _DOCUMENT_SHOWN = 2000
 

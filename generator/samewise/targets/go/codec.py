@@ -1,14 +1,14 @@
 """Assembles codec.go: the public functions, then readers, writers and checks."""
 
-from samewise.contract import shapes as s
-from samewise.contract.model import Contract
+from samewise.codegen.tree_shake import shake
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
 from samewise.targets.api import api_values
 from samewise.targets.checking import CheckWriter
 from samewise.targets.go.names import Names
+from samewise.targets.go.printer import SYNTAX, GoSpelling
 from samewise.targets.go.rules import GoRules
-from samewise.targets.go.spelling import SYNTAX, GoSpelling
 from samewise.targets.go.transfer import Transfers
-from samewise.targets.shaking import shake
 from samewise.targets.text import render
 
 

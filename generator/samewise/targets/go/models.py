@@ -4,9 +4,9 @@ import itertools
 import re
 from typing import assert_never
 
-from samewise.contract import shapes as s
-from samewise.contract.checks import kind_names
-from samewise.contract.model import Contract
+from samewise.ir import shapes as s
+from samewise.ir.checks import kind_names
+from samewise.ir.contract import Contract
 from samewise.targets.go.names import EXTRAS, REST, Names, comment
 from samewise.targets.text import Lines, indent, quoted
 

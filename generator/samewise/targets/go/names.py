@@ -5,13 +5,14 @@ import re
 from enum import Enum, auto
 from typing import assert_never
 
-from samewise.contract import shapes as s
-from samewise.contract.graphs import components
-from samewise.contract.model import Contract
-from samewise.contract.type_names import RESERVED, variant_name
-from samewise.contract.words import Namespace, exported, pascal, words
-from samewise.schema.json import Json
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
+from samewise.ir.shapes import variant_name
+from samewise.support.graphs import components
+from samewise.support.identifiers import Namespace, exported, pascal, words
+from samewise.support.json import Json
 from samewise.targets.members import field_names, value_names
+from samewise.targets.registry import RESERVED_TYPES
 from samewise.targets.text import Lines, prose
 
 EXTRAS, REST = "Extras", "Rest"
@@ -100,7 +101,7 @@ class Names:
         self.types = contract.types
         self.fields = functools.cache(self._fields)
         self.variants = functools.cache(self._variants)
-        taken = [*RESERVED, *(d.name for d in self.types.values())]
+        taken = [*RESERVED_TYPES, *(d.name for d in self.types.values())]
         space = Namespace(
             [*taken, *(e.name + end for e in contract.entries for end in ("", "Codec"))], "_"
         )

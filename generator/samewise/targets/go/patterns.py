@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from samewise.contract.patterns import tree
-from samewise.contract.patterns.automaton import automaton
-from samewise.contract.patterns.program import compile_program
-from samewise.contract.patterns.spelling import ASCII_CLASSES, ECMASCRIPT, Engine, spell
+from samewise.regex import tree
+from samewise.regex.automaton import automaton
+from samewise.regex.printer import ASCII_CLASSES, ECMASCRIPT, Engine, spell
+from samewise.regex.program import compile_program
 from samewise.targets.text import quoted
 
 _RE2 = Engine(lambda code: f"\\x{{{code:x}}}", ECMASCRIPT.edges, ASCII_CLASSES, unsafe="`")

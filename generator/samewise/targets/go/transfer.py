@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import assert_never
 
-from samewise.contract import shapes as s
-from samewise.contract.checks import Value
-from samewise.rules.tree import Invariant
+from samewise.ir import shapes as s
+from samewise.ir.checks import Value
+from samewise.ir.rules import Invariant
 from samewise.targets.checking import CheckWriter
 from samewise.targets.functions import Functions
 from samewise.targets.go.names import EXTRAS, REST, Holder, Names
-from samewise.targets.go.spelling import GoSpelling
-from samewise.targets.spelling import TRUE
+from samewise.targets.go.printer import GoSpelling
+from samewise.targets.printer import TRUE
 from samewise.targets.text import Lines, quoted
 
 _SCALARS = {

@@ -1,15 +1,15 @@
 """Assembles codec.py: constants, checks, readers, writers, then the public functions."""
 
-from samewise.contract import shapes as s
-from samewise.contract.model import Contract
+from samewise.codegen.residual_checks import pending_of
+from samewise.codegen.tree_shake import shake
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
 from samewise.targets.api import api_values
 from samewise.targets.python.inlining import InliningCheckWriter
 from samewise.targets.python.names import EXTRAS, Names, absent, is_wide
-from samewise.targets.python.pending import pending_of
+from samewise.targets.python.printer import SYNTAX, PythonSpelling, block
 from samewise.targets.python.readers import ReaderWriter
 from samewise.targets.python.rules import PythonRules
-from samewise.targets.python.spelling import SYNTAX, PythonSpelling, block
-from samewise.targets.shaking import shake
 from samewise.targets.text import indent, quoted, render
 
 

@@ -3,12 +3,12 @@
 import functools
 from collections.abc import Iterable, Sequence
 
-from samewise.contract import checks as c
-from samewise.contract.checks import Assertion, CheckId, Kind
-from samewise.contract.model import Contract
+from samewise.ir import checks as c
+from samewise.ir.checks import Assertion, CheckId, Kind
+from samewise.ir.contract import Contract
 from samewise.targets.checking import CheckWriter
 from samewise.targets.conditions import holds
-from samewise.targets.spelling import Cond, Spelling, Spot
+from samewise.targets.printer import Cond, Spelling, Spot
 from samewise.targets.text import quoted
 
 _MAX_LENGTH = 160

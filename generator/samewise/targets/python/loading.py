@@ -3,7 +3,7 @@
 import sys
 from types import ModuleType
 
-from samewise.targets.target import Files
+from samewise.support.files import Files
 
 _ORDER = ("runtime", "models", "rules", "codec", "__init__")
 

@@ -5,10 +5,10 @@ import warnings
 from collections import defaultdict
 from typing import Any
 
-from samewise.contract import shapes as s
-from samewise.contract.graphs import components
-from samewise.contract.model import Contract
-from samewise.resources import TEMPLATES
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
+from samewise.support.graphs import components
+from samewise.support.resources import TEMPLATES
 from samewise.targets.python.names import (
     EXTRAS,
     Names,

@@ -4,11 +4,11 @@ import functools
 import keyword
 from typing import assert_never
 
-from samewise.contract import shapes as s
-from samewise.contract.checks import ANYTHING, NUMBER, Kind
-from samewise.contract.model import Contract
-from samewise.contract.words import Namespace, snake
-from samewise.schema.json import Json
+from samewise.ir import shapes as s
+from samewise.ir.checks import ANYTHING, NUMBER, Kind
+from samewise.ir.contract import Contract
+from samewise.support.identifiers import Namespace, snake
+from samewise.support.json import Json
 from samewise.targets.members import field_names, value_names
 from samewise.targets.text import prose, quoted
 

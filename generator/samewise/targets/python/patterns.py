@@ -1,8 +1,8 @@
 """Patterns as Python constants: for `re` where it means the same, else for our own matcher."""
 
-from samewise.contract.patterns import tree
-from samewise.contract.patterns.program import compile_program
-from samewise.contract.patterns.spelling import ASCII_CLASSES, Engine, spell
+from samewise.regex import tree
+from samewise.regex.printer import ASCII_CLASSES, Engine, spell
+from samewise.regex.program import compile_program
 
 _RE = Engine(
     code_point=lambda c: (

@@ -7,19 +7,19 @@ still pending on its value, pushes down those on members and items, and tests th
 from collections.abc import Sequence
 from typing import assert_never
 
-from samewise.contract import checks as c
-from samewise.contract import shapes as s
-from samewise.contract.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind
-from samewise.contract.type_names import variant_name
-from samewise.rules.tree import Invariant
-from samewise.schema.json import SAFE_MAX
+from samewise.codegen.residual_checks import Pending, narrowed, pending_of, tags_held, within_arm
+from samewise.ir import checks as c
+from samewise.ir import shapes as s
+from samewise.ir.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind
+from samewise.ir.rules import Invariant
+from samewise.ir.shapes import variant_name
+from samewise.support.json import SAFE_MAX
 from samewise.targets.conditions import Simple, holds, is_kind
 from samewise.targets.functions import Functions
 from samewise.targets.python.inlining import InliningCheckWriter
 from samewise.targets.python.names import Names, literal
-from samewise.targets.python.pending import Pending, narrowed, pending_of, tags_held, within_arm
+from samewise.targets.python.printer import block
 from samewise.targets.python.records import RecordReader
-from samewise.targets.python.spelling import block
 from samewise.targets.text import Lines, quoted
 
 _SCALAR_KINDS = {

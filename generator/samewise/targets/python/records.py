@@ -2,21 +2,18 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Any
 
-from samewise.contract import checks as c
-from samewise.contract import shapes as s
-from samewise.contract.checks import ALWAYS, Assertion, Kind
+from samewise.codegen.residual_checks import Pending, pending_of
+from samewise.ir import checks as c
+from samewise.ir import shapes as s
+from samewise.ir.checks import ALWAYS, Assertion, Kind
 from samewise.targets.python.names import EXTRAS, absent, is_wide
-from samewise.targets.python.pending import Pending, pending_of
 from samewise.targets.text import Lines, quoted
-
-if TYPE_CHECKING:
-    from samewise.targets.python.readers import ReaderWriter
 
 
 class RecordReader:
-    def __init__(self, readers: "ReaderWriter", type_id: s.TypeId, record: s.Record) -> None:
+    def __init__(self, readers: Any, type_id: s.TypeId, record: s.Record) -> None:
         self.readers, self.type_id, self.record = readers, type_id, record
         self.lang, self.names = readers.lang, readers.names.fields(type_id)
         self.fields = [field for field in record.fields if field.guard is None]
@@ -126,5 +123,5 @@ class RecordReader:
             f"m.{EXTRAS} = {{}}",
         ]
         if any_others:
-            return lang.when(lang.test(any_others), fetch + lines, without)
-        return fetch + lang.when(lang.test("others"), lines, without)
+            return list(lang.when(lang.test(any_others), fetch + lines, without))
+        return [*fetch, *lang.when(lang.test("others"), lines, without)]

@@ -3,10 +3,10 @@
 import keyword
 from typing import assert_never
 
-from samewise.contract import shapes as s
-from samewise.contract.model import Contract
-from samewise.contract.words import snake
-from samewise.rules import tree as t
+from samewise.ir import rules as t
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
+from samewise.support.identifiers import snake
 from samewise.targets import ruling as r
 from samewise.targets.python.names import Names, absent, docstring, literal
 from samewise.targets.ruling import Code, RuleWriter, infix

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 
-from samewise.contract import shapes as s
-from samewise.contract.graphs import reachable
-from samewise.contract.model import Contract
-from samewise.contract.type_names import variant_name
+from samewise.codegen.tree_shake import shake
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
+from samewise.ir.shapes import variant_name
+from samewise.support.graphs import reachable
 from samewise.targets.api import api_values
 from samewise.targets.checking import CheckWriter
 from samewise.targets.functions import Functions
-from samewise.targets.shaking import shake
-from samewise.targets.spelling import TRUE
+from samewise.targets.printer import TRUE
 from samewise.targets.text import Lines, render
 from samewise.targets.typescript.names import Names, string
+from samewise.targets.typescript.printer import SYNTAX, TypeScriptSpelling
 from samewise.targets.typescript.rules import TypeScriptRules
-from samewise.targets.typescript.spelling import SYNTAX, TypeScriptSpelling
 
 _FITS = {"number": "fitNumber", "integer": "fitInt", "int64": "fitInt64", "uint64": "fitUint64"}
 

@@ -1,7 +1,7 @@
 """Prints models.ts."""
 
-from samewise.contract import shapes as s
-from samewise.contract.model import Contract
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
 from samewise.targets.text import Lines, indent
 from samewise.targets.typescript.names import Names, comment, key
 

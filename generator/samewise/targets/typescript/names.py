@@ -4,10 +4,10 @@ import json
 import re
 from typing import assert_never
 
-from samewise.contract import shapes as s
-from samewise.contract.checks import ANYTHING, Kind
-from samewise.contract.model import Contract
-from samewise.schema.json import SAFE_MAX, Json
+from samewise.ir import shapes as s
+from samewise.ir.checks import ANYTHING, Kind
+from samewise.ir.contract import Contract
+from samewise.support.json import SAFE_MAX, Json
 from samewise.targets.text import Lines, prose, quoted
 
 INHERITED = frozenset(

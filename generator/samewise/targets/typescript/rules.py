@@ -2,11 +2,11 @@
 
 from typing import assert_never
 
-from samewise.contract import shapes as s
-from samewise.contract.model import Contract
-from samewise.contract.words import camel
-from samewise.rules import tree as t
-from samewise.schema.json import SAFE_MAX
+from samewise.ir import rules as t
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
+from samewise.support.identifiers import camel
+from samewise.support.json import SAFE_MAX
 from samewise.targets import ruling as r
 from samewise.targets.ruling import Code, RuleWriter, infix
 from samewise.targets.typescript.names import (

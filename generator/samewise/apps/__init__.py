@@ -1,0 +1,1 @@
+"""Tools built on the bundled contracts. They call the generated code."""

@@ -1,0 +1,1 @@
+"""Turns a Contract into code that belongs to no language yet."""

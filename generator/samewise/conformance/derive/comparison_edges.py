@@ -1,0 +1,104 @@
+"""Finds the places in a rule where two values are weighed against each other, and their edges."""
+
+import math
+import struct
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from samewise.oracle.cel_tokens import Token, arguments, reach, tokens
+
+_COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!=", "in"})
+_LOOSE = _COMPARISONS | {"&&", "||", "?", ":", ","}
+_OPERATORS = _LOOSE | {"+", "-", "*", "/", "%", "!"}
+_MACROS = ("all", "exists", "exists_one", "filter", "map")
+
+
+@dataclass(frozen=True, slots=True)
+class Contest:
+    """A comparison, a cap, a divisor against zero, or an absolute value against zero."""
+
+    rule: str
+    label: str
+    operands: str
+    """CEL for the list of its two values. Inside a macro, those for the first element."""
+
+
+def contests(rule: str) -> Iterator[Contest]:
+    items = tokens(rule)
+
+    def spelled(first: int, last: int) -> str:
+        return rule[items[first].start : items[last].end]
+
+    def contest(index: int, left: str, right: str) -> Contest:
+        operands = f"[{left}, {right}]"
+        for receiver, variable in _macros_around(items, index):
+            operands = f"[{spelled(*receiver)}[0]].map({variable}, {operands})[0]"
+        return Contest(rule, " ".join(f"{left} against {right}".split()), operands)
+
+    for index, token in enumerate(items[:-1]):
+        if token.text in _COMPARISONS:
+            first, last = (reach(items, index, way, _LOOSE) for way in (-1, 1))
+            yield contest(index, spelled(first, index - 1), spelled(index + 1, last))
+        elif token.text in ("/", "%") and (last := reach(items, index, 1, _OPERATORS)) > index:
+            yield contest(index, spelled(index + 1, last), "0")
+        elif items[index + 1].text == "(":
+            given = [spelled(*span) for span in arguments(items, index + 1)]
+            if token.text in ("least", "greatest"):
+                yield from (
+                    contest(index, a, b) for n, a in enumerate(given) for b in given[n + 1 :]
+                )
+            elif token.text == "abs" and given:
+                yield contest(index, given[0], "0")
+
+
+def _macros_around(items: list[Token], index: int) -> Iterator[tuple[tuple[int, int], str]]:
+    """The list's span and the variable of each macro that holds a token, innermost first."""
+    while (opening := reach(items, index, -1, frozenset()) - 1) > 0:
+        if opening > 2 and items[opening - 1].text in _MACROS and items[opening - 2].text == ".":
+            yield (reach(items, opening - 2, -1, _OPERATORS), opening - 3), items[opening + 1].text
+        index = opening
+
+
+def _rank(number: float) -> int:
+    """A double's position among all doubles."""
+    bits: int = struct.unpack("<q", struct.pack("<d", abs(number)))[0]
+    return -bits if number < 0 else bits
+
+
+def _ranked(rank: int) -> float:
+    return math.copysign(struct.unpack("<d", struct.pack("<q", abs(rank)))[0], rank)
+
+
+def edge(margin: Callable[[float], float | None], low: float, high: float) -> list[float]:
+    """The neighbouring inputs around the point between `low` and `high` where `margin` is zero.
+
+    Both ends are ints or both are floats, and their margins differ in sign.
+    """
+    whole = isinstance(low, int)
+    rank: Callable[[float], int] = int if whole else _rank
+    number: Callable[[int], float] = int if whole else _ranked
+    near, far = rank(low), rank(high)
+    first, last = margin(low), margin(high)
+    if first is None or last is None:
+        return []
+    # Most margins are straight lines, so the crossing is usually within a few steps of this guess.
+    guess = low + (high - low) * (first / (first - last))
+    hints = [rank(guess) + step for step in (-4, 4)] if math.isfinite(guess) else []
+    while far - near > 1:
+        middle = hints.pop() if hints else (near + far) // 2
+        if near < middle < far:
+            if (found := margin(number(middle))) is None:
+                return []
+            near, far = (middle, far) if sign(found) == sign(first) else (near, middle)
+    points = [number(near), number(far)]
+    if first == 0:
+        points.insert(0, number(near - 1))
+    elif margin(number(far)) == 0:
+        # Rounding can keep the margin at zero for a while: stride to the other side.
+        beyond = (number(far + 2**power) for power in range(12))
+        points += next(([x] for x in beyond if margin(x) != 0), [])
+    return [point for point in points if math.isfinite(point)]
+
+
+def sign(margin: float) -> int:
+    return (margin > 0) - (margin < 0)

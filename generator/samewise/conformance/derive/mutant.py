@@ -1,0 +1,86 @@
+"""A schema with one small change, and the oracle that follows it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from samewise.conformance.derive import structure
+from samewise.oracle.contract import Oracle
+from samewise.oracle.expectations import Expectation, Refused
+from samewise.oracle.fields import Undetermined
+from samewise.oracle.traversal import children
+from samewise.oracle.validator import Outcome, Scope, Site, Validator
+from samewise.schema.bundle import Node
+from samewise.support.errors import SamewiseError
+from samewise.support.json import Json
+
+ANYWHERE = "(anywhere)"
+"""The event of a change that acts on documents which never reach its node, as a default's does."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mutant:
+    node: Node
+    change: str
+    contents: Any
+    """What stands in place of the node's contents."""
+    event: Hashable = None
+    """Only documents that cause this event at the node can show the change. None is any event."""
+    equivalent: str | None = None
+    """Why no document at all can show it, where that is plain from the schema."""
+
+
+class Bender:
+    """Tries mutants of one contract."""
+
+    def __init__(self, original: Oracle) -> None:
+        self._original = original
+        self._parents: dict[Node, set[Node]] = defaultdict(set)
+        for site in structure.reachable(original):
+            for _, child in children(original.validator, site):
+                self._parents[child.node].add(site.node)
+
+    def test(self, mutant: Mutant) -> Callable[[bytes, Expectation], bool]:
+        """Tells whether a port that followed `mutant` would fail a case."""
+        above, pending = {mutant.node, self._original.root.node}, [mutant.node]
+        while pending:
+            fresh = self._parents[pending.pop()] - above
+            above |= fresh
+            pending += fresh
+        bent = Oracle(_Bent(self._original.validator, mutant, above), self._original.read)
+
+        def fails(document: bytes, expected: Expectation) -> bool:
+            try:
+                found = bent.expect(document)
+            except Undetermined:
+                return False
+            except SamewiseError:  # Its checks let through a value that the rules cannot take.
+                return isinstance(expected.roundtrip, Refused)
+            if found.decide is None or expected.decide is None:
+                return found.roundtrip != expected.roundtrip
+            return found != expected
+
+        return fails
+
+
+class _Bent(Validator):
+    """Judges afresh only the subschemas that lead to the change, and borrows the rest."""
+
+    def __init__(self, original: Validator, mutant: Mutant, above: set[Node]) -> None:
+        super().__init__(original.bundle)
+        self._original, self._mutant, self._above = original, mutant, above
+        self.words = original.words
+
+    def contents_of(self, node: Node) -> Any:
+        return self._mutant.contents if node is self._mutant.node else node.contents
+
+    def site(self, node: Node, scope: Scope = ()) -> Site:
+        return (
+            super().site(node, scope) if node in self._above else self._original.site(node, scope)
+        )
+
+    def outcome(self, site: Site, value: Json) -> Outcome:
+        if site.node in self._above:
+            return super().outcome(site, value)
+        return self._original.outcome(site, value)

@@ -1,0 +1,1 @@
+"""Starts ports, puts cases to them and judges their replies."""

@@ -1,0 +1,132 @@
+"""One running port: its lines in and out, the end of its stderr, and its certain death."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Any, Self
+
+from samewise.oracle import text
+
+_STDERR_KEPT = 2000
+_LONGEST_LINE = 4 * text.MAX_BYTES
+_LAST_WORDS_SECONDS = 0.25
+
+
+class PortFault(Exception):
+    """The port crashed, hung or broke the protocol, and has to be started again."""
+
+
+class PortTimeout(PortFault):
+    pass
+
+
+class Process(asyncio.SubprocessProtocol):
+    def __init__(self) -> None:
+        self._transport: Any = None
+        self._stdout = bytearray()
+        self._searched = 0
+        self._stderr = b""
+        self._open_pipes = {1, 2}
+        self._news = asyncio.Event()
+        self._exited = asyncio.Event()
+
+    @classmethod
+    async def start(cls, command: Sequence[str]) -> Self:
+        loop = asyncio.get_running_loop()
+        try:
+            # A session of its own, so that one signal reaches whatever the port starts in turn.
+            _, process = await loop.subprocess_exec(cls, *command, start_new_session=True)
+        except OSError as error:
+            raise PortFault(f"cannot start {command[0]}: {error.strerror}") from None
+        return process
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = transport
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        if fd == 2:
+            self._stderr = (self._stderr + data)[-_STDERR_KEPT:]
+        elif len(self._stdout) <= _LONGEST_LINE:
+            self._stdout += data
+            self._news.set()
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        self._open_pipes.discard(fd)
+        self._news.set()
+
+    def process_exited(self) -> None:
+        self._exited.set()
+        # A child that it left behind would hold the pipes open.
+        asyncio.get_running_loop().call_later(
+            _LAST_WORDS_SECONDS, self.pipe_connection_lost, 1, None
+        )
+
+    def send(self, lines: bytes) -> None:
+        stdin = self._transport.get_pipe_transport(0)
+        if not stdin.is_closing():
+            stdin.write(lines)
+
+    async def line(self, seconds: float) -> bytes:
+        """The next line of its stdout."""
+        if self._stdout.find(b"\n", self._searched) < 0:
+            try:
+                async with asyncio.timeout(seconds):
+                    await self._await_line()
+            except TimeoutError:
+                cause = f"no reply within {seconds:g} s (is each line flushed?)"
+                raise PortTimeout(cause + self._last_words()) from None
+        end = self._stdout.index(b"\n", self._searched)
+        line, self._searched = bytes(self._stdout[:end]), 0
+        del self._stdout[: end + 1]
+        return line
+
+    async def _await_line(self) -> None:
+        while self._stdout.find(b"\n", self._searched) < 0:
+            self._searched = len(self._stdout)
+            if self._searched > _LONGEST_LINE:
+                raise PortFault(f"it wrote {_LONGEST_LINE >> 20} MiB without ending the line")
+            if 1 not in self._open_pipes:
+                await self._wait_for_exit(_LAST_WORDS_SECONDS)
+                raise PortFault(f"{self._ending()} before it replied{self._last_words()}")
+            self._news.clear()
+            await self._news.wait()
+
+    def _ending(self) -> str:
+        status = self._transport.get_returncode()
+        if status is None:
+            return "it closed its stdout"
+        return f"it exited with status {status}" if status >= 0 else f"it died of signal {-status}"
+
+    def _last_words(self) -> str:
+        words = self._stderr.decode(errors="replace").strip()
+        return f"; its stderr ends:\n{words}" if words else ""
+
+    async def _wait_for_exit(self, seconds: float) -> bool:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._exited.wait(), seconds)
+        return self._exited.is_set()
+
+    async def finish(self, seconds: float) -> bool:
+        """End its input, and tell whether it then exits."""
+        self._transport.get_pipe_transport(0).close()
+        return await self._wait_for_exit(seconds)
+
+    async def stop(self) -> None:
+        """End it and everything that it started. It gets a moment to tidy up first."""
+        try:
+            self._signal(signal.SIGTERM)
+            await self._wait_for_exit(_LAST_WORDS_SECONDS)
+        finally:
+            self._signal(getattr(signal, "SIGKILL", signal.SIGTERM))
+            await self._wait_for_exit(5)
+            self._transport.close()
+
+    def _signal(self, number: int) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            if sys.platform == "win32":
+                self._transport.kill()
+            else:
+                os.killpg(self._transport.get_pid(), number)

@@ -1,0 +1,109 @@
+"""Compares a port's reply with what was expected, and puts the difference in words."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from samewise.conformance.suites.differences import (
+    SHOWN,
+    decision_difference,
+    describe,
+    errors_difference,
+    places,
+)
+from samewise.conformance.suites.suite_file import read_errors
+from samewise.oracle import text
+from samewise.oracle.expectations import Accepted, Decided, Refused
+
+
+class Status(StrEnum):
+    """From best to worst. A case takes the worst status among its requests."""
+
+    PASSED = "passed"
+    UNTESTED = "untested"
+    """Right as far as the port reports, but it leaves out something that the case checks."""
+    EXPECTED = "expected failure"
+    UNSUPPORTED = "unsupported"
+    FAILED = "failed"
+    ERRORED = "errored"
+
+    @property
+    def is_bad(self) -> bool:
+        return self in (Status.UNSUPPORTED, Status.FAILED, Status.ERRORED)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    status: Status
+    reason: str = ""
+    op: str = ""
+    expected: str = ""
+    actual: str = ""
+
+
+PASS = Result(Status.PASSED)
+_RANKS = {status: rank for rank, status in enumerate(Status)}
+
+
+def worst(first: Result, second: Result) -> Result:
+    return second if _RANKS[second.status] > _RANKS[first.status] else first
+
+
+class Unreadable(Exception):
+    """The reply is not what the protocol asks for."""
+
+
+def compare(
+    op: str, expected: Accepted | Decided | Refused, reply: dict[str, Any], reports: Collection[str]
+) -> Result:
+    """Raises Unreadable for a reply that breaks the protocol."""
+    if "unsupported" in reply:
+        return Result(Status.UNSUPPORTED, str(reply["unsupported"]), op)
+    if not isinstance(reply.get("valid"), bool):
+        raise Unreadable("the reply has neither `valid` nor `unsupported`")
+    aspect = "errors" if not reply["valid"] else "text" if op == "roundtrip" else "decision"
+    detail = _detail(aspect, reply) if aspect in reports else None
+
+    def failed(reason: str) -> Result:
+        if aspect == "errors":
+            actual = describe(Refused(detail))
+        elif aspect == "decision":
+            actual = describe(Decided(detail))
+        else:
+            actual = "valid" if detail is None else f"valid, written back as {detail}"
+        return Result(Status.FAILED, reason, op, describe(expected), text.printable(actual, SHOWN))
+
+    if isinstance(expected, Refused) and reply["valid"]:
+        breaks = f" that breaks {places(expected.errors)}" if expected.errors else ""
+        return failed(f"accepted an invalid document{breaks}")
+    if not isinstance(expected, Refused) and not reply["valid"]:
+        return failed(f"refused a valid document{f' for {places(detail)}' if detail else ''}")
+    if detail is None:
+        return Result(Status.UNTESTED, f"the verdict is right; it does not report {aspect}", op)
+    match expected:
+        case Refused(errors):
+            found = None if errors is None else errors_difference(errors, detail)
+            return failed(f"wrong errors: {found}") if found else PASS
+        case Decided(decision):
+            found = decision_difference(decision, detail)
+            return failed(f"wrong decision: {found}") if found else PASS
+        case Accepted(output):
+            try:
+                found = text.difference(output, text.read(detail.encode("utf-8", "surrogatepass")))
+            except text.TextRefused as refusal:
+                return failed(f"wrote back text that is not a document ({refusal.keyword})")
+            return failed(f"the round trip changed the document: {found}") if found else PASS
+
+
+def _detail(aspect: str, reply: dict[str, Any]) -> Any:
+    detail = reply.get(aspect)
+    if not isinstance(detail, {"errors": list, "text": str, "decision": dict}[aspect]):
+        raise Unreadable(f"the port says that it reports `{aspect}`, and the reply has none")
+    if not isinstance(detail, list):
+        return detail
+    for error in detail:
+        named = isinstance(error, dict) and (error.get("path"), error.get("keyword"))
+        if not (named and all(isinstance(part, str) for part in named)):
+            raise Unreadable("an error needs a `path` and a `keyword`, both strings")
+    return read_errors(detail)

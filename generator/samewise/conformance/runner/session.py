@@ -1,0 +1,187 @@
+"""Puts cases to ports over the protocol, and restarts a port that crashes, hangs or babbles."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from samewise.conformance.runner.process import PortFault, PortTimeout, Process
+from samewise.conformance.runner.results import PASS, Result, Status, Unreadable, compare, worst
+from samewise.conformance.suites.cases import Case
+from samewise.conformance.suites.differences import describe
+from samewise.conformance.suites.suite_file import carried
+from samewise.oracle import text
+from samewise.oracle.expectations import Accepted, Decided, Refused
+
+PROTOCOL = 1
+_TIMEOUTS_IN_A_ROW = 10
+_FAULTS_IN_A_ROW = 100
+_EXIT_SECONDS = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Port:
+    name: str
+    command: tuple[str, ...]
+    timeout: float = 10.0
+    """Seconds for each reply. The first, to `hello`, gets longer, since a port may build first."""
+    batch: int = 1
+    """How many cases are sent before a reply is read. Only a port known to be orderly gets more."""
+
+    @property
+    def start_timeout(self) -> float:
+        return self.timeout * 12
+
+
+class Session:
+    """A conversation with one port, across as many restarts as it takes."""
+
+    def __init__(self, port: Port) -> None:
+        self.port = port
+        self.notes: list[str] = []
+        self._process: Process | None = None
+        self._reports: frozenset[str] = frozenset()
+        self._next_id = 0
+        self._faults = self._timeouts = 0
+        self._given_up: Result | None = None
+
+    async def run(
+        self, cases: Sequence[Case], advance: Callable[[int], None] = lambda _: None
+    ) -> list[Result]:
+        results: list[Result] = []
+        while (done := len(results)) < len(cases):
+            if self._process is None and self._given_up is None:
+                await self._start()
+            if self._given_up is not None:
+                results += [self._given_up] * (len(cases) - done)
+            else:
+                results += await self._ask(cases[done : done + self.port.batch])
+            advance(len(results) - done)
+        return results
+
+    async def close(self, *, gently: bool) -> None:
+        try:
+            if gently and self._process and not await self._process.finish(_EXIT_SECONDS):
+                self.notes.append(f"{self.port.name} did not exit at the end of its input")
+        finally:
+            await self._stop()
+
+    async def _stop(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            await process.stop()
+
+    async def _start(self) -> None:
+        try:
+            self._process = await Process.start(self.port.command)
+            self._process.send(_line({"id": 0, "op": "hello", "protocol": PROTOCOL}))
+            greeting = await self._reply(0, self.port.start_timeout)
+            if greeting.get("protocol") != PROTOCOL:
+                raise PortFault(
+                    f"it does not speak protocol {PROTOCOL}: {text.brief(greeting, 200)}"
+                )
+            if not isinstance(greeting.get("reports", []), list):
+                raise PortFault("`reports` is not a list")
+            self._reports = frozenset(map(str, greeting.get("reports", [])))
+        except PortFault as fault:
+            self._given_up = Result(Status.ERRORED, f"the port failed at hello: {fault}")
+            await self._stop()
+
+    async def _ask(self, cases: Sequence[Case]) -> list[Result]:
+        """The results of `cases`, up to and including the first that the port errs on."""
+        assert self._process is not None
+        questions = [self._questions(case) for case in cases]
+        if self.port.batch > 1:
+            self._process.send(b"".join(line for asked in questions for *_, line in asked))
+        results: list[Result] = []
+        for case, asked in zip(cases, questions, strict=True):
+            result = PASS
+            for number, op, expected, line in asked:
+                try:
+                    if self.port.batch == 1:
+                        self._process.send(line)
+                    reply = await self._reply(number, self.port.timeout)
+                    result = worst(result, compare(op, expected, reply, self._reports))
+                except (PortFault, Unreadable) as fault:
+                    await self._stop()
+                    self._count(fault)
+                    return [*results, Result(Status.ERRORED, str(fault), op, describe(expected))]
+            if isinstance(case.expected.decide, Decided) and "decision" not in self._reports:
+                reason = "the verdict is right; it does not report decision"
+                result = worst(result, Result(Status.UNTESTED, reason, "decide"))
+            self._faults = self._timeouts = 0
+            results.append(result)
+        return results
+
+    def _questions(self, case: Case) -> list[tuple[int, str, Accepted | Decided | Refused, bytes]]:
+        ops: dict[str, Accepted | Decided | Refused] = {"roundtrip": case.expected.roundtrip}
+        if case.expected.decide is not None and "decision" in self._reports:
+            ops["decide"] = case.expected.decide
+        questions = []
+        for op, expected in ops.items():
+            self._next_id += 1
+            request = {"id": self._next_id, "op": op, "contract": case.contract}
+            questions.append((self._next_id, op, expected, _line(request | carried(case.document))))
+        return questions
+
+    async def _reply(self, number: int, seconds: float) -> dict[str, Any]:
+        assert self._process is not None
+        line = await self._process.line(seconds)
+        try:
+            reply = json.loads(line.decode("utf-8-sig"), parse_int=text.read_number)
+        except (ValueError, RecursionError):
+            reply = None
+        if not isinstance(reply, dict):
+            shown = text.printable(line[:4000].decode(errors="replace"), 200)
+            raise PortFault(f"it wrote a line that is not a JSON object (log to stderr): {shown}")
+        if reply.get("id") != number or isinstance(reply["id"], bool):
+            raise PortFault(f"it answered id {text.brief(reply.get('id'))} when asked id {number}")
+        return reply
+
+    def _count(self, fault: Exception) -> None:
+        self._faults += 1
+        self._timeouts += isinstance(fault, PortTimeout)
+        if self._faults >= _FAULTS_IN_A_ROW or self._timeouts >= _TIMEOUTS_IN_A_ROW:
+            reason = f"not asked: the port erred on {self._faults} cases in a row"
+            self._given_up = Result(Status.ERRORED, reason)
+
+
+def _line(request: dict[str, Any]) -> bytes:
+    return json.dumps(request).encode() + b"\n"
+
+
+@asynccontextmanager
+async def sessions(ports: Sequence[Port]) -> AsyncIterator[list[Session]]:
+    """A session for each port. However the block ends, no process outlives it."""
+    opened = [Session(port) for port in ports]
+    finished = False
+    try:
+        yield opened
+        finished = True
+    finally:
+        await asyncio.gather(*(session.close(gently=finished) for session in opened))
+
+
+async def ask_all(
+    opened: Sequence[Session],
+    cases: Sequence[Case],
+    advance: Callable[[int], None] = lambda _: None,
+) -> dict[str, list[Result]]:
+    """Each port's result for each case. The ports run side by side."""
+    results = await asyncio.gather(*(session.run(cases, advance) for session in opened))
+    return {session.port.name: found for session, found in zip(opened, results, strict=True)}
+
+
+def run(
+    ports: Sequence[Port], cases: Sequence[Case], advance: Callable[[int], None] = lambda _: None
+) -> tuple[dict[str, list[Result]], list[str]]:
+    """Each port's results, and any remarks on how the ports behaved."""
+
+    async def converse() -> tuple[dict[str, list[Result]], list[str]]:
+        async with sessions(ports) as opened:
+            results = await ask_all(opened, cases, advance)
+        return results, [note for session in opened for note in session.notes]
+
+    return asyncio.run(converse())

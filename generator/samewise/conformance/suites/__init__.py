@@ -1,0 +1,1 @@
+"""Cases, and the suite files that hold them."""

@@ -1,0 +1,38 @@
+"""A case: one document, and what every port of its contract must make of it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from samewise.oracle.expectations import Expectation
+from samewise.oracle.text import printable
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    suite: str
+    """The suite file's name, or the contract's for a derived case."""
+    group: str
+    description: str
+    contract: str
+    document: bytes
+    expected: Expectation
+    problem: str | None = None
+    """Why a written case cannot be trusted: it contradicts the oracle, or its schema is broken."""
+
+    @property
+    def name(self) -> str:
+        return printable(f"{self.suite}/{self.group}/{self.description}")
+
+
+def with_unique_names(cases: Iterable[Case]) -> list[Case]:
+    """`cases`, with a number after each description that would repeat a name."""
+    taken: Counter[str] = Counter()
+    unique = []
+    for case in cases:
+        while taken[case.name]:
+            taken[case.name] += 1
+            case = replace(case, description=f"{case.description} ({taken[case.name]})")
+        taken[case.name] += 1
+        unique.append(case)
+    return unique

@@ -1,0 +1,46 @@
+"""Puts an answer, and how it differs from the expected one, into words."""
+
+from collections.abc import Collection
+
+from samewise.oracle import text
+from samewise.oracle.expectations import Accepted, Decided, Errors, Refused
+from samewise.support.json import Json
+
+SHOWN = 2000
+"""How many characters of a document a message shows."""
+
+
+def describe(answer: Accepted | Decided | Refused) -> str:
+    match answer:
+        case Accepted(output):
+            return f"valid, written back as {text.brief(output, SHOWN)}"
+        case Decided(decision):
+            return f"decision {text.brief(decision, SHOWN)}"
+        case Refused(errors):
+            return f"refused: {places(errors)}" if errors else "refused"
+
+
+def places(errors: Collection[tuple[str, str]]) -> str:
+    places = ", ".join(f"{keyword} at {text.write(path)}" for path, keyword in sorted(errors))
+    return text.printable(places, SHOWN)
+
+
+def errors_difference(expected: Errors, actual: Errors) -> str | None:
+    missing, extra = set(expected) - set(actual), set(actual) - set(expected)
+    parts = [missing and f"missing {places(missing)}", extra and f"unexpected {places(extra)}"]
+    return "; ".join(part for part in parts if isinstance(part, str)) or None
+
+
+def decision_difference(expected: Json, actual: Json) -> str | None:
+    if isinstance(actual, dict):
+        actual = {key: actual[key] for key in ("case", "output", "error") if key in actual}
+    return text.difference(expected, _as_doubles(expected, actual))
+
+
+def _as_doubles(expected: Json, actual: Json) -> Json:
+    """A reply is any library's JSON, which may spell a large double as an integer."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return {key: _as_doubles(expected.get(key), item) for key, item in actual.items()}
+    if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
+        return list(map(_as_doubles, expected, actual))
+    return float(actual) if isinstance(expected, float) and type(actual) is int else actual

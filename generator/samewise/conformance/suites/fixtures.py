@@ -1,0 +1,140 @@
+"""Turns written tests into cases: finds each one's contract, and holds it to the oracle."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from samewise.conformance.suites.cases import Case
+from samewise.conformance.suites.differences import decision_difference, describe, errors_difference
+from samewise.conformance.suites.suite_file import Group, Written, read_groups, suite_files
+from samewise.oracle import text
+from samewise.oracle.contract import Oracle
+from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
+from samewise.oracle.fields import Undetermined
+from samewise.schema.settings import ContractSpec, Settings
+from samewise.support.errors import SamewiseError
+from samewise.targets.contract_names import contract_name
+
+_NAME_LENGTH = 48
+_FIX = "correct the test or the schema, or list the case in --expected-failures"
+
+
+class Contracts:
+    """The contracts of one run. Inline schemas are written to `folder`."""
+
+    def __init__(
+        self,
+        selected: Sequence[ContractSpec],
+        configured: Sequence[ContractSpec],
+        settings: Settings,
+        folder: Path,
+    ) -> None:
+        self._settings, self._folder = settings, folder
+        self._by_file = {os.path.realpath(spec.roots[0]): spec for spec in (*configured, *selected)}
+        self._by_text: dict[str, ContractSpec] = {}
+        self._by_name = {spec.name: spec for spec in selected}
+        self._oracles: dict[str, Oracle] = {}
+
+    def named(self, name: str) -> ContractSpec:
+        return self._by_name[name]
+
+    def oracle(self, spec: ContractSpec) -> Oracle:
+        if spec.name not in self._oracles:
+            self._oracles[spec.name] = Oracle.of(spec)
+        return self._oracles[spec.name]
+
+    def of(self, group: Group) -> ContractSpec:
+        schema = group.schema
+        if isinstance(schema, Path):
+            spec = self._by_file.setdefault(os.path.realpath(schema), self._spec(schema))
+        elif schema in self._by_text:
+            spec = self._by_text[schema]
+        else:
+            path = self._folder / f"{self._free_name(group.description)}.schema.json"
+            path.write_text(schema, encoding="utf-8")
+            spec = self._by_text[schema] = self._spec(path)
+        if (other := self._by_name.setdefault(spec.name, spec)) != spec:
+            cause = f"the contract name {other.name!r} is also that of {other.roots[0]}"
+            fix = "run the two apart, or name both under [contracts] in samewise.toml"
+            raise group.source.error(f"{group.pointer}/schema_file", cause, fix)
+        return spec
+
+    def _spec(self, path: Path) -> ContractSpec:
+        return ContractSpec(contract_name(path), (path,), self._settings)
+
+    def _free_name(self, description: str) -> str:
+        words = "".join(c if c.isalnum() else " " for c in description)[:_NAME_LENGTH]
+        name = stem = contract_name(Path(f"{words}.json"))
+        number = 1
+        while name in self._by_name:
+            number += 1
+            name = f"{stem.rstrip('_')}_{number}"
+        return name
+
+
+def written_cases(paths: Sequence[Path], contracts: Contracts) -> Iterator[Case]:
+    groups = [group for path in suite_files(paths) for group in read_groups(path)]
+    for group in groups:  # Files take their names first: an inline schema can have any.
+        if isinstance(group.schema, Path):
+            contracts.of(group)
+    for group in groups:
+        spec = contracts.of(group)
+        for test in group.tests:
+            try:
+                expected, problem = _reconcile(test, contracts.oracle(spec))
+                problem = problem and str(group.source.error(test.pointer, problem, _FIX))
+            except SamewiseError as error:
+                expected, problem = _as_written(test), str(_relocated(error, group, spec))
+            suite = Path(group.source.name).stem
+            yield Case(
+                suite,
+                group.description,
+                test.description,
+                spec.name,
+                test.document,
+                expected,
+                problem,
+            )
+
+
+def _relocated(error: SamewiseError, group: Group, spec: ContractSpec) -> SamewiseError:
+    if isinstance(group.schema, Path) or error.file != str(spec.roots[0]):
+        return error
+    return group.source.error(
+        f"{group.pointer}/schema{error.pointer or ''}", error.cause, error.fix
+    )
+
+
+def _as_written(test: Written) -> Expectation:
+    if not test.valid:
+        return Expectation(Refused(test.errors), test.decision)
+    try:
+        return Expectation(test.output or Accepted(text.read(test.document)), test.decision)
+    except text.TextRefused:
+        return Expectation(Accepted(None), test.decision)
+
+
+def _reconcile(test: Written, oracle: Oracle) -> tuple[Expectation, str | None]:
+    """What to expect, with the oracle filling in what is not written; and any contradiction."""
+    try:
+        known = oracle.expect(test.document)
+    except Undetermined:
+        return _as_written(test), None
+    roundtrip, decide, clash = known.roundtrip, known.decide, None
+    if test.valid != isinstance(roundtrip, Accepted):
+        clash = f"it says valid is {text.write(test.valid)}, and the oracle: {describe(roundtrip)}"
+    elif isinstance(roundtrip, Accepted) and test.errors:
+        clash = "a valid document has no errors"
+    elif isinstance(roundtrip, Accepted) and test.output:
+        clash = text.difference(roundtrip.output, test.output.output)
+    elif isinstance(roundtrip, Refused) and test.errors is not None:
+        clash = errors_difference(roundtrip.errors or (), test.errors)
+    if test.decision and not clash:
+        if isinstance(decide, Decided):
+            clash = decision_difference(decide.decision, test.decision.decision)
+        elif decide or oracle.decision is None:
+            clash = f"there is no decision: {describe(decide) if decide else 'no x-decision'}"
+    if clash:
+        return _as_written(test), f"the test contradicts the oracle: {clash}"
+    return replace(known, decide=decide or test.decision), None

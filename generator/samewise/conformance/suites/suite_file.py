@@ -1,0 +1,189 @@
+"""Reads and writes suite files: the JSON-Schema-Test-Suite format, with our additions."""
+
+import base64
+import difflib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NoReturn
+
+from samewise.conformance.suites.cases import Case
+from samewise.oracle import text
+from samewise.oracle.expectations import Accepted, Decided, Errors
+from samewise.oracle.file_formats import first_fault
+from samewise.schema.reading import Source
+from samewise.support.errors import SamewiseError
+from samewise.support.files import read_text
+from samewise.support.json import Json
+
+FORMAT_NOTE = "samewise suite, format 1"
+_TEST_KEYS = (
+    "description",
+    "comment",
+    "data",
+    "text",
+    "base64",
+    "valid",
+    "errors",
+    "output",
+    "decision",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """One test, with only the expectations that its author wrote."""
+
+    description: str
+    pointer: str
+    document: bytes
+    valid: bool
+    errors: Errors | None
+    output: Accepted | None
+    decision: Decided | None
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    source: Source
+    pointer: str
+    description: str
+    schema: Path | str
+    """A schema file, or an inline schema's text."""
+    tests: tuple[Written, ...]
+
+
+def suite_files(paths: Sequence[Path]) -> Iterator[Path]:
+    """Each file, and each folder's own .json files. Subfolders are not searched."""
+    for path in paths:
+        found = sorted(path.glob("*.json")) if path.is_dir() else [path]
+        if not found:
+            fix = "name the folder that holds them; subfolders are not searched"
+            raise SamewiseError("no .json suite files here", file=str(path), fix=fix)
+        yield from found
+
+
+def read_groups(path: Path) -> list[Group]:
+    source = Source(str(path), read_text(path))
+
+    def refuse(word: str) -> NoReturn:
+        raise SamewiseError(f"not JSON: {word}", file=source.name, fix="put it in a `text`")
+
+    try:
+        groups = json.loads(source.text, parse_int=text.read_number, parse_constant=refuse)
+        # Read again with each number as it is spelled, since a port must see that spelling.
+        spelled = json.loads(source.text, parse_int=text.Verbatim, parse_float=text.Verbatim)
+    except json.JSONDecodeError as error:
+        cause = f"not JSON: {error.msg} (column {error.colno})"
+        raise SamewiseError(cause, file=source.name, line=error.lineno) from None
+    except RecursionError:
+        raise SamewiseError("nested too deep", file=source.name, fix="use `text`") from None
+    if fault := first_fault("suite", groups):
+        raise _explain(source, *fault)
+    return [
+        _group(source, f"/{n}", *pair) for n, pair in enumerate(zip(groups, spelled, strict=True))
+    ]
+
+
+def _explain(source: Source, pointer: str, keyword: str, value: Any) -> SamewiseError:
+    is_test = pointer.count("/") == 3
+    cause, fix = f"it breaks `{keyword}`", "see the suite format in docs/protocol.md"
+    if keyword == "additionalProperties" and is_test:
+        key = next(key for key in value if key not in _TEST_KEYS)
+        near = difflib.get_close_matches(key.lower(), _TEST_KEYS, 1)
+        cause, fix = f"{key!r} is unknown", f"did you mean {near[0]!r}?" if near else fix
+    elif keyword == "oneOf" and pointer.count("/") in (1, 3):
+        cause = f"give one of {'data, text and base64' if is_test else 'schema and schema_file'}"
+    elif keyword == "required" and pointer.count("/") in (1, 3):
+        cause = f"it needs a description and {'`valid`' if is_test else '`tests`'}"
+    elif keyword == "type":
+        cause = f"{text.brief(value)} has the wrong type" if pointer else "it is not an array"
+    return source.error(pointer, f"not a suite file: {cause}", fix)
+
+
+def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
+    if "schema" in group:
+        schema: Path | str = text.write(spelled["schema"])
+    else:
+        schema = Path(source.name).parent / group["schema_file"]
+        if not schema.is_file():
+            fix = "give its path from the suite file's folder"
+            raise source.error(f"{pointer}/schema_file", f"{schema} is not a file", fix)
+    tests = []
+    for index, test in enumerate(group["tests"]):
+        if "base64" in test:
+            document = base64.b64decode(test["base64"])
+        else:
+            given = test["text"] if "text" in test else text.write(spelled["tests"][index]["data"])
+            document = given.encode("utf-8", "surrogatepass")
+        tests.append(
+            Written(
+                test["description"],
+                f"{pointer}/tests/{index}",
+                document,
+                test["valid"],
+                read_errors(test["errors"]) if "errors" in test else None,
+                Accepted(test["output"]) if "output" in test else None,
+                Decided(test["decision"]) if "decision" in test else None,
+            )
+        )
+    return Group(source, pointer, group["description"], schema, tuple(tests))
+
+
+def read_errors(errors: Any) -> Errors:
+    return tuple(sorted({(error["path"], error["keyword"]) for error in errors}))
+
+
+def carried(document: bytes) -> dict[str, Json]:
+    """A document as requests and suite files carry it when `data` cannot."""
+    try:
+        return {"text": document.decode()}
+    except UnicodeDecodeError:
+        return {"base64": base64.b64encode(document).decode()}
+
+
+def as_test(case: Case) -> dict[str, Json]:
+    roundtrip, decide = case.expected.roundtrip, case.expected.decide
+    test: dict[str, Json] = {"description": case.description, **carried(case.document)}
+    test["valid"] = isinstance(roundtrip, Accepted)
+    if isinstance(roundtrip, Accepted):
+        if text.difference(text.read(case.document), roundtrip.output):
+            test["output"] = roundtrip.output
+    elif roundtrip.errors is not None:
+        test["errors"] = [{"path": path, "keyword": keyword} for path, keyword in roundtrip.errors]
+    if isinstance(decide, Decided):
+        test["decision"] = decide.decision
+    return test
+
+
+def _as_data(test: dict[str, Json]) -> dict[str, Any]:
+    """`test` with `data` for its text, where any JSON library would write that text back."""
+    try:
+        value = text.read(str(test.get("text", "")).encode())
+    except text.TextRefused:
+        return test
+    if text.write(value) != test["text"] or not _is_plain(value, 16):
+        return test
+    return {("data" if k == "text" else k): (value if k == "text" else v) for k, v in test.items()}
+
+
+def _is_plain(value: Json, depth: int) -> bool:
+    if isinstance(value, dict | list):
+        members = value.values() if isinstance(value, dict) else value
+        is_safe = depth > 0 and "__proto__" not in value
+        return is_safe and all(_is_plain(member, depth - 1) for member in members)
+    if isinstance(value, float):
+        return not value.is_integer()
+    return not isinstance(value, int) or abs(value) < 2**53
+
+
+def render(cases: Sequence[Case], schema_file: str) -> str:
+    """One contract's cases as a suite file, a test to a line so that changes diff well."""
+    groups = []
+    for description, members in groupby(cases, lambda case: case.group):
+        head = {"description": description, "comment": FORMAT_NOTE, "schema_file": schema_file}
+        tests = ",\n".join(f"  {json.dumps(_as_data(as_test(case)))}" for case in members)
+        groups.append(f'{json.dumps(head)[:-1]}, "tests": [\n{tests}\n]}}')
+    return "[\n" + ",\n".join(groups) + "\n]\n"

@@ -1,1 +1,0 @@
-"""The Contract, which every target spells, and the lowering of schemas to it."""

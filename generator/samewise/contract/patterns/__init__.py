@@ -1,1 +1,0 @@
-"""ECMA-262 patterns: parsed once, then re-spelled for each engine."""

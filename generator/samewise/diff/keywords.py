@@ -1,0 +1,112 @@
+"""Puts a gap in a proof in the schema's own terms: a keyword, a place and a sentence."""
+
+from dataclasses import dataclass
+
+from samewise.diff.changes import Location
+from samewise.diff.proof.constraints import OtherKey
+from samewise.diff.proof.gaps import Gap, Route
+from samewise.diff.versions import Version
+from samewise.ir import checks as c
+from samewise.oracle.text import brief
+from samewise.oracle.traversal import conjuncts
+from samewise.oracle.validator import Outcome
+from samewise.schema.bundle import Node
+from samewise.support.json import join_pointer, split_pointer
+
+_KEYWORDS: dict[type, str] = {
+    c.Type: "type",
+    c.MultipleOf: "multipleOf",
+    c.Matches: "pattern",
+    c.Format: "format",
+    c.Unique: "uniqueItems",
+    c.Keys: "propertyNames",
+    c.Contains: "contains",
+    c.Not: "not",
+    c.If: "if",
+}
+_REPORTED_AS = {"contains": ("contains", "minContains", "maxContains"), "if": ("then", "else")}
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:
+    """What one version asks of a value, and the other may not."""
+
+    node: Node
+    keyword: str | None
+    """None for a whole subschema."""
+    member: str | None = None
+    """The member that is required, or forbidden."""
+
+    @staticmethod
+    def of(gap: Gap, version: Version) -> "Demand":
+        node, wanted = version.node(gap.check), gap.assertion
+        match wanted:
+            case None:
+                step = gap.route[-1][1] if gap.route and node.contents is False else None
+                return Demand(node, None, step if isinstance(step, str) else None)
+            case c.Required(keyword, (key,)):
+                return Demand(node, keyword, key)
+            case c.Unevaluated(kind):
+                return Demand(
+                    node, f"unevaluated{'Items' if kind == c.Kind.ARRAY else 'Properties'}"
+                )
+            case c.Among(keyword) | c.Bound(keyword) | c.Size(keyword) | c.Choice(keyword):
+                return Demand(node, keyword)
+        return Demand(node, _KEYWORDS.get(type(wanted)))
+
+    def is_broken_in(self, failure: Outcome) -> bool:
+        at, value = failure.site.node, failure.value
+        has_member = isinstance(value, dict) and self.member in value
+        if self.keyword is None:
+            # The oracle reports `additionalProperties: false` and its like at the container.
+            inner = (join_pointer(at.pointer, fault) for fault in failure.faults)
+            closed = at.document is self.node.document and self.node.pointer in inner
+            return at is self.node or (closed and (self.member is None or has_member))
+        if at is not self.node or has_member:
+            return False
+        broken = {*failure.faults, *(k for k, _, part in failure.parts if not part.valid)}
+        if self.keyword in ("anyOf", "oneOf", "not", "contains"):
+            broken = set(failure.faults)
+        return not broken.isdisjoint(_REPORTED_AS.get(self.keyword, (self.keyword,)))
+
+    def id(self, *, narrowed: bool) -> str:
+        if self.keyword is not None:
+            return f"{self.keyword}-{'narrowed' if narrowed else 'widened'}"
+        if self.node.contents is False:
+            return "value-forbidden" if narrowed else "value-allowed"
+        return "schema-narrowed" if narrowed else "schema-widened"
+
+    def location(self, gap: Gap, other: Version) -> Location:
+        if self.keyword is None and self.member is not None:
+            # Where the member is declared says more than the `false` that it now falls under.
+            for site in other.sites(gap.known.passes):
+                if split_pointer(site.node.pointer)[-2:] == ["properties", self.member]:
+                    return Location.of(site.node)
+        return Location.of(self.node, *filter(None, [self.keyword]))
+
+    def sentence(self, gap: Gap, other: Version, *, narrowed: bool) -> str:
+        where, now = path_of(gap.route), "now" if narrowed else "no longer"
+        if self.keyword is None and self.node.contents is False:
+            return f"{where} is {'no longer' if narrowed else 'now'} allowed"
+        if self.keyword is None:
+            return f"{where} {now} has to fit this schema"
+        if isinstance(gap.assertion, c.Required):
+            when = "" if gap.assertion.when is None else f" beside {brief(gap.assertion.when)}"
+            return f"{where} {now} requires {brief(self.member)}{when}"
+        if gap.assertion is None or c.in_place(gap.assertion) or c.below(gap.assertion):
+            return f"`{self.keyword}` allows {'less' if narrowed else 'more'} for {where}"
+        sites = conjuncts(other.validator, other.sites(gap.known.passes))
+        theirs = [s.keywords[self.keyword] for s in sites if self.keyword in s.keywords]
+        pair = [
+            brief(theirs[0], 80) if theirs else "absent",
+            brief(self.node.contents[self.keyword], 80),
+        ]
+        before, after = pair if narrowed else pair[::-1]
+        if before == after:
+            return f"`{self.keyword}` {before} {now} applies to {where}"
+        return f"`{self.keyword}` for {where} was {before}, and is {after}"
+
+
+def path_of(route: Route) -> str:
+    steps = ("*" if isinstance(step, OtherKey) else step for _, step in route)
+    return join_pointer("", *steps) or "the document"

@@ -1,0 +1,95 @@
+"""The checks of two contracts in one table, where those that are built alike share a class."""
+
+import functools
+import operator
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+from samewise.ir import checks as c
+from samewise.ir.checks import Assertion, Check, CheckId
+from samewise.ir.evaluation import Evaluator
+from samewise.ir.facts import Facts
+from samewise.oracle.patterns import compiled
+
+
+class Graph:
+    def __init__(self, *tables: Sequence[Check]) -> None:
+        self.checks: list[tuple[Assertion, ...]] = []
+        for table in tables:
+            shift = functools.partial(operator.add, len(self.checks))
+            self.checks += [tuple(mapped(a, shift) for a in check.assertions) for check in table]
+        self.classes = _classes(self.checks)
+        self.kinds = Facts(self.checks.__getitem__, split_numbers=True).kinds
+        evaluator = Evaluator(self.checks.__getitem__)
+        self.admits, self.allows = evaluator.admits, evaluator.allows
+
+    def add(self, *assertions: Assertion) -> CheckId:
+        self.classes.append(len(self.checks))
+        self.checks.append(assertions)
+        return len(self.checks) - 1
+
+    def signature(self, assertion: Assertion) -> Assertion:
+        """Equal for assertions that are built alike."""
+        return mapped(assertion, self.classes.__getitem__)
+
+
+def matches(pattern: str, text: str) -> bool:
+    return compiled(pattern).find(text) is not None
+
+
+def mapped(assertion: Assertion, to: Callable[[CheckId], CheckId]) -> Assertion:
+    """The assertion with other checks in place of its own, and its members in order."""
+    match assertion:
+        case c.Members(named, patterns, rest):
+            return c.Members(
+                tuple(sorted((key, to(check)) for key, check in named)),
+                tuple(sorted(((p, to(check)) for p, check in patterns), key=lambda x: x[0].source)),
+                None if rest is None else to(rest),
+            )
+        case c.Items(prefix, rest, keyword):
+            return c.Items(tuple(map(to, prefix)), None if rest is None else to(rest), keyword)
+        case c.All(checks) | c.Choice(_, checks):
+            return replace(assertion, checks=tuple(map(to, checks)))
+        case c.Keys(check) | c.Contains(check) | c.Not(check) | c.Dependent(_, check):
+            return replace(assertion, check=to(check))
+        case c.If(condition, then, otherwise):
+            return c.If(to(condition), to(then), to(otherwise))
+        case c.Unevaluated(kind, check, owner):
+            return c.Unevaluated(kind, to(check), to(owner))
+        case _:
+            return assertion
+
+
+def _classes(checks: list[tuple[Assertion, ...]]) -> list[int]:
+    """Starts from one class and splits until nothing tells two of a class apart, cycles and all."""
+
+    def target(check: CheckId) -> CheckId:
+        match checks[check]:
+            case (c.All((only,)),):
+                return target(only)
+        return check
+
+    labels: dict[Assertion, int] = {}
+
+    def outline(assertion: Assertion) -> tuple[int, bool, list[CheckId]]:
+        inner = [*c.in_place(assertion), *c.below(assertion)]
+        inner += [assertion.owner] if isinstance(assertion, c.Unevaluated) else []
+        label = labels.setdefault(mapped(assertion, lambda _: 0), len(labels))
+        return label, isinstance(assertion, c.All | c.Choice), inner
+
+    outlines = [[*map(outline, checks[target(check)])] for check in range(len(checks))]
+    classes, count = [0] * len(checks), 1
+    while True:
+        found: dict[Hashable, int] = {}
+        of = classes.__getitem__
+        keys = [
+            frozenset(
+                (label, *(sorted(map(of, inner)) if unordered else map(of, inner)))
+                for label, unordered, inner in parts
+            )
+            for parts in outlines
+        ]
+        classes = [found.setdefault(key, len(found)) for key in zip(classes, keys, strict=True)]
+        if len(found) == count:
+            return classes
+        count = len(found)

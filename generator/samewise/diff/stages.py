@@ -1,0 +1,192 @@
+"""Compares the stages after the checks, integer width and invariants, which follow the types."""
+
+import functools
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+
+from samewise.diff.proof.constraints import Known, OtherKey, Step
+from samewise.diff.proof.gaps import Route
+from samewise.diff.proof.graph import mapped
+from samewise.diff.proof.prover import Prover
+from samewise.diff.rule_equivalence import Meanings
+from samewise.diff.versions import Version
+from samewise.ir import checks as c
+from samewise.ir import shapes as s
+from samewise.ir.checks import CheckId, Kind
+from samewise.ir.rules import Invariant
+from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX
+
+RANGES = {
+    "integer": (-SAFE_MAX, SAFE_MAX),
+    "int64": (INT64_MIN, INT64_MAX),
+    "uint64": (0, UINT64_MAX),
+}
+_OTHERS = OtherKey()
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """A type that holds some values, and checks that those values are known to pass."""
+
+    version: Version
+    shape: s.Shape
+    checks: tuple[CheckId, ...] = ()
+
+    @property
+    def body(self) -> s.Shape | s.Body:
+        is_named = isinstance(self.shape, s.Named)
+        return (
+            self.version.contract.types[s.mentions(self.shape)[0]].body if is_named else self.shape
+        )
+
+    @property
+    def invariants(self) -> tuple[Invariant, ...]:
+        own = self.shape.id if isinstance(self.shape, s.Named) else -1
+        return self.version.contract.invariants.get(own, ())
+
+    @property
+    def scalar(self) -> str | None:
+        match self.body:
+            case s.Scalar(name) | s.Enum(s.Scalar(name)) | s.Const(_, s.Scalar(name)):
+                return name
+        return None
+
+    def inner(self, shape: s.Shape, checks: tuple[CheckId, ...] = ()) -> "Held":
+        return Held(self.version, shape, tuple(check + self.version.offset for check in checks))
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A place where `wanted` has an invariant, or else an integer range, that `had` lacks."""
+
+    route: Route
+    had: Held
+    wanted: Held
+    invariant: Invariant | None = None
+
+
+class Stages:
+    def __init__(self, prover: Prover, meanings: Meanings) -> None:
+        self._prover, self._graph, self._meanings = prover, prover.graph, meanings
+        self._own_check = functools.cache(self._add_own_check)
+
+    def doubts(self, had: Held, wanted: Held) -> list[Doubt]:
+        """Empty only if these stages refuse no value under `wanted` that they pass under `had`."""
+        found: list[Doubt] = []
+        queue, seen = deque([Doubt((), had, wanted)]), set[tuple[Held, Held]]()
+        while queue:
+            at = queue.popleft()
+            if (at.had, at.wanted) in seen or isinstance(at.wanted.shape, s.AnyValue):
+                continue
+            seen.add((at.had, at.wanted))
+            if any(isinstance(h.body, s.Nullable | s.Alias | s.Union) for h in (at.had, at.wanted)):
+                queue.extend(Doubt(at.route, *pair) for pair in self._arms(at.had, at.wanted))
+            elif _kinds(at.had) & _kinds(at.wanted):
+                found += self._own_doubts(at)
+                for step, old, new in self._members(at.had, at.wanted):
+                    queue.append(Doubt((*at.route, (Known.of(*at.had.checks), step)), old, new))
+        return found
+
+    def _own_doubts(self, at: Doubt) -> Iterator[Doubt]:
+        had = {self._meanings.of_invariant(at.had.version, rule) for rule in at.had.invariants}
+        for rule in at.wanted.invariants:
+            if self._meanings.of_invariant(at.wanted.version, rule) not in had:
+                yield replace(at, invariant=rule)
+        if at.wanted.scalar in RANGES:
+            low, high = RANGES[at.wanted.scalar]
+            least, most = RANGES.get(at.had.scalar or "", (-float("inf"), float("inf")))
+            bounds = [c.Bound("minimum", ">=", low)] * (least < low)
+            bounds += [c.Bound("maximum", "<=", high)] * (most > high)
+            if not all(self._prover.holds(Known.of(*at.had.checks), bound) for bound in bounds):
+                yield at
+
+    def _arms(self, had: Held, wanted: Held) -> Iterator[tuple[Held, Held]]:
+        """The pairs of types that one value may be read as."""
+
+        def arms(held: Held) -> list[tuple[Held, s.Arm]]:
+            match held.body:
+                case s.Nullable(item) | s.Alias(item):
+                    ways: tuple[s.Arm, ...] = (s.Arm(item, c.ANYTHING),)
+                case s.Union() as union:
+                    ways = union.arms
+                case _:
+                    ways = (s.Arm(held.shape, c.ANYTHING),)
+            inner = [held.inner(arm.shape, arm.guard) for arm in ways]
+            inner = [replace(h, checks=(*dict.fromkeys((*held.checks, *h.checks)),)) for h in inner]
+            return list(zip(inner, ways, strict=True))
+
+        def tests(held: Held) -> list[object]:
+            classes, offset = self._graph.classes, held.version.offset
+            return [(a.kinds, a.tag, [classes[g + offset] for g in a.guard]) for _, a in arms(held)]
+
+        # Unwrap both sides first, so that a union meets a union.
+        is_wrapped = [isinstance(h.body, s.Nullable | s.Alias) for h in (had, wanted)]
+        if any(is_wrapped):
+            yield (
+                arms(had)[0][0] if is_wrapped[0] else had,
+                arms(wanted)[0][0] if is_wrapped[1] else wanted,
+            )
+        elif tests(had) == tests(wanted):
+            yield from ((a, b) for (a, _), (b, _) in zip(arms(had), arms(wanted), strict=True))
+        else:
+            for (old, first), (new, second) in product(arms(had), arms(wanted)):
+                own = (self._own_check(replace(held, checks=())) for held in (old, new))
+                both = Known.of(*old.checks, *new.checks, *own).within(first.kinds & second.kinds)
+                if not self._prover.is_empty(both):
+                    yield old, new
+
+    def _add_own_check(self, held: Held) -> CheckId:
+        assertions = held.body.assertions if isinstance(held.body, s.Record) else ()
+        shifted = (mapped(a, lambda check: check + held.version.offset) for a in assertions)
+        return self._graph.add(c.Type(_kinds(held)), *shifted)
+
+    def _members(self, had: Held, wanted: Held) -> Iterator[tuple[Step, Held, Held]]:
+        if not _kinds(wanted) & (Kind.OBJECT | Kind.ARRAY):
+            return
+        old, new = _fields(had), _fields(wanted)
+        keys = [key for key in {**new, **old} if key is not _OTHERS]
+        for key in (*keys, _OTHERS):
+            first, second = old.get(key, old.get(_OTHERS)), new.get(key, new.get(_OTHERS))
+            if first is None or second is None:
+                continue
+            step: Step = key
+            if _kinds(wanted) == Kind.ARRAY:
+                step = int(key) if isinstance(key, str) else len(keys)
+            olds = [had.inner(first.shape, first.checks)]
+            news = [wanted.inner(second.shape, second.checks)]
+            if self._guard(had, first) != self._guard(wanted, second):
+                # A member that fails its guard is held among the extras.
+                olds += [had.inner(old[_OTHERS].shape)] if first.guard and _OTHERS in old else []
+                news += (
+                    [wanted.inner(new[_OTHERS].shape)] if second.guard and _OTHERS in new else []
+                )
+            yield from ((step, a, b) for a, b in product(olds, news))
+
+    def _guard(self, held: Held, field: s.Field) -> int | None:
+        return field.guard and self._graph.classes[field.guard + held.version.offset]
+
+
+def _kinds(held: Held) -> Kind:
+    match held.body:
+        case s.AnyValue(kinds):
+            return kinds
+        case s.Record() | s.MapOf():
+            return Kind.OBJECT
+        case s.Tuple() | s.ListOf():
+            return Kind.ARRAY
+    return Kind.INTEGER if held.scalar in RANGES else c.KINDS.get(held.scalar or "", c.ANYTHING)
+
+
+def _fields(held: Held) -> dict[str | OtherKey, s.Field]:
+    fields: tuple[s.Field, ...] = ()
+    match held.body:
+        case s.Record(fields, rest) | s.Tuple(fields, rest):
+            pass
+        case s.ListOf(item) | s.MapOf(item):
+            rest = item
+        case _:
+            rest = s.ANY
+    found: dict[str | OtherKey, s.Field] = {field.key: field for field in fields}
+    return found if rest is None else found | {_OTHERS: s.Field("", rest, False)}

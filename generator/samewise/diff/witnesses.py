@@ -1,0 +1,144 @@
+"""Looks for documents that one version accepts and the other refuses. The oracle has the say."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, islice
+
+from samewise.conformance.derive import patterns, structure
+from samewise.conformance.derive.probes import Prober
+from samewise.conformance.derive.sampler import Goal
+from samewise.conformance.derive.scalars import stated
+from samewise.diff.changes import Witness
+from samewise.diff.proof.constraints import Known, OtherKey, Step
+from samewise.diff.proof.gaps import Gap, Route
+from samewise.diff.proof.graph import matches
+from samewise.diff.proof.pattern_inclusion import candidate
+from samewise.diff.versions import Version, as_document
+from samewise.oracle.expectations import Accepted, Refused
+from samewise.oracle.paths import with_member
+from samewise.oracle.traversal import children, conjuncts
+from samewise.oracle.validator import Outcome, Site
+from samewise.support.graphs import reachable
+from samewise.support.json import Json
+
+_CANDIDATES = 600
+_PLANTED = 12
+_HOSTS = 6
+_CONTESTED = ("oneOf", "not", "if")
+"""A value can break these by passing one of their subschemas."""
+_SPARE_KEYS = ("unknown", "Unknown 1", "!", "0")
+
+Blame = Callable[[Outcome], bool]
+"""Whether a failure is the one that is being looked for."""
+
+
+class Search:
+    """For values of `top` in `accepting` that `other` in `refusing` refuses."""
+
+    def __init__(self, accepting: Version, top: Site, refusing: Version, other: Site) -> None:
+        self.accepting, self.top, self.refusing, self.other = accepting, top, refusing, other
+
+    def refusal(self, document: Json) -> Refused | None:
+        refused = self.refusing.verdict(self.other, document)
+        if not isinstance(refused, Refused):
+            return None
+        return refused if isinstance(self.accepting.verdict(self.top, document), Accepted) else None
+
+    def for_gaps(self, gaps: Sequence[Gap], blame: Blame) -> Witness | None:
+        """A witness aimed at one of the gaps, or failing that, one from the derived cases."""
+        for gap in gaps:
+            for document in self.planted(gap.route, islice(self._faulty(gap, blame), _PLANTED)):
+                if self.refusal(document) and any(map(blame, self._failures(document))):
+                    return Witness(document)
+        found = (document for document, failed in self._derived if any(map(blame, failed)))
+        return next(map(Witness, found), None)
+
+    @cached_property
+    def _derived(self) -> list[tuple[Json, list[Outcome]]]:
+        documents = chain(self.accepting.probes(self.top), self.refusing.probes(self.other))
+        return [(d, self._failures(d)) for d in documents if self.refusal(d)]
+
+    def _failures(self, value: Json, site: Site | None = None) -> list[Outcome]:
+        top = self.refusing.validator.outcome(site or self.other, value)
+        return reachable(
+            [] if top.valid else [top], lambda o: [part for _, _, part in o.parts if not part.valid]
+        )
+
+    def _goal(self, known: Known) -> Goal:
+        sites = self.accepting.sites
+        goal = Goal(sites(known.passes), sites(known.fails))
+        return (
+            replace(goal, kind="object", triggers=(*sorted(known.present),))
+            if known.present
+            else goal
+        )
+
+    def _faulty(self, gap: Gap, blame: Blame) -> Iterator[Json]:
+        """Values that fit at the gap in one version, and break its keyword in the other."""
+        goal, site = self._goal(gap.known), self.refusing.site(gap.check)
+        for value in islice(self._candidates(goal, site), _CANDIDATES):
+            for read in as_document(value):
+                fits = self.accepting.sampler.holds(goal, read)
+                if fits and any(map(blame, self._failures(read, site))):
+                    yield read
+
+    def _candidates(self, goal: Goal, site: Site) -> Iterator[Json]:
+        ours, theirs = self.accepting.sampler, self.refusing.sampler
+        sites = conjuncts(ours.validator, goal.must)
+        samples = (ours.best(replace(goal, kind=k)) for k in structure.kinds(sites, goal.kind))
+        plain = [sample.value for sample in samples if sample]
+        yield from plain
+        if "pattern" in site.keywords:
+            yield candidate((*stated(sites, "pattern"),), (site.keywords["pattern"],))
+        for _, value in Prober(theirs, Goal((site,)), site, thorough=True).probes():
+            yield value
+            yield from (p | value for p in plain if type(p) is dict and isinstance(value, dict))
+        for keyword, branch in children(theirs.validator, site):
+            for inner in conjuncts(theirs.validator, [branch]) if keyword in _CONTESTED else ():
+                probes = Prober(theirs, Goal((branch,)), inner, thorough=False).probes()
+                yield from (value for _, value in islice(probes, 12))
+        for own in sites:
+            yield from (value for _, value in Prober(ours, goal, own, thorough=True).probes())
+        for near in plain:
+            yield from islice(structure.breakers(theirs.validator, site, near), 30)
+        yield from (sample.value for sample in islice(ours.samples(goal), 40))
+
+    def planted(self, route: Route, values: Iterable[Json]) -> Iterator[Json]:
+        """Documents that have one of `values` at the end of `route`."""
+        for value in values:
+            for document in islice(self._around(route, value, (self.top,)), _HOSTS):
+                yield from as_document(document)
+
+    def _around(self, route: Route, value: Json, sites: Sequence[Site]) -> Iterator[Json]:
+        if not route:
+            yield value
+            return
+        (known, step), sampler = route[0], self.accepting.sampler
+        goal = self._goal(known)
+        goal = replace(goal, must=tuple(dict.fromkeys((*sites, *goal.must))))
+        for member in islice(self._members(goal, step), 3):
+            kind = "array" if isinstance(member, int) else "object"
+            if host := sampler.best(replace(goal, kind=kind, member=member)):
+                inner = structure.member_sites(sampler.validator, host.sites, member)
+                for found in islice(self._around(route[1:], value, inner), 2):
+                    yield with_member(host.value, member, found)
+
+    def _members(self, goal: Goal, step: Step) -> Iterator[str | int]:
+        if not isinstance(step, OtherKey):
+            yield step
+            return
+        sites = conjuncts(self.accepting.validator, goal.must)
+        made = (islice(patterns.matching(pattern), 6) for pattern in step.patterns)
+        for key in dict.fromkeys(
+            chain(
+                [candidate(step.patterns, step.missed) or "a"],
+                *made,
+                islice(self.accepting.sampler.spare_names(sites), 2),
+                _SPARE_KEYS,
+            )
+        ):
+            named = any(key in site.keywords.get("properties", ()) for site in sites)
+            named |= any(matches(pattern, key) for pattern in step.missed)
+            if not named and all(matches(pattern, key) for pattern in step.patterns):
+                yield key

@@ -1,1 +1,0 @@
-"""Living with a schema that changes: regenerate, compare two versions, vendor."""

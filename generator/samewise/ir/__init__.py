@@ -1,0 +1,1 @@
+"""The Contract: frozen dataclasses for checks, shapes and rules, and questions about them."""

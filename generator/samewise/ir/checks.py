@@ -1,0 +1,308 @@
+"""The checks: exactly what a schema's keywords assert. Validity comes from these alone."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Flag, auto
+from functools import cached_property
+from typing import Literal, assert_never
+
+from samewise.regex.tree import Pattern
+from samewise.support.json import INT64_MIN, UINT64_MAX, Json, type_of
+
+CheckId = int
+Comparison = Literal["<", "<=", ">", ">=", "==", "!="]
+
+
+class Kind(Flag):
+    OBJECT = auto()
+    ARRAY = auto()
+    STRING = auto()
+    INTEGER = auto()
+    FRACTION = auto()
+    BOOLEAN = auto()
+    NULL = auto()
+
+
+NOTHING = Kind(0)
+ANYTHING = ~NOTHING
+NUMBER = Kind.INTEGER | Kind.FRACTION
+KINDS = {
+    "object": Kind.OBJECT,
+    "array": Kind.ARRAY,
+    "string": Kind.STRING,
+    "number": NUMBER,
+    "integer": Kind.INTEGER,
+    "boolean": Kind.BOOLEAN,
+    "null": Kind.NULL,
+}
+
+
+def kind_names(kinds: Kind) -> list[str]:
+    """JSON Schema's names for a set of kinds."""
+    names = [name for name, kind in KINDS.items() if kind in kinds]
+    return [name for name in names if name != "integer" or "number" not in names]
+
+
+def kind_of(value: Json) -> Kind:
+    name = type_of(value)
+    return Kind.FRACTION if name == "number" else KINDS[name]
+
+
+def whole(value: Json) -> Json:
+    """The value with 1.0 written as 1, so that equal values are spelled alike."""
+    if isinstance(value, float) and value.is_integer() and INT64_MIN <= value <= UINT64_MAX:
+        return int(value)
+    if isinstance(value, list):
+        return [whole(item) for item in value]
+    if isinstance(value, dict):
+        return {key: whole(value[key]) for key in sorted(value)}
+    return value
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """A JSON value that can be hashed: `true` is not 1."""
+
+    text: str
+    json: Json = field(compare=False)
+
+    @staticmethod
+    def of(value: Json) -> Value:
+        return Value(json.dumps(value, ensure_ascii=False), value)
+
+    @property
+    def kind(self) -> Kind:
+        return NUMBER if (kind := kind_of(self.json)) in NUMBER else kind
+
+
+@dataclass(frozen=True, slots=True)
+class Never:
+    """The schema `false`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Type:
+    kinds: Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Among:
+    keyword: Literal["enum", "const"]
+    values: tuple[Value, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """A number passes if `number <op> limit`."""
+
+    keyword: str
+    op: Comparison
+    limit: int | float
+
+
+@dataclass(frozen=True, slots=True)
+class MultipleOf:
+    divisor: int | float
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    """A bound on the code points of a string, or the items or members of a container."""
+
+    keyword: str
+    kind: Kind
+    op: Comparison
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    pattern: Pattern
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    name: str
+    pattern: Pattern
+    max_length: int | None = None
+    leap_second: bool = False
+    """Whether it ends in a time of day, whose second may be 60 only at 23:59 UTC."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unique:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Required:
+    keyword: str
+    keys: tuple[str, ...]
+    when: str | None = None
+    """The member whose presence requires the keys; None if they are always required."""
+
+
+@dataclass(frozen=True)
+class Members:
+    named: tuple[tuple[str, CheckId], ...]
+    patterns: tuple[tuple[Pattern, CheckId], ...]
+    rest: CheckId | None
+
+    @cached_property
+    def by_key(self) -> Mapping[str, CheckId]:
+        return dict(self.named)
+
+
+@dataclass(frozen=True, slots=True)
+class Keys:
+    check: CheckId
+
+
+@dataclass(frozen=True, slots=True)
+class Items:
+    prefix: tuple[CheckId, ...]
+    rest: CheckId | None
+    keyword: str
+    """What a `false` for the rest reports."""
+
+
+@dataclass(frozen=True, slots=True)
+class Contains:
+    check: CheckId
+    least: int
+    most: int | None
+    evaluates: bool
+    """Whether the items that match count as evaluated."""
+
+
+@dataclass(frozen=True, slots=True)
+class All:
+    """`allOf`, and every kind of reference."""
+
+    checks: tuple[CheckId, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    keyword: Literal["anyOf", "oneOf"]
+    checks: tuple[CheckId, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Not:
+    check: CheckId
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    condition: CheckId
+    then: CheckId
+    otherwise: CheckId
+
+
+@dataclass(frozen=True, slots=True)
+class Dependent:
+    key: str
+    check: CheckId
+
+
+@dataclass(frozen=True, slots=True)
+class Unevaluated:
+    kind: Kind
+    check: CheckId
+    owner: CheckId
+    """The check whose other assertions say what has been evaluated."""
+
+
+Assertion = (
+    Never
+    | Type
+    | Among
+    | Bound
+    | MultipleOf
+    | Size
+    | Matches
+    | Format
+    | Unique
+    | Required
+    | Members
+    | Keys
+    | Items
+    | Contains
+    | All
+    | Choice
+    | Not
+    | If
+    | Dependent
+    | Unevaluated
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """One subschema under one set of dynamic-anchor bindings."""
+
+    assertions: tuple[Assertion, ...]
+    label: str = ""
+    """Words that say where it is, to name its function by."""
+
+    @property
+    def in_place(self) -> list[CheckId]:
+        return [check for assertion in self.assertions for check in in_place(assertion)]
+
+    @property
+    def children(self) -> list[CheckId]:
+        return [check for a in self.assertions for check in (*in_place(a), *below(a))]
+
+
+ALWAYS: CheckId = 0
+"""Every table of checks starts with the schema `true`."""
+
+
+def subject(assertion: Assertion) -> Kind:
+    """The kinds of value that an assertion has a say on."""
+    match assertion:
+        case Bound() | MultipleOf():
+            return NUMBER
+        case Matches() | Format():
+            return Kind.STRING
+        case Unique() | Items() | Contains():
+            return Kind.ARRAY
+        case Required() | Members() | Keys() | Dependent():
+            return Kind.OBJECT
+        case Size(kind=kind) | Unevaluated(kind=kind):
+            return kind
+        case Never() | Type() | Among() | All() | Choice() | Not() | If():
+            return ANYTHING
+        case _:
+            assert_never(assertion)
+
+
+def in_place(assertion: Assertion) -> tuple[CheckId, ...]:
+    """The checks that an assertion applies to the same value."""
+    match assertion:
+        case All(checks) | Choice(_, checks):
+            return checks
+        case Not(check) | Dependent(_, check):
+            return (check,)
+        case If(condition, then, otherwise):
+            return condition, then, otherwise
+        case _:
+            return ()
+
+
+def below(assertion: Assertion) -> tuple[CheckId, ...]:
+    """The checks that an assertion applies to a value's members, keys or items."""
+    match assertion:
+        case Members(named, patterns, rest):
+            inner = (*(check for _, check in named), *(check for _, check in patterns))
+            return inner if rest is None else (*inner, rest)
+        case Items(prefix, rest):
+            return prefix if rest is None else (*prefix, rest)
+        case Keys(check) | Contains(check) | Unevaluated(check=check):
+            return (check,)
+        case _:
+            return ()

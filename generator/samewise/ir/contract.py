@@ -1,0 +1,29 @@
+"""The Contract: all that a target needs, in no language's terms."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from samewise.ir.checks import Check, CheckId
+from samewise.ir.rules import Decision, Invariant
+from samewise.ir.shapes import Definition, Entry, TypeId
+
+
+@dataclass(frozen=True, slots=True)
+class Contract:
+    name: str
+    checks: tuple[Check, ...]
+    memoized: frozenset[CheckId]
+    """The checks that must remember their verdicts while one document is read."""
+    types: Mapping[TypeId, Definition]
+    """In the order to print them."""
+    entries: tuple[Entry, ...]
+    """The root first."""
+    invariants: Mapping[TypeId, tuple[Invariant, ...]]
+    decision: Decision | None
+    warnings: tuple[str, ...]
+    notes: tuple[str, ...]
+    """Where a type is looser than its schema, and why."""
+
+    @property
+    def root(self) -> Entry:
+        return self.entries[0]

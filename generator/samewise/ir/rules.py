@@ -1,0 +1,208 @@
+"""The typed tree. Its types are shapes, and every conversion between them is a node."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, assert_never
+
+from samewise.ir.shapes import INT64, Entry, Field, Scalar, Shape, TypeId
+
+Operation = Literal[
+    "!", "negate", "+", "-", "*", "/", "%", "<", "<=", ">", ">=", "==", "!=", "in", "index",
+    "lookup", "has_key", "size", "contains", "startsWith", "endsWith", "abs", "least", "greatest",
+    "truncate", "is_null", "not_null", "wrap", "convert", "after",
+]  # fmt: skip
+"""`least` and `greatest` take one list or several numbers. `after` evaluates two things and
+yields the second. `wrap` makes a value nullable; `convert` changes only how it is held."""
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    type: Shape
+    value: bool | int | float | str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    type: Shape
+    name: str
+    lazy: bool = False
+    """A `let` that can fail, and so is evaluated only when it is needed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    type: Shape
+    owner: Expr
+    record: TypeId
+    field: Field
+    default: Expr | None
+    present: bool
+    """Whether it is required, or a `has()` has vouched for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Has:
+    type: Shape
+    owner: Expr
+    record: TypeId
+    field: Field
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    type: Shape
+    op: Operation
+    args: tuple[Expr, ...]
+    code: str = ""
+    """The error, for `not_null` and a narrowing `convert`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Logic:
+    type: Shape
+    op: Literal["&&", "||"]
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Conditional:
+    type: Shape
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Recast(Conditional):
+    """One nullable value held as another. Its `null` arm is not one that the rule wrote."""
+
+
+@dataclass(frozen=True, slots=True)
+class Macro:
+    type: Shape
+    op: Literal["all", "exists", "exists_one", "filter", "map"]
+    items: Expr
+    variable: Variable
+    body: Expr
+    only: Expr | None = None
+    """For `map`: a test that an item must pass first."""
+
+
+@dataclass(frozen=True, slots=True)
+class MakeList:
+    type: Shape
+    items: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MakeMap:
+    type: Shape
+    members: tuple[tuple[str, Expr], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Common:
+    """A scalar member that every variant of a union requires."""
+
+    type: Shape
+    owner: Expr
+    union: TypeId
+    fields: tuple[tuple[TypeId, Field], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MakeRecord:
+    type: Shape
+    record: TypeId
+    members: tuple[tuple[Field, Expr], ...]
+
+
+Expr = (
+    Constant
+    | Variable
+    | Member
+    | Has
+    | Call
+    | Logic
+    | Conditional
+    | Macro
+    | MakeList
+    | MakeMap
+    | MakeRecord
+    | Common
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Invariant:
+    id: str
+    message: str
+    source: str
+    rule: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    id: str
+    when: Expr | None
+    output: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    input: Entry
+    output: Entry
+    lets: tuple[tuple[Variable, Expr], ...]
+    """Those that some case needs, in order."""
+    cases: tuple[Case, ...]
+
+
+def operands(expr: Expr) -> tuple[Expr, ...]:
+    match expr:
+        case Constant() | Variable():
+            return ()
+        case Member(owner=owner, default=default):
+            return (owner,) if default is None else (owner, default)
+        case Has(owner=owner) | Common(owner=owner):
+            return (owner,)
+        case Call(args=items) | MakeList(items=items):
+            return items
+        case Logic(left=left, right=right):
+            return left, right
+        case Conditional(_, condition, then, otherwise):
+            return condition, then, otherwise
+        case Macro(items=items, body=body, only=only):
+            return (items, body) if only is None else (items, only, body)
+        case MakeRecord(members=members) | MakeMap(members=members):
+            return tuple(value for _, value in members)
+        case _:
+            assert_never(expr)
+
+
+def walk(expr: Expr) -> Iterator[Expr]:
+    yield expr
+    for operand in operands(expr):
+        yield from walk(operand)
+
+
+def can_fail(expr: Expr) -> bool:
+    """Whether evaluating it may be an error. Where it cannot, plain operators do."""
+    return any(map(_fails_itself, walk(expr)))
+
+
+def _fails_itself(expr: Expr) -> bool:
+    match expr:
+        case Variable(lazy=lazy):
+            return lazy
+        case Member(present=present, default=default):
+            return not present and default is None
+        case Call(kind, op, args, code):
+            if op in ("negate", "+", "-", "*", "/", "%", "abs"):
+                return kind == INT64
+            of_list = op in ("least", "greatest") and not isinstance(args[0].type, Scalar)
+            return bool(code) or of_list or op in ("index", "lookup", "truncate")
+        case _:
+            return False

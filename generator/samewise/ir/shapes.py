@@ -1,0 +1,203 @@
+"""The shapes: the types a person would write. One may admit more than its checks, never less."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, assert_never
+
+from samewise.ir.checks import ANYTHING, Assertion, CheckId, Kind, Value
+
+TypeId = int
+ScalarName = Literal["null", "boolean", "string", "number", "integer", "int64", "uint64"]
+INTEGERS: tuple[ScalarName, ...] = ("integer", "int64", "uint64")
+
+
+@dataclass(frozen=True, slots=True)
+class AnyValue:
+    """A JsonValue. As a union's fallback it holds only some kinds."""
+
+    kinds: Kind = ANYTHING
+
+
+@dataclass(frozen=True, slots=True)
+class Scalar:
+    name: ScalarName
+
+
+@dataclass(frozen=True, slots=True)
+class Const:
+    value: Value
+    base: Scalar
+
+
+@dataclass(frozen=True, slots=True)
+class ListOf:
+    item: Shape
+
+
+@dataclass(frozen=True, slots=True)
+class MapOf:
+    item: Shape
+
+
+@dataclass(frozen=True, slots=True)
+class Nullable:
+    item: Shape
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    id: TypeId
+
+
+Shape = AnyValue | Scalar | Const | ListOf | MapOf | Nullable | Named
+
+ANY = AnyValue()
+NULL, BOOLEAN, STRING = Scalar("null"), Scalar("boolean"), Scalar("string")
+NUMBER, INTEGER, INT64 = Scalar("number"), Scalar("integer"), Scalar("int64")
+
+
+@dataclass(frozen=True, slots=True)
+class Doc:
+    text: str = ""
+    deprecated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A record's member, or a tuple's position."""
+
+    key: str
+    shape: Shape
+    required: bool
+    checks: tuple[CheckId, ...] = ()
+    """What the record's own assertions apply to this member."""
+    doc: Doc = Doc()
+    name: str | None = None
+    """The `x-name`, where the key is not to name it."""
+    default: Value | None = None
+    fills: bool = False
+    """Whether the default is valid and finite, so that it can be written into a model."""
+    guard: CheckId | None = None
+    """For a member that only some branches declare: one that fails this stays among the extras."""
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    fields: tuple[Field, ...]
+    extras: Shape | None
+    """The shape of undeclared members; None if there can be none."""
+    assertions: tuple[Assertion, ...]
+    """What holds of every object that is read as this record."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tuple:
+    fields: tuple[Field, ...]
+    extras: Shape | None
+    """The shape of the items after the last field; None if there can be none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Enum:
+    base: Scalar
+    values: tuple[tuple[Value, Doc], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Arm:
+    """One way into a union. A value that has passed its checks takes the first arm that it fits."""
+
+    shape: Shape
+    kinds: Kind
+    guard: tuple[CheckId, ...] = ()
+    tag: tuple[str, tuple[str, ...]] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Union:
+    arms: tuple[Arm, ...]
+    inline: bool
+    """Whether it is better spelled out than named, in a language that can."""
+
+    @property
+    def variants(self) -> tuple[Shape, ...]:
+        return tuple(dict.fromkeys(arm.shape for arm in self.arms))
+
+
+@dataclass(frozen=True, slots=True)
+class Alias:
+    item: Shape
+
+
+Body = Record | Tuple | Enum | Union | Alias
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    name: str
+    body: Body
+    doc: Doc = Doc()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A root or a named definition: a type that has a codec of its own."""
+
+    name: str
+    shape: Shape
+    check: CheckId
+    doc: Doc
+    type: TypeId | None
+    """The definition that bears its name. With none, the name is a synonym for the shape."""
+
+
+def admits_null(shape: Shape) -> bool:
+    return isinstance(shape, Nullable) or shape in (ANY, NULL)
+
+
+def body_of(types: Mapping[TypeId, Definition], shape: Shape) -> Body | None:
+    return types[shape.id].body if isinstance(shape, Named) else None
+
+
+def inner_shapes(part: Shape | Body) -> tuple[Shape, ...]:
+    match part:
+        case ListOf(item) | MapOf(item) | Nullable(item) | Alias(item):
+            return (item,)
+        case Record(fields, extras) | Tuple(fields, extras):
+            return (*(field.shape for field in fields), *([extras] if extras else []))
+        case Union():
+            return part.variants
+        case AnyValue() | Scalar() | Const() | Named() | Enum():
+            return ()
+        case _:
+            assert_never(part)
+
+
+def leaves(part: Shape | Body) -> Iterator[Shape]:
+    """The scalars, JsonValues and named types that a shape or body is built from."""
+    if isinstance(part, AnyValue | Scalar | Const | Named):
+        yield part
+    for inner in inner_shapes(part):
+        yield from leaves(inner)
+
+
+def mentions(part: Shape | Body) -> list[TypeId]:
+    return [leaf.id for leaf in leaves(part) if isinstance(leaf, Named)]
+
+
+def variant_name(shape: Shape, name_of: Callable[[TypeId], str]) -> str:
+    """What to call a shape where it is one variant among other"""
+    match shape:
+        case Named(type_id):
+            return name_of(type_id)
+        case Scalar(name) | Const(_, Scalar(name)):
+            return {"boolean": "Bool", "integer": "Int"}.get(name, name.capitalize())
+        case ListOf(item) | MapOf(item):
+            inner = "" if isinstance(item, AnyValue) else variant_name(item, name_of)
+            return inner + ("List" if isinstance(shape, ListOf) else "Map")
+        case Nullable(item):
+            return variant_name(item, name_of)
+        case _:
+            return "Other"

@@ -1,0 +1,1 @@
+"""Lowers schemas to a Contract."""

@@ -1,0 +1,1 @@
+"""Turns the CEL text of a rule into a typed tree."""

@@ -1,0 +1,183 @@
+"""How a model's shapes read as CEL's types, and the conversions between them."""
+
+from collections.abc import Mapping
+
+from samewise.ir import rules as t
+from samewise.ir import shapes as s
+from samewise.ir.checks import whole
+from samewise.ir.rules import Expr
+from samewise.lower.cel.parser import RuleError
+from samewise.support.json import INT64_MAX, INT64_MIN, Json
+
+BOOL, INT, DOUBLE, STRING = s.BOOLEAN, s.INT64, s.NUMBER, s.STRING
+EMPTY = s.ListOf(s.NULL)
+"""The type of `[]`, until it meets another list."""
+
+
+class Types:
+    def __init__(self, definitions: Mapping[s.TypeId, s.Definition]) -> None:
+        self.definitions = definitions
+
+    def body(self, shape: s.Shape) -> s.Body | None:
+        return s.body_of(self.definitions, shape)
+
+    def describe(self, shape: s.Shape) -> str:
+        match shape := self.canonical(shape):
+            case s.Scalar(name):
+                return {"boolean": "bool", "int64": "int", "number": "double"}.get(name, name)
+            case s.ListOf(item) | s.MapOf(item):
+                return f"{'list' if isinstance(shape, s.ListOf) else 'map'}({self.describe(item)})"
+            case s.Nullable(item):
+                return f"nullable {self.describe(item)}"
+            case s.Named(type_id):
+                return self.definitions[type_id].name
+            case _:
+                return "JsonValue"
+
+    def canonical(self, shape: s.Shape, inside: frozenset[s.Shape] = frozenset()) -> s.Shape:
+        """The type as CEL sees it: with no aliases or enums, and one kind of int."""
+        match self.body(shape) or shape:
+            case s.Alias(item) if shape not in inside:
+                return self.canonical(item, inside | {shape})
+            case s.Enum(base=base) | s.Const(base=base):
+                return self.canonical(base)
+            case s.Scalar(name) if name in s.INTEGERS:
+                return INT
+            case s.ListOf(item) | s.MapOf(item) | s.Nullable(item) as outer:
+                return type(outer)(self.canonical(item, inside))
+            case _:
+                return shape
+
+    def plain(self, expr: Expr, at: int, *, union: bool = False) -> Expr:
+        """The value ready for an operator: not null, and held as CEL holds it."""
+        match self.body(expr.type) or expr.type:
+            case s.Nullable(item):
+                return self.plain(t.Call(item, "not_null", (expr,), "null"), at, union=union)
+            case s.Alias(item):
+                return self.plain(t.Call(item, "convert", (expr,)), at)
+            case s.Enum() | s.Const() | s.Scalar():
+                return self.coerce(expr, self.canonical(expr.type), at)
+            case s.Union() if union:
+                return expr
+            case s.Union() | s.Tuple() | s.AnyValue():
+                what = self.describe(expr.type)
+                cause = f"this is a {what}, and rules need one known `type` here"
+                raise RuleError(at, cause)
+            case _:
+                return expr
+
+    def join(self, left: s.Shape, right: s.Shape, *, mixing: bool = False) -> s.Shape | None:
+        """The type that holds both. With `mixing`, as in a comparison, an int joins a double."""
+        left, right = self.canonical(left), self.canonical(right)
+        if left == right:
+            return left
+        if s.admits_null(left) or s.admits_null(right):
+            solid = [
+                x.item if isinstance(x, s.Nullable) else x for x in (left, right) if x != s.NULL
+            ]
+            inner = self.join(solid[0], solid[-1], mixing=mixing)
+            return s.Nullable(inner) if inner and inner != s.ANY else None
+        if isinstance(left, s.ListOf) and isinstance(right, s.ListOf):
+            if EMPTY in (left, right):
+                return right if left == EMPTY else left
+            item = self.join(left.item, right.item, mixing=mixing)
+            return s.ListOf(item) if item else None
+        return DOUBLE if mixing and {left, right} == {INT, DOUBLE} else None
+
+    def coerce(self, expr: Expr, target: s.Shape, at: int, null: str = "null") -> Expr:
+        """The same value, held as `target` holds it. `null` is the error if that cannot be null."""
+
+        def again(inner: Expr, shape: s.Shape) -> Expr:
+            return self.coerce(inner, shape, at, null)
+
+        source = expr.type
+        wanted, given = self.body(target) or target, self.body(source) or source
+        if source == target and not (null == "output" and isinstance(wanted, s.Enum)):
+            return expr
+        if isinstance(expr, t.Conditional) and not isinstance(expr, t.Recast):
+            arms = again(expr.then, target), again(expr.otherwise, target)
+            return t.Conditional(target, expr.condition, *arms)
+        if isinstance(expr, t.Call) and expr.op == "wrap":
+            return again(expr.args[0], target)
+        if isinstance(expr, t.Constant) and expr.value is None:
+            if s.admits_null(target):
+                return t.Constant(target, None)
+        elif isinstance(source, s.Nullable):
+            value = again(t.Call(source.item, "not_null", (expr,), null), target)
+            if not s.admits_null(target):
+                return value
+            absent = t.Call(BOOL, "is_null", (expr,))
+            return t.Recast(target, absent, t.Constant(target, None), value)
+        elif isinstance(target, s.Nullable):
+            return t.Call(target, "wrap", (again(expr, target.item),))
+        elif isinstance(wanted, s.Enum | s.Const):
+            return self._listed(expr, target, wanted, at)
+        elif isinstance(wanted, s.Alias):
+            return t.Call(target, "convert", (again(expr, wanted.item),))
+        elif isinstance(given, s.Alias):
+            return again(t.Call(given.item, "convert", (expr,)), target)
+        elif isinstance(source, s.ListOf) and isinstance(target, s.ListOf):
+            if isinstance(expr, t.MakeList):
+                return t.MakeList(target, tuple(again(item, target.item) for item in expr.items))
+            if source == EMPTY:
+                return t.MakeList(target, ())
+            item = t.Variable(source.item, "item")
+            return t.Macro(target, "map", expr, item, again(item, target.item))
+        elif (scalar := self._scalar(expr, target, at)) is not None:
+            return scalar
+        raise RuleError(at, f"expected {self.describe(target)}, found {self.describe(source)}")
+
+    def _scalar(self, expr: Expr, target: s.Shape, at: int) -> Expr | None:
+        given, wanted = self.canonical(expr.type), self.canonical(target)
+        fits = wanted in (given, s.ANY) or (given, wanted) == (INT, DOUBLE)
+        if not isinstance(given, s.Scalar) or not fits:
+            return None
+        unsigned = s.Scalar("uint64")
+        if isinstance(expr, t.Constant) and isinstance(target, s.Scalar):
+            value = expr.value
+            if not (target == unsigned and isinstance(value, int) and value < 0):
+                number = wanted == DOUBLE and isinstance(value, int)
+                return t.Constant(target, float(str(value)) if number else value)
+        if expr.type != given and target != given:
+            return self._scalar(self.plain(expr, at), target, at)
+        code = "overflow" if expr.type == unsigned else "output" if target == unsigned else ""
+        return t.Call(target, "convert", (expr,), code)
+
+    def _listed(self, expr: Expr, target: s.Shape, wanted: s.Enum | s.Const, at: int) -> Expr:
+        values = [v for v, _ in wanted.values] if isinstance(wanted, s.Enum) else [wanted.value]
+        listed = ", ".join(value.text for value in values)
+        if not isinstance(expr, t.Constant):
+            raise RuleError(at, f"must be a literal, or a conditional of literals, among {listed}")
+        same_type = self.canonical(expr.type) == self.canonical(target)
+        if not same_type or expr.value not in [value.json for value in values]:
+            raise RuleError(at, f"{expr.value!r} is not among {listed}")
+        return t.Constant(target, expr.value)
+
+    def literal(self, value: Json, shape: s.Shape, at: int) -> Expr:
+        """A member's default, as an expression of the member's shape."""
+        match self.body(shape) or shape, value:
+            case s.Nullable(item), _ if value is not None:
+                return t.Call(shape, "wrap", (self.literal(value, item, at),))
+            case s.Alias(item), _:
+                return t.Call(shape, "convert", (self.literal(value, item, at),))
+            case s.ListOf(item), list() as items:
+                return t.MakeList(shape, tuple(self.literal(i, item, at) for i in items))
+            case s.MapOf(item), dict() as members:
+                return t.MakeMap(
+                    shape, tuple((k, self.literal(v, item, at)) for k, v in members.items())
+                )
+            case s.Record(fields), dict() as members if isinstance(shape, s.Named):
+                if all(field.key in members for field in fields if field.required):
+                    given = (field for field in fields if field.key in members)
+                    built = tuple((f, self.literal(members[f.key], f.shape, at)) for f in given)
+                    return t.MakeRecord(shape, shape.id, built)
+            case _, bool() | str() | None as scalar:
+                kind = s.NULL if scalar is None else STRING if isinstance(scalar, str) else BOOL
+                return self.coerce(t.Constant(kind, scalar), shape, at)
+            case _, int() | float() as number:
+                exact = whole(number)
+                integer = self.canonical(shape) == INT and isinstance(exact, int)
+                if integer and isinstance(exact, int) and INT64_MIN <= exact <= INT64_MAX:
+                    return self.coerce(t.Constant(INT, exact), shape, at)
+                return self.coerce(t.Constant(DOUBLE, float(number)), shape, at)
+        raise RuleError(at, f"it is not a {self.describe(shape)} that rules can build")

@@ -1,0 +1,206 @@
+"""Lowers checks to shapes, one kind of value at a time, and joins the kinds into unions."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from samewise.ir import checks as c
+from samewise.ir import shapes as s
+from samewise.ir.checks import Kind, Value
+from samewise.ir.facts import Conjunction
+from samewise.lower.containers import Containers
+from samewise.lower.drafts import Draft, doc_of
+from samewise.lower.numbers import number_shape
+from samewise.lower.reduction import CONTAINERS, MAX_MERGED, Fork, Reducer
+from samewise.lower.unions import Route, settle
+from samewise.support.json import SAFE_MAX
+
+_GROUPS = (Kind.OBJECT, Kind.ARRAY, Kind.STRING, c.NUMBER, Kind.BOOLEAN)
+
+
+class _Explosion(Exception):
+    """Nested choices multiply faster than the schema grows."""
+
+
+class Shaper:
+    def __init__(self, reducer: Reducer) -> None:
+        self.reducer, self.facts = reducer, reducer.facts
+        self.drafts: list[Draft] = []
+        self.containers = Containers(reducer, self.drafts, self.place)
+        self._shapes: dict[Hashable, s.Shape | None] = {}
+        self._routes: dict[Hashable, list[Route]] = {}
+        self._shared: dict[Hashable, s.Named] = {}
+
+    def place(self, conjunction: Conjunction) -> s.Shape:
+        """The shape of a value that passes all these checks."""
+        kinds = self.facts.kinds_of(conjunction)
+        if kinds == Kind.NULL:
+            return s.NULL
+        if not any(map(self.reducer.is_typed, conjunction)):
+            return s.ANY
+        shape = self._solid(conjunction, kinds & ~Kind.NULL)
+        if isinstance(shape, s.AnyValue):
+            return s.ANY
+        return s.Nullable(shape) if kinds & Kind.NULL else shape
+
+    def _draft(self, draft: Draft, key: Hashable = None) -> s.Named:
+        if key is None or key not in self._shared:
+            self._shared[key] = s.Named(len(self.drafts))
+            self.drafts.append(draft)
+        return self._shared[key]
+
+    def _profile(self, conjunction: Conjunction, kinds: Kind) -> Hashable:
+        """What decides a shape besides the checks that `reduce` keeps."""
+        stated = self.facts.stated_of(conjunction) & kinds
+        return kinds, stated, number_shape(self.reducer.table, self.facts, conjunction, kinds)
+
+    def _solid(self, conjunction: Conjunction, kinds: Kind) -> s.Shape:
+        """The shape of the values of these kinds, null not among them."""
+        tops, profile = self.reducer.reduce(conjunction, kinds), self._profile(conjunction, kinds)
+        key = tops, profile
+        if key in self._shapes:
+            # None means that a list or union holds itself, and so needs a name after all.
+            self._shapes[key] = self._shapes[key] or self._draft(Draft(tops))
+            return self._shapes[key] or s.ANY
+        self._shapes[key] = None
+        groups = [kinds & group for group in _GROUPS if kinds & group]
+        groups = [group for group in groups if self.facts.values_of(conjunction, group) != ()]
+        routes = [r for group in groups for r in self._routes_of(conjunction, group, kinds)]
+        arms = settle(routes, self.facts)
+        union = s.Union(arms, inline=False)
+        single = (union.variants or (s.ANY,))[0] if len(union.variants) <= 1 else None
+        own_kinds = self.facts.kinds_of(tops) & ~Kind.NULL
+        named = len(tops) == 1 and self.reducer.is_definition(tops[0])
+        named = named and profile == self._profile(tops, own_kinds)
+        shape = self._shapes[key]
+        if isinstance(shape, s.Named):
+            self.drafts[shape.id].body = s.Alias(single) if single else union
+        elif single:
+            aliased = named and not isinstance(single, s.Named | s.AnyValue)
+            shape = self._draft(Draft(tops, s.Alias(single))) if aliased else single
+        else:
+            shape = self._union(tops or conjunction[-1:], union, named)
+        self._shapes[key] = shape
+        return shape
+
+    def _union(self, tops: Conjunction, union: s.Union, named: bool) -> s.Shape:
+        plain = not any(arm.guard or arm.tag for arm in union.arms)
+        beside_fallback = len(union.arms) == 2 and isinstance(union.arms[1].shape, s.AnyValue)
+        # A definition with no `type` gives its name to the record, not to record-or-other.
+        unnamed = not named or (beside_fallback and isinstance(union.arms[0].shape, s.Named))
+        if plain and unnamed:
+            return self._draft(Draft(tops, replace(union, inline=True), shared=True), union.arms)
+        return self._draft(Draft(tops, union))
+
+    def _routes_of(self, conjunction: Conjunction, kinds: Kind, within: Kind) -> list[Route]:
+        """The variants for one group of kinds, out of those in `within`."""
+        tops = self.reducer.reduce(conjunction, kinds)
+        size = len({part for top in tops for part in self.reducer.spread(top, kinds)})
+        try:
+            routes = self._expand(conjunction, kinds, [64 + 4 * size])
+        except _Explosion:
+            routes = None
+        if routes:
+            return routes
+        alone = within == kinds
+        shape = self._leaf(conjunction, kinds) if alone else self._solid(conjunction, kinds)
+        return [Route(shape, kinds)]
+
+    def _choice(self, conjunction: Conjunction, kinds: Kind) -> Fork | None:
+        if kinds in CONTAINERS:
+            return self.reducer.choice(self.reducer.reduce(conjunction, kinds), kinds)
+        if kinds not in c.NUMBER:
+            return None
+        listed = self.facts.values_of(conjunction, kinds) is not None
+        for part in () if listed else self.facts.parts(conjunction, kinds):
+            for assertion in self.facts.assertions(part):
+                several = len(self.facts.alternatives(assertion, kinds)) > 1
+                if several and isinstance(assertion, c.Choice) and self.facts.stated(part) & kinds:
+                    return Fork(part, assertion, (assertion,))
+        return None
+
+    def _expand(self, conjunction: Conjunction, kinds: Kind, fuel: list[int]) -> list[Route] | None:
+        """One route for each branch of the choice that deserves it; None if none does."""
+        tops = self.reducer.reduce(conjunction, kinds)
+        key = tops, self._profile(conjunction, kinds)
+        if key in self._routes:
+            return self._routes[key]
+        fork = self._choice(conjunction, kinds)
+        if fork is None:
+            return None
+        base = self.reducer.without(conjunction, fork, kinds)
+        routes: list[Route] = []
+        for way in self.facts.alternatives(fork.choice, kinds):
+            merged, narrowed = (*base, *way), kinds & self.facts.kinds_of(way)
+            known = self.reducer.reduce(merged, narrowed)
+            inner = self._expand(merged, narrowed, fuel)
+            guard = tuple(check for check in way if narrowed not in self.facts.certain(check))
+            if inner is None:
+                inner = [Route(self._variant(merged, narrowed), narrowed, (), known)]
+            elif self._only_chooses(way, narrowed, base):
+                guard = ()  # Its own branches' guards say as much.
+            routes += (replace(route, guard=guard + route.guard) for route in inner)
+            fuel[0] -= 1
+            if fuel[0] < 0 or len(known) > MAX_MERGED:
+                raise _Explosion
+        routes = list(dict.fromkeys(routes))
+        if len(routes) > fuel[0] + 4 * sum(len(self.reducer.spread(top, kinds)) for top in tops):
+            raise _Explosion
+        by_key = (
+            fork.holder in self.reducer.table.derived
+            and fork.holder not in self.reducer.table.copies
+        )
+        if by_key and kinds in c.NUMBER and len({route.shape for route in routes}) > 1:
+            # Which branch applies depends on more than the number, so it stays exact.
+            routes = [Route(s.AnyValue(kinds), kinds)]
+        self._routes[key] = routes
+        return routes
+
+    def _variant(self, conjunction: Conjunction, kinds: Kind) -> s.Shape:
+        if kinds in c.NUMBER:
+            return number_shape(self.reducer.table, self.facts, conjunction, kinds) or s.AnyValue(
+                kinds
+            )
+        return self._solid(conjunction, kinds)
+
+    def _only_chooses(self, way: Conjunction, kinds: Kind, base: Conjunction) -> bool:
+        left = self.facts.flatten(way, kinds)
+        alone = self._choice(base, kinds) is None and self._choice(way, kinds) is not None
+        return alone and len(left) == 1 and isinstance(left[0], c.Choice)
+
+    def _leaf(self, conjunction: Conjunction, kinds: Kind) -> s.Shape:
+        """The shape for one group of kinds, with no choice left to make."""
+        tops = self.reducer.reduce(conjunction, kinds)
+        stated = bool(self.facts.stated_of(conjunction) & kinds)
+        if kinds in CONTAINERS:
+            return self.containers.shape(tops, kinds, stated)
+        base = s.STRING if kinds == Kind.STRING else s.BOOLEAN
+        if kinds in c.NUMBER:
+            number = number_shape(self.reducer.table, self.facts, conjunction, kinds)
+            stated, base = number is not None, number or s.NUMBER
+        if not stated:
+            return s.AnyValue(kinds)
+        values = self.facts.values_of(conjunction, kinds) or ()
+        if base.name in s.INTEGERS:
+            values = tuple(value for value in values if isinstance(value.json, int))
+            if base != s.INTEGER or any(abs(int(value.text)) > SAFE_MAX for value in values):
+                return base
+        if not values or base == s.NUMBER or (base == s.BOOLEAN and len(values) > 1):
+            return base
+        defined = len(tops) == 1 and self.reducer.is_definition(tops[0])
+        if len(values) == 1 and (base == s.BOOLEAN or not defined):
+            return s.Const(values[0], base)
+        body = s.Enum(base, self._documented(tops, values, kinds))
+        return self._draft(Draft(tops, body), (tops, values))
+
+    def _documented(
+        self, tops: Conjunction, values: tuple[Value, ...], kinds: Kind
+    ) -> tuple[tuple[Value, s.Doc], ...]:
+        """Each value with what its own branch, if it has one, says of it."""
+        docs = {
+            assertion.values[0]: doc_of(self.reducer, [part])
+            for top in tops
+            for part in self.reducer.spread(top, kinds)[1:]
+            for assertion in self.facts.assertions(part)
+            if isinstance(assertion, c.Among) and len(assertion.values) == 1
+        }
+        return tuple((value, docs.get(value, s.Doc())) for value in values)

@@ -1,0 +1,197 @@
+"""Names every type from where its schema is written, so that other types have no say in it."""
+
+from typing import Any
+
+from samewise.ir import shapes as s
+from samewise.ir.checks import CheckId
+from samewise.ir.shapes import variant_name
+from samewise.lower.drafts import Draft
+from samewise.lower.locations import definition_key, file_stem, label, segments, word_for
+from samewise.lower.reduction import Reducer
+from samewise.schema.bundle import Document, Node
+from samewise.support.identifiers import Namespace, exported, pascal, words
+from samewise.support.json import join_pointer, split_pointer, value_at
+
+_MAX_TITLE_WORDS = 3
+_MAX_LENGTH = 80
+_TITLE_FILLER = {"the", "a", "an", "json", "schema", "for"}
+_BRANCHES = ("anyOf", "oneOf", "then", "else")
+_SUFFIXES = {s.Record: "Object", s.Tuple: "Tuple", s.Enum: "Enum", s.Union: "Choice"}
+
+
+class TypeNames:
+    def __init__(
+        self,
+        reducer: Reducer,
+        drafts: dict[s.TypeId, Draft],
+        contract: str,
+        reserved: frozenset[str],
+    ) -> None:
+        self.reducer, self.table, self.drafts = reducer, reducer.table, drafts
+        self.contract = contract
+        self.space = Namespace(reserved)
+        self.types: dict[s.TypeId, str] = {}
+        self._at: dict[tuple[Document, str], str] = {}
+
+    def name_entries(self, entries: list[tuple[CheckId, s.TypeId | None]]) -> list[str]:
+        """Names for roots and definitions, each with the type that bears its name, if any."""
+        roots = self.table.bundle.roots
+        wishes = [self._entry_wishes(self.table.node(check)) for check, _ in entries]
+
+        def rank(index: int) -> tuple[object, ...]:
+            node = self.table.node(entries[index][0])
+            chosen = self.table.annotation(entries[index][0], "x-name") is None
+            home = any(node.document is root.document for root in roots)
+            exact = definition_key(node) == wishes[index][0]
+            depth = node.pointer.count("/") if home else 0
+            return chosen, not home, depth, not exact, file_stem(node), node.pointer
+
+        names: dict[int, str] = {}
+        for index in sorted(range(len(entries)), key=rank):
+            check, type_id = entries[index]
+            free = [w for w in wishes[index] if f"{w}Codec" not in self.space.taken]
+            names[index] = name = self.space.claim(*free or [f"{wishes[index][-1]}Type"])
+            self.space.taken.add(f"{name}Codec")
+            node = self.table.node(check)
+            self._at.setdefault((node.document, node.pointer), name)
+            if type_id is not None:
+                self.types[type_id] = name
+        return [names[index] for index in range(len(entries))]
+
+    def name_the_rest(self, from_root: set[s.TypeId]) -> None:
+        """What the root uses chooses first, so that an unused definition takes nothing from it."""
+
+        def rank(type_id: s.TypeId) -> tuple[object, ...]:
+            draft = self.drafts[type_id]
+            nodes = [self.table.node(top) for top in reversed(draft.tops)]
+            places = [(node.pointer.count("/"), file_stem(node), node.pointer) for node in nodes]
+            order = (s.Union, s.Record, s.Tuple, s.Alias, s.Enum).index(type(draft.body))
+            return draft.shared, type_id not in from_root, len(nodes) > 1, places, order
+
+        for type_id in sorted(self.drafts, key=rank):
+            self._name(type_id)
+
+    def _name(self, type_id: s.TypeId) -> str:
+        draft = self.drafts[type_id]
+        if type_id not in self.types:
+            assert draft.body is not None
+            if draft.shared:
+                name = "Or".join(map(self._describe, s.inner_shapes(draft.body)))
+                self.types[type_id] = self.space.claim(exported(name[-_MAX_LENGTH:]))
+                return self.types[type_id]
+            node = self.table.node(draft.tops[-1])
+            wishes = self._wishes(draft, node)
+            suffix = _SUFFIXES.get(type(draft.body), "Value")
+            self.types[type_id] = self.space.claim(*wishes, wishes[-1] + suffix)
+            if len(draft.tops) == 1 and not self._joins_branches(draft):
+                self._at.setdefault((node.document, node.pointer), self.types[type_id])
+        return self.types[type_id]
+
+    def _describe(self, shape: s.Shape) -> str:
+        return variant_name(shape, self._name)
+
+    def _joins_branches(self, draft: Draft) -> bool:
+        """Whether it is the union of what several branches say, placed at the first of them."""
+        top = draft.tops[-1]
+        made = top in self.table.derived and top not in self.reducer.table.copies
+        return made and isinstance(draft.body, s.Union)
+
+    def _wishes(self, draft: Draft, node: Node) -> list[str]:
+        if self._joins_branches(draft):
+            return [self._path(node, without=_BRANCHES)]
+        path = self._path(node)
+        if draft.tops[-1] in self.reducer.remainders:
+            return [f"{path}Other"]
+        if len(draft.tops) > 1 and self.reducer.is_definition(draft.tops[-1]):
+            return [self._path(self.table.node(draft.tops[-2])) + path]
+        chosen = self.table.annotation(draft.tops[-1], "x-name")
+        title = _title(node)
+        own = [exported(pascal(chosen))] if isinstance(chosen, str) else []
+        if title and not self.reducer.is_definition(
+            self.reducer.table.copies.get(draft.tops[-1], draft.tops[-1])
+        ):
+            own.append(title)
+        return [*own, path]
+
+    def _path(self, node: Node, without: tuple[str, ...] = ()) -> str:
+        """The name of the nearest named schema around `node`, and the way down from it."""
+        steps, document = split_pointer(node.pointer), node.document
+        top = next((n for n in self.table.bundle.documents if n.document is document), None)
+        name = self._at.get((document, "")) or exported(pascal(file_stem(node)))
+        for count, keyword, key in segments(node.pointer):
+            if keyword in without:
+                continue
+            word = word_for(keyword, key)
+            if keyword in ("anyOf", "oneOf") and top is not None:
+                word = _branch_word(value_at(top.contents, steps[: count - 1]), int(key))
+            elif keyword == "then" and top is not None:
+                word = _condition_word(value_at(top.contents, steps[: count - 1])) or word
+            known = self._at.get((document, join_pointer("", *steps[:count])))
+            if keyword in ("$defs", "definitions") and not known:
+                known = exported(pascal(word))
+            name = known or (name + pascal(word) if word or keyword == "properties" else name)
+        return name if len(name) <= _MAX_LENGTH else exported(name[:30] + name[-50:])
+
+    def _entry_wishes(self, node: Node) -> list[str]:
+        chosen = node.contents.get("x-name") if isinstance(node.contents, dict) else None
+        key, stem = definition_key(node), pascal(file_stem(node))
+        if isinstance(chosen, str):
+            texts = [chosen]
+        elif key is not None:
+            outer = [word_for(keyword, key) for _, keyword, key in segments(node.pointer)][-2:-1]
+            at_home = node.document is self.table.bundle.roots[0].document
+            texts = [key, *(f"{word} {key}" for word in outer or ([] if at_home else [stem]))]
+        elif node.pointer:
+            texts = [_title(node) or label(node, self.table.bundle).replace("root x-", "")]
+        else:
+            own = self.contract if node is self.table.bundle.roots[0] else stem
+            texts = [text for text in (_title(node), own) if text]
+            # A root that only points at a definition leaves the name to that definition.
+            keys = {pascal(definition_key(d) or "") for d in self.table.bundle.definitions(node)}
+            texts = [text for text in texts if pascal(text) not in keys] or [f"{own} root"]
+        names = [exported(pascal(text))[:_MAX_LENGTH] for text in texts]
+        return [*names, f"{names[-1]}Type"]
+
+
+def _title(node: Node) -> str | None:
+    """The title as a name, unless it is a sentence."""
+    title = node.contents.get("title") if isinstance(node.contents, dict) else None
+    if not isinstance(title, str) or not any(character.isalpha() for character in title):
+        return None
+    if " " in title.strip():
+        kept = [word for word in title.split() if word.lower() not in _TITLE_FILLER]
+        if not 0 < len(kept) <= _MAX_TITLE_WORDS:
+            return None
+        title = " ".join(kept)
+    return exported(pascal(title)) if len("".join(words(title))) <= _MAX_LENGTH else None
+
+
+def _tag_word(member: Any) -> str:
+    values = member.get("enum", [member.get("const")]) if isinstance(member, dict) else []
+    few = isinstance(values, list) and 0 < len(values) < 4 and isinstance(values[0], str)
+    return values[0] if few else ""
+
+
+def _condition_word(schema: Any) -> str:
+    """The tag that a schema's `if` asks for."""
+    condition = schema.get("if")
+    members = condition.get("properties") if isinstance(condition, dict) else None
+    return _tag_word(*members.values()) if isinstance(members, dict) and len(members) == 1 else ""
+
+
+def _branch_word(contents: Any, index: int) -> str:
+    """What sets one branch apart: its tag, or a member that its siblings lack."""
+    branches = [
+        b for b in contents if isinstance(b, dict) and isinstance(b.get("properties"), dict)
+    ]
+    branch = contents[index]
+    if len(branches) < 2 or not any(branch is other for other in branches):
+        return ""
+    others = [other["properties"] for other in branches if other is not branch]
+    for key, member in branch["properties"].items():
+        if _tag_word(member) and all(other.get(key) != member for other in others):
+            return _tag_word(member)
+    required = branch.get("required")
+    keys = [*(required if isinstance(required, list) else ()), *branch["properties"]]
+    own = [key for key in keys if all(key not in other for other in others)]
+    return f"with {own[0]}" if own else f"option {index + 1}"

@@ -1,0 +1,100 @@
+"""What a contract makes of a document, worked out from the schema with no generated code."""
+
+from collections.abc import Callable, Hashable
+
+from samewise.frontend.loading import load
+from samewise.oracle import text
+from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
+from samewise.oracle.fields import Place, Undetermined, stored
+from samewise.oracle.rules import Decision, RuleError, broken_invariants
+from samewise.oracle.validator import Site, Validator
+from samewise.schema.settings import ContractSpec
+from samewise.support.json import Json
+
+_REMEMBERED = 100_000
+
+
+class Reader:
+    """Reads documents so that equal parts are one object, which the validator judges once."""
+
+    def __init__(self, validator: Validator) -> None:
+        self._validator = validator
+        self._values: dict[Hashable, Json] = {}
+
+    def __call__(self, document: bytes) -> Json:
+        if document not in self._values:
+            self._validator.forget(beyond=_REMEMBERED)
+            if len(self._values) > _REMEMBERED:
+                self._values.clear()
+            self._values[document] = self._shared(text.read(document))
+        return self._values[document]
+
+    def _shared(self, value: Json) -> Json:
+        key: Hashable
+        if isinstance(value, dict):
+            value = {name: self._shared(member) for name, member in value.items()}
+            key = (dict, *value, *map(id, value.values()))
+        elif isinstance(value, list):
+            value = [self._shared(item) for item in value]
+            key = (list, *map(id, value))
+        else:
+            key = repr(value)
+        return self._values.setdefault(key, value)
+
+
+class Oracle:
+    """Call it under `recursion.deep`."""
+
+    def __init__(self, validator: Validator, read: Callable[[bytes], Json] | None = None) -> None:
+        self.validator, self.bundle = validator, validator.bundle
+        self.read = read or Reader(validator)
+        self.root = validator.site(self.bundle.roots[0])
+        has_decision = "x-decision" in self.root.written
+        self.decision = Decision(validator, self.root) if has_decision else None
+
+    @classmethod
+    def of(cls, spec: ContractSpec) -> "Oracle":
+        return cls(Validator(load(spec.roots, spec.settings)))
+
+    def expect(self, document: bytes) -> Expectation:
+        """Raises Undetermined where the document semantics leave the round trip open."""
+        try:
+            value = self.read(document)
+        except text.TextRefused as refusal:
+            refused = Refused((("", refusal.keyword),))
+            return Expectation(refused, refused if self.decision else None)
+        roundtrip = self.admit(self.root, value)
+        try:
+            return Expectation(roundtrip, self._decide(value))
+        except Undetermined:
+            return Expectation(roundtrip)
+
+    def admit(self, site: Site, value: Json) -> Accepted | Refused:
+        """The stages after the text: checks, integer width, invariants."""
+        outcome = self.validator.outcome(site, value)
+        if not outcome.valid:
+            return Refused(tuple(outcome.errors()))
+        place = Place.of(value, [outcome])
+        too_wide: list[str] = []
+        output = stored(place, self.validator, "", too_wide)
+        if too_wide:
+            return Refused(tuple(sorted((path, "range") for path in too_wide)))
+        has_invariants = "x-invariants" in self.validator.words
+        if has_invariants and (broken := sorted(broken_invariants(self.validator, place))):
+            return Refused(tuple((path, "x-invariants") for path in broken))
+        return Accepted(output)
+
+    def _decide(self, value: Json) -> Decided | Refused | None:
+        if self.decision is None:
+            return None
+        admitted = self.admit(self.decision.input, value)
+        if isinstance(admitted, Refused):
+            return admitted
+        try:
+            case, output = self.decision.evaluate(value)
+        except RuleError as error:
+            return Decided({"error": error.code})
+        result = self.admit(self.decision.output, output)
+        if isinstance(result, Refused):
+            return Decided({"error": "output"})
+        return Decided({"case": case, "output": result.output})

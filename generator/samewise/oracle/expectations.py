@@ -1,0 +1,34 @@
+"""What a port is expected to make of a document."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from samewise.support.json import Json
+
+Errors: TypeAlias = tuple[tuple[str, str], ...]
+"""Pairs of (path, keyword), sorted, each once."""
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted:
+    output: Json
+    """The document after a round trip."""
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    errors: Errors | None
+    """None where only the refusal is known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    decision: Json
+    """As the protocol spells it: a case and its output, or an error code."""
+
+
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    roundtrip: Accepted | Refused
+    decide: Decided | Refused | None = None
+    """None where the contract has no decision, or its result is not determined."""

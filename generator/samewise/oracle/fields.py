@@ -1,0 +1,165 @@
+"""Which subschemas apply to each part of a valid document, and so what kind of field holds it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from samewise.oracle.assertions import is_number
+from samewise.oracle.paths import paths
+from samewise.oracle.traversal import children
+from samewise.oracle.validator import Outcome, Site, Step, Validator
+from samewise.schema.settings import Settings
+from samewise.schema.subschemas import REFERENCES
+from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX, Json, join_pointer
+
+_ALWAYS = frozenset({*REFERENCES, "allOf"})
+_CHOICES = frozenset({"anyOf", "oneOf"})
+_CONDITIONAL = frozenset({"then", "else", "dependentSchemas", "dependencies"})
+_IN_PLACE = _ALWAYS | _CHOICES | _CONDITIONAL
+_TYPED_MEMBERS = frozenset(
+    {"properties", "additionalProperties", "prefixItems", "items", "additionalItems"}
+)
+_BOUNDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum")
+
+
+class Undetermined(Exception):
+    """The document semantics allow more than one answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    value: Json
+    firm: tuple[Outcome, ...]
+    """The subschemas that certainly shape the field."""
+    applied: tuple[Outcome, ...]
+    """Those, and the ones that an implementation may take as checks alone."""
+
+    @classmethod
+    def of(cls, value: Json, firm: Sequence[Outcome], loose: Sequence[Outcome] = ()) -> Self:
+        if len(firm) == 1 and not loose and all(step is not None for _, step, _ in firm[0].parts):
+            return cls(value, (firm[0],), (firm[0],))
+        fixed = _closure(firm, _ALWAYS)
+        choices = sum(keyword in o.site.keywords for o in fixed for keyword in _CHOICES)
+        has_members = any("properties" in outcome.site.keywords for outcome in fixed)
+        if not (isinstance(value, dict) and (has_members or choices > 1)):
+            fixed = _closure(firm, _ALWAYS | _CHOICES)
+        return cls(value, fixed, _closure((*firm, *loose), _IN_PLACE))
+
+    def members(self) -> Iterator[tuple[Step, "Place"]]:
+        value: Any = self.value
+        if not isinstance(value, dict | list):
+            return
+        members: dict[Step, Json] = value if isinstance(value, dict) else dict(enumerate(value))
+        found: dict[Step, tuple[list[Outcome], list[Outcome]]] = {
+            step: ([], []) for step in members
+        }
+        # Beside patterns, the undeclared members have no one type.
+        has_patterns = any("patternProperties" in outcome.site.keywords for outcome in self.applied)
+        typed = _TYPED_MEMBERS - {"additionalProperties"} if has_patterns else _TYPED_MEMBERS
+        for outcome in self.applied:
+            is_firm = outcome in self.firm
+            for keyword, step, part in outcome.parts:
+                if step is not None and part.valid and keyword != "propertyNames":
+                    found[step][0 if is_firm and keyword in typed else 1].append(part)
+        for step, (firm, loose) in found.items():
+            yield step, Place.of(members[step], firm, loose)
+
+
+def _closure(start: Iterable[Outcome], through: frozenset[str]) -> tuple[Outcome, ...]:
+    found = list(dict.fromkeys(start))
+    for outcome in found:
+        chosen = set()
+        for keyword, step, part in outcome.parts:
+            if step is None and part.valid and keyword in through and keyword not in chosen:
+                if keyword in _CHOICES:
+                    chosen.add(keyword)
+                if part not in found:
+                    found.append(part)
+    return tuple(found)
+
+
+def number_kind(sites: Sequence[Site]) -> Literal["integer", "number"] | None:
+    """The field that holds a number under all of `sites`. None is a JsonValue."""
+    stated = [site.keywords["type"] for site in sites if "type" in site.keywords]
+    if stated:
+        return "number" if all("number" in types for types in stated) else "integer"
+    if listed := _listed(sites):
+        return "integer" if all(number == int(number) for number in listed) else "number"
+    return None
+
+
+def _listed(sites: Sequence[Site]) -> list[int | float]:
+    lists = ((*site.keywords.get("enum", ()), site.keywords.get("const")) for site in sites)
+    return [value for values in lists for value in values if is_number(value)]
+
+
+def integer_range(sites: Sequence[Site], settings: Settings) -> tuple[int, int]:
+    """The least and greatest value that an integer field under `sites` holds."""
+
+    def bounds(names: Sequence[str]) -> list[int | float]:
+        return [
+            s.keywords[name] for s in sites for name in names if is_number(s.keywords.get(name))
+        ]
+
+    formats = [site.keywords.get("format") for site in sites]
+    listed = _listed(sites)
+    named = [*bounds(_BOUNDS), *listed]
+    floors = [*bounds(_BOUNDS[:2]), min(listed, default=-1)]
+    if "uint64" in formats or (max(named, default=0) > INT64_MAX and max(floors) >= 0):
+        return 0, UINT64_MAX
+    if "int64" in formats or settings.integers == "int64" or any(abs(n) > SAFE_MAX for n in named):
+        return INT64_MIN, INT64_MAX
+    return -SAFE_MAX, SAFE_MAX
+
+
+def stored(place: Place, validator: Validator, path: str, too_wide: list[str]) -> Json:
+    """The value as its fields hold it. The paths of integers that do not fit join `too_wide`."""
+    value = place.value
+    if _fits_any_field(value):
+        return value
+    if isinstance(value, dict | list):
+        members = {}
+        for step, member in place.members():
+            inner = join_pointer(path, step)
+            is_wide = any(is_number(n) and abs(n) > SAFE_MAX for _, n in paths(member.value))
+            if is_wide and not member.firm and _is_declared_somewhere(validator, place, step):
+                raise Undetermined(f"the width of the numbers at {inner} is left open")
+            members[step] = stored(member, validator, inner, too_wide)
+        if isinstance(value, list):
+            return list(members.values())
+        return {str(key): member for key, member in members.items()}
+    assert is_number(value)
+    settings = validator.bundle.settings
+    held = _held(value, place.firm, settings)
+    if held != _held(value, place.applied, settings):
+        raise Undetermined(f"the width of the number at {path or 'the root'} is left open")
+    if held is None:
+        too_wide.append(path)
+    return held
+
+
+def _is_declared_somewhere(validator: Validator, place: Place, name: Step) -> bool:
+    """Whether a branch that does not apply declares the member, which may then have a field."""
+    sites = dict.fromkeys(outcome.site for outcome in place.applied)
+    pending = list(sites)
+    for site in pending:
+        for keyword, child in children(validator, site):
+            if keyword in _IN_PLACE and child not in sites:
+                sites[child] = None
+                pending.append(child)
+    return any(name in site.keywords.get("properties", ()) for site in sites)
+
+
+def _fits_any_field(value: Json) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(_fits_any_field, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, int | float) or 0 <= value <= SAFE_MAX
+
+
+def _held(value: int | float, outcomes: Sequence[Outcome], settings: Settings) -> Json:
+    sites = [outcome.site for outcome in outcomes]
+    kind = number_kind(sites)
+    if kind == "integer":
+        low, high = integer_range(sites, settings)
+        return value if low <= value <= high else None
+    return float(value) if kind == "number" and abs(value) > SAFE_MAX else value

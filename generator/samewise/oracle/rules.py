@@ -1,0 +1,239 @@
+"""Runs a schema's x-invariants and x-decision over a valid document."""
+
+import copy
+import functools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from samewise.oracle import cel_interpreter
+from samewise.oracle.assertions import is_number
+from samewise.oracle.cel_interpreter import DEFAULTED, TOO_WIDE, BadRule, RuleError
+from samewise.oracle.fields import Place, Undetermined, number_kind
+from samewise.oracle.traversal import conjuncts
+from samewise.oracle.validator import Site, Step, Validator
+from samewise.support.json import INT64_MAX, Json, join_pointer
+
+__all__ = ["Decision", "Evaluation", "Rule", "RuleError", "broken_invariants", "invariants"]
+
+Rule = tuple[tuple[Step, ...], str]
+"""Where a rule is written below its subschema, and its text."""
+
+_DEFAULTS_DEEP = 8
+_SPELLS_A_LOW_CONTROL = re.compile(r"\\(u000[01]|U0000000[01]|x0[01]|00[01])|[\0\1]")
+
+
+class Evaluation:
+    """The variables that some rules see for one value: `self`, then each `let`."""
+
+    def __init__(
+        self, validator: Validator, site: Site, place: Place, rules: Sequence[Rule]
+    ) -> None:
+        self._validator, self._site = validator, site
+        self._text = "\n".join(text for _, text in rules)
+        self._has_nul = self._has_soh = False
+        self._lets: dict[str, Rule] = {}
+        self.variables: dict[str, Any] = {"self": self._view(place, _DEFAULTS_DEEP)}
+        if self._has_nul and (self._has_soh or _SPELLS_A_LOW_CONTROL.search(self._text)):
+            raise Undetermined("the interpreter cannot be given U+0000 here")
+
+    def value(self, rule: Rule) -> Any:
+        try:
+            return cel_interpreter.evaluate(rule[1], self.variables)
+        except BadRule as error:
+            raise self._site.node.error(f"the rule cannot run: {error}", *rule[0]) from None
+
+    def holds(self, rule: Rule) -> bool:
+        value = self.value(rule)
+        if value is None:
+            raise RuleError("null")
+        if not isinstance(value, bool):
+            raise self._site.node.error("the rule is not a condition", *rule[0])
+        return value
+
+    def about(self, view: Any) -> "Evaluation":
+        """The same rules with another `self`, which is taken as it stands."""
+        other = copy.copy(self)
+        other.variables = {"self": view}
+        for name, rule in self._lets.items():
+            other.bind(name, rule)
+        return other
+
+    def bind(self, name: str, rule: Rule) -> None:
+        self._lets[name] = rule
+        # Keeping an error until its variable is read is the same as evaluating when first needed.
+        try:
+            self.variables[name] = self.value(rule)
+        except RuleError as error:
+            self.variables[name] = error
+
+    def as_json(self, value: Any) -> Json:
+        if isinstance(value, dict):
+            written = (
+                k for k in value if not k.startswith(DEFAULTED) and DEFAULTED + k not in value
+            )
+            return {str(self.as_json(key)): self.as_json(value[key]) for key in written}
+        if isinstance(value, list):
+            return [self.as_json(item) for item in value]
+        if isinstance(value, bytes | bytearray):
+            raise RuleError("overflow")
+        result: Json = value.replace("\1", "\0") if self._has_nul and type(value) is str else value
+        return result
+
+    def _view(self, place: Place, defaults_deep: int) -> Any:
+        value = place.value
+        if isinstance(value, list):
+            return [self._view(member, defaults_deep) for _, member in place.members()]
+        if isinstance(value, dict):
+            view = {self._string(str(k)): self._view(m, defaults_deep) for k, m in place.members()}
+            for name, default in self._defaults(place, value) if defaults_deep else ():
+                view |= {name: self._view(default, defaults_deep - 1), DEFAULTED + name: True}
+            return view
+        if not is_number(value):
+            return self._string(value) if isinstance(value, str) else value
+        kind = number_kind([outcome.site for outcome in place.applied])
+        if kind != "integer":
+            return float(value) if kind else value
+        if value > INT64_MAX and re.search(r"[=!]=|\bin\b", self._text):
+            raise Undetermined("the interpreter's equality cannot be made to overflow")
+        return TOO_WIDE if value > INT64_MAX else int(value)
+
+    def _string(self, text: str) -> str:
+        # The interpreter's binding cuts a string at U+0000. U+0001 sorts and counts the same.
+        self._has_nul |= "\0" in text
+        self._has_soh |= "\1" in text
+        return text.replace("\0", "\1")
+
+    def _defaults(self, place: Place, value: dict[str, Json]) -> Iterator[tuple[str, Place]]:
+        absent: dict[str, list[Site]] = {}
+        for outcome in place.applied:
+            for name in outcome.site.keywords.get("properties", ()):
+                if name not in value and name in self._text:
+                    member = self._validator.below(outcome.site, "properties", name)
+                    absent.setdefault(name, []).append(member)
+        for name, sites in absent.items():
+            for site in conjuncts(self._validator, sites):
+                if "default" in site.written:
+                    default = site.written["default"]
+                    outcomes = [self._validator.outcome(each, default) for each in sites]
+                    yield name, Place.of(default, outcomes)
+                    break
+
+
+def _text_at(site: Site, *steps: Step) -> str:
+    return str(_at(site, str, *steps))
+
+
+def _at(site: Site, kind: type | tuple[type, ...], *steps: Step) -> Any:
+    try:
+        found = functools.reduce(lambda holder, step: holder[step], steps, site.contents)
+    except (LookupError, TypeError):
+        raise site.node.error(f"{steps[-1]!r} is missing", *steps[:-1]) from None
+    if not isinstance(found, kind):
+        wanted = "a list" if kind is list else "an object" if kind is dict else "a string"
+        raise site.node.error(f"this must be {wanted}", *steps)
+    return found
+
+
+def _rule_at(site: Site, *steps: Step) -> Rule:
+    return steps, _text_at(site, *steps)
+
+
+def invariants(site: Site) -> list[Rule]:
+    count = len(_at(site, list, "x-invariants")) if "x-invariants" in site.written else 0
+    return [_rule_at(site, "x-invariants", index, "rule") for index in range(count)]
+
+
+def broken_invariants(validator: Validator, place: Place, path: str = "") -> set[str]:
+    """The paths of the objects for which an invariant is false or fails."""
+    broken: set[str] = set()
+    for outcome in place.applied if isinstance(place.value, dict) else ():
+        if rules := invariants(outcome.site):
+            evaluation = Evaluation(validator, outcome.site, place, rules)
+            try:
+                if not all(map(evaluation.holds, rules)):
+                    broken.add(path)
+            except RuleError:
+                broken.add(path)
+    for step, member in place.members():
+        if isinstance(member.value, dict | list):
+            broken |= broken_invariants(validator, member, join_pointer(path, step))
+    return broken
+
+
+class Decision:
+    """The x-decision of a root schema."""
+
+    def __init__(self, validator: Validator, root: Site) -> None:
+        self._validator, self.root = validator, root
+        written = _at(root, dict, "x-decision")
+        self.input = self._referenced("input") if "input" in written else root
+        self.output = self._referenced("output")
+        lets = range(len(_at(root, list, "x-decision", "let")) if "let" in written else 0)
+        self.lets = {
+            _text_at(root, "x-decision", "let", n, "name"): self._rule("let", n, "value")
+            for n in lets
+        }
+        self.cases = [
+            (
+                _text_at(root, "x-decision", "cases", n, "id"),
+                self._rule("cases", n, "when") if "when" in case else None,
+                self._then("cases", n, "then"),
+            )
+            for n, case in enumerate(_at(root, list, "x-decision", "cases"))
+        ]
+        if not self.cases or self.cases[-1][1] is not None:
+            raise root.node.error("the last case must have no `when`", "x-decision", "cases")
+        self.rules = list(self.lets.values())
+        for _, when, then in self.cases:
+            self.rules += [*([when] if when else []), *leaves(then)]
+
+    def start(self, value: Json) -> Evaluation:
+        """The variables for `value`, which the input's checks accept."""
+        place = Place.of(value, [self._validator.outcome(self.input, value)])
+        evaluation = Evaluation(self._validator, self.root, place, self.rules)
+        for name, rule in self.lets.items():
+            evaluation.bind(name, rule)
+        return evaluation
+
+    def evaluate(self, value: Json) -> tuple[str, Json]:
+        """The winning case's id and its output, which is finite but otherwise unchecked."""
+        evaluation = self.start(value)
+
+        def build(then: Any) -> Json:
+            if isinstance(then, dict):
+                return {name: build(member) for name, member in then.items()}
+            return evaluation.as_json(evaluation.value(then))
+
+        name, _, then = next(c for c in self.cases if c[1] is None or evaluation.holds(c[1]))
+        output = build(then)
+        if not _is_finite(output):
+            raise RuleError("output")
+        return name, output
+
+    def _rule(self, *steps: Step) -> Rule:
+        return _rule_at(self.root, "x-decision", *steps)
+
+    def _then(self, *steps: Step) -> Any:
+        then = _at(self.root, (str, dict), "x-decision", *steps)
+        if isinstance(then, str):
+            return self._rule(*steps)
+        return {name: self._then(*steps, name) for name in then}
+
+    def _referenced(self, name: str) -> Site:
+        _at(self.root, dict, "x-decision", name)
+        return self._validator.below(self.root, "x-decision", name)
+
+
+def leaves(then: Any) -> list[Rule]:
+    """The rules in a case's `then`."""
+    if isinstance(then, dict):
+        return [rule for member in then.values() for rule in leaves(member)]
+    return [then]
+
+
+def _is_finite(value: Json) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(_is_finite, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, float) or math.isfinite(value)

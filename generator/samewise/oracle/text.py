@@ -1,0 +1,122 @@
+"""Reads a document's bytes as the document semantics say, and writes and compares JSON values."""
+
+import json
+import math
+import re
+from itertools import accumulate
+from json.encoder import encode_basestring
+from typing import Any, NoReturn
+
+from samewise.oracle.assertions import identity
+from samewise.support.json import INT64_MIN, UINT64_MAX, Json, join_pointer
+
+MAX_BYTES = 64 * 1024 * 1024
+MAX_DEPTH = 128
+
+_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?', re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class TextRefused(Exception):
+    """The text is not a document. `keyword` is syntax, limit or range."""
+
+    def __init__(self, keyword: str) -> None:
+        super().__init__(keyword)
+        self.keyword = keyword
+
+
+class Verbatim(str):
+    """Text that `write` copies into a document as it stands, such as a number's spelling."""
+
+
+def read(document: bytes) -> Json:
+    """The value of `document`. Of several faults, the one that is looked for first counts."""
+    if len(document) > MAX_BYTES:
+        raise TextRefused("limit")
+    try:
+        text = document.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise TextRefused("syntax") from None
+    if text.count("[") + text.count("{") > MAX_DEPTH:
+        brackets = re.findall(r"[\[\]{}]", _STRING.sub("", text))
+        if max(accumulate(1 if mark in "[{" else -1 for mark in brackets), default=0) > MAX_DEPTH:
+            raise TextRefused("limit")
+    numbers: list[float] = []
+
+    def number(spelling: str) -> float:
+        numbers.append(read_number(spelling))
+        return numbers[-1]
+
+    try:
+        value: Json = json.loads(text, parse_int=number, parse_float=number, parse_constant=_refuse)
+    except ValueError:
+        raise TextRefused("syntax") from None
+    # Both are judged on the text, so that a member which a duplicate replaces counts too.
+    if "\\u" in text and any(_SURROGATE.search(json.loads(s)) for s in _STRING.findall(text)):
+        raise TextRefused("syntax")
+    if any(map(math.isinf, numbers)):
+        raise TextRefused("range")
+    return value
+
+
+def read_number(spelling: str) -> int | float:
+    """Exact for an integer literal of 64 bits; otherwise the nearest binary64."""
+    exact = len(spelling) < 22 and spelling.lstrip("-").isdigit()
+    return int(spelling) if exact and INT64_MIN <= int(spelling) <= UINT64_MAX else float(spelling)
+
+
+def _refuse(word: str) -> NoReturn:
+    raise ValueError(word)
+
+
+def write(value: Any) -> str:
+    """`value` as compact JSON text."""
+    if isinstance(value, str):
+        if isinstance(value, Verbatim):
+            return value
+        is_whole = value.isascii() or not _SURROGATE.search(value)
+        return encode_basestring(value) if is_whole else json.dumps(value)
+    if isinstance(value, dict):
+        return "{" + ",".join([f"{write(key)}:{write(item)}" for key, item in value.items()]) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(write, value)) + "]"
+    return repr(value) if type(value) in (int, float) else json.dumps(value)
+
+
+def encode(value: Any) -> bytes:
+    """`value` as a document. In verbatim text, U+DC80 to U+DCFF stand for bytes."""
+    return write(value).encode("utf-8", "surrogateescape")
+
+
+def brief(value: Any, width: int = 40) -> str:
+    """`value` as printable JSON text, cut short to fit in a name or a message."""
+    return printable(write(value), width)
+
+
+def printable(text: str, width: int | None = None) -> str:
+    """`text` with control and invisible characters escaped, and its middle cut if it is long."""
+    if width is not None and len(text) > width:
+        text = f"{text[: width * 3 // 4]}…{text[-(width // 4) :]}"
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def difference(expected: Json, actual: Json, pointer: str = "") -> str | None:
+    """Where two values first differ as JSON, in words; None if they are equal."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        for key in (*expected, *(key for key in actual if key not in expected)):
+            place = join_pointer(pointer, key)
+            if key not in actual:
+                return f"{place} is missing; it should be {brief(expected[key])}"
+            if key not in expected:
+                return f"{place} should be absent, and is {brief(actual[key])}"
+            if found := difference(expected[key], actual[key], place):
+                return found
+        return None
+    if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
+        pairs = enumerate(zip(expected, actual, strict=True))
+        return next(filter(None, (difference(a, b, f"{pointer}/{i}") for i, (a, b) in pairs)), None)
+    if identity(expected) == identity(actual):
+        return None
+    return f"{pointer or 'the value'} should be {brief(expected)}, and is {brief(actual)}"

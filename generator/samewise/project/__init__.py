@@ -1,0 +1,1 @@
+"""A user's project: its config, and regenerating, watching and scaffolding it."""

@@ -1,0 +1,78 @@
+"""The files that start a project: a config for the schemas in a folder, or for an example."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from samewise.project.config import first_config
+from samewise.schema.reading import parse, read_source
+from samewise.support.errors import SamewiseError
+from samewise.support.files import Files, read_text
+from samewise.support.resources import TEMPLATES
+from samewise.targets.contract_names import contract_name
+from samewise.targets.text import quoted, render
+from samewise.vendor.lock import LOCK
+
+CONFIG = "samewise.toml"
+_EXAMPLE = "shipment.schema.json"
+_NOT_SOURCES = ("node_modules", "vendor", "venv", "site-packages", "target", "dist", "build")
+
+
+def starting_files(folder: Path, languages: Sequence[str]) -> Files:
+    """By path from `folder`. None of them exists yet."""
+    if config := first_config([folder]):
+        fix = "edit it, or delete it to start again"
+        raise SamewiseError("this project has a config", file=str(config.file), fix=fix)
+    files: Files = {}
+    schemas = [path.relative_to(folder) for path in _schemas(folder)]
+    if not schemas:
+        schemas = [Path("schemas", _EXAMPLE)]
+        files[schemas[0].as_posix()] = read_text(TEMPLATES / "init" / _EXAMPLE)
+    contracts: dict[str, str] = {}
+    for path in schemas:
+        name = contract_name(path)
+        name = contract_name(Path("_".join(path.parts))) if name in contracts else name
+        while name in contracts:
+            name += "_"
+        contracts[name] = quoted(path.as_posix())
+    listed = [quoted(language) for language in languages]
+    return files | {CONFIG: render("init/samewise.toml.j2", contracts=contracts, languages=listed)}
+
+
+def create(folder: Path, files: Files) -> None:
+    """All of the files or none, and never in place of another."""
+    made = []
+    try:
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with (folder / name).open("xb") as file:
+                made.append(folder / name)
+                file.write(text.encode())
+    except BaseException:
+        for path in made:
+            path.unlink()
+        raise
+
+
+def _schemas(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(f for f in folders if f[0] != "." and f not in _NOT_SOURCES)
+        paths = (Path(parent, name) for name in sorted(names) if LOCK not in names)
+        yield from (p for p in paths if p.is_file() and _is_schema(p))
+
+
+def _is_schema(path: Path) -> bool:
+    if path.suffix.lower() not in (".json", ".yaml", ".yml"):
+        return False
+    if path.stem.lower().endswith(".schema"):
+        return True
+    try:
+        value = parse(read_source(path))
+    except SamewiseError:
+        return False
+    if not isinstance(value, dict):
+        return False
+    if "$schema" in value:  # Documents have one too, which names their own schema.
+        return "//json-schema.org/" in str(value["$schema"])
+    is_record = value.get("type") == "object" and isinstance(value.get("properties"), dict)
+    return is_record or "$defs" in value or ("openapi" in value and "components" in value)

@@ -1,0 +1,1 @@
+"""ECMA-262 patterns: one parser, its automata, and a printer for each engine."""

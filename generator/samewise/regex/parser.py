@@ -1,0 +1,202 @@
+"""Parses ECMA-262 pattern syntax with the `u` flag, tolerating what has only one reading."""
+
+import functools
+import re
+
+from samewise.regex import charsets
+from samewise.regex.charsets import Ranges, complement, normalise
+from samewise.regex.tree import (
+    Backreference,
+    Capture,
+    Chars,
+    Edge,
+    Either,
+    Look,
+    Pattern,
+    Repeat,
+    Series,
+    Term,
+    expanded_size,
+    needs_backtracking,
+    trimmed,
+)
+
+MAX_NESTING = 60
+MAX_SIZE = 500_000
+MAX_BACKTRACKING_SIZE = 50_000
+_ENDLESS = 2**26  # No string is longer than the default size limit of a document.
+
+_CLASSES = {"d": charsets.DIGIT, "w": charsets.WORD, "s": charsets.SPACE}
+_CONTROLS = {"f": 12, "n": 10, "r": 13, "t": 9, "v": 11}
+_EDGES = {"^": Edge("start"), "$": Edge("end"), "\\b": Edge("boundary"), "\\B": Edge("inside")}
+_FOREIGN = {"A": "^", "Z": "$", "z": "$", "h": "[ \\t]"}
+_QUANTIFIER = r"(?:([*+?])|\{([0-9]{1,18})(,?)([0-9]{0,18})\})(\??)"
+
+
+class PatternError(ValueError):
+    pass
+
+
+@functools.lru_cache(maxsize=4096)
+def parse(source: str) -> Pattern:
+    # A backreference may come before its group, so a first pass finds both.
+    survey = _Parser(source, None)
+    tree = survey.whole()
+    if survey.references:
+        tree = _Parser(source, survey).whole()
+    if expanded_size(tree) > (MAX_BACKTRACKING_SIZE if needs_backtracking(tree) else MAX_SIZE):
+        raise PatternError("its counted repeats are too large; use minLength and maxLength")
+    return Pattern(source, tree if survey.references else trimmed(tree))
+
+
+class _Parser:
+    def __init__(self, source: str, survey: "_Parser | None") -> None:
+        self.source, self.survey = source, survey
+        self.at = self.depth = 0
+        self.groups: list[str | None] = []
+        self.references: set[str] = set()
+
+    def fail(self, cause: str) -> PatternError:
+        return PatternError(f"{cause}, at character {self.at}")
+
+    def take(self, expression: str) -> re.Match[str] | None:
+        found = re.compile(expression, re.DOTALL).match(self.source, self.at)
+        if found:
+            self.at = found.end()
+        return found
+
+    def whole(self) -> Term:
+        term = self.either()
+        if self.at < len(self.source):
+            raise self.fail("a ) that closes nothing")
+        return term
+
+    def either(self) -> Term:
+        options = [self.series()]
+        while self.take(r"\|"):
+            options.append(self.series())
+        return options[0] if len(options) == 1 else Either(tuple(options))
+
+    def series(self) -> Term:
+        items: list[Term] = []
+        while self.at < len(self.source) and self.source[self.at] not in "|)":
+            edge = self.take(r"\^|\$|\\[bB]")
+            items.append(_EDGES[edge[0]] if edge else self.repeated(self.atom()))
+        return items[0] if len(items) == 1 else Series(tuple(items))
+
+    def repeated(self, item: Term) -> Term:
+        found = self.take(_QUANTIFIER)
+        if not found:
+            return item
+        sign, low, comma, high, lazy = found.groups()
+        if sign:
+            return Repeat(item, int(sign == "+"), 1 if sign == "?" else None, bool(lazy))
+        most = int(high) if high else None if comma else int(low)
+        if most is not None and most < int(low):
+            raise self.fail("a repeat count out of order")
+        return Repeat(item, int(low), None if most is None or most > _ENDLESS else most, bool(lazy))
+
+    def atom(self) -> Term:
+        if self.take(_QUANTIFIER):
+            raise self.fail("nothing to repeat")
+        if self.take(r"\("):
+            return self.group()
+        if self.take(r"\["):
+            return Chars(self.character_class())
+        if self.take(r"\."):
+            return Chars(charsets.DOT)
+        if found := self.take(r"\\([1-9][0-9]{0,8})|\\k<([^>]+)>"):
+            self.references.add(found[1] or found[2])
+            return Backreference(self.number(found[1] or found[2]))
+        return Chars(normalise(_ranges(self.character())))
+
+    def number(self, reference: str) -> int:
+        if self.survey is None:
+            return 0
+        groups = self.survey.groups
+        if groups.count(reference) == 1:
+            return groups.index(reference) + 1
+        if reference.isascii() and reference.isdigit() and int(reference) <= len(groups):
+            return int(reference)
+        raise PatternError(f"the backreference to {reference} has no one group")
+
+    def group(self) -> Term:
+        opening = self.take(r"\?(?::|(<?)([=!])|<((?![0-9])[\w$]+)>)")
+        if not opening and self.take(r"\?"):
+            raise self.fail("ECMA-262 has no such group; spell out flags, as in [Aa]")
+        number = None
+        if not opening or opening[3]:
+            self.groups.append(opening[3] if opening else None)
+            number = len(self.groups)
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise self.fail(f"groups nested deeper than {MAX_NESTING}")
+        item = self.either()
+        self.depth -= 1
+        if not self.take(r"\)"):
+            raise self.fail("a ( that is never closed")
+        if opening and opening[2]:
+            return Look(item, behind=bool(opening[1]), negated=opening[2] == "!")
+        if number and self.survey and number in map(self.number, self.survey.references):
+            return Capture(item, number)
+        return item
+
+    def character_class(self) -> Ranges:
+        negated = self.take(r"\^")
+        ranges: list[tuple[int, int]] = []
+        while not self.take(r"\]"):
+            low = self.character()
+            if not self.take(r"-(?!\])"):
+                ranges += _ranges(low)
+                continue
+            high = self.character()
+            if not (isinstance(low, int) and isinstance(high, int)):
+                ranges += (*_ranges(low), *_ranges(ord("-")), *_ranges(high))
+            elif low <= high:
+                ranges.append((low, high))
+            else:
+                raise self.fail("a character range out of order")
+        return complement(normalise(ranges)) if negated else normalise(ranges)
+
+    def character(self) -> int | Ranges:
+        """One code point, or the set that a class escape stands for."""
+        found = self.take(r"\\?.")
+        if not found or found[0] == "\\":
+            raise self.fail("the pattern ends too soon")
+        letter = found[0][-1]
+        if len(found[0]) == 1 or not (letter.isascii() and letter.isalnum()):
+            return ord(letter)
+        if letter.lower() in "dwsp":
+            ranges = _CLASSES.get(letter.lower()) or self.unicode_property()
+            return ranges if letter.islower() else complement(ranges)
+        if letter in _CONTROLS or letter == "b":
+            return _CONTROLS.get(letter, 8)
+        if letter == "0" and not self.take(r"(?=[0-9])"):
+            return 0
+        if letter == "c" and (found := self.take("[A-Za-z]")):
+            return ord(found[0]) % 32
+        if letter == "x" and (found := self.take("[0-9A-Fa-f]{2}")):
+            return int(found[0], 16)
+        if letter == "u":
+            return self.unicode_escape()
+        hint = f"; write {_FOREIGN[letter]}" if letter in _FOREIGN else ""
+        raise self.fail(f"\\{letter} means nothing in ECMA-262{hint}")
+
+    def unicode_escape(self) -> int:
+        if pair := self.take(r"(?i:(d[89ab][0-9a-f]{2}))\\u(?i:(d[c-f][0-9a-f]{2}))"):
+            return 0x10000 + (int(pair[1], 16) - 0xD800 << 10) + int(pair[2], 16) - 0xDC00
+        found = self.take(r"([0-9A-Fa-f]{4})|\{([0-9A-Fa-f]+)\}")
+        if not found or int(found[1] or found[2], 16) > charsets.LAST:
+            raise self.fail("a malformed \\u escape")
+        return int(found[1] or found[2], 16)
+
+    def unicode_property(self) -> Ranges:
+        found = self.take(r"\{([A-Za-z0-9_=]+)\}")
+        ranges = charsets.unicode_property(found[1]) if found else None
+        if ranges is None:
+            raise self.fail("an unknown Unicode property")
+        return ranges
+
+
+def _ranges(item: int | Ranges) -> Ranges:
+    return ((item, item),) if isinstance(item, int) else item

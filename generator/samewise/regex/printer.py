@@ -1,0 +1,114 @@
+"""Writes a parsed pattern in the syntax of one regex engine."""
+
+import functools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, assert_never
+
+from samewise.regex import charsets
+from samewise.regex.charsets import Ranges
+from samewise.regex.tree import (
+    Backreference,
+    Capture,
+    Chars,
+    Edge,
+    Either,
+    Look,
+    Pattern,
+    Repeat,
+    Series,
+    Term,
+    walk,
+)
+
+ASCII_CLASSES: Mapping[Ranges, str] = {charsets.DIGIT: "\\d", charsets.WORD: "\\w"}
+_CONTROLS = {9: "\\t", 10: "\\n", 13: "\\r"}
+_SIGNS = {(0, None): "*", (1, None): "+", (0, 1): "?"}
+
+
+@dataclass(frozen=True, slots=True)
+class Engine:
+    code_point: Callable[[int], str]
+    edges: Mapping[str, str]
+    classes: Mapping[Ranges, str]
+    """The shorthands that mean exactly these sets in this engine."""
+    unsafe: str
+    """Printable characters to write by number, as the surrounding literal cannot hold them."""
+
+
+ECMASCRIPT = Engine(
+    code_point=lambda code: f"\\x{code:02x}" if code < 256 else f"\\u{{{code:x}}}",
+    edges={"start": "^", "end": "$", "boundary": "\\b", "inside": "\\B"},
+    classes={
+        **ASCII_CLASSES,
+        charsets.DOT: ".",
+        charsets.SPACE: "\\s",
+        charsets.complement(charsets.SPACE): "\\S",
+    },
+    unsafe="",
+)
+
+
+def spell(pattern: Term, engine: Engine) -> str:
+    # Groups that no backreference reads are gone, so the rest are numbered afresh.
+    groups = [term.number for term in walk(pattern) if isinstance(term, Capture)]
+
+    def text(term: Term) -> str:
+        match term:
+            case Chars(ranges):
+                return _chars(ranges, engine)
+            case Edge(kind):
+                return engine.edges[kind]
+            case Series(items):
+                return "".join(
+                    f"(?:{text(i)})" if isinstance(i, Either) else text(i) for i in items
+                )
+            case Either(items):
+                return "|".join(map(text, items))
+            case Repeat(item, least, most, lazy):
+                body = text(item) if isinstance(item, Chars | Capture) else f"(?:{text(item)})"
+                count = str(least) if least == most else f"{least},{'' if most is None else most}"
+                return body + _SIGNS.get((least, most), f"{{{count}}}") + "?" * lazy
+            case Capture(item):
+                return f"({text(item)})"
+            case Backreference(number):
+                return f"(?:\\{groups.index(number) + 1})"
+            case Look(item, behind, negated):
+                return f"(?{'<' * behind}{'!' if negated else '='}{text(item)})"
+            case _:
+                assert_never(term)
+
+    return text(pattern)
+
+
+def _chars(ranges: Ranges, engine: Engine) -> str:
+    def one(code: int, special: str) -> str:
+        if not 32 <= code < 127 or chr(code) in engine.unsafe:
+            return _CONTROLS.get(code) or engine.code_point(code)
+        return "\\" * (chr(code) in special) + chr(code)
+
+    if ranges in engine.classes:
+        return engine.classes[ranges]
+    if len(ranges) == 1 and ranges[0][0] == ranges[0][1]:
+        return one(ranges[0][0], "^$\\.*+?()[]{}|/")
+    others = charsets.complement(ranges)
+    if not ranges or not others:
+        return "[\\s\\S]" if ranges else "[^\\s\\S]"
+    negated = ranges[-1][1] == charsets.LAST
+    spans = (
+        one(low, "\\[]^-/") + "-" * (high > low + 1) + one(high, "\\[]^-/") * (high > low)
+        for low, high in (others if negated else ranges)
+    )
+    return f"[{'^' * negated}{''.join(spans)}]"
+
+
+@functools.lru_cache(maxsize=1024)
+def _compiled(pattern: Pattern) -> Any:
+    import regress
+
+    return regress.Regex(spell(pattern.tree, ECMASCRIPT), "u")
+
+
+def matches(pattern: Pattern, text: str) -> bool:
+    """Whether a name that the schema itself spells out matches."""
+    return _compiled(pattern).find(text) is not None

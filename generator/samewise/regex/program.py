@@ -1,0 +1,120 @@
+"""Compiles a pattern for the small backtracking matcher that some runtimes carry."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import assert_never
+
+from samewise.regex.charsets import Ranges
+from samewise.regex.tree import (
+    Backreference,
+    Capture,
+    Chars,
+    Edge,
+    Either,
+    Look,
+    Repeat,
+    Series,
+    Term,
+    walk,
+)
+
+
+class Op(IntEnum):
+    """The runtimes' matchers number their instructions the same way."""
+
+    MATCH = 0
+    CHAR = 1  # set, step: the next (1) or previous (-1) character is in the set
+    SPLIT = 2  # first, second: try one, then the other
+    JUMP = 3  # to
+    EDGE = 4  # start, end, boundary or inside, as 0 to 3
+    LOOK = 5  # negated, next: the program that follows must (not) match here
+    SAVE = 6  # slot, keep: store the position in the slot (1), or unset the slot (0)
+    SAME = 7  # slot, step: the text between this slot and the next comes again
+    MOVED = 8  # slot: the position is not the one stored
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    code: tuple[int, ...]
+    """Three numbers to an instruction."""
+    sets: tuple[Ranges, ...]
+    slots: int
+    """With no slots, the matcher visits each instruction once for each position."""
+
+
+def compile_program(pattern: Term) -> Program:
+    code: list[list[int]] = []
+    sets: dict[Ranges, int] = {}
+    groups = [term.number for term in walk(pattern) if isinstance(term, Capture)]
+    slots = 2 * len(groups)
+
+    def add(op: Op, a: int = 0, b: int = 0) -> list[int]:
+        code.append([int(op), a, b])
+        return code[-1]
+
+    def emit(term: Term, step: int) -> None:
+        match term:
+            case Chars(ranges):
+                add(Op.CHAR, sets.setdefault(ranges, len(sets)), step)
+            case Edge(kind):
+                add(Op.EDGE, ("start", "end", "boundary", "inside").index(kind))
+            case Series(items):
+                for item in items[::step]:
+                    emit(item, step)
+            case Either(items):
+                jumps = []
+                for item in items[:-1]:
+                    split = add(Op.SPLIT, len(code) + 1)
+                    emit(item, step)
+                    jumps.append(add(Op.JUMP))
+                    split[2] = len(code)
+                emit(items[-1], step)
+                for jump in jumps:
+                    jump[1] = len(code)
+            case Repeat():
+                repeat(term, step)
+            case Capture(item, number):
+                first = 2 * groups.index(number)
+                add(Op.SAVE, first + (step < 0), 1)
+                emit(item, step)
+                add(Op.SAVE, first + (step > 0), 1)
+            case Backreference(number):
+                add(Op.SAME, 2 * groups.index(number), step)
+            case Look(item, behind, negated):
+                look = add(Op.LOOK, int(negated))
+                emit(item, -1 if behind else 1)
+                add(Op.MATCH)
+                look[2] = len(code)
+            case _:
+                assert_never(term)
+
+    def repeat(term: Repeat, step: int) -> None:
+        nonlocal slots
+
+        def once() -> None:
+            for inner in walk(term.item):  # Each round starts with its groups unset.
+                if isinstance(inner, Capture):
+                    add(Op.SAVE, 2 * groups.index(inner.number), 0)
+                    add(Op.SAVE, 2 * groups.index(inner.number) + 1, 0)
+            emit(term.item, step)
+
+        for _ in range(term.least):
+            once()
+        mark, slots = slots, slots + bool(groups)
+        starts = []
+        for _ in range(1 if term.most is None else term.most - term.least):
+            starts.append(len(code))
+            add(Op.SPLIT)
+            if groups:  # An optional round that consumes nothing fails.
+                add(Op.SAVE, mark, 1)
+            once()
+            if groups:
+                add(Op.MOVED, mark)
+        if term.most is None:
+            add(Op.JUMP, starts[0])
+        for start in starts:
+            code[start][1:] = [len(code), start + 1] if term.lazy else [start + 1, len(code)]
+
+    emit(pattern, 1)
+    add(Op.MATCH)
+    return Program(tuple(number for row in code for number in row), tuple(sets), slots)

@@ -1,0 +1,106 @@
+"""The parsed form of a pattern."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from samewise.regex.charsets import Ranges
+
+
+@dataclass(frozen=True, slots=True)
+class Chars:
+    ranges: Ranges
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    kind: Literal["start", "end", "boundary", "inside"]
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    items: tuple[Term, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Either:
+    items: tuple[Term, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Repeat:
+    item: Term
+    least: int
+    most: int | None
+    lazy: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Capture:
+    """A group that a backreference reads. Other groups leave no trace in the tree."""
+
+    item: Term
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class Backreference:
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    item: Term
+    behind: bool
+    negated: bool
+
+
+Term = Chars | Edge | Series | Either | Repeat | Capture | Backreference | Look
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    source: str
+    tree: Term = field(compare=False)
+
+
+def children(term: Term) -> tuple[Term, ...]:
+    match term:
+        case Series(items) | Either(items):
+            return items
+        case Repeat(item) | Capture(item) | Look(item):
+            return (item,)
+        case _:
+            return ()
+
+
+def walk(term: Term) -> Iterator[Term]:
+    yield term
+    for child in children(term):
+        yield from walk(child)
+
+
+def expanded_size(term: Term) -> int:
+    """How many terms there are once counted repeats are written out."""
+    times = max(term.most or 0, term.least + 1) if isinstance(term, Repeat) else 1
+    return times * (1 + sum(map(expanded_size, children(term))))
+
+
+def trimmed(term: Term) -> Term:
+    """A pattern that is found in the same texts, less what is optional at an unanchored end.
+
+    A backtracking search for `.*x` takes quadratic time, and one for `x` does not.
+    """
+    items: list[Term] = list(term.items) if isinstance(term, Series) else [term]
+    for end in (0, -1):
+        while items and isinstance(last := items[end], Repeat) and not last.least:
+            del items[end]
+        if items and isinstance(last := items[end], Repeat):
+            items[end] = last.item if last.least == 1 else Repeat(last.item, last.least, last.least)
+    return items[0] if len(items) == 1 else Series(tuple(items))
+
+
+def needs_backtracking(term: Term) -> bool:
+    return any(isinstance(inner, Look | Backreference) for inner in walk(term))

@@ -1,1 +1,0 @@
-"""Rules: from CEL text to a typed tree that any language can spell."""

@@ -1,0 +1,47 @@
+"""Finds the subschemas written inside a schema."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from samewise.schema.dialects import Dialect
+
+DEFINITIONS = ("$defs", "definitions")
+COMPONENTS = ("components", "schemas")
+REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
+BY_NAME = ("properties", "patternProperties", "dependentSchemas", "dependencies")
+"""The keywords that hold a subschema under each of their keys."""
+DIRECT = frozenset(
+    {
+        *("allOf", "anyOf", "oneOf", "not", "if", "then", "else"),
+        *("prefixItems", "items", "additionalItems", "contains", "unevaluatedItems"),
+        *("additionalProperties", "propertyNames", "unevaluatedProperties"),
+    }
+)
+"""The keywords that hold one subschema, or a list of them."""
+
+Steps = tuple[str | int, ...]
+
+
+def held_by(keyword: str, argument: Any) -> list[tuple[Steps, Any]]:
+    """The subschemas in one keyword's argument, each with the steps from the keyword's schema."""
+    found: list[tuple[Steps, Any]] = []
+    if keyword in DIRECT and isinstance(argument, list):
+        found = [((keyword, index), child) for index, child in enumerate(argument)]
+    elif keyword in DIRECT:
+        found = [((keyword,), argument)]
+    elif (keyword in BY_NAME or keyword in DEFINITIONS) and isinstance(argument, dict):
+        found = [((keyword, name), child) for name, child in argument.items()]
+    return [(steps, child) for steps, child in found if isinstance(child, dict | bool)]
+
+
+def subschemas(schema: Any, dialect: Dialect) -> Iterator[tuple[Steps, dict[str, Any]]]:
+    """Each object subschema directly inside `schema`, with the steps that lead to it."""
+    if not isinstance(schema, dict):
+        return
+    for keyword, value in schema.items():
+        found: list[tuple[Steps, Any]] = []
+        if keyword in DEFINITIONS or keyword in dialect.keywords:
+            found = held_by(keyword, value)
+        elif keyword == COMPONENTS[0] and dialect.openapi and "openapi" in schema:
+            found = [((*COMPONENTS, name), child) for name, child in value["schemas"].items()]
+        yield from ((steps, child) for steps, child in found if isinstance(child, dict))

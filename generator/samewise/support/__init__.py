@@ -1,0 +1,1 @@
+"""What every layer uses: errors, JSON values, files, graphs and identifiers."""

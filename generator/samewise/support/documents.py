@@ -1,0 +1,77 @@
+"""Splits the files that users name into documents: JSON, JSON Lines or standard input."""
+
+import itertools
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from samewise.support.errors import SamewiseError
+
+MAX_BYTES = 64 * 1024 * 1024
+_LINE_SUFFIXES = (".jsonl", ".ndjson")
+_BLANK = b" \t\r\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    file: str
+    line: int | None
+    """None for a whole file."""
+    data: bytes
+    """Cut short just past the size limit, for which the decoder will refuse it."""
+
+    @property
+    def place(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+def read_documents(path: Path, *, lines: bool = False) -> Iterator[Document]:
+    """A file is JSON Lines by its extension or by `lines`. Standard input, `-`, shows by itself."""
+    if str(path) == "-":
+        yield from _split("<stdin>", sys.stdin.buffer, True if lines else None)
+        return
+    try:
+        with path.open("rb") as file:
+            yield from _split(str(path), file, lines or path.suffix.lower() in _LINE_SUFFIXES)
+    except OSError as error:
+        raise SamewiseError(f"cannot read the file: {error.strerror}", file=str(path)) from None
+
+
+def _split(name: str, stream: BinaryIO, lines: bool | None) -> Iterator[Document]:
+    rows: Iterator[tuple[int, bytes]] = enumerate(_rows(stream), 1)
+    head = b""
+    if lines is None:
+        # A document that spans lines never has a whole value on its first.
+        number, head = next(((n, row) for n, row in rows if not _is_blank(row)), (1, b""))
+        lines, rows = _is_json(head), itertools.chain([(number, head)], rows)
+    if not lines:
+        yield Document(name, None, head + stream.read(max(MAX_BYTES + 1 - len(head), 0)))
+        return
+    documents = (Document(name, number, row) for number, row in rows if not _is_blank(row))
+    first = next(documents, None)
+    if first is None:
+        raise SamewiseError("it holds no document", file=name)
+    yield first
+    yield from documents
+
+
+def _rows(stream: BinaryIO) -> Iterator[bytes]:
+    while row := stream.readline(MAX_BYTES + 3):
+        yield row if len(row) <= MAX_BYTES else row.removesuffix(b"\n").removesuffix(b"\r")
+        while row and not row.endswith(b"\n"):  # The rest of a line that is past the limit.
+            row = stream.readline(MAX_BYTES)
+
+
+def _is_blank(row: bytes) -> bool:
+    return not row.removeprefix(b"\xef\xbb\xbf").strip(_BLANK)
+
+
+def _is_json(row: bytes) -> bool:
+    try:
+        json.loads(row)
+    except (ValueError, RecursionError):
+        return False
+    return True

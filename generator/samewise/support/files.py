@@ -1,0 +1,69 @@
+"""Reads text files, and brings a folder of them up to date."""
+
+import difflib
+from dataclasses import dataclass
+from pathlib import Path
+
+from samewise.support import atomic_write
+from samewise.support.errors import SamewiseError
+
+Files = dict[str, str]
+"""Text by file name, such as a generated package."""
+
+
+def read_text(path: Path, limit: int | None = None) -> str:
+    """A UTF-8 file's text, less any byte order mark."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(-1 if limit is None else limit + 1)
+        if limit is not None and len(data) > limit:
+            raise SamewiseError(f"larger than the limit of {limit >> 20} MiB", file=str(path))
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise SamewiseError(f"cannot read the file: {error.strerror}", file=str(path)) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise SamewiseError(
+            "not UTF-8", file=str(path), line=line, fix="save it as UTF-8"
+        ) from None
+
+
+def read_written(path: Path) -> str:
+    """A file that we may have written, whatever a checkout or an editor made of its line ends."""
+    is_plain = path.is_file() and not path.is_symlink()
+    return path.read_text("utf-8-sig", "replace") if is_plain else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """The step from the files that a folder has to those that it should have."""
+
+    folder: Path
+    old: Files
+    """The generated files that the folder has now."""
+    new: Files
+
+    @property
+    def is_needed(self) -> bool:
+        return self.old != self.new
+
+    def diff(self) -> str:
+        lines: list[str] = []
+        for name in sorted({*self.old, *self.new}):
+            old, new = (files.get(name, "").splitlines(True) for files in (self.old, self.new))
+            path = (self.folder / name).as_posix()
+            lines += difflib.unified_diff(old, new, path, f"{path} (regenerated)")
+        return "".join(line if line.endswith("\n") else f"{line}\n" for line in lines)
+
+    def apply(self) -> None:
+        edits: dict[str, bytes | None] = dict.fromkeys(sorted(self.old.keys() - self.new.keys()))
+        edits |= {n: text.encode() for n, text in self.new.items() if self.old.get(n) != text}
+        try:
+            atomic_write.commit(self.folder, edits)
+        except OSError as error:
+            # copytree reports a list of (source, copy, reason).
+            cause = f"cannot write the package: {error.strerror or error.args[0][0][-1]}"
+            fix = "it needs free space and a writable parent folder; nothing is half written"
+            raise SamewiseError(cause, file=str(self.folder), fix=fix) from None
+        if not self.new and not self.folder.is_symlink() and not any(self.folder.iterdir()):
+            self.folder.rmdir()

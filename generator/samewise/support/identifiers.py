@@ -1,0 +1,122 @@
+"""Turns any text into the words of an identifier, and keeps identifiers apart."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+_SYMBOLS = {
+    "+": "plus",
+    "-": "minus",
+    "*": "star",
+    "/": "slash",
+    "\\": "backslash",
+    ".": "dot",
+    ",": "comma",
+    ":": "colon",
+    ";": "semicolon",
+    "=": "equal",
+    "<": "less",
+    ">": "greater",
+    "!": "not",
+    "?": "question",
+    "&": "and",
+    "|": "or",
+    "#": "hash",
+    "@": "at",
+    "$": "dollar",
+    "%": "percent",
+    "^": "caret",
+    "~": "tilde",
+    "_": "underscore",
+    " ": "space",
+}
+_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+
+def _spelled(character: str) -> str:
+    """The character as an identifier can hold it in every language, or a space."""
+    plain = unicodedata.ucd_3_2_0.normalize("NFKD", character)
+    if plain[0].isascii():
+        return re.sub("[^A-Za-z0-9]", "", plain) or " "
+    # An old Unicode version, which every toolchain knows. Letters whose cases do not pair up
+    # one to one would change length or category when a name is re-cased.
+    forms = {character, character.lower(), character.upper()}
+    stable = all(
+        len(form) == 1
+        and unicodedata.ucd_3_2_0.category(form) in ("Lu", "Ll", "Lo", "Lm")
+        and unicodedata.normalize("NFKC", form) == form
+        and form.isidentifier()
+        for form in forms
+    )
+    return character if stable else " "
+
+
+@functools.lru_cache(maxsize=65536)
+def words(text: str) -> tuple[str, ...]:
+    """At least one word. Text with no letter or digit is spelled out."""
+    if found := _BOUNDARY.sub(" ", "".join(map(_spelled, text[:200]))).split():
+        return tuple(found)
+    return tuple(_SYMBOLS.get(c, f"u{ord(c):04x}") for c in text[:8]) or ("empty",)
+
+
+def spelled_out(text: str) -> str:
+    """The text with its symbols as words, for when they are all that tells two names apart."""
+    inner = r"(?<=[^\W_])[-_ ](?=[^\W_])"
+    return "".join(
+        f" {_SYMBOLS[c]} " if c in _SYMBOLS and c != " " else c for c in re.sub(inner, " ", text)
+    )
+
+
+def pascal(text: str) -> str:
+    found = words(text)
+    shouting = text.isupper() and (len(found) > 1 or len(text) > 4)
+    return "".join(w[0].upper() + (w[1:].lower() if shouting else w[1:]) for w in found)
+
+
+def camel(text: str) -> str:
+    first, *others = words(text)
+    return first.lower() + "".join(map(pascal, others))
+
+
+def snake(text: str) -> str:
+    return "_".join(word.lower() for word in words(text))
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def exported(name: str, prefix: str = "X") -> str:
+    """The name, or with a prefix where it does not start with a capital."""
+    return name if unicodedata.category(name[0]) == "Lu" else prefix + name
+
+
+class Namespace:
+    """Hands out each name once."""
+
+    def __init__(self, reserved: Iterable[str] = (), separator: str = "") -> None:
+        self.taken = set(reserved)
+        self.separator = separator
+        self._counts: dict[str, int] = {}
+
+    def claim(self, *wishes: str) -> str:
+        """The first free wish, or else the last one with a number."""
+        name = next((wish for wish in wishes if wish not in self.taken), wishes[-1])
+        while name in self.taken:
+            count = self._counts[wishes[-1]] = self._counts.get(wishes[-1], 1) + 1
+            name = f"{wishes[-1]}{self.separator}{count}"
+        self.taken.add(name)
+        return name
+
+    def claim_all(self, wanted: Sequence[tuple[str, Sequence[str]]]) -> list[str]:
+        """Names for (text, wishes) pairs. Their order has no say in who gets what."""
+
+        def rank(index: int) -> tuple[bool, int, str]:
+            text, wishes = wanted[index]
+            return text != wishes[0], sum(not c.isalnum() for c in text), text.swapcase()
+
+        order = sorted(range(len(wanted)), key=rank)
+        names = {i: self.claim(wanted[i][1][0]) for i in order if wanted[i][1][0] not in self.taken}
+        names |= {i: self.claim(*wanted[i][1]) for i in order if i not in names}
+        return [names[index] for index in range(len(wanted))]

@@ -1,0 +1,3 @@
+"""The version of samewise."""
+
+VERSION = "0.1.0"

@@ -1,0 +1,42 @@
+"""Builds generated Go packages into a port."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from samewise.support.files import Files
+from samewise.targets.text import quoted, render
+from samewise.targets.toolchains import find_tool, run_tool, write_files
+
+MODULE = "module port\n\ngo 1.22\n"
+OFFLINE = {"GOFLAGS": "-buildvcs=false", "GOPROXY": "off", "GOTOOLCHAIN": "local", "GOWORK": "off"}
+
+
+def missing_tools() -> str | None:
+    return (
+        None
+        if find_tool("go")
+        else "install Go 1.22 or later (https://go.dev/dl), so that `go` is on PATH"
+    )
+
+
+def build(packages: Mapping[str, Files], unsupported: Mapping[str, str], folder: Path) -> list[str]:
+    for name, files in packages.items():
+        write_files(folder / "contracts" / name, files)
+    contracts = {name: "\nfunc Decide(" in files["codec.go"] for name, files in packages.items()}
+    reasons = {name: quoted(why) for name, why in unsupported.items()}
+    write_files(
+        folder,
+        {
+            "go.mod": MODULE,
+            "main.go": render("go/port.go.j2", contracts=contracts, unsupported=reasons),
+        },
+    )
+    # Paths are trimmed so that Go's cache serves the same package from any folder.
+    # Optimising doubles the build, which is most of a run over many contracts.
+    unoptimised = ["-gcflags=port/...=-N -l -dwarf=false"] if len(packages) > 8 else []
+    run_tool(
+        ["go", "build", "-trimpath", "-ldflags=-s -w", *unoptimised, "-o", "port.exe", "."],
+        folder,
+        OFFLINE,
+    )
+    return [str(folder / "port.exe")]

@@ -1,0 +1,30 @@
+"""The languages: each folder beside this file holds one, and names it in `TARGET`."""
+
+import importlib
+import pkgutil
+from pathlib import Path
+
+from samewise.support.errors import SamewiseError
+from samewise.targets.target import Target
+
+
+def _discovered() -> list[Target]:
+    folders = (m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg)
+    found = (importlib.import_module(f"samewise.targets.{name}").TARGET for name in folders)
+    return sorted(found, key=lambda target: target.order)
+
+
+TARGETS = {target.name: target for target in _discovered()}
+_DEFAULTS = [target for target in TARGETS.values() if target.default]
+
+DEFAULT_LANGUAGES = tuple(target.name for target in _DEFAULTS)
+DEFAULT_TITLES = f"{', '.join(t.title for t in _DEFAULTS[:-1])} and {_DEFAULTS[-1].title}"
+RESERVED_TYPES = frozenset(word for target in _DEFAULTS for word in target.reserved_types)
+RESERVED_PACKAGES = frozenset(word for target in _DEFAULTS for word in target.reserved_packages)
+IN_PROCESS = next(target for target in TARGETS.values() if target.in_process)
+
+
+def target(language: str) -> Target:
+    if language not in TARGETS:
+        raise SamewiseError(f"unknown language {language!r}", fix=f"use {', '.join(TARGETS)}")
+    return TARGETS[language]

@@ -1,0 +1,29 @@
+"""Renames, for one language alone, the types and package that its reserved words forbid."""
+
+from dataclasses import replace
+
+from samewise.ir.contract import Contract
+from samewise.ir.shapes import Entry
+from samewise.support.identifiers import Namespace
+from samewise.targets.target import Target
+
+
+def as_named_in(target: Target, contract: Contract, package: str) -> Contract:
+    """A reserved name gains `_`: `Box` is `Box_`."""
+    names = {d.name for d in contract.types.values()} | {e.name for e in contract.entries}
+    space = Namespace(names | target.reserved_types)
+    new = {name: space.claim(f"{name}_") for name in sorted(names & target.reserved_types)}
+
+    def entry(old: Entry) -> Entry:
+        return replace(old, name=new.get(old.name, old.name))
+
+    decision = contract.decision
+    if decision:
+        decision = replace(decision, input=entry(decision.input), output=entry(decision.output))
+    return replace(
+        contract,
+        name=f"{package}_" if package in target.reserved_packages else package,
+        types={i: replace(d, name=new.get(d.name, d.name)) for i, d in contract.types.items()},
+        entries=tuple(map(entry, contract.entries)),
+        decision=decision,
+    )

@@ -1,0 +1,40 @@
+"""Finds and runs the compilers that ports are built with."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from samewise.support.errors import SamewiseError
+from samewise.support.files import Files
+from samewise.support.resources import DATA
+
+
+def find_tool(name: str) -> str | None:
+    """On PATH, or in node_modules/.bin of the working folder, one above it, or the checkout."""
+    folders = (str(f / "node_modules" / ".bin") for f in (Path.cwd(), *Path.cwd().parents, DATA))
+    found = shutil.which(name) or shutil.which(name, path=os.pathsep.join(folders))
+    return found and os.path.abspath(found)
+
+
+def run_tool(command: Sequence[str], folder: Path, env: Mapping[str, str] | None = None) -> None:
+    done = subprocess.run(
+        [find_tool(command[0]) or command[0], *command[1:]],
+        cwd=folder,
+        env={**os.environ, **(env or {})},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if done.returncode:
+        raise SamewiseError(f"`{' '.join(command)}` failed:\n{done.stdout[:4000].rstrip()}")
+
+
+def write_files(folder: Path, files: Files) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / name).write_bytes(text.encode())

@@ -1,0 +1,106 @@
+"""Seeded random edits of random schemas: no document contradicts what `diff` says of one."""
+
+import copy
+import itertools
+import json
+import os
+
+from random_schemas import Maker
+from samewise.conformance.derive.sampler import Sampler
+from samewise.conformance.derive.walk import Walk
+from samewise.diff.compare import compare
+from samewise.diff.proof.graph import matches
+from samewise.diff.proof.pattern_inclusion import candidate
+from samewise.oracle.contract import Oracle
+from samewise.oracle.expectations import Accepted
+from samewise.oracle.fields import Undetermined
+from samewise.oracle.paths import paths, put
+from samewise.oracle.text import encode
+from samewise.schema.settings import ContractSpec
+from samewise.support.errors import SamewiseError
+from samewise.support.recursion import deep
+from toolkit import write_json
+
+ROUNDS = int(os.environ.get("SAMEWISE_DIFF_ROUNDS", "30"))
+ANNOTATIONS = {"default", "description", "title", "deprecated", "const", "enum"}
+SWAPS = {"anyOf": "oneOf", "oneOf": "anyOf", "allOf": "anyOf", "then": "else", "minimum": "maximum"}
+
+
+def edited(maker, schema):
+    pick = maker.random.choice
+    spots = [
+        (p, v)
+        for p, v in paths(schema)
+        if p
+        and p != ("$defs",)
+        and p[-1] not in ANNOTATIONS - {"const", "enum"}
+        and ANNOTATIONS.isdisjoint(p[:-1])
+    ]
+    path, value = pick(spots or [(("type",), None)])
+    if path[-1] in SWAPS and pick([True, False]):
+        return put(put(schema, path), (*path[:-1], SWAPS[path[-1]]), value)
+    if isinstance(value, dict):
+        fresh = maker.body(1, len(maker.names))
+        choices = [fresh, value | fresh, {"allOf": [value, fresh]}, {"anyOf": [fresh, value]}]
+        return put(schema, path, pick(choices))
+    if type(value) in (int, float):
+        return put(schema, path, value + pick([1, -1]))
+    if isinstance(value, list) and pick([True, False]):
+        return put(schema, path, value[::-1])
+    return put(schema, path)
+
+
+@deep
+def contradictions(seed, folder):
+    """None if the edit did not leave a schema that compiles."""
+    maker = Maker(seed)
+    old = maker.root()
+    new = edited(maker, copy.deepcopy(old))
+    specs = [
+        ContractSpec("it", (write_json(folder / f"{n}.json", s),)) for n, s in enumerate((old, new))
+    ]
+    try:
+        changes = compare(*specs)
+    except SamewiseError:
+        return None
+    oracles = [Oracle.of(spec) for spec in specs]
+
+    def finding(document):
+        try:
+            answers = [oracle.expect(document) for oracle in oracles]
+        except Undetermined:
+            return None
+        verdicts = tuple(isinstance(answer.roundtrip, Accepted) for answer in answers)
+        return {(True, False): "refuses", (False, True): "admits"}.get(verdicts)
+
+    own = [change for change in changes if not change.definition]
+    wrong = [c for c in own if c.witness and finding(encode(c.witness.value)) != c.kind]
+    said = {
+        "refuses" if c.id.endswith(("narrowed", "forbidden")) else "admits"
+        for c in own
+        if c.kind in ("refuses", "admits", "unproven")
+    }
+    documents = [json.dumps(maker.document(old, old)).encode() for _ in range(30)]
+    for oracle in oracles:
+        documents += (encode(d.value) for d in Walk(Sampler(oracle.validator)).drafts(oracle.root))
+    found = {finding(document): document for document in dict.fromkeys(documents)}
+    wrong += [(kind, found[kind]) for kind in found.keys() - {None} - said]
+    return wrong, bool(found.keys() - {None})
+
+
+def test_no_document_contradicts_the_report(tmp_path):
+    results = {seed: contradictions(seed, tmp_path) for seed in range(ROUNDS)}
+    compared = {seed: result for seed, result in results.items() if result}
+    assert {seed: wrong for seed, (wrong, _) in compared.items() if wrong} == {}
+    # The edits have to be ones that documents can tell, or this would check nothing.
+    assert sum(is_told for _, is_told in compared.values()) >= ROUNDS // 10
+
+
+def test_patterns_are_compared_as_the_regex_engine_reads_them():
+    patterns = ["^a+$", "^a*b?$", "a", "^$", "b$", "^(ab|a)*$", "^.{2}$", r"^\w*$", "[^a]", "^a|b$"]
+    texts = ["".join(t) for n in range(5) for t in itertools.product("ab\n😀", repeat=n)]
+    for first, second in itertools.product(patterns, repeat=2):
+        telling = [t for t in texts if matches(first, t) and not matches(second, t)]
+        found = candidate((first,), (second,))
+        assert (found is None) == (not telling), (first, second)
+        assert found is None or (matches(first, found) and not matches(second, found))

@@ -1,0 +1,51 @@
+"""Runs the guides: each `console` block's commands, with the files that a `title` names."""
+
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from toolkit import ROOT, require, run, succeed
+
+BLOCK = re.compile(r'^```(?:console|\w+ title="(.+?)")\n(.*?)^```', re.MULTILINE | re.DOTALL)
+AUTHOR = {f"GIT_{who}_{what}": "t" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
+
+
+@pytest.mark.parametrize("page", ["regenerate", "check-ports", "vendor", "diff", "config"])
+def test_a_guide_does_what_it_shows(cli, page):
+    if page == "regenerate":
+        require("go")
+    if page == "config":
+        cli("init")
+    env = AUTHOR | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    commands = 0
+    for file, text in BLOCK.findall((ROOT / "docs" / f"{page}.md").read_text("utf-8")):
+        if file:
+            Path(file).parent.mkdir(parents=True, exist_ok=True)
+            Path(file).write_text(text)
+        for session in [] if file else re.split(r"(?m)^\$ ", text)[1:]:
+            line, *shown = session.splitlines()
+            command, _, status = line.partition("  # exits ")
+            if command.startswith("samewise "):
+                done = cli(*shlex.split(command)[1:])
+                ended, printed = done.status, done.out + done.err
+            else:
+                done = run("sh", "-c", command, env=env)
+                ended, printed = done.status, done.out + done.err
+            assert ended == int(status or 0), f"{command}\n{printed}"
+            assert set(shown) <= set(printed.splitlines()), printed
+            commands += 1
+    assert commands
+
+
+def test_the_pre_commit_hooks_run(cli):
+    cli("init", "--lang=go")
+    succeed("sh", "-c", "git init -q && git add . && git commit -qm Start", env=AUTHOR)
+    hooks = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")
+    commands = {h["id"]: [*shlex.split(h["entry"])[1:], *h.get("args", ())] for h in hooks}
+    order = ("samewise-check", "samewise-generate", "samewise-check", "samewise-diff")
+    assert [cli(*commands[name]).status for name in order] == [1, 0, 0, 0]

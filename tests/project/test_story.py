@@ -1,0 +1,85 @@
+"""A contract's life in a project of each language, whose own tests run without samewise."""
+
+import importlib.util
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from samewise.targets.toolchains import find_tool
+from toolkit import LANGUAGES, require, run, succeed
+
+SCHEMA = Path("schemas/shipment.schema.json")
+PYTEST_AND_ITS_NEEDS = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments")
+
+
+def consumer(language, folder):
+    """Sets up a bare project. Gives its test command, and the mark of one case that passes."""
+    folder.mkdir()
+    if language == "python":
+        (folder / "site").mkdir()
+        for name in PYTEST_AND_ITS_NEEDS:
+            origin = Path(importlib.util.find_spec(name).origin)
+            origin = origin.parent if origin.name == "__init__.py" else origin
+            (folder / "site" / origin.name).symlink_to(origin)
+        python = ("env", "PYTHONPATH=site", sys.executable, "-S")
+        assert run(*python, "-c", "import samewise", cwd=folder).status == 1
+        return (*python, "-m", "pytest", "-q", "-rp", "--tb=no", "contracts"), r"(?m)^PASSED"
+    if language == "go":
+        (folder / "go.mod").write_text("module example.com/app\n\ngo 1.22\n")
+        return (find_tool("go"), "test", "-v", "-trimpath", "./..."), r"(?m)^ +--- PASS"
+    (folder / "node_modules" / ".bin").mkdir(parents=True)
+    (folder / "node_modules" / ".bin" / "tsc").symlink_to(find_tool("tsc"))
+    return (find_tool("node"), "--test", "--test-reporter=tap"), r"(?m)^ +ok \d"
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_whole_story(cli, language):
+    require(language)
+    project = Path("app").resolve()
+    command, passed = consumer(language, project)
+    suite = project / "contracts" / "shipment" / "suite.json"
+    vendor = ("vendor", "shipment", "--lang", language, "--to", project / "contracts")
+
+    def assert_every_case_passes():
+        count = sum(len(group["tests"]) for group in json.loads(suite.read_text()))
+        assert len(re.findall(passed, succeed(*command, cwd=project))) == count > 100
+        return count
+
+    assert cli("init").status == cli(*vendor).status == 0
+    assert_every_case_passes()
+
+    Path("old.json").write_bytes(SCHEMA.read_bytes())
+    members = '"serial": {"type": "integer", "format": "int64"}, "express"'
+    text = SCHEMA.read_text().replace("> 30.0", "> 20.0").replace(": 40", ": 20")
+    SCHEMA.write_text(text.replace('"express"', members, 1))
+    found = cli("diff", "old.json", SCHEMA, "--format=json")
+    assert (found.status, {c["class"] for c in found.changes}) == (
+        1,
+        {"refuses", "decision", "admits"},
+    )
+    checked = cli(*vendor, "--check")
+    assert (checked.status, checked.out.split(": ")[1]) == (1, "schema changed")
+
+    assert cli(*vendor).status == cli(*vendor, "--check").status == 0
+    count = assert_every_case_passes()
+    if language == "go":
+        assert succeed(find_tool("gofmt"), "-d", ".", cwd=project) == ""
+
+    # The test can fail: on a verdict, an error, the last digit of a round trip, and a decision.
+    good = {"id": "a", "weight_kg": 1}
+    wide = good | {"serial": 2**53 + 1}
+    wrong = [
+        {"data": good, "valid": False},
+        {"data": {}, "valid": True},
+        {"data": {}, "valid": False, "errors": [{"path": "", "keyword": "type"}]},
+        {"text": json.dumps(wide), "valid": True, "output": good | {"serial": 2**53}},
+        {"data": good, "valid": True, "decision": {"case": "ordinary", "output": {"carrier": ""}}},
+    ]
+    groups = json.loads(suite.read_text())
+    groups[0]["tests"] += [{"description": f"wrong {n}"} | test for n, test in enumerate(wrong)]
+    suite.write_text(json.dumps(groups))
+    done = run(*command, cwd=project)
+    assert (done.status, len(re.findall(passed, done.out))) == (1, count)
