@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from samewise.codegen.text import NOTICE
 from samewise.project.output import plan
 from samewise.support import atomic_write
 from samewise.support.errors import SamewiseError
-from samewise.targets.text import NOTICE
 from toolkit import run, write_json
 
 

@@ -19,11 +19,9 @@ func Validate(model Candidate) error {
 
 // Decide returns the contract's decision on a valid input, or an *EvaluationError.
 func Decide(input Candidate) (DecisionResult, error) {
-	result, failure := evaluate(func() DecisionResult {
-		return choose(input)
-	})
-	if failure != nil {
-		return DecisionResult{}, failure
+	result, err := choose(input)
+	if err != nil {
+		return DecisionResult{}, err
 	}
 	if err := OutcomeCodec.Validate(result.Output); err != nil {
 		return DecisionResult{}, &EvaluationError{"output", err.Error()}
@@ -40,33 +38,6 @@ func DecodeInput(data []byte, options ...DecodeOption) (Candidate, error) {
 func EncodeOutput(output Outcome) ([]byte, error) {
 	return OutcomeCodec.Encode(output)
 }
-
-// CandidateCodec decodes, encodes and validates Candidate.
-var CandidateCodec = Codec[Candidate]{checkCandidate, readCandidate, writeCandidate}
-
-// CertaintyCodec decodes, encodes and validates Certainty.
-var CertaintyCodec = Codec[Certainty]{checkCertainty, readCertainty, writeCertainty}
-
-// CheckCodec decodes, encodes and validates Check.
-var CheckCodec = Codec[Check]{checkCheck, readCheck, writeCheck}
-
-// ClaimCodec decodes, encodes and validates Claim.
-var ClaimCodec = Codec[Claim]{checkClaim, readClaim, writeClaim}
-
-// OutcomeCodec decodes, encodes and validates Outcome.
-var OutcomeCodec = Codec[Outcome]{checkOutcome, readOutcome, writeOutcome}
-
-// PolicyCodec decodes, encodes and validates Policy.
-var PolicyCodec = Codec[Policy]{checkPolicy, readPolicy, writePolicy}
-
-// ReasonCodec decodes, encodes and validates Reason.
-var ReasonCodec = Codec[Reason]{checkReason, readReason, writeReason}
-
-// VerdictCodec decodes, encodes and validates Verdict.
-var VerdictCodec = Codec[Verdict]{checkVerdict, readVerdict, writeVerdict}
-
-// VerifierCodec decodes, encodes and validates Verifier.
-var VerifierCodec = Codec[Verifier]{checkVerifier, readVerifier, writeVerifier}
 
 // MarshalJSON implements json.Marshaler.
 func (m Candidate) MarshalJSON() ([]byte, error) {
@@ -158,7 +129,35 @@ func (m *Verifier) UnmarshalJSON(data []byte) error {
 	return unmarshal(VerifierCodec, data, m, itself[Verifier])
 }
 
-var strings2 = stringSet("FAILED_CHECK", "UNGROUNDED", "VERIFIER_REJECTED", "LOW_CONFIDENCE", "VERIFIED", "GROUNDED", "WELL_FORMED", "SELF_REPORT", "NO_SIGNAL")
+// CandidateCodec decodes, encodes and validates Candidate.
+var CandidateCodec = Codec[Candidate]{checkCandidate, readCandidate, writeCandidate}
+
+// CertaintyCodec decodes, encodes and validates Certainty.
+var CertaintyCodec = Codec[Certainty]{checkCertainty, readCertainty, writeCertainty}
+
+// CheckCodec decodes, encodes and validates Check.
+var CheckCodec = Codec[Check]{checkCheck, readCheck, writeCheck}
+
+// ClaimCodec decodes, encodes and validates Claim.
+var ClaimCodec = Codec[Claim]{checkClaim, readClaim, writeClaim}
+
+// OutcomeCodec decodes, encodes and validates Outcome.
+var OutcomeCodec = Codec[Outcome]{checkOutcome, readOutcome, writeOutcome}
+
+// PolicyCodec decodes, encodes and validates Policy.
+var PolicyCodec = Codec[Policy]{checkPolicy, readPolicy, writePolicy}
+
+// ReasonCodec decodes, encodes and validates Reason.
+var ReasonCodec = Codec[Reason]{checkReason, readReason, writeReason}
+
+// VerdictCodec decodes, encodes and validates Verdict.
+var VerdictCodec = Codec[Verdict]{checkVerdict, readVerdict, writeVerdict}
+
+// VerifierCodec decodes, encodes and validates Verifier.
+var VerifierCodec = Codec[Verifier]{checkVerifier, readVerifier, writeVerifier}
+
+// reasonValues holds the values that are listed at #/$defs/Reason
+var reasonValues = stringSet("FAILED_CHECK", "UNGROUNDED", "VERIFIER_REJECTED", "LOW_CONFIDENCE", "VERIFIED", "GROUNDED", "WELL_FORMED", "SELF_REPORT", "NO_SIGNAL")
 
 func readCandidate(t *tape, v int) Candidate {
 	return *fillCandidate(t, v, new(Candidate))
@@ -173,15 +172,15 @@ func fillCandidate(t *tape, v int, m *Candidate) *Candidate {
 		case "context":
 			m.Context = optionalString(t, x)
 		case "claims":
-			m.Claims = readClaimList(t, x)
+			m.Claims = readListOf(t, x, readClaim)
 		case "checks":
-			m.Checks = readCheckList(t, x)
+			m.Checks = readListOf(t, x, readCheck)
 		case "verifier":
 			m.Verifier = fillVerifier(t, x, new(Verifier))
 		case "confidence":
 			m.Confidence = optionalNumber(t, x)
 		case "certainty":
-			m.Certainty = Ptr(readCertainty(t, x))
+			m.Certainty = Ptr(Certainty(readString(t, x)))
 		case "policy":
 			m.Policy = fillPolicy(t, x, new(Policy))
 		}
@@ -203,10 +202,6 @@ func fillCandidate(t *tape, v int, m *Candidate) *Candidate {
 	return m
 }
 
-func readClaimList(t *tape, v int) []Claim {
-	return readListOf(t, v, readClaim)
-}
-
 func readClaim(t *tape, v int) Claim {
 	return *fillClaim(t, v, new(Claim))
 }
@@ -224,8 +219,8 @@ func fillClaim(t *tape, v int, m *Claim) *Claim {
 	return m
 }
 
-func readCheckList(t *tape, v int) []Check {
-	return readListOf(t, v, readCheck)
+func readClaimList(t *tape, v int) []Claim {
+	return readListOf(t, v, readClaim)
 }
 
 func readCheck(t *tape, v int) Check {
@@ -245,8 +240,8 @@ func fillCheck(t *tape, v int, m *Check) *Check {
 	return m
 }
 
-func readVerifier(t *tape, v int) Verifier {
-	return *fillVerifier(t, v, new(Verifier))
+func readCheckList(t *tape, v int) []Check {
+	return readListOf(t, v, readCheck)
 }
 
 func fillVerifier(t *tape, v int, m *Verifier) *Verifier {
@@ -260,14 +255,6 @@ func fillVerifier(t *tape, v int, m *Verifier) *Verifier {
 		}
 	}
 	return m
-}
-
-func readCertainty(t *tape, v int) Certainty {
-	return Certainty(readString(t, v))
-}
-
-func readPolicy(t *tape, v int) Policy {
-	return *fillPolicy(t, v, new(Policy))
 }
 
 func fillPolicy(t *tape, v int, m *Policy) *Policy {
@@ -294,6 +281,43 @@ func fillPolicy(t *tape, v int, m *Policy) *Policy {
 		}
 	}
 	return m
+}
+
+func readPolicy(t *tape, v int) Policy {
+	return *fillPolicy(t, v, new(Policy))
+}
+
+func readCertainty(t *tape, v int) Certainty {
+	return Certainty(readString(t, v))
+}
+
+func readOutcome(t *tape, v int) Outcome {
+	return *fillOutcome(t, v, new(Outcome))
+}
+
+func fillOutcome(t *tape, v int, m *Outcome) *Outcome {
+	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
+		x := k + 1
+		switch t.text(k) {
+		case "verdict":
+			m.Verdict = Verdict(readString(t, x))
+		case "reason":
+			m.Reason = Reason(readString(t, x))
+		}
+	}
+	return m
+}
+
+func readReason(t *tape, v int) Reason {
+	return Reason(readString(t, v))
+}
+
+func readVerdict(t *tape, v int) Verdict {
+	return Verdict(readString(t, v))
+}
+
+func readVerifier(t *tape, v int) Verifier {
+	return *fillVerifier(t, v, new(Verifier))
 }
 
 func writeCandidate(w *writer, m *Candidate) {
@@ -397,31 +421,6 @@ func writePolicy(w *writer, m *Policy) {
 	w.close('}')
 }
 
-func readOutcome(t *tape, v int) Outcome {
-	return *fillOutcome(t, v, new(Outcome))
-}
-
-func fillOutcome(t *tape, v int, m *Outcome) *Outcome {
-	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
-		x := k + 1
-		switch t.text(k) {
-		case "verdict":
-			m.Verdict = readVerdict(t, x)
-		case "reason":
-			m.Reason = readReason(t, x)
-		}
-	}
-	return m
-}
-
-func readVerdict(t *tape, v int) Verdict {
-	return Verdict(readString(t, v))
-}
-
-func readReason(t *tape, v int) Reason {
-	return Reason(readString(t, v))
-}
-
 func writeOutcome(w *writer, m *Outcome) {
 	if !w.open('{') {
 		return
@@ -471,9 +470,6 @@ func checkCandidate(t *tape, v int, r *report) bool {
 				return false
 			}
 		case "confidence":
-			if !t.is(x, kindNumber) && r.stop(x, "type", "must be a number") {
-				return false
-			}
 			if t.is(x, kindNumber) {
 				if t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
 					return false
@@ -481,6 +477,8 @@ func checkCandidate(t *tape, v int, r *report) bool {
 				if t.double(x) > 1 && r.stop(x, "maximum", "must be at most 1") {
 					return false
 				}
+			} else if r.stop(x, "type", "must be a number") {
+				return false
 			}
 		case "certainty":
 			if !t.is(x, kindString) && r.stop(x, "type", "must be a string") {
@@ -617,9 +615,6 @@ func checkPolicy(t *tape, v int, r *report) bool {
 		x := k + 1
 		switch t.text(k) {
 		case "threshold":
-			if !t.is(x, kindNumber) && r.stop(x, "type", "must be a number") {
-				return false
-			}
 			if t.is(x, kindNumber) {
 				if t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
 					return false
@@ -627,6 +622,8 @@ func checkPolicy(t *tape, v int, r *report) bool {
 				if t.double(x) > 1 && r.stop(x, "maximum", "must be at most 1") {
 					return false
 				}
+			} else if r.stop(x, "type", "must be a number") {
+				return false
 			}
 		case "require_quotes":
 			if !t.is(x, kindBoolean) && r.stop(x, "type", "must be a boolean") {
@@ -679,7 +676,7 @@ func checkOutcome(t *tape, v int, r *report) bool {
 			if !t.is(x, kindString) && r.stop(x, "type", "must be a string") {
 				return false
 			}
-			if (!t.is(x, kindString) || !strings2[t.text(x)]) && r.stop(x, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\"") {
+			if (!t.is(x, kindString) || !reasonValues[t.text(x)]) && r.stop(x, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\"") {
 				return false
 			}
 		default:
@@ -698,7 +695,7 @@ func checkReason(t *tape, v int, r *report) bool {
 	if !t.is(v, kindString) && r.stop(v, "type", "must be a string") {
 		return false
 	}
-	if (!t.is(v, kindString) || !strings2[t.text(v)]) && r.stop(v, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\"") {
+	if (!t.is(v, kindString) || !reasonValues[t.text(v)]) && r.stop(v, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\"") {
 		return false
 	}
 	return true

@@ -2,7 +2,10 @@
 
 package escalation
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // DecisionResult is the case that held, by its id, and its output.
 type DecisionResult struct {
@@ -10,46 +13,46 @@ type DecisionResult struct {
 	Output Outcome
 }
 
-// choose finds the first case that holds. Decide adds the check of its output.
-func choose(self Candidate) DecisionResult {
-	claims := orElse(ifList(self.Claims), []Claim{})
+// choose finds the first case that holds. Deciding adds the check of its output.
+func choose(self Candidate) (DecisionResult, error) {
+	claims := listOr(self.Claims, []Claim{})
 	policy := orElse(self.Policy, Policy{})
 	minQuoteLength := orElse(policy.MinQuoteLength, 8)
 	context := orElse(self.Context, "")
 	requireQuotes := orElse(policy.RequireQuotes, false)
 	threshold := orElse(policy.Threshold, 0.7)
-	checks := orElse(ifList(self.Checks), []Check{})
-	misquoted := exists(claims, func(claim Claim) bool {
+	checks := listOr(self.Checks, []Check{})
+	misquoted := slices.ContainsFunc(claims, func(claim Claim) bool {
 		return textSize(claim.Quote) < minQuoteLength || !strings.Contains(context, claim.Quote)
 	})
 	unquoted := requireQuotes && int64(len(claims)) == 0
-	unsure := self.Confidence != nil && need(self.Confidence, "confidence") < threshold
-	hedged := self.Certainty != nil && isIn(string(need(self.Certainty, "certainty")), []string{"uncertain", "guessing"})
-	if exists(checks, func(checkValue Check) bool {
+	unsure := self.Confidence != nil && *self.Confidence < threshold
+	hedged := self.Certainty != nil && slices.Contains([]string{"uncertain", "guessing"}, string(*self.Certainty))
+	if slices.ContainsFunc(checks, func(checkValue Check) bool {
 		return !checkValue.Passed
 	}) {
-		return DecisionResult{"failed_check", Outcome{Verdict: VerdictEscalate, Reason: ReasonFailedCheck}}
+		return DecisionResult{"failed_check", Outcome{Verdict: VerdictEscalate, Reason: ReasonFailedCheck}}, nil
 	}
 	if misquoted || unquoted {
-		return DecisionResult{"ungrounded", Outcome{Verdict: VerdictEscalate, Reason: ReasonUngrounded}}
+		return DecisionResult{"ungrounded", Outcome{Verdict: VerdictEscalate, Reason: ReasonUngrounded}}, nil
 	}
-	if self.Verifier != nil && !need(self.Verifier, "verifier").Agrees {
-		return DecisionResult{"verifier_rejected", Outcome{Verdict: VerdictEscalate, Reason: ReasonVerifierRejected}}
+	if self.Verifier != nil && !self.Verifier.Agrees {
+		return DecisionResult{"verifier_rejected", Outcome{Verdict: VerdictEscalate, Reason: ReasonVerifierRejected}}, nil
 	}
 	if unsure || hedged {
-		return DecisionResult{"low_confidence", Outcome{Verdict: VerdictEscalate, Reason: ReasonLowConfidence}}
+		return DecisionResult{"low_confidence", Outcome{Verdict: VerdictEscalate, Reason: ReasonLowConfidence}}, nil
 	}
-	if self.Verifier != nil && need(self.Verifier, "verifier").Independent {
-		return DecisionResult{"verified", Outcome{Verdict: VerdictAccept, Reason: ReasonVerified}}
+	if self.Verifier != nil && self.Verifier.Independent {
+		return DecisionResult{"verified", Outcome{Verdict: VerdictAccept, Reason: ReasonVerified}}, nil
 	}
 	if int64(len(claims)) > 0 {
-		return DecisionResult{"grounded", Outcome{Verdict: VerdictAccept, Reason: ReasonGrounded}}
+		return DecisionResult{"grounded", Outcome{Verdict: VerdictAccept, Reason: ReasonGrounded}}, nil
 	}
 	if int64(len(checks)) > 0 {
-		return DecisionResult{"well_formed", Outcome{Verdict: VerdictAccept, Reason: ReasonWellFormed}}
+		return DecisionResult{"well_formed", Outcome{Verdict: VerdictAccept, Reason: ReasonWellFormed}}, nil
 	}
 	if self.Confidence != nil || self.Certainty != nil || self.Verifier != nil {
-		return DecisionResult{"self_report", Outcome{Verdict: VerdictAccept, Reason: ReasonSelfReport}}
+		return DecisionResult{"self_report", Outcome{Verdict: VerdictAccept, Reason: ReasonSelfReport}}, nil
 	}
-	return DecisionResult{"no_signal", Outcome{Verdict: VerdictEscalate, Reason: ReasonNoSignal}}
+	return DecisionResult{"no_signal", Outcome{Verdict: VerdictEscalate, Reason: ReasonNoSignal}}, nil
 }

@@ -8,7 +8,6 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
-	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -1076,27 +1075,8 @@ func (e *EvaluationError) Error() string {
 	return e.Code + ": " + e.Detail
 }
 
-// Rules are plain expressions, so an error leaves them by a panic, which evaluate recovers.
-func evaluate[T any](rule func() T) (value T, err *EvaluationError) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			if err, _ = cause.(*EvaluationError); err == nil {
-				panic(cause)
-			}
-		}
-	}()
-	return rule(), nil
-}
-
-func insist(ok bool, code, detail string) {
-	if !ok {
-		panic(&EvaluationError{code, detail})
-	}
-}
-
-func need[T any](value *T, key string) T {
-	insist(value != nil, "absent", key)
-	return *value
+func errCode(code string) error {
+	return &EvaluationError{Code: code}
 }
 
 func orElse[T any](value *T, fallback T) T {
@@ -1106,53 +1086,31 @@ func orElse[T any](value *T, fallback T) T {
 	return *value
 }
 
-func ifList[S ~[]E, E any](items S) *S {
-	return pick(items == nil, nil, &items)
-}
-
-func pick[T any](condition bool, then, otherwise T) T {
-	if condition {
-		return then
+func listOr[S ~[]E, E any](items, fallback S) S {
+	if items == nil {
+		return fallback
 	}
-	return otherwise
-}
-
-func isIn[T comparable](value T, items []T) bool {
-	return slices.Contains(items, value)
+	return items
 }
 
 func textSize(text string) int64 {
 	return int64(utf8.RuneCountInString(text))
 }
 
-// settledBy lets one item that gives the verdict outweigh any error.
-func settledBy[T any](verdict bool, items []T, test func(T) bool) bool {
-	var first *EvaluationError
-	for _, item := range items {
-		outcome, err := evaluate(func() bool { return test(item) })
-		if err == nil && outcome == verdict {
-			return verdict
-		}
-		if first == nil {
-			first = err
-		}
+func unlessOverflow(result int64, fits bool) (int64, error) {
+	if !fits {
+		return 0, errCode("overflow")
 	}
-	if first != nil {
-		panic(first)
+	return result, nil
+}
+
+func signed(value uint64) (int64, error) {
+	return unlessOverflow(int64(value), value <= math.MaxInt64)
+}
+
+func unsigned(value int64) (uint64, error) {
+	if value < 0 {
+		return 0, &EvaluationError{"output", "a negative value for a uint64"}
 	}
-	return !verdict
-}
-
-func exists[T any](items []T, test func(T) bool) bool {
-	return settledBy(true, items, test)
-}
-
-func signed(value uint64) int64 {
-	insist(value <= math.MaxInt64, "overflow", "")
-	return int64(value)
-}
-
-func unsigned(value int64) uint64 {
-	insist(value >= 0, "output", "a negative value for a uint64")
-	return uint64(value)
+	return uint64(value), nil
 }

@@ -19,11 +19,9 @@ func Validate(model Calibration) error {
 
 // Decide returns the contract's decision on a valid input, or an *EvaluationError.
 func Decide(input CalibrationInput) (DecisionResult, error) {
-	result, failure := evaluate(func() DecisionResult {
-		return choose(input)
-	})
-	if failure != nil {
-		return DecisionResult{}, failure
+	result, err := choose(input)
+	if err != nil {
+		return DecisionResult{}, err
 	}
 	if err := ScoreCodec.Validate(result.Output); err != nil {
 		return DecisionResult{}, &EvaluationError{"output", err.Error()}
@@ -40,30 +38,6 @@ func DecodeInput(data []byte, options ...DecodeOption) (CalibrationInput, error)
 func EncodeOutput(output Score) ([]byte, error) {
 	return ScoreCodec.Encode(output)
 }
-
-// CalibrationCodec decodes, encodes and validates Calibration.
-var CalibrationCodec = Codec[Calibration]{checkCalibration, readCalibration, writeCalibration}
-
-// CalibrationInputCodec decodes, encodes and validates CalibrationInput.
-var CalibrationInputCodec = Codec[CalibrationInput]{checkCalibrationInput, readCalibrationInput, writeCalibrationInput}
-
-// EvalBandCodec decodes, encodes and validates EvalBand.
-var EvalBandCodec = Codec[EvalBand]{checkEvalBand, readEvalBand, writeEvalBand}
-
-// MeasurementCodec decodes, encodes and validates Measurement.
-var MeasurementCodec = Codec[Measurement]{checkMeasurement, readMeasurement, writeMeasurement}
-
-// PredictionCodec decodes, encodes and validates Prediction.
-var PredictionCodec = Codec[Prediction]{checkPrediction, readPrediction, writePrediction}
-
-// ProvenanceCodec decodes, encodes and validates Provenance.
-var ProvenanceCodec = Codec[Provenance]{checkProvenance, readProvenance, writeProvenance}
-
-// ScoreCodec decodes, encodes and validates Score.
-var ScoreCodec = Codec[Score]{checkScore, readScore, writeScore}
-
-// VerdictCodec decodes, encodes and validates Verdict.
-var VerdictCodec = Codec[Verdict]{checkVerdict, readVerdict, writeVerdict}
 
 // MarshalJSON implements json.Marshaler.
 func (m Calibration) MarshalJSON() ([]byte, error) {
@@ -145,7 +119,32 @@ func (m *Verdict) UnmarshalJSON(data []byte) error {
 	return unmarshal(VerdictCodec, data, m, itself[Verdict])
 }
 
-var matches2 = automaton([]rune{0, 45, 46, 47, 48, 49, 50, 58, 97, 98, 99, 100, 101, 102, 103, 105, 106, 107, 108, 109, 114, 115, 116, 117, 118, 119}, "$%&'()($*+,$-.$/$01$2$3$4$", "##################$$$$$$$$$$$$$$$$$$###########&#############'#######################(######)########################*###############+########################,###############-#############.########################/#########0##########################1###########2###########3##############################4######5###########$##6###################77###########$####77###########")
+// CalibrationCodec decodes, encodes and validates Calibration.
+var CalibrationCodec = Codec[Calibration]{checkCalibration, readCalibration, writeCalibration}
+
+// CalibrationInputCodec decodes, encodes and validates CalibrationInput.
+var CalibrationInputCodec = Codec[CalibrationInput]{checkCalibrationInput, readCalibrationInput, writeCalibrationInput}
+
+// EvalBandCodec decodes, encodes and validates EvalBand.
+var EvalBandCodec = Codec[EvalBand]{checkEvalBand, readEvalBand, writeEvalBand}
+
+// MeasurementCodec decodes, encodes and validates Measurement.
+var MeasurementCodec = Codec[Measurement]{checkMeasurement, readMeasurement, writeMeasurement}
+
+// PredictionCodec decodes, encodes and validates Prediction.
+var PredictionCodec = Codec[Prediction]{checkPrediction, readPrediction, writePrediction}
+
+// ProvenanceCodec decodes, encodes and validates Provenance.
+var ProvenanceCodec = Codec[Provenance]{checkProvenance, readProvenance, writeProvenance}
+
+// ScoreCodec decodes, encodes and validates Score.
+var ScoreCodec = Codec[Score]{checkScore, readScore, writeScore}
+
+// VerdictCodec decodes, encodes and validates Verdict.
+var VerdictCodec = Codec[Verdict]{checkVerdict, readVerdict, writeVerdict}
+
+// calibrationInputVersionPattern matches /^fak-calibrate/v1(\.[0-9]+)?$/
+var calibrationInputVersionPattern = automaton([]rune{0, 45, 46, 47, 48, 49, 50, 58, 97, 98, 99, 100, 101, 102, 103, 105, 106, 107, 108, 109, 114, 115, 116, 117, 118, 119}, "$%&'()($*+,$-.$/$01$2$3$4$", "##################$$$$$$$$$$$$$$$$$$###########&#############'#######################(######)########################*###############+########################,###############-#############.########################/#########0##########################1###########2###########3##############################4######5###########$##6###################77###########$####77###########")
 
 func readCalibration(t *tape, v int) Calibration {
 	return *fillCalibration(t, v, new(Calibration))
@@ -158,13 +157,13 @@ func fillCalibration(t *tape, v int, m *Calibration) *Calibration {
 		case "version":
 			m.Version = optionalString(t, x)
 		case "prediction":
-			m.Prediction = readPrediction(t, x)
+			m.Prediction = *fillPrediction(t, x, new(Prediction))
 		case "measurement":
-			m.Measurement = readMeasurement(t, x)
+			m.Measurement = *fillMeasurement(t, x, new(Measurement))
 		case "band":
 			m.Band = fillEvalBand(t, x, new(EvalBand))
 		case "verdict":
-			m.Verdict = readVerdict(t, x)
+			m.Verdict = Verdict(readString(t, x))
 		case "calib_err":
 			m.CalibErr = optionalNumber(t, x)
 		case "reason":
@@ -177,10 +176,6 @@ func fillCalibration(t *tape, v int, m *Calibration) *Calibration {
 		}
 	}
 	return m
-}
-
-func readPrediction(t *tape, v int) Prediction {
-	return *fillPrediction(t, v, new(Prediction))
 }
 
 func fillPrediction(t *tape, v int, m *Prediction) *Prediction {
@@ -212,10 +207,6 @@ func fillPrediction(t *tape, v int, m *Prediction) *Prediction {
 	return m
 }
 
-func readMeasurement(t *tape, v int) Measurement {
-	return *fillMeasurement(t, v, new(Measurement))
-}
-
 func fillMeasurement(t *tape, v int, m *Measurement) *Measurement {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
@@ -223,7 +214,7 @@ func fillMeasurement(t *tape, v int, m *Measurement) *Measurement {
 		case "realized":
 			m.Realized = readNumber(t, x)
 		case "provenance":
-			m.Provenance = Ptr(readProvenance(t, x))
+			m.Provenance = Ptr(Provenance(readString(t, x)))
 		case "source":
 			m.Source = optionalString(t, x)
 		case "measured":
@@ -243,14 +234,6 @@ func fillMeasurement(t *tape, v int, m *Measurement) *Measurement {
 	return m
 }
 
-func readProvenance(t *tape, v int) Provenance {
-	return Provenance(readString(t, v))
-}
-
-func readEvalBand(t *tape, v int) EvalBand {
-	return *fillEvalBand(t, v, new(EvalBand))
-}
-
 func fillEvalBand(t *tape, v int, m *EvalBand) *EvalBand {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
@@ -267,6 +250,71 @@ func fillEvalBand(t *tape, v int, m *EvalBand) *EvalBand {
 		}
 		if !t.has(v, "min_sample") {
 			m.MinSample = Ptr(readDefault("0", readInt))
+		}
+	}
+	return m
+}
+
+func readEvalBand(t *tape, v int) EvalBand {
+	return *fillEvalBand(t, v, new(EvalBand))
+}
+
+func readCalibrationInput(t *tape, v int) CalibrationInput {
+	return *fillCalibrationInput(t, v, new(CalibrationInput))
+}
+
+func fillCalibrationInput(t *tape, v int, m *CalibrationInput) *CalibrationInput {
+	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
+		x := k + 1
+		switch t.text(k) {
+		case "version":
+			m.Version = optionalString(t, x)
+		case "prediction":
+			m.Prediction = *fillPrediction(t, x, new(Prediction))
+		case "measurement":
+			m.Measurement = *fillMeasurement(t, x, new(Measurement))
+		case "band":
+			m.Band = fillEvalBand(t, x, new(EvalBand))
+		case "verdict":
+			m.Verdict = Ptr(Verdict(readString(t, x)))
+		case "calib_err":
+			m.CalibErr = optionalNumber(t, x)
+		case "reason":
+			m.Reason = optionalString(t, x)
+		}
+	}
+	if t.defaults {
+		if !t.has(v, "band") {
+			m.Band = Ptr(readDefault("{}", readEvalBand))
+		}
+	}
+	return m
+}
+
+func readMeasurement(t *tape, v int) Measurement {
+	return *fillMeasurement(t, v, new(Measurement))
+}
+
+func readPrediction(t *tape, v int) Prediction {
+	return *fillPrediction(t, v, new(Prediction))
+}
+
+func readProvenance(t *tape, v int) Provenance {
+	return Provenance(readString(t, v))
+}
+
+func readScore(t *tape, v int) Score {
+	return *fillScore(t, v, new(Score))
+}
+
+func fillScore(t *tape, v int, m *Score) *Score {
+	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
+		x := k + 1
+		switch t.text(k) {
+		case "verdict":
+			m.Verdict = Verdict(readString(t, x))
+		case "calib_err":
+			m.CalibErr = optionalNumber(t, x)
 		}
 	}
 	return m
@@ -380,38 +428,6 @@ func writeVerdict(w *writer, m *Verdict) {
 	writeString(w, (*string)(m))
 }
 
-func readCalibrationInput(t *tape, v int) CalibrationInput {
-	return *fillCalibrationInput(t, v, new(CalibrationInput))
-}
-
-func fillCalibrationInput(t *tape, v int, m *CalibrationInput) *CalibrationInput {
-	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
-		x := k + 1
-		switch t.text(k) {
-		case "version":
-			m.Version = optionalString(t, x)
-		case "prediction":
-			m.Prediction = readPrediction(t, x)
-		case "measurement":
-			m.Measurement = readMeasurement(t, x)
-		case "band":
-			m.Band = fillEvalBand(t, x, new(EvalBand))
-		case "verdict":
-			m.Verdict = Ptr(readVerdict(t, x))
-		case "calib_err":
-			m.CalibErr = optionalNumber(t, x)
-		case "reason":
-			m.Reason = optionalString(t, x)
-		}
-	}
-	if t.defaults {
-		if !t.has(v, "band") {
-			m.Band = Ptr(readDefault("{}", readEvalBand))
-		}
-	}
-	return m
-}
-
 func writeCalibrationInput(w *writer, m *CalibrationInput) {
 	if !w.open('{') {
 		return
@@ -441,23 +457,6 @@ func writeCalibrationInput(w *writer, m *CalibrationInput) {
 		writeString(w, m.Reason)
 	}
 	w.close('}')
-}
-
-func readScore(t *tape, v int) Score {
-	return *fillScore(t, v, new(Score))
-}
-
-func fillScore(t *tape, v int, m *Score) *Score {
-	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
-		x := k + 1
-		switch t.text(k) {
-		case "verdict":
-			m.Verdict = readVerdict(t, x)
-		case "calib_err":
-			m.CalibErr = optionalNumber(t, x)
-		}
-	}
-	return m
 }
 
 func writeScore(w *writer, m *Score) {
@@ -494,10 +493,11 @@ func checkCalibrationInput(t *tape, v int, r *report) bool {
 		x := k + 1
 		switch t.text(k) {
 		case "version":
-			if !t.is(x, kindString) && r.stop(x, "type", "must be a string") {
-				return false
-			}
-			if t.is(x, kindString) && !matches2(t.text(x)) && r.stop(x, "pattern", "must match ^fak-calibrate/v1(\\.[0-9]+)?$") {
+			if t.is(x, kindString) {
+				if !calibrationInputVersionPattern(t.text(x)) && r.stop(x, "pattern", "must match ^fak-calibrate/v1(\\.[0-9]+)?$") {
+					return false
+				}
+			} else if r.stop(x, "type", "must be a string") {
 				return false
 			}
 		case "prediction":
@@ -522,10 +522,11 @@ func checkCalibrationInput(t *tape, v int, r *report) bool {
 				return false
 			}
 		case "calib_err":
-			if !t.is(x, kindNumber) && r.stop(x, "type", "must be a number") {
-				return false
-			}
-			if t.is(x, kindNumber) && t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
+			if t.is(x, kindNumber) {
+				if t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
+					return false
+				}
+			} else if r.stop(x, "type", "must be a number") {
 				return false
 			}
 		case "reason":
@@ -554,10 +555,11 @@ func checkPrediction(t *tape, v int, r *report) bool {
 		switch t.text(k) {
 		case "metric":
 			required++
-			if !t.is(x, kindString) && r.stop(x, "type", "must be a string") {
-				return false
-			}
-			if t.is(x, kindString) && t.text(x) == "" && r.stop(x, "minLength", "must have at least 1 character") {
+			if t.is(x, kindString) {
+				if t.text(x) == "" && r.stop(x, "minLength", "must have at least 1 character") {
+					return false
+				}
+			} else if r.stop(x, "type", "must be a string") {
 				return false
 			}
 		case "claimed":
@@ -640,10 +642,11 @@ func checkEvalBand(t *tape, v int, r *report) bool {
 		x := k + 1
 		switch t.text(k) {
 		case "calibrated_max":
-			if !t.is(x, kindNumber) && r.stop(x, "type", "must be a number") {
-				return false
-			}
-			if t.is(x, kindNumber) && t.double(x) <= 0 && r.stop(x, "exclusiveMinimum", "must be greater than 0") {
+			if t.is(x, kindNumber) {
+				if t.double(x) <= 0 && r.stop(x, "exclusiveMinimum", "must be greater than 0") {
+					return false
+				}
+			} else if r.stop(x, "type", "must be a number") {
 				return false
 			}
 		case "min_sample":
@@ -689,10 +692,11 @@ func checkScore(t *tape, v int, r *report) bool {
 				return false
 			}
 		case "calib_err":
-			if !t.is(x, kindNumber) && r.stop(x, "type", "must be a number") {
-				return false
-			}
-			if t.is(x, kindNumber) && t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
+			if t.is(x, kindNumber) {
+				if t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
+					return false
+				}
+			} else if r.stop(x, "type", "must be a number") {
 				return false
 			}
 		default:

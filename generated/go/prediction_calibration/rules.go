@@ -10,8 +10,8 @@ type DecisionResult struct {
 	Output Score
 }
 
-// choose finds the first case that holds. Decide adds the check of its output.
-func choose(self CalibrationInput) DecisionResult {
+// choose finds the first case that holds. Deciding adds the check of its output.
+func choose(self CalibrationInput) (DecisionResult, error) {
 	lowerIsBetter := orElse(self.Prediction.LowerIsBetter, false)
 	measured := orElse(self.Measurement.Measured, true)
 	sample := orElse(self.Measurement.Sample, 0)
@@ -21,26 +21,37 @@ func choose(self CalibrationInput) DecisionResult {
 	calibratedMax := orElse(band.CalibratedMax, 0.1)
 	claimed := self.Prediction.Claimed
 	realized := self.Measurement.Realized
-	worse := pick(lowerIsBetter, realized > claimed, realized < claimed)
+	var worse bool
+	if lowerIsBetter {
+		worse = realized > claimed
+	} else {
+		worse = realized < claimed
+	}
 	gap := math.Abs(realized - claimed)
-	residual := least(pick(math.Abs(claimed) <= 1e-09, gap, float64(gap/math.Abs(claimed))), 2.0)
+	var residualValue float64
+	if math.Abs(claimed) <= 1e-09 {
+		residualValue = gap
+	} else {
+		residualValue = float64(gap / math.Abs(claimed))
+	}
+	residual := least(residualValue, 2.0)
 	if !measured {
-		return DecisionResult{"unmeasured", Score{Verdict: VerdictInsufficient}}
+		return DecisionResult{"unmeasured", Score{Verdict: VerdictInsufficient}}, nil
 	}
 	if sample < minSample {
-		return DecisionResult{"thin_sample", Score{Verdict: VerdictInsufficient}}
+		return DecisionResult{"thin_sample", Score{Verdict: VerdictInsufficient}}, nil
 	}
 	if intentionalFloor && worse {
-		return DecisionResult{"floor_breached", Score{Verdict: VerdictOverClaim, CalibErr: Ptr(least(gap, 2.0))}}
+		return DecisionResult{"floor_breached", Score{Verdict: VerdictOverClaim, CalibErr: Ptr(least(gap, 2.0))}}, nil
 	}
 	if intentionalFloor {
-		return DecisionResult{"floor_held", Score{Verdict: VerdictCalibrated, CalibErr: Ptr(0.0)}}
+		return DecisionResult{"floor_held", Score{Verdict: VerdictCalibrated, CalibErr: Ptr(0.0)}}, nil
 	}
 	if residual <= calibratedMax {
-		return DecisionResult{"within_band", Score{Verdict: VerdictCalibrated, CalibErr: Ptr(residual)}}
+		return DecisionResult{"within_band", Score{Verdict: VerdictCalibrated, CalibErr: Ptr(residual)}}, nil
 	}
 	if worse {
-		return DecisionResult{"over_claim", Score{Verdict: VerdictOverClaim, CalibErr: Ptr(residual)}}
+		return DecisionResult{"over_claim", Score{Verdict: VerdictOverClaim, CalibErr: Ptr(residual)}}, nil
 	}
-	return DecisionResult{"under_claim", Score{Verdict: VerdictUnderClaim, CalibErr: Ptr(residual)}}
+	return DecisionResult{"under_claim", Score{Verdict: VerdictUnderClaim, CalibErr: Ptr(residual)}}, nil
 }

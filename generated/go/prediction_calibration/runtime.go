@@ -1095,22 +1095,8 @@ func (e *EvaluationError) Error() string {
 	return e.Code + ": " + e.Detail
 }
 
-// Rules are plain expressions, so an error leaves them by a panic, which evaluate recovers.
-func evaluate[T any](rule func() T) (value T, err *EvaluationError) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			if err, _ = cause.(*EvaluationError); err == nil {
-				panic(cause)
-			}
-		}
-	}()
-	return rule(), nil
-}
-
-func insist(ok bool, code, detail string) {
-	if !ok {
-		panic(&EvaluationError{code, detail})
-	}
+func errCode(code string) error {
+	return &EvaluationError{Code: code}
 }
 
 func orElse[T any](value *T, fallback T) T {
@@ -1120,33 +1106,30 @@ func orElse[T any](value *T, fallback T) T {
 	return *value
 }
 
-func pick[T any](condition bool, then, otherwise T) T {
-	if condition {
-		return then
+func unlessOverflow(result int64, fits bool) (int64, error) {
+	if !fits {
+		return 0, errCode("overflow")
 	}
-	return otherwise
+	return result, nil
 }
 
-func itemAt[T any](items []T, index int64) T {
-	insist(index >= 0 && index < int64(len(items)), "index", "")
-	return items[index]
+func signed(value uint64) (int64, error) {
+	return unlessOverflow(int64(value), value <= math.MaxInt64)
 }
 
-func signed(value uint64) int64 {
-	insist(value <= math.MaxInt64, "overflow", "")
-	return int64(value)
+func unsigned(value int64) (uint64, error) {
+	if value < 0 {
+		return 0, &EvaluationError{"output", "a negative value for a uint64"}
+	}
+	return uint64(value), nil
 }
 
-func unsigned(value int64) uint64 {
-	insist(value >= 0, "output", "a negative value for a uint64")
-	return uint64(value)
-}
-
-// least and greatest keep the earlier of two values that do not compare, as CEL does.
-func least[T int64 | float64](values ...T) T {
-	best := itemAt(values, 0)
-	for _, value := range values {
-		best = pick(value < best, value, best)
+// least keeps the earlier of two values that do not compare, as CEL does and min does not.
+func least[T int64 | float64](best T, others ...T) T {
+	for _, value := range others {
+		if value < best {
+			best = value
+		}
 	}
 	return best
 }

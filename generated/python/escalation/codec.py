@@ -17,7 +17,7 @@ from .runtime import (
     Violation,
     check_output,
     integer,
-    is_integer,
+    is_whole_float,
     make_encoder,
     missing,
     new,
@@ -58,29 +58,35 @@ def encode_output(value: models.Outcome) -> str:
     return OutcomeCodec.encode(value)
 
 
-_BY_CERTAINTY = {member.value: member for member in models.Certainty}
+# Holds the values that are listed at #/$defs/Certainty
+_CERTAINTY_VALUES = frozenset(["certain", "probable", "uncertain", "guessing"])
 
 
-_STRINGS = frozenset(["answer", "context", "claims", "checks", "verifier", "confidence", "certainty", "policy"])
+# Holds the keys that are declared at #
+_CANDIDATE_KEYS = frozenset(["answer", "context", "claims", "checks", "verifier", "confidence", "certainty", "policy"])
 
 
-_STRINGS2 = frozenset(["certain", "probable", "uncertain", "guessing"])
+# Holds, by value, the members of Certainty
+_CERTAINTY_BY_VALUE = {member.value: member for member in models.Certainty}
 
 
-_BY_VERDICT = {member.value: member for member in models.Verdict}
+# Holds the values that are listed at #/$defs/Reason
+_REASON_VALUES = frozenset(["FAILED_CHECK", "UNGROUNDED", "VERIFIER_REJECTED", "LOW_CONFIDENCE", "VERIFIED", "GROUNDED", "WELL_FORMED", "SELF_REPORT", "NO_SIGNAL"])
 
 
-_BY_REASON = {member.value: member for member in models.Reason}
+# Holds, by value, the members of Verdict
+_VERDICT_BY_VALUE = {member.value: member for member in models.Verdict}
 
 
-_STRINGS3 = frozenset(["FAILED_CHECK", "UNGROUNDED", "VERIFIER_REJECTED", "LOW_CONFIDENCE", "VERIFIED", "GROUNDED", "WELL_FORMED", "SELF_REPORT", "NO_SIGNAL"])
+# Holds, by value, the members of Reason
+_REASON_BY_VALUE = {member.value: member for member in models.Reason}
 
 
 def _read_candidate(v: Any) -> models.Candidate:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.Candidate)
-    x: Any
     n = 1
     x = v["answer"]
     if type(x) is not str:
@@ -98,7 +104,7 @@ def _read_candidate(v: Any) -> models.Candidate:
         x = v["claims"]
         if type(x) is not list:
             raise Mismatch
-        m.claims = [_read_claim(x_item) for x_item in x]
+        m.claims = [_read_claim(item) for item in x]
         n += 1
     else:
         m.claims = None
@@ -106,7 +112,7 @@ def _read_candidate(v: Any) -> models.Candidate:
         x = v["checks"]
         if type(x) is not list:
             raise Mismatch
-        m.checks = [_read_check(x_item) for x_item in x]
+        m.checks = [_read_check(item) for item in x]
         n += 1
     else:
         m.checks = None
@@ -127,7 +133,7 @@ def _read_candidate(v: Any) -> models.Candidate:
         x = v["certainty"]
         if type(x) is not str:
             raise Mismatch
-        m.certainty = _BY_CERTAINTY[x]
+        m.certainty = _CERTAINTY_BY_VALUE[x]
         n += 1
     else:
         m.certainty = None
@@ -142,10 +148,10 @@ def _read_candidate(v: Any) -> models.Candidate:
 
 
 def _read_claim(v: Any) -> models.Claim:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.Claim)
-    x: Any
     x = v["text"]
     if type(x) is not str:
         raise Mismatch
@@ -160,10 +166,10 @@ def _read_claim(v: Any) -> models.Claim:
 
 
 def _read_check(v: Any) -> models.Check:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.Check)
-    x: Any
     x = v["name"]
     if type(x) is not str:
         raise Mismatch
@@ -178,10 +184,10 @@ def _read_check(v: Any) -> models.Check:
 
 
 def _read_verifier(v: Any) -> models.Verifier:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.Verifier)
-    x: Any
     x = v["agrees"]
     if type(x) is not bool:
         raise Mismatch
@@ -196,10 +202,10 @@ def _read_verifier(v: Any) -> models.Verifier:
 
 
 def _read_policy(v: Any) -> models.Policy:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.Policy)
-    x: Any
     n = 0
     if "threshold" in v:
         x = v["threshold"]
@@ -219,9 +225,10 @@ def _read_policy(v: Any) -> models.Policy:
         m.require_quotes = None
     if "min_quote_length" in v:
         x = v["min_quote_length"]
-        if (type(x) is not int and not is_integer(x)) or x < 0:
+        x = x if type(x) is int and -9007199254740991 <= x <= 9007199254740991 else integer(x)
+        if x < 0:
             raise Mismatch
-        m.min_quote_length = x if type(x) is int and -9007199254740991 <= x <= 9007199254740991 else integer(x)
+        m.min_quote_length = x
         n += 1
     else:
         m.min_quote_length = None
@@ -233,22 +240,22 @@ def _read_policy(v: Any) -> models.Policy:
 def _read_certainty(v: Any) -> Any:
     if type(v) is not str:
         raise Mismatch
-    return _BY_CERTAINTY[v]
+    return _CERTAINTY_BY_VALUE[v]
 
 
 def _read_outcome(v: Any) -> models.Outcome:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.Outcome)
-    x: Any
     x = v["verdict"]
     if type(x) is not str:
         raise Mismatch
-    m.verdict = _BY_VERDICT[x]
+    m.verdict = _VERDICT_BY_VALUE[x]
     x = v["reason"]
     if type(x) is not str:
         raise Mismatch
-    m.reason = _BY_REASON[x]
+    m.reason = _REASON_BY_VALUE[x]
     if len(v) > 2:
         raise Mismatch
     return m
@@ -257,13 +264,13 @@ def _read_outcome(v: Any) -> models.Outcome:
 def _read_reason(v: Any) -> Any:
     if type(v) is not str:
         raise Mismatch
-    return _BY_REASON[v]
+    return _REASON_BY_VALUE[v]
 
 
 def _read_verdict(v: Any) -> Any:
     if type(v) is not str:
         raise Mismatch
-    return _BY_VERDICT[v]
+    return _VERDICT_BY_VALUE[v]
 
 
 def _read_string(v: Any) -> Any:
@@ -275,13 +282,13 @@ def _read_string(v: Any) -> Any:
 def _read_claim_list(v: Any) -> Any:
     if type(v) is not list:
         raise Mismatch
-    return [_read_claim(v_item) for v_item in v]
+    return [_read_claim(item) for item in v]
 
 
 def _read_check_list(v: Any) -> Any:
     if type(v) is not list:
         raise Mismatch
-    return [_read_check(v_item) for v_item in v]
+    return [_read_check(item) for item in v]
 
 
 def _read_number(v: Any) -> Any:
@@ -297,24 +304,89 @@ def _read_bool(v: Any) -> Any:
 
 
 def _read_int(v: Any) -> Any:
-    if type(v) is not int and not is_integer(v):
-        raise Mismatch
     return v if type(v) is int and -9007199254740991 <= v <= 9007199254740991 else integer(v)
+
+
+def _write_candidate(m: models.Candidate) -> dict[str, object]:
+    members: dict[str, object] = {"answer": m.answer}
+    if m.context is not None:
+        members["context"] = m.context
+    if m.claims is not None:
+        members["claims"] = m.claims
+    if m.checks is not None:
+        members["checks"] = m.checks
+    if m.verifier is not None:
+        members["verifier"] = m.verifier
+    if m.confidence is not None:
+        members["confidence"] = m.confidence
+    if m.certainty is not None:
+        members["certainty"] = m.certainty
+    if m.policy is not None:
+        members["policy"] = m.policy
+    return members
+
+
+def _write_check(m: models.Check) -> dict[str, object]:
+    members: dict[str, object] = {"name": m.name, "passed": m.passed}
+    return members
+
+
+def _write_claim(m: models.Claim) -> dict[str, object]:
+    members: dict[str, object] = {"text": m.text, "quote": m.quote}
+    return members
+
+
+def _write_outcome(m: models.Outcome) -> dict[str, object]:
+    members: dict[str, object] = {"verdict": m.verdict, "reason": m.reason}
+    return members
+
+
+def _write_policy(m: models.Policy) -> dict[str, object]:
+    members: dict[str, object] = {}
+    if m.threshold is not None:
+        members["threshold"] = m.threshold
+    if m.require_quotes is not None:
+        members["require_quotes"] = m.require_quotes
+    if m.min_quote_length is not None:
+        members["min_quote_length"] = m.min_quote_length
+    return members
+
+
+def _write_verifier(m: models.Verifier) -> dict[str, object]:
+    members: dict[str, object] = {"agrees": m.agrees, "independent": m.independent}
+    return members
 
 
 def _check_candidate(v: Any, r: Report | None) -> bool:
     x: Any
     if type(v) is not dict:
         return not stop(r, "type", "must be an object")
-    if "answer" not in v and missing(r, v, "required", "answer"):
-        return False
+    if r is not None:
+        missing(r, v, "required", "answer")
     if "answer" in v:
         x = v["answer"]
         if type(x) is not str and stop(r, "type", "must be a string", "answer"):
             return False
+    elif r is None:
+        return False
     if "context" in v:
         x = v["context"]
         if type(x) is not str and stop(r, "type", "must be a string", "context"):
+            return False
+    if "confidence" in v:
+        x = v["confidence"]
+        if type(x) is float or type(x) is int:
+            if x < 0 and stop(r, "minimum", "must be at least 0", "confidence"):
+                return False
+            if x > 1 and stop(r, "maximum", "must be at most 1", "confidence"):
+                return False
+        elif stop(r, "type", "must be a number", "confidence"):
+            return False
+    if "certainty" in v:
+        x = v["certainty"]
+        if type(x) is not str and stop(r, "type", "must be a string", "certainty"):
+            return False
+        if (type(x) is not str or x not in _CERTAINTY_VALUES) and stop(r, "enum", "must be \"certain\", \"probable\", \"uncertain\" or \"guessing\"", "certainty"):
             return False
     if "claims" in v:
         x = v["claims"]
@@ -328,27 +400,12 @@ def _check_candidate(v: Any, r: Report | None) -> bool:
         x = v["verifier"]
         if not _check_verifier(x, r and r.at("verifier")):
             return False
-    if "confidence" in v:
-        x = v["confidence"]
-        if type(x) is not float and type(x) is not int and stop(r, "type", "must be a number", "confidence"):
-            return False
-        if type(x) is float or type(x) is int:
-            if x < 0 and stop(r, "minimum", "must be at least 0", "confidence"):
-                return False
-            if x > 1 and stop(r, "maximum", "must be at most 1", "confidence"):
-                return False
-    if "certainty" in v:
-        x = v["certainty"]
-        if type(x) is not str and stop(r, "type", "must be a string", "certainty"):
-            return False
-        if (type(x) is not str or x not in _STRINGS2) and stop(r, "enum", "must be \"certain\", \"probable\", \"uncertain\" or \"guessing\"", "certainty"):
-            return False
     if "policy" in v:
         x = v["policy"]
         if not _check_policy(x, r and r.at("policy")):
             return False
     for k in v:
-        if k not in _STRINGS:
+        if k not in _CANDIDATE_KEYS:
             if unexpected(r, v, "additionalProperties", k):
                 return False
     return True
@@ -368,16 +425,20 @@ def _check_claim(v: Any, r: Report | None) -> bool:
     x: Any
     if type(v) is not dict:
         return not stop(r, "type", "must be an object")
-    if ("text" not in v or "quote" not in v) and missing(r, v, "required", "text", "quote"):
-        return False
+    if r is not None:
+        missing(r, v, "required", "text", "quote")
     if "text" in v:
         x = v["text"]
         if type(x) is not str and stop(r, "type", "must be a string", "text"):
             return False
+    elif r is None:
+        return False
     if "quote" in v:
         x = v["quote"]
         if type(x) is not str and stop(r, "type", "must be a string", "quote"):
             return False
+    elif r is None:
+        return False
     for k in v:
         if k not in ("text", "quote"):
             if unexpected(r, v, "additionalProperties", k):
@@ -399,16 +460,20 @@ def _check_check(v: Any, r: Report | None) -> bool:
     x: Any
     if type(v) is not dict:
         return not stop(r, "type", "must be an object")
-    if ("name" not in v or "passed" not in v) and missing(r, v, "required", "name", "passed"):
-        return False
+    if r is not None:
+        missing(r, v, "required", "name", "passed")
     if "name" in v:
         x = v["name"]
         if type(x) is not str and stop(r, "type", "must be a string", "name"):
             return False
+    elif r is None:
+        return False
     if "passed" in v:
         x = v["passed"]
         if type(x) is not bool and stop(r, "type", "must be a boolean", "passed"):
             return False
+    elif r is None:
+        return False
     for k in v:
         if k not in ("name", "passed"):
             if unexpected(r, v, "additionalProperties", k):
@@ -420,16 +485,20 @@ def _check_verifier(v: Any, r: Report | None) -> bool:
     x: Any
     if type(v) is not dict:
         return not stop(r, "type", "must be an object")
-    if ("agrees" not in v or "independent" not in v) and missing(r, v, "required", "agrees", "independent"):
-        return False
+    if r is not None:
+        missing(r, v, "required", "agrees", "independent")
     if "agrees" in v:
         x = v["agrees"]
         if type(x) is not bool and stop(r, "type", "must be a boolean", "agrees"):
             return False
+    elif r is None:
+        return False
     if "independent" in v:
         x = v["independent"]
         if type(x) is not bool and stop(r, "type", "must be a boolean", "independent"):
             return False
+    elif r is None:
+        return False
     for k in v:
         if k not in ("agrees", "independent"):
             if unexpected(r, v, "additionalProperties", k):
@@ -443,20 +512,20 @@ def _check_policy(v: Any, r: Report | None) -> bool:
         return not stop(r, "type", "must be an object")
     if "threshold" in v:
         x = v["threshold"]
-        if type(x) is not float and type(x) is not int and stop(r, "type", "must be a number", "threshold"):
-            return False
         if type(x) is float or type(x) is int:
             if x < 0 and stop(r, "minimum", "must be at least 0", "threshold"):
                 return False
             if x > 1 and stop(r, "maximum", "must be at most 1", "threshold"):
                 return False
+        elif stop(r, "type", "must be a number", "threshold"):
+            return False
     if "require_quotes" in v:
         x = v["require_quotes"]
         if type(x) is not bool and stop(r, "type", "must be a boolean", "require_quotes"):
             return False
     if "min_quote_length" in v:
         x = v["min_quote_length"]
-        if type(x) is not int and not is_integer(x) and stop(r, "type", "must be an integer", "min_quote_length"):
+        if type(x) is not int and not is_whole_float(x) and stop(r, "type", "must be an integer", "min_quote_length"):
             return False
         if (type(x) is float or type(x) is int) and x < 0 and stop(r, "minimum", "must be at least 0", "min_quote_length"):
             return False
@@ -470,7 +539,7 @@ def _check_policy(v: Any, r: Report | None) -> bool:
 def _check_certainty(v: Any, r: Report | None) -> bool:
     if type(v) is not str and stop(r, "type", "must be a string"):
         return False
-    if (type(v) is not str or v not in _STRINGS2) and stop(r, "enum", "must be \"certain\", \"probable\", \"uncertain\" or \"guessing\""):
+    if (type(v) is not str or v not in _CERTAINTY_VALUES) and stop(r, "enum", "must be \"certain\", \"probable\", \"uncertain\" or \"guessing\""):
         return False
     return True
 
@@ -479,20 +548,24 @@ def _check_outcome(v: Any, r: Report | None) -> bool:
     x: Any
     if type(v) is not dict:
         return not stop(r, "type", "must be an object")
-    if ("verdict" not in v or "reason" not in v) and missing(r, v, "required", "verdict", "reason"):
-        return False
+    if r is not None:
+        missing(r, v, "required", "verdict", "reason")
     if "verdict" in v:
         x = v["verdict"]
         if type(x) is not str and stop(r, "type", "must be a string", "verdict"):
             return False
         if x not in ("ACCEPT", "ESCALATE") and stop(r, "enum", "must be \"ACCEPT\" or \"ESCALATE\"", "verdict"):
             return False
+    elif r is None:
+        return False
     if "reason" in v:
         x = v["reason"]
         if type(x) is not str and stop(r, "type", "must be a string", "reason"):
             return False
-        if (type(x) is not str or x not in _STRINGS3) and stop(r, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\"", "reason"):
+        if (type(x) is not str or x not in _REASON_VALUES) and stop(r, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\"", "reason"):
             return False
+    elif r is None:
+        return False
     for k in v:
         if k not in ("verdict", "reason"):
             if unexpected(r, v, "additionalProperties", k):
@@ -503,7 +576,7 @@ def _check_outcome(v: Any, r: Report | None) -> bool:
 def _check_reason(v: Any, r: Report | None) -> bool:
     if type(v) is not str and stop(r, "type", "must be a string"):
         return False
-    if (type(v) is not str or v not in _STRINGS3) and stop(r, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\""):
+    if (type(v) is not str or v not in _REASON_VALUES) and stop(r, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\""):
         return False
     return True
 
@@ -516,56 +589,7 @@ def _check_verdict(v: Any, r: Report | None) -> bool:
     return True
 
 
-def _write_candidate(m: models.Candidate) -> dict[str, object]:
-    d: dict[str, object] = {"answer": m.answer}
-    if m.context is not None:
-        d["context"] = m.context
-    if m.claims is not None:
-        d["claims"] = m.claims
-    if m.checks is not None:
-        d["checks"] = m.checks
-    if m.verifier is not None:
-        d["verifier"] = m.verifier
-    if m.confidence is not None:
-        d["confidence"] = m.confidence
-    if m.certainty is not None:
-        d["certainty"] = m.certainty
-    if m.policy is not None:
-        d["policy"] = m.policy
-    return d
-
-
-def _write_check(m: models.Check) -> dict[str, object]:
-    d: dict[str, object] = {"name": m.name, "passed": m.passed}
-    return d
-
-
-def _write_claim(m: models.Claim) -> dict[str, object]:
-    d: dict[str, object] = {"text": m.text, "quote": m.quote}
-    return d
-
-
-def _write_outcome(m: models.Outcome) -> dict[str, object]:
-    d: dict[str, object] = {"verdict": m.verdict, "reason": m.reason}
-    return d
-
-
-def _write_policy(m: models.Policy) -> dict[str, object]:
-    d: dict[str, object] = {}
-    if m.threshold is not None:
-        d["threshold"] = m.threshold
-    if m.require_quotes is not None:
-        d["require_quotes"] = m.require_quotes
-    if m.min_quote_length is not None:
-        d["min_quote_length"] = m.min_quote_length
-    return d
-
-
-def _write_verifier(m: models.Verifier) -> dict[str, object]:
-    d: dict[str, object] = {"agrees": m.agrees, "independent": m.independent}
-    return d
-
-
+# Writes each class of model.
 _ENCODER = make_encoder({
     models.Candidate: _write_candidate,
     models.Check: _write_check,
@@ -576,6 +600,7 @@ _ENCODER = make_encoder({
 })
 
 
+# Holds the defaults of each class.
 _DEFAULTS: Defaults = {
     models.Candidate: [
         ("context", None, _read_string, "\"\""),
@@ -591,28 +616,37 @@ _DEFAULTS: Defaults = {
 }
 
 
+# Decodes, encodes and validates Candidate.
 CandidateCodec: Codec[models.Candidate] = Codec(_read_candidate, _check_candidate, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Certainty.
 CertaintyCodec: Codec[models.Certainty] = Codec(_read_certainty, _check_certainty, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Check.
 CheckCodec: Codec[models.Check] = Codec(_read_check, _check_check, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Claim.
 ClaimCodec: Codec[models.Claim] = Codec(_read_claim, _check_claim, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Outcome.
 OutcomeCodec: Codec[models.Outcome] = Codec(_read_outcome, _check_outcome, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Policy.
 PolicyCodec: Codec[models.Policy] = Codec(_read_policy, _check_policy, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Reason.
 ReasonCodec: Codec[models.Reason] = Codec(_read_reason, _check_reason, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Verdict.
 VerdictCodec: Codec[models.Verdict] = Codec(_read_verdict, _check_verdict, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Verifier.
 VerifierCodec: Codec[models.Verifier] = Codec(_read_verifier, _check_verifier, _ENCODER, _DEFAULTS)

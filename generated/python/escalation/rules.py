@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from . import models
-from .runtime import need, or_else
+from .runtime import or_else
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class DecisionResult:
 
 
 def choose(self: models.Candidate) -> DecisionResult:
-    """The first case that holds. `decide` adds the check of its output."""
+    """Finds the first case that holds. Deciding adds the check of its output."""
     claims: list[models.Claim] = or_else(self.claims, list[models.Claim]())
     policy: models.Policy = or_else(self.policy, models.Policy())
     min_quote_length: int = or_else(policy.min_quote_length, 8)
@@ -40,10 +40,8 @@ def choose(self: models.Candidate) -> DecisionResult:
         for claim in claims
     )
     unquoted: bool = require_quotes and len(claims) == 0
-    unsure: bool = (
-        self.confidence is not None and need(self.confidence, "confidence") < threshold
-    )
-    hedged: bool = self.certainty is not None and need(self.certainty, "certainty") in [
+    unsure: bool = self.confidence is not None and self.confidence < threshold
+    hedged: bool = self.certainty is not None and self.certainty in [
         "uncertain",
         "guessing",
     ]
@@ -61,7 +59,7 @@ def choose(self: models.Candidate) -> DecisionResult:
                 verdict=models.Verdict.ESCALATE, reason=models.Reason.UNGROUNDED
             ),
         )
-    if self.verifier is not None and not need(self.verifier, "verifier").agrees:
+    if self.verifier is not None and not self.verifier.agrees:
         return DecisionResult(
             "verifier_rejected",
             models.Outcome(
@@ -75,7 +73,7 @@ def choose(self: models.Candidate) -> DecisionResult:
                 verdict=models.Verdict.ESCALATE, reason=models.Reason.LOW_CONFIDENCE
             ),
         )
-    if self.verifier is not None and need(self.verifier, "verifier").independent:
+    if self.verifier is not None and self.verifier.independent:
         return DecisionResult(
             "verified",
             models.Outcome(

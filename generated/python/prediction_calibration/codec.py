@@ -18,7 +18,7 @@ from .runtime import (
     Violation,
     check_output,
     integer,
-    is_integer,
+    is_whole_float,
     make_encoder,
     missing,
     new,
@@ -59,36 +59,43 @@ def encode_output(value: models.Score) -> str:
     return ScoreCodec.encode(value)
 
 
-_PATTERN = re.compile(r"^fak-calibrate\/v1(?:\.\d+)?\Z", re.ASCII)
+# Holds the keys that are declared at #/$defs/Prediction
+_PREDICTION_KEYS = frozenset(["metric", "claimed", "unit", "basis", "lower_is_better", "intentional_floor"])
 
 
-_STRINGS = frozenset(["metric", "claimed", "unit", "basis", "lower_is_better", "intentional_floor"])
+# Holds the keys that are declared at #/$defs/Measurement
+_MEASUREMENT_KEYS = frozenset(["realized", "provenance", "source", "measured", "sample"])
 
 
-_BY_PROVENANCE = {member.value: member for member in models.Provenance}
+# Matches /^fak-calibrate/v1(\.[0-9]+)?$/
+_CALIBRATION_INPUT_VERSION_PATTERN = re.compile(r"^fak-calibrate\/v1(?:\.\d+)?\Z", re.ASCII)
 
 
-_STRINGS2 = frozenset(["realized", "provenance", "source", "measured", "sample"])
+# Holds the values that are listed at #/$defs/Verdict
+_VERDICT_VALUES = frozenset(["CALIBRATED", "OVER_CLAIM", "UNDER_CLAIM", "INSUFFICIENT"])
 
 
-_BY_VERDICT = {member.value: member for member in models.Verdict}
+# Holds the keys that are declared at #/$defs/CalibrationInput
+_CALIBRATION_INPUT_KEYS = frozenset(["version", "prediction", "measurement", "band", "verdict", "calib_err", "reason"])
 
 
-_STRINGS3 = frozenset(["version", "prediction", "measurement", "band", "verdict", "calib_err", "reason"])
+# Holds, by value, the members of Provenance
+_PROVENANCE_BY_VALUE = {member.value: member for member in models.Provenance}
 
 
-_STRINGS4 = frozenset(["CALIBRATED", "OVER_CLAIM", "UNDER_CLAIM", "INSUFFICIENT"])
+# Holds, by value, the members of Verdict
+_VERDICT_BY_VALUE = {member.value: member for member in models.Verdict}
 
 
 def _read_calibration(v: Any) -> models.Calibration:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.Calibration)
-    x: Any
     n = 3
     if "version" in v:
         x = v["version"]
-        if type(x) is not str or _PATTERN.search(x) is None:
+        if type(x) is not str or _CALIBRATION_INPUT_VERSION_PATTERN.search(x) is None:
             raise Mismatch
         m.version = x
         n += 1
@@ -104,7 +111,7 @@ def _read_calibration(v: Any) -> models.Calibration:
     x = v["verdict"]
     if type(x) is not str:
         raise Mismatch
-    m.verdict = _BY_VERDICT[x]
+    m.verdict = _VERDICT_BY_VALUE[x]
     if "calib_err" in v:
         x = v["calib_err"]
         if (type(x) is not float and type(x) is not int) or x < 0:
@@ -127,10 +134,10 @@ def _read_calibration(v: Any) -> models.Calibration:
 
 
 def _read_prediction(v: Any) -> models.Prediction:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.Prediction)
-    x: Any
     n = 2
     x = v["metric"]
     if type(x) is not str or len(x) < 1:
@@ -178,10 +185,10 @@ def _read_prediction(v: Any) -> models.Prediction:
 
 
 def _read_measurement(v: Any) -> models.Measurement:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.Measurement)
-    x: Any
     n = 1
     x = v["realized"]
     if type(x) is not float and type(x) is not int:
@@ -191,7 +198,7 @@ def _read_measurement(v: Any) -> models.Measurement:
         x = v["provenance"]
         if type(x) is not str:
             raise Mismatch
-        m.provenance = _BY_PROVENANCE[x]
+        m.provenance = _PROVENANCE_BY_VALUE[x]
         n += 1
     else:
         m.provenance = None
@@ -213,9 +220,10 @@ def _read_measurement(v: Any) -> models.Measurement:
         m.measured = None
     if "sample" in v:
         x = v["sample"]
-        if (type(x) is not int and not is_integer(x)) or x < 0:
+        x = x if type(x) is int and -9007199254740991 <= x <= 9007199254740991 else integer(x)
+        if x < 0:
             raise Mismatch
-        m.sample = x if type(x) is int and -9007199254740991 <= x <= 9007199254740991 else integer(x)
+        m.sample = x
         n += 1
     else:
         m.sample = None
@@ -225,10 +233,10 @@ def _read_measurement(v: Any) -> models.Measurement:
 
 
 def _read_eval_band(v: Any) -> models.EvalBand:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.EvalBand)
-    x: Any
     n = 0
     if "calibrated_max" in v:
         x = v["calibrated_max"]
@@ -240,9 +248,10 @@ def _read_eval_band(v: Any) -> models.EvalBand:
         m.calibrated_max = None
     if "min_sample" in v:
         x = v["min_sample"]
-        if (type(x) is not int and not is_integer(x)) or x < 0:
+        x = x if type(x) is int and -9007199254740991 <= x <= 9007199254740991 else integer(x)
+        if x < 0:
             raise Mismatch
-        m.min_sample = x if type(x) is int and -9007199254740991 <= x <= 9007199254740991 else integer(x)
+        m.min_sample = x
         n += 1
     else:
         m.min_sample = None
@@ -252,14 +261,14 @@ def _read_eval_band(v: Any) -> models.EvalBand:
 
 
 def _read_calibration_input(v: Any) -> models.CalibrationInput:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.CalibrationInput)
-    x: Any
     n = 2
     if "version" in v:
         x = v["version"]
-        if type(x) is not str or _PATTERN.search(x) is None:
+        if type(x) is not str or _CALIBRATION_INPUT_VERSION_PATTERN.search(x) is None:
             raise Mismatch
         m.version = x
         n += 1
@@ -276,7 +285,7 @@ def _read_calibration_input(v: Any) -> models.CalibrationInput:
         x = v["verdict"]
         if type(x) is not str:
             raise Mismatch
-        m.verdict = _BY_VERDICT[x]
+        m.verdict = _VERDICT_BY_VALUE[x]
         n += 1
     else:
         m.verdict = None
@@ -304,19 +313,19 @@ def _read_calibration_input(v: Any) -> models.CalibrationInput:
 def _read_provenance(v: Any) -> Any:
     if type(v) is not str:
         raise Mismatch
-    return _BY_PROVENANCE[v]
+    return _PROVENANCE_BY_VALUE[v]
 
 
 def _read_score(v: Any) -> models.Score:
+    x: Any
     if type(v) is not dict:
         raise Mismatch
     m = new(models.Score)
-    x: Any
     n = 1
     x = v["verdict"]
     if type(x) is not str:
         raise Mismatch
-    m.verdict = _BY_VERDICT[x]
+    m.verdict = _VERDICT_BY_VALUE[x]
     if "calib_err" in v:
         x = v["calib_err"]
         if (type(x) is not float and type(x) is not int) or x < 0:
@@ -333,7 +342,7 @@ def _read_score(v: Any) -> models.Score:
 def _read_verdict(v: Any) -> Any:
     if type(v) is not str:
         raise Mismatch
-    return _BY_VERDICT[v]
+    return _VERDICT_BY_VALUE[v]
 
 
 def _read_number(v: Any) -> Any:
@@ -343,8 +352,6 @@ def _read_number(v: Any) -> Any:
 
 
 def _read_int(v: Any) -> Any:
-    if type(v) is not int and not is_integer(v):
-        raise Mismatch
     return v if type(v) is int and -9007199254740991 <= v <= 9007199254740991 else integer(v)
 
 
@@ -352,6 +359,81 @@ def _read_bool(v: Any) -> Any:
     if type(v) is not bool:
         raise Mismatch
     return v
+
+
+def _write_calibration(m: models.Calibration) -> dict[str, object]:
+    members: dict[str, object] = {}
+    if m.version is not None:
+        members["version"] = m.version
+    members["prediction"] = m.prediction
+    members["measurement"] = m.measurement
+    if m.band is not None:
+        members["band"] = m.band
+    members["verdict"] = m.verdict
+    if m.calib_err is not None:
+        members["calib_err"] = m.calib_err
+    if m.reason is not None:
+        members["reason"] = m.reason
+    return members
+
+
+def _write_calibration_input(m: models.CalibrationInput) -> dict[str, object]:
+    members: dict[str, object] = {}
+    if m.version is not None:
+        members["version"] = m.version
+    members["prediction"] = m.prediction
+    members["measurement"] = m.measurement
+    if m.band is not None:
+        members["band"] = m.band
+    if m.verdict is not None:
+        members["verdict"] = m.verdict
+    if m.calib_err is not None:
+        members["calib_err"] = m.calib_err
+    if m.reason is not None:
+        members["reason"] = m.reason
+    return members
+
+
+def _write_eval_band(m: models.EvalBand) -> dict[str, object]:
+    members: dict[str, object] = {}
+    if m.calibrated_max is not None:
+        members["calibrated_max"] = m.calibrated_max
+    if m.min_sample is not None:
+        members["min_sample"] = m.min_sample
+    return members
+
+
+def _write_measurement(m: models.Measurement) -> dict[str, object]:
+    members: dict[str, object] = {"realized": m.realized}
+    if m.provenance is not None:
+        members["provenance"] = m.provenance
+    if m.source is not None:
+        members["source"] = m.source
+    if m.measured is not None:
+        members["measured"] = m.measured
+    if m.sample is not None:
+        members["sample"] = m.sample
+    return members
+
+
+def _write_prediction(m: models.Prediction) -> dict[str, object]:
+    members: dict[str, object] = {"metric": m.metric, "claimed": m.claimed}
+    if m.unit is not None:
+        members["unit"] = m.unit
+    if m.basis is not None:
+        members["basis"] = m.basis
+    if m.lower_is_better is not None:
+        members["lower_is_better"] = m.lower_is_better
+    if m.intentional_floor is not None:
+        members["intentional_floor"] = m.intentional_floor
+    return members
+
+
+def _write_score(m: models.Score) -> dict[str, object]:
+    members: dict[str, object] = {"verdict": m.verdict}
+    if m.calib_err is not None:
+        members["calib_err"] = m.calib_err
+    return members
 
 
 def _check_calibration(v: Any, r: Report | None) -> bool:
@@ -367,44 +449,50 @@ def _check_calibration_input(v: Any, r: Report | None) -> bool:
     x: Any
     if type(v) is not dict:
         return not stop(r, "type", "must be an object")
-    if ("prediction" not in v or "measurement" not in v) and missing(r, v, "required", "prediction", "measurement"):
-        return False
-    if "version" in v:
-        x = v["version"]
-        if type(x) is not str and stop(r, "type", "must be a string", "version"):
-            return False
-        if type(x) is str and _PATTERN.search(x) is None and stop(r, "pattern", "must match ^fak-calibrate/v1(\\.[0-9]+)?$", "version"):
-            return False
+    if r is not None:
+        missing(r, v, "required", "prediction", "measurement")
     if "prediction" in v:
         x = v["prediction"]
         if not _check_prediction(x, r and r.at("prediction")):
             return False
+    elif r is None:
+        return False
     if "measurement" in v:
         x = v["measurement"]
         if not _check_measurement(x, r and r.at("measurement")):
             return False
-    if "band" in v:
-        x = v["band"]
-        if not _check_eval_band(x, r and r.at("band")):
+    elif r is None:
+        return False
+    if "version" in v:
+        x = v["version"]
+        if type(x) is str:
+            if _CALIBRATION_INPUT_VERSION_PATTERN.search(x) is None and stop(r, "pattern", "must match ^fak-calibrate/v1(\\.[0-9]+)?$", "version"):
+                return False
+        elif stop(r, "type", "must be a string", "version"):
             return False
     if "verdict" in v:
         x = v["verdict"]
         if type(x) is not str and stop(r, "type", "must be a string", "verdict"):
             return False
-        if (type(x) is not str or x not in _STRINGS4) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\"", "verdict"):
+        if (type(x) is not str or x not in _VERDICT_VALUES) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\"", "verdict"):
             return False
     if "calib_err" in v:
         x = v["calib_err"]
-        if type(x) is not float and type(x) is not int and stop(r, "type", "must be a number", "calib_err"):
-            return False
-        if (type(x) is float or type(x) is int) and x < 0 and stop(r, "minimum", "must be at least 0", "calib_err"):
+        if type(x) is float or type(x) is int:
+            if x < 0 and stop(r, "minimum", "must be at least 0", "calib_err"):
+                return False
+        elif stop(r, "type", "must be a number", "calib_err"):
             return False
     if "reason" in v:
         x = v["reason"]
         if type(x) is not str and stop(r, "type", "must be a string", "reason"):
             return False
+    if "band" in v:
+        x = v["band"]
+        if not _check_eval_band(x, r and r.at("band")):
+            return False
     for k in v:
-        if k not in _STRINGS3:
+        if k not in _CALIBRATION_INPUT_KEYS:
             if unexpected(r, v, "additionalProperties", k):
                 return False
     return True
@@ -414,18 +502,23 @@ def _check_prediction(v: Any, r: Report | None) -> bool:
     x: Any
     if type(v) is not dict:
         return not stop(r, "type", "must be an object")
-    if ("metric" not in v or "claimed" not in v) and missing(r, v, "required", "metric", "claimed"):
-        return False
+    if r is not None:
+        missing(r, v, "required", "metric", "claimed")
     if "metric" in v:
         x = v["metric"]
-        if type(x) is not str and stop(r, "type", "must be a string", "metric"):
+        if type(x) is str:
+            if len(x) < 1 and stop(r, "minLength", "must have at least 1 character", "metric"):
+                return False
+        elif stop(r, "type", "must be a string", "metric"):
             return False
-        if type(x) is str and len(x) < 1 and stop(r, "minLength", "must have at least 1 character", "metric"):
-            return False
+    elif r is None:
+        return False
     if "claimed" in v:
         x = v["claimed"]
         if type(x) is not float and type(x) is not int and stop(r, "type", "must be a number", "claimed"):
             return False
+    elif r is None:
+        return False
     if "unit" in v:
         x = v["unit"]
         if type(x) is not str and stop(r, "type", "must be a string", "unit"):
@@ -443,7 +536,7 @@ def _check_prediction(v: Any, r: Report | None) -> bool:
         if type(x) is not bool and stop(r, "type", "must be a boolean", "intentional_floor"):
             return False
     for k in v:
-        if k not in _STRINGS:
+        if k not in _PREDICTION_KEYS:
             if unexpected(r, v, "additionalProperties", k):
                 return False
     return True
@@ -453,12 +546,14 @@ def _check_measurement(v: Any, r: Report | None) -> bool:
     x: Any
     if type(v) is not dict:
         return not stop(r, "type", "must be an object")
-    if "realized" not in v and missing(r, v, "required", "realized"):
-        return False
+    if r is not None:
+        missing(r, v, "required", "realized")
     if "realized" in v:
         x = v["realized"]
         if type(x) is not float and type(x) is not int and stop(r, "type", "must be a number", "realized"):
             return False
+    elif r is None:
+        return False
     if "provenance" in v:
         x = v["provenance"]
         if type(x) is not str and stop(r, "type", "must be a string", "provenance"):
@@ -475,12 +570,12 @@ def _check_measurement(v: Any, r: Report | None) -> bool:
             return False
     if "sample" in v:
         x = v["sample"]
-        if type(x) is not int and not is_integer(x) and stop(r, "type", "must be an integer", "sample"):
+        if type(x) is not int and not is_whole_float(x) and stop(r, "type", "must be an integer", "sample"):
             return False
         if (type(x) is float or type(x) is int) and x < 0 and stop(r, "minimum", "must be at least 0", "sample"):
             return False
     for k in v:
-        if k not in _STRINGS2:
+        if k not in _MEASUREMENT_KEYS:
             if unexpected(r, v, "additionalProperties", k):
                 return False
     return True
@@ -492,13 +587,14 @@ def _check_eval_band(v: Any, r: Report | None) -> bool:
         return not stop(r, "type", "must be an object")
     if "calibrated_max" in v:
         x = v["calibrated_max"]
-        if type(x) is not float and type(x) is not int and stop(r, "type", "must be a number", "calibrated_max"):
-            return False
-        if (type(x) is float or type(x) is int) and x <= 0 and stop(r, "exclusiveMinimum", "must be greater than 0", "calibrated_max"):
+        if type(x) is float or type(x) is int:
+            if x <= 0 and stop(r, "exclusiveMinimum", "must be greater than 0", "calibrated_max"):
+                return False
+        elif stop(r, "type", "must be a number", "calibrated_max"):
             return False
     if "min_sample" in v:
         x = v["min_sample"]
-        if type(x) is not int and not is_integer(x) and stop(r, "type", "must be an integer", "min_sample"):
+        if type(x) is not int and not is_whole_float(x) and stop(r, "type", "must be an integer", "min_sample"):
             return False
         if (type(x) is float or type(x) is int) and x < 0 and stop(r, "minimum", "must be at least 0", "min_sample"):
             return False
@@ -521,19 +617,22 @@ def _check_score(v: Any, r: Report | None) -> bool:
     x: Any
     if type(v) is not dict:
         return not stop(r, "type", "must be an object")
-    if "verdict" not in v and missing(r, v, "required", "verdict"):
-        return False
+    if r is not None:
+        missing(r, v, "required", "verdict")
     if "verdict" in v:
         x = v["verdict"]
         if type(x) is not str and stop(r, "type", "must be a string", "verdict"):
             return False
-        if (type(x) is not str or x not in _STRINGS4) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\"", "verdict"):
+        if (type(x) is not str or x not in _VERDICT_VALUES) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\"", "verdict"):
             return False
+    elif r is None:
+        return False
     if "calib_err" in v:
         x = v["calib_err"]
-        if type(x) is not float and type(x) is not int and stop(r, "type", "must be a number", "calib_err"):
-            return False
-        if (type(x) is float or type(x) is int) and x < 0 and stop(r, "minimum", "must be at least 0", "calib_err"):
+        if type(x) is float or type(x) is int:
+            if x < 0 and stop(r, "minimum", "must be at least 0", "calib_err"):
+                return False
+        elif stop(r, "type", "must be a number", "calib_err"):
             return False
     for k in v:
         if k not in ("verdict", "calib_err"):
@@ -545,86 +644,12 @@ def _check_score(v: Any, r: Report | None) -> bool:
 def _check_verdict(v: Any, r: Report | None) -> bool:
     if type(v) is not str and stop(r, "type", "must be a string"):
         return False
-    if (type(v) is not str or v not in _STRINGS4) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\""):
+    if (type(v) is not str or v not in _VERDICT_VALUES) and stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\""):
         return False
     return True
 
 
-def _write_calibration(m: models.Calibration) -> dict[str, object]:
-    d: dict[str, object] = {}
-    if m.version is not None:
-        d["version"] = m.version
-    d["prediction"] = m.prediction
-    d["measurement"] = m.measurement
-    if m.band is not None:
-        d["band"] = m.band
-    d["verdict"] = m.verdict
-    if m.calib_err is not None:
-        d["calib_err"] = m.calib_err
-    if m.reason is not None:
-        d["reason"] = m.reason
-    return d
-
-
-def _write_calibration_input(m: models.CalibrationInput) -> dict[str, object]:
-    d: dict[str, object] = {}
-    if m.version is not None:
-        d["version"] = m.version
-    d["prediction"] = m.prediction
-    d["measurement"] = m.measurement
-    if m.band is not None:
-        d["band"] = m.band
-    if m.verdict is not None:
-        d["verdict"] = m.verdict
-    if m.calib_err is not None:
-        d["calib_err"] = m.calib_err
-    if m.reason is not None:
-        d["reason"] = m.reason
-    return d
-
-
-def _write_eval_band(m: models.EvalBand) -> dict[str, object]:
-    d: dict[str, object] = {}
-    if m.calibrated_max is not None:
-        d["calibrated_max"] = m.calibrated_max
-    if m.min_sample is not None:
-        d["min_sample"] = m.min_sample
-    return d
-
-
-def _write_measurement(m: models.Measurement) -> dict[str, object]:
-    d: dict[str, object] = {"realized": m.realized}
-    if m.provenance is not None:
-        d["provenance"] = m.provenance
-    if m.source is not None:
-        d["source"] = m.source
-    if m.measured is not None:
-        d["measured"] = m.measured
-    if m.sample is not None:
-        d["sample"] = m.sample
-    return d
-
-
-def _write_prediction(m: models.Prediction) -> dict[str, object]:
-    d: dict[str, object] = {"metric": m.metric, "claimed": m.claimed}
-    if m.unit is not None:
-        d["unit"] = m.unit
-    if m.basis is not None:
-        d["basis"] = m.basis
-    if m.lower_is_better is not None:
-        d["lower_is_better"] = m.lower_is_better
-    if m.intentional_floor is not None:
-        d["intentional_floor"] = m.intentional_floor
-    return d
-
-
-def _write_score(m: models.Score) -> dict[str, object]:
-    d: dict[str, object] = {"verdict": m.verdict}
-    if m.calib_err is not None:
-        d["calib_err"] = m.calib_err
-    return d
-
-
+# Writes each class of model.
 _ENCODER = make_encoder({
     models.Calibration: _write_calibration,
     models.CalibrationInput: _write_calibration_input,
@@ -635,6 +660,7 @@ _ENCODER = make_encoder({
 })
 
 
+# Holds the defaults of each class.
 _DEFAULTS: Defaults = {
     models.Calibration: [
         ("band", None, _read_eval_band, "{}"),
@@ -657,25 +683,33 @@ _DEFAULTS: Defaults = {
 }
 
 
+# Decodes, encodes and validates Calibration.
 CalibrationCodec: Codec[models.Calibration] = Codec(_read_calibration, _check_calibration, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates CalibrationInput.
 CalibrationInputCodec: Codec[models.CalibrationInput] = Codec(_read_calibration_input, _check_calibration_input, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates EvalBand.
 EvalBandCodec: Codec[models.EvalBand] = Codec(_read_eval_band, _check_eval_band, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Measurement.
 MeasurementCodec: Codec[models.Measurement] = Codec(_read_measurement, _check_measurement, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Prediction.
 PredictionCodec: Codec[models.Prediction] = Codec(_read_prediction, _check_prediction, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Provenance.
 ProvenanceCodec: Codec[models.Provenance] = Codec(_read_provenance, _check_provenance, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Score.
 ScoreCodec: Codec[models.Score] = Codec(_read_score, _check_score, _ENCODER, _DEFAULTS)
 
 
+# Decodes, encodes and validates Verdict.
 VerdictCodec: Codec[models.Verdict] = Codec(_read_verdict, _check_verdict, _ENCODER, _DEFAULTS)

@@ -25,7 +25,7 @@ class DecisionResult:
 
 
 def choose(self: models.CalibrationInput) -> DecisionResult:
-    """The first case that holds. `decide` adds the check of its output."""
+    """Finds the first case that holds. Deciding adds the check of its output."""
     lower_is_better: bool = or_else(self.prediction.lower_is_better, False)
     measured: bool = or_else(self.measurement.measured, True)
     sample: int = or_else(self.measurement.sample, 0)

@@ -250,15 +250,15 @@ def missing(r: Report | None, v: Any, keyword: str, *keys: str) -> bool:
     if r is None:
         return True
     absent = ", ".join(_quote(key) for key in keys if key not in v)
-    return stop(r, keyword, f"must have {absent}")
+    return bool(absent) and stop(r, keyword, f"must have {absent}")
 
 
 def unexpected(r: Report | None, v: Any, keyword: str, key: str) -> bool:
     return r is None or stop(r, keyword, f"must not have {_quote(key)}")
 
 
-def is_integer(v: Any) -> bool:
-    return type(v) is int or (type(v) is float and v.is_integer())
+def is_whole_float(v: Any) -> bool:
+    return type(v) is float and v.is_integer()
 
 
 class Mismatch(Exception):
@@ -276,8 +276,14 @@ def flaw(v: object, keyword: str, message: str, id: str = "") -> None:
     flaws.append((v, keyword, message, id))
 
 
-def integer(v: float) -> int:
-    if abs(v) >= 2**53:
+def _whole(v: Any) -> int:
+    if type(v) is not int and not is_whole_float(v):
+        raise Mismatch
+    return int(v)
+
+
+def integer(v: Any) -> int:
+    if abs(_whole(v)) >= 2**53:
         flaw(v, "range", "is beyond 2^53-1; give its schema format int64 to hold it")
     return int(v)
 

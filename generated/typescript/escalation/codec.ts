@@ -54,25 +54,58 @@ export function encodeOutput(value: models.Outcome): string {
   return OutcomeCodec.encode(value);
 }
 
+/** Decodes, encodes and validates Candidate. */
 export const CandidateCodec = /* @__PURE__ */ codec<models.Candidate>(checkCandidate, fitCandidate);
 
+/** Decodes, encodes and validates Certainty. */
 export const CertaintyCodec = /* @__PURE__ */ codec<models.Certainty>(checkCertainty);
 
+/** Decodes, encodes and validates Check. */
 export const CheckCodec = /* @__PURE__ */ codec<models.Check>(checkCheck);
 
+/** Decodes, encodes and validates Claim. */
 export const ClaimCodec = /* @__PURE__ */ codec<models.Claim>(checkClaim);
 
+/** Decodes, encodes and validates Outcome. */
 export const OutcomeCodec = /* @__PURE__ */ codec<models.Outcome>(checkOutcome);
 
+/** Decodes, encodes and validates Policy. */
 export const PolicyCodec = /* @__PURE__ */ codec<models.Policy>(checkPolicy, fitPolicy);
 
+/** Decodes, encodes and validates Reason. */
 export const ReasonCodec = /* @__PURE__ */ codec<models.Reason>(checkReason);
 
+/** Decodes, encodes and validates Verdict. */
 export const VerdictCodec = /* @__PURE__ */ codec<models.Verdict>(checkVerdict);
 
+/** Decodes, encodes and validates Verifier. */
 export const VerifierCodec = /* @__PURE__ */ codec<models.Verifier>(checkVerifier);
 
-const strings = new Set<unknown>(["FAILED_CHECK", "UNGROUNDED", "VERIFIER_REJECTED", "LOW_CONFIDENCE", "VERIFIED", "GROUNDED", "WELL_FORMED", "SELF_REPORT", "NO_SIGNAL"]);
+// Holds the values that are listed at #/$defs/Reason
+const reasonValues = new Set<unknown>(["FAILED_CHECK", "UNGROUNDED", "VERIFIER_REJECTED", "LOW_CONFIDENCE", "VERIFIED", "GROUNDED", "WELL_FORMED", "SELF_REPORT", "NO_SIGNAL"]);
+
+function fitCandidate(v: unknown, f: Fitting): unknown {
+  if (f.defaults) {
+    fill(v, "context", "\"\"");
+    fill(v, "claims", "[]");
+    fill(v, "checks", "[]");
+    fill(v, "policy", "{}");
+  }
+  member(v, f, "confidence", fitNumber);
+  member(v, f, "policy", fitPolicy);
+  return v;
+}
+
+function fitPolicy(v: unknown, f: Fitting): unknown {
+  if (f.defaults) {
+    fill(v, "threshold", "0.7");
+    fill(v, "require_quotes", "false");
+    fill(v, "min_quote_length", "8");
+  }
+  member(v, f, "threshold", fitNumber);
+  member(v, f, "min_quote_length", fitInt);
+  return v;
+}
 
 function checkCandidate(v: unknown, r?: Report): boolean {
   if (!isObject(v)) return !stop(r, "type", "must be an object");
@@ -97,10 +130,11 @@ function checkCandidate(v: unknown, r?: Report): boolean {
         if (!checkVerifier(x, r?.at(k))) return false;
         break;
       case "confidence":
-        if (!isNumber(x) && stop(r, "type", "must be a number", k)) return false;
         if (isNumber(x)) {
           if (x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
           if (x > 1 && stop(r, "maximum", "must be at most 1", k)) return false;
+        } else if (stop(r, "type", "must be a number", k)) {
+          return false;
         }
         break;
       case "certainty":
@@ -202,10 +236,11 @@ function checkPolicy(v: unknown, r?: Report): boolean {
     const x = v[k];
     switch (k) {
       case "threshold":
-        if (!isNumber(x) && stop(r, "type", "must be a number", k)) return false;
         if (isNumber(x)) {
           if (x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
           if (x > 1 && stop(r, "maximum", "must be at most 1", k)) return false;
+        } else if (stop(r, "type", "must be a number", k)) {
+          return false;
         }
         break;
       case "require_quotes":
@@ -242,7 +277,7 @@ function checkOutcome(v: unknown, r?: Report): boolean {
       case "reason":
         required++;
         if (typeof x !== "string" && stop(r, "type", "must be a string", k)) return false;
-        if (!strings.has(x) && stop(r, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\"", k)) return false;
+        if (!reasonValues.has(x) && stop(r, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\"", k)) return false;
         break;
       default:
         if (unexpected(r, v, "additionalProperties", k)) return false;
@@ -254,7 +289,7 @@ function checkOutcome(v: unknown, r?: Report): boolean {
 
 function checkReason(v: unknown, r?: Report): boolean {
   if (typeof v !== "string" && stop(r, "type", "must be a string")) return false;
-  if (!strings.has(v) && stop(r, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\"")) return false;
+  if (!reasonValues.has(v) && stop(r, "enum", "must be \"FAILED_CHECK\", \"UNGROUNDED\", \"VERIFIER_REJECTED\", \"LOW_CONFIDENCE\", \"VERIFIED\", \"GROUNDED\", \"WELL_FORMED\", \"SELF_REPORT\" or \"NO_SIGNAL\"")) return false;
   return true;
 }
 
@@ -262,27 +297,4 @@ function checkVerdict(v: unknown, r?: Report): boolean {
   if (typeof v !== "string" && stop(r, "type", "must be a string")) return false;
   if (v !== "ACCEPT" && v !== "ESCALATE" && stop(r, "enum", "must be \"ACCEPT\" or \"ESCALATE\"")) return false;
   return true;
-}
-
-function fitCandidate(v: unknown, f: Fitting): unknown {
-  if (f.defaults) {
-    fill(v, "context", "\"\"");
-    fill(v, "claims", "[]");
-    fill(v, "checks", "[]");
-    fill(v, "policy", "{}");
-  }
-  member(v, f, "confidence", fitNumber);
-  member(v, f, "policy", fitPolicy);
-  return v;
-}
-
-function fitPolicy(v: unknown, f: Fitting): unknown {
-  if (f.defaults) {
-    fill(v, "threshold", "0.7");
-    fill(v, "require_quotes", "false");
-    fill(v, "min_quote_length", "8");
-  }
-  member(v, f, "threshold", fitNumber);
-  member(v, f, "min_quote_length", fitInt);
-  return v;
 }

@@ -299,7 +299,7 @@ export function stop(r: Report | undefined, keyword: string, message: string, st
 export function missing(r: Report | undefined, v: object, keyword: string, ...keys: string[]): boolean {
   if (!r) return true;
   const absent = keys.filter((key) => !Object.hasOwn(v, key));
-  return stop(r, keyword, `must have ${absent.map((key) => JSON.stringify(key)).join(", ")}`);
+  return absent.length > 0 && stop(r, keyword, `must have ${absent.map((key) => JSON.stringify(key)).join(", ")}`);
 }
 
 export function unexpected(r: Report | undefined, _: object, keyword: string, key: string): boolean {
@@ -343,7 +343,7 @@ export function flaw(f: Fitting, fault: Omit<Violation, "path">): void {
   f.flaws.push({ path: f.steps.reduce(pointer, ""), ...fault });
 }
 
-export function fitNumber(v: unknown): unknown {
+export function fitNumber(v: unknown, _: Fitting): unknown {
   return Number(v);
 }
 
@@ -479,11 +479,6 @@ export class EvaluationError extends Error {
 export function checkOutput<T>(outputs: Codec<T>, output: T): void {
   const [fault] = outputs.validate(output);
   if (fault) throw new EvaluationError("output", `${fault.path} ${fault.message}`.trim());
-}
-
-export function need<T>(value: T, key: string): Exclude<T, undefined> {
-  if (value === undefined) throw new EvaluationError("absent", key);
-  return value as Exclude<T, undefined>;
 }
 
 /** For a member that may be null, which `??` would take for absent. */

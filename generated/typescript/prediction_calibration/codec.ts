@@ -53,23 +53,75 @@ export function encodeOutput(value: models.Score): string {
   return ScoreCodec.encode(value);
 }
 
+/** Decodes, encodes and validates Calibration. */
 export const CalibrationCodec = /* @__PURE__ */ codec<models.Calibration>(checkCalibration, fitCalibration);
 
+/** Decodes, encodes and validates CalibrationInput. */
 export const CalibrationInputCodec = /* @__PURE__ */ codec<models.CalibrationInput>(checkCalibrationInput, fitCalibration);
 
+/** Decodes, encodes and validates EvalBand. */
 export const EvalBandCodec = /* @__PURE__ */ codec<models.EvalBand>(checkEvalBand, fitEvalBand);
 
+/** Decodes, encodes and validates Measurement. */
 export const MeasurementCodec = /* @__PURE__ */ codec<models.Measurement>(checkMeasurement, fitMeasurement);
 
+/** Decodes, encodes and validates Prediction. */
 export const PredictionCodec = /* @__PURE__ */ codec<models.Prediction>(checkPrediction, fitPrediction);
 
+/** Decodes, encodes and validates Provenance. */
 export const ProvenanceCodec = /* @__PURE__ */ codec<models.Provenance>(checkProvenance);
 
+/** Decodes, encodes and validates Score. */
 export const ScoreCodec = /* @__PURE__ */ codec<models.Score>(checkScore, fitScore);
 
+/** Decodes, encodes and validates Verdict. */
 export const VerdictCodec = /* @__PURE__ */ codec<models.Verdict>(checkVerdict);
 
-const pattern = /^fak-calibrate\/v1(?:\.\d+)?$/u;
+// Matches /^fak-calibrate/v1(\.[0-9]+)?$/
+const calibrationInputVersionPattern = /^fak-calibrate\/v1(?:\.\d+)?$/u;
+
+function fitCalibration(v: unknown, f: Fitting): unknown {
+  if (f.defaults) fill(v, "band", "{}");
+  member(v, f, "prediction", fitPrediction);
+  member(v, f, "measurement", fitMeasurement);
+  member(v, f, "band", fitEvalBand);
+  member(v, f, "calib_err", fitNumber);
+  return v;
+}
+
+function fitPrediction(v: unknown, f: Fitting): unknown {
+  if (f.defaults) {
+    fill(v, "lower_is_better", "false");
+    fill(v, "intentional_floor", "false");
+  }
+  member(v, f, "claimed", fitNumber);
+  return v;
+}
+
+function fitMeasurement(v: unknown, f: Fitting): unknown {
+  if (f.defaults) {
+    fill(v, "measured", "true");
+    fill(v, "sample", "0");
+  }
+  member(v, f, "realized", fitNumber);
+  member(v, f, "sample", fitInt);
+  return v;
+}
+
+function fitEvalBand(v: unknown, f: Fitting): unknown {
+  if (f.defaults) {
+    fill(v, "calibrated_max", "0.1");
+    fill(v, "min_sample", "0");
+  }
+  member(v, f, "calibrated_max", fitNumber);
+  member(v, f, "min_sample", fitInt);
+  return v;
+}
+
+function fitScore(v: unknown, f: Fitting): unknown {
+  member(v, f, "calib_err", fitNumber);
+  return v;
+}
 
 function checkCalibration(v: unknown, r?: Report): boolean {
   if (!checkCalibrationInput(v, r)) return false;
@@ -86,8 +138,11 @@ function checkCalibrationInput(v: unknown, r?: Report): boolean {
     const x = v[k];
     switch (k) {
       case "version":
-        if (typeof x !== "string" && stop(r, "type", "must be a string", k)) return false;
-        if (typeof x === "string" && !pattern.test(x) && stop(r, "pattern", "must match ^fak-calibrate/v1(\\.[0-9]+)?$", k)) return false;
+        if (typeof x === "string") {
+          if (!calibrationInputVersionPattern.test(x) && stop(r, "pattern", "must match ^fak-calibrate/v1(\\.[0-9]+)?$", k)) return false;
+        } else if (stop(r, "type", "must be a string", k)) {
+          return false;
+        }
         break;
       case "prediction":
         required++;
@@ -105,8 +160,11 @@ function checkCalibrationInput(v: unknown, r?: Report): boolean {
         if (x !== "CALIBRATED" && x !== "OVER_CLAIM" && x !== "UNDER_CLAIM" && x !== "INSUFFICIENT" && stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\"", k)) return false;
         break;
       case "calib_err":
-        if (!isNumber(x) && stop(r, "type", "must be a number", k)) return false;
-        if (isNumber(x) && x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
+        if (isNumber(x)) {
+          if (x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
+        } else if (stop(r, "type", "must be a number", k)) {
+          return false;
+        }
         break;
       case "reason":
         if (typeof x !== "string" && stop(r, "type", "must be a string", k)) return false;
@@ -127,8 +185,11 @@ function checkPrediction(v: unknown, r?: Report): boolean {
     switch (k) {
       case "metric":
         required++;
-        if (typeof x !== "string" && stop(r, "type", "must be a string", k)) return false;
-        if (typeof x === "string" && x.length < 1 && stop(r, "minLength", "must have at least 1 character", k)) return false;
+        if (typeof x === "string") {
+          if (x.length < 1 && stop(r, "minLength", "must have at least 1 character", k)) return false;
+        } else if (stop(r, "type", "must be a string", k)) {
+          return false;
+        }
         break;
       case "claimed":
         required++;
@@ -188,8 +249,11 @@ function checkEvalBand(v: unknown, r?: Report): boolean {
     const x = v[k];
     switch (k) {
       case "calibrated_max":
-        if (!isNumber(x) && stop(r, "type", "must be a number", k)) return false;
-        if (isNumber(x) && x <= 0 && stop(r, "exclusiveMinimum", "must be greater than 0", k)) return false;
+        if (isNumber(x)) {
+          if (x <= 0 && stop(r, "exclusiveMinimum", "must be greater than 0", k)) return false;
+        } else if (stop(r, "type", "must be a number", k)) {
+          return false;
+        }
         break;
       case "min_sample":
         if (!isInteger(x) && stop(r, "type", "must be an integer", k)) return false;
@@ -220,8 +284,11 @@ function checkScore(v: unknown, r?: Report): boolean {
         if (x !== "CALIBRATED" && x !== "OVER_CLAIM" && x !== "UNDER_CLAIM" && x !== "INSUFFICIENT" && stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\"", k)) return false;
         break;
       case "calib_err":
-        if (!isNumber(x) && stop(r, "type", "must be a number", k)) return false;
-        if (isNumber(x) && x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
+        if (isNumber(x)) {
+          if (x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
+        } else if (stop(r, "type", "must be a number", k)) {
+          return false;
+        }
         break;
       default:
         if (unexpected(r, v, "additionalProperties", k)) return false;
@@ -235,47 +302,4 @@ function checkVerdict(v: unknown, r?: Report): boolean {
   if (typeof v !== "string" && stop(r, "type", "must be a string")) return false;
   if (v !== "CALIBRATED" && v !== "OVER_CLAIM" && v !== "UNDER_CLAIM" && v !== "INSUFFICIENT" && stop(r, "enum", "must be \"CALIBRATED\", \"OVER_CLAIM\", \"UNDER_CLAIM\" or \"INSUFFICIENT\"")) return false;
   return true;
-}
-
-function fitCalibration(v: unknown, f: Fitting): unknown {
-  if (f.defaults) fill(v, "band", "{}");
-  member(v, f, "prediction", fitPrediction);
-  member(v, f, "measurement", fitMeasurement);
-  member(v, f, "band", fitEvalBand);
-  member(v, f, "calib_err", fitNumber);
-  return v;
-}
-
-function fitPrediction(v: unknown, f: Fitting): unknown {
-  if (f.defaults) {
-    fill(v, "lower_is_better", "false");
-    fill(v, "intentional_floor", "false");
-  }
-  member(v, f, "claimed", fitNumber);
-  return v;
-}
-
-function fitMeasurement(v: unknown, f: Fitting): unknown {
-  if (f.defaults) {
-    fill(v, "measured", "true");
-    fill(v, "sample", "0");
-  }
-  member(v, f, "realized", fitNumber);
-  member(v, f, "sample", fitInt);
-  return v;
-}
-
-function fitEvalBand(v: unknown, f: Fitting): unknown {
-  if (f.defaults) {
-    fill(v, "calibrated_max", "0.1");
-    fill(v, "min_sample", "0");
-  }
-  member(v, f, "calibrated_max", fitNumber);
-  member(v, f, "min_sample", fitInt);
-  return v;
-}
-
-function fitScore(v: unknown, f: Fitting): unknown {
-  member(v, f, "calib_err", fitNumber);
-  return v;
 }

@@ -9,7 +9,7 @@ export interface DecisionResult {
   readonly output: models.Score;
 }
 
-/** The first case that holds. `decide` adds the check of its output. */
+/** Finds the first case that holds. Deciding adds the check of its output. */
 export function choose(self: models.CalibrationInput): DecisionResult {
   const lowerIsBetter: boolean = self.prediction.lower_is_better ?? false;
   const measured: boolean = self.measurement.measured ?? true;

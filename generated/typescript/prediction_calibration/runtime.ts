@@ -299,7 +299,7 @@ export function stop(r: Report | undefined, keyword: string, message: string, st
 export function missing(r: Report | undefined, v: object, keyword: string, ...keys: string[]): boolean {
   if (!r) return true;
   const absent = keys.filter((key) => !Object.hasOwn(v, key));
-  return stop(r, keyword, `must have ${absent.map((key) => JSON.stringify(key)).join(", ")}`);
+  return absent.length > 0 && stop(r, keyword, `must have ${absent.map((key) => JSON.stringify(key)).join(", ")}`);
 }
 
 export function unexpected(r: Report | undefined, _: object, keyword: string, key: string): boolean {
@@ -333,7 +333,7 @@ export function flaw(f: Fitting, fault: Omit<Violation, "path">): void {
   f.flaws.push({ path: f.steps.reduce(pointer, ""), ...fault });
 }
 
-export function fitNumber(v: unknown): unknown {
+export function fitNumber(v: unknown, _: Fitting): unknown {
   return Number(v);
 }
 

@@ -1,8 +1,53 @@
-"""What a target calls a contract's members and constants."""
+"""What a language calls the members of a contract's records and enums."""
 
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+
+from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
+from samewise.support.identifiers import Namespace, spelled_out
+from samewise.support.json import Json
 
 
-class Names:
+class Names(ABC):
+    """One language's names for one contract. The types' own names are the Contract's."""
+
     def __init__(self, contract: Contract) -> None:
         self.types = contract.types
+        self.fields = functools.cache(self._fields)
+        self.constants = functools.cache(self._constants)
+
+    @abstractmethod
+    def _fields(self, type_id: s.TypeId) -> dict[str, str]:
+        """A record's or tuple's fields, by key."""
+
+    @abstractmethod
+    def _constants(self, type_id: s.TypeId) -> dict[Json, str]:
+        """An enum's constants, by value, less any prefix that is the enum's name."""
+
+
+def field_names(
+    record: s.Record, cased: Callable[[str], str], reserved: Iterable[str], separator: str
+) -> dict[str, str]:
+    """By key. A reserved name gains `_`, and keys that differ only in symbols spell them out."""
+    taken = frozenset(reserved)
+
+    def wishes(text: str) -> list[str]:
+        names = cased(text), cased(spelled_out(text))
+        return [f"{name}_" if name in taken else name for name in names]
+
+    texts = [field.name or field.key for field in record.fields]
+    names = Namespace(taken, separator).claim_all([(text, wishes(text)) for text in texts])
+    return {field.key: name for field, name in zip(record.fields, names, strict=True)}
+
+
+def constant_names(enum: s.Enum, cased: Callable[[str], str], space: Namespace) -> dict[Json, str]:
+    """By value. Values that differ only in symbols spell them out, as does a minus sign."""
+    values = [value.json for value, _ in enum.values]
+    texts = [
+        spelled_out(text) if text.startswith("-") and text[1:].isdigit() else text
+        for text in map(str, values)
+    ]
+    names = space.claim_all([(text, [cased(text), cased(spelled_out(text))]) for text in texts])
+    return dict(zip(values, names, strict=True))

@@ -1,24 +1,25 @@
 """The assertions that a reader has still to enforce, narrowed by what it has learned so far."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from samewise.ir import checks as c
+from samewise.ir import shapes as s
 from samewise.ir.checks import ALWAYS, Assertion, CheckId, Kind
 from samewise.ir.facts import Conjunction, Facts, Tags
 from samewise.ir.shapes import Arm
 
-Pending = tuple[Assertion, ...]
+Residual = tuple[Assertion, ...]
 
 
-def pending_of(checks: Iterable[CheckId]) -> Pending:
+def residual_of(checks: Iterable[CheckId]) -> Residual:
     kept = tuple(check for check in dict.fromkeys(checks) if check != ALWAYS)
     return (c.All(kept),) if kept else ()
 
 
-def narrowed(facts: Facts, pending: Pending, kinds: Kind) -> Pending:
+def narrowed(facts: Facts, residual: Residual, kinds: Kind) -> Residual:
     """For a value of these kinds: references are opened, as are choices with one branch left."""
     found: list[Assertion] = []
-    for assertion in pending:
+    for assertion in residual:
         if (way := facts.only_way(assertion, kinds)) is not None:
             found += facts.flatten(way, kinds)
         elif facts.is_open(assertion, kinds):
@@ -34,7 +35,25 @@ def tags_held(facts: Facts, arm: Arm) -> Tags:
     return {key: values for key, values in facts.tags_of(arm.guard).items() if key in required}
 
 
-def within_arm(facts: Facts, pending: Pending, arm: Arm, earlier: Sequence[Arm]) -> Pending:
+def telling_member(
+    facts: Facts, types: Mapping[s.TypeId, s.Definition], arm: Arm, later: Sequence[Arm]
+) -> str | None:
+    """A member that a guarded arm requires, and that no later arm for objects can hold.
+
+    An object that has it can take only this arm, and one that lacks it cannot, so the guard need
+    not be tried.
+    """
+    if not arm.guard or arm.kinds != Kind.OBJECT:
+        return None
+    telling = set(facts.required_of(arm.guard))
+    for rival in (s.body_of(types, other.shape) for other in later if Kind.OBJECT in other.kinds):
+        if not isinstance(rival, s.Record) or rival.extras:
+            return None
+        telling -= {field.key for field in rival.fields}
+    return min(telling, default=None)
+
+
+def within_arm(facts: Facts, residual: Residual, arm: Arm, earlier: Sequence[Arm]) -> Residual:
     """For a value that has taken this arm of a union, having missed the earlier ones."""
     missed = [other for other in earlier if arm.kinds in other.kinds]
     failed = {other.guard for other in missed if other.guard}
@@ -55,7 +74,7 @@ def within_arm(facts: Facts, pending: Pending, arm: Arm, earlier: Sequence[Arm])
         return not gone and way not in failed
 
     found: list[Assertion] = []
-    for assertion in narrowed(facts, pending, arm.kinds):
+    for assertion in narrowed(facts, residual, arm.kinds):
         if isinstance(assertion, c.Choice):
             passed = [check for check in assertion.checks if check in arm.guard]
             if passed and assertion.keyword == "anyOf":

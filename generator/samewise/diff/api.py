@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from samewise.codegen.names import Names
 from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
 from samewise.diff.rule_equivalence import Meanings
@@ -13,8 +14,7 @@ from samewise.ir import shapes as s
 from samewise.ir.checks import ANYTHING, Value, kind_names
 from samewise.oracle.text import brief
 from samewise.schema.bundle import Node
-from samewise.targets.go.names import Names as GoNames
-from samewise.targets.python.names import Names as PythonNames
+from samewise.targets.registry import TARGETS
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class _Type:
 class _Surface:
     version: Version
     types: dict[str, _Type]
-    namers: Sequence[GoNames | PythonNames]
+    namers: Sequence[Names]
     renamed: dict[str, str] = field(default_factory=dict)
 
     @staticmethod
@@ -56,9 +56,8 @@ class _Surface:
                 fields = body.fields if isinstance(body, s.Record | s.Tuple) else ()
                 queue.extend((f.shape, table.node(f.checks[0])) for f in fields if f.checks)
                 queue.extend((inner, at) for inner in s.inner_shapes(body))
-        # TypeScript uses the keys and values of the JSON as they are.
-        namers: list[GoNames | PythonNames] = [PythonNames(contract)] * ("python" in languages)
-        return _Surface(version, types, namers + [GoNames(contract)] * ("go" in languages))
+        namers = (t.backend.names(contract) for t in TARGETS.values() if t.name in languages)
+        return _Surface(version, types, [names for names in namers if names])
 
     def name(self, type_id: s.TypeId) -> str:
         return self.version.contract.types[type_id].name
@@ -92,13 +91,7 @@ class _Surface:
         return [namer.fields(of.id or 0)[key] for namer in self.namers]
 
     def constant_names(self, of: _Type, value: Value) -> list[str]:
-        type_id = of.id or 0
-        return [
-            namer.values[type_id][value.json].removeprefix(self.name(type_id))
-            if isinstance(namer, GoNames)
-            else namer.values(type_id)[value.json]
-            for namer in self.namers
-        ]
+        return [namer.constants(of.id or 0)[value.json] for namer in self.namers]
 
     def member_at(self, of: _Type, member: s.Field) -> Location:
         return Location.of(self.version.table.node(member.checks[0]) if member.checks else of.node)

@@ -42,6 +42,10 @@ class Meanings:
                 return scope.get(name, -1)
             case t.Call(op="wrap", args=(only,)):
                 return self._of(version, only, scope, depth)
+            case t.Bind(_, variable, value, body):
+                first = self._of(version, value, scope, depth)
+                inside = {**scope, variable.name: first}
+                label, operands = (first, self._of(version, body, inside, depth)), ()
             case t.Constant(value=value):
                 label = repr(value)
             case t.Member(field=field) | t.Has(field=field):

@@ -248,6 +248,8 @@ class Check:
     assertions: tuple[Assertion, ...]
     label: str = ""
     """Words that say where it is, to name its function by."""
+    source: str = ""
+    """Where it is, exactly, for a comment: `#/properties/sku`."""
 
     @property
     def in_place(self) -> list[CheckId]:

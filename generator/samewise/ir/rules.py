@@ -56,7 +56,7 @@ class Call:
     op: Operation
     args: tuple[Expr, ...]
     code: str = ""
-    """The error, for `not_null` and a narrowing `convert`."""
+    """The error, for `not_null` and a narrowing `convert`. With none, it cannot fail."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +78,16 @@ class Conditional:
 @dataclass(frozen=True, slots=True)
 class Recast(Conditional):
     """One nullable value held as another. Its `null` arm is not one that the rule wrote."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bind:
+    """`body`, with `value` worked out first and once. It keeps a rule's tree linear in size."""
+
+    type: Shape
+    variable: Variable
+    value: Expr
+    body: Expr
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +138,7 @@ Expr = (
     | Call
     | Logic
     | Conditional
+    | Bind
     | Macro
     | MakeList
     | MakeMap
@@ -174,6 +185,8 @@ def operands(expr: Expr) -> tuple[Expr, ...]:
             return left, right
         case Conditional(_, condition, then, otherwise):
             return condition, then, otherwise
+        case Bind(value=value, body=body):
+            return value, body
         case Macro(items=items, body=body, only=only):
             return (items, body) if only is None else (items, only, body)
         case MakeRecord(members=members) | MakeMap(members=members):
@@ -183,9 +196,37 @@ def operands(expr: Expr) -> tuple[Expr, ...]:
 
 
 def walk(expr: Expr) -> Iterator[Expr]:
-    yield expr
-    for operand in operands(expr):
-        yield from walk(operand)
+    stack = [expr]
+    while stack:
+        yield (part := stack.pop())
+        stack += reversed(operands(part))
+
+
+def chain(logic: Logic) -> list[Expr]:
+    """The operands of `a && b && c`."""
+    found: list[Expr] = []
+    stack: list[Expr] = [logic]
+    while stack:
+        if isinstance(part := stack.pop(), Logic) and part.op == logic.op:
+            stack += part.right, part.left
+        else:
+            found.append(part)
+    return found
+
+
+def vouched(condition: Expr, outcome: bool) -> frozenset[Expr]:
+    """The `has` tests that are true, and the `is_null` that are false, given this outcome."""
+    match condition:
+        case Has() if outcome:
+            return frozenset({condition})
+        case Call(op="is_null") if not outcome:
+            return frozenset({condition})
+        case Call(op="!", args=(inner,)):
+            return vouched(inner, not outcome)
+        case Logic(op=op) if outcome == (op == "&&"):
+            return frozenset(test for term in chain(condition) for test in vouched(term, outcome))
+        case _:
+            return frozenset()
 
 
 def can_fail(expr: Expr) -> bool:

@@ -1,12 +1,13 @@
 """Lowers schema keywords to checks, settling dialects, references and dynamic scope."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from samewise.ir import checks as c
 from samewise.ir.checks import ALWAYS, Assertion, Check, CheckId, Comparison, Kind, Value
 from samewise.lower.formats import asserted_format
-from samewise.lower.locations import label
+from samewise.lower.locations import label, source
 from samewise.regex.ambiguity import can_explode
 from samewise.regex.parser import PatternError, parse
 from samewise.regex.tree import Pattern
@@ -55,7 +56,9 @@ class CheckTable:
         root = self._id(node, frozenset())
         for check, inner, scope in self._queue:
             assertions = tuple(self._lower(check, inner, scope))
-            self.checks[check] = Check(assertions, label(inner, self.bundle))
+            self.checks[check] = Check(
+                assertions, label(inner, self.bundle), source(inner, self.bundle)
+            )
         self._queue.clear()
         return root
 
@@ -65,7 +68,7 @@ class CheckTable:
         if key not in self._derived:
             self._derived[key] = len(self.checks)
             self.derived.add(len(self.checks))
-            self.checks.append(Check(assertions, self.checks[like].label))
+            self.checks.append(replace(self.checks[like], assertions=assertions))
             self.nodes.append(self.nodes[like])
         return self._derived[key]
 

@@ -65,3 +65,9 @@ def label(node: Node, bundle: Bundle) -> str:
         word = word_for(keyword, key) or f"{keyword} {key}"
         words = [word] if keyword in DEFINITIONS else [*words, word]
     return " ".join(words[:1] + words[1:][-3:])
+
+
+def source(node: Node, bundle: Bundle) -> str:
+    """A reference to the subschema from the first root, with no folder in it."""
+    in_root = node.document is bundle.roots[0].document
+    return f"{'' if in_root else file_stem(node)}#{node.pointer}"

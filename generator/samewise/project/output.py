@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
+from samewise.codegen.text import NOTICE
 from samewise.support import atomic_write
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files, Update, read_written
 from samewise.targets.registry import TARGETS
-from samewise.targets.text import NOTICE
 
 # The notice alone proves nothing: compilers copy it into their output, and people into backups.
 _PARTS = frozenset(file for target in TARGETS.values() for file in target.files)

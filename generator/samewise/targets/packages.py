@@ -11,9 +11,9 @@ from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files
 from samewise.support.recursion import deep
-from samewise.targets.overrides import templates_from
 from samewise.targets.registry import RESERVED_TYPES, target
 from samewise.targets.renaming import as_named_in
+from samewise.targets.templates import templates_from
 
 _WORTH_PROCESSES = 8
 

@@ -20,35 +20,26 @@ func (e *EvaluationError) Error() string {
 	return e.Code + ": " + e.Detail
 }
 
-// Rules are plain expressions, so an error leaves them by a panic, which evaluate recovers.
-func evaluate[T any](rule func() T) (value T, err *EvaluationError) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			if err, _ = cause.(*EvaluationError); err == nil {
-				panic(cause)
-			}
-		}
-	}()
-	return rule(), nil
+func errCode(code string) error {
+	return &EvaluationError{Code: code}
 }
 
-func insist(ok bool, code, detail string) {
-	if !ok {
-		panic(&EvaluationError{code, detail})
-	}
+func errAbsent(key string) error {
+	return &EvaluationError{"absent", key}
 }
 
-func hold[T any](t *tape, v int, rule func(T) bool, model T, id, message string) {
-	if holds, err := evaluate(func() bool { return rule(model) }); err != nil {
-		t.flaw(v, "x-invariants", message+" (could not evaluate: "+err.Error()+")", id)
-	} else if !holds {
+func hold(t *tape, v int, holds bool, id, message string) {
+	if !holds {
 		t.flaw(v, "x-invariants", message, id)
 	}
 }
 
-func need[T any](value *T, key string) T {
-	insist(value != nil, "absent", key)
-	return *value
+func tryHold[T any](t *tape, v int, rule func(T) (bool, error), model T, id, message string) {
+	holds, err := rule(model)
+	if err != nil {
+		holds, message = false, message+" (could not evaluate: "+err.Error()+")"
+	}
+	hold(t, v, holds, id, message)
 }
 
 func orElse[T any](value *T, fallback T) T {
@@ -58,51 +49,49 @@ func orElse[T any](value *T, fallback T) T {
 	return *value
 }
 
-func notNull[T any](value *T, code string) T {
-	insist(value != nil, code, "")
-	return *value
-}
-
-func ifList[S ~[]E, E any](items S) *S {
-	return pick(items == nil, nil, &items)
-}
-
-func ifMap[M ~map[string]E, E any](members M) *M {
-	return pick(members == nil, nil, &members)
-}
-
-func ifPresent[T any](member Maybe[T]) *T {
-	return pick(member.Present, &member.Value, nil)
-}
-
-func pick[T any](condition bool, then, otherwise T) T {
-	if condition {
-		return then
+func presentOr[T any](member Maybe[T], fallback T) T {
+	if !member.Present {
+		return fallback
 	}
-	return otherwise
+	return member.Value
+}
+
+func listOr[S ~[]E, E any](items, fallback S) S {
+	if items == nil {
+		return fallback
+	}
+	return items
+}
+
+func mapOr[M ~map[string]E, E any](members, fallback M) M {
+	if members == nil {
+		return fallback
+	}
+	return members
 }
 
 func after[F, T any](first F, second T) T {
 	return second
 }
 
-func itemAt[T any](items []T, index int64) T {
-	insist(index >= 0 && index < int64(len(items)), "index", "")
-	return items[index]
+func itemAt[T any](items []T, index int64) (item T, err error) {
+	if index < 0 || index >= int64(len(items)) {
+		return item, errCode("index")
+	}
+	return items[index], nil
 }
 
-func lookup[T any](members map[string]T, key string) T {
-	insist(hasKey(key, members), "absent", key)
-	return members[key]
+func lookup[T any](members map[string]T, key string) (T, error) {
+	member, found := members[key]
+	if !found {
+		return member, errAbsent(key)
+	}
+	return member, nil
 }
 
 func hasKey[T any](key string, members map[string]T) bool {
 	_, found := members[key]
 	return found
-}
-
-func isIn[T comparable](value T, items []T) bool {
-	return slices.Contains(items, value)
 }
 
 func sameOrNull[T comparable](a, b *T) bool {
@@ -121,89 +110,39 @@ func textSize(text string) int64 {
 	return int64(utf8.RuneCountInString(text))
 }
 
-// settledBy lets one item that gives the verdict outweigh any error.
-func settledBy[T any](verdict bool, items []T, test func(T) bool) bool {
-	var first *EvaluationError
-	for _, item := range items {
-		outcome, err := evaluate(func() bool { return test(item) })
-		if err == nil && outcome == verdict {
-			return verdict
-		}
-		if first == nil {
-			first = err
-		}
+func unlessOverflow(result int64, fits bool) (int64, error) {
+	if !fits {
+		return 0, errCode("overflow")
 	}
-	if first != nil {
-		panic(first)
+	return result, nil
+}
+
+func plus(a, b int64) (int64, error) {
+	return unlessOverflow(a+b, (a+b > a) == (b > 0))
+}
+
+func minus(a, b int64) (int64, error) {
+	return unlessOverflow(a-b, (a-b < a) == (b > 0))
+}
+
+func times(a, b int64) (int64, error) {
+	return unlessOverflow(a*b, b == 0 || a*b/b == a && (a != math.MinInt64 || b != -1))
+}
+
+func quotient(a, b int64) (int64, error) {
+	if b == 0 {
+		return 0, errCode("division")
 	}
-	return !verdict
+	return unlessOverflow(a/b, a != math.MinInt64 || b != -1)
 }
 
-func forAll[T any](items []T, test func(T) bool) bool {
-	return settledBy(false, items, test)
+func remainder(a, b int64) (int64, error) {
+	whole, err := quotient(a, b)
+	return a - b*whole, err
 }
 
-func exists[T any](items []T, test func(T) bool) bool {
-	return settledBy(true, items, test)
-}
-
-func existsOne[T any](items []T, test func(T) bool) bool {
-	return len(filter(items, test)) == 1
-}
-
-func both(tests ...func() bool) bool {
-	return forAll(tests, func(test func() bool) bool { return test() })
-}
-
-func either(tests ...func() bool) bool {
-	return exists(tests, func(test func() bool) bool { return test() })
-}
-
-func filter[T any](items []T, test func(T) bool) []T {
-	return mapWhere(items, test, func(item T) T { return item })
-}
-
-func mapAll[T, U any](items []T, change func(T) U) []U {
-	return mapWhere(items, func(T) bool { return true }, change)
-}
-
-func mapWhere[T, U any](items []T, test func(T) bool, change func(T) U) []U {
-	changed := make([]U, 0, len(items))
-	for _, item := range items {
-		if test(item) {
-			changed = append(changed, change(item))
-		}
-	}
-	return changed
-}
-
-func plus(a, b int64) int64 {
-	insist((a+b > a) == (b > 0), "overflow", "")
-	return a + b
-}
-
-func minus(a, b int64) int64 {
-	insist((a-b < a) == (b > 0), "overflow", "")
-	return a - b
-}
-
-func times(a, b int64) int64 {
-	insist(b == 0 || quotient(a*b, b) == a, "overflow", "")
-	return a * b
-}
-
-func quotient(a, b int64) int64 {
-	insist(b != 0, "division", "")
-	insist(a != math.MinInt64 || b != -1, "overflow", "")
-	return a / b
-}
-
-func remainder(a, b int64) int64 {
-	return a - b*quotient(a, b)
-}
-
-func magnitude(a int64) int64 {
-	return max(a, minus(0, a))
+func magnitude(a int64) (int64, error) {
+	return unlessOverflow(max(a, -a), a != math.MinInt64)
 }
 
 // computed keeps the compiler from doing the arithmetic on a constant, with more precision.
@@ -211,34 +150,47 @@ func computed(value float64) float64 {
 	return value
 }
 
-func truncate(value float64) int64 {
-	insist(math.Abs(value) < 1<<63, "overflow", "")
-	return int64(value)
+func truncate(value float64) (int64, error) {
+	return unlessOverflow(int64(value), math.Abs(value) < 1<<63)
 }
 
-func signed(value uint64) int64 {
-	insist(value <= math.MaxInt64, "overflow", "")
-	return int64(value)
+func signed(value uint64) (int64, error) {
+	return unlessOverflow(int64(value), value <= math.MaxInt64)
 }
 
-func unsigned(value int64) uint64 {
-	insist(value >= 0, "output", "a negative value for a uint64")
-	return uint64(value)
+func unsigned(value int64) (uint64, error) {
+	if value < 0 {
+		return 0, &EvaluationError{"output", "a negative value for a uint64"}
+	}
+	return uint64(value), nil
 }
 
-// least and greatest keep the earlier of two values that do not compare, as CEL does.
-func least[T int64 | float64](values ...T) T {
-	best := itemAt(values, 0)
-	for _, value := range values {
-		best = pick(value < best, value, best)
+// least keeps the earlier of two values that do not compare, as CEL does and min does not.
+func least[T int64 | float64](best T, others ...T) T {
+	for _, value := range others {
+		if value < best {
+			best = value
+		}
 	}
 	return best
 }
 
-func greatest[T int64 | float64](values ...T) T {
-	best := itemAt(values, 0)
-	for _, value := range values {
-		best = pick(value > best, value, best)
+// greatest keeps the earlier of two values that do not compare, as CEL does and max does not.
+func greatest[T int64 | float64](best T, others ...T) T {
+	for _, value := range others {
+		if value > best {
+			best = value
+		}
 	}
 	return best
+}
+
+func leastOf[T int64 | float64](values []T) (T, error) {
+	first, err := itemAt(values, 0)
+	return least(first, values...), err
+}
+
+func greatestOf[T int64 | float64](values []T) (T, error) {
+	first, err := itemAt(values, 0)
+	return greatest(first, values...), err
 }

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Generic, TypeAlias
 
+from .predicates import is_whole_float
 from .report import STATE, Check, Report
 from .text import MAX_BYTES, parse, write
 from .values import JsonValue, T, ValidationError, Violation
@@ -29,20 +30,26 @@ def flaw(v: object, keyword: str, message: str, id: str = "") -> None:
     flaws.append((v, keyword, message, id))
 
 
-def integer(v: float) -> int:
-    if abs(v) >= 2**53:
+def _whole(v: Any) -> int:
+    if type(v) is not int and not is_whole_float(v):
+        raise Mismatch
+    return int(v)
+
+
+def integer(v: Any) -> int:
+    if abs(_whole(v)) >= 2**53:
         flaw(v, "range", "is beyond 2^53-1; give its schema format int64 to hold it")
     return int(v)
 
 
-def int64(v: float) -> int:
-    if not -(2**63) <= v < 2**63:
+def int64(v: Any) -> int:
+    if not -(2**63) <= _whole(v) < 2**63:
         flaw(v, "range", "does not fit int64; use format uint64, or send a string")
     return int(v)
 
 
-def uint64(v: float) -> int:
-    if not 0 <= v < 2**64:
+def uint64(v: Any) -> int:
+    if not 0 <= _whole(v) < 2**64:
         flaw(v, "range", "does not fit uint64; use format int64, or send a string")
     return int(v)
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 
-def is_integer(v: Any) -> bool:
-    return type(v) is int or (type(v) is float and v.is_integer())
+def is_whole_float(v: Any) -> bool:
+    return type(v) is float and v.is_integer()
 
 
 def tag_of(v: Any, key: str) -> object:

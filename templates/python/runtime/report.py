@@ -47,7 +47,7 @@ def missing(r: Report | None, v: Any, keyword: str, *keys: str) -> bool:
     if r is None:
         return True
     absent = ", ".join(_quote(key) for key in keys if key not in v)
-    return stop(r, keyword, f"must have {absent}")
+    return bool(absent) and stop(r, keyword, f"must have {absent}")
 
 
 def unexpected(r: Report | None, v: Any, keyword: str, key: str) -> bool:

@@ -18,7 +18,7 @@ export function flaw(f: Fitting, fault: Omit<Violation, "path">): void {
   f.flaws.push({ path: f.steps.reduce(pointer, ""), ...fault });
 }
 
-export function fitNumber(v: unknown): unknown {
+export function fitNumber(v: unknown, _: Fitting): unknown {
   return Number(v);
 }
 
@@ -53,12 +53,14 @@ export function member(v: unknown, f: Fitting, step: string | number, fit: Fit):
   f.steps.pop();
 }
 
-export function eachMember(v: unknown, f: Fitting, fit: Fit, ...except: string[]): void {
+export function eachMember(v: unknown, f: Fitting, fit: Fit, ...except: string[]): unknown {
   for (const key of Object.keys(v as object)) if (!except.includes(key)) member(v, f, key, fit);
+  return v;
 }
 
-export function eachItem(v: unknown, f: Fitting, fit: Fit, from = 0): void {
+export function eachItem(v: unknown, f: Fitting, fit: Fit, from = 0): unknown {
   for (let i = from; i < (v as unknown[]).length; i++) member(v, f, i, fit);
+  return v;
 }
 
 export function fill(v: unknown, key: string, json: string): void {

@@ -32,7 +32,7 @@ export function stop(r: Report | undefined, keyword: string, message: string, st
 export function missing(r: Report | undefined, v: object, keyword: string, ...keys: string[]): boolean {
   if (!r) return true;
   const absent = keys.filter((key) => !Object.hasOwn(v, key));
-  return stop(r, keyword, `must have ${absent.map((key) => JSON.stringify(key)).join(", ")}`);
+  return absent.length > 0 && stop(r, keyword, `must have ${absent.map((key) => JSON.stringify(key)).join(", ")}`);
 }
 
 export function unexpected(r: Report | undefined, _: object, keyword: string, key: string): boolean {

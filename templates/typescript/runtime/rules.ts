@@ -99,6 +99,11 @@ export function exists<T>(items: readonly T[], test: (item: T) => boolean): bool
   return settledBy(true, items, test);
 }
 
+/** In one pass, so that errors come in CEL's order. */
+export function mapWhere<T, U>(items: readonly T[], test: (item: T) => boolean, change: (item: T) => U): U[] {
+  return items.flatMap((item) => (test(item) ? [change(item)] : []));
+}
+
 export function both(...tests: (() => boolean)[]): boolean {
   return settledBy(false, tests, (test) => test());
 }

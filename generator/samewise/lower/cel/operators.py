@@ -1,5 +1,6 @@
 """The types that each operator and function of the subset takes and gives."""
 
+from collections.abc import Callable
 from typing import Any
 
 from samewise.ir import rules as t
@@ -38,8 +39,13 @@ def binary(types: Types, node: Syntax, left: Expr, right: Expr) -> Expr:
         return _membership(types, node, left, types.plain(right, node.at))
     if op in ("==", "!="):
         return _equality(types, node, left, right)
+    return strictly(types, node, [left, right], lambda args: _operator(types, node, args))
+
+
+def _operator(types: Types, node: Syntax, operands: list[Expr]) -> Expr:
+    op: Any = node.text
     comparing = op in ("<", "<=", ">", ">=")
-    shape, args = unify(types, operands(types, node, [left, right]), node, mixing=comparing)
+    shape, args = unify(types, operands, node, mixing=comparing)
     if comparing and shape == BOOL:
         one, zero = t.Constant(INT, 1), t.Constant(INT, 0)
         return t.Call(BOOL, op, tuple(t.Conditional(INT, arg, one, zero) for arg in args))
@@ -56,8 +62,11 @@ def function(types: Types, node: Syntax, name: str, given: list[Expr]) -> Expr:
         raise RuleError(node.at, f"{shown} is not in the subset of CEL")
     if not given or _ARITY[name] not in (None, len(given)):
         raise RuleError(node.at, f"{shown} is given the wrong number of arguments")
+    return strictly(types, node, given, lambda args: _function(types, node, name, shown, args))
+
+
+def _function(types: Types, node: Syntax, name: str, shown: str, args: list[Expr]) -> Expr:
     op: Any = name.rpartition(".")[2]
-    args = operands(types, node, given)
     first = args[0].type
     if op == "size" and (first == STRING or isinstance(first, s.ListOf | s.MapOf)):
         return t.Call(INT, op, tuple(args))
@@ -79,16 +88,31 @@ def function(types: Types, node: Syntax, name: str, given: list[Expr]) -> Expr:
     raise RuleError(node.at, f"{shown} does not take {found}")
 
 
-def operands(types: Types, node: Syntax, given: list[Expr]) -> list[Expr]:
-    """CEL evaluates every operand before it objects to a null one, so their errors come first."""
+def strictly(
+    types: Types, node: Syntax, given: list[Expr], build: Callable[[list[Expr]], Expr]
+) -> Expr:
+    """What `build` makes of operands that may not be null.
+
+    CEL evaluates every operand before it objects to a null one, so their errors come first.
+    """
+    nullable = (index for index, arg in enumerate(given) if isinstance(arg.type, s.Nullable))
+    if not any(map(t.can_fail, given[next(nullable, len(given)) + 1 :])):
+        return build([types.plain(arg, node.at) for arg in given])
+    bound: list[tuple[t.Variable, Expr]] = []
     args = []
-    for index, arg in enumerate(given):
-        for later in reversed(given[index + 1 :]):
-            if isinstance(arg.type, s.Nullable) and t.can_fail(later):
-                probe = t.Call(arg.type, "after", (later, arg))
-                arg = t.Conditional(arg.type, t.Call(BOOL, "is_null", (arg,)), probe, arg)
+    for arg in given:
+        if not isinstance(arg.type, s.Nullable):
+            arg = types.plain(arg, node.at)
+        elif arg.type.item == s.Scalar("uint64"):
+            arg = types.coerce(arg, s.Nullable(INT), node.at)
+        if t.can_fail(arg):
+            bound.append((types.temporary(arg.type, "operand"), arg))
+            arg = bound[-1][0]
         args.append(types.plain(arg, node.at))
-    return args
+    result = build(args)
+    for variable, value in reversed(bound):
+        result = t.Bind(result.type, variable, value, result)
+    return result
 
 
 def _equality(types: Types, node: Syntax, left: Expr, right: Expr) -> Expr:

@@ -9,7 +9,7 @@ from typing import Any
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.rules import Expr
-from samewise.lower.cel.operators import binary, function, operands, unify
+from samewise.lower.cel.operators import binary, function, strictly, unify
 from samewise.lower.cel.parser import RuleError, Syntax, string_value
 from samewise.lower.cel.types import BOOL, DOUBLE, EMPTY, INT, STRING, Types
 from samewise.support.json import INT64_MAX, INT64_MIN
@@ -26,8 +26,8 @@ _MACROS = ("all", "exists", "exists_one", "filter", "map")
 class Checker:
     types: Types
     variables: Mapping[str, t.Variable]
-    present: frozenset[t.Has] = frozenset()
-    """The `has()` tests that are known to be true here."""
+    present: frozenset[Expr] = frozenset()
+    """What is known here: `has()` tests that are true, and tests for null that are false."""
 
     def test(self, node: Syntax) -> Expr:
         return self.types.coerce(self.check(node), BOOL, node.at)
@@ -78,7 +78,7 @@ class Checker:
         """The checker for code that runs only once `condition` has come out this way."""
         if t.can_fail(condition):
             return self  # `&&` goes on past an error, which vouches for nothing.
-        return replace(self, present=self.present | _vouched(condition, outcome))
+        return replace(self, present=self.present | t.vouched(condition, outcome))
 
     def _variable(self, node: Syntax) -> t.Variable:
         if node.text not in self.variables:
@@ -111,7 +111,13 @@ class Checker:
             except RuleError as error:
                 raise RuleError(at, f"the default of {key!r} is unusable: {error.cause}") from None
         present = field.required or has in self.present
-        return t.Member(field.shape, owner, has.record, field, default, present)
+        member = t.Member(field.shape, owner, has.record, field, default, present)
+        if (
+            isinstance(field.shape, s.Nullable)
+            and t.Call(BOOL, "is_null", (member,)) in self.present
+        ):
+            return t.Call(field.shape.item, "not_null", (member,))
+        return member
 
     def _common(self, owner: Expr, union: s.Union, key: str, at: int) -> Expr:
         if not all(isinstance(self.types.body(variant), s.Record) for variant in union.variants):
@@ -133,7 +139,10 @@ class Checker:
         return t.Call(BOOL, "after", (owner, _WORDS["true"])) if has.field.required else has
 
     def _index(self, node: Syntax) -> Expr:
-        owner, key = operands(self.types, node, [self.check(child) for child in node.children])
+        given = [self.check(child) for child in node.children]
+        return strictly(self.types, node, given, lambda args: self._element(node, *args))
+
+    def _element(self, node: Syntax, owner: Expr, key: Expr) -> Expr:
         at = node.children[1].at
         if isinstance(owner.type, s.ListOf):
             return t.Call(owner.type.item, "index", (owner, self.types.coerce(key, INT, at)))
@@ -185,18 +194,6 @@ def _number(node: Syntax, sign: int) -> Expr:
     if not INT64_MIN <= value <= INT64_MAX:
         raise RuleError(node.at, "too large for an int")
     return t.Constant(INT, value)
-
-
-def _vouched(condition: Expr, outcome: bool) -> frozenset[t.Has]:
-    match condition:
-        case t.Has() if outcome:
-            return frozenset({condition})
-        case t.Call(op="!", args=(inner,)):
-            return _vouched(inner, not outcome)
-        case t.Logic(_, op, left, right) if outcome == (op == "&&"):
-            return _vouched(left, outcome) | _vouched(right, outcome)
-        case _:
-            return frozenset()
 
 
 def _suggest(name: str, known: list[str]) -> str:

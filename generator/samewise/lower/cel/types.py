@@ -17,6 +17,12 @@ EMPTY = s.ListOf(s.NULL)
 class Types:
     def __init__(self, definitions: Mapping[s.TypeId, s.Definition]) -> None:
         self.definitions = definitions
+        self._temporaries = 0
+
+    def temporary(self, shape: s.Shape, word: str) -> t.Variable:
+        """A variable that no rule can name."""
+        self._temporaries += 1
+        return t.Variable(shape, f"{word} #{self._temporaries}")
 
     def body(self, shape: s.Shape) -> s.Body | None:
         return s.body_of(self.definitions, shape)
@@ -102,12 +108,16 @@ class Types:
         if isinstance(expr, t.Constant) and expr.value is None:
             if s.admits_null(target):
                 return t.Constant(target, None)
+        elif isinstance(source, s.Nullable) and not s.admits_null(target):
+            return again(t.Call(source.item, "not_null", (expr,), null), target)
         elif isinstance(source, s.Nullable):
-            value = again(t.Call(source.item, "not_null", (expr,), null), target)
-            if not s.admits_null(target):
-                return value
-            absent = t.Call(BOOL, "is_null", (expr,))
-            return t.Recast(target, absent, t.Constant(target, None), value)
+            held = expr if _is_path(expr) else self.temporary(source, "value")
+            value = again(t.Call(source.item, "not_null", (held,)), target)
+            absent = t.Call(BOOL, "is_null", (held,))
+            recast = t.Recast(target, absent, t.Constant(target, None), value)
+            if isinstance(held, t.Variable) and held is not expr:
+                return t.Bind(target, held, expr, recast)
+            return recast
         elif isinstance(target, s.Nullable):
             return t.Call(target, "wrap", (again(expr, target.item),))
         elif isinstance(wanted, s.Enum | s.Const):
@@ -181,3 +191,8 @@ class Types:
                     return self.coerce(t.Constant(INT, exact), shape, at)
                 return self.coerce(t.Constant(DOUBLE, float(number)), shape, at)
         raise RuleError(at, f"it is not a {self.describe(shape)} that rules can build")
+
+
+def _is_path(expr: Expr) -> bool:
+    """Whether it is `a.b.c`, which is as short to repeat as to name."""
+    return _is_path(expr.owner) if isinstance(expr, t.Member) else isinstance(expr, t.Variable)

@@ -2,13 +2,14 @@
 
 import itertools
 import re
-from typing import assert_never
 
+from samewise.codegen.printer import Printer
+from samewise.codegen.text import Lines, indent, quoted
 from samewise.ir import shapes as s
 from samewise.ir.checks import kind_names
-from samewise.ir.contract import Contract
-from samewise.targets.go.names import EXTRAS, REST, Names, comment
-from samewise.targets.text import Lines, indent, quoted
+from samewise.targets.go.language import Go
+from samewise.targets.go.names import EXTRAS, REST
+from samewise.targets.go.printer import comment
 
 Row = tuple[Lines, tuple[str, ...]]
 """A comment, and the cells of the line below it."""
@@ -16,82 +17,65 @@ Row = tuple[Lines, tuple[str, ...]]
 _TAGGABLE = re.compile(r"[\w!#$%&()*+\-./:;<=>?@\[\]^{|}~]+", re.ASCII)
 
 
-def declarations(contract: Contract, names: Names) -> list[str]:
-    found = []
-    for type_id, definition in contract.types.items():
-        name, body = definition.name, definition.body
-        doc = definition.doc
+def declarations(lang: Go, printer: Printer) -> list[str]:
+    found: list[Lines] = []
+    for type_id, definition in lang.types.items():
+        name, body, doc = definition.name, definition.body, definition.doc
         if isinstance(body, s.Union):
             doc = s.Doc(f"{doc.text}\nExactly one field is set.".strip(), doc.deprecated)
-        head = [*comment(doc, name), f"type {name} "]
-        match body:
-            case s.Alias(item):
-                found.append("\n".join(head) + names.type(item))
-            case s.Enum(base, values):
-                found.append("\n".join(head) + names.type(base))
-                rows: list[Row] = [
-                    (
-                        comment(doc),
-                        (
-                            names.values[type_id][v.json],
-                            name,
-                            f"= {quoted(v.json) if isinstance(v.json, str) else v.text}",
-                        ),
-                    )
-                    for v, doc in values
-                ]
-                found.append(
-                    "\n".join([f"// The values of {name}.", "const (", *_aligned(rows), ")"])
-                )
-            case s.Record() | s.Tuple() | s.Union():
-                lines = _aligned(_fields(type_id, body, names))
-                found.append(
-                    "\n".join(head)
-                    + ("\n".join(["struct {", *lines, "}"]) if lines else "struct{}")
-                )
-            case _:
-                assert_never(body)
-    for entry in contract.entries:
-        if entry.type is None:
-            found.append(
-                "\n".join(
-                    [
-                        *comment(entry.doc, entry.name),
-                        f"type {entry.name} = {names.type(entry.shape)}",
-                    ]
-                )
-            )
-    return found
+        head = comment(doc, name)
+        if isinstance(body, s.Alias | s.Enum):
+            beneath = body.item if isinstance(body, s.Alias) else body.base
+            found.append([*head, f"type {name} {printer.text(lang.type(beneath))}"])
+        elif lines := _aligned(_fields(type_id, body, lang, printer)):
+            found.append([*head, f"type {name} struct {{", *lines, "}"])
+        else:
+            found.append([*head, f"type {name} struct{{}}"])
+        if isinstance(body, s.Enum):
+            names = lang.names.values[type_id]
+            rows: list[Row] = [
+                (_note(doc), (names[v.json], name, f"= {printer.text(lang.literal(v.json))}"))
+                for v, doc in body.values
+            ]
+            found.append([f"// The values of {name}.", "const (", *_aligned(rows), ")"])
+    for entry in (entry for entry in lang.contract.entries if entry.type is None):
+        synonym = f"type {entry.name} = {printer.text(lang.type(entry.shape))}"
+        found.append([*comment(entry.doc, entry.name), synonym])
+    return ["\n".join(lines) for lines in found]
 
 
-def _fields(type_id: s.TypeId, body: s.Record | s.Tuple | s.Union, names: Names) -> list[Row]:
+def _fields(
+    type_id: s.TypeId, body: s.Record | s.Tuple | s.Union, lang: Go, printer: Printer
+) -> list[Row]:
+    def held(shape: s.Shape, holding: str = "direct") -> str:
+        return printer.text(lang.op(f"held_type {holding}", lang.type(shape)))
+
     rows: list[Row] = []
     if isinstance(body, s.Union):
-        for shape, name in names.variants(type_id).items():
-            other = (
-                f"Any other {' or '.join(kind_names(shape.kinds))}."
-                if isinstance(shape, s.AnyValue)
-                else ""
-            )
-            rows.append((comment(s.Doc(other)), (name, names.type(s.Nullable(shape)))))
+        for shape, name in lang.names.variants(type_id).items():
+            kinds = kind_names(shape.kinds) if isinstance(shape, s.AnyValue) else []
+            other = [f"// Any other {' or '.join(kinds)}."] if kinds else []
+            rows.append((other, (name, held(s.Nullable(shape)))))
         return rows
     for field in body.fields:
-        cells: tuple[str, ...] = (
-            names.fields(type_id)[field.key],
-            names.field_type(type_id, field),
-        )
+        cells = [lang.field_text(type_id, field), held(field.shape, lang.holding(type_id, field))]
+        doc = _note(field.doc)
         if isinstance(body, s.Record) and field.key != "-" and _TAGGABLE.fullmatch(field.key):
-            cells += (f'`json:"{field.key}{"" if field.required else ",omitempty"}"`',)
+            cells.append(f'`json:"{field.key}{"" if field.required else ",omitempty"}"`')
         elif isinstance(body, s.Record):
-            cells += ('`json:"-"`',)
-        keyed = [f"// Its key is {quoted(field.key)}."] if cells[-1] == '`json:"-"`' else []
-        rows.append((keyed + comment(field.doc), cells))
+            cells.append('`json:"-"`')
+            doc.insert(0, f"// Its key is {quoted(field.key)}.")
+        rows.append((doc, tuple(cells)))
     if body.extras and isinstance(body, s.Record):
-        cells = (EXTRAS, names.type(s.MapOf(body.extras)), '`json:"-"`')
-        rows.append((["// The members that have no field."], cells))
+        extras = (EXTRAS, held(s.MapOf(body.extras)), '`json:"-"`')
+        rows.append((["// The members that have no field."], extras))
     elif body.extras:
-        rows.append((["// The items that follow."], (REST, names.type(s.ListOf(body.extras)))))
+        rows.append((["// The items that follow."], (REST, held(s.ListOf(body.extras)))))
     return rows
+
+
+def _note(doc: s.Doc) -> Lines:
+    return comment(doc, nested=True)
 
 
 def _aligned(rows: list[Row]) -> Lines:

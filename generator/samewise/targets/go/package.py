@@ -1,63 +1,63 @@
 """Lays out the files of a Go package."""
 
-import re
-
-from samewise.codegen.tree_shake import read_runtime, shake
+from samewise.codegen.names import Names
+from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
-from samewise.targets.go import codec, models
-from samewise.targets.go.names import Names
-from samewise.targets.go.printer import SYNTAX
-from samewise.targets.go.rules import GoRules
-from samewise.targets.text import render
+from samewise.targets.assembly import Assembly
+from samewise.targets.go import models
+from samewise.targets.go.language import Go
+from samewise.targets.go.names import GoNames
+from samewise.targets.go.printer import GoPrinter
+from samewise.targets.templates import render
 
-_RUNTIME = (
-    *("values.go", "codec.go", "tape.go", "scanner.go", "report.go", "predicates.go"),
-    *("matcher.go", "readers.go", "writer.go", "rules.go"),
-)
-_PUBLIC = ("Ptr", "WithDefaults", "WithMaxBytes")
-_PACKAGES = (
-    *(
-        "encoding",
-        "fmt",
-        "math",
-        "math/big",
-        "math/bits",
-        "reflect",
-        "regexp",
-        "slices",
-        "sort",
-        "strconv",
-    ),
-    *("strings", "sync", "unicode/utf16", "unicode/utf8"),
-)
+
+def names(contract: Contract) -> Names:
+    return GoNames(contract)
 
 
 def generate(contract: Contract) -> Files:
-    runtime = read_runtime("go", _RUNTIME, SYNTAX)
-    names = Names(contract)
-    rules = GoRules(contract, names, runtime.names)
-    parts = {
-        "codec.go": codec.declarations(contract, names, rules, runtime.names),
-        "models.go": models.declarations(contract, names),
+    lang = Go(contract)
+    package = Assembly(lang, GoPrinter, "go")
+    package.models.declarations = models.declarations(lang, package.models.printer)
+    if methods := package.render(package.codec, "methods", types=_methods(lang, package)):
+        package.codec.declarations.append(methods)
+    return {
+        file: render(
+            "go/file.go.j2",
+            package=contract.name,
+            imports=source.printer.imports()[0],
+            declarations=source.declarations,
+            describes=file == "models.go",
+        )
+        for file, source in package.finish(["Ptr", "WithDefaults", "WithMaxBytes"]).items()
     }
-    if contract.invariants or contract.decision:
-        parts["rules.go"] = [render("go/rules.go.j2", **rules.outline()).strip()]
-    used = SYNTAX.used("\n".join(code for declarations in parts.values() for code in declarations))
-    parts["runtime.go"] = shake(runtime.declarations, {*used, *_PUBLIC}, SYNTAX)
-    files = {}
-    for file, declarations in parts.items():
-        code = re.sub(SYNTAX.tokens, lambda found: found[1] or "", "\n".join(declarations))
-        selected = set(re.findall(r"(?<![\w.])([a-z]\w+)\.[A-Z]", code))
-        imports = [path for path in _PACKAGES if path.rpartition("/")[2] in selected]
-        values = {
-            "imports": imports,
-            "declarations": declarations,
-            "describes": file == "models.go",
-        }
-        files[file] = render("go/file.go.j2", package=contract.name, **values)
-    return files
 
 
-def names(contract: Contract) -> Names | None:
-    return Names(contract)
+def _methods(lang: Go, package: Assembly) -> list[dict[str, object]]:
+    """The types that have methods for encoding/json."""
+    found, show = [], package.codec.printer.text
+    entries = {entry.type: entry for entry in lang.contract.entries}
+    for type_id, definition in lang.types.items():
+        own, entry = s.Named(type_id), entries.get(type_id)
+        if entry or isinstance(definition.body, s.Record | s.Tuple | s.Union):
+            values: dict[str, object] = {"name": definition.name, "whole": None}
+            if entry:
+                values |= {"whole": show(lang.type(entry.shape)), **_part(lang, entry.shape, own)}
+            found.append(values | {"writer": show(package.emitter.writers.function(own))})
+    return found
+
+
+def _part(lang: Go, whole: s.Shape, own: s.Named) -> dict[str, object]:
+    """An entry is its type, or that or null, or that beside other kinds of value.
+
+    This gives a pointer to the type within `v`, a pointer to the entry, and the tests for none.
+    """
+    inner = whole.item if isinstance(whole, s.Nullable) else whole
+    if inner == own or not isinstance(inner, s.Named):
+        return {"absent": [], "part": "*v"}
+    absent = [] if inner == whole else ["*v == nil"]
+    field = f"{'(*v)' if absent else 'v'}.{lang.names.variants(inner.id)[own]}"
+    if lang.boxing(own) == "pointer":
+        return {"absent": absent, "part": field}
+    return {"absent": [*absent, f"{field} == nil"], "part": f"&{field}"}

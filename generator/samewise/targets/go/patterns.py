@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from samewise.codegen.text import quoted
 from samewise.regex import tree
 from samewise.regex.automaton import automaton
 from samewise.regex.printer import ASCII_CLASSES, ECMASCRIPT, Engine, spell
 from samewise.regex.program import compile_program
-from samewise.targets.text import quoted
 
 _RE2 = Engine(lambda code: f"\\x{{{code:x}}}", ECMASCRIPT.edges, ASCII_CLASSES, unsafe="`")
 _MAX_COUNT = 1000
@@ -28,18 +28,17 @@ def without_leading_lookaheads(pattern: tree.Term) -> list[tuple[tree.Term, bool
     return [*parts, (tree.Series((start, *rest)), False)]
 
 
-def compiled(pattern: tree.Term) -> str:
-    """An expression of type func(string) bool."""
+def compiled(pattern: tree.Term) -> tuple[str, ...]:
+    """Which matcher to use, and then its arguments."""
     if small := automaton(pattern):
-        starts = ", ".join(map(str, small.starts))
         table = _digits(state for row in small.table for state in row)
-        return f"automaton([]rune{{{starts}}}, {_digits(small.columns)}, {table})"
+        return "table", ", ".join(map(str, small.starts)), _digits(small.columns), table
     if not tree.needs_backtracking(pattern):
-        return f"pattern(`{spell(_within_limit(pattern)[0], _RE2)}`)"
+        return "regexp", f"`{spell(_within_limit(pattern)[0], _RE2)}`"
     program = compile_program(pattern)
     sets = (", ".join(f"{low}, {high + 1}" for low, high in ranges) for ranges in program.sets)
-    code, listed = ", ".join(map(str, program.code)), ", ".join(f"{{{text}}}" for text in sets)
-    return f"backtracker{{[]int{{{code}}}, [][]rune{{{listed}}}, {program.slots}}}.match"
+    listed = ", ".join(f"{{{text}}}" for text in sets)
+    return "backtracker", ", ".join(map(str, program.code)), listed, str(program.slots)
 
 
 def _digits(numbers: Iterable[int]) -> str:

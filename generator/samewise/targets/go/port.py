@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from samewise.codegen.text import quoted
 from samewise.support.files import Files
-from samewise.targets.text import quoted, render
+from samewise.targets.templates import render
 from samewise.targets.toolchains import find_tool, run_tool, write_files
 
 MODULE = "module port\n\ngo 1.22\n"

@@ -1,150 +1,126 @@
-"""The statements and conditions of checks, in Go, over the runtime's tape."""
+"""Prints statements and declarations as gofmt would lay them out."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from samewise.codegen.tree_shake import Syntax
-from samewise.ir.checks import NUMBER, Comparison, Kind, Value, kind_names
-from samewise.regex.tree import Pattern, Term
-from samewise.support.identifiers import camel
-from samewise.support.json import SAFE_MAX
-from samewise.targets.braces import BraceSpelling
-from samewise.targets.go.patterns import compiled, without_leading_lookaheads
-from samewise.targets.printer import TRUE, Cond, Spot
-from samewise.targets.text import Lines, indent, quoted
+from samewise.codegen import code as ir
+from samewise.codegen.code import Expr, Form, Home, Level
+from samewise.codegen.printer import Printer
+from samewise.codegen.text import Lines, indent, prose, verbatim
+from samewise.ir.shapes import Doc
 
-SYNTAX = Syntax(
-    tokens=r"""//.*|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)+'|(\w+)""",
-    # An exported method belongs to its type. Any other is kept only if it is called.
-    declares=(
-        r"(?m)^func \(\w+ \*?(\w+)[^)]*\) [A-Z]|^func \([^)]*\) (\w+)"
-        r"|^(?:func|type|var|const) (\w+)|^\t((?:kind|form)[A-Z]\w+)"
-    ),
-    preamble=r"(?://.*\n)*package |import ",
-)
-_MAX_COMPARED = 4
-_SIGNATURE = "(t *tape, v int, r *report) bool"
+_ARITHMETIC = ("add", "subtract", "multiply", "divide", "join_text")
+_LISTS = ("list", "map", "record", "result", "pair", "field_value", "succeed", "fail")
+_INFERS_FROM_OPERANDS = ("pointer_to", "some", "least", "greatest", "is_none", "solid_value", "==")
 
 
-class GoSpelling(BraceSpelling):
-    syntax = SYNTAX
-    UNIT, KEY_TEXT = "\t", "t.text(k)"
-
-    def __init__(self, reserved: Iterable[str]) -> None:
-        super().__init__(reserved)
-        self._remembered = 0
-
-    def function(self, name: str, body: Lines) -> str:
-        # go vet objects to code after a return.
-        ended = [i for i, line in enumerate(body) if line.startswith("return ")]
-        lines = body[: ended[0] + 1] if ended else [*body, "return true"]
-        return "\n".join(self.block(f"func {name}{_SIGNATURE}", lines))
-
-    def remembering(self, name: str, inner: str) -> str:
-        self._remembered += 1
-        return self.function(name, [f"return remember(t, v, r, {self._remembered}, {inner})"])
-
-    def declare_constant(self, name: str, value: str) -> str:
-        return f"var {name} = {value}"
-
-    def if_(self, test: str) -> str:
-        return f"if {test}"
-
-    def leave(self, cond: Cond, verdict: Cond) -> Lines:
-        return self.when(cond, [f"return {verdict.yes}"])
-
-    def let(self, name: str, value: Cond | int, *, changes: bool = False) -> Lines:
-        return [f"{name} := {value if isinstance(value, int) else value.yes}"]
-
-    def assign(self, name: str, value: Cond) -> Lines:
-        return [f"{name} = {value.yes}"]
-
-    def increment(self, name: str) -> Lines:
-        return [f"{name}++"]
-
-    def switch(
-        self, value: str, cases: Sequence[tuple[Sequence[str], Lines]], rest: Lines
-    ) -> Lines:
-        lines = [f"switch {value} {{"]
-        for keys, body in cases:
-            lines += [f"case {', '.join(map(quoted, keys))}:", *indent(body, "\t")]
-        return [*lines, *(["default:", *indent(rest, "\t")] if rest else []), "}"]
-
-    def tag(self, key: str) -> str:
-        return f"t.tag(v, {quoted(key)})"
-
-    def each_member(self, body: Lines) -> Lines:
-        value = ["x := k + 1"] if self.uses(body, "x") else []
-        return (
-            self.block("for k, end := v+1, t.end(v); k < end; k = t.end(k + 1)", value + body)
-            if body
-            else []
-        )
-
-    def each_item(self, body: Lines) -> Lines:
-        indexed = "i, x, end := 0, v+1, t.end(v); x < end; i, x = i+1, t.end(x)"
-        head = indexed if self.uses(body, "i") else "x, end := v+1, t.end(v); x < end; x = t.end(x)"
-        return self.block(f"for {head}", body) if body else []
-
-    def call(self, function: str, at: Spot, *, report: bool) -> Cond:
-        return self.test(f"{function}(t, {at.var}, {'r' if report else 'nil'})")
-
-    def fault(self, helper: str, at: Spot, *arguments: str | Spot | list[str]) -> Cond:
-        return self.test(f"r.{camel(helper)}({', '.join([at.var, *self.arguments(arguments)])})")
-
-    def quote(self, text: str) -> str:
-        return quoted(text)
-
-    def quiet(self) -> Cond:
-        return self.relation("r", "==", "nil")
-
-    def is_kind(self, var: str, kinds: Kind) -> Cond:
-        return self.test(
-            f"t.is({var}, {'|'.join('kind' + name.title() for name in kind_names(kinds))})"
-        )
-
-    def is_string_among(self, var: str, strings: Sequence[str], *, known: bool) -> Cond:
-        found = self.text_among(f"t.text({var})", strings)
-        return self.every([TRUE if known else self.is_kind(var, Kind.STRING), found])
-
-    def text_among(self, text: str, strings: Sequence[str]) -> Cond:
-        if len(strings) <= _MAX_COMPARED:
-            return self.some(self.relation(text, "==", quoted(string)) for string in strings)
-        return self.test(f"{self.constant('strings', f'stringSet({_listed(strings)})')}[{text}]")
-
-    def is_literal(self, var: str, value: Value) -> Cond:
-        if value.kind == Kind.BOOLEAN:
-            return self.test(f"t.isBool({var}, {value.text})")
-        same = self.relation(f"t.double({var})", "==", value.text) if value.kind == NUMBER else TRUE
-        return self.every([self.is_kind(var, value.kind), same])
-
-    def is_listed(self, var: str, text: str) -> Cond:
-        return self.test(
-            f"{self.constant('values', f'valueSet({quoted(text)})')}[t.fingerprint({var})]"
-        )
-
-    def compare(self, var: str, op: Comparison, limit: int | float) -> Cond:
-        if abs(limit) <= SAFE_MAX:
-            return self.relation(f"t.double({var})", op, repr(limit))
-        return self.relation(f't.compare({var}, {float(limit)!r}, "{int(limit)}")', op, 0)
-
-    def size(self, var: str, kind: Kind, op: Comparison, limit: int) -> Cond:
-        if (kind, op, limit) == (Kind.STRING, ">=", 1):
-            return self.relation(f"t.text({var})", "!=", '""')
-        return self.relation(f"t.{'length' if kind == Kind.STRING else 'count'}({var})", op, limit)
-
-    def matches(self, var: str, pattern: Pattern) -> Cond:
-        def test(term: Term, negated: bool) -> Cond:
-            found = self.test(f"{self.constant('matches', compiled(term))}(t.text({var}))")
-            return ~found if negated else found
-
-        return self.every(test(*part) for part in without_leading_lookaheads(pattern.tree))
-
-    def has(self, var: str, key: str) -> Cond:
-        return self.test(f"t.has({var}, {quoted(key)})")
-
-    def helper(self, name: str, var: str, *texts: str) -> Cond:
-        return self.test(f"t.{camel(name)}({', '.join([var, *map(quoted, texts)])})")
+def comment(doc: Doc, lead: str = "", *, nested: bool = False) -> Lines:
+    """One paragraph, since gofmt would rewrite what looks like a heading, link or build tag."""
+    text = f"{lead}: {doc.text}" if lead and doc.text else doc.text
+    lines = [re.sub(r"^\+build", "+ build", line) for line in prose(text, 90) if line]
+    # At the margin, gofmt curls a pair of quotes anywhere but in a block of code.
+    curls = not nested and any("''" in line or "``" in line for line in lines)
+    lines = [f"//\t{line}" if curls else f"// {line}" for line in lines]
+    if curls:
+        lines = [f"// {text.split()[0].rstrip(':')} is described so:", "//", *lines]
+    if doc.deprecated:
+        lines += ["//", "// Deprecated: the schema says so."][0 if lines else 1 :]
+    return lines
 
 
-def _listed(strings: Sequence[str]) -> str:
-    return ", ".join(map(quoted, strings))
+def _described(name: str, doc: str, source: str) -> Lines:
+    """The source is set as code where gofmt would otherwise change it."""
+    if "''" in source or "``" in source or not (source.isascii() and source.isprintable()):
+        lines = [f"//\t{verbatim(line.strip())}" for line in source.splitlines() if line.strip()]
+        is_list = re.match(r"//\t([-*+•]|\d+[.)]) ", lines[0])
+        return [f"// {name} {doc}", "//", *(["//\t(", *lines, "//\t)"] if is_list else lines)]
+    return [f"// {name} {doc} {source}".rstrip()] if doc else []
+
+
+class GoPrinter(Printer):
+    """gofmt closes up `a + b` inside a comparison or a list of arguments: at a depth above 1."""
+
+    UNIT = "\t"
+    _depth = 1
+
+    @contextmanager
+    def _at(self, depth: int) -> Iterator[None]:
+        outer, self._depth = self._depth, max(depth, 1)
+        yield
+        self._depth = outer
+
+    def parenthesized(self, expr: Expr) -> str:
+        with self._at(self._depth - 1):
+            return super().parenthesized(expr)
+
+    def junction(self, junction: ir.Junction) -> str:
+        with self._at(self._depth + 1):
+            return super().junction(junction)
+
+    def operation(self, form: Form, args: tuple[Expr, ...]) -> str:
+        if form.name in _ARITHMETIC:
+            return self._arithmetic(form, *args)
+        if form.name in ("field", "variant_value") and _is_dereference(args[0]):
+            assert isinstance(args[0], ir.Op)
+            args = (args[0].args[0], args[1])
+        if form.name in _INFERS_FROM_OPERANDS and all(isinstance(a, ir.Literal) for a in args):
+            args = tuple(map(self._typed, args))
+        is_list = ", " in form.text or ("*}" in form.text and len(args) > (form.name == "call") + 1)
+        deeper = self._depth + is_list + (form.level < Level.UNARY)
+        with self._at(1 if form.name in _LISTS or form.text.startswith("*") else deeper):
+            return super().operation(form, args)
+
+    def _arithmetic(self, form: Form, left: Expr, right: Expr) -> str:
+        sign = form.text.partition("} ")[2][0]
+        level = Level.SUM if sign in "+-" else Level.PRODUCT
+        with self._at(self._depth + (self.level(left) != level)):
+            first = self.text(left, level)
+        with self._at(self._depth + 1):  # `/*` would start a comment, and `--` is a statement.
+            second = self.text(right, Level.ATOM if sign in "-/" else Level(level + 1))
+        text = f"{first} {sign} {second}" if self._depth == 1 else first + sign + second
+        return text if level is Level.SUM else f"float64({text})"
+
+    def _typed(self, value: Expr) -> Expr:
+        """With its type on a bare constant, from which Go would infer another."""
+        if isinstance(value, ir.Literal) and value.type:
+            return ir.Literal(f"{self.text(value.type, Level.ATOM)}({value.text})")
+        return value
+
+    def let(self, let: ir.Let) -> str:
+        if let.value:
+            return f"{self.text(let.local)} := {self.text(self._typed(let.value))}"
+        assert let.type
+        return f"var {self.text(let.local)} {self.text(let.type)}"
+
+    def switch(self, switch: ir.Switch) -> Lines:
+        arms = [(f"case {', '.join(map(self.text, keys))}:", body) for keys, body in switch.cases]
+        arms += [("default:", switch.default)] if switch.default else []
+        lines = (line for head, body in arms for line in (head, *indent(self.block(body), "\t")))
+        return [f"switch {self.text(switch.value)} {{", *lines, "}"]
+
+    def lambda_(self, function: ir.Lambda) -> str:
+        parameter = " ".join(map(self.text, function.parameter or ()))
+        returns = self.text(function.returns)
+        head = f"func({parameter}) {f'({returns}, error)' if function.fallible else returns}"
+        with self._at(1):
+            return "\n".join(self.suite(head, function.body))
+
+    def function(self, function: ir.Function) -> Lines:
+        name = function.symbol.name
+        head = f"func {name}{self.text(function.signature)}"
+        return [*_described(name, function.doc, function.source), *self.suite(head, function.body)]
+
+    def constant(self, constant: ir.Constant) -> Lines:
+        name, source = constant.symbol.name, verbatim(constant.source)
+        return [
+            *_described(name, constant.doc, source),
+            f"var {name} = {self.text(constant.value)}",
+        ]
+
+    def imports(self) -> list[list[str]]:
+        return [sorted(symbol.module for symbol in self.used if symbol.home is Home.LIBRARY)]
+
+
+def _is_dereference(expr: Expr) -> bool:
+    return isinstance(expr, ir.Op) and expr.form.text == "*{0}"

@@ -5,32 +5,31 @@ import warnings
 from collections import defaultdict
 from typing import Any
 
+from samewise.codegen import code as ir
+from samewise.codegen.printer import Printer
+from samewise.codegen.text import quoted
 from samewise.ir import shapes as s
-from samewise.ir.contract import Contract
 from samewise.support.graphs import components
+from samewise.support.json import Json
 from samewise.support.resources import TEMPLATES
-from samewise.targets.python.names import (
-    EXTRAS,
-    Names,
-    absent,
-    docstring,
-    fallback_parts,
-    is_wide,
-    literal,
-)
+from samewise.targets.python.language import Python
+from samewise.targets.python.names import EXTRAS
+from samewise.targets.python.printer import docstring
 
 Schema = dict[str, Any]
 
 _NULL = {"type": "null"}
 
 
-def declarations(contract: Contract, names: Names) -> list[str]:
-    return [*_Classes(contract, names).printed(), *_aliases(contract, names)]
+def declarations(lang: Python, printer: Printer) -> list[str]:
+    return [*_Classes(lang, printer).printed(), *_aliases(lang, printer)]
 
 
 class _Classes:
-    def __init__(self, contract: Contract, names: Names) -> None:
-        self.types, self.names = contract.types, names
+    """The records and enums, as the schema and template values that the class printer takes."""
+
+    def __init__(self, lang: Python, printer: Printer) -> None:
+        self.types, self.lang, self.show = lang.types, lang, printer.text
         self.schemas: dict[str, Schema] = {}
         self.extra: defaultdict[str, dict[str, Any]] = defaultdict(dict)
         self.literals: dict[str, int] = {}
@@ -58,12 +57,12 @@ class _Classes:
         return [marked.sub(lambda found: literals[int(found[1])] if found[1] else "", text)]
 
     def _enum(self, type_id: s.TypeId, enum: s.Enum) -> tuple[Schema, dict[str, Any]]:
-        spelled = self.names.values(type_id)
+        spelled = self.lang.names.constants(type_id)
         members = [
-            {"name": spelled[value.json], "value": literal(value.json), "doc": docstring(doc)}
-            for value, doc in enum.values
+            {"name": spelled[v.json], "value": self._literal(v.json), "doc": docstring(doc)}
+            for v, doc in enum.values
         ]
-        base = "StrEnum" if enum.base == s.STRING else "IntEnum"
+        base = self._use("StrEnum" if enum.base == s.STRING else "IntEnum")
         schema = {
             "type": enum.base.name,
             "enum": list(spelled),
@@ -74,25 +73,29 @@ class _Classes:
     def _record(self, type_id: s.TypeId, record: s.Record) -> tuple[Schema, dict[str, Any]]:
         properties, members = {}, []
         for field in record.fields:
-            name, options, default = (
-                self.names.fields(type_id)[field.key],
-                self._options(field.shape),
-                "",
-            )
+            name, options = self.lang.field_text(type_id, field), self._options(field.shape)
+            default = ""
             if not field.required:
-                options.append(self._reference("Unset") if absent(field) == "UNSET" else _NULL)
-                default = f" = {absent(field)}"
+                is_unset = self.lang.holding(type_id, field) == "unset"
+                options.append(self._reference(self._use("Unset")) if is_unset else _NULL)
+                default = f" = {self.show(self.lang.absent(type_id, field))}"
             elif isinstance(field.shape, s.Const):
-                default = f" = {literal(field.shape.value.json)}"
+                default = f" = {self._literal(field.shape.value.json)}"
             properties[name] = _any_of(options)
             members.append({"name": name, "default": default, "doc": docstring(field.doc)})
         if record.extras:
             properties[EXTRAS] = _any_of(self._options(s.MapOf(record.extras)))
             doc = docstring(s.Doc("The members that have no field."))
-            members.append(
-                {"name": EXTRAS, "default": " = field(default_factory=dict)", "doc": doc}
-            )
-        return _closed(properties), {"members": members, "slots": not is_wide(record)}
+            default = f" = {self._use('field')}(default_factory=dict)"
+            members.append({"name": EXTRAS, "default": default, "doc": doc})
+        values = {"members": members, "slots": not self.lang.by_table(record)}
+        return _closed(properties), values | {"decorator": self._use("dataclass")}
+
+    def _use(self, name: str) -> str:
+        return self.show(self.lang.helper(name))
+
+    def _literal(self, value: Json) -> str:
+        return self.show(self.lang.literal(value))
 
     def _reference(self, name: str) -> Schema:
         """Until its class comes, and for good if it is an alias, a stand-in is the target."""
@@ -106,21 +109,17 @@ class _Classes:
             case s.Scalar(name):
                 return [{"type": "integer" if name in s.INTEGERS else name}]
             case s.Const():  # The printer would make an enum of a const that has alternatives.
-                number = self.literals.setdefault(self.names.annotation(shape), len(self.literals))
+                annotation = self.show(self.lang.type(shape))
+                number = self.literals.setdefault(annotation, len(self.literals))
                 return [self._reference(f"{number}Literal")]
             case s.ListOf(item):
                 return [{"type": "array", "items": _any_of(self._options(item))}]
             case s.MapOf(item):
                 return [{"type": "object", "additionalProperties": _any_of(self._options(item))}]
-            case s.Nullable(item):
-                return [*self._options(item), _NULL]
-            case s.Named(type_id) if self.names.is_inline(type_id):
-                variants = s.inner_shapes(self.types[type_id].body)
-                return [option for variant in variants for option in self._options(variant)]
-            case s.AnyValue() if parts := fallback_parts(shape):
+            case _ if parts := self.lang.parts(shape):
                 return [option for part in parts for option in self._options(part)]
             case _:
-                return [self._reference(self.names.annotation(shape))]
+                return [self._reference(self.show(self.lang.type(shape)))]
 
 
 def _any_of(options: list[Schema]) -> Schema:
@@ -156,38 +155,37 @@ def _print(schemas: dict[str, Any], extra: defaultdict[str, dict[str, Any]]) -> 
     ].strip()
 
 
-def _aliases(contract: Contract, names: Names) -> list[str]:
+def _aliases(lang: Python, printer: Printer) -> list[str]:
     """Aliases are evaluated at import, so each follows those that it is a union of."""
     aliases = {
         type_id: definition
-        for type_id, definition in contract.types.items()
-        if not isinstance(definition.body, s.Record | s.Enum) and not names.is_inline(type_id)
+        for type_id, definition in lang.types.items()
+        if not isinstance(definition.body, s.Record | s.Enum) and not lang.is_inline(type_id)
     }
 
-    def outermost(part: s.Shape | s.Body) -> list[s.TypeId]:
-        if isinstance(part, s.Named):
-            return (
-                outermost(contract.types[part.id].body) if names.is_inline(part.id) else [part.id]
-            )
-        unions = s.inner_shapes(part) if isinstance(part, s.Alias | s.Union | s.Nullable) else ()
-        return [type_id for shape in unions for type_id in outermost(shape)]
+    def named_by(part: s.Shape | s.Body, *, deep: bool) -> list[s.TypeId]:
+        """The aliases that its annotation names: anywhere, or outside all brackets."""
+        if isinstance(part, s.Named) and not lang.is_inline(part.id):
+            return [part.id] if part.id in aliases else []
+        inner = lang.parts(part) or (s.inner_shapes(part) if deep else ())
+        return [type_id for shape in inner for type_id in named_by(shape, deep=deep)]
 
-    def order(among: list[s.TypeId], deep: bool) -> list[list[s.TypeId]]:
-        uses = names.mentions if deep else outermost
-        return components(among, lambda i: [j for j in uses(aliases[i].body) if j in aliases])
+    def order(among: list[s.TypeId], *, deep: bool) -> list[list[s.TypeId]]:
+        return components(among, lambda type_id: named_by(aliases[type_id].body, deep=deep))
+
+    def item_type(shape: s.Shape) -> ir.Expr:
+        """In quotes, if it names an alias that is yet to come."""
+        is_ready = later.isdisjoint(named_by(shape, deep=True))
+        return lang.type(shape) if is_ready else ir.Literal(quoted(printer.text(lang.type(shape))))
+
+    def alias(name: str, part: s.Shape | s.Body, doc: s.Doc) -> str:
+        marker, value = printer.text(lang.helper("TypeAlias")), lang.type(part, item_type)
+        text = docstring(doc).replace("\n    ", "\n")
+        return f"{name}: {marker} = {printer.text(value)}\n{text}".rstrip()
 
     found, later = [], set(aliases)
     for cycle in order(list(aliases), deep=True):
         for type_id in (i for group in order(cycle, deep=False) for i in group if i in later):
-            annotation = names.annotation(
-                aliases[type_id].body, later=frozenset(later.intersection(cycle))
-            )
-            found.append(_alias(aliases[type_id].name, annotation, aliases[type_id].doc))
+            found.append(alias(aliases[type_id].name, aliases[type_id].body, aliases[type_id].doc))
             later.remove(type_id)
-    synonyms = (entry for entry in contract.entries if entry.type is None)
-    return found + [_alias(e.name, names.annotation(e.shape), e.doc) for e in synonyms]
-
-
-def _alias(name: str, annotation: str, doc: s.Doc) -> str:
-    text = docstring(doc).replace("\n    ", "\n")
-    return f"{name}: TypeAlias = {annotation}\n{text}".rstrip()
+    return found + [alias(e.name, e.shape, e.doc) for e in lang.contract.entries if e.type is None]

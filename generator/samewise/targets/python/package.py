@@ -1,40 +1,20 @@
 """Lays out the files of a Python package."""
 
-import re
-from collections.abc import Iterable
-
-from samewise.codegen.tree_shake import read_runtime, shake
+from samewise.codegen import code as ir
+from samewise.codegen.codec import CodecEmitter
+from samewise.codegen.module import Section
+from samewise.codegen.names import Names
+from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
-from samewise.targets.python import codec, models
-from samewise.targets.python.names import Names
-from samewise.targets.python.printer import SYNTAX
-from samewise.targets.python.rules import PythonRules
-from samewise.targets.text import render
+from samewise.targets.assembly import Assembly
+from samewise.targets.python import models
+from samewise.targets.python.language import DEFAULTS, ENCODER, Python
+from samewise.targets.python.names import PythonNames
+from samewise.targets.python.printer import PythonPrinter
+from samewise.targets.templates import render
 
-_RUNTIME = (
-    "values.py",
-    "text.py",
-    "report.py",
-    "predicates.py",
-    "matcher.py",
-    "codec.py",
-    "rules.py",
-)
 _PUBLIC = ("Codec", "JsonValue", "UNSET", "Unset", "ValidationError", "Violation")
-_STANDARD = {
-    "models.py": (
-        "from dataclasses import dataclass, field",
-        "from enum import IntEnum, StrEnum",
-        "from typing import Literal, TypeAlias",
-    ),
-    "rules.py": (
-        "from collections.abc import Callable",
-        "from dataclasses import dataclass",
-        "from typing import Literal",
-    ),
-    "codec.py": ("import re", "from typing import Any, Literal"),
-}
 _PURPOSES = {
     "models.py": "The contract's types.",
     "rules.py": "The contract's invariants and decision.",
@@ -43,46 +23,32 @@ _PURPOSES = {
 }
 
 
+def names(contract: Contract) -> Names:
+    return PythonNames(contract)
+
+
 def generate(contract: Contract) -> Files:
-    runtime = read_runtime("python", _RUNTIME, SYNTAX)
-    names = Names(contract)
-    rules = PythonRules(contract, names, runtime.names)
-    codec_declarations, codec_exports = codec.declarations(contract, names, rules)
-    parts = {"models.py": models.declarations(contract, names), "codec.py": codec_declarations}
-    if contract.invariants or contract.decision:
-        parts["rules.py"] = [render("python/rules.py.j2", **rules.outline()).strip()]
-    types = [d.name for i, d in contract.types.items() if not names.is_inline(i)]
-    types += (entry.name for entry in contract.entries if entry.type is None)
-    public = [*_PUBLIC, *(["EvaluationError"] if contract.decision else [])]
-    files, helpers = {}, set(public)
-    for file, declarations in parts.items():
-        text = "\n".join(declarations)
-        # An alias may name a type in quotes, and a field's name is not a use.
-        code = re.sub(r"(?m)^    \w+(?=: | = )", "", text) if file == "models.py" else text
-        used = SYNTAX.used(code) | set(
-            re.findall(r'\["(?:[^"]|\\")*?\b(JsonValue|NonObject|NonArray|Literal)\b', code)
+    lang = Python(contract)
+    package = Assembly(lang, PythonPrinter, "py")
+    package.models.declarations = models.declarations(lang, package.models.printer)
+    _add_tables(lang, package.emitter)
+    public = [*_PUBLIC, "EvaluationError"] if contract.decision else _PUBLIC
+    files = {}
+    for file, source in package.finish(public).items():
+        future = ["from __future__ import annotations"] if file in ("codec.py", "models.py") else []
+        text = render(
+            "python/module.py.j2",
+            purpose=_PURPOSES[file],
+            laid_out=file == "codec.py",  # Black would take longer over it than all the rest.
+            imports=[future, *source.printer.imports()],
+            declarations=source.declarations,
         )
-        used -= set(types) if file == "models.py" else set()
-        from_runtime = used & runtime.names
-        helpers |= from_runtime
-        local = ["from . import models, rules", f"from .runtime import {', '.join(from_runtime)}"]
-        future = ["from __future__ import annotations"] if file != "rules.py" else []
-        files[file] = _module(
-            file, [future, _imports(_STANDARD[file], used), _imports(local, used)], declarations
-        )
-    kept = shake(runtime.declarations, helpers, SYNTAX)
-    lines = [
-        line
-        for text in runtime.preambles
-        for line in text.split("\n")
-        if re.match(r"(import|from) \w", line)
-    ]
-    files["runtime.py"] = _module(
-        "runtime.py", [_imports(lines, SYNTAX.used("\n".join(kept)))], kept
-    )
+        files[file] = _black(text) if file in ("models.py", "rules.py") else text
+    types = [d.name for i, d in contract.types.items() if not lang.is_inline(i)]
+    codecs = (symbol.name for symbol in package.emitter.codecs)
     exports = {
-        "codec": sorted(codec_exports),
-        "models": sorted(types),
+        "codec": sorted([*codecs, *lang.RUNTIME.declared(package.api)]),
+        "models": sorted(types + [e.name for e in contract.entries if e.type is None]),
         "rules": ["DecisionResult"] if contract.decision else [],
         "runtime": sorted(public),
     }
@@ -90,45 +56,34 @@ def generate(contract: Contract) -> Files:
     files["__init__.py"] = render(
         "python/__init__.py.j2", contract=contract.name, exports=exports, everything=everything
     )
-    for file in files.keys() & {"models.py", "rules.py"}:
-        files[file] = _black(files[file])
     return dict(sorted(files.items()))
 
 
-def _imports(lines: Iterable[str], used: set[str]) -> list[str]:
-    """These import lines, merged and sorted, less the names that are not used."""
-    plain, by_module = set(), dict[str, set[str]]()
-    for line in lines:
-        head, _, listed = line.partition("import ")
-        wanted = used.intersection(listed.split(", "))
-        if not head:
-            plain |= wanted
-        elif wanted:
-            by_module.setdefault(head, set()).update(wanted)
-    found = [f"import {name}" for name in sorted(plain)]
-    for head, wanted in sorted(by_module.items()):
-        line = f"{head}import {', '.join(sorted(wanted))}"
-        rows = "".join(f"    {name},\n" for name in sorted(wanted))
-        found.append(line if len(line) <= 88 else f"{head}import (\n{rows})")
-    return found
-
-
-def _module(file: str, imports: list[list[str]], declarations: list[str]) -> str:
-    laid_out = file == "codec.py"  # Black would take longer over it than all the rest together.
-    return render(
-        "python/module.py.j2",
-        purpose=_PURPOSES[file],
-        laid_out=laid_out,
-        imports=imports,
-        declarations=declarations,
-    )
+def _add_tables(lang: Python, emitter: CodecEmitter) -> None:
+    """The encoder, and the filling of defaults, go by a model's class."""
+    op, writers, defaults = lang.op, [], []
+    for type_id, definition in lang.types.items():
+        if not isinstance(definition.body, s.Record):
+            continue
+        writers.append(op("pair", lang.named(type_id), emitter.writers.function(s.Named(type_id))))
+        rows = []
+        for field in definition.body.fields:
+            if field.default and field.fills:
+                read = lang.outermost(emitter.readers.function(emitter.planner.read(field.shape)))
+                name, absent = lang.field_text(type_id, field), lang.absent(type_id, field)
+                rows.append(op("default_row", name, absent, read, field.default.text))
+        if rows:
+            defaults.append(op("pair", lang.named(type_id), op("list", "", ir.Rows(tuple(rows)))))
+    encoder = op("call", lang.helper("make_encoder"), op("table", ir.Rows(tuple(writers))))
+    table, table_type = op("table", ir.Rows(tuple(defaults))), lang.helper("Defaults")
+    for constant in (
+        ir.Constant(ENCODER, encoder, "writes each class of model."),
+        ir.Constant(DEFAULTS, table, "holds the defaults of each class.", type=table_type),
+    ):
+        emitter.module.add(Section.TABLES, constant)
 
 
 def _black(text: str) -> str:
     import black
 
     return black.format_str(text, mode=black.Mode())
-
-
-def names(contract: Contract) -> Names | None:
-    return Names(contract)

@@ -15,17 +15,22 @@ _RE = Engine(
 )
 
 
-def compiled(pattern: tree.Pattern) -> str:
-    """An expression whose value has a `search` method."""
-    terms = list(tree.walk(pattern.tree))
+def for_re(pattern: tree.Term) -> str | None:
+    """The pattern as a literal for `re`, or None if `re` cannot mean the same."""
+    terms = list(tree.walk(pattern))
     varying = any(isinstance(t, tree.Look) and t.behind and _width(t.item) is None for t in terms)
-    if not varying and not any(isinstance(term, tree.Backreference) for term in terms):
-        return f're.compile(r"{spell(pattern.tree, _RE)}", re.ASCII)'
-    program = compile_program(pattern.tree)
+    if varying or any(isinstance(term, tree.Backreference) for term in terms):
+        return None
+    return f'r"{spell(pattern, _RE)}"'
+
+
+def for_backtracker(pattern: tree.Term) -> list[str]:
+    """The arguments of a Backtracker."""
+    program = compile_program(pattern)
     sets = tuple(
         tuple(end for low, high in ranges for end in (low, high + 1)) for ranges in program.sets
     )
-    return f"Backtracker({program.code}, {sets}, {program.slots})"
+    return [str(program.code), str(sets), str(program.slots)]
 
 
 def _width(term: tree.Term) -> int | None:

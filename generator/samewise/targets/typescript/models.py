@@ -1,31 +1,37 @@
 """Prints models.ts."""
 
+from collections.abc import Callable
+
+from samewise.codegen.printer import Printer
+from samewise.codegen.text import Lines, indent
+from samewise.codegen.unions import UnionLanguage
 from samewise.ir import shapes as s
-from samewise.ir.contract import Contract
-from samewise.targets.text import Lines, indent
-from samewise.targets.typescript.names import Names, comment, key
+from samewise.targets.typescript.literals import comment, key
 
 _WIDTH = 100
+_MOST_INDEXED = 6
 
 
-def declarations(contract: Contract, names: Names) -> list[str]:
+def declarations(lang: UnionLanguage, printer: Printer) -> list[str]:
+    def options(part: s.Shape | s.Body) -> list[str]:
+        return list(map(printer.text, lang.options(part)))
+
     found: list[Lines] = []
-    for definition in contract.types.values():
+    for type_id, definition in lang.types.items():
         name, body, doc = definition.name, definition.body, comment(definition.doc)
         if isinstance(body, s.Record):
-            found.append(
-                [*doc, f"export interface {name} {{", *indent(_members(body, names), "  "), "}"]
-            )
+            members = indent(_members(body, options), "  ")
+            found.append([*doc, f"export interface {name} {{", *members, "}"])
         elif isinstance(body, s.Enum):
-            options = names.options(body)
-            found.append([*doc, *_alias(name, options, [doc for _, doc in body.values])])
-            line = f"export const {name}Values = [{', '.join(options)}] as const;"
-            rows = [f"export const {name}Values = [", *(f"  {o}," for o in options), "] as const;"]
+            values = options(body)
+            found.append([*doc, *_alias(name, values, [doc for _, doc in body.values])])
+            line = f"export const {name}Values = [{', '.join(values)}] as const;"
+            rows = [f"export const {name}Values = [", *(f"  {v}," for v in values), "] as const;"]
             found.append([line] if len(line) <= _WIDTH else rows)
-        elif not (isinstance(body, s.Union) and body.inline):
-            found.append([*doc, *_alias(name, names.options(body))])
-    synonyms = (entry for entry in contract.entries if entry.type is None)
-    found += ([*comment(e.doc), *_alias(e.name, names.options(e.shape))] for e in synonyms)
+        elif not lang.is_inline(type_id):
+            found.append([*doc, *_alias(name, options(body))])
+    synonyms = (entry for entry in lang.contract.entries if entry.type is None)
+    found += ([*comment(e.doc), *_alias(e.name, options(e.shape))] for e in synonyms)
     return ["\n".join(lines) for lines in found]
 
 
@@ -42,22 +48,22 @@ def _alias(name: str, options: list[str], docs: list[s.Doc] | None = None) -> Li
     return [f"export type {name} =", *indent([*rows[:-1], f"{rows[-1]};"], "  ")]
 
 
-def _members(record: s.Record, names: Names) -> Lines:
+def _members(record: s.Record, options: Callable[[s.Shape], list[str]]) -> Lines:
     lines: Lines = []
     for field in record.fields:
-        spelled = names.options(field.shape)
+        spelled = options(field.shape)
         if field.guard is not None and record.extras:
             # The parsed object is the model, so a member that fits no branch stays where it is.
-            spelled = [*spelled, *names.options(record.extras)]
-        optional = "" if field.required else "?"
-        lines += [
-            *comment(field.doc),
-            f"{key(field.key)}{optional}: {' | '.join(dict.fromkeys(spelled))};",
-        ]
+            spelled += options(record.extras)
+        name = key(field.key) if field.required else f"{key(field.key)}?"
+        lines += [*comment(field.doc), f"{name}: {' | '.join(dict.fromkeys(spelled))};"]
     if record.extras is None:
         return lines or ["[key: string]: never;"]
+    if record.extras == s.ANY:
+        return [*lines, "[key: string]: unknown;"]
     # An index signature has to admit the declared members too.
-    options = [o for shape in s.inner_shapes(record)[::-1] for o in names.options(shape)]
-    options += ["undefined"] * any(not field.required for field in record.fields)
-    loose = record.extras == s.ANY or len(set(options)) > 6
-    return [*lines, f"[key: string]: {'unknown' if loose else ' | '.join(dict.fromkeys(options))};"]
+    admitted = dict.fromkeys(o for shape in s.inner_shapes(record)[::-1] for o in options(shape))
+    if not all(field.required for field in record.fields):
+        admitted["undefined"] = None
+    is_loose = len(admitted) > _MOST_INDEXED
+    return [*lines, f"[key: string]: {'unknown' if is_loose else ' | '.join(admitted)};"]

@@ -1,169 +1,77 @@
-"""The statements and conditions of checks, in TypeScript, over the parsed value."""
+"""Prints statements and declarations as TypeScript."""
 
-import json
-from collections.abc import Callable, Sequence
+from typing import ClassVar
 
-from samewise.codegen.tree_shake import Syntax
-from samewise.ir.checks import Comparison, Kind, Value, kind_names
-from samewise.regex.printer import ECMASCRIPT, spell
-from samewise.regex.tree import Edge, Look, Pattern, Series, walk
-from samewise.support.identifiers import camel
-from samewise.targets.braces import BraceSpelling
-from samewise.targets.printer import OPPOSITE, TRUE, Cases, Cond, Spot
-from samewise.targets.text import Lines, indent
-from samewise.targets.typescript.names import INHERITED, literal, string
-
-SYNTAX = Syntax(
-    tokens=r"/\*[\s\S]*?\*/|(?<== )/(?:[^/\\\n]|\\.)+/|//.*"
-    r"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?<!\.)\.\w+|(\w+)""",
-    declares=r"(?m)^(?:export |declare )?(?:function|class|const|type|interface) (\w+)",
-    preamble=r"import ",
-)
-_STRICT = {"==": "===", "!=": "!=="}
-_MAX_COMPARED = 4
-_MAX_FETCHED = 12
-"""Up to this many members of an open object, fetching each beats visiting all."""
+from samewise.codegen import code as ir
+from samewise.codegen.code import Expr, Home
+from samewise.codegen.printer import Printer
+from samewise.codegen.text import Lines, indent, sentence
+from samewise.ir.shapes import Doc
+from samewise.targets.typescript.literals import comment
 
 
-class TypeScriptSpelling(BraceSpelling):
-    syntax = SYNTAX
-    UNIT, KEY_TEXT = "  ", "k"
+class TypeScriptPrinter(Printer):
+    """An `if` of one simple statement stays on one line."""
 
-    def relation(self, left: str, op: Comparison, right: object) -> Cond:
-        yes, no = (_STRICT.get(sign, sign) for sign in (op, OPPOSITE[op]))
-        return Cond(f"{left} {yes} {right}", f"{left} {no} {right}")
+    UNIT, END = "  ", ";"
+    QUALIFIERS: ClassVar = {Home.MODELS: "models.", Home.RULES: "rules."}
 
-    def function(self, name: str, body: Lines) -> str:
-        ended = [i for i, line in enumerate(body) if line.startswith("return ")]
-        lines = body[: ended[0] + 1] if ended else [*body, "return true;"]
-        v, r = (name if self.uses(lines, name) else f"_{name}" for name in "vr")
-        return "\n".join(self.block(f"function {name}({v}: unknown, {r}?: Report): boolean", lines))
+    def if_head(self, condition: Expr) -> str:
+        return f"if ({self.text(condition)})"
 
-    def remembering(self, name: str, inner: str) -> str:
-        return self.function(name, [f"return remember({inner}, v, r);"])
+    def if_(self, branch: ir.If) -> Lines:
+        is_simple = len(branch.then) == 1 and isinstance(branch.then[0], ir.Return | ir.Do)
+        if is_simple and not branch.otherwise and self.home is Home.CODEC:
+            return [f"{self.if_head(branch.condition)} {self.block(branch.then)[0]}"]
+        return super().if_(branch)
 
-    def declare_constant(self, name: str, value: str) -> str:
-        return f"const {name} = {value};"
+    def let(self, let: ir.Let) -> str:
+        word = "const" if let.value and not let.mutable else "let"
+        annotation = f": {self.text(let.type)}" if let.type else ""
+        value = f" = {self.text(let.value)}" if let.value else ""
+        return f"{word} {self.text(let.local)}{annotation}{value}"
 
-    def quote(self, text: str) -> str:
-        return string(text)
-
-    def if_(self, test: str) -> str:
-        return f"if ({test})"
-
-    def branch(self, test: str, then: Lines, otherwise: Lines) -> Lines:
-        if len(then) == 1 and not otherwise and not then[0].startswith("if "):
-            return [f"if ({test}) {then[0]}"]
-        return super().branch(test, then, otherwise)
-
-    def leave(self, cond: Cond, verdict: Cond) -> Lines:
-        return self.when(cond, [f"return {verdict.yes};"])
-
-    def let(self, name: str, value: Cond | int, *, changes: bool = False) -> Lines:
-        text = value if isinstance(value, int) else value.yes
-        return [f"{'let' if changes else 'const'} {name} = {text};"]
-
-    def assign(self, name: str, value: Cond) -> Lines:
-        return [f"{name} = {value.yes};"]
-
-    def increment(self, name: str) -> Lines:
-        return [f"{name}++;"]
-
-    def switch(
-        self, value: str, cases: Sequence[tuple[Sequence[str], Lines]], rest: Lines
-    ) -> Lines:
+    def switch(self, switch: ir.Switch) -> Lines:
         lines: Lines = []
-        for keys, body in cases:
-            lines += [*(f"case {string(key)}:" for key in keys), *indent([*body, "break;"], "  ")]
-        return self.block(
-            f"switch ({value})", lines + (["default:", *indent(rest, "  ")] if rest else [])
-        )
+        for labels, body in switch.cases:
+            end = [] if any(map(ir.leaves, body)) else ["break;"]
+            lines += (f"case {self.text(label)}:" for label in labels)
+            lines += indent([*self.block(body), *end], self.UNIT)
+        if switch.default:
+            lines += ["default:", *indent(self.block(switch.default), self.UNIT)]
+        return [f"switch ({self.text(switch.value)}) {{", *indent(lines, self.UNIT), "}"]
 
-    def tag(self, key: str) -> str:
-        return f"tagOf(v, {string(key)})"
+    def lambda_(self, function: ir.Lambda) -> str:
+        item = function.parameter[0] if function.parameter else None
+        head = f"({item.name if item and ir.uses(function.body, item) else ''})"
+        match function.body:
+            case (ir.Return(value),) if value:
+                text = self.text(value)
+                return f"{head} => ({text})" if text.startswith("{") else f"{head} => {text}"
+            case body:
+                return "\n".join(self.suite(f"{head}: {self.text(function.returns)} =>", body))
 
-    def members(
-        self, cases: Cases, rest: Lines, required: Sequence[str], missing: Callable[[Cond], Lines]
-    ) -> Lines:
-        if rest or len(cases) > _MAX_FETCHED:
-            return super().members(cases, rest, required, missing)
-        return self.fetch_each(cases, required, missing, "const x = v[{}];")
+    def function(self, function: ir.Function) -> Lines:
+        head = f"function {function.symbol.name}{self.text(function.signature)}"
+        doc = comment(Doc(f"{sentence(function.doc)} {function.source}"))
+        return [*doc, *self.suite(f"export {head}" if function.exported else head, function.body)]
 
-    def each_member(self, body: Lines) -> Lines:
-        value = ["const x = v[k];"] if self.uses(body, "x") else []
-        name = "k" if self.uses(value + body, "k") else "_"
-        return self.block(f"for (const {name} in v)", value + body) if body else []
+    def constant(self, constant: ir.Constant) -> Lines:
+        doc = sentence(constant.doc, constant.source)
+        line = f"{self.let(ir.Let(constant.symbol, constant.value))};"
+        return [*comment(Doc(doc)), f"export {line}"] if constant.exported else [f"// {doc}", line]
 
-    def each_item(self, body: Lines) -> Lines:
-        value = ["const x = v[i];"] if self.uses(body, "x") else []
-        return self.block("for (let i = 0; i < v.length; i++)", value + body) if body else []
-
-    def call(self, function: str, at: Spot, *, report: bool) -> Cond:
-        r = "" if not report else f", r?.at({at.step})" if at.step else ", r"
-        return self.test(f"{function}({at.var}{r})")
-
-    def fault(self, helper: str, at: Spot, *arguments: str | Spot | list[str]) -> Cond:
-        texts = self.arguments(arguments)
-        texts = [*texts, *filter(None, [at.step])] if helper == "stop" else [at.var, *texts]
-        return self.test(f"{camel(helper)}(r, {', '.join(texts)})")
-
-    def quiet(self) -> Cond:
-        return self.relation("r", "==", "undefined")
-
-    def is_kind(self, var: str, kinds: Kind) -> Cond:
-        def one(name: str) -> Cond:
-            if name in ("string", "boolean"):
-                return self.relation(f"typeof {var}", "==", f'"{name}"')
-            return (
-                self.relation(var, "==", "null")
-                if name == "null"
-                else self.test(f"is{name.title()}({var})")
-            )
-
-        return self.some(map(one, kind_names(kinds)))
-
-    def is_string_among(self, var: str, strings: Sequence[str], *, known: bool) -> Cond:
-        if len(strings) <= _MAX_COMPARED:
-            return self.some(self.relation(var, "==", string(text)) for text in strings)
-        listed = ", ".join(map(string, strings))
-        return self.test(f"{self.constant('strings', f'new Set<unknown>([{listed}])')}.has({var})")
-
-    def is_literal(self, var: str, value: Value) -> Cond:
-        return self.relation(var, "==", value.text)
-
-    def is_listed(self, var: str, text: str) -> Cond:
-        values = self.constant("values", f"new Set({literal(json.loads(text))}.map(fingerprint))")
-        return self.test(f"{values}.has(fingerprint({var}))")
-
-    def compare(self, var: str, op: Comparison, limit: int | float) -> Cond:
-        return self.relation(var, op, literal(limit))
-
-    def size(self, var: str, kind: Kind, op: Comparison, limit: int) -> Cond:
-        if kind != Kind.STRING:
-            return self.relation(
-                f"{var}.length" if kind == Kind.ARRAY else f"Object.keys({var}).length", op, limit
-            )
-        if limit <= (op == ">="):
-            return self.relation(f"{var}.length", op, limit)
-        # A code point is one or two UTF-16 units, so the length often settles it.
-        surely = self.relation(f"{var}.length", op, limit if op == "<=" else 2 * limit)
-        return self.some([surely, self.relation(f"codePoints({var})", op, limit)])
-
-    def matches(self, var: str, pattern: Pattern) -> Cond:
-        source = spell(pattern.tree, ECMASCRIPT)
-        negative = (t for t in walk(pattern.tree) if isinstance(t, Look) and t.negated)
-        first = pattern.tree.items[:1] if isinstance(pattern.tree, Series) else ()
-        if (any(negative) or Edge("inside") in walk(pattern.tree)) and first != (Edge("start"),):
-            # V8 also starts inside a surrogate pair, where only these can succeed.
-            source = f"^[\\s\\S]*?(?:{source})"
-        return (
-            self.test(f"{self.constant('pattern', f'/{source}/u')}.test({var})") if source else TRUE
-        )
-
-    def has(self, var: str, key: str) -> Cond:
-        if key in INHERITED:
-            return self.test(f"Object.hasOwn({var}, {string(key)})")
-        return self.relation(f"{var}[{string(key)}]", "!=", "undefined")
-
-    def helper(self, name: str, var: str, *texts: str) -> Cond:
-        return self.test(f"{camel(name)}({', '.join([var, *map(string, texts)])})")
+    def imports(self) -> list[list[str]]:
+        lines = []
+        if self.names_from(Home.MODELS):
+            lines.append('import type * as models from "./models.js";')
+        if self.names_from(Home.RULES):
+            lines.append('import * as rules from "./rules.js";')
+        # Of the runtime's capitalised names, generated code uses only the types.
+        helpers = sorted(self.names_from(Home.RUNTIME), key=str.lower)
+        listed = [f"type {name}" if name[0].isupper() else name for name in helpers]
+        line = f'import {{ {", ".join(listed)} }} from "./runtime.js";'
+        rows = "".join(f"  {name},\n" for name in listed)
+        if listed:
+            lines.append(line if len(line) <= 100 else f'import {{\n{rows}}} from "./runtime.js";')
+        return [lines]

@@ -1,6 +1,7 @@
-"""A project's own templates, which take the place of ours while its contracts are compiled."""
+"""Renders Jinja templates: ours, or a project's own in their place."""
 
 import difflib
+import functools
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,9 +9,11 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
+from samewise.codegen.text import NOTICE
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
 from samewise.support.resources import TEMPLATES
+from samewise.targets.registry import TARGETS
 
 _OVERRIDES: ContextVar[Mapping[str, Path] | None] = ContextVar("overrides", default=None)
 
@@ -41,14 +44,31 @@ def templates_from(folder: Path | None) -> Iterator[None]:
         _OVERRIDES.reset(token)
 
 
-def render_override(environment: Any, name: str, values: Mapping[str, object]) -> str | None:
-    """None where the project has no template of that name. In its own, the name means ours."""
-    path = (_OVERRIDES.get() or {}).get(name)
-    if path is None:
-        return None
+@functools.cache
+def _environment() -> Any:
+    import jinja2
+
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader([TEMPLATES, *(TEMPLATES / name for name in TARGETS)]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+
+
+def override(name: str) -> Path | None:
+    return (_OVERRIDES.get() or {}).get(name)
+
+
+def render(name: str, /, **values: object) -> str:
+    """Inside a project's own template, its name means ours."""
+    values |= {"notice": NOTICE}
+    if (path := override(name)) is None:
+        return str(_environment().get_template(name).render(values))
     source = read_text(path)
     try:
-        return str(environment.from_string(source).render(values))
+        return str(_environment().from_string(source).render(values))
     except Exception as error:  # A template's expressions can raise anything.
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == "<template>"]

@@ -1,0 +1,50 @@
+"""Emits all of a contract's code but its models: rules, checks, readers, writers and codecs."""
+
+from functools import partial
+
+from samewise.codegen import code as ir
+from samewise.codegen import plan as p
+from samewise.codegen.checks import CheckEmitter
+from samewise.codegen.code import Home, Symbol
+from samewise.codegen.language import CodecParts, Language
+from samewise.codegen.module import Module, Section
+from samewise.codegen.planner import Planner
+from samewise.codegen.readers import ReaderEmitter
+from samewise.codegen.records import lay_out
+from samewise.codegen.rules import RuleEmitter
+from samewise.codegen.writers import WriterEmitter
+from samewise.ir import shapes as s
+from samewise.ir.facts import Facts
+
+
+class CodecEmitter:
+    """The emitters of one package. Making it writes the codec of every entry."""
+
+    def __init__(self, lang: Language) -> None:
+        contract, facts = lang.contract, Facts.of(lang.contract.checks)
+        self.lang, self.module = lang, Module(lang)
+        self.rules = RuleEmitter(self.module)
+        self.checks = CheckEmitter(self.module, facts)
+        self.planner = Planner(contract, facts, lang.STYLE.reading, lang.by_table)
+        layout = partial(lay_out, self.rules.invariants)
+        self.readers = ReaderEmitter(self.checks, self.planner, layout)
+        self.writers = WriterEmitter(self.module)
+        self.codecs = [self._codec(entry) for entry in contract.entries]
+
+    def _codec(self, entry: s.Entry) -> Symbol:
+        lang, read = self.lang, self.planner.entry(entry)
+        self.checks.conditions.place = entry.check
+        parts = CodecParts(
+            self.checks.function(entry.check),
+            None if isinstance(read.build, p.Keep) else self.readers.function(read),
+            self.writers.function(entry.shape) if lang.STYLE.writing == "text" else None,
+            self.planner.always_reads(entry.shape),
+        )
+        type_ = lang.op("codec_type", lang.type(entry.shape)) if lang.forms("codec_type") else None
+        doc = f"decodes, encodes and validates {entry.name}."
+        codec = ir.Constant(codec_symbol(entry), lang.codec(entry, parts), doc, "", type_, True)
+        return self.module.add(Section.CODECS, codec)
+
+
+def codec_symbol(entry: s.Entry) -> Symbol:
+    return Symbol(f"{entry.name}Codec", Home.CODEC)

@@ -1,0 +1,133 @@
+"""The assertions that need no loop, each as one condition on a parsed value."""
+
+from collections.abc import Iterable, Sequence
+
+from samewise.codegen import code as ir
+from samewise.codegen.code import FALSE, TRUE, Expr, every, negate, some
+from samewise.codegen.module import Module, Places, draft
+from samewise.ir import checks as c
+from samewise.ir.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind, Value
+from samewise.regex.tree import Pattern, Series
+from samewise.support.json import SAFE_MAX
+
+_MOST_LITERALS = 8
+
+
+class Conditions:
+    """Builds conditions, and the pattern and set constants that they need.
+
+    `known` is always the kinds that the value is already known to be among.
+    """
+
+    def __init__(self, module: Module) -> None:
+        self.module, self.lang, self.places = module, module.lang, Places(module.lang)
+        self.place: CheckId = ALWAYS
+        """The check that is being written, to name a constant that has no place of its own."""
+
+    def holds(self, assertion: Assertion, value: Expr, known: Kind = ANYTHING) -> Expr:
+        """For a simple assertion, or `required`."""
+        lang, subject = self.lang, c.subject(assertion)
+        if known not in subject:
+            inner = self.holds(assertion, value, subject) if subject & known else TRUE
+            return some([negate(lang.is_kind(value, subject)), inner])
+        place = self.places.owner(assertion, self.place)
+        match assertion:
+            case c.Type(kinds):
+                return self.is_kind(value, kinds, known)
+            case c.Among(_, values):
+                return self.among(value, [v for v in values if v.kind & known], known, place)
+            case c.Bound(_, op, limit):
+                return lang.bound(value, op, limit)
+            case c.MultipleOf(divisor):
+                return lang.op("is_multiple", value, repr(divisor))
+            case c.Size(_, kind, op, limit):
+                return lang.size(value, kind, op, limit)
+            case c.Matches(pattern):
+                return self.matches(value, pattern, self.places.labels(place, "{} pattern"))
+            case c.Format(name, pattern, most, leap_second):
+                short = lang.size(value, Kind.STRING, "<=", most) if most else TRUE
+                leap = lang.op("is_leap_second_right", value) if leap_second else TRUE
+                return every([short, self.matches(value, pattern, [f"{name} format"]), leap])
+            case c.Unique():
+                return lang.op("is_unique", value)
+            case c.Required(_, keys, when):
+                present = every(lang.has(value, key) for key in keys)
+                return present if when is None else some([negate(lang.has(value, when)), present])
+            case _:
+                assert isinstance(assertion, c.Never)
+                return FALSE
+
+    def is_kind(self, value: Expr, kinds: Kind, known: Kind = ANYTHING) -> Expr:
+        if known in kinds:
+            return TRUE
+        return self.lang.is_kind(value, kinds & known) if kinds & known else FALSE
+
+    def among(self, value: Expr, values: Sequence[Value], known: Kind, place: CheckId) -> Expr:
+        lang, labels = self.lang, self.places.labels(place, "{} values")
+        doc, source = "holds the values that are listed at", self.places.source(place)
+        strings = [v.json for v in values if isinstance(v.json, str)]
+        others = [v for v in values if not isinstance(v.json, str)]
+        is_string = self.is_kind(value, Kind.STRING, known)
+        found = self.one_of(lang.op("text", value), strings, is_string, labels, doc, source)
+        if len(others) <= _MOST_LITERALS and all(map(_is_small, others)):
+            return some([found, *(lang.is_literal(value, other) for other in others)])
+        labels = self.places.labels(place, "{} values")
+        table = self.module.constant(labels, draft(lang.value_set(others), doc, source))
+        return some([found, lang.op("in_value_set", table, value)])
+
+    def is_declared(self, keys: Sequence[str], place: CheckId) -> Expr:
+        """Whether the key that a loop is at is one of these."""
+        labels, source = self.places.labels(place, "{} keys"), self.places.source(place)
+        doc = "holds the keys that are declared at"
+        return self.one_of(self.lang.op("text", ir.K), keys, TRUE, labels, doc, source)
+
+    def has_tag(self, key: str, tags: Sequence[str], owner: str) -> Expr:
+        """Whether the object `v` holds one of these strings under the key."""
+        tag = self.lang.op("tag object", ir.V, key)
+        is_string = self.lang.op("is_tag_text", tag) if self.lang.forms("is_tag_text") else TRUE
+        doc = f"holds the tags of {owner} for the member"
+        return self.one_of(tag, tags, is_string, [f"{owner} tags"], doc, Value.of(key).text)
+
+    def one_of(
+        self,
+        text: Expr,
+        strings: Sequence[str],
+        is_string: Expr,
+        labels: Iterable[str],
+        doc: str,
+        source: str,
+    ) -> Expr:
+        lang, guarded = self.lang, self.lang.STYLE.tests_kind_before
+        if len(strings) > lang.STYLE.most_compared:
+            table = draft(lang.op("string_set", *strings), doc, source)
+            found = lang.op("in_string_set", self.module.constant(labels, table), text)
+            return every([is_string if "looking up" in guarded else TRUE, found])
+        if len(strings) > 1 and lang.forms("one_of"):
+            found = lang.op("one_of", text, *strings)
+        else:
+            found = some(lang.op("==", text, string) for string in strings)
+        return every([is_string if "comparing" in guarded else TRUE, found])
+
+    def key_matches(self, pattern: Pattern, place: CheckId) -> Expr:
+        return self.matches(ir.K, pattern, self.places.labels(place, "{} key pattern"))
+
+    def matches(self, value: Expr, pattern: Pattern, labels: Iterable[str]) -> Expr:
+        if pattern.tree == Series(()):
+            return TRUE
+        parts, names, found = list(self.lang.pattern_parts(pattern.tree)), list(labels), []
+        for index, (term, negated) in enumerate(parts, 1):
+            matcher, variant = self.lang.matcher(term)
+            ahead = index < len(parts)
+            doc = "matches" if len(parts) == 1 else f"matches part {index} of {len(parts)} of"
+            wishes = [f"{name} {'exclusion' if negated else 'lookahead'}" for name in names]
+            symbol = self.module.constant(
+                wishes if ahead else names, draft(matcher, doc, f"/{pattern.source}/")
+            )
+            test = self.lang.op(f"matches {variant}", symbol, self.lang.op("text", value))
+            found.append(negate(test) if negated else test)
+        return every(found)
+
+
+def _is_small(value: Value) -> bool:
+    number = value.json
+    return number is None or (isinstance(number, int | float) and abs(number) <= SAFE_MAX)

@@ -1,0 +1,221 @@
+"""Emits the readers, which turn a parsed value into its model as the codec plan says."""
+
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import assert_never
+
+from samewise.codegen import code as ir
+from samewise.codegen import plan as p
+from samewise.codegen.checks import CheckEmitter
+from samewise.codegen.code import Block, Expr, Symbol, V, every, negate, when
+from samewise.codegen.messages import Simple
+from samewise.codegen.module import Section, draft
+from samewise.codegen.plan import Reading
+from samewise.codegen.planner import Planner
+from samewise.ir import checks as c
+from samewise.ir import shapes as s
+from samewise.ir.checks import Kind
+
+Sink = Callable[[Expr], ir.Statement]
+"""What to do with a model once it is built: return it, or store it in a field."""
+
+
+class ReaderEmitter:
+    """Writes each reader when it is first asked for. `layout` writes a record's or tuple's body."""
+
+    def __init__(
+        self,
+        checks: CheckEmitter,
+        planner: Planner,
+        layout: Callable[["ReaderEmitter", p.Fields], Block],
+    ) -> None:
+        self.checks, self.planner, self._layout = checks, planner, layout
+        self.module, self.lang, self.conditions = checks.module, checks.lang, checks.conditions
+        self.reading = planner.reading
+
+    def function(self, read: p.Read) -> Symbol:
+        """A function that does the read."""
+        match read:
+            case p.Read(_, p.Convert(scalar), ()) if helper := self.lang.runtime_reader(scalar):
+                return helper
+            case p.Read(_, p.Delegate(key), ()):
+                return self._function(key)
+            case _:
+                return self._function(read.key)
+
+    def _function(self, key: p.Key) -> Symbol:
+        lang = self.lang
+
+        def write() -> tuple[Expr, Block]:
+            read, is_record = self.planner.reader(key), isinstance(lang.body(key.shape), s.Record)
+            if is_record and lang.forms("filled"):
+                body: Block = (ir.Return(self._call(key, V)),)
+            else:
+                body = self.store(read, V, ir.Return)
+            variant = "record" if is_record and not key.residual else "other"
+            signature = lang.reader_signature(variant, key.shape, body)
+            return signature, lang.prologue(body) + body
+
+        name = f"{lang.STYLE.reader_verb} {label(lang.types, key.shape)}"
+        names = itertools.chain([name], self._place_names(key, lang.STYLE.reader_verb))
+        return self.module.function(Section.READERS, key, names, write)
+
+    def _place_names(self, key: p.Key, verb: str) -> Iterable[str]:
+        """One shape has several readers where different checks are due. Those tell them apart."""
+        for assertion in key.residual[:1]:
+            is_reference = isinstance(assertion, c.All)
+            own = self.conditions.places.owner(assertion, c.ALWAYS)
+            if place := c.in_place(assertion)[0] if is_reference else own:
+                yield from self.conditions.places.labels(place, f"{verb} {{}}")
+
+    def _call(self, key: p.Key, value: Expr) -> Expr:
+        lang = self.lang
+        if not (isinstance(lang.body(key.shape), s.Record) and lang.forms("filled")):
+            return lang.op("read", self._function(key), value)
+
+        def write() -> tuple[Expr, Block]:
+            body = self.store(self.planner.reader(key), V, ir.Return)
+            return lang.reader_signature("filler", key.shape, body), body
+
+        # A record is read in place, as copying a wide one costs more than filling it.
+        names = [f"fill {label(lang.types, key.shape)}"]
+        filler = self.module.function(Section.READERS, ("fill", key), names, write)
+        return lang.op("filled", filler, value, lang.type(key.shape))
+
+    def require(self, tests: Sequence[p.Test], value: Expr) -> Block:
+        """Gives up unless the value passes."""
+        conditions = []
+        for test in tests:
+            conditions.append(self.conditions.is_kind(value, test.kinds, test.known))
+            simple = [a for a in test.assertions if isinstance(a, Simple | c.Required)]
+            if len(simple) > 1 and len(c.kind_names(test.kinds)) > 1:
+                simple = []  # They may contradict each other, which a type checker objects to.
+            conditions += (self.conditions.holds(a, value, test.kinds) for a in simple)
+            if others := [a for a in test.assertions if a not in simple]:
+                conditions.append(self.checks.all_hold(others, value, test.kinds))
+        return when(negate(every(conditions)), self.give_up()) if conditions else ()
+
+    def give_up(self) -> Block:
+        return (ir.Do(self.lang.op("give_up"), leaves=True),)
+
+    def store(self, read: p.Read, value: Expr, sink: Sink) -> Block:
+        """Reads the value and hands its model to the sink."""
+        lang = self.lang
+        match read.build:
+            case p.OrNull(null, item):
+                is_null = lang.is_kind(value, Kind.NULL)
+                if self.reading is Reading.FUSED:
+                    return when(
+                        is_null, self.store(null, value, sink), self.store(item, value, sink)
+                    )
+                boxed = lang.boxed(self.value(item, value)[1], item.key.shape)
+                return (*when(is_null, (sink(lang.op("null")),)), sink(boxed))
+            case p.Fields() as fields:
+                return self.require(read.tests, value) + self._layout(self, fields)
+            case p.Branches() as union:
+                return self._union(union)
+            case p.Wrap(_, p.Read(_, p.OrNull()) as inner):
+                return self.store(inner, value, sink)
+            case _:
+                lines, model = self.value(read, value)
+                return (*lines, sink(model))
+
+    def value(self, read: p.Read, value: Expr) -> tuple[Block, Expr]:
+        """The statements that test the value, and the expression for its model."""
+        lang, tests = self.lang, self.require(read.tests, value)
+        match read.build:
+            case p.Keep():
+                return tests, value
+            case p.Convert(scalar, tests_kind):
+                helper = lang.runtime_reader(scalar)
+                model = lang.op("read", helper, value) if helper else lang.op(f"as {scalar}", value)
+                if tests_kind and tests:
+                    return (ir.Assign(value, model), *tests), value
+                return tests, model
+            case p.Fixed(fixed):
+                return tests, lang.literal(fixed.json)
+            case p.Wrap(type_id, inner):
+                if isinstance(lang.types[type_id].body, s.Enum) and lang.forms("enum_table"):
+                    return tests, self._enum_member(type_id, inner, value)
+                lines, model = self.value(inner, value)
+                return tests + lines, lang.op("cast", lang.named(type_id), model)
+            case p.Elements(kind, item):
+                lines, model = self._elements(kind, item, value)
+                return tests + lines, model
+            case p.Delegate(key):
+                return tests, self._call(key, value)
+            case p.OrNull() | p.Fields() | p.Branches():
+                return (), lang.op("read", self.function(read), value)
+            case _:
+                assert_never(read.build)
+
+    def _enum_member(self, type_id: s.TypeId, inner: p.Read, value: Expr) -> Expr:
+        lang, enum = self.lang, self.lang.named(type_id)
+        table = draft(lang.op("enum_table", enum), "holds, by value, the members of", enum.name)
+        symbol = self.module.constant([f"{enum.name} by value"], table)
+        variant = "string" if inner.key.shape == s.STRING else "integer"
+        return lang.op(f"enum_member {variant}", symbol, value)
+
+    def _elements(self, kind: Kind, item: p.Read, value: Expr) -> tuple[Block, Expr]:
+        lang, container = self.lang, "list" if kind == Kind.ARRAY else "map"
+        if not lang.forms(f"{container}_of"):
+            return (), lang.op(f"read_{container}", value, self.function(item))
+        each = Symbol("item")
+        lines, model = self.value(item, each)
+        if model is each and not ir.assigns(lines, each):
+            head = lang.op(f"elements {container}", value, each)
+            return (ir.Loop(head, lines),) if lines else (), value
+        model = lang.op("read", self.function(item), each) if lines else model
+        return (), lang.op(f"{container}_of", value, each, model)
+
+    def _union(self, union: p.Branches) -> Block:
+        """Neighbouring branches for one kind of value share the test of it."""
+        lines: Block = ()
+        for kinds, group in itertools.groupby(union.branches, lambda branch: branch.kinds):
+            is_kind = self.conditions.is_kind(V, kinds, union.known)
+            lines += when(is_kind, self._branches(union.type, list(group)))
+        if self.reading is Reading.AFTER_CHECKS:
+            return lines
+        return lines + (self.give_up() if self.reading is Reading.FUSED else (ir.Return(V),))
+
+    def _branches(self, union: s.TypeId, branches: list[p.Branch]) -> Block:
+        lang, key = self.lang, _only_tag(branches[0])
+        tagged = list(itertools.takewhile(lambda b: key and _only_tag(b) == key, branches))
+        lines: Block = ()
+        if key and len(tagged) > 1:
+            cases, seen = [], set[str]()
+            for branch in tagged:
+                if tags := [tag for tag in branch.tags[0][1] if tag not in seen]:
+                    cases.append((tuple(map(lang.literal, tags)), self._variant(union, branch)))
+                seen.update(tags)
+            lines = (ir.Switch(lang.op("tag object", V, key), tuple(cases)),)
+            branches = branches[len(tagged) :]
+        for branch in branches:
+            owner = label(lang.types, branch.read.key.shape)
+            selectors = [self.conditions.has_tag(*tag, owner) for tag in branch.tags]
+            if branch.member is not None:
+                selectors.append(lang.has_member(V, branch.member))
+            selectors += (self.checks.passes(check, V, branch.kinds) for check in branch.tries)
+            lines += when(every(selectors), self._variant(union, branch))
+        return lines
+
+    def _variant(self, union: s.TypeId, branch: p.Branch) -> Block:
+        lang, shape = self.lang, branch.read.key.shape
+
+        def sink(model: Expr) -> ir.Statement:
+            name = lang.variant_name(union, shape)
+            return ir.Return(lang.op("variant", lang.named(union), lang.boxed(model, shape), name))
+
+        return self.store(branch.read, V, sink)
+
+
+def _only_tag(branch: p.Branch) -> str | None:
+    """The key of the one tag that selects the branch, if nothing else has a say."""
+    is_plain = len(branch.tags) == 1 and branch.member is None and not branch.tries
+    return branch.tags[0][0] if is_plain else None
+
+
+def label(types: Mapping[s.TypeId, s.Definition], shape: s.Shape) -> str:
+    """Words for a shape, to name its functions by."""
+    name = s.variant_name(shape, lambda type_id: types[type_id].name)
+    return f"{name}OrNull" if isinstance(shape, s.Nullable) else name

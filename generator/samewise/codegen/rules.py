@@ -1,0 +1,130 @@
+"""Emits the functions of a rules file: one for each invariant, and one for the decision."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from samewise.codegen import code as ir
+from samewise.codegen.code import Block, Home, Symbol
+from samewise.codegen.expressions import Lowering
+from samewise.codegen.flatten import Flattener
+from samewise.codegen.hoisting import hoist_defaults
+from samewise.codegen.module import Module
+from samewise.ir import rules as t
+from samewise.ir import shapes as s
+from samewise.support.identifiers import Namespace
+
+CHOOSE, RESULT = Symbol("choose", Home.RULES), Symbol("DecisionResult", Home.RULES)
+_SELF = Symbol("self")
+
+
+@dataclass(frozen=True, slots=True)
+class InvariantFunction:
+    """What a record's reader needs to hold its model to an invariant."""
+
+    symbol: Symbol
+    variant: str
+    """Of the spelling for `hold`: fallible, or sure."""
+    id: str
+    message: str
+
+
+class RuleEmitter:
+    """A variable keeps the name that its rule gives it, unless the generated code needs that."""
+
+    def __init__(self, module: Module) -> None:
+        self.lang, self._space, contract = module.lang, module.space, module.lang.contract
+        self.functions: list[ir.Function] = []
+        self.invariants: dict[s.TypeId, list[InvariantFunction]] = {}
+        self._common: dict[tuple[s.TypeId, str], Symbol] = {}
+        self._space.taken |= {CHOOSE.name, _SELF.name}
+        for type_id, rules in contract.invariants.items():
+            self.invariants[type_id] = [self._invariant(type_id, rule) for rule in rules]
+        if contract.decision:
+            self._decision(hoist_defaults(contract.decision))
+
+    def _claim(self, words: str) -> Symbol:
+        return Symbol(self._space.claim(self.lang.variable_name(words)), Home.RULES)
+
+    def _start(self, rules: list[t.Expr], lets: list[t.Variable]) -> Lowering:
+        """The lowering for one function. Its rules' own variables get their names first."""
+        nodes = [node for rule in rules for node in t.walk(rule)]
+        for node in nodes:
+            if isinstance(node, t.Common) and not self.lang.common_field(node.fields):
+                self._common_function(node)
+        space = Namespace(self._space.taken)
+
+        def local(words: str) -> Symbol:
+            name = self.lang.variable_name(words)
+            name = name if name[0].isalpha() else f"v{name}"
+            spare = self.lang.variable_name(f"{name} value")
+            return Symbol(space.claim(name, *([spare] if name in self._space.taken else [])))
+
+        bound = (node.variable for node in nodes if isinstance(node, t.Macro))
+        names = dict.fromkeys(variable.name for variable in (*lets, *bound))
+        variables = {name: local(name) for name in names if name != "self"} | {"self": _SELF}
+        # Temporaries come between a test and what it guards.
+        guards = None if any(isinstance(node, t.Bind) for node in nodes) else frozenset[t.Expr]()
+        return Lowering(self.lang, variables, local, self._common_function, guards)
+
+    def _add(
+        self,
+        head: ir.Function,
+        temporary: Callable[[str], Symbol],
+        model: s.Shape,
+        returns: ir.Expr,
+        *,
+        fallible: bool,
+    ) -> None:
+        body = Flattener(self.lang, temporary, returns, fallible=fallible).body(head.body)
+        parameter = self.lang.parameter(_SELF, body), self.lang.type(model)
+        signature = self.lang.rule_signature(parameter, returns, fallible=fallible)
+        self.functions.append(replace(head, signature=signature, body=body))
+
+    def _invariant(self, type_id: s.TypeId, rule: t.Invariant) -> InvariantFunction:
+        symbol = self._claim(f"holds {self.lang.types[type_id].name} {rule.id}")
+        lowering = self._start([rule.rule], [])
+        body = (ir.Return(lowering.lower(rule.rule)),)
+        head = ir.Function(symbol, ir.TRUE, body, "tests the rule:", rule.source, exported=True)
+        fallible, truth = ir.fails(*body), self.lang.type(s.BOOLEAN)
+        self._add(head, lowering.temporary, s.Named(type_id), truth, fallible=fallible)
+        return InvariantFunction(symbol, "fallible" if fallible else "sure", rule.id, rule.message)
+
+    def _decision(self, decision: t.Decision) -> None:
+        rules = [value for _, value in decision.lets]
+        rules += (rule for case in decision.cases for rule in (case.when, case.output) if rule)
+        lowering = self._start(rules, [variable for variable, _ in decision.lets])
+        doc = "finds the first case that holds. Deciding adds the check of its output."
+        body = tuple(self._cases(decision, lowering))
+        head = ir.Function(CHOOSE, ir.TRUE, body, doc, exported=True)
+        self._add(head, lowering.temporary, decision.input.shape, RESULT, fallible=True)
+
+    def _cases(self, decision: t.Decision, lowering: Lowering) -> Iterator[ir.Statement]:
+        lang = self.lang
+        for variable, value in decision.lets:
+            local, type_ = lowering.variables[variable.name], lang.type(variable.type)
+            if variable.lazy:
+                compute = replace(lowering.function(value), fallible=True)
+                yield ir.Let(local, lang.op("lazy", compute, type_), lang.op("lazy_type", type_))
+            else:
+                yield ir.Let(local, lowering.lower(value, f"{variable.name} value"), type_)
+        for case in decision.cases:
+            result = ir.Return(lang.op("result", RESULT, case.id, lowering.lower(case.output)))
+            yield ir.If(lowering.lower(case.when), (result,)) if case.when else result
+
+    def _common_function(self, common: t.Common) -> Symbol:
+        """A function that reads a member from whichever variant a union holds."""
+        lang, key = self.lang, (common.union, common.fields[0][1].key)
+        if key in self._common:
+            return self._common[key]
+        symbol = self._common[key] = self._claim(f"{lang.types[key[0]].name} {key[1]} member")
+        body: Block = ()
+        for index, (record, field) in enumerate(common.fields, 1):
+            name, type_ = lang.variant_name(common.union, s.Named(record)), lang.type(common.type)
+            place = lang.field(lang.op("variant_value", _SELF, name), record, field)
+            read = (ir.Return(lang.op("common", place, type_)),)
+            is_last = index == len(common.fields)
+            body += read if is_last else ir.when(lang.op("is_variant", _SELF, name), read)
+        parameter = _SELF, lang.type(common.owner.type)
+        signature = lang.rule_signature(parameter, lang.type(common.type), fallible=False)
+        self.functions.append(ir.Function(symbol, signature, body))
+        return symbol

@@ -1,0 +1,118 @@
+"""Emits the writers, which turn a model into JSON text, or into plain values for an encoder."""
+
+from collections.abc import Iterator
+
+from samewise.codegen import code as ir
+from samewise.codegen.code import TRUE, Block, Expr, M, Symbol, negate, when
+from samewise.codegen.module import Module, Section, draft
+from samewise.codegen.readers import label
+from samewise.ir import shapes as s
+from samewise.ir.checks import Value
+
+
+class WriterEmitter:
+    """Writes each writer when it is first asked for."""
+
+    def __init__(self, module: Module) -> None:
+        self.module, self.lang = module, module.lang
+
+    def function(self, shape: s.Shape) -> Symbol:
+        lang = self.lang
+        match shape:
+            case s.AnyValue():
+                return lang.runtime_writer("any")
+            case s.Scalar(name) | s.Const(_, s.Scalar(name)):
+                return lang.runtime_writer(name)
+
+        def write() -> tuple[Expr, Block]:
+            body = self._as_text(shape) if lang.STYLE.writing == "text" else self._as_values(shape)
+            return lang.op("writer_signature", lang.type(shape)), body
+
+        names = [f"write {label(lang.types, shape)}"]
+        return self.module.function(Section.WRITERS, shape, names, write)
+
+    def _is_present(self, owner: s.TypeId, field: s.Field) -> Expr:
+        holding = self.lang.holding(owner, field)
+        if holding == "direct":
+            return TRUE
+        return negate(self.lang.op(f"is_absent {holding}", self.lang.field(M, owner, field)))
+
+    def _as_values(self, shape: s.Shape) -> Block:
+        """One level of a record. The encoder calls back for each model that it meets."""
+        lang, record = self.lang, self.lang.body(shape)
+        assert isinstance(record, s.Record) and isinstance(shape, s.Named)
+        owner, members = shape.id, Symbol("members")
+        extras = [lang.extras(M, owner)] if record.extras else []
+        if lang.by_table(record):
+            return (ir.Return(lang.op("write_by_table", self._keys(owner, record), *extras)),)
+        optional = (index for index, field in enumerate(record.fields) if not field.required)
+        first = next(optional, len(record.fields))
+        pairs = (lang.op("pair", f.key, lang.field(M, owner, f)) for f in record.fields[:first])
+        lines: Block = (ir.Let(members, lang.op("table", *pairs), lang.op("members_type")),)
+        for field in record.fields[first:]:
+            store = ir.Assign(lang.op("member", members, field.key), lang.field(M, owner, field))
+            lines += when(self._is_present(owner, field), (store,))
+        merging = (ir.Do(lang.op("add_members", members, more)) for more in extras)
+        return (*lines, *merging, ir.Return(members))
+
+    def _keys(self, owner: s.TypeId, record: s.Record) -> Symbol:
+        lang, name = self.lang, self.lang.types[owner].name
+        rows = (
+            lang.op("key_row", lang.field_text(owner, f), f.key, lang.absent(owner, f))
+            for f in record.fields
+        )
+        value = lang.op("table", ir.Rows(tuple(rows)))
+        table = draft(value, "says how to write each field of", name, lang.op("key_table_type"))
+        return self.module.constant([f"{name} keys by field"], table, Section.TABLES)
+
+    def _write(self, shape: s.Shape, place: Expr, holding: str) -> Block:
+        """Writes what a place holds, which is there."""
+        address = self.lang.op(f"address {holding}", place)
+        return (ir.Do(self.lang.op("write", self.function(shape), address)),)
+
+    def _raw(self, text: str) -> Block:
+        return (ir.Do(self.lang.op("write_raw", self.lang.raw_literal(text))),)
+
+    def _as_text(self, shape: s.Shape) -> Block:
+        """Each value is followed by a comma, which closing its container takes back."""
+        lang, model = self.lang, self.lang.op("model")
+        match lang.body(shape) or shape, shape:
+            case s.ListOf(item) | s.MapOf(item) as container, _:
+                name = "write_list" if isinstance(container, s.ListOf) else "write_map"
+                return (ir.Do(lang.op(name, model, self.function(item))),)
+            case s.Nullable(item), _:
+                written = self._write(item, model, lang.boxing(item))
+                return when(lang.op("is_none", model), self._raw("null,"), written)
+            case s.Alias(item) | s.Enum(item), _:
+                return self._write(item, lang.type(item), "beneath")
+            case s.Union() as union, s.Named(type_id):
+                lines = (*self._variants(type_id, union),)
+                unset = f"no field of a {lang.types[type_id].name} is set"
+                return (*lines, ir.Do(lang.op("cannot_write", unset)))
+            case s.Record() | s.Tuple() as body, s.Named(type_id):
+                return self._fields(type_id, body)
+            case _:
+                raise AssertionError("the runtime writes scalars")
+
+    def _variants(self, type_id: s.TypeId, union: s.Union) -> Iterator[ir.Statement]:
+        lang = self.lang
+        for variant in union.variants:
+            place = lang.op("field", M, lang.variant_name(type_id, variant))
+            written = self._write(variant, place, lang.boxing(variant))
+            yield ir.If(negate(lang.op("is_none", place)), (*written, ir.Return(None)))
+
+    def _fields(self, owner: s.TypeId, body: s.Record | s.Tuple) -> Block:
+        lang, kind = self.lang, "object" if isinstance(body, s.Record) else "array"
+        lines = when(negate(lang.op(f"open {kind}")), (ir.Return(None),))
+        for field in body.fields:
+            place, shape = lang.field(M, owner, field), field.shape
+            written = self._write(shape, place, lang.holding(owner, field))
+            if field.required and isinstance(shape, s.Const) and shape.base == s.STRING:
+                # A tag that was left at its zero value has only one thing to be.
+                written = when(lang.op("==", place, ""), self._raw(f"{shape.value.text},"), written)
+            key = self._raw(f"{Value.of(field.key).text}:") if kind == "object" else ()
+            lines += when(self._is_present(owner, field), key + written)
+        if body.extras:
+            rest = lang.op(f"write_rest {kind}", lang.extras(M, owner), self.function(body.extras))
+            lines += (ir.Do(rest),)
+        return (*lines, ir.Do(lang.op(f"close {kind}")))

@@ -1,0 +1,80 @@
+"""Prints the declarations of a package's files, and tracks the symbols that each file uses."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from samewise.codegen.code import Home
+from samewise.codegen.codec import CodecEmitter, codec_symbol
+from samewise.codegen.language import Language
+from samewise.codegen.printer import Printer
+from samewise.codegen.rules import CHOOSE, RESULT
+from samewise.codegen.tree_shake import print_used
+from samewise.ir.shapes import Entry
+from samewise.targets.templates import override, render
+
+
+@dataclass(slots=True)
+class Source:
+    """One file. Whatever goes through its printer gets its import."""
+
+    printer: Printer
+    declarations: list[str] = field(default_factory=list)
+
+
+class Assembly:
+    """One package under construction. A target adds its models, then calls `finish`."""
+
+    def __init__(self, lang: Language, printer: Callable[[Home], Printer], extension: str) -> None:
+        self.lang, self.emitter, self._extension = lang, CodecEmitter(lang), extension
+        self.models, self.codec = Source(printer(Home.MODELS)), Source(printer(Home.CODEC))
+        self.rules, self.runtime = Source(printer(Home.RULES)), Source(printer(Home.RUNTIME))
+        self.api = self._api()
+        """The public functions, as their template gave them."""
+
+    def finish(self, public: Iterable[str]) -> dict[str, Source]:
+        """The files, by name. `public` is the helpers to keep though nothing uses them."""
+        declared, codecs = self.emitter.module.declarations(), self.emitter.codecs
+        if not self.lang.STYLE.declares_in_order:
+            declared = {symbol: declared[symbol] for symbol in codecs} | declared
+        used = print_used(declared, [*codecs, *self.codec.printer.used], self.codec.printer)
+        self.codec.declarations = [self.api, *self.codec.declarations, *used]
+        files = {"codec": self.codec, "models": self.models}
+        if self.emitter.rules.functions:
+            self.rules.declarations, files["rules"] = [self._rules()], self.rules
+        wanted = {symbol for source in files.values() for symbol in source.printer.used}
+        kept, imports = self.lang.RUNTIME.shake([*wanted, *map(self.lang.helper, public)])
+        self.runtime.declarations, self.runtime.printer.used = kept, imports
+        files["runtime"] = self.runtime
+        return {f"{stem}.{self._extension}": source for stem, source in files.items()}
+
+    def render(self, source: Source, stem: str, **values: object) -> str:
+        """A template's text for the file. In it, `use(name)` is a helper or an import."""
+        lang, printer = self.lang, source.printer
+        name = f"{lang.RUNTIME.language}/{stem}.{self._extension}.j2"
+        text = render(name, use=lambda helper: printer.text(lang.helper(helper)), **values)
+        if override(name):  # It may name helpers without `use`.
+            printer.used |= lang.RUNTIME.symbols(text)
+        return text.strip()
+
+    def _api(self) -> str:
+        contract, show = self.lang.contract, self.codec.printer.text
+
+        def end(entry: Entry) -> dict[str, str]:
+            return {"type": show(self.lang.type(entry.shape)), "codec": codec_symbol(entry).name}
+
+        decision = contract.decision and {
+            "input": end(contract.decision.input),
+            "output": end(contract.decision.output),
+            "choose": show(CHOOSE),
+            "result": show(RESULT),
+        }
+        return self.render(self.codec, "api", root=end(contract.root), decision=decision)
+
+    def _rules(self) -> str:
+        lang, printer = self.lang, self.rules.printer
+        decision = lang.contract.decision and {
+            "cases": [printer.text(lang.literal(case.id)) for case in lang.contract.decision.cases],
+            "output": printer.text(lang.type(lang.contract.decision.output.shape)),
+        }
+        functions = list(map(printer.declaration, self.emitter.rules.functions))
+        return self.render(self.rules, "rules", decision=decision, functions=functions)

@@ -1,0 +1,148 @@
+"""Python's choices, types and literals."""
+
+import keyword
+from collections.abc import Sequence
+
+from samewise.codegen import code as ir
+from samewise.codegen.code import Expr, Home, Level, Symbol
+from samewise.codegen.forms import Operators
+from samewise.codegen.language import CodecParts, Style
+from samewise.codegen.plan import Reading
+from samewise.codegen.runtime import Runtime
+from samewise.codegen.text import quoted
+from samewise.codegen.unions import Inner, UnionLanguage
+from samewise.ir import shapes as s
+from samewise.ir.checks import NUMBER, Kind, Value
+from samewise.ir.contract import Contract
+from samewise.regex.tree import Term
+from samewise.support.identifiers import snake, word_set
+from samewise.support.json import Json
+from samewise.targets.python import patterns
+from samewise.targets.python.names import EXTRAS, PythonNames
+from samewise.targets.python.spellings import SPELLINGS
+
+ENCODER, DEFAULTS = Symbol("_ENCODER", Home.CODEC), Symbol("_DEFAULTS", Home.CODEC)
+_MOST_OPTIONAL_SLOTS = 24
+_FROM = {
+    "collections.abc": "Callable Hashable Iterable Iterator Mapping Sequence",
+    "dataclasses": "dataclass field fields",
+    "enum": "Enum IntEnum StrEnum",
+    "fractions": "Fraction",
+    "bisect": "bisect_right",
+    "typing": "Any Final Generic Literal TypeAlias TypeVar",
+}
+_LIBRARY = {name: module for module, names in _FROM.items() for name in names.split()}
+
+
+class Python(UnionLanguage):
+    """One pass checks a parsed value and builds its dataclasses."""
+
+    STYLE = Style(
+        Reading.FUSED,
+        "values",
+        most_compared=3,
+        most_fetched=None,
+        tests_kind_before=("looking up",),
+        inlines_objects=True,
+        statement_lambdas=False,
+        declares_in_order=True,
+    )
+    RUNTIME = Runtime(
+        "python",
+        "values.py text.py report.py predicates.py matcher.py codec.py rules.py",
+        tokens=r'"""(?:[^\\]|\\[\s\S])*?"""|"(?:[^"\\\n]|\\.)*"|#.*|\.\w+|(f"[^"\n]*"|\w+)',
+        declares=r"(?m)^(?:def|class) (\w+)|^(\w+)(?=: | = )",
+        preamble=r'"""|import |from ',
+        library=_LIBRARY
+        | {name: name for name in word_set("contextlib gc json math re sys threading")},
+    )
+    OPERATORS = Operators(
+        {"if": Level.SELECT, "and": Level.AND, "|": Level.SUM}
+        | dict.fromkeys(("is", "is not", "in", "not in"), Level.COMPARISON),
+        {"-": Level.UNARY},
+        {"is": "is not", "in": "not in"},
+    )
+    SPELLINGS = SPELLINGS
+    KEYWORDS = word_set(
+        "abs all any bool dict float int isinstance len list max min str sum tuple type models"
+    ) | {*keyword.kwlist, ENCODER.name, DEFAULTS.name}
+
+    def __init__(self, contract: Contract) -> None:
+        super().__init__(contract)
+        self.names = PythonNames(contract)
+
+    def function_name(self, words: str) -> str:
+        return f"_{snake(words)}"
+
+    def constant_name(self, words: str) -> str:
+        return self.function_name(words).upper()
+
+    def variable_name(self, words: str) -> str:
+        return snake(words)
+
+    def literal(self, value: Json) -> Expr:
+        return ir.Literal(quoted(value) if isinstance(value, str) else repr(value))
+
+    def kind_shapes(self) -> list[tuple[Kind, s.Shape]]:
+        scalars = (Kind.BOOLEAN, s.BOOLEAN), (Kind.INTEGER, s.INTEGER), (NUMBER, s.NUMBER)
+        containers = (Kind.ARRAY, s.ListOf(s.ANY)), (Kind.OBJECT, s.MapOf(s.ANY))
+        return [*scalars, (Kind.STRING, s.STRING), *containers]
+
+    def tuple_types(self, body: s.Tuple, item_type: Inner) -> list[Expr]:
+        items = [item_type(field.shape) for field in body.fields]
+        lengths = range(sum(field.required for field in body.fields), len(items))
+        rest = [self.op("more_items", item_type(body.extras))] if body.extras else []
+        rows = [*(items[:length] for length in lengths), items + rest]
+        return [self.op("tuple_type" if row else "tuple_type empty", *row) for row in rows]
+
+    def prologue(self, body: ir.Block) -> ir.Block:
+        return (ir.Let(ir.X, None, self.op("parsed_type")),) if ir.uses(body, ir.X) else ()
+
+    def field_text(self, owner: s.TypeId, field: s.Field) -> str:
+        return self.names.fields(owner)[field.key]
+
+    def extras(self, model: Expr, owner: s.TypeId) -> Expr:
+        return self.op("field", model, ir.Literal(EXTRAS))
+
+    def holding(self, owner: s.TypeId, field: s.Field) -> str:
+        unset = s.admits_null(field.shape) and not field.required
+        return "unset" if unset else super().holding(owner, field)
+
+    def by_table(self, record: s.Record) -> bool:
+        """Documents set few of a wide record's fields. Without slots, the others cost nothing."""
+        return sum(not field.required for field in record.fields) > _MOST_OPTIONAL_SLOTS
+
+    def outermost(self, function: Symbol) -> Expr:
+        """A check or reader as it is called from outside, with a fresh memory if it needs one."""
+        remembering = self.op("call", self.helper("with_memory"), function)
+        return remembering if self.contract.memoized else function
+
+    def codec(self, entry: s.Entry, parts: CodecParts) -> Expr:
+        assert parts.reader
+        functions = map(self.outermost, (parts.reader, parts.check))
+        return self.op("call", self.helper("Codec"), *functions, ENCODER, DEFAULTS)
+
+    def is_literal(self, value: Expr, wanted: Value) -> Expr:
+        if wanted.kind != NUMBER:
+            return self.op("is", value, self.literal(wanted.json))
+        could_be_boolean = self.is_kind(value, Kind.BOOLEAN) if wanted.json in (0, 1) else ir.FALSE
+        return ir.every([ir.negate(could_be_boolean), super().is_literal(value, wanted)])
+
+    def matcher(self, pattern: Term) -> tuple[Expr, str]:
+        if source := patterns.for_re(pattern):
+            return self.op("regex", ir.Literal(source)), "native"
+        parts = map(ir.Literal, patterns.for_backtracker(pattern))
+        return self.op("call", self.helper("Backtracker"), *parts), "own"
+
+    def constant(self, value: Json, shape: s.Shape) -> Expr:
+        if isinstance(shape, s.Named):
+            member = ir.Literal(self.names.constants(shape.id)[value])
+            return self.op("field", self.named(shape.id), member)
+        return self.literal(value)
+
+    def convert(self, value: Expr, source: s.Shape, target: s.Shape) -> Expr:
+        changes = (source, target) == (s.INT64, s.NUMBER) or isinstance(source, s.Const)
+        return self.op("call", self.type(target), value) if changes else value
+
+    def common_field(self, fields: Sequence[tuple[s.TypeId, s.Field]]) -> bool:
+        return len({self.field_text(*pair) for pair in fields}) == 1
