@@ -14,6 +14,8 @@ _MAX_SIZE, _MAX_STATES, _MAX_CELLS = 600, 90, 2500
 
 @dataclass(frozen=True, slots=True)
 class Automaton:
+    """A table of next states, with a row for each state and a column for each class of text."""
+
     starts: tuple[int, ...]
     """The code points at which a run of characters that behave alike begins."""
     columns: tuple[int, ...]

@@ -19,6 +19,7 @@ from samewise.regex.tree import (
     expanded_size,
     needs_backtracking,
     trimmed,
+    walk,
 )
 
 MAX_NESTING = 60
@@ -34,22 +35,31 @@ _QUANTIFIER = r"(?:([*+?])|\{([0-9]{1,18})(,?)([0-9]{0,18})\})(\??)"
 
 
 class PatternError(ValueError):
-    pass
+    """The text is not a pattern that we can enforce."""
+
+
+@functools.lru_cache(maxsize=4096)
+def syntax_tree(source: str) -> Term:
+    """The pattern as it is written, whatever its size."""
+    # A backreference may come before its group, so a first pass finds both.
+    survey = _Parser(source, None)
+    tree = survey.whole()
+    return _Parser(source, survey).whole() if survey.references else tree
 
 
 @functools.lru_cache(maxsize=4096)
 def parse(source: str) -> Pattern:
-    # A backreference may come before its group, so a first pass finds both.
-    survey = _Parser(source, None)
-    tree = survey.whole()
-    if survey.references:
-        tree = _Parser(source, survey).whole()
+    """The pattern, ready to be searched for."""
+    tree = syntax_tree(source)
     if expanded_size(tree) > (MAX_BACKTRACKING_SIZE if needs_backtracking(tree) else MAX_SIZE):
         raise PatternError("its counted repeats are too large; use minLength and maxLength")
-    return Pattern(source, tree if survey.references else trimmed(tree))
+    refers = any(isinstance(term, Backreference) for term in walk(tree))
+    return Pattern(source, tree if refers else trimmed(tree))
 
 
 class _Parser:
+    """One pass over a pattern. `survey` is an earlier pass, which has found its groups."""
+
     def __init__(self, source: str, survey: "_Parser | None") -> None:
         self.source, self.survey = source, survey
         self.at = self.depth = 0

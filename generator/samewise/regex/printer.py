@@ -28,6 +28,8 @@ _SIGNS = {(0, None): "*", (1, None): "+", (0, 1): "?"}
 
 @dataclass(frozen=True, slots=True)
 class Engine:
+    """The syntax of one regex engine."""
+
     code_point: Callable[[int], str]
     edges: Mapping[str, str]
     classes: Mapping[Ranges, str]
@@ -68,13 +70,13 @@ def spell(pattern: Term, engine: Engine) -> str:
             case Repeat(item, least, most, lazy):
                 body = text(item) if isinstance(item, Chars | Capture) else f"(?:{text(item)})"
                 count = str(least) if least == most else f"{least},{'' if most is None else most}"
-                return body + _SIGNS.get((least, most), f"{{{count}}}") + "?" * lazy
+                return body + _SIGNS.get((least, most), f"{{{count}}}") + ("?" if lazy else "")
             case Capture(item):
                 return f"({text(item)})"
             case Backreference(number):
                 return f"(?:\\{groups.index(number) + 1})"
             case Look(item, behind, negated):
-                return f"(?{'<' * behind}{'!' if negated else '='}{text(item)})"
+                return f"(?{'<' if behind else ''}{'!' if negated else '='}{text(item)})"
             case _:
                 assert_never(term)
 
@@ -85,7 +87,11 @@ def _chars(ranges: Ranges, engine: Engine) -> str:
     def one(code: int, special: str) -> str:
         if not 32 <= code < 127 or chr(code) in engine.unsafe:
             return _CONTROLS.get(code) or engine.code_point(code)
-        return "\\" * (chr(code) in special) + chr(code)
+        return f"\\{chr(code)}" if chr(code) in special else chr(code)
+
+    def span(low: int, high: int) -> str:
+        ends = (one(code, "\\[]^-/") for code in sorted({low, high}))
+        return ("-" if high > low + 1 else "").join(ends)
 
     if ranges in engine.classes:
         return engine.classes[ranges]
@@ -94,12 +100,8 @@ def _chars(ranges: Ranges, engine: Engine) -> str:
     others = charsets.complement(ranges)
     if not ranges or not others:
         return "[\\s\\S]" if ranges else "[^\\s\\S]"
-    negated = ranges[-1][1] == charsets.LAST
-    spans = (
-        one(low, "\\[]^-/") + "-" * (high > low + 1) + one(high, "\\[]^-/") * (high > low)
-        for low, high in (others if negated else ranges)
-    )
-    return f"[{'^' * negated}{''.join(spans)}]"
+    opening, listed = ("[^", others) if ranges[-1][1] == charsets.LAST else ("[", ranges)
+    return opening + "".join(span(low, high) for low, high in listed) + "]"
 
 
 @functools.lru_cache(maxsize=1024)

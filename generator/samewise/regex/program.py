@@ -35,6 +35,8 @@ class Op(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Program:
+    """Instructions of three numbers each, and the character sets that they name."""
+
     code: tuple[int, ...]
     """Three numbers to an instruction."""
     sets: tuple[Ranges, ...]

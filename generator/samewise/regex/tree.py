@@ -11,26 +11,36 @@ from samewise.regex.charsets import Ranges
 
 @dataclass(frozen=True, slots=True)
 class Chars:
+    """One character from a set: `a`, `[0-9]`, `.`."""
+
     ranges: Ranges
 
 
 @dataclass(frozen=True, slots=True)
 class Edge:
+    """`^`, `$`, `\\b` or `\\B`."""
+
     kind: Literal["start", "end", "boundary", "inside"]
 
 
 @dataclass(frozen=True, slots=True)
 class Series:
+    """Terms one after another: `ab`."""
+
     items: tuple[Term, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Either:
+    """`a|b`."""
+
     items: tuple[Term, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Repeat:
+    """`a*`, `a+`, `a?` or `a{2,5}`. With no `most` there is no limit."""
+
     item: Term
     least: int
     most: int | None
@@ -47,11 +57,15 @@ class Capture:
 
 @dataclass(frozen=True, slots=True)
 class Backreference:
+    """`\\1`: the text that a Capture matched."""
+
     number: int
 
 
 @dataclass(frozen=True, slots=True)
 class Look:
+    """`(?=a)`, `(?!a)`, `(?<=a)` or `(?<!a)`."""
+
     item: Term
     behind: bool
     negated: bool
@@ -62,6 +76,8 @@ Term = Chars | Edge | Series | Either | Repeat | Capture | Backreference | Look
 
 @dataclass(frozen=True, slots=True)
 class Pattern:
+    """A pattern's text, and a tree that is found in the same strings."""
+
     source: str
     tree: Term = field(compare=False)
 

@@ -3,50 +3,85 @@
 import functools
 import re
 import string
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from random import Random
-from typing import TypeAlias
+from typing import assert_never
 
-from samewise.oracle.patterns import compiled, strict_spelling
+from samewise.oracle.patterns import compiled
+from samewise.regex import charsets, tree
+from samewise.regex.parser import PatternError, syntax_tree
 
-_PIECE = re.compile(
-    r"""
-    (?P<opening> \( (?:\?(?:<?[=!]|<[^>]*>|[a-z-]*:))? )
-    | (?P<repeat> [*+?] | \{[0-9]+(?:,[0-9]*)?\} ) \??
-    | (?P<backreference> \\[1-9][0-9]* | \\k<[^>]*> )
-    | (?P<anchor> [\^$] | \\[bB] )
-    | \[(?:\\.|[^\]\\])*\] | \\[pPu]\{[^}]*\} | (?:\\u[dD][89abAB]\w\w)?\\u\w{4} | \\x\w\w | \\c\w
-    | \\. | .
-    """,
-    re.VERBOSE | re.DOTALL,
-)
 _ALPHABET = string.ascii_lowercase + string.digits[1:] + "0" + string.ascii_uppercase
 _RARER = string.punctuation + " \t\n\r\0éÉßαЖאع٣中あ한€\u0301\u00a0😀"
 _LONGEST = 20_000
 
 
-class _Choices:
-    """How one string is made: plainly, at random, or with repeats stretched by `slack` in all."""
+class _Maker:
+    """Makes one string: the plainest, or at random. Repeats stretch by `slack` in all."""
 
-    def __init__(self, random: Random | None, slack: int) -> None:
-        self.random, self.slack = random, slack
-        self.captured = ""
+    def __init__(self, random: Random | None, slack: int = 0) -> None:
+        self._random, self._slack = random, slack
+        self._captured: dict[int, str] = {}
+        self.ignored: tree.Look | None = None
+        """A negative lookahead whose text is to be written out."""
 
-    def pick(self, count: int) -> int:
-        return int(self.random.random() * count) if self.random else 0
+    def _pick(self, count: int) -> int:
+        return int(self._random.random() * count) if self._random else 0
+
+    def make(self, term: tree.Term) -> str:
+        match term:
+            case tree.Chars(ranges):
+                members, common = _members(ranges)
+                return members[self._pick(common if self._pick(4) < 3 else len(members))]
+            case tree.Edge():
+                return ""
+            case tree.Series(items):
+                return "".join(map(self.make, items))
+            case tree.Either(items):
+                return self.make(items[self._pick(len(items))])
+            case tree.Repeat():
+                return self._repeated(term)
+            case tree.Capture(item, number):
+                self._captured[number] = self.make(item)
+                return self._captured[number]
+            case tree.Backreference(number):
+                return self._captured.get(number, "")
+            case tree.Look(item, _, negated):
+                # Writing out what a lookahead seeks often satisfies it, as in a password rule.
+                is_written = term is self.ignored or (not negated and self._pick(2))
+                return self.make(item) if is_written else ""
+            case _:
+                assert_never(term)
+
+    def _repeated(self, repeat: tree.Repeat) -> str:
+        made, count, most = "", 0, _LONGEST if repeat.most is None else repeat.most
+        wanted = repeat.least + self._pick(min(max(most - repeat.least, 0), 2) + 1)
+        while count < min(most, _LONGEST) and len(made) < _LONGEST:
+            if count >= wanted and self._slack <= 0:
+                break
+            slack, more = self._slack, self.make(repeat.item)
+            if count >= wanted:
+                self._slack = slack - max(len(more), 1)
+            made, count = made + more, count + 1
+        return made
 
 
-_Maker: TypeAlias = Callable[[_Choices], str]
+def _tree(pattern: str) -> tree.Term:
+    """The oracle reads a few patterns that the compiler refuses. Those get no strings of ours."""
+    try:
+        return syntax_tree(pattern)
+    except PatternError:
+        return tree.Series(())
 
 
 def matching(pattern: str, length: int | None = None) -> Iterator[str]:
     """Distinct strings that `pattern` matches, plainest first, of exactly `length` if given."""
-    make, random, seen = _maker(pattern), Random(0), set()
+    term, random, seen = _tree(pattern), Random(0), set()
     for attempt in range(60):
         seed = int(random.random() * 2**32)
-        made = make(_Choices(Random(seed) if attempt else None, 0))
+        made = _Maker(Random(seed) if attempt else None).make(term)
         if length is not None and len(made) < length:
-            made = make(_Choices(Random(seed) if attempt else None, length - len(made)))
+            made = _Maker(Random(seed) if attempt else None, length - len(made)).make(term)
             if "$" not in pattern:
                 made = made.ljust(length, "a")
         if made not in seen and length in (None, len(made)):
@@ -57,73 +92,22 @@ def matching(pattern: str, length: int | None = None) -> Iterator[str]:
 
 def forbidden(pattern: str) -> Iterator[str]:
     """Strings that hold what the pattern's negative lookaheads rule out."""
-    pieces = list(_PIECE.finditer(strict_spelling(pattern)))
-    for piece in (piece for piece in pieces if piece[0] == "(?!"):
-        before, after = piece.string[: piece.start()], piece.string[piece.end() :]
-        yield _maker(f"{before}(?:{after}")(_Choices(None, 0))
+    for term in tree.walk(_tree(pattern)):
+        if isinstance(term, tree.Look) and term.negated and not term.behind:
+            maker = _Maker(None)
+            maker.ignored = term
+            yield maker.make(_tree(pattern))
 
 
 @functools.lru_cache(maxsize=1024)
-def _maker(pattern: str) -> _Maker:
-    return _alternatives(_PIECE.finditer(strict_spelling(pattern)))
-
-
-def _alternatives(pieces: Iterator[re.Match[str]]) -> _Maker:
-    branches: list[list[_Maker]] = [[]]
-    for piece in pieces:
-        if piece[0] == ")":
-            break
-        if piece[0] == "|":
-            branches.append([])
-        elif piece["repeat"]:
-            branches[-1].append(_repeated(branches[-1].pop(), piece["repeat"]))
-        elif piece["opening"]:
-            branches[-1].append(_group(_alternatives(pieces), piece[0]))
-        elif piece["backreference"]:
-            branches[-1].append(lambda choices: choices.captured)
-        elif not piece["anchor"]:
-            branches[-1].append(_character(piece[0]))
-    return lambda choices: "".join(make(choices) for make in branches[choices.pick(len(branches))])
-
-
-def _group(inner: _Maker, opening: str) -> _Maker:
-    def make(choices: _Choices) -> str:
-        if opening.endswith(("!", "=")):
-            # Writing out what a lookahead seeks often satisfies it, as in a password rule.
-            return inner(choices) if opening.endswith("=") and choices.pick(2) else ""
-        made = inner(choices)
-        if not opening.endswith(":"):
-            choices.captured = made
-        return made
-
-    return make
-
-
-def _repeated(inner: _Maker, mark: str) -> _Maker:
-    low, comma, high = {"*": "0,", "+": "1,", "?": "0,1"}.get(mark, mark[1:-1]).partition(",")
-    least, most = int(low), int(high or (_LONGEST if comma else low))
-
-    def make(choices: _Choices) -> str:
-        made, count = "", 0
-        wanted = least + choices.pick(min(most - least, 2) + 1)
-        while count < most and len(made) < _LONGEST and (count < wanted or choices.slack > 0):
-            slack, more = choices.slack, inner(choices)
-            if count >= wanted:
-                choices.slack = slack - max(len(more), 1)
-            made, count = made + more, count + 1
-        return made
-
-    return make
-
-
-def _character(atom: str) -> _Maker:
-    spelled = re.findall(r"\\u\{(\w+)\}|\\u(\w{4})|\\x(\w\w)", atom)
-    codes = [int("".join(groups), 16) for groups in spelled]
-    named = "".join(chr(code) for code in codes if not 0xD800 <= code < 0xE000)
-    test = compiled(f"^(?:{atom})$")
-    members = [c for c in dict.fromkeys(_ALPHABET + _RARER + atom + named) if test.find(c)] or [""]
-    common = sum(c in _ALPHABET for c in members) or len(members)
-    return lambda choices: members[choices.pick(common if choices.pick(4) < 3 else len(members))]
+def _members(ranges: charsets.Ranges) -> tuple[list[str], int]:
+    """Some characters of the set, the usual ones first, and how many are usual."""
+    is_negated = bool(ranges) and ranges[-1][1] == charsets.LAST
+    ends = [] if is_negated else [end for span in ranges[:8] for end in span]
+    own = "".join(chr(code) for code in ends if not 0xD800 <= code < 0xE000)
+    candidates = dict.fromkeys(_ALPHABET + _RARER + own)
+    members = [c for c in candidates if any(low <= ord(c) <= high for low, high in ranges)] or [""]
+    return members, sum(c in _ALPHABET for c in members) or len(members)
 
 
 def near_misses(match: str) -> Iterator[tuple[str, str]]:
