@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -119,6 +120,33 @@ def assert_conforms(language, count, *arguments, cwd=None):
     done = samewise("conform", "--lang", language, *arguments, cwd=cwd)
     assert done.status == 0, (done.out + done.err)[-8000:]
     assert f"{language}: {count} of {count} passed" in done.out
+
+
+def run_program(language, program, folder, *flags):
+    """What a program prints, when it is put among the packages in `folder`."""
+    require(language)
+    shutil.copy(program, folder)
+    if language == "python":  # -S hides every installed package, samewise among them.
+        return succeed(sys.executable, "-S", program.name, cwd=folder)
+    if language == "go":
+        (folder / "go.mod").write_text(MODULE)
+        return succeed(find_tool("go"), "run", *flags, ".", cwd=folder)
+    options = {"strict": True, "target": "ES2022", "module": "nodenext", "lib": ["ES2022"]}
+    write_json(folder / "tsconfig.json", {"compilerOptions": options | {"types": []}})
+    write_json(folder / "package.json", {"type": "module"})
+    succeed(find_tool("tsc"), "--project", ".", cwd=folder)
+    return succeed(find_tool("node"), f"{program.stem}.js", cwd=folder)
+
+
+def port_flag(language, folder):
+    """Builds the packages that are already in `folder` into a port, named for their language."""
+    require(language)
+    packages = {
+        package.name: {file.name: file.read_text("utf-8") for file in package.iterdir()}
+        for package in sorted(folder.iterdir())
+    }
+    command = TARGETS[language].toolchain.build(packages, {}, folder.parent / f"{language}-port")
+    return f"--port={language}={shlex.join(command)}"
 
 
 def assert_strictly_clean(language, folder):

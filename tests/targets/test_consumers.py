@@ -1,54 +1,24 @@
 """A generated folder, alone in an empty project, offers the documented API."""
 
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
 
 import samewise
-from samewise.targets.go.port import MODULE
 from samewise.targets.toolchains import find_tool
-from toolkit import LANGUAGES, ROOT, assert_strictly_clean, require, succeed, write_json
+from toolkit import LANGUAGES, ROOT, assert_strictly_clean, require, run_program, succeed
 
 CONSUMERS = Path(__file__).parent / "consumers"
 
 
-@pytest.fixture
-def project(tmp_path):
-    def make(language, program):
-        require(language)
-        samewise.generate(CONSUMERS / "order.schema.json", languages=[language], out=tmp_path)
-        shutil.copy(CONSUMERS / program, tmp_path / language)
-        return tmp_path / language
-
-    return make
-
-
-def test_python(project):
-    # -S hides every installed package, samewise among them.
-    assert succeed(sys.executable, "-S", "use.py", cwd=project("python", "use.py")) == "ok\n"
-
-
-def test_go_under_the_race_detector(project):
-    folder = project("go", "use.go")
-    (folder / "go.mod").write_text(MODULE)
-    assert succeed(find_tool("go"), "run", "-race", ".", cwd=folder) == "ok\n"
-
-
-def test_typescript(project):
-    folder = project("typescript", "use.ts")
-    options = {
-        "strict": True,
-        "target": "ES2022",
-        "module": "nodenext",
-        "types": [],
-        "lib": ["ES2022"],
-    }
-    write_json(folder / "tsconfig.json", {"compilerOptions": options})
-    write_json(folder / "package.json", {"type": "module"})
-    succeed(find_tool("tsc"), "--project", ".", cwd=folder)
-    assert succeed(find_tool("node"), "use.js", cwd=folder) == "ok\n"
+@pytest.mark.parametrize(
+    ("language", "program", "flags"),
+    [("python", "use.py", []), ("go", "use.go", ["-race"]), ("typescript", "use.ts", [])],
+)
+def test_a_program_finds_all_as_documented(tmp_path, language, program, flags):
+    samewise.generate(CONSUMERS / "order.schema.json", languages=[language], out=tmp_path)
+    assert run_program(language, CONSUMERS / program, tmp_path / language, *flags) == "ok\n"
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
