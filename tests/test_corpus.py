@@ -16,6 +16,7 @@ from toolkit import (
     SCHEMASTORE_HOSTS,
     assert_strictly_clean,
     corpus,
+    port_flag,
     require,
     samewise,
     succeed,
@@ -40,7 +41,7 @@ def conform(*arguments):
 
 
 def failures(results):
-    return {name: found for name, found in results.items() if found != ["passed"] * 3}
+    return {name: found for name, found in results.items() if found != ["passed"] * len(LANGUAGES)}
 
 
 def official(draft, *paths):
@@ -79,16 +80,16 @@ def ref_maps():
     ]
 
 
-def test_schemastore_documents():
-    results = conform("--suite", corpus() / "schemastore" / "cases", *ref_maps())
-    assert (len(results), failures(results)) == (832, {})
-
-
-def test_schemastore_output_passes_the_strict_checkers(tmp_path):
-    cases = sorted((corpus() / "schemastore" / "cases").glob("*.json"))
+def test_schemastore_output_is_strictly_clean_and_judges_every_document(tmp_path):
+    """One test, so that the corpus is generated once."""
+    folder = corpus() / "schemastore" / "cases"
+    cases = sorted(folder.glob("*.json"))
     schemas = [case.parent / json.loads(case.read_bytes())[0]["schema_file"] for case in cases]
     done = samewise("generate", *schemas, *ref_maps(), cwd=tmp_path)
     assert (len(schemas), done.status) == (204, 0), done.err[-4000:]
+    ports = [port_flag(language, tmp_path / "generated" / language) for language in LANGUAGES]
+    results = conform("--suite", folder, *ref_maps(), *ports)
+    assert (len(results), failures(results)) == (832, {})
     for language in LANGUAGES:
         assert_strictly_clean(language, tmp_path / "generated" / language)
 
@@ -98,14 +99,13 @@ def test_schemastore_properties_are_typed():
     succeed(sys.executable, ROOT / "benchmarks" / "typed_share.py")
 
 
-@pytest.fixture(params=LANGUAGES)
-def ask(request, tmp_path):
+@pytest.fixture(scope="module", params=LANGUAGES)
+def ask(request, tmp_path_factory):
     """Sends documents to one language's calibration port."""
     corpus()
     require(request.param)
-    built = build_ports(
-        [ContractSpec("it", (CALIBRATION,))], [request.param], tmp_path, keep_going=False
-    )
+    specs, folder = [ContractSpec("it", (CALIBRATION,))], tmp_path_factory.mktemp("calibration")
+    built = build_ports(specs, [request.param], folder, keep_going=False)
 
     def send(op, texts):
         lines = (json.dumps({"id": 1, "op": op, "contract": "it", "text": text}) for text in texts)
