@@ -8,6 +8,8 @@ FOLDERS = ("templates", "schemas", "conformance", "generated/python")
 
 
 class DataFolders(BuildHookInterface):
+    """The build hook that copies FOLDERS to samewise/_data."""
+
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version != "editable":
             build_data["force_include"] = {name: f"samewise/_data/{name}" for name in FOLDERS}

@@ -65,7 +65,8 @@ def proofs_and_counterexamples(groups, settings, folder):
         for claim, impossible in ((prover.implies, False), (prover.excludes, True)):
             if claim(Known.of(first), second):
                 proofs += 1
-                wrong += [(claim.__name__, first, second)] * (impossible in verdicts)
+                if impossible in verdicts:
+                    wrong.append((claim.__name__, first, second))
     return proofs, wrong
 
 

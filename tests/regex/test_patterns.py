@@ -46,7 +46,8 @@ def pattern(pick, depth):
     def term():
         if depth and pick([0, 1]):
             opening = pick(GROUPS)
-            return f"{opening}{pattern(pick, depth - 1)})" + pick(REPEATS) * (opening in GROUPS[:3])
+            group, repeat = f"{opening}{pattern(pick, depth - 1)})", pick(REPEATS)
+            return group + repeat if opening in GROUPS[:3] else group
         return pick([pick(ATOMS) + pick(REPEATS)] * 5 + [pick(["^", "$", r"\b", r"\B"])])
 
     return "|".join("".join(term() for _ in range(pick([1, 2, 3]))) for _ in range(pick([1, 1, 2])))

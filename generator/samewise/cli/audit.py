@@ -99,7 +99,7 @@ def audit(
     name leaves it out. Exit 1 if claims were given and none could be scored.
     """
     format = format or _FORMATS.get(out.suffix.lower() if out else "", "text")
-    _require("duckdb", "numpy", *["matplotlib"] * (format == "html"))
+    _require("duckdb", "numpy", *(["matplotlib"] if format == "html" else []))
     # numpy's thread pool takes longer to start than our few dot products take to run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from samewise.apps.audit import claims, reports

@@ -13,6 +13,8 @@ from samewise.support.errors import SamewiseError
 
 # The contract's verdicts, repeated so that --help does not need the generated code.
 class Gate(StrEnum):
+    """The verdicts that can be chosen to fail a run."""
+
     OVER_CLAIM = "OVER_CLAIM"
     UNDER_CLAIM = "UNDER_CLAIM"
     INSUFFICIENT = "INSUFFICIENT"

@@ -52,7 +52,8 @@ def violations(refusal: Any) -> list[dict[str, str]]:
 def explain(document: Document, refusal: Any) -> str:
     """A refusal as one line for each error."""
     lines = [
-        f"{document.place}: {error}" + f" ({error.id})" * bool(error.id) for error in refusal.errors
+        f"{document.place}: {error}" + (f" ({error.id})" if error.id else "")
+        for error in refusal.errors
     ]
     if document.line is None and "Extra data" in lines[0]:
         lines.append("  fix: if each line is a document, name the file .jsonl or pass --lines")

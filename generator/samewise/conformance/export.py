@@ -18,6 +18,8 @@ from samewise.support.recursion import deep
 
 @dataclass(frozen=True, slots=True)
 class SuiteUpdate:
+    """A suite file's new text, which may not yet be on disk."""
+
     path: Path
     text: str
     count: int

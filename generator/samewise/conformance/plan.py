@@ -16,6 +16,8 @@ from samewise.support.recursion import deep
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """The cases to run, with what they leave untested and how many mutants they catch."""
+
     cases: list[Case]
     gaps: list[str]
     strengths: list[Strength]

@@ -19,6 +19,8 @@ from samewise.targets.registry import TARGETS
 
 @dataclass(frozen=True, slots=True)
 class _Type:
+    """A generated type, and where its schema is written."""
+
     id: s.TypeId | None
     body: s.Body
     node: Node
@@ -28,6 +30,8 @@ class _Type:
 
 @dataclass(frozen=True, slots=True)
 class _Surface:
+    """The generated types and names of one version."""
+
     version: Version
     types: dict[str, _Type]
     namers: Sequence[Names]
@@ -82,7 +86,7 @@ class _Surface:
             case s.Enum(base):
                 return f"{base.name} enum"
             case s.Tuple(fields, extras):
-                items = [self.spelled(f.shape) + "?" * (not f.required) for f in fields]
+                items = [self.spelled(f.shape) + ("" if f.required else "?") for f in fields]
                 items += [f"{self.spelled(extras)}..."] if extras else []
                 return f"tuple[{', '.join(items)}]"
         return "record"
@@ -200,7 +204,7 @@ def _members(old: _Surface, was: _Type, new: _Surface, now: _Type, name: str) ->
         if (names := old.member_names(was, key)) != (others := new.member_names(now, key)):
             notes.append(("member-renamed", _renaming(names, others)))
         a, b = (
-            "optional " * (not f.required) + side.spelled(f.shape)
+            ("" if f.required else "optional ") + side.spelled(f.shape)
             for side, f in ((old, member), (new, heir))
         )
         if a != b:

@@ -15,6 +15,8 @@ _SHOWN = 400
 
 @dataclass(frozen=True, slots=True)
 class Location:
+    """A place in a schema file."""
+
     file: str
     line: int
     pointer: str
@@ -27,11 +29,15 @@ class Location:
 
 @dataclass(frozen=True, slots=True)
 class Witness:
+    """A document that one version accepts and the other refuses, or decides differently."""
+
     value: Json
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """One difference between the versions."""
+
     id: str
     kind: ChangeClass
     location: Location

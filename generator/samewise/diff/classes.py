@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class ChangeClass(StrEnum):
+    """What a change does to documents, or to programs."""
+
     REFUSES = "refuses"
     DECISION = "decision"
     UNPROVEN = "unproven"

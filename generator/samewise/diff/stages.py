@@ -68,6 +68,8 @@ class Doubt:
 
 
 class Stages:
+    """Finds the places where integer width or invariants may differ."""
+
     def __init__(self, prover: Prover, meanings: Meanings) -> None:
         self._prover, self._graph, self._meanings = prover, prover.graph, meanings
         self._own_check = functools.cache(self._add_own_check)
@@ -97,8 +99,8 @@ class Stages:
         if at.wanted.scalar in RANGES:
             low, high = RANGES[at.wanted.scalar]
             least, most = RANGES.get(at.had.scalar or "", (-float("inf"), float("inf")))
-            bounds = [c.Bound("minimum", ">=", low)] * (least < low)
-            bounds += [c.Bound("maximum", "<=", high)] * (most > high)
+            bounds = [c.Bound("minimum", ">=", low)] if least < low else []
+            bounds += [c.Bound("maximum", "<=", high)] if most > high else []
             if not all(self._prover.holds(Known.of(*at.had.checks), bound) for bound in bounds):
                 yield at
 

@@ -42,6 +42,8 @@ class End:
 
 
 class Validity:
+    """Compares the documents that two versions accept."""
+
     def __init__(self, old: Version, new: Version) -> None:
         self.graph = Graph(old.contract.checks, new.contract.checks)
         self.prover, self.meanings = Prover(self.graph), Meanings(self.graph)

@@ -23,6 +23,8 @@ from samewise.targets.registry import RESERVED_TYPES
 
 
 class Version:
+    """One side of a comparison."""
+
     def __init__(self, spec: ContractSpec, offset: int = 0) -> None:
         self.bundle = load_named(spec, strict=False)
         self.table = CheckTable(self.bundle)

@@ -17,6 +17,8 @@ Comparison = Literal["<", "<=", ">", ">=", "==", "!="]
 
 
 class Kind(Flag):
+    """A set of kinds of JSON value. A whole number is an INTEGER however it is written."""
+
     OBJECT = auto()
     ARRAY = auto()
     STRING = auto()
@@ -85,11 +87,15 @@ class Never:
 
 @dataclass(frozen=True, slots=True)
 class Type:
+    """`type`: the value is of one of these kinds."""
+
     kinds: Kind
 
 
 @dataclass(frozen=True, slots=True)
 class Among:
+    """`enum` or `const`: the value equals one of these."""
+
     keyword: Literal["enum", "const"]
     values: tuple[Value, ...]
 
@@ -105,6 +111,8 @@ class Bound:
 
 @dataclass(frozen=True, slots=True)
 class MultipleOf:
+    """`multipleOf`, in decimal."""
+
     divisor: int | float
 
 
@@ -120,11 +128,15 @@ class Size:
 
 @dataclass(frozen=True, slots=True)
 class Matches:
+    """`pattern`: it is found somewhere in the string."""
+
     pattern: Pattern
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
+    """An asserted `format`, as a pattern and what a pattern cannot say."""
+
     name: str
     pattern: Pattern
     max_length: int | None = None
@@ -134,11 +146,13 @@ class Format:
 
 @dataclass(frozen=True, slots=True)
 class Unique:
-    pass
+    """`uniqueItems`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Required:
+    """`required` or `dependentRequired`: the object has these keys."""
+
     keyword: str
     keys: tuple[str, ...]
     when: str | None = None
@@ -147,6 +161,8 @@ class Required:
 
 @dataclass(frozen=True)
 class Members:
+    """`properties`, `patternProperties` and `additionalProperties`, in that order."""
+
     named: tuple[tuple[str, CheckId], ...]
     patterns: tuple[tuple[Pattern, CheckId], ...]
     rest: CheckId | None
@@ -158,11 +174,15 @@ class Members:
 
 @dataclass(frozen=True, slots=True)
 class Keys:
+    """`propertyNames`: each key passes the check."""
+
     check: CheckId
 
 
 @dataclass(frozen=True, slots=True)
 class Items:
+    """`prefixItems` and `items`, or their older spellings."""
+
     prefix: tuple[CheckId, ...]
     rest: CheckId | None
     keyword: str
@@ -171,6 +191,8 @@ class Items:
 
 @dataclass(frozen=True, slots=True)
 class Contains:
+    """`contains`, with `minContains` and `maxContains`."""
+
     check: CheckId
     least: int
     most: int | None
@@ -187,17 +209,23 @@ class All:
 
 @dataclass(frozen=True, slots=True)
 class Choice:
+    """`anyOf` or `oneOf`."""
+
     keyword: Literal["anyOf", "oneOf"]
     checks: tuple[CheckId, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Not:
+    """`not`."""
+
     check: CheckId
 
 
 @dataclass(frozen=True, slots=True)
 class If:
+    """`if`, `then` and `else`. One that is left out is ALWAYS."""
+
     condition: CheckId
     then: CheckId
     otherwise: CheckId
@@ -205,12 +233,16 @@ class If:
 
 @dataclass(frozen=True, slots=True)
 class Dependent:
+    """One entry of `dependentSchemas`: an object that has the key passes the check."""
+
     key: str
     check: CheckId
 
 
 @dataclass(frozen=True, slots=True)
 class Unevaluated:
+    """`unevaluatedProperties` or `unevaluatedItems`."""
+
     kind: Kind
     check: CheckId
     owner: CheckId

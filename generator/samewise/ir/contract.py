@@ -10,6 +10,8 @@ from samewise.ir.shapes import Definition, Entry, TypeId
 
 @dataclass(frozen=True, slots=True)
 class Contract:
+    """A compiled schema: its checks, its types and its rules."""
+
     name: str
     checks: tuple[Check, ...]
     memoized: frozenset[CheckId]

@@ -19,12 +19,16 @@ yields the second. `wrap` makes a value nullable; `convert` changes only how it 
 
 @dataclass(frozen=True, slots=True)
 class Constant:
+    """A literal: `1.5`, `'a'`, `null`."""
+
     type: Shape
     value: bool | int | float | str | None
 
 
 @dataclass(frozen=True, slots=True)
 class Variable:
+    """`self`, a `let`, or a macro's variable."""
+
     type: Shape
     name: str
     lazy: bool = False
@@ -33,6 +37,8 @@ class Variable:
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """`owner.field`, which reads as its default when it is absent."""
+
     type: Shape
     owner: Expr
     record: TypeId
@@ -44,6 +50,8 @@ class Member:
 
 @dataclass(frozen=True, slots=True)
 class Has:
+    """`has(owner.field)`."""
+
     type: Shape
     owner: Expr
     record: TypeId
@@ -52,6 +60,8 @@ class Has:
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """An operator or function, on operands that are all evaluated first."""
+
     type: Shape
     op: Operation
     args: tuple[Expr, ...]
@@ -61,6 +71,8 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Logic:
+    """`left && right`, or `left || right`."""
+
     type: Shape
     op: Literal["&&", "||"]
     left: Expr
@@ -69,6 +81,8 @@ class Logic:
 
 @dataclass(frozen=True, slots=True)
 class Conditional:
+    """`condition ? then : otherwise`."""
+
     type: Shape
     condition: Expr
     then: Expr
@@ -92,6 +106,8 @@ class Bind:
 
 @dataclass(frozen=True, slots=True)
 class Macro:
+    """`items.all(variable, body)`, and the like."""
+
     type: Shape
     op: Literal["all", "exists", "exists_one", "filter", "map"]
     items: Expr
@@ -103,12 +119,16 @@ class Macro:
 
 @dataclass(frozen=True, slots=True)
 class MakeList:
+    """`[a, b]`."""
+
     type: Shape
     items: tuple[Expr, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class MakeMap:
+    """A map that a default spells out."""
+
     type: Shape
     members: tuple[tuple[str, Expr], ...]
 
@@ -125,6 +145,8 @@ class Common:
 
 @dataclass(frozen=True, slots=True)
 class MakeRecord:
+    """A record that a case's output or a default spells out."""
+
     type: Shape
     record: TypeId
     members: tuple[tuple[Field, Expr], ...]
@@ -149,6 +171,8 @@ Expr = (
 
 @dataclass(frozen=True, slots=True)
 class Invariant:
+    """One entry of `x-invariants`."""
+
     id: str
     message: str
     source: str
@@ -157,6 +181,8 @@ class Invariant:
 
 @dataclass(frozen=True, slots=True)
 class Case:
+    """One case of a decision. The last has no `when`."""
+
     id: str
     when: Expr | None
     output: Expr
@@ -164,6 +190,8 @@ class Case:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """`x-decision`: the first case that holds gives the output."""
+
     input: Entry
     output: Entry
     lets: tuple[tuple[Variable, Expr], ...]

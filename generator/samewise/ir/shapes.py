@@ -22,32 +22,44 @@ class AnyValue:
 
 @dataclass(frozen=True, slots=True)
 class Scalar:
+    """A null, boolean, string or number. An `integer` holds ±(2^53-1)."""
+
     name: ScalarName
 
 
 @dataclass(frozen=True, slots=True)
 class Const:
+    """A scalar with one value, such as the tag `"card"`."""
+
     value: Value
     base: Scalar
 
 
 @dataclass(frozen=True, slots=True)
 class ListOf:
+    """An array whose items all have one shape."""
+
     item: Shape
 
 
 @dataclass(frozen=True, slots=True)
 class MapOf:
+    """An object whose members all have one shape."""
+
     item: Shape
 
 
 @dataclass(frozen=True, slots=True)
 class Nullable:
+    """Null, or the item."""
+
     item: Shape
 
 
 @dataclass(frozen=True, slots=True)
 class Named:
+    """A reference to one of the Contract's types."""
+
     id: TypeId
 
 
@@ -60,6 +72,8 @@ NUMBER, INTEGER, INT64 = Scalar("number"), Scalar("integer"), Scalar("int64")
 
 @dataclass(frozen=True, slots=True)
 class Doc:
+    """What the schema says to people: its description, and whether it is deprecated."""
+
     text: str = ""
     deprecated: bool = False
 
@@ -85,6 +99,8 @@ class Field:
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """An object with declared members: a dataclass, struct or interface."""
+
     fields: tuple[Field, ...]
     extras: Shape | None
     """The shape of undeclared members; None if there can be none."""
@@ -94,6 +110,8 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class Tuple:
+    """An array with a shape for each position."""
+
     fields: tuple[Field, ...]
     extras: Shape | None
     """The shape of the items after the last field; None if there can be none."""
@@ -101,6 +119,8 @@ class Tuple:
 
 @dataclass(frozen=True, slots=True)
 class Enum:
+    """A closed list of strings, or of integers."""
+
     base: Scalar
     values: tuple[tuple[Value, Doc], ...]
 
@@ -117,6 +137,8 @@ class Arm:
 
 @dataclass(frozen=True, slots=True)
 class Union:
+    """One of several shapes."""
+
     arms: tuple[Arm, ...]
     inline: bool
     """Whether it is better spelled out than named, in a language that can."""
@@ -128,6 +150,8 @@ class Union:
 
 @dataclass(frozen=True, slots=True)
 class Alias:
+    """A name for another shape: `Sku` for a string."""
+
     item: Shape
 
 
@@ -136,6 +160,8 @@ Body = Record | Tuple | Enum | Union | Alias
 
 @dataclass(frozen=True, slots=True)
 class Definition:
+    """A named type."""
+
     name: str
     body: Body
     doc: Doc = Doc()
@@ -188,7 +214,7 @@ def mentions(part: Shape | Body) -> list[TypeId]:
 
 
 def variant_name(shape: Shape, name_of: Callable[[TypeId], str]) -> str:
-    """What to call a shape where it is one variant among other"""
+    """What to call a shape where it is one variant among others."""
     match shape:
         case Named(type_id):
             return name_of(type_id)

@@ -10,6 +10,8 @@ from samewise.lower.reduction import Reducer
 
 @dataclass(slots=True)
 class Draft:
+    """An unfinished type, and the checks that it comes from."""
+
     tops: Conjunction
     """The checks that it is the type of. The last says where it is, and so names it."""
     body: Body | None = None

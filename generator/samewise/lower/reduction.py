@@ -33,6 +33,8 @@ class Fork:
 
 
 class Reducer:
+    """Cuts the checks on a value down to those that decide its type."""
+
     def __init__(self, table: CheckTable, facts: Facts) -> None:
         self.table, self.facts = table, facts
         self.remainders: set[CheckId] = set()

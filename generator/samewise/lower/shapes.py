@@ -22,6 +22,8 @@ class _Explosion(Exception):
 
 
 class Shaper:
+    """Works out the shape for each set of checks, once."""
+
     def __init__(self, reducer: Reducer) -> None:
         self.reducer, self.facts = reducer, reducer.facts
         self.drafts: list[Draft] = []

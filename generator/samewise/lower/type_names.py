@@ -20,6 +20,8 @@ _SUFFIXES = {s.Record: "Object", s.Tuple: "Tuple", s.Enum: "Enum", s.Union: "Cho
 
 
 class TypeNames:
+    """Hands out the names of one contract's types."""
+
     def __init__(
         self,
         reducer: Reducer,

@@ -20,6 +20,8 @@ _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 @dataclass(frozen=True, slots=True)
 class Token:
+    """A token of CEL, and where it lies in the text."""
+
     kind: str
     text: str
     start: int

@@ -11,24 +11,32 @@ Errors: TypeAlias = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True, slots=True)
 class Accepted:
+    """The document is valid, and is written back as `output`."""
+
     output: Json
     """The document after a round trip."""
 
 
 @dataclass(frozen=True, slots=True)
 class Refused:
+    """The document is invalid, with these paths and keywords if they are known."""
+
     errors: Errors | None
     """None where only the refusal is known."""
 
 
 @dataclass(frozen=True, slots=True)
 class Decided:
+    """The decision's case and output, or its error."""
+
     decision: Json
     """As the protocol spells it: a case and its output, or an error code."""
 
 
 @dataclass(frozen=True, slots=True)
 class Expectation:
+    """The right replies to `roundtrip` and to `decide`."""
+
     roundtrip: Accepted | Refused
     decide: Decided | Refused | None = None
     """None where the contract has no decision, or its result is not determined."""

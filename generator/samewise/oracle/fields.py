@@ -28,6 +28,8 @@ class Undetermined(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Place:
+    """A value in a document, and the subschemas that apply to it."""
+
     value: Json
     firm: tuple[Outcome, ...]
     """The subschemas that certainly shape the field."""

@@ -26,6 +26,8 @@ RECURSIVE_ANCHOR = ""
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Document:
+    """One schema file, and the URI that it goes by."""
+
     source: Source
     path: Path | None
     """None for a standard metaschema."""

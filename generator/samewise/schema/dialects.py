@@ -11,6 +11,8 @@ from samewise.schema.settings import DialectName
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
+    """A draft of JSON Schema, and the keywords that mean something in it."""
+
     name: DialectName
     uri: str
     specification: Specification[Any]

@@ -9,6 +9,8 @@ DialectName = Literal["2020-12", "2019-09", "7", "6", "4"]
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """How to read a contract's schemas."""
+
     ref_maps: tuple[tuple[str, Path], ...] = ()
     """URI prefixes, each with the folder that holds its documents."""
     dialect: DialectName = "2020-12"

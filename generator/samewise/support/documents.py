@@ -17,6 +17,8 @@ _BLANK = b" \t\r\n"
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """One JSON document as bytes, and where it came from."""
+
     file: str
     line: int | None
     """None for a whole file."""

@@ -12,6 +12,8 @@ from samewise.targets.registry import target
 
 @dataclass(frozen=True, slots=True)
 class Built:
+    """The commands that start the ports."""
+
     commands: dict[str, list[str]]
     """By language."""
     failures: dict[str, str]

@@ -55,7 +55,7 @@ class Backtracker:
                 elif op == 7:  # backreference
                     unset = min(slots[a : a + 2]) < 0
                     same = "" if unset else text[slots[a] : slots[a + 1]]
-                    start, at = at - len(same) * (b < 0), at + len(same) * b
+                    start, at = at - len(same) if b < 0 else at, at + len(same) * b
                     ok = start >= 0 and text.startswith(same, start)
                 else:  # moved on
                     ok = slots[a] != at

@@ -182,7 +182,9 @@ def answer(request):
     if request["op"] == "hello":
         return {"protocol": 1, "name": "by hand", "reports": ["text", "errors", "decision"]}
     data = request["text"].encode() if "text" in request else base64.b64decode(request["base64"])
-    required = ["prediction", "measurement", *["verdict"] * (request["op"] == "roundtrip")]
+    required = ["prediction", "measurement"]
+    if request["op"] == "roundtrip":
+        required.append("verdict")
     try:
         value = admit(parse(data), required)
     except Refusal as refusal:

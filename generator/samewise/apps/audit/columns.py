@@ -24,6 +24,8 @@ _EXACT_TYPES = ("DOUBLE", "BIGINT", "INTEGER", "BOOLEAN")
 
 @dataclass(frozen=True, slots=True)
 class Column:
+    """One column of a log to read, and how its cells turn into numbers."""
+
     index: int
     kind: Literal["number", "boolean", "word", "time"]
     words: tuple[str, ...] = ()

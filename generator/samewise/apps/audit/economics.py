@@ -12,6 +12,8 @@ from samewise.apps.audit.log import Log
 
 @dataclass(frozen=True, slots=True)
 class Costs:
+    """The cost of each request on the cheap model and on the strong one."""
+
     cheap: float
     """Of the whole log: the cheap model answers every request, escalated or not."""
     strong: Floats

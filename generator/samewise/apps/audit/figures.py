@@ -13,6 +13,8 @@ Level = float | str | None
 
 @dataclass(frozen=True, slots=True)
 class Rate:
+    """A count over a denominator, with its 95% interval."""
+
     count: float
     denominator: float
     rate: float | None
@@ -23,6 +25,8 @@ class Rate:
 
 @dataclass(frozen=True, slots=True)
 class Accuracy:
+    """The share of right answers, or its bounds where labels are missing."""
+
     value: float | None
     """None when a strong label that it needs is missing."""
     bounds: tuple[float, float]
@@ -31,6 +35,8 @@ class Accuracy:
 
 @dataclass(frozen=True, slots=True)
 class Distribution:
+    """How the signal's values are spread."""
+
     column: str
     escalate_when: Literal["below", "above"]
     distinct: int
@@ -44,6 +50,8 @@ class Distribution:
 
 @dataclass(frozen=True, slots=True)
 class Labels:
+    """How many rows are labelled, and whether those can stand for the rest."""
+
     status: Literal["FULL", "WEIGHTED", "INSUFFICIENT"]
     labelled: int
     note: str | None
@@ -51,6 +59,8 @@ class Labels:
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """The cascade's results at one threshold."""
+
     threshold: Level
     """None escalates every request."""
     escalated: int
@@ -65,6 +75,8 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Best:
+    """The threshold that costs least, for one price of a wrong answer."""
+
     miss_cost: float
     step: Step
     cost: float
@@ -76,6 +88,8 @@ class Best:
 
 @dataclass(frozen=True, slots=True)
 class Random:
+    """What escalating as many requests at random would give."""
+
     missed_rate: float
     needless_rate: float
     auroc: float
@@ -84,6 +98,8 @@ class Random:
 
 @dataclass(frozen=True, slots=True)
 class Strong:
+    """What the strong model did with the requests that it was sent."""
+
     labelled: int
     accuracy_where_labelled: float
     fixed: float
@@ -99,6 +115,8 @@ class Strong:
 
 @dataclass(frozen=True, slots=True)
 class Spend:
+    """What the cascade costs, beside always using one model."""
+
     basis: Literal["logged", "ratio"]
     cheap: float
     cascade: float
@@ -124,12 +142,16 @@ class Rival:
 
 @dataclass(frozen=True, slots=True)
 class Unanswerable:
+    """How often questions with no answer escalate, beside the others."""
+
     escalated: Rate
     others_escalated: Rate
 
 
 @dataclass(frozen=True, slots=True)
 class Week:
+    """One week's traffic and escalations."""
+
     monday: str | None
     """In UTC. None gathers the rows that have no timestamp."""
     rows: int
@@ -140,6 +162,8 @@ class Week:
 
 @dataclass(frozen=True, slots=True)
 class ReasonCount:
+    """How many rows the contract decided for one reason."""
+
     reason: str
     verdict: str
     rows: int
@@ -148,6 +172,8 @@ class ReasonCount:
 
 @dataclass(frozen=True, slots=True)
 class Audit:
+    """Every figure of one audit."""
+
     log: str
     rows: int
     dropped: int

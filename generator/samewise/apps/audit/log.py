@@ -34,6 +34,8 @@ _KINDS: dict[str, Literal["number", "boolean", "time"]] = {
 
 @dataclass(frozen=True, slots=True)
 class Log:
+    """A loaded log: its columns as arrays, and which rows escalate."""
+
     name: str
     signal: Signal
     threshold: float | str

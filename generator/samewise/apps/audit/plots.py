@@ -22,6 +22,8 @@ _TICKS = 25
 
 @dataclass(frozen=True, slots=True)
 class Plot:
+    """An image as a data URI, with its alternative text."""
+
     description: str
     uri: str
 

@@ -17,6 +17,8 @@ _MEMBERS = tuple(field.name for field in fields(escalation.Candidate))
 
 @dataclass(frozen=True, slots=True)
 class Replay:
+    """The escalation contract's result for each row."""
+
     escalates: Flags
     reason: Indexes
     """Places in REASONS."""

@@ -10,6 +10,8 @@ from samewise.apps.tables.cells import Mark
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """The options of one audit."""
+
     renamed: Mapping[str, str] = field(default_factory=dict)
     """The file's name for a column, by our name. An empty name leaves the column out."""
     signal: str | None = None

@@ -11,6 +11,8 @@ from samewise.apps.tables.printing import counted
 
 @dataclass(frozen=True, slots=True)
 class Grid:
+    """A table of text cells."""
+
     rows: Sequence[Sequence[str]]
     """The first is the header."""
     words: int = 1
@@ -20,6 +22,8 @@ class Grid:
 
 @dataclass(frozen=True, slots=True)
 class Section:
+    """A titled part of the report."""
+
     id: str
     title: str
     blocks: Sequence[str | Grid]
@@ -127,11 +131,13 @@ def _signal(audit: Audit) -> _Blocks:
     if signal.empty:
         yield f"It is empty in {counted(signal.empty, 'request')}, which every threshold escalates."
     is_thinned = len(steps) <= signal.distinct
-    yield (
+    shown = (
         f"{len(steps)} of the {signal.distinct + 1:,} thresholds that differ (see --max-levels)"
         if is_thinned
         else "Every threshold that differs"
-    ) + f"{', by this signal alone' * bool(audit.reasons)}, and the traffic that each step moves:"
+    )
+    alone = ", by this signal alone" if audit.reasons else ""
+    yield f"{shown}{alone}, and the traffic that each step moves:"
     columns = {
         "threshold": [level(step.threshold) for step in steps],
         "escalated": [f"{step.escalated:,}" for step in steps],
@@ -165,9 +171,8 @@ def _strong(audit: Audit) -> _Blocks:
         f" changed nothing ({_count(strong.both_right)} right either way,"
         f" {_count(strong.both_wrong)} wrong either way).{unknown}"
     )
-    unknown = f"; its label is missing for {_count(strong.misses_unknown)}" * bool(
-        strong.misses_unknown
-    )
+    unlabelled = strong.misses_unknown
+    unknown = f"; its label is missing for {_count(unlabelled)}" if unlabelled else ""
     yield (
         f"Of {_count(audit.missed.count)} misses, the strong model would have fixed"
         f" {_count(strong.fixable_misses)}{unknown}."

@@ -19,6 +19,8 @@ DEFAULT_THRESHOLD = escalation.PolicyCodec.from_value({}, defaults=True).thresho
 
 @dataclass(frozen=True, slots=True)
 class Signal:
+    """The column that decides escalation, such as a confidence, with each row's level."""
+
     name: str
     words: tuple[str, ...]
     """Of a verbal signal, from least trusted to most."""

@@ -30,12 +30,16 @@ _UNMEASURED = {"realized": 0, "measured": False}
 
 @dataclass(frozen=True, slots=True)
 class Claim:
+    """One input of the contract, and where the user wrote it."""
+
     input: contract.CalibrationInput
     place: str
 
 
 @dataclass(frozen=True, slots=True)
 class Reader:
+    """Reads claims from flags, spreadsheets and JSON."""
+
     band: Mapping[str, float]
     """For the members that a claim's own band leaves out."""
     has_telemetry: bool = False
@@ -62,7 +66,8 @@ class Reader:
         columns = {name: index for name, index in found.items() if index is not None}
         for name in ("metric", "claimed", "realized")[: 2 if self.has_telemetry else 3]:
             if name not in columns:
-                fix = "add it" + ", or measure the claims with --telemetry" * (name == "realized")
+                measured = "add it, or measure the claims with --telemetry"
+                fix = measured if name == "realized" else "add it"
                 raise no_column(sheet.names, name, *header, fix)
         self.unread.update({n: None for n in sheet.names if n and cells.key(n) not in _BY_KEY})
         mark = self.mark or sheet.mark([columns[name] for name in _NUMBERS if name in columns])

@@ -47,7 +47,9 @@ def summary(results: Sequence[Scored]) -> list[str]:
             mean = f", mean {measure} {statistics.mean(errors):.4g}" if errors else ""
             lines.append(f"{title}: {len(errors)} of {len(group)} scored{mean}.")
     over = [r for r in _worst_first(results) if r.score.verdict is Verdict.OVER_CLAIM]
-    return lines + ["Over-claims:"] * bool(over) + [f"  {_over_claim(result)}" for result in over]
+    if over:
+        lines += ["Over-claims:", *(f"  {_over_claim(result)}" for result in over)]
+    return lines
 
 
 def _over_claim(result: Scored) -> str:

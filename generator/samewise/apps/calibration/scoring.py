@@ -12,6 +12,8 @@ Verdict = contract.Verdict
 
 @dataclass(frozen=True, slots=True)
 class Scored:
+    """A claim with the contract's score for it."""
+
     claim: Claim
     score: contract.Score
 

@@ -24,6 +24,8 @@ _Row = tuple[int, str, str, cells.Mark | None]
 
 @dataclass(frozen=True, slots=True)
 class Telemetry:
+    """The measured values of each metric."""
+
     name: str
     values: Mapping[str, Sequence[float]]
     empty: Counter[str]
@@ -49,7 +51,7 @@ class Telemetry:
         for why, counts in (("with no value", self.empty), ("that no claim is about", others)):
             if counts:
                 names = [f"{metric} ({n})" for metric, n in counts.most_common(_NAMED)]
-                listed = ", ".join(names + ["…"] * (len(counts) > _NAMED))
+                listed = ", ".join([*names, "…"] if len(counts) > _NAMED else names)
                 lines.append(f"  Left out, {counted(counts.total(), 'row')} {why}: {listed}")
         return lines
 

@@ -18,6 +18,8 @@ _MARK_WITHIN = 1000
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
+    """A CSV file whose header and separator have been found."""
+
     source: Source
     separator: str
     header_line: int

@@ -23,6 +23,8 @@ _SUFFIXES: dict[str, Kind] = {
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """An input file, and the name to call it by in messages."""
+
     name: str
     """What messages call it."""
     path: Path

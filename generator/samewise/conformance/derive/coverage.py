@@ -36,6 +36,8 @@ def can_refuse(site: Site, keyword: str) -> bool:
 
 
 class Coverage:
+    """For each subschema, whether a case has passed it and whether one has failed it."""
+
     def __init__(self, oracle: Oracle) -> None:
         self._oracle = oracle
         self.seen: dict[tuple[Node, Hashable], list[bytes]] = defaultdict(list)

@@ -21,6 +21,8 @@ ANYWHERE = "(anywhere)"
 
 @dataclass(frozen=True, slots=True)
 class Mutant:
+    """A schema with one change, such as `minimum: 1` made `minimum: 2`."""
+
     node: Node
     change: str
     contents: Any

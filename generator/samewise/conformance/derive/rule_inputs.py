@@ -34,6 +34,8 @@ class Choices:
 
 
 class Inputs:
+    """Makes values for the members that rules read."""
+
     def __init__(self, sampler: Sampler, rules: Sequence[str]) -> None:
         self._sampler, self._validator = sampler, sampler.validator
         found = [token for rule in rules for token in tokens(rule)]

@@ -30,6 +30,8 @@ _SIDES = {-1: "just under", 0: "at", 1: "just over"}
 
 
 class RuleCases:
+    """Searches for documents that drive a contract's rules each way."""
+
     def __init__(self, oracle: Oracle, sampler: Sampler, gaps: list[str]) -> None:
         self._oracle, self._sampler, self._gaps = oracle, sampler, gaps
 
@@ -59,6 +61,8 @@ class RuleCases:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class _Trial:
+    """One document that was tried, and what the rules made of it."""
+
     value: Json
     document: bytes
     expected: Expectation

@@ -23,6 +23,8 @@ _CONDITIONS = ("then", "else", "dependentSchemas", "dependencies")
 
 @dataclass(frozen=True, slots=True)
 class Goal:
+    """What a value is sought for: the subschemas that it must pass, and those it must fail."""
+
     must: tuple[Site, ...]
     avoid: tuple[Site, ...] = ()
     """Failing these is preferred, such as the other branches of a union."""
@@ -41,12 +43,16 @@ class Goal:
 
 @dataclass(frozen=True, slots=True)
 class Sample:
+    """A value that meets a goal, and the subschemas that apply to it."""
+
     value: Any
     sites: Sequence[Site]
     """The subschemas that it was made for, with a branch chosen in each union."""
 
 
 class Sampler:
+    """Makes values that meet goals."""
+
     def __init__(self, validator: Validator) -> None:
         self.validator = validator
         self.known: dict[Site, Json] = {}

@@ -22,6 +22,8 @@ _GROUPS = ("examples", "rules", "keywords", "members", "keys", "numbers", "text"
 
 @dataclass(frozen=True, slots=True)
 class Derivation:
+    """The cases derived from a schema, and what they leave untested."""
+
     cases: list[Case]
     gaps: list[str]
     """What no case reaches."""

@@ -56,6 +56,8 @@ _Finder: TypeAlias = Callable[[], Spot | None]
 
 
 class Walk:
+    """One visit to all of a schema, which drafts cases as it goes."""
+
     def __init__(self, sampler: Sampler) -> None:
         self._sampler, self._validator = sampler, sampler.validator
         self.spots: dict[Site, Spot] = {}

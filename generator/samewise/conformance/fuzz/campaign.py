@@ -35,6 +35,8 @@ class Subject:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A document that a port got wrong, made as small as it can be."""
+
     port: str
     case: Case
     result: Result
@@ -42,6 +44,8 @@ class Finding:
 
 @dataclass(slots=True)
 class Tally:
+    """The counts and findings of a fuzzing run."""
+
     documents: int = 0
     valid: int = 0
     disagreements: int = 0

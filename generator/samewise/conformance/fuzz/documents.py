@@ -26,6 +26,8 @@ _FRAGMENTS = (
 
 
 class Documents:
+    """An endless, seeded stream of documents."""
+
     def __init__(self, cases: Sequence[Case], seed: str) -> None:
         self._random = Random(seed)
         self._valid: list[Json] = []

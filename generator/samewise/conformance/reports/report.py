@@ -11,6 +11,8 @@ from samewise.conformance.suites.cases import Case
 
 @dataclass(frozen=True, slots=True)
 class Report:
+    """Each case's result on each port."""
+
     cases: list[Case]
     results: dict[str, list[Result]]
     """For each port, a result for each case."""

@@ -20,6 +20,8 @@ def matches(name: str, pattern: str) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """One line of the file: a glob of cases, and the port that it is for."""
+
     place: str
     port: str | None
     pattern: str

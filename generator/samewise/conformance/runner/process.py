@@ -20,10 +20,12 @@ class PortFault(Exception):
 
 
 class PortTimeout(PortFault):
-    pass
+    """The port did not reply in time."""
 
 
 class Process(asyncio.SubprocessProtocol):
+    """A port's process, as an asyncio protocol."""
+
     def __init__(self) -> None:
         self._transport: Any = None
         self._stdout = bytearray()

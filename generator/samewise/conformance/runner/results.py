@@ -35,6 +35,8 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """How one port did on one case."""
+
     status: Status
     reason: str = ""
     op: str = ""

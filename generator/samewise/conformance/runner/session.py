@@ -23,6 +23,8 @@ _EXIT_SECONDS = 2.0
 
 @dataclass(frozen=True, slots=True)
 class Port:
+    """A program that speaks the protocol, and how to start it."""
+
     name: str
     command: tuple[str, ...]
     timeout: float = 10.0

@@ -10,6 +10,8 @@ from samewise.oracle.text import printable
 
 @dataclass(frozen=True, slots=True)
 class Case:
+    """A document for a contract, and the expected result."""
+
     suite: str
     """The suite file's name, or the contract's for a derived case."""
     group: str

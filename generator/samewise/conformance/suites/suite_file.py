@@ -47,6 +47,8 @@ class Written:
 
 @dataclass(frozen=True, slots=True)
 class Group:
+    """One schema of a suite file, with its tests."""
+
     source: Source
     pointer: str
     description: str

@@ -68,6 +68,8 @@ class Duty:
 
 
 class Facts:
+    """What is known of a value: its kinds, its bounds, and the assertions that it passes."""
+
     def __init__(self, graph: Graph, known: Known) -> None:
         self.graph, self.kinds = graph, known.kinds
         self.checks: dict[CheckId, None] = {}

@@ -25,6 +25,8 @@ class Gap:
 
 
 class GapFinder:
+    """Finds the keywords that a failed proof could not get past."""
+
     def __init__(self, prover: Prover, pointer: Callable[[CheckId], str]) -> None:
         self._prover, self._graph, self._pointer = prover, prover.graph, pointer
 

@@ -13,6 +13,8 @@ from samewise.oracle.patterns import compiled
 
 
 class Graph:
+    """The checks of both versions, numbered in one table."""
+
     def __init__(self, *tables: Sequence[Check]) -> None:
         self.checks: list[tuple[Assertion, ...]] = []
         for table in tables:

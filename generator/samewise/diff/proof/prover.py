@@ -20,10 +20,12 @@ Claim = tuple[Known, CheckId]
 
 
 class _OutOfSteps(Exception):
-    pass
+    """The proof has used up its budget of steps."""
 
 
 class Prover:
+    """Proves that every value which passes some checks passes, or fails, another."""
+
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.facts = functools.cache(functools.partial(Facts, graph))
@@ -266,7 +268,9 @@ def _is_plain_consequence(facts: Facts, wanted: Assertion) -> bool:
             )
         case c.MultipleOf(divisor):
             units = [own.divisor for own in facts.all(c.MultipleOf)]
-            return any(divides(divisor, n) for n in units + [1] * (facts.kinds == Kind.INTEGER))
+            if facts.kinds == Kind.INTEGER:
+                units.append(1)
+            return any(divides(divisor, unit) for unit in units)
         case c.Size(_, kind, op, limit):
             return bool(COMPARE[op](facts.sizes(kind)[op[0] == "<"], limit))
         case c.Matches(pattern):

@@ -52,6 +52,8 @@ _SIMPLE = dict(zip("abfnrtv\\?\"'`", "\a\b\f\n\r\t\v\\?\"'`", strict=True))
 
 
 class RuleError(Exception):
+    """A fault in a rule, at an offset in its text."""
+
     def __init__(self, at: int, cause: str) -> None:
         super().__init__(cause)
         self.at, self.cause = at, cause

@@ -24,6 +24,8 @@ _MACROS = ("all", "exists", "exists_one", "filter", "map")
 
 @dataclass(frozen=True, slots=True)
 class Checker:
+    """Checks the expressions at one place in a rule, with the variables in scope there."""
+
     types: Types
     variables: Mapping[str, t.Variable]
     present: frozenset[Expr] = frozenset()

@@ -15,6 +15,8 @@ EMPTY = s.ListOf(s.NULL)
 
 
 class Types:
+    """The contract's types, as CEL sees them."""
+
     def __init__(self, definitions: Mapping[s.TypeId, s.Definition]) -> None:
         self.definitions = definitions
         self._temporaries = 0
