@@ -33,7 +33,7 @@ TARGET = 0.97
 
 @deep
 def tally(contract: Contract) -> Counter[str]:
-    checks, facts = contract.checks, Facts(contract.checks)
+    checks, facts = contract.checks, Facts.of(contract.checks)
 
     def declared(assertions: list[c.Assertion]) -> set[tuple[str, c.CheckId]]:
         return {pair for a in assertions if isinstance(a, c.Members) for pair in a.named}
