@@ -34,14 +34,15 @@ def overlap(left: Ranges, right: Ranges) -> bool:
     return complement(normalise(complement(left) + complement(right))) != ()
 
 
-def _of(*spans: str) -> Ranges:
+def of_spans(*spans: str) -> Ranges:
+    """Each span is its first and last character, such as `az`."""
     return normalise((ord(span[0]), ord(span[-1])) for span in spans)
 
 
-DIGIT = _of("09")
-WORD = _of("09", "AZ", "_", "az")
-SPACE = _of("\t\r", "\u2000\u200a", *" \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff")
-DOT = complement(_of(*"\n\r\u2028\u2029"))
+DIGIT = of_spans("09")
+WORD = of_spans("09", "AZ", "_", "az")
+SPACE = of_spans("\t\r", "\u2000\u200a", *" \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff")
+DOT = complement(of_spans(*"\n\r\u2028\u2029"))
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from typing import ClassVar
 
 from samewise.regex import charsets
 from samewise.regex.charsets import Ranges, complement, normalise
@@ -29,7 +30,7 @@ _ENDLESS = 2**26  # No string is longer than the default size limit of a documen
 
 _CLASSES = {"d": charsets.DIGIT, "w": charsets.WORD, "s": charsets.SPACE}
 _CONTROLS = {"f": 12, "n": 10, "r": 13, "t": 9, "v": 11}
-_EDGES = {"^": Edge("start"), "$": Edge("end"), "\\b": Edge("boundary"), "\\B": Edge("inside")}
+EDGES = {"^": Edge("start"), "$": Edge("end"), "\\b": Edge("boundary"), "\\B": Edge("inside")}
 _FOREIGN = {"A": "^", "Z": "$", "z": "$", "h": "[ \\t]"}
 _QUANTIFIER = r"(?:([*+?])|\{([0-9]{1,18})(,?)([0-9]{0,18})\})(\??)"
 
@@ -41,26 +42,38 @@ class PatternError(ValueError):
 @functools.lru_cache(maxsize=4096)
 def syntax_tree(source: str) -> Term:
     """The pattern as it is written, whatever its size."""
-    # A backreference may come before its group, so a first pass finds both.
-    survey = _Parser(source, None)
-    tree = survey.whole()
-    return _Parser(source, survey).whole() if survey.references else tree
+    return Parser.tree_of(source)
 
 
 @functools.lru_cache(maxsize=4096)
 def parse(source: str) -> Pattern:
     """The pattern, ready to be searched for."""
     tree = syntax_tree(source)
-    if expanded_size(tree) > (MAX_BACKTRACKING_SIZE if needs_backtracking(tree) else MAX_SIZE):
+    if not any(isinstance(term, Backreference) for term in walk(tree)):
+        tree = trimmed(tree)
+    if not is_plain(tree) and expanded_size(tree, loops=True) > MAX_BACKTRACKING_SIZE:
         raise PatternError("its counted repeats are too large; use minLength and maxLength")
-    refers = any(isinstance(term, Backreference) for term in walk(tree))
-    return Pattern(source, tree if refers else trimmed(tree))
+    return Pattern(source, tree)
 
 
-class _Parser:
+def is_plain(tree: Term) -> bool:
+    """Whether an engine that writes out its repeats, and never backtracks, can run it."""
+    return not needs_backtracking(tree) and expanded_size(tree) <= MAX_SIZE
+
+
+class Parser:
     """One pass over a pattern. `survey` is an earlier pass, which has found its groups."""
 
-    def __init__(self, source: str, survey: "_Parser | None") -> None:
+    EDGES: ClassVar[dict[str, Edge]] = EDGES
+
+    @classmethod
+    def tree_of(cls, source: str) -> Term:
+        # A backreference may come before its group, so a first pass finds both.
+        survey = cls(source, None)
+        tree = survey.whole()
+        return cls(source, survey).whole() if survey.references else tree
+
+    def __init__(self, source: str, survey: "Parser | None") -> None:
         self.source, self.survey = source, survey
         self.at = self.depth = 0
         self.groups: list[str | None] = []
@@ -90,9 +103,18 @@ class _Parser:
     def series(self) -> Term:
         items: list[Term] = []
         while self.at < len(self.source) and self.source[self.at] not in "|)":
-            edge = self.take(r"\^|\$|\\[bB]")
-            items.append(_EDGES[edge[0]] if edge else self.repeated(self.atom()))
+            if term := self.term():
+                items.append(term)
         return items[0] if len(items) == 1 else Series(tuple(items))
+
+    def term(self) -> Term | None:
+        if self.source.startswith(tuple(self.EDGES), self.at) and (edge := self.take(r"\\?.")):
+            return self.EDGES[edge[0]]
+        return self.repeated(self.atom())
+
+    def characters(self, ranges: Ranges) -> Ranges:
+        """What these characters match."""
+        return ranges
 
     def repeated(self, item: Term) -> Term:
         found = self.take(_QUANTIFIER)
@@ -118,7 +140,7 @@ class _Parser:
         if found := self.take(r"\\([1-9][0-9]{0,8})|\\k<([^>]+)>"):
             self.references.add(found[1] or found[2])
             return Backreference(self.number(found[1] or found[2]))
-        return Chars(normalise(_ranges(self.character())))
+        return Chars(self.characters(normalise(_ranges(self.character()))))
 
     def number(self, reference: str) -> int:
         if self.survey is None:
@@ -138,6 +160,14 @@ class _Parser:
         if not opening or opening[3]:
             self.groups.append(opening[3] if opening else None)
             number = len(self.groups)
+        item = self.enclosed()
+        if opening and opening[2]:
+            return Look(item, behind=bool(opening[1]), negated=opening[2] == "!")
+        if number and self.survey and number in map(self.number, self.survey.references):
+            return Capture(item, number)
+        return item
+
+    def enclosed(self) -> Term:
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise self.fail(f"groups nested deeper than {MAX_NESTING}")
@@ -145,10 +175,6 @@ class _Parser:
         self.depth -= 1
         if not self.take(r"\)"):
             raise self.fail("a ( that is never closed")
-        if opening and opening[2]:
-            return Look(item, behind=bool(opening[1]), negated=opening[2] == "!")
-        if number and self.survey and number in map(self.number, self.survey.references):
-            return Capture(item, number)
         return item
 
     def character_class(self) -> Ranges:
@@ -166,7 +192,8 @@ class _Parser:
                 ranges.append((low, high))
             else:
                 raise self.fail("a character range out of order")
-        return complement(normalise(ranges)) if negated else normalise(ranges)
+        listed = self.characters(normalise(ranges))
+        return complement(listed) if negated else listed
 
     def character(self) -> int | Ranges:
         """One code point, or the set that a class escape stands for."""

@@ -15,6 +15,7 @@ from samewise.regex.tree import (
     Repeat,
     Series,
     Term,
+    is_loop,
     walk,
 )
 
@@ -31,6 +32,7 @@ class Op(IntEnum):
     SAVE = 6  # slot, keep: store the position in the slot (1), or unset the slot (0)
     SAME = 7  # slot, step: the text between this slot and the next comes again
     MOVED = 8  # slot: the position is not the one stored
+    RUN = 9  # count, optional: the CHAR that follows, that many times or up to that many
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,10 @@ def compile_program(pattern: Term) -> Program:
                 emit(items[-1], step)
                 for jump in jumps:
                     jump[1] = len(code)
+            case Repeat(item, least, most) if is_loop(term):
+                for count, optional in ((least, 0), ((most or 2**31 - 1) - least, 1)):
+                    add(Op.RUN, count, optional)
+                    emit(item, step)
             case Repeat():
                 repeat(term, step)
             case Capture(item, number):

@@ -8,6 +8,8 @@ from typing import Literal
 
 from samewise.regex.charsets import Ranges
 
+_LEAST_LOOPED = 10_000
+
 
 @dataclass(frozen=True, slots=True)
 class Chars:
@@ -98,10 +100,19 @@ def walk(term: Term) -> Iterator[Term]:
         yield from walk(child)
 
 
-def expanded_size(term: Term) -> int:
-    """How many terms there are once counted repeats are written out."""
+def is_loop(term: Term) -> bool:
+    """Whether it repeats one character so often that our matcher counts, and writes nothing out."""
+    if not isinstance(term, Repeat) or term.lazy or not isinstance(term.item, Chars):
+        return False
+    return max(term.least, term.most or 0) >= _LEAST_LOOPED
+
+
+def expanded_size(term: Term, *, loops: bool = False) -> int:
+    """How many terms there are once counted repeats are written out, or all but the `loops`."""
+    if loops and is_loop(term):
+        return 4
     times = max(term.most or 0, term.least + 1) if isinstance(term, Repeat) else 1
-    return times * (1 + sum(map(expanded_size, children(term))))
+    return times * (1 + sum(expanded_size(inner, loops=loops) for inner in children(term)))
 
 
 def trimmed(term: Term) -> Term:

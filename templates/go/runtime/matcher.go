@@ -7,7 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// A backtracker matches the patterns that regexp cannot: those with lookaround or backreferences.
+// A backtracker matches the patterns that regexp cannot: those with lookaround, backreferences
+// or vast counts.
 type backtracker struct {
 	code  []int    // three numbers to an instruction
 	sets  [][]rune // for each set, the code points at which it starts and stops by turns
@@ -53,13 +54,7 @@ func (m *matching) run(h thread, seen map[int]bool) ([]int, bool) {
 		case 0: // match
 			return h.slots, true
 		case 1: // character
-			r, size := utf8.DecodeRuneInString(m.text[h.at:])
-			if b < 0 {
-				r, size = utf8.DecodeLastRuneInString(m.text[:h.at])
-			}
-			set := m.sets[a]
-			ok = size > 0 && sort.Search(len(set), func(i int) bool { return set[i] > r })%2 == 1
-			h.at += b * size
+			h.at, ok = m.take(a, b, h.at)
 		case 2: // split
 			state := h.pc*(len(m.text)+1) + h.at
 			if ok = !seen[state]; ok {
@@ -91,6 +86,19 @@ func (m *matching) run(h thread, seen map[int]bool) ([]int, bool) {
 			}
 			ok = b > 0 && strings.HasPrefix(m.text[h.at:], same) || b < 0 && strings.HasSuffix(m.text[:h.at], same)
 			h.at += b * len(same)
+		case 9: // run
+			set, way := m.code[3*h.pc+1], m.code[3*h.pc+2]
+			for h.pc++; a > 0; a, m.steps = a-1, m.steps-1 {
+				next, took := m.take(set, way, h.at)
+				if !took {
+					break
+				}
+				if b == 1 {
+					stack = append(stack, h)
+				}
+				h.at = next
+			}
+			ok = b == 1 || a == 0
 		default: // moved on
 			ok = h.slots[a] != h.at
 		}
@@ -101,6 +109,16 @@ func (m *matching) run(h thread, seen map[int]bool) ([]int, bool) {
 			h, stack = stack[len(stack)-1], stack[:len(stack)-1]
 		}
 	}
+}
+
+// take moves over the next character, or with way -1 the previous one, if it is in the set.
+func (m *matching) take(set, way, at int) (int, bool) {
+	r, size := utf8.DecodeRuneInString(m.text[at:])
+	if way < 0 {
+		r, size = utf8.DecodeLastRuneInString(m.text[:at])
+	}
+	ends := m.sets[set]
+	return at + way*size, size > 0 && sort.Search(len(ends), func(i int) bool { return ends[i] > r })%2 == 1
 }
 
 func (m *matching) isWord(at int) bool {

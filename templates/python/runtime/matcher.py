@@ -32,9 +32,7 @@ class Backtracker:
                 if op == 0:  # match
                     return slots
                 if op == 1:  # character
-                    index, at = at - (b < 0), at + b
-                    code = ord(text[index]) if 0 <= index < len(text) else -1
-                    ok = bisect_right(self.sets[a], code) % 2 == 1
+                    ok, at = self._takes(a, text, at - (b < 0)), at + b
                 elif op == 2:  # split
                     state = pc * (len(text) + 1) + at
                     ok, to = state not in seen, a
@@ -57,6 +55,14 @@ class Backtracker:
                     same = "" if unset else text[slots[a] : slots[a + 1]]
                     start, at = at - len(same) if b < 0 else at, at + len(same) * b
                     ok = start >= 0 and text.startswith(same, start)
+                elif op == 9:  # run
+                    _, chars, way = self.code[3 * pc + 3 : 3 * pc + 6]
+                    to, left = pc + 2, a
+                    while left and self._takes(chars, text, at - (way < 0)):
+                        if b:
+                            stack.append((to, at, slots))
+                        at, left, steps = at + way, left - 1, steps - 1
+                    ok = bool(b) or not left
                 else:  # moved on
                     ok = slots[a] != at
                 if ok:
@@ -66,6 +72,10 @@ class Backtracker:
         seen: set[int] = set()
         starts = range(len(text) + 1)
         return any(run(0, at, [-1] * self.slots, seen) is not None for at in starts)
+
+    def _takes(self, chars: int, text: str, index: int) -> bool:
+        code = ord(text[index]) if 0 <= index < len(text) else -1
+        return bisect_right(self.sets[chars], code) % 2 == 1
 
 
 def _is_word(character: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from samewise.codegen.text import quoted
 from samewise.regex import tree
 from samewise.regex.automaton import automaton
+from samewise.regex.parser import is_plain
 from samewise.regex.printer import ASCII_CLASSES, ECMASCRIPT, Engine, spell
 from samewise.regex.program import compile_program
 
@@ -33,7 +34,7 @@ def compiled(pattern: tree.Term) -> tuple[str, ...]:
     if small := automaton(pattern):
         table = _digits(state for row in small.table for state in row)
         return "table", ", ".join(map(str, small.starts)), _digits(small.columns), table
-    if not tree.needs_backtracking(pattern):
+    if is_plain(pattern):
         return "regexp", f"`{spell(_within_limit(pattern)[0], _RE2)}`"
     program = compile_program(pattern)
     sets = (", ".join(f"{low}, {high + 1}" for low, high in ranges) for ranges in program.sets)
