@@ -46,6 +46,7 @@ class CheckEmitter:
         self._memoized = self.lang.contract.memoized
         self._inliner = Inliner(self.conditions, facts)
         self._simple = functools.cache(self._simple_assertions)
+        self._in_place = functools.cache(self._simple_body)
         self._locals: list[str] = []
         self._remembered = 0
 
@@ -141,13 +142,16 @@ class CheckEmitter:
 
     def _apply(self, check: CheckId, at: Spot, known: Kind = ANYTHING) -> Block:
         if (simple := self._simple(check)) is not None:
-            return self._body(simple, at) if known == ANYTHING else self._each(simple, at, known)
+            return self._in_place(simple, at, known)
         if self.facts.certain(check) == ANYTHING:
             return ()
         function = self.function(check)
         if at.step is None:
             return when(negate(self.lang.op("reports", function, at.value)), _REFUSE)
         return when(negate(self.lang.op("reports below", function, at.value, at.step)), _REFUSE)
+
+    def _simple_body(self, simple: tuple[Simple, ...], at: Spot, known: Kind) -> Block:
+        return self._body(simple, at) if known == ANYTHING else self._each(simple, at, known)
 
     def _apply_to_rest(self, check: CheckId, keyword: str, at: Spot) -> Block:
         """As `_apply`, but a plain `false` is the container's fault."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
+from functools import cached_property
 from typing import assert_never
 
 
@@ -17,6 +18,8 @@ class Home(Enum):
     RULES = auto()
     RUNTIME = auto()
     LIBRARY = auto()
+
+    __hash__ = object.__hash__  # Enum's own is slow, and every symbol is hashed.
 
 
 class Level(IntEnum):
@@ -62,7 +65,7 @@ class Hole:
     """`*` for this and all later operands; `.item` or `.body` for those parts of a Lambda."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Form:
     """How one language spells one operation, parsed from text such as `{1} in {0}`."""
 
@@ -74,6 +77,10 @@ class Form:
     """The helpers, imports and locals that its own text names."""
     opposite: Form | None = None
     """Its negation, where that has a spelling of its own: `{1} not in {0}`."""
+
+    @cached_property
+    def imported(self) -> frozenset[Symbol]:
+        return frozenset(symbol for symbol in self.symbols if symbol.home is not Home.LOCAL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -299,21 +306,18 @@ def when(condition: Expr, then: Block, otherwise: Block = ()) -> Block:
 
 def leaves(statement: Statement) -> bool:
     """Whether nothing after the statement can run."""
-    match statement:
-        case If(_, (*_, then), (*_, otherwise)):
-            return leaves(then) and leaves(otherwise)
-        case Do():
-            return statement.leaves
-        case _:
-            return isinstance(statement, Return)
+    if isinstance(statement, If):
+        then, otherwise = statement.then, statement.otherwise
+        return bool(then and otherwise) and leaves(then[-1]) and leaves(otherwise[-1])
+    return statement.leaves if isinstance(statement, Do) else isinstance(statement, Return)
 
 
 def parts(node: Expr | Statement) -> Iterable[Expr | Statement]:
     """The nodes directly inside this one."""
+    if type(node) is Op:  # As most are. Taking one apart by `match` is several times slower.
+        return node.form.symbols + node.args
     match node:
-        case Op(form, args):
-            return (*form.symbols, *args)
-        case Symbol() | Literal():
+        case Op() | Symbol() | Literal():
             return ()
         case Junction(_, inner) | Rows(inner) | Lambda(body=inner) | Function(body=inner):
             return inner
@@ -345,7 +349,13 @@ def walk(nodes: Iterable[Expr | Statement], *, lambdas: bool = True) -> Iterator
 
 
 def uses(nodes: Iterable[Expr | Statement], local: Symbol) -> bool:
-    return any(node is local for node in walk(nodes))
+    queue = list(nodes)
+    while queue:  # Depth first, since a local is seldom far from the start.
+        if (node := queue.pop()) is local:
+            return True
+        if type(node) is not Literal and type(node) is not Symbol:
+            queue += parts(node)
+    return False
 
 
 def assigns(statements: Block, local: Symbol) -> bool:

@@ -1,5 +1,6 @@
 """The assertions that need no loop, each as one condition on a parsed value."""
 
+import functools
 from collections.abc import Iterable, Sequence
 
 from samewise.codegen import code as ir
@@ -21,6 +22,7 @@ class Conditions:
 
     def __init__(self, module: Module) -> None:
         self.module, self.lang, self.places = module, module.lang, Places(module.lang)
+        self._kind_test = functools.cache(self.lang.is_kind)
         self.place: CheckId = ALWAYS
         """The check that is being written, to name a constant that has no place of its own."""
 
@@ -60,7 +62,7 @@ class Conditions:
     def is_kind(self, value: Expr, kinds: Kind, known: Kind = ANYTHING) -> Expr:
         if known in kinds:
             return TRUE
-        return self.lang.is_kind(value, kinds & known) if kinds & known else FALSE
+        return self._kind_test(value, kinds & known) if kinds & known else FALSE
 
     def among(self, value: Expr, values: Sequence[Value], known: Kind, place: CheckId) -> Expr:
         lang, labels = self.lang, self.places.labels(place, "{} values")

@@ -1,5 +1,6 @@
 """What the shared emitters ask of a language: a table of spellings, and a few choices."""
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -90,6 +91,9 @@ class Language(ABC):
 
     def __init__(self, contract: Contract) -> None:
         self.contract, self.types = contract, contract.types
+        # A large contract asks for the same few operations again and again.
+        self._made: dict[tuple[object, ...], tuple[Expr, object]] = {}
+        self.named = functools.cache(self._named)
 
     # The table
 
@@ -115,6 +119,13 @@ class Language(ABC):
 
     def op(self, name: str, *args: Expr | str | int) -> Expr:
         """The operation, on operands that may be plain strings and counts."""
+        key = name, *[arg if type(arg) is str else id(arg) for arg in args]
+        if (made := self._made.get(key)) is None:
+            # The operands are kept, so that no other object gets their ids.
+            made = self._made[key] = self._operation(name, args), args
+        return made[0]
+
+    def _operation(self, name: str, args: tuple[Expr | str | int, ...]) -> Expr:
         operands = tuple(self.literal(arg) if isinstance(arg, str | int) else arg for arg in args)
         forms = self.forms(name)
         if not forms:
@@ -147,7 +158,7 @@ class Language(ABC):
     def body(self, shape: s.Shape) -> s.Body | None:
         return s.body_of(self.types, shape)
 
-    def named(self, type_id: s.TypeId) -> Symbol:
+    def _named(self, type_id: s.TypeId) -> Symbol:
         return Symbol(self.types[type_id].name, Home.MODELS)
 
     @abstractmethod
@@ -302,16 +313,24 @@ class CodecParts:
 
 def apply(form: Form, operands: tuple[Expr, ...]) -> Expr:
     """The operation, less the operands that its spelling leaves out."""
-    holes = [piece for piece in form.pieces if isinstance(piece, ir.Hole)]
-    if len(form.pieces) == len(holes) == 1 and not holes[0].part:
-        return operands[holes[0].index]
-    if len(holes) < len(operands) or len(holes) != len({hole.index for hole in holes}):
-        rest = min((hole.index for hole in holes if hole.part == "*"), default=len(operands))
-        shown = {hole.index for hole in holes}
+    shown = _shown(form, len(operands))
+    if isinstance(shown, int):
+        return operands[shown]
+    if not all(shown):
         operands = tuple(
-            x if i in shown or i >= rest else _NO_OPERAND for i, x in enumerate(operands)
+            x if kept else _NO_OPERAND for x, kept in zip(operands, shown, strict=True)
         )
     return ir.Op(form, operands)
+
+
+@functools.cache
+def _shown(form: Form, count: int) -> int | tuple[bool, ...]:
+    """Which operands the form spells; or the one operand that is all of it."""
+    holes = [piece for piece in form.pieces if isinstance(piece, ir.Hole)]
+    if len(form.pieces) == len(holes) == 1 and not holes[0].part:
+        return holes[0].index
+    rest = min((hole.index for hole in holes if hole.part == "*"), default=count)
+    return tuple(i >= rest or any(hole.index == i for hole in holes) for i in range(count))
 
 
 def is_op(expr: Expr, *names: str) -> bool:

@@ -41,9 +41,9 @@ class Printer(ABC):
         return f"({self._bare(expr)})"
 
     def level(self, expr: Expr) -> Level:
+        if type(expr) is ir.Op:
+            return expr.form.level
         match expr:
-            case ir.Op(form):
-                return form.level
             case ir.Not(ir.Op(Form(opposite=Form() as opposite))):
                 return opposite.level
             case ir.Not():
@@ -59,13 +59,19 @@ class Printer(ABC):
 
     def _bare(self, expr: Expr) -> str:
         match expr:
-            case ir.Op(form, args):
-                return self.operation(form, args)
-            case Symbol(name, home):
+            case ir.Op():
+                return self.operation(expr.form, expr.args)
+            case Symbol():
+                if expr.home is Home.LOCAL:
+                    return expr.name
                 self.used.add(expr)
-                return name if home is self.home else self.QUALIFIERS.get(home, "") + name
-            case ir.Literal(text):
-                return text
+                return (
+                    expr.name
+                    if expr.home is self.home
+                    else self.QUALIFIERS.get(expr.home, "") + expr.name
+                )
+            case ir.Literal():
+                return expr.text
             case ir.Not(ir.Op(Form(opposite=Form() as opposite), args)):
                 return self.operation(opposite, args)
             case ir.Not(term):
@@ -94,7 +100,7 @@ class Printer(ABC):
         return word.join([self.text(term, Level.NOT) for term in junction.terms])
 
     def operation(self, form: Form, args: tuple[Expr, ...]) -> str:
-        self.used.update(form.symbols)
+        self.used |= form.imported
         text = ""
         for piece in form.pieces:
             part = piece if isinstance(piece, str) else self.operand(piece, args)

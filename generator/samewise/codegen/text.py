@@ -1,5 +1,6 @@
 """Schema text made safe to stand in source code."""
 
+import functools
 import json
 import textwrap
 import unicodedata
@@ -14,6 +15,7 @@ def is_visible(character: str) -> bool:
     return character == " " or unicodedata.ucd_3_2_0.category(character)[0] in "LMNPS"
 
 
+@functools.lru_cache(maxsize=65536)
 def quoted(text: str) -> str:
     """A string literal with the escapes of C. Nothing invisible stands in it unescaped."""
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Flag, auto
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, assert_never
 
 from samewise.regex.tree import Pattern
@@ -27,7 +27,20 @@ class Kind(Flag):
     BOOLEAN = auto()
     NULL = auto()
 
+    # Flag's own operators are written in Python, and took a third of lowering a large API.
+    __hash__ = object.__hash__
 
+    def __and__(self, other: Kind) -> Kind:
+        return _BY_BITS[self._value_ & other._value_]
+
+    def __or__(self, other: Kind) -> Kind:
+        return _BY_BITS[self._value_ | other._value_]
+
+    def __contains__(self, other: Kind) -> bool:
+        return not other._value_ & ~self._value_
+
+
+_BY_BITS = [Kind(bits) for bits in range(2 ** len(Kind))]
 NOTHING = Kind(0)
 ANYTHING = ~NOTHING
 NUMBER = Kind.INTEGER | Kind.FRACTION
@@ -42,10 +55,11 @@ KINDS = {
 }
 
 
-def kind_names(kinds: Kind) -> list[str]:
+@cache
+def kind_names(kinds: Kind) -> tuple[str, ...]:
     """JSON Schema's names for a set of kinds."""
     names = [name for name, kind in KINDS.items() if kind in kinds]
-    return [name for name in names if name != "integer" or "number" not in names]
+    return tuple(name for name in names if name != "integer" or "number" not in names)
 
 
 def kind_of(value: Json) -> Kind:
@@ -299,6 +313,8 @@ ALWAYS: CheckId = 0
 def subject(assertion: Assertion) -> Kind:
     """The kinds of value that an assertion has a say on."""
     match assertion:
+        case Type() | All() | Among() | Choice() | Never() | Not() | If():
+            return ANYTHING
         case Bound() | MultipleOf():
             return NUMBER
         case Matches() | Format():
@@ -309,8 +325,6 @@ def subject(assertion: Assertion) -> Kind:
             return Kind.OBJECT
         case Size(kind=kind) | Unevaluated(kind=kind):
             return kind
-        case Never() | Type() | Among() | All() | Choice() | Not() | If():
-            return ANYTHING
         case _:
             assert_never(assertion)
 

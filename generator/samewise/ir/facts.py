@@ -14,6 +14,7 @@ Tags = dict[str, frozenset[str]]
 """Members that, where an object has them, hold one of a few strings."""
 
 _MAX_UNTAGGED = 3
+_APPLICATORS = frozenset({c.All, c.Choice, c.If})
 
 
 def any_of(kinds: Iterable[Kind]) -> Kind:
@@ -67,6 +68,8 @@ class Facts:
     def alternatives(self, assertion: Assertion, kinds: Kind) -> list[Conjunction]:
         """The ways in which a value of these kinds can satisfy an applicator."""
         ways: list[Conjunction] = []
+        if type(assertion) not in _APPLICATORS:
+            return ways
         match assertion:
             case c.All(checks):
                 return [checks]
@@ -80,7 +83,8 @@ class Facts:
 
     def conjuncts(self, check: CheckId, kinds: Kind) -> list[CheckId]:
         """The checks directly inside this one that a value of these kinds cannot avoid."""
-        options = (self.alternatives(assertion, kinds) for assertion in self.assertions(check))
+        applicators = [a for a in self.assertions(check) if type(a) in _APPLICATORS]
+        options = (self.alternatives(assertion, kinds) for assertion in applicators)
         return [inner for ways in options if len(ways) == 1 for inner in ways[0]]
 
     def parts(self, conjunction: Iterable[CheckId], kinds: Kind) -> list[CheckId]:

@@ -31,6 +31,7 @@ _SYMBOLS = {
     "_": "underscore",
     " ": "space",
 }
+_NO_PART = re.compile("[^A-Za-z0-9]")
 _BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
@@ -52,10 +53,14 @@ def _spelled(character: str) -> str:
     return character if stable else " "
 
 
+def _plain(text: str) -> str:
+    return _NO_PART.sub(" ", text) if text.isascii() else "".join(map(_spelled, text))
+
+
 @functools.lru_cache(maxsize=65536)
 def words(text: str) -> tuple[str, ...]:
     """At least one word. Text with no letter or digit is spelled out."""
-    if found := _BOUNDARY.sub(" ", "".join(map(_spelled, text[:200]))).split():
+    if found := _BOUNDARY.sub(" ", _plain(text[:200])).split():
         return tuple(found)
     return tuple(_SYMBOLS.get(c, f"u{ord(c):04x}") for c in text[:8]) or ("empty",)
 
@@ -68,6 +73,7 @@ def spelled_out(text: str) -> str:
     )
 
 
+@functools.lru_cache(maxsize=65536)
 def pascal(text: str) -> str:
     found = words(text)
     shouting = text.isupper() and (len(found) > 1 or len(text) > 4)

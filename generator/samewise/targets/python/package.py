@@ -8,7 +8,7 @@ from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
 from samewise.targets.assembly import Assembly
-from samewise.targets.python import models
+from samewise.targets.python import layout, models
 from samewise.targets.python.language import DEFAULTS, ENCODER, Python
 from samewise.targets.python.names import PythonNames
 from samewise.targets.python.printer import PythonPrinter
@@ -43,7 +43,8 @@ def generate(contract: Contract) -> Files:
             imports=[future, *source.printer.imports()],
             declarations=source.declarations,
         )
-        files[file] = _black(text) if file in ("models.py", "rules.py") else text
+        is_rough = file == "rules.py" or (file == "models.py" and not models.is_large(lang))
+        files[file] = layout.whole(text) if is_rough else text
     types = [d.name for i, d in contract.types.items() if not lang.is_inline(i)]
     codecs = (symbol.name for symbol in package.emitter.codecs)
     exports = {
@@ -81,9 +82,3 @@ def _add_tables(lang: Python, emitter: CodecEmitter) -> None:
         ir.Constant(DEFAULTS, table, "holds the defaults of each class.", type=table_type),
     ):
         emitter.module.add(Section.TABLES, constant)
-
-
-def _black(text: str) -> str:
-    import black
-
-    return black.format_str(text, mode=black.Mode())

@@ -14,6 +14,7 @@ def docstring(doc: Doc, width: int = 76) -> str:
     lines = prose(f"{doc.text}\n\nDeprecated." if doc.deprecated else doc.text, width)
     text = "\n    ".join(lines).replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
     text = text.replace("\n    \n", "\n\n")
+    text = f" {text}" if text.startswith('"') else text
     if len(lines) > 1:
         return f'"""{text}\n    """'
     return text and (f'"""{text} """' if text.endswith('"') else f'"""{text}"""')
