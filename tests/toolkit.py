@@ -19,6 +19,7 @@ from samewise.cli import main
 from samewise.targets.go.port import MODULE, OFFLINE
 from samewise.targets.ports import missing_tools
 from samewise.targets.registry import TARGETS
+from samewise.targets.target import Package
 from samewise.targets.toolchains import find_tool
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -142,7 +143,7 @@ def port_flag(language, folder):
     """Builds the packages that are already in `folder` into a port, named for their language."""
     require(language)
     packages = {
-        package.name: {file.name: file.read_text("utf-8") for file in package.iterdir()}
+        package.name: Package({f.name: f.read_text("utf-8") for f in package.iterdir()}, {}, False)
         for package in sorted(folder.iterdir())
     }
     command = TARGETS[language].toolchain.build(packages, {}, folder.parent / f"{language}-port")

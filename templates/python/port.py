@@ -13,7 +13,8 @@ LISTING = json.loads(Path(__file__).with_name("contracts.json").read_text("utf-8
 def answer(request: dict[str, Any]) -> dict[str, Any]:
     op, name = request.get("op"), str(request.get("contract"))
     if op == "hello":
-        return {"protocol": 1, "name": "python", "reports": ["text", "errors", "decision"]}
+        reports = ["text", "errors", "decision", "entries"]
+        return {"protocol": 1, "name": "python", "reports": reports}
     if op not in ("roundtrip", "decide"):
         return {"unsupported": f"unknown op {op}"}
     if name not in LISTING["contracts"]:
@@ -21,9 +22,15 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     package = importlib.import_module(f"contracts.{name}")
     if op == "decide" and not hasattr(package, "decide"):
         return {"unsupported": f"{name} has no decision"}
+    codec = package
+    if "entry" in request:
+        type_name = LISTING["contracts"][name].get(str(request["entry"]))
+        if type_name is None or op == "decide":
+            return {"unsupported": f"no op {op} for the entry {request['entry']} of {name}"}
+        codec = getattr(package, f"{type_name}Codec")
     text = base64.b64decode(request["base64"]) if "base64" in request else request["text"]
     try:
-        model = package.decode(text) if op == "roundtrip" else package.decode_input(text)
+        model = codec.decode(text) if op == "roundtrip" else package.decode_input(text)
     except package.ValidationError as refusal:
         errors = [
             {"path": e.path, "keyword": e.keyword, "message": e.message}
@@ -32,7 +39,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         ]
         return {"valid": False, "errors": errors}
     if op == "roundtrip":
-        return {"valid": True, "text": package.encode(model)}
+        return {"valid": True, "text": codec.encode(model)}
     try:
         result = package.decide(model)
     except package.EvaluationError as error:

@@ -4,27 +4,33 @@ import { readFileSync } from "node:fs";
 const listing = JSON.parse(readFileSync(new URL("contracts.json", import.meta.url), "utf8"));
 const unsupported = new Map(Object.entries(listing.unsupported));
 const contracts = new Map(Object.entries(listing.contracts));
+const loaded = new Map();
 
 /** The members of a reply, as JSON text: a decision's output may hold 64-bit integers. */
 const members = (reply) => JSON.stringify(reply).slice(1, -1);
 
-async function answer({ op, contract, text, base64 }) {
-  if (op === "hello") return members({ protocol: 1, name: "typescript", reports: ["text", "errors", "decision"] });
+async function answer({ op, contract, entry, text, base64 }) {
+  if (op === "hello") return members({ protocol: 1, name: "typescript", reports: ["text", "errors", "decision", "entries"] });
   if (op !== "roundtrip" && op !== "decide") return members({ unsupported: `unknown op ${op}` });
   if (!contracts.has(contract)) return members({ unsupported: unsupported.get(contract) ?? `unknown contract ${contract}` });
   if (typeof (base64 ?? text) !== "string") return members({ unsupported: "the request has no text or base64" });
-  if (contracts.get(contract) === true) contracts.set(contract, await import(`./out/${contract}/index.js`));
-  const api = contracts.get(contract);
+  if (!loaded.has(contract)) loaded.set(contract, await import(`./out/${contract}/index.js`));
+  const api = loaded.get(contract);
+  const types = contracts.get(contract);
+  if (entry !== undefined && (op === "decide" || !Object.hasOwn(types, entry))) {
+    return members({ unsupported: `no op ${op} for the entry ${entry} of ${contract}` });
+  }
+  const codec = entry === undefined ? api : api[`${types[entry]}Codec`];
   if (op === "decide" && !api.decide) return members({ unsupported: `${contract} has no decision` });
   const document = base64 === undefined ? text : Buffer.from(base64, "base64");
   let model;
   try {
-    model = op === "roundtrip" ? api.decode(document) : api.decodeInput(document);
+    model = op === "roundtrip" ? codec.decode(document) : api.decodeInput(document);
   } catch (error) {
     if (error instanceof api.ValidationError) return members({ valid: false, errors: error.errors });
     throw error;
   }
-  if (op === "roundtrip") return members({ valid: true, text: api.encode(model) });
+  if (op === "roundtrip") return members({ valid: true, text: codec.encode(model) });
   try {
     const result = api.decide(model);
     return `"valid":true,"decision":{"case":${JSON.stringify(result.case)},"output":${api.encodeOutput(result.output)}}`;

@@ -51,7 +51,7 @@ def test_validate_names_the_document_the_place_and_the_keyword(tmp_path):
     ("arguments", "words"),
     [
         (["generate", "gone.json"], "gone.json: cannot read the file"),
-        (["generate", "it.json", "a/it.json"], "is also that of"),
+        (["generate", "it.json", "it.schema.json"], "is also that of"),
         (["generate", "it.json", "broken.json"], "broken.json:2: at #/type"),
         (["generate", "it.json", "--ref-map", "nowhere"], "URI_PREFIX=DIR"),
         (["validate", "it.json", "gone.json"], "gone.json: no such file"),
@@ -60,7 +60,7 @@ def test_validate_names_the_document_the_place_and_the_keyword(tmp_path):
     ],
 )
 def test_bad_input_exits_2_and_writes_nothing(tmp_path, arguments, words):
-    for name, kind in (("it.json", "null"), ("a/it.json", "null"), ("broken.json", "text")):
+    for name, kind in (("it.json", "null"), ("it.schema.json", "null"), ("broken.json", "text")):
         write_json(tmp_path / name, {"type": kind})
     done = samewise(*arguments, cwd=tmp_path)
     assert (done.status, done.out) == (2, "")

@@ -37,7 +37,7 @@ CLUES = {
 
 
 def report_on(command, calibration):
-    cases = calibration[1].cases
+    cases = [case for case in calibration[1].cases if case.entry is None]
     results, notes = session.run([session.Port("mine", command, batch=64)], cases)
     return Report(cases, results, notes=notes)
 

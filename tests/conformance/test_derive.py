@@ -74,7 +74,7 @@ def test_a_fixture_opens_what_the_search_cannot(oracle_for):
         )
 
     assert not reaches_n([])
-    assert reaches_n([b'{"key":"7qZZZab"}'])
+    assert reaches_n([(None, b'{"key":"7qZZZab"}')])
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ def test_a_generated_port_passes_the_derived_cases_in_the_protocol(
     assert [(c.name, r) for c, r in zip(cases, results[language], strict=True) if r.reason] == []
     for definition, log in logs.items():
         lines, validator = log.read_bytes().splitlines(), format_of("protocol", definition)
-        assert len(lines) == 2 * len(cases) + 1
+        assert len(lines) == sum(1 if case.entry else 2 for case in cases) + 1
         assert [line for line in lines if not validator.is_valid(json.loads(line))] == []
 
 

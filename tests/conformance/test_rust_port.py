@@ -10,5 +10,5 @@ def test_the_example_port_passes_the_committed_suite(program, cli, tmp_path):
     subprocess.run([program("cargo"), "build", "-q", "--target-dir=target"], cwd=folder, check=True)
     suite = SUITES / "suites" / "prediction_calibration.json"
     done = cli("conform", "--suite", suite, "--port=rust=rust/target/debug/calibration-port")
-    count = suite.read_text().count('"valid": ')
-    assert f"rust: {count} of {count} passed" in done.out
+    count, others = (suite.read_text().count(f'"{key}": ') for key in ("valid", "entry"))
+    assert f"rust: {count - others} of {count} passed, {others} untested\n" in done.out

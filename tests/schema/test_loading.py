@@ -73,7 +73,7 @@ def test_spellings_give_the_same_package(generated, text, file):
             "/$schema",
             "not supported",
         ),
-        ('{"swagger": "2.0"}', "it.json", 1, "/openapi", "3.0 or 3.1"),
+        ('{"swagger": "1.2"}', "it.json", 1, "/swagger", "use 2.0, or 3.0 to 3.2"),
         ('{"anyOf": [{"$ref": "#"}]}', "it.json", 1, "/anyOf/0", "consumes no input"),
         (
             '{"items": {"allOf": [{"$ref": "#/items"}]}}',
@@ -86,7 +86,7 @@ def test_spellings_give_the_same_package(generated, text, file):
             '{"not":' * 201 + "{}" + "}" * 201, "it.json", 1, None, "limit of 200", id="deep"
         ),
         pytest.param("[" * 300, "it.yaml", 1, None, "limit of 200", id="deep YAML"),
-        pytest.param(" " * (2**24 + 1), "it.json", None, None, "16 MiB", id="large"),
+        pytest.param(" " * (2**27 + 1), "it.json", None, None, "128 MiB", id="large"),
         pytest.param(BOMB, "it.yaml", 22, None, "aliases expand", id="alias bomb"),
         ("a: &a [*a]\n", "it.yaml", 1, None, "limit of 200"),
         ("type: string\ntype: object\n", "it.yaml", 2, None, "written twice"),

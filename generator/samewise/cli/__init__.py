@@ -13,6 +13,7 @@ from samewise.cli import (
     conform,
     decide,
     diff,
+    entries,
     fuzz,
     generate,
     init,
@@ -33,6 +34,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(generate.generate)
+app.command()(entries.entries)
 app.command()(validate.validate)
 app.command()(decide.decide)
 app.command()(port.port)

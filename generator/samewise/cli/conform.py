@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 import typer
 
 from samewise.cli import options
+from samewise.cli.notices import warn
 from samewise.support.errors import SamewiseError
 
 Ports = Annotated[
@@ -50,9 +51,10 @@ def conform(
     ] = None,
     lang: options.Languages = None,
     port: Ports = None,
-    only: Annotated[
+    glob: Annotated[
         str | None, typer.Option("--filter", metavar="GLOB", help="Only cases with such a name.")
     ] = None,
+    entry: options.Entry = None,
     timeout: Timeout = None,
     expected_failures: Annotated[
         Path | None,
@@ -69,6 +71,8 @@ def conform(
     ref_map: options.RefMaps = None,
     dialect: options.Dialect = None,
     formats: options.Formats = None,
+    only: options.Only = None,
+    strict: options.Strict = False,
 ) -> None:
     """Test ports against cases derived from each schema, and against written ones."""
     from samewise.conformance import plan, run
@@ -78,7 +82,7 @@ def conform(
     from samewise.conformance.suites.fixtures import Contracts
     from samewise.support.progress import progress
 
-    flags = options.Flags(ref_map, dialect, formats)
+    flags = options.Flags(ref_map, dialect, formats, only, strict)
     config = options.select(schemas, flags)
     specs = () if suite and not schemas else options.require_contracts(config)
     if mutants and not specs:
@@ -91,9 +95,16 @@ def conform(
         contracts = Contracts(specs, options.select(None, flags).contracts, config.settings, folder)
         with progress("deriving", len(specs)) as advance:
             planned = plan.gather(
-                contracts, specs, config.fixtures, suite or (), mutants=mutants, advance=advance
+                contracts,
+                specs,
+                config.fixtures,
+                suite or (),
+                mutants=mutants,
+                entry=entry,
+                advance=advance,
             )
-        report, problems = run.conform(planned, contracts, choice, only, entries, folder, named)
+        warn(planned.warnings)
+        report, problems = run.conform(planned, contracts, choice, glob, entries, folder, named)
     sys.stdout.buffer.write(render(report, form).encode(errors="backslashreplace") + b"\n")
     sys.stdout.flush()
     for name, why in report.not_run.items() if form != "text" else ():

@@ -16,13 +16,17 @@ def decide(
     ref_map: options.RefMaps = None,
     dialect: options.Dialect = None,
     formats: options.Formats = None,
+    only: options.Only = None,
+    strict: options.Strict = False,
 ) -> None:
     """Print the schema's decision on each document, one JSON line each, in order.
 
     Exit 1 if a document is refused or a rule cannot be evaluated.
     """
     documents = judging.documents(files, lines)
-    package = judging.load_package(schema, options.Flags(ref_map, dialect, formats))
+    package, _ = judging.load_package(
+        schema, options.Flags(ref_map, dialect, formats, only, strict)
+    )
     if not hasattr(package, "decide"):
         fix = "add x-decision to its root, or use `samewise validate`"
         raise SamewiseError("the schema has no decision", file=str(schema), fix=fix)

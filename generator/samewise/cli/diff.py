@@ -32,9 +32,11 @@ def diff(
     ref_map: options.RefMaps = None,
     dialect: options.Dialect = None,
     formats: options.Formats = None,
+    only: options.Only = None,
+    strict: options.Strict = False,
 ) -> None:
     """Say what a change of schema breaks, with a document that shows it."""
-    failing, flags = _classes(fail_on), options.Flags(ref_map, dialect, formats)
+    failing, flags = _classes(fail_on), options.Flags(ref_map, dialect, formats, only, strict)
     if against is None and len(schemas or ()) != 2:
         raise SamewiseError("there are not two versions", fix="give OLD NEW, or --against GIT_REF")
     from samewise.diff import changes

@@ -23,6 +23,8 @@ def fuzz(
     ref_map: options.RefMaps = None,
     dialect: options.Dialect = None,
     formats: options.Formats = None,
+    only: options.Only = None,
+    strict: options.Strict = False,
 ) -> None:
     """Put random documents to ports, and shrink and save any on which one leaves the oracle."""
     from samewise.conformance import export, plan
@@ -32,7 +34,7 @@ def fuzz(
     from samewise.conformance.suites.fixtures import Contracts
     from samewise.support.progress import progress
 
-    config = options.select(schemas, options.Flags(ref_map, dialect, formats))
+    config = options.select(schemas, options.Flags(ref_map, dialect, formats, only, strict))
     specs = options.require_contracts(config)
     choice = ports.choose(port or (), [str(name) for name in lang or ()], config.languages, timeout)
     for name, why in choice.not_run.items():

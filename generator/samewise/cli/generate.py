@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from samewise.cli import options
+from samewise.cli.notices import warn
 from samewise.project.config import Config
 from samewise.support.errors import SamewiseError
 
@@ -28,18 +29,23 @@ def generate(
         bool, typer.Option("--watch", help="Generate again whenever a schema changes.")
     ] = False,
     verbose: Annotated[
-        bool, typer.Option("--verbose", help="Say where a type is JsonValue, and why.")
+        bool,
+        typer.Option("--verbose", help="List every warning, body that is not JSON and JsonValue."),
     ] = False,
     ref_map: options.RefMaps = None,
     dialect: options.Dialect = None,
     formats: options.Formats = None,
+    only: options.Only = None,
+    strict: options.Strict = False,
 ) -> None:
     """Write a package in each language for each schema."""
     if check and watch:
         raise SamewiseError("--check writes nothing, and --watch keeps writing", fix="choose one")
 
     def select() -> Config:
-        config = options.select(schemas, options.Flags(ref_map, dialect, formats), lang)
+        config = options.select(
+            schemas, options.Flags(ref_map, dialect, formats, only, strict), lang
+        )
         options.require_contracts(config)
         # With --out, this run is not about the project's own files.
         return replace(config, out=out, outs={}, suites={}) if out else config
@@ -66,8 +72,7 @@ def _run(config: Config, whole_of: Path | None, *, check: bool, verbose: bool) -
 
     compiled = compile_all(config.contracts, config.languages)
     for contract in compiled:
-        for warning in contract.warnings:
-            print(f"warning: {warning}", file=sys.stderr)
+        warn(contract.warnings, every=verbose, hint="; --verbose shows them all")
         for note in contract.notes if verbose else ():
             print(f"note: {note}", file=sys.stderr)
     packages, suites = plan_packages(config, compiled), _suites(config)

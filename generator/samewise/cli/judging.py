@@ -1,6 +1,7 @@
 """What `validate` and `decide` share: a generated package, and the documents to give it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any
@@ -15,7 +16,8 @@ from samewise.targets.registry import IN_PROCESS
 Files = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="[FILE]...", help="JSON, or JSON Lines (.jsonl, .ndjson). Default: stdin, as is -."
+        metavar="[FILE]...",
+        help="JSON, JSON Lines (.jsonl, .ndjson) or YAML. Default: stdin, as is -.",
     ),
 ]
 Lines = Annotated[
@@ -23,12 +25,24 @@ Lines = Annotated[
 ]
 
 
-def load_package(schema: Path, flags: options.Flags) -> ModuleType:
+def load_package(
+    schema: Path, flags: options.Flags, entry: str | None = None
+) -> tuple[ModuleType, Any]:
+    """The package, and what decodes the entry. Only what the entry reaches is generated."""
+    from samewise.frontend.entries import suggestion
     from samewise.targets.packages import compile_contract
 
-    (spec,) = options.select([schema], flags).contracts
-    (files,) = compile_contract(spec, [IN_PROCESS.name]).packages.values()
-    return IN_PROCESS.load(spec.name, files)
+    spec, _ = options.select_one(schema, flags)
+    if entry is not None:
+        spec = replace(spec, settings=replace(spec.settings, only=(entry,)))
+    compiled = compile_contract(spec, [IN_PROCESS.name]).package(IN_PROCESS.name)
+    package = IN_PROCESS.load(spec.name, compiled.files)
+    if entry is None:
+        return package, package
+    if entry not in compiled.entries:
+        fix = suggestion(entry, compiled.entries)
+        raise SamewiseError(f"there is no entry {entry!r}", file=str(schema), fix=fix)
+    return package, getattr(package, f"{compiled.entries[entry]}Codec")
 
 
 def documents(files: list[Path] | None, lines: bool) -> Iterator[Document]:
@@ -38,7 +52,15 @@ def documents(files: list[Path] | None, lines: bool) -> Iterator[Document]:
             raise SamewiseError(
                 "it is a folder" if path.is_dir() else "no such file", file=str(path)
             )
-    return (document for path in paths for document in read_documents(path, lines=lines))
+    return (document for path in paths for document in _read(path, lines))
+
+
+def _read(path: Path, lines: bool) -> Iterator[Document]:
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        return read_documents(path, lines=lines)
+    from samewise.schema.yaml_documents import read_yaml
+
+    return iter(read_yaml(path))
 
 
 def violations(refusal: Any) -> list[dict[str, str]]:

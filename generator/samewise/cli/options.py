@@ -12,7 +12,7 @@ from samewise.project.config import Config, find_config
 from samewise.schema.settings import ContractSpec, DialectName, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.resources import SCHEMAS
-from samewise.targets.contract_names import contract_name, refuse_collisions
+from samewise.targets.contract_names import contract_name, contract_names, refuse_collisions
 from samewise.targets.registry import TARGETS
 
 if TYPE_CHECKING:
@@ -25,7 +25,9 @@ Schema = Annotated[
 ]
 Schemas = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[SCHEMA]...", help="Schema files. Default: the config's contracts."),
+    typer.Argument(
+        metavar="[SCHEMA]...", help="Schema files or folders. Default: the config's contracts."
+    ),
 ]
 Languages = Annotated[
     list[Language] | None,
@@ -45,6 +47,21 @@ Formats = Annotated[
     Literal["annotate", "assert"] | None,
     typer.Option("--formats", help="Whether `format` is checked. Default: annotate."),
 ]
+Only = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--only",
+        metavar="GLOB",
+        help="Keep these entries, operation ids or tag:NAME, and what they reach. Repeatable.",
+    ),
+]
+Strict = Annotated[
+    bool, typer.Option("--strict", help="Refuse the slips in an OpenAPI document; repair none.")
+]
+Entry = Annotated[
+    str | None,
+    typer.Option("--entry", metavar="NAME", help="Where documents start. See `samewise entries`."),
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +71,8 @@ class Flags:
     ref_maps: Sequence[str] | None = None
     dialect: DialectName | None = None
     formats: Literal["annotate", "assert"] | None = None
+    only: Sequence[str] | None = None
+    strict: bool = False
 
     def over(self, base: Settings) -> Settings:
         maps = []
@@ -64,6 +83,7 @@ class Flags:
                 raise SamewiseError(f"--ref-map {item}: {cause}", fix="write URI_PREFIX=DIR")
             maps.append((prefix, Path(folder)))
         given: dict[str, Any] = {"dialect": self.dialect, "formats": self.formats}
+        given |= {"only": tuple(self.only or ()), "strict": self.strict}
         chosen = {key: value for key, value in given.items() if value}
         return replace(base, ref_maps=(*maps, *base.ref_maps), **chosen)
 
@@ -73,8 +93,21 @@ def select(
 ) -> Config:
     """The config, narrowed to what the command line names. It may hold no contract."""
     config = find_config() or Config()
-    specs = [_spec(path, config) for path in schemas] if schemas else config.contracts
-    contracts = tuple(dict.fromkeys(replace(s, settings=flags.over(s.settings)) for s in specs))
+    paths = [file for path in schemas or () for file in _files(path, config)]
+    specs = [_spec(path, config) for path in paths] if schemas else [*config.contracts]
+    loose = [spec.roots[0] for spec in specs if spec not in config.contracts]
+    names = dict(zip(loose, contract_names(loose), strict=True))
+    neighbours = tuple(root for spec in specs for root in spec.roots)
+    contracts = tuple(
+        dict.fromkeys(
+            replace(
+                spec,
+                name=spec.name if spec in config.contracts else names[spec.roots[0]],
+                settings=replace(flags.over(spec.settings), neighbours=neighbours),
+            )
+            for spec in specs
+        )
+    )
     refuse_collisions(contracts)
     return replace(
         config,
@@ -88,12 +121,19 @@ def select(
     )
 
 
+def select_one(schema: Path, flags: Flags) -> tuple[ContractSpec, Config]:
+    config = select([schema], flags)
+    if len(config.contracts) > 1:
+        cause = f"it holds {len(config.contracts)} schemas, and this takes one"
+        raise SamewiseError(cause, file=str(schema), fix="name the file")
+    return config.contracts[0], config
+
+
 def select_versions(
     schemas: Sequence[Path], flags: Flags
 ) -> tuple[ContractSpec, ContractSpec, tuple[str, ...]]:
     """Two versions of one contract, and the languages. A loose copy is read as the contract is."""
-    first, second = (select([schema], flags) for schema in schemas)
-    (old,), (new,) = first.contracts, second.contracts
+    (old, first), (new, second) = (select_one(schema, flags) for schema in schemas)
     if first.fixtures and not second.fixtures:
         new = _as_version_of(old, new)
     elif second.fixtures and not first.fixtures:
@@ -110,6 +150,16 @@ def require_contracts(config: Config) -> tuple[ContractSpec, ...]:
         fix = "name a schema file, or list some under [contracts] in samewise.toml"
         raise SamewiseError("no schema to work on", fix=fix)
     return config.contracts
+
+
+def _files(path: Path, config: Config) -> list[Path]:
+    """A folder means the schemas in it, unless a contract has its name."""
+    is_bundled = str(path) == path.name and (SCHEMAS / f"{path.name}.schema.json").is_file()
+    if not path.is_dir() or is_bundled or any(str(path) == s.name for s in config.contracts):
+        return [path]
+    from samewise.project.folders import schemas_in
+
+    return schemas_in(path, config.settings)
 
 
 def _spec(path: Path, config: Config) -> ContractSpec:

@@ -19,6 +19,8 @@ def port(
     ref_map: options.RefMaps = None,
     dialect: options.Dialect = None,
     formats: options.Formats = None,
+    only: options.Only = None,
+    strict: options.Strict = False,
 ) -> None:
     """Generate and build LANG's code, then speak the port protocol on stdin and stdout."""
     import signal
@@ -27,7 +29,7 @@ def port(
 
     from samewise.targets.ports import build_ports
 
-    config = options.select(schemas, options.Flags(ref_map, dialect, formats))
+    config = options.select(schemas, options.Flags(ref_map, dialect, formats, only, strict))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # So that the folder is removed.
     with tempfile.TemporaryDirectory(prefix="samewise-") as folder:
         specs = options.require_contracts(config)

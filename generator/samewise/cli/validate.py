@@ -11,6 +11,7 @@ from samewise.cli import judging, options
 def validate(
     schema: options.Schema,
     files: judging.Files = None,
+    entry: options.Entry = None,
     lines: judging.Lines = False,
     output: Annotated[
         Literal["text", "json"], typer.Option("--format", help="json: one line for each document.")
@@ -18,16 +19,19 @@ def validate(
     ref_map: options.RefMaps = None,
     dialect: options.Dialect = None,
     formats: options.Formats = None,
+    only: options.Only = None,
+    strict: options.Strict = False,
 ) -> None:
     """Say whether each document is valid, and if not, where and why. Exit 1 if any is not."""
     documents = judging.documents(files, lines)
-    package = judging.load_package(schema, options.Flags(ref_map, dialect, formats))
+    flags = options.Flags(ref_map, dialect, formats, only, strict)
+    package, codec = judging.load_package(schema, flags, entry)
     all_valid = True
     for document in documents:
         result: dict[str, object] = {"document": document.place, "valid": True}
         text = f"{document.place}: valid"
         try:
-            package.decode(document.data)
+            codec.decode(document.data)
         except package.ValidationError as refusal:
             all_valid = False
             result |= {"valid": False, "errors": judging.violations(refusal)}

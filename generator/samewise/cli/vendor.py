@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from samewise.cli import options
+from samewise.cli.notices import warn
 from samewise.support.resources import SCHEMAS, SUITES
 
 
@@ -21,13 +22,15 @@ def vendor(
     ref_map: options.RefMaps = None,
     dialect: options.Dialect = None,
     formats: options.Formats = None,
+    only: options.Only = None,
+    strict: options.Strict = False,
 ) -> None:
     """Copy a package into a project, with its schema, its suite, a test and a lock file."""
     from samewise.oracle.text import printable
     from samewise.vendor import vendoring
 
-    config = options.select([schema], options.Flags(ref_map, dialect, formats))
-    (spec,), language = config.contracts, str(lang)
+    flags, language = options.Flags(ref_map, dialect, formats, only, strict), str(lang)
+    spec, config = options.select_one(schema, flags)
     bundled = (
         (SUITES / "fixtures").glob(f"{spec.name}.json") if spec.roots[0].parent == SCHEMAS else ()
     )
@@ -42,8 +45,7 @@ def vendor(
             raise typer.Exit(1)
         print(f"up to date  {folder}")
         return
-    for warning in fresh.warnings:
-        print(f"warning: {printable(warning)}", file=sys.stderr)
+    warn(fresh.warnings)
     update = vendoring.plan_vendoring(folder, fresh, force=force)
     if update.is_needed:
         update.apply()

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from samewise.conformance import plan
@@ -24,6 +24,7 @@ class SuiteUpdate:
     text: str
     count: int
     gaps: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
     @property
     def is_needed(self) -> bool:
@@ -55,11 +56,12 @@ def of_contract(spec: ContractSpec, fixtures: Sequence[Path], path: Path) -> Sui
         raise SamewiseError(
             "the suite would replace a file that it is made from", file=str(path), fix=fix
         )
-    cases, gaps = cases_of(spec, fixtures)
-    return SuiteUpdate(path, of_cases(cases, spec, path).text, len(cases), gaps)
+    planned = cases_of(spec, fixtures)
+    update = of_cases(planned.cases, spec, path)
+    return replace(update, gaps=planned.gaps, warnings=planned.warnings)
 
 
-def cases_of(spec: ContractSpec, fixtures: Sequence[Path]) -> tuple[list[Case], list[str]]:
+def cases_of(spec: ContractSpec, fixtures: Sequence[Path]) -> plan.Plan:
     """The contract's written and derived cases, and what none of them reaches."""
     with tempfile.TemporaryDirectory(prefix="samewise-") as folder:
         contracts = Contracts([spec], [], spec.settings, Path(folder))
@@ -67,4 +69,4 @@ def cases_of(spec: ContractSpec, fixtures: Sequence[Path]) -> tuple[list[Case], 
     cases = [case for case in planned.cases if case.contract == spec.name]
     if problem := next((case.problem for case in cases if case.problem), None):
         raise SamewiseError(problem)
-    return cases, planned.gaps
+    return replace(planned, cases=cases)

@@ -21,6 +21,7 @@ class Plan:
     cases: list[Case]
     gaps: list[str]
     strengths: list[Strength]
+    warnings: list[str]
 
 
 @deep
@@ -32,18 +33,21 @@ def gather(
     suites: Sequence[Path] = (),
     *,
     mutants: bool = False,
+    entry: str | None = None,
     advance: Callable[[int], None] = lambda _: None,
 ) -> Plan:
-    cases = list(written_cases(suites, contracts))
-    gaps, strengths = [], []
+    """With an `entry`, only the cases that start there."""
+    cases = list(written_cases(suites, contracts, entry))
+    gaps, strengths, warnings = [], [], []
     for spec in derive_from:
-        oracle = contracts.oracle(spec)
+        oracle = contracts.oracle(spec).at(entry)
         reachable(oracle)  # A broken schema stops the run here, and is not blamed on a fixture.
-        written = [*written_cases(fixtures.get(spec.name, ()), contracts)]
-        seeds = [case.document for case in (*written, *cases) if case.contract == spec.name]
+        written = [*written_cases(fixtures.get(spec.name, ()), contracts, entry)]
+        seeds = [case.probe for case in (*written, *cases) if case.contract == spec.name]
         derivation = derive(oracle, spec.name, seeds)
         cases += [*written, *derivation.cases]
         gaps += derivation.gaps
+        warnings += derivation.warnings
         strengths += [measure(oracle, spec.name, derivation)] if mutants else []
         advance(1)
-    return Plan(with_unique_names(cases), gaps, strengths)
+    return Plan(with_unique_names(cases), gaps, strengths, [*dict.fromkeys(warnings)])

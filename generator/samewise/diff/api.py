@@ -13,7 +13,7 @@ from samewise.diff.versions import Version
 from samewise.ir import shapes as s
 from samewise.ir.checks import ANYTHING, Value, kind_names
 from samewise.oracle.text import brief
-from samewise.schema.bundle import Node
+from samewise.schema.nodes import Node
 from samewise.targets.registry import TARGETS
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from samewise.diff.classes import ChangeClass
 from samewise.oracle.text import brief, printable
-from samewise.schema.bundle import Node
+from samewise.schema.nodes import Node
 from samewise.support.json import Json, join_pointer
 
 _SHOWN = 400
@@ -23,8 +23,8 @@ class Location:
 
     @staticmethod
     def of(node: Node, *steps: str | int) -> "Location":
-        pointer, source = join_pointer(node.pointer, *steps), node.document.source
-        return Location(source.name, source.line_of(pointer), pointer)
+        pointer, source = join_pointer(node.origin, *steps), node.document.source
+        return Location(source.name, source.line_of(pointer), source.prefix + pointer)
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,12 +48,14 @@ def _of_definitions(
     # Where the root has changed, the definitions that it uses would only repeat the news.
     covered = used if told else {top.check for top in tops}
     is_library = not contract.checks[contract.root.check].children
+    operations = (start.node for start in old.bundle.entries.values() if start.is_operation)
+    documents = {*old.bundle.roots, *operations}
     heirs = {entry.name: entry for entry in new.contract.entries}
     for entry in contract.entries:
         heir = heirs.get(renamed.get(entry.name, entry.name))
         if heir is None or entry.check in covered:
             continue
-        is_document = is_library or old.node(entry.check) in old.bundle.roots
+        is_document = is_library or old.node(entry.check) in documents
         for change in validity.changes(End(old, entry), End(new, heir), told):
             message = f"in {heir.name}, {change.message}"
             if is_document:
@@ -67,4 +69,4 @@ def _of_definitions(
 
 
 def _contents(version: Version) -> list[object]:
-    return [identity(top.contents) for top in version.bundle.documents]
+    return [identity(file.value) for file in version.bundle.files.values() if file.document.path]

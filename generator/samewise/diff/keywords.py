@@ -10,7 +10,7 @@ from samewise.ir import checks as c
 from samewise.oracle.text import brief
 from samewise.oracle.traversal import conjuncts
 from samewise.oracle.validator import Outcome
-from samewise.schema.bundle import Node
+from samewise.schema.nodes import Node
 from samewise.support.json import join_pointer, split_pointer
 
 _KEYWORDS: dict[type, str] = {

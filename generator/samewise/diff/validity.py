@@ -19,7 +19,7 @@ from samewise.ir.shapes import Entry
 from samewise.oracle.fields import Place, Undetermined
 from samewise.oracle.rules import Evaluation, RuleError, invariants
 from samewise.oracle.text import brief
-from samewise.schema.bundle import Node
+from samewise.schema.nodes import Node
 from samewise.support.json import Json
 
 _ROUTES = 4

@@ -16,7 +16,7 @@ from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Refused
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.validator import Site, Validator
-from samewise.schema.bundle import Node
+from samewise.schema.nodes import Node
 from samewise.schema.settings import ContractSpec
 from samewise.support.json import Json
 from samewise.targets.registry import RESERVED_TYPES
@@ -64,7 +64,8 @@ class Version:
     @functools.cached_property
     def cases(self) -> list[Json]:
         """The documents of the derived suite, which also reach each edge of each rule."""
-        return _read(case.document for case in derive(self.oracle, self.contract.name).cases)
+        cases = derive(self.oracle, self.contract.name).cases
+        return _read(case.document for case in cases)
 
 
 def as_document(value: Json) -> list[Json]:

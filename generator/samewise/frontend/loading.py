@@ -3,29 +3,48 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from samewise.frontend.entries import Selection, plain_entries
+from samewise.openapi.api import Api
 from samewise.openapi.bundle import ApiBundle
-from samewise.schema.bundle import Bundle
+from samewise.schema.nodes import Start
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.recursion import deep
 
 
-@deep
-def load(paths: Sequence[Path], settings: Settings) -> Bundle:
+def load(paths: Sequence[Path], settings: Settings) -> ApiBundle:
     """The bundle of one contract, whose first root file gives the root type."""
-    bundle = ApiBundle(settings)
-    for path in paths:
-        bundle.add_root(path)
-    return bundle
+    return load_named(ContractSpec("", tuple(paths), settings))
 
 
 @deep
-def load_named(spec: ContractSpec, *, strict: bool = True) -> Bundle:
+def load_named(spec: ContractSpec, *, strict: bool = True) -> ApiBundle:
     """The bundle, with the config's name overrides written in as `x-name`.
 
     Unless `strict`, a name for a place that this version of the schema lacks is passed over.
     """
-    bundle = load(spec.roots, spec.settings)
+    bundle = ApiBundle(spec.settings)
+    fill(bundle, spec, strict=strict)
+    return bundle
+
+
+def fill(bundle: ApiBundle, spec: ContractSpec, *, strict: bool) -> None:
+    for path in spec.roots:
+        bundle.add_root(path)
+    _write_names(bundle, spec, strict)  # Before a schema gets second versions.
+    selection, operations = Selection(spec.settings.only), dict[str, Start]()
+    for index, top in enumerate(bundle.roots):
+        if bundle.is_api(top.document):
+            api = Api(bundle, top, selection.keeps)
+            bundle.roots[index] = api.root
+            operations |= api.operations
+            _write_names(bundle, spec, strict)
+    bundle.findings.raise_any()
+    bundle.entries = plain_entries(bundle, selection) | operations
+    selection.refuse_unused(spec.roots[0])
+
+
+def _write_names(bundle: ApiBundle, spec: ContractSpec, strict: bool) -> None:
     for reference, name in spec.names:
         try:
             node = bundle.resolve(bundle.roots[0], reference)
@@ -38,4 +57,3 @@ def load_named(spec: ContractSpec, *, strict: bool = True) -> Bundle:
             fix = 'write each key as a $ref from this file, such as "#/$defs/address"'
             raise SamewiseError(cause, file=str(spec.roots[0]), fix=fix) from None
         node.contents["x-name"] = name
-    return bundle

@@ -3,8 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
+from samewise.frontend.loading import fill
 from samewise.openapi.bundle import ApiBundle
-from samewise.schema.bundle import Bundle, Node
+from samewise.schema.bundle import Bundle
+from samewise.schema.nodes import Node
 from samewise.schema.settings import ContractSpec
 from samewise.schema.subschemas import REFERENCES, subschemas
 from samewise.support.errors import SamewiseError
@@ -13,7 +15,10 @@ from samewise.support.recursion import deep
 
 
 def every_node(bundle: Bundle) -> list[Node]:
-    """All subschemas of the roots and of each file that they lead to, used or not."""
+    """All subschemas of the roots and of each file that they lead to, used or not.
+
+    An API's operations are left out: loading has already followed all their references.
+    """
 
     def neighbours(node: Node) -> list[Node]:
         if not isinstance(node.contents, dict):
@@ -40,7 +45,6 @@ def source_files(spec: ContractSpec) -> set[Path]:
     """The schema files of a contract, as far as they can be read."""
     bundle = ApiBundle(spec.settings)
     with suppress(SamewiseError):
-        for root in spec.roots:
-            bundle.add_root(root)
+        fill(bundle, spec, strict=False)
         every_node(bundle)
     return {*spec.roots, *(top.document.path for top in bundle.documents if top.document.path)}

@@ -20,6 +20,8 @@ class Contract:
     """In the order to print them."""
     entries: tuple[Entry, ...]
     """The root first."""
+    by_name: Mapping[str, Entry]
+    """By what users call them: `Pet`, `POST /pets request`. Several names may share one."""
     invariants: Mapping[TypeId, tuple[Invariant, ...]]
     decision: Decision | None
     warnings: tuple[str, ...]

@@ -169,7 +169,7 @@ class Definition:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A root or a named definition: a type that has a codec of its own."""
+    """A root, a definition or an operation's body: a type that has a codec of its own."""
 
     name: str
     shape: Shape

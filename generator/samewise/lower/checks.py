@@ -7,11 +7,12 @@ from typing import Any
 from samewise.ir import checks as c
 from samewise.ir.checks import ALWAYS, Assertion, Check, CheckId, Comparison, Kind, Value
 from samewise.lower.formats import asserted_format
-from samewise.lower.locations import label, source
 from samewise.regex.ambiguity import can_explode
 from samewise.regex.parser import PatternError, parse
 from samewise.regex.tree import Pattern
-from samewise.schema.bundle import RECURSIVE_ANCHOR, Bundle, Node
+from samewise.schema.bundle import RECURSIVE_ANCHOR, Bundle
+from samewise.schema.locations import label, source
+from samewise.schema.nodes import Node
 from samewise.schema.subschemas import REFERENCES
 
 Scope = frozenset[tuple[str, Node]]

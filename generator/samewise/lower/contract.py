@@ -1,5 +1,7 @@
 """Lowers a contract's schemas to a Contract."""
 
+import functools
+
 from samewise.ir import checks as c
 from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId
@@ -9,13 +11,13 @@ from samewise.lower.checks import CheckTable
 from samewise.lower.cycles import settle_idle_cycles
 from samewise.lower.defaults import mark_fillable
 from samewise.lower.drafts import doc_of
-from samewise.lower.locations import definition_key, file_stem
 from samewise.lower.memoization import memoized_checks
 from samewise.lower.reduction import Reducer
 from samewise.lower.rules import decision_nodes, lower_decision, lower_invariants
 from samewise.lower.shapes import Shaper
 from samewise.lower.type_names import TypeNames
 from samewise.schema.bundle import Bundle
+from samewise.schema.locations import definition_key, file_stem
 from samewise.support.graphs import reachable
 from samewise.support.identifiers import pascal
 from samewise.support.recursion import deep
@@ -30,41 +32,24 @@ def lower(name: str, bundle: Bundle, reserved: frozenset[str] = frozenset()) -> 
 def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contract:
     """For a caller that keeps the empty `table`, to learn where each check is written."""
     bundle = table.bundle
-    roots = [table.add(root) for root in bundle.roots]
+    kept = {bundle.roots[0], *(start.node for start in bundle.entries.values())}
+    roots = [table.add(root) for root in bundle.roots if root in kept]
     decided = {role: table.add(node) for role, node in decision_nodes(bundle).items()}
-    definitions = [table.add(node) for root in bundle.roots for node in bundle.definitions(root)]
+    written = (node for root in bundle.roots for node in bundle.definitions(root))
+    definitions = [table.add(node) for node in written if node in kept]
+    declared = range(1, len(table.checks))
+    named = {entry: table.add(start.node) for entry, start in bundle.entries.items()}
+    reached = range(1, len(table.checks))
     settle_idle_cycles(table, roots)
-    tops = list(dict.fromkeys([*roots, *decided.values(), *definitions]))
-    written = range(1, len(table.checks))
     reducer = Reducer(table, Facts.of(table.checks))
-    shaper = Shaper(reducer)
-    shapes = {check: shaper.place((check,)) for check in tops}
-
-    def uses(type_id: s.TypeId) -> list[s.TypeId]:
-        return s.mentions(shaper.containers.body(type_id))
-
-    used = reachable((i for shape in shapes.values() for i in s.mentions(shape)), uses)
-    drafts = {type_id: shaper.drafts[type_id] for type_id in used}
-    bearers = {check: _bearer(shaper, check, shapes[check]) for check in tops}
-    # Definitions in other files, and nested ones, get a codec where their type is in use.
-    homes = {reducer.table.copies.get(top, top) for draft in drafts.values() for top in draft.tops}
-    for check in written:
-        if check not in shapes and reducer.is_definition(check):
-            near = homes.intersection(reducer.spread(check, c.ANYTHING))
-            shape = shaper.place((check,)) if near else s.ANY
-            bearer = _bearer(shaper, check, shape)
-            if bearer in drafts and bearer not in bearers.values():
-                shapes[check], bearers[check] = shape, bearer
-    used = reachable((i for shape in shapes.values() for i in s.mentions(shape)), uses)
-    drafts = {type_id: shaper.drafts[type_id] for type_id in used}
-
-    names = TypeNames(reducer, drafts, name, reserved)
-    entry_names = names.name_entries(list(bearers.items()))
-    names.name_the_rest(set(reachable(s.mentions(shapes[roots[0]]), uses)))
-    entries = {
-        check: s.Entry(entry_name, shapes[check], check, doc_of(reducer, [check]), bearer)
-        for entry_name, (check, bearer) in zip(entry_names, bearers.items(), strict=True)
-    }
+    shaper, names = Shaper(reducer), TypeNames(reducer, name, reserved)
+    # Operations come second, so that adding one renames no type that was there before.
+    entries: dict[CheckId, s.Entry] = {}
+    used = _add_entries(shaper, names, entries, [*roots, *decided.values(), *definitions], declared)
+    if not entries.keys() >= {*named.values()}:
+        names.hints = bundle.hints
+        used = _add_entries(shaper, names, entries, list(named.values()), reached)
+    drafts, root = names.drafts, entries[roots[0]]
     docs = {entry.type: entry.doc for entry in entries.values() if entry.doc != s.Doc()}
     bodies = mark_fillable(table, {i: shaper.containers.body(i) for i in used})
     types = {
@@ -75,20 +60,66 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
             if drafts[i].shared
             else docs.get(i) or doc_of(reducer, [*drafts[i].tops[::-1]]),
         )
-        for i in sorted(used, key=lambda i: (i != bearers[roots[0]], names.types[i]))
+        for i in sorted(used, key=lambda i: (i != root.type, names.types[i]))
     }
-    ends = {"input": entries[roots[0]]} | {role: entries[check] for role, check in decided.items()}
+    ends = {"input": root} | {role: entries[check] for role, check in decided.items()}
     return Contract(
         name=name,
         checks=tuple(table.checks),
         memoized=memoized_checks(reducer.facts, entries),
         types=types,
-        entries=(entries[roots[0]], *sorted(list(entries.values())[1:], key=lambda e: e.name)),
+        entries=(root, *sorted(list(entries.values())[1:], key=lambda e: e.name)),
+        by_name={entry: entries[check] for entry, check in named.items()},
         invariants=lower_invariants(shaper, types),
         decision=lower_decision(bundle, types, ends),
         warnings=_warnings(name, table),
-        notes=_notes(shaper, types),
+        notes=(*bundle.notes, *_notes(shaper, types)),
     )
+
+
+def _add_entries(
+    shaper: Shaper,
+    names: TypeNames,
+    entries: dict[CheckId, s.Entry],
+    tops: list[CheckId],
+    written: range,
+) -> list[s.TypeId]:
+    """Gives these checks their shapes, entries and names. It returns all the types now in use."""
+    reducer = shaper.reducer
+    shapes = {check: shaper.place((check,)) for check in tops if check not in entries}
+
+    @functools.cache
+    def uses(type_id: s.TypeId) -> list[s.TypeId]:
+        return s.mentions(shaper.containers.body(type_id))
+
+    def in_use() -> list[s.TypeId]:
+        every = (*(entry.shape for entry in entries.values()), *shapes.values())
+        used = reachable((type_id for shape in every for type_id in s.mentions(shape)), uses)
+        names.drafts |= {type_id: shaper.drafts[type_id] for type_id in used}
+        return used
+
+    in_use()
+    borne = {entry.type for entry in entries.values()}
+    found = ((check, _bearer(shaper, check, shape)) for check, shape in shapes.items())
+    bearers = {check: None if bearer in borne else bearer for check, bearer in found}
+    borne.update(bearers.values())
+    # Definitions in other files, and nested ones, get a codec where their type is in use.
+    homes = {reducer.table.copies.get(t, t) for draft in names.drafts.values() for t in draft.tops}
+    for check in written:
+        if check not in shapes and check not in entries and reducer.is_definition(check):
+            near = homes.intersection(reducer.spread(check, c.ANYTHING))
+            shape = shaper.place((check,)) if near else s.ANY
+            bearer = _bearer(shaper, check, shape)
+            if bearer in names.drafts and bearer not in borne:
+                shapes[check], bearers[check] = shape, bearer
+                borne.add(bearer)
+    used = in_use()
+    entry_names = names.name_entries(list(bearers.items()))
+    names.name_the_rest(set(reachable(s.mentions(next(iter(shapes.values()))), uses)))
+    for name, (check, bearer) in zip(entry_names, bearers.items(), strict=True):
+        own = bearer if bearer is not None and names.types[bearer] == name else None
+        entries[check] = s.Entry(name, shapes[check], check, doc_of(reducer, [check]), own)
+    return used
 
 
 def _bearer(shaper: Shaper, check: CheckId, shape: s.Shape) -> s.TypeId | None:
@@ -131,11 +162,12 @@ def _bearer(shaper: Shaper, check: CheckId, shape: s.Shape) -> s.TypeId | None:
 
 
 def _warnings(name: str, table: CheckTable) -> tuple[str, ...]:
+    found = tuple(dict.fromkeys([*table.bundle.warnings, *table.warnings]))
     if not table.unchecked_formats:
-        return tuple(table.warnings)
+        return found
     hint = "" if table.bundle.settings.formats == "assert" else " (see --formats assert)"
     listed = ", ".join(sorted(table.unchecked_formats))
-    return (*table.warnings, f"{name}: formats left unchecked{hint}: {listed}")
+    return (*found, f"{name}: formats left unchecked{hint}: {listed}")
 
 
 def _notes(shaper: Shaper, types: dict[s.TypeId, s.Definition]) -> tuple[str, ...]:
@@ -145,5 +177,5 @@ def _notes(shaper: Shaper, types: dict[s.TypeId, s.Definition]) -> tuple[str, ..
             if field.shape == s.ANY and field.checks:
                 found.append((field.checks[-1], "it names no type, members or items"))
     nodes = ((shaper.reducer.table.node(check), why) for check, why in found)
-    notes = (f"{n.document.source.name}#{n.pointer} is JsonValue: {why}" for n, why in nodes)
+    notes = (f"{n.document.source.name}#{n.origin} is JsonValue: {why}" for n, why in nodes)
     return tuple(sorted(set(notes)))

@@ -13,7 +13,7 @@ def settle_idle_cycles(table: CheckTable, roots: list[CheckId]) -> None:
     for cycle in components(range(len(checks)), lambda check: checks[check].in_place):
         if len(cycle) == 1 and cycle[0] not in checks[cycle[0]].in_place:
             continue
-        trail = " -> ".join(f"#{table.node(check).pointer}" for check in [*cycle[:8], cycle[0]])
+        trail = " -> ".join(f"#{table.node(check).origin}" for check in [*cycle[:8], cycle[0]])
         cause = f"a reference cycle that consumes no input: {trail}"
         error = table.node(cycle[-1]).error(cause, fix="make it pass through properties or items")
         if not _is_dormant_repetition(table, cycle, roots):

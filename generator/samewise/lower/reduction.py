@@ -10,9 +10,9 @@ from samewise.ir.checks import ANYTHING, Assertion, CheckId, Kind
 from samewise.ir.evaluation import applied_to
 from samewise.ir.facts import Conjunction, Facts
 from samewise.lower.checks import CheckTable
-from samewise.lower.locations import definition_key
 from samewise.lower.numbers import number_shape
 from samewise.lower.tagged_ifs import switches
+from samewise.schema.locations import is_definition
 from samewise.support.graphs import reachable
 
 CONTAINERS = Kind.OBJECT | Kind.ARRAY
@@ -152,8 +152,7 @@ class Reducer:
     def _is_definition(self, check: CheckId) -> bool:
         if check in self.table.derived:
             return False
-        node = self.table.node(check)
-        if not node.pointer or definition_key(node) is not None:
+        if is_definition(self.table.node(check)):
             return True
         # On a scalar member, x-name names the member alone.
         return self.table.written(check, "x-name") is not None and self.is_structured(check)

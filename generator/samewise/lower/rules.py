@@ -13,7 +13,8 @@ from samewise.lower.cel.parser import RuleError, Syntax, parse
 from samewise.lower.cel.type_checker import Checker
 from samewise.lower.cel.types import Types
 from samewise.lower.shapes import Shaper
-from samewise.schema.bundle import Bundle, Node
+from samewise.schema.bundle import Bundle
+from samewise.schema.nodes import Node
 from samewise.support.graphs import reachable
 
 Steps = tuple[str | int, ...]

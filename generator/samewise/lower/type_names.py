@@ -1,20 +1,28 @@
 """Names every type from where its schema is written, so that other types have no say in it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId
 from samewise.ir.shapes import variant_name
 from samewise.lower.drafts import Draft
-from samewise.lower.locations import definition_key, file_stem, label, segments, word_for
 from samewise.lower.reduction import Reducer
-from samewise.schema.bundle import Document, Node
-from samewise.support.identifiers import Namespace, exported, pascal, words
-from samewise.support.json import join_pointer, split_pointer, value_at
+from samewise.schema.locations import (
+    MAX_NAME,
+    definition_key,
+    file_stem,
+    label,
+    root_names,
+    segments,
+    title_name,
+    word_for,
+)
+from samewise.schema.nodes import Document, Node
+from samewise.schema.reading import Source
+from samewise.support.identifiers import Namespace, exported, pascal
+from samewise.support.json import join_pointer, split_pointer
 
-_MAX_TITLE_WORDS = 3
-_MAX_LENGTH = 80
-_TITLE_FILLER = {"the", "a", "an", "json", "schema", "for"}
 _BRANCHES = ("anyOf", "oneOf", "then", "else")
 _SUFFIXES = {s.Record: "Object", s.Tuple: "Tuple", s.Enum: "Enum", s.Union: "Choice"}
 
@@ -22,17 +30,14 @@ _SUFFIXES = {s.Record: "Object", s.Tuple: "Tuple", s.Enum: "Enum", s.Union: "Cho
 class TypeNames:
     """Hands out the names of one contract's types."""
 
-    def __init__(
-        self,
-        reducer: Reducer,
-        drafts: dict[s.TypeId, Draft],
-        contract: str,
-        reserved: frozenset[str],
-    ) -> None:
-        self.reducer, self.table, self.drafts = reducer, reducer.table, drafts
+    def __init__(self, reducer: Reducer, contract: str, reserved: frozenset[str]) -> None:
+        self.reducer, self.table = reducer, reducer.table
+        self.drafts: dict[s.TypeId, Draft] = {}
+        """The types that are in use."""
         self.contract = contract
         self.space = Namespace(reserved)
         self.types: dict[s.TypeId, str] = {}
+        self.hints: Mapping[tuple[Source, str], str] = {}
         self._at: dict[tuple[Document, str], str] = {}
 
     def name_entries(self, entries: list[tuple[CheckId, s.TypeId | None]]) -> list[str]:
@@ -51,13 +56,17 @@ class TypeNames:
         names: dict[int, str] = {}
         for index in sorted(range(len(entries)), key=rank):
             check, type_id = entries[index]
+            if type_id in self.types and f"{self.types[type_id]}Codec" not in self.space.taken:
+                names[index] = self.types[type_id]
+                self.space.taken.add(f"{names[index]}Codec")
+                continue
             free = [w for w in wishes[index] if f"{w}Codec" not in self.space.taken]
             names[index] = name = self.space.claim(*free or [f"{wishes[index][-1]}Type"])
             self.space.taken.add(f"{name}Codec")
             node = self.table.node(check)
             self._at.setdefault((node.document, node.pointer), name)
             if type_id is not None:
-                self.types[type_id] = name
+                self.types.setdefault(type_id, name)
         return [names[index] for index in range(len(entries))]
 
     def name_the_rest(self, from_root: set[s.TypeId]) -> None:
@@ -70,7 +79,7 @@ class TypeNames:
             order = (s.Union, s.Record, s.Tuple, s.Alias, s.Enum).index(type(draft.body))
             return draft.shared, type_id not in from_root, len(nodes) > 1, places, order
 
-        for type_id in sorted(self.drafts, key=rank):
+        for type_id in sorted((i for i in self.drafts if i not in self.types), key=rank):
             self._name(type_id)
 
     def _name(self, type_id: s.TypeId) -> str:
@@ -79,10 +88,11 @@ class TypeNames:
             assert draft.body is not None
             if draft.shared:
                 name = "Or".join(map(self._describe, s.inner_shapes(draft.body)))
-                self.types[type_id] = self.space.claim(exported(name[-_MAX_LENGTH:]))
+                self.types[type_id] = self.space.claim(exported(name[-MAX_NAME:]))
                 return self.types[type_id]
             node = self.table.node(draft.tops[-1])
             wishes = self._wishes(draft, node)
+            wishes.append(_versioned(wishes[-1], node))
             suffix = _SUFFIXES.get(type(draft.body), "Value")
             self.types[type_id] = self.space.claim(*wishes, wishes[-1] + suffix)
             if len(draft.tops) == 1 and not self._joins_branches(draft):
@@ -107,7 +117,7 @@ class TypeNames:
         if len(draft.tops) > 1 and self.reducer.is_definition(draft.tops[-1]):
             return [self._path(self.table.node(draft.tops[-2])) + path]
         chosen = self.table.annotation(draft.tops[-1], "x-name")
-        title = _title(node)
+        title = title_name(node)
         own = [exported(pascal(chosen))] if isinstance(chosen, str) else []
         if title and not self.reducer.is_definition(
             self.reducer.table.copies.get(draft.tops[-1], draft.tops[-1])
@@ -118,54 +128,50 @@ class TypeNames:
     def _path(self, node: Node, without: tuple[str, ...] = ()) -> str:
         """The name of the nearest named schema around `node`, and the way down from it."""
         steps, document = split_pointer(node.pointer), node.document
-        top = next((n for n in self.table.bundle.documents if n.document is document), None)
-        name = self._at.get((document, "")) or exported(pascal(file_stem(node)))
+        bundle = self.table.bundle
+        name = self._at.get((document, "")) or _versioned(exported(pascal(file_stem(node))), node)
         for count, keyword, key in segments(node.pointer):
             if keyword in without:
                 continue
-            word = word_for(keyword, key)
-            if keyword in ("anyOf", "oneOf") and top is not None:
-                word = _branch_word(value_at(top.contents, steps[: count - 1]), int(key))
-            elif keyword == "then" and top is not None:
-                word = _condition_word(value_at(top.contents, steps[: count - 1])) or word
-            known = self._at.get((document, join_pointer("", *steps[:count])))
+            word, place = word_for(keyword, key), join_pointer("", *steps[:count])
+            if keyword in ("anyOf", "oneOf") and key:
+                word = _branch_word(bundle.contents_at(document, steps[: count - 1]), int(key))
+            elif keyword == "then":
+                word = _condition_word(bundle.contents_at(document, steps[: count - 1])) or word
+            known = self._at.get((document, place))
+            if not known and (hint := self.hints.get((document.source, place))):
+                known = exported(pascal(hint))
             if keyword in ("$defs", "definitions") and not known:
-                known = exported(pascal(word))
+                known = _versioned(exported(pascal(word)), node)
             name = known or (name + pascal(word) if word or keyword == "properties" else name)
-        return name if len(name) <= _MAX_LENGTH else exported(name[:30] + name[-50:])
+        return name if len(name) <= MAX_NAME else exported(name[:30] + name[-50:])
 
     def _entry_wishes(self, node: Node) -> list[str]:
         chosen = node.contents.get("x-name") if isinstance(node.contents, dict) else None
         key, stem = definition_key(node), pascal(file_stem(node))
+        hint = self.hints.get((node.document.source, node.pointer))
+        if hint and not isinstance(chosen, str):
+            name = exported(pascal(hint))[-MAX_NAME:]
+            return [exported(name), f"{exported(name)}Body"]
         if isinstance(chosen, str):
             texts = [chosen]
         elif key is not None:
             outer = [word_for(keyword, key) for _, keyword, key in segments(node.pointer)][-2:-1]
-            at_home = node.document is self.table.bundle.roots[0].document
+            at_home = node.document.source is self.table.bundle.roots[0].document.source
             texts = [key, *(f"{word} {key}" for word in outer or ([] if at_home else [stem]))]
         elif node.pointer:
-            texts = [_title(node) or label(node, self.table.bundle).replace("root x-", "")]
+            texts = [title_name(node) or label(node, self.table.bundle).replace("root x-", "")]
         else:
             own = self.contract if node is self.table.bundle.roots[0] else stem
-            texts = [text for text in (_title(node), own) if text]
-            # A root that only points at a definition leaves the name to that definition.
-            keys = {pascal(definition_key(d) or "") for d in self.table.bundle.definitions(node)}
-            texts = [text for text in texts if pascal(text) not in keys] or [f"{own} root"]
-        names = [exported(pascal(text))[:_MAX_LENGTH] for text in texts]
+            texts = root_names(node, self.table.bundle, own)
+        names = [exported(pascal(text))[:MAX_NAME] if node.pointer else text for text in texts]
+        names = [_versioned(name, node) for name in names]
         return [*names, f"{names[-1]}Type"]
 
 
-def _title(node: Node) -> str | None:
-    """The title as a name, unless it is a sentence."""
-    title = node.contents.get("title") if isinstance(node.contents, dict) else None
-    if not isinstance(title, str) or not any(character.isalpha() for character in title):
-        return None
-    if " " in title.strip():
-        kept = [word for word in title.split() if word.lower() not in _TITLE_FILLER]
-        if not 0 < len(kept) <= _MAX_TITLE_WORDS:
-            return None
-        title = " ".join(kept)
-    return exported(pascal(title)) if len("".join(words(title))) <= _MAX_LENGTH else None
+def _versioned(name: str, node: Node) -> str:
+    """`Pet`, or for a second version of its schema `PetRequest`."""
+    return "".join(name if w == "{}" else w.title() for w in node.document.version.split())
 
 
 def _tag_word(member: Any) -> str:
@@ -176,13 +182,15 @@ def _tag_word(member: Any) -> str:
 
 def _condition_word(schema: Any) -> str:
     """The tag that a schema's `if` asks for."""
-    condition = schema.get("if")
+    condition = schema.get("if") if isinstance(schema, dict) else None
     members = condition.get("properties") if isinstance(condition, dict) else None
     return _tag_word(*members.values()) if isinstance(members, dict) and len(members) == 1 else ""
 
 
 def _branch_word(contents: Any, index: int) -> str:
     """What sets one branch apart: its tag, or a member that its siblings lack."""
+    if not isinstance(contents, list) or index >= len(contents):
+        return ""
     branches = [
         b for b in contents if isinstance(b, dict) and isinstance(b.get("properties"), dict)
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
+from samewise.frontend.entries import start_of
 from samewise.frontend.loading import load
 from samewise.oracle import text
 from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
@@ -43,14 +44,24 @@ class Reader:
 
 
 class Oracle:
-    """Call it under `recursion.deep`."""
+    """Says what to expect of a document at one entry. Call it under `recursion.deep`."""
 
-    def __init__(self, validator: Validator, read: Callable[[bytes], Json] | None = None) -> None:
-        self.validator, self.bundle = validator, validator.bundle
+    def __init__(
+        self,
+        validator: Validator,
+        read: Callable[[bytes], Json] | None = None,
+        entry: str | None = None,
+    ) -> None:
+        self.validator, self.bundle, self.entry = validator, validator.bundle, entry
         self.read = read or Reader(validator)
-        self.root = validator.site(self.bundle.roots[0])
-        has_decision = "x-decision" in self.root.written
+        node = self.bundle.roots[0] if entry is None else start_of(self.bundle, entry).node
+        self.root = validator.site(node)
+        has_decision = entry is None and "x-decision" in self.root.written
         self.decision = Decision(validator, self.root) if has_decision else None
+
+    def at(self, entry: str | None) -> "Oracle":
+        """The oracle for documents that start at an entry. None is the root."""
+        return self if entry == self.entry else Oracle(self.validator, self.read, entry)
 
     @classmethod
     def of(cls, spec: ContractSpec) -> "Oracle":

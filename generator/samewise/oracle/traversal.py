@@ -3,21 +3,26 @@
 from collections.abc import Iterator, Sequence
 
 from samewise.oracle.validator import Site, Step, Validator
-from samewise.schema.subschemas import REFERENCES, held_by
+from samewise.schema.subschemas import REFERENCES, Steps, held_by
 
 
 def branches_of(validator: Validator, site: Site, keyword: str) -> list[Site]:
     return [validator.below(site, keyword, n) for n in range(len(site.keywords[keyword]))]
 
 
-def children(validator: Validator, site: Site) -> Iterator[tuple[str, Site]]:
-    """Each subschema that `site` can apply, with the keyword that applies it."""
+def applied(validator: Validator, site: Site) -> Iterator[tuple[Steps, Site]]:
+    """Each subschema that `site` can apply, with the steps to it."""
     for keyword, argument in site.keywords.items():
         if keyword in REFERENCES:
-            yield keyword, validator.below(site, keyword)
+            yield (keyword,), validator.below(site, keyword)
         elif not is_idle(site, keyword):
             for steps, _ in held_by(keyword, argument):
-                yield keyword, validator.below(site, *steps)
+                yield steps, validator.below(site, *steps)
+
+
+def children(validator: Validator, site: Site) -> Iterator[tuple[str, Site]]:
+    """The same, each with the keyword that applies it."""
+    return ((str(steps[0]), child) for steps, child in applied(validator, site))
 
 
 def is_idle(site: Site, keyword: str) -> bool:

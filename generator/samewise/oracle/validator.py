@@ -12,7 +12,8 @@ from typing import Any, TypeAlias
 
 from samewise.oracle.assertions import Assertion, assertions
 from samewise.oracle.patterns import compiled
-from samewise.schema.bundle import RECURSIVE_ANCHOR, Bundle, Node
+from samewise.schema.bundle import RECURSIVE_ANCHOR, Bundle
+from samewise.schema.nodes import Node
 from samewise.schema.subschemas import REFERENCES
 from samewise.support.json import Json, join_pointer
 from samewise.support.recursion import deep

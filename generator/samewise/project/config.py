@@ -103,7 +103,9 @@ def _paths(value: str | list[str], folder: Path) -> tuple[Path, ...]:
 
 
 def _settings(table: dict[str, Any], base: Settings, folder: Path) -> Settings:
-    chosen = {key: table[key] for key in ("formats", "integers", "implied_types") if key in table}
+    keys = ("formats", "integers", "implied_types", "strict")
+    chosen = {key: table[key] for key in keys if key in table}
+    chosen["only"] = tuple(table.get("only", ()))
     maps = tuple((prefix, folder / to) for prefix, to in table.get("ref_map", {}).items())
     dialect: Any = str(table.get("dialect", base.dialect))
     return replace(base, ref_maps=maps + base.ref_maps, dialect=dialect, **chosen)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from samewise.codegen.text import quoted
+from samewise.openapi.translation import VERSIONS, version_of
 from samewise.project.config import first_config
 from samewise.schema.reading import parse, read_source
 from samewise.support.errors import SamewiseError
@@ -15,6 +16,7 @@ from samewise.targets.templates import render
 from samewise.vendor.lock import LOCK
 
 CONFIG = "samewise.toml"
+_API_PARTS = ("paths", "components", "definitions", "webhooks")
 _EXAMPLE = "shipment.schema.json"
 _NOT_SOURCES = ("node_modules", "vendor", "venv", "site-packages", "target", "dist", "build")
 
@@ -63,6 +65,7 @@ def _schemas(folder: Path) -> Iterator[Path]:
 
 
 def _is_schema(path: Path) -> bool:
+    """Stricter than for a folder that is named, since a whole project holds much else."""
     if path.suffix.lower() not in (".json", ".yaml", ".yml"):
         return False
     if path.stem.lower().endswith(".schema"):
@@ -76,4 +79,5 @@ def _is_schema(path: Path) -> bool:
     if "$schema" in value:  # Documents have one too, which names their own schema.
         return "//json-schema.org/" in str(value["$schema"])
     is_record = value.get("type") == "object" and isinstance(value.get("properties"), dict)
-    return is_record or "$defs" in value or ("openapi" in value and "components" in value)
+    is_api = version_of(value) in VERSIONS and not value.keys().isdisjoint(_API_PARTS)
+    return is_record or "$defs" in value or is_api

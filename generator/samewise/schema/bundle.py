@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
@@ -14,47 +15,15 @@ from jsonschema_specifications import REGISTRY as METASCHEMAS
 
 from samewise.schema.dialects import DIALECTS, VOCABULARIES, Dialect, standard_dialect
 from samewise.schema.metaschema import check_schema
+from samewise.schema.neighbours import find_by_id
+from samewise.schema.nodes import Document, Node, Start
 from samewise.schema.reading import Source, parse, read_source
 from samewise.schema.settings import Settings
-from samewise.schema.subschemas import COMPONENTS, DEFINITIONS, subschemas
-from samewise.support.errors import SamewiseError
+from samewise.schema.subschemas import DEFINITIONS, Steps, subschemas
 from samewise.support.json import join_pointer, split_pointer, value_at
 
 RECURSIVE_ANCHOR = ""
 """The name under which `$recursiveAnchor` is kept among a resource's dynamic anchors."""
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Document:
-    """One schema file, and the URI that it goes by."""
-
-    source: Source
-    path: Path | None
-    """None for a standard metaschema."""
-    uri: str
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Node:
-    """One subschema. A bundle has one Node for each place, so nodes compare by identity."""
-
-    contents: Any
-    document: Document
-    pointer: str
-    base_uri: str
-    dialect: Dialect
-
-    def error(self, cause: str, *steps: str | int, fix: str | None = None) -> SamewiseError:
-        return self.document.source.error(join_pointer(self.pointer, *steps), cause, fix)
-
-    @property
-    def keywords(self) -> dict[str, Any]:
-        """The keywords that assert or apply something in this node's dialect."""
-        if not isinstance(self.contents, dict):
-            return {}
-        if "$ref" in self.contents and self.dialect.ref_stands_alone:
-            return {"$ref": self.contents["$ref"]}
-        return {k: v for k, v in self.contents.items() if k in self.dialect.keywords}
 
 
 class Bundle:
@@ -65,6 +34,12 @@ class Bundle:
         self.roots: list[Node] = []
         self.documents: list[Node] = []
         """The top node of each file read so far."""
+        self.entries: dict[str, Start] = {}
+        """By name. The first root is not among them."""
+        self.hints: dict[tuple[Source, str], str] = {}
+        """By file and pointer: words for the type there, where its place gives none."""
+        self.warnings: list[str] = []
+        self.notes: list[str] = []
         self._nodes: dict[tuple[Document, str], Node] = {}
         self._resources: dict[str, Node] = {}
         self._anchors: dict[tuple[str, str], Node] = {}
@@ -76,6 +51,8 @@ class Bundle:
 
     def child(self, node: Node, *steps: str | int) -> Node:
         """The subschema at `steps` below `node`."""
+        if steps in node.links:
+            return node.links[steps]
         contents, pointer = value_at(node.contents, steps), node.pointer
         for step in steps:
             pointer = join_pointer(pointer, step)
@@ -93,14 +70,23 @@ class Bundle:
     def definitions(self, node: Node) -> list[Node]:
         """The named definitions directly under a root."""
         found = []
-        for steps in (*((name,) for name in DEFINITIONS), COMPONENTS):
-            holder = node.contents
-            for step in steps:
-                holder = holder.get(step) if isinstance(holder, dict) else None
-            if isinstance(holder, dict):
+        for keyword in DEFINITIONS:
+            if isinstance(holder := node.written.get(keyword), dict):
                 names = [name for name, item in holder.items() if isinstance(item, dict | bool)]
-                found += [self.child(node, *steps, name) for name in sorted(names)]
+                found += [self.child(node, keyword, name) for name in sorted(names)]
         return found
+
+    def contents_at(self, document: Document, steps: list[str]) -> Any:
+        """What the nearest subschema around these steps holds there, or None."""
+        for count in range(len(steps), -1, -1):
+            if node := self._nodes.get((document, join_pointer("", *steps[:count]))):
+                with suppress(LookupError, ValueError, TypeError):
+                    return value_at(node.contents, steps[count:])
+        return None
+
+    def identified(self) -> list[Node]:
+        """The subschemas, read so far, that have an `$id`."""
+        return [node for node in self._nodes.values() if isinstance(node.written.get("$id"), str)]
 
     def dynamic_anchors(self, node: Node) -> dict[str, Node]:
         """The dynamic anchors of the schema resource that holds `node`."""
@@ -108,30 +94,43 @@ class Bundle:
 
     def resolve(self, node: Node, reference: str, *steps: str | int) -> Node:
         """Where `reference`, written at `steps` below `node`, points before dynamic scope."""
+        if steps in node.links:
+            return node.links[steps]
+        resource, fragment = self._resource(node, reference, steps)
+        try:
+            if fragment and not fragment.startswith("/"):
+                return self._anchors[resource.base_uri, fragment]
+            return self._descend(resource, split_pointer(fragment))
+        except (LookupError, ValueError, TypeError):
+            fix = f"check it against what {resource.document.source.name} defines"
+            raise node.error(f"{reference!r} points at nothing", *steps, fix=fix) from None
+
+    def _resource(self, node: Node, reference: str, steps: Steps) -> tuple[Node, str]:
+        """The file or identified subschema that a reference names, and its fragment."""
         address, _, fragment = reference.partition("#")
         try:
             uri = urljoin(node.base_uri, address) if address else node.base_uri
         except ValueError as error:
             raise node.error(f"{reference!r} is not a URI reference: {error}", *steps) from None
-        resource = self._resources.get(uri) or self._fetch(uri, address, node, steps)
-        fragment = unquote(fragment)
-        try:
-            if fragment and not fragment.startswith("/"):
-                return self._anchors[resource.base_uri, fragment]
-            return self.child(resource, *split_pointer(fragment))
-        except (LookupError, ValueError, TypeError):
-            fix = f"check it against what {resource.document.source.name} defines"
-            raise node.error(f"{reference!r} points at nothing", *steps, fix=fix) from None
+        return self._resources.get(uri) or self._fetch(uri, address, node, steps), unquote(fragment)
+
+    def _descend(self, resource: Node, steps: list[str]) -> Node:
+        return self.child(resource, *steps)
 
     def _fetch(self, uri: str, address: str, node: Node, steps: tuple[str | int, ...]) -> Node:
         standard = standard_dialect(uri)
         if standard or uri in METASCHEMAS:
             known = standard.uri if standard else uri
             if known not in self._resources:
-                text = json.dumps(METASCHEMAS.contents(known))
-                self._add(Document(Source(known, text), None, known), node.dialect)
+                source = Source(known, json.dumps(METASCHEMAS.contents(known)))
+                self._add(Document(source, None, known), parse(source), node.dialect)
             return self._resources[known]
         path = self._locate(uri, address, node)
+        if path is None or not os.path.isfile(path):
+            neighbours = (*(r.document.path for r in self.roots), *self.settings.neighbours)
+            if found := find_by_id(filter(None, neighbours), uri, address, node):
+                self._resources[uri] = self._open(found, None, node.dialect)
+                return self._resources[uri]
         if path is None:
             prefix = uri[: uri.rfind("/") + 1] or uri
             fix = f"save it in a folder and pass --ref-map {prefix}=FOLDER"
@@ -154,8 +153,10 @@ class Bundle:
             if bare or os.path.isfile(mapped):
                 return Path(f"{mapped}.json") if bare else mapped
         if uri.startswith("file:"):
-            return Path(os.path.relpath(url2pathname(urlsplit(uri).path)))
-        # A file that has a remote $id still means its neighbour on disk by "other.json".
+            mapped = Path(os.path.relpath(url2pathname(urlsplit(uri).path)))
+            if os.path.isfile(mapped):
+                return mapped
+        # A file whose $id puts it elsewhere still means its neighbour on disk by "other.json".
         if referrer.document.path and not urlsplit(address).scheme and address[:1] != "/":
             neighbour = referrer.document.path.parent / unquote(address)
             if os.path.isfile(neighbour):
@@ -168,12 +169,11 @@ class Bundle:
         file_uri = Path(os.path.abspath(path)).as_uri()
         if file_uri not in self._resources:
             document = Document(source or read_source(path), path, uri or file_uri)
-            self._resources[file_uri] = self._add(document, dialect)
+            self._resources[file_uri] = self._add(document, parse(document.source), dialect)
             self.documents.append(self._resources[file_uri])
         return self._resources[file_uri]
 
-    def _add(self, document: Document, dialect: Dialect) -> Node:
-        contents, dialect = self._read(document, dialect)
+    def _add(self, document: Document, contents: Any, dialect: Dialect) -> Node:
         node = Node(contents, document, "", document.uri, dialect)
         self._resources[document.uri] = node  # A metaschema may be its own `$schema`.
         node = replace(node, dialect=self._dialect_of(node))
@@ -181,10 +181,6 @@ class Bundle:
             self._prepare(node)
         self._resources[document.uri] = self._index(node, identify=True)
         return self._resources[document.uri]
-
-    def _read(self, document: Document, dialect: Dialect) -> tuple[Any, Dialect]:
-        """A file's schema, and its dialect unless it names one."""
-        return parse(document.source), dialect
 
     def _prepare(self, node: Node) -> None:
         check_schema(node.contents, node.dialect, node.document.source, node.pointer)
@@ -225,8 +221,7 @@ class Bundle:
         self._nodes[node.document, node.pointer] = node
         for steps, child in subschemas(contents, node.dialect):
             inner = replace(node, contents=child, pointer=join_pointer(node.pointer, *steps))
-            unseen = steps[0] == "$defs" and node.dialect.ref_stands_alone
-            if unseen or steps[0] == COMPONENTS[0]:
+            if steps[0] == "$defs" and node.dialect.ref_stands_alone:
                 self._prepare(inner)  # The metaschema does not look inside these.
             self._index(inner, identify=identify)
         return node

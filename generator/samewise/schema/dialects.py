@@ -21,7 +21,7 @@ class Dialect:
     asserts_formats: bool = False
     """Whether a custom metaschema turned on the format-assertion vocabulary."""
     openapi: str | None = None
-    """The OpenAPI version, "3.0" or "3.1", whose own keywords are read too."""
+    """The OpenAPI version, from "2.0" to "3.2", whose own keywords are read too."""
 
     @property
     def ref_stands_alone(self) -> bool:

@@ -1,6 +1,6 @@
 """The choices that change what a schema means. The compiler and the oracle both follow them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -19,6 +19,12 @@ class Settings:
     integers: Literal["safe", "int64"] = "safe"
     implied_types: bool = False
     """Read `properties` as `type: object` and `items` as `type: array` where no type is given."""
+    strict: bool = False
+    """Refuse the slips in an OpenAPI document that would otherwise be repaired."""
+    only: tuple[str, ...] = ()
+    """Globs of the entries, operation ids and `tag:NAME`s to keep. With none, all are kept."""
+    neighbours: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    """Other schema files of the same run, which a reference may name by their `$id`."""
 
 
 @dataclass(frozen=True, slots=True)

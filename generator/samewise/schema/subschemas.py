@@ -42,6 +42,4 @@ def subschemas(schema: Any, dialect: Dialect) -> Iterator[tuple[Steps, dict[str,
         found: list[tuple[Steps, Any]] = []
         if keyword in DEFINITIONS or keyword in dialect.keywords:
             found = held_by(keyword, value)
-        elif keyword == COMPONENTS[0] and dialect.openapi and "openapi" in schema:
-            found = [((*COMPONENTS, name), child) for name, child in value["schemas"].items()]
         yield from ((steps, child) for steps, child in found if isinstance(child, dict))

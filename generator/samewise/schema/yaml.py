@@ -14,7 +14,11 @@ _TYPED = {_TAG + name for name in ("null", "bool", "int", "float")}
 _TEXT = {_TAG + name for name in ("str", "timestamp", "value", "merge")}
 
 
-def parse(name: str, text: str, max_depth: int, max_bytes: int) -> Any:
+def parse(
+    name: str, text: str, max_depth: int, max_bytes: int, *, many: bool = False
+) -> list[tuple[int, Any]]:
+    """The line and value of each document in the text. Unless `many`, there must be just one."""
+
     def refuse(cause: str, mark: Any, fix: str | None = None) -> SamewiseError:
         return SamewiseError(cause, file=name, line=mark.line + 1 if mark else None, fix=fix)
 
@@ -77,28 +81,37 @@ def parse(name: str, text: str, max_depth: int, max_bytes: int) -> Any:
             depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
             if depth > max_depth:
                 raise refuse(too_deep, event.start_mark, "move inner schemas to $defs")
-        root = reader.compose(text)
+        roots = list(reader.compose_all(text)) if many else [reader.compose(text)]
     except MarkedYAMLError as error:
         raise refuse(f"not YAML: {error.problem}", error.problem_mark) from None
     except YAMLError as error:
         raise refuse(f"not YAML: {error}", None) from None
-    if root is None:
+    if len(roots) > 1:  # A `---` at the end starts no document.
+        roots = [root for root in roots if root.value != ""]
+    if roots in ([], [None]):
         raise refuse("the file is empty", None)
-    measure(root)
-    return value(root)
+    for root in roots:
+        measure(root)
+    return [(root.start_mark.line + 1, value(root)) for root in roots]
 
 
-def line_of(text: str, path: list[str]) -> int:
-    node = YAML(typ="safe", pure=True).compose(text)
-    line: int = node.start_mark.line
-    for step in path:
-        if isinstance(node, MappingNode):
-            found = [(key, item) for key, item in node.value if key.value == step]
-        elif isinstance(node, SequenceNode):
-            found = [(item, item) for index, item in enumerate(node.value) if str(index) == step]
-        else:
-            found = []
-        if not found:
-            break
-        line, node = found[-1][0].start_mark.line, found[-1][1]
-    return line + 1
+class YamlLines:
+    """Finds the line at which a YAML text writes the value at a pointer."""
+
+    def __init__(self, text: str) -> None:
+        self._root = YAML(typ="safe", pure=True).compose(text)
+
+    def line_of(self, steps: list[str]) -> int:
+        node = self._root
+        line: int = node.start_mark.line
+        for step in steps:
+            if isinstance(node, MappingNode):
+                found = [(key, item) for key, item in node.value if key.value == step]
+            elif isinstance(node, SequenceNode):
+                found = [(item, item) for i, item in enumerate(node.value) if str(i) == step]
+            else:
+                found = []
+            if not found:
+                break
+            line, node = found[-1][0].start_mark.line, found[-1][1]
+        return line + 1

@@ -1,5 +1,7 @@
 """The one error that samewise shows to people."""
 
+from collections.abc import Sequence
+
 
 class SamewiseError(Exception):
     """Bad input or usage: where it is, why it is wrong, and what to do about it."""
@@ -19,9 +21,18 @@ class SamewiseError(Exception):
         self.line = line
         self.pointer = pointer
         self.fix = fix
+        self.others: list[SamewiseError] = []
+        """Further faults that the same run found."""
+
+    @staticmethod
+    def of_all(errors: "Sequence[SamewiseError]") -> "SamewiseError":
+        first, *others = {str(error): error for error in errors}.values()
+        first.others = others
+        return first
 
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
         pointer = "" if self.pointer is None else f"at #{self.pointer}"
         text = ": ".join(part for part in (place, pointer, self.cause) if part)
-        return f"{text}\n  fix: {self.fix}" if self.fix else text
+        text = f"{text}\n  fix: {self.fix}" if self.fix else text
+        return "\nerror: ".join([text, *map(str, self.others)])

@@ -1,4 +1,4 @@
-"""Keeps Python's cycle collector from rescanning the oracle's many remembered outcomes."""
+"""Keeps Python's cycle collector from rescanning a great many objects that are all alive."""
 
 import gc
 from collections.abc import Iterator

@@ -19,13 +19,14 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
             task = bar.add_task(label, total=total or None)
             yield lambda steps: bar.advance(task, steps)
         return
-    done, last = 0, time.monotonic()
+    done, start = 0, time.monotonic()
+    last = start
 
     def advance(steps: int) -> None:
         nonlocal done, last
         done += steps
         if time.monotonic() - last > _LOG_SECONDS:
             last = time.monotonic()
-            print(f"{label}: {done:,} of {total:,}", file=sys.stderr)
+            print(f"{label}: {done:,} of {total:,}, {last - start:.0f} s", file=sys.stderr)
 
     yield advance

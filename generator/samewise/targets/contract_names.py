@@ -1,8 +1,9 @@
 """A contract's name: it is a folder, and a package in each language."""
 
+import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from samewise.schema.settings import ContractSpec
@@ -23,6 +24,26 @@ def contract_name(path: Path) -> str:
     if not name[:1].isalpha():
         name = f"schema_{name}".rstrip("_")
     return f"{name}_" if name in _RESERVED else name
+
+
+def contract_names(paths: Sequence[Path]) -> list[str]:
+    """Files that would have one name are told apart by their folders: `v1_order`, `v2_order`."""
+    files = [Path(os.path.abspath(path)) for path in paths]
+    rivals: dict[str, set[Path]] = {}
+    for file in files:
+        rivals.setdefault(contract_name(file), set()).add(file)
+
+    def name(file: Path, depth: int) -> str:
+        return contract_name(Path("_".join(file.parts[1:][-1 - depth :])))
+
+    def told_apart(file: Path) -> str:
+        group = rivals[contract_name(file)]
+        depths = (
+            d for d in range(len(file.parts)) if len({name(f, d) for f in group}) == len(group)
+        )
+        return name(file, next(depths, 0))
+
+    return list(map(told_apart, files))
 
 
 def is_contract_name(name: str) -> bool:

@@ -1,21 +1,29 @@
 """Compiles contracts to packages. It reads schema files and writes nothing."""
 
+import gc
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 
 from samewise.frontend.loading import load_named
+from samewise.ir.contract import Contract
 from samewise.lower.contract import lower
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files
+from samewise.support.garbage_collection import rare_collections
+from samewise.support.progress import progress
 from samewise.support.recursion import deep
 from samewise.targets.registry import RESERVED_TYPES, target
 from samewise.targets.renaming import as_named_in
+from samewise.targets.target import Package
 from samewise.targets.templates import templates_from
 
 _WORTH_PROCESSES = 8
+_LARGE_BYTES = 1_000_000
+_SECONDS_BETWEEN_NEWS = 0.2
+_MANY_CHECKS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,18 +36,32 @@ class Compiled:
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
     decides: bool
+    entries: dict[str, dict[str, str]]
+    """By language: each entry's type."""
+
+    def package(self, language: str) -> Package:
+        return Package(self.packages[language], self.entries[language], self.decides)
+
+
+def lowered(spec: ContractSpec) -> Contract:
+    return lower(spec.name, load_named(spec), RESERVED_TYPES)
 
 
 @deep
+@rare_collections()
 def compile_contract(spec: ContractSpec, languages: Sequence[str]) -> Compiled:
     targets = [target(language) for language in languages]
-    contract = lower(spec.name, load_named(spec), RESERVED_TYPES)
-    with templates_from(spec.templates):
-        packages = {
-            t.name: t.backend.generate(as_named_in(t, contract, spec.package(t.name)))
-            for t in targets
-        }
-    return Compiled(spec.name, packages, contract.warnings, contract.notes, bool(contract.decision))
+    contract = lowered(spec)
+    named = {t: as_named_in(t, contract, spec.package(t.name)) for t in targets}
+    packages = {}
+    for each, own in named.items():
+        if len(contract.checks) > _MANY_CHECKS:
+            gc.collect()  # What the stage before has left would double the memory.
+        with templates_from(spec.templates):
+            packages[each.name] = each.backend.generate(own)
+    entries = {t.name: {n: e.name for n, e in own.by_name.items()} for t, own in named.items()}
+    decides = bool(contract.decision)
+    return Compiled(spec.name, packages, contract.warnings, contract.notes, decides, entries)
 
 
 def _attempt(spec: ContractSpec, languages: Sequence[str]) -> Compiled | SamewiseError:
@@ -52,14 +74,49 @@ def _attempt(spec: ContractSpec, languages: Sequence[str]) -> Compiled | Samewis
 def attempt_all(
     specs: Sequence[ContractSpec], languages: Sequence[str]
 ) -> list[Compiled | SamewiseError]:
-    """Each contract compiled, or why it was not, in order."""
-    if len(specs) < _WORTH_PROCESSES or os.cpu_count() == 1:
+    """Each contract compiled, or why it was not, in order. A long run shows its progress."""
+    if len(specs) < _WORTH_PROCESSES and not any(map(_is_large, specs)):
         return list(map(_attempt, specs, repeat(languages)))
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import ProcessPoolExecutor, wait
     from multiprocessing import get_context
 
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, 8), get_context("spawn")) as pool:
-        return list(pool.map(_attempt, specs, repeat(languages), chunksize=4))
+    workers = min(os.cpu_count() or 1, 8)
+    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+        # Lowering a large contract again in each process costs less than sending it there.
+        shares = (_shares(languages, workers // len(specs) if _is_large(s) else 1) for s in specs)
+        jobs = [
+            [pool.submit(_attempt, spec, share) for share in own]
+            for spec, own in zip(specs, shares, strict=True)
+        ]
+        waiting = {job for own in jobs for job in own}
+        with progress(
+            f"compiling {specs[0].name if len(specs) == 1 else 'contracts'}", len(waiting)
+        ) as advance:
+            while waiting:
+                done, waiting = wait(waiting, _SECONDS_BETWEEN_NEWS)
+                advance(len(done))
+        return [_joined([job.result() for job in own]) for own in jobs]
+
+
+def _is_large(spec: ContractSpec) -> bool:
+    sizes = (root.stat().st_size for root in spec.roots if root.is_file())
+    return not spec.settings.only and sum(sizes) > _LARGE_BYTES
+
+
+def _shares(languages: Sequence[str], count: int) -> list[Sequence[str]]:
+    alone = max(min(count, len(languages)) - 1, 0)
+    return [*([language] for language in languages[:alone]), languages[alone:]]
+
+
+def _joined(parts: list[Compiled | SamewiseError]) -> Compiled | SamewiseError:
+    whole = parts[0]
+    for part in parts[1:]:
+        if isinstance(whole, SamewiseError) or isinstance(part, SamewiseError):
+            return whole if isinstance(whole, SamewiseError) else part
+        whole = replace(
+            whole, packages=whole.packages | part.packages, entries=whole.entries | part.entries
+        )
+    return whole
 
 
 def compile_all(specs: Sequence[ContractSpec], languages: Sequence[str]) -> list[Compiled]:

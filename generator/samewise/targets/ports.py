@@ -41,7 +41,7 @@ def build_ports(
             raise outcome
     commands = {}
     for language in languages:
-        packages = {contract.name: contract.packages[language] for contract in compiled}
+        packages = {contract.name: contract.package(language) for contract in compiled}
         commands[language] = target(language).toolchain.build(
             packages, failures, folder.resolve() / language
         )

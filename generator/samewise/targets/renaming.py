@@ -25,5 +25,6 @@ def as_named_in(target: Target, contract: Contract, package: str) -> Contract:
         name=f"{package}_" if package in target.reserved_packages else package,
         types={i: replace(d, name=new.get(d.name, d.name)) for i, d in contract.types.items()},
         entries=tuple(map(entry, contract.entries)),
+        by_name={name: entry(old) for name, old in contract.by_name.items()},
         decision=decision,
     )

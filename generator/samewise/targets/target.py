@@ -24,6 +24,16 @@ class Backend(Protocol):
         """Its names for members and constants; None if it uses the JSON's own."""
 
 
+@dataclass(frozen=True, slots=True)
+class Package:
+    """One contract in one language, as a port needs to know it."""
+
+    files: Files
+    entries: Mapping[str, str]
+    """Each entry's type. Its codec is called that and `Codec`."""
+    decides: bool
+
+
 class Toolchain(Protocol):
     """The `port` module of a target's folder."""
 
@@ -31,7 +41,7 @@ class Toolchain(Protocol):
         """What to install before a port can be built, or None if nothing is missing."""
 
     def build(
-        self, packages: Mapping[str, Files], unsupported: Mapping[str, str], folder: Path
+        self, packages: Mapping[str, Package], unsupported: Mapping[str, str], folder: Path
     ) -> list[str]:
         """Build one program for all the packages in `folder`, and return its command."""
 

@@ -1,5 +1,6 @@
 """Finds and runs the compilers that ports are built with."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files
 from samewise.support.resources import DATA
+from samewise.targets.target import Package
 
 
 def find_tool(name: str) -> str | None:
@@ -38,3 +40,9 @@ def write_files(folder: Path, files: Files) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / name).write_bytes(text.encode())
+
+
+def listing(packages: Mapping[str, Package], unsupported: Mapping[str, str]) -> str:
+    """What a port that loads its packages as it runs is told of them, as JSON."""
+    contracts = {name: dict(package.entries) for name, package in packages.items()}
+    return json.dumps({"contracts": contracts, "unsupported": dict(unsupported)})

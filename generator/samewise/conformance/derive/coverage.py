@@ -5,12 +5,13 @@ from collections.abc import Hashable, Iterator
 
 from samewise.conformance.derive import structure
 from samewise.conformance.derive.scalars import FORMAT_SAMPLES
+from samewise.conformance.suites.cases import Probe
 from samewise.oracle import text
 from samewise.oracle.assertions import identity
 from samewise.oracle.contract import Oracle
 from samewise.oracle.traversal import is_idle
 from samewise.oracle.validator import REPORT_THEMSELVES, Site
-from samewise.schema.bundle import Node
+from samewise.schema.nodes import Node
 
 PASSED = "(passed)"
 REFUSED = "(refused)"
@@ -19,8 +20,10 @@ _SELF_REPORTING = ("anyOf", "oneOf", "not", "propertyNames")
 
 def where(oracle: Oracle, node: Node) -> str:
     """A subschema's place, as a reference from the root file would spell it."""
-    is_near = node.document is oracle.root.node.document
-    return f"{'' if is_near else node.document.uri.rpartition('/')[2]}#{node.pointer}"
+    is_near = node.document.source is oracle.bundle.roots[0].document.source
+    place = f"{'' if is_near else node.document.uri.rpartition('/')[2]}#{node.pointer}"
+    version = node.document.version.format("").strip()
+    return f"{place} ({version})" if version else place
 
 
 def can_refuse(site: Site, keyword: str) -> bool:
@@ -40,13 +43,12 @@ class Coverage:
 
     def __init__(self, oracle: Oracle) -> None:
         self._oracle = oracle
-        self.seen: dict[tuple[Node, Hashable], list[bytes]] = defaultdict(list)
+        self.seen: dict[tuple[Node, Hashable], list[Probe]] = defaultdict(list)
         """Documents by subschema and event: PASSED, REFUSED, a broken keyword or an enum value."""
-        self.aimed: dict[Node, set[bytes]] = defaultdict(set)
+        self.aimed: dict[Node, set[Probe]] = defaultdict(set)
         """The documents that were made to test each subschema."""
 
-    def record(self, document: bytes) -> None:
-        oracle = self._oracle
+    def record(self, oracle: Oracle, document: bytes) -> None:
         try:
             value = oracle.read(document)
         except text.TextRefused:
@@ -63,12 +65,12 @@ class Coverage:
                 elif "enum" in outcome.site.keywords:
                     events.add((node, ("enum", identity(outcome.value))))
         for event in events:
-            self.seen[event].append(document)
+            self.seen[event].append((oracle.entry, document))
 
     def gaps(self) -> Iterator[str]:
         for site in {site.node: site for site in structure.reachable(self._oracle)}.values():
             place = where(self._oracle, site.node)
-            if not site.keywords:
+            if not site.keywords or structure.is_empty_root(site):
                 continue
             if (site.node, PASSED) not in self.seen:
                 yield f"{place}: no case passes this subschema"

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from samewise.conformance.derive import structure
+from samewise.conformance.suites.cases import Probe
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Expectation, Refused
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.traversal import children
 from samewise.oracle.validator import Outcome, Scope, Site, Validator
-from samewise.schema.bundle import Node
+from samewise.schema.nodes import Node
 from samewise.support.errors import SamewiseError
 from samewise.support.json import Json
 
@@ -43,18 +44,19 @@ class Bender:
             for _, child in children(original.validator, site):
                 self._parents[child.node].add(site.node)
 
-    def test(self, mutant: Mutant) -> Callable[[bytes, Expectation], bool]:
+    def test(self, mutant: Mutant) -> Callable[[Probe, Expectation], bool]:
         """Tells whether a port that followed `mutant` would fail a case."""
         above, pending = {mutant.node, self._original.root.node}, [mutant.node]
         while pending:
             fresh = self._parents[pending.pop()] - above
             above |= fresh
             pending += fresh
-        bent = Oracle(_Bent(self._original.validator, mutant, above), self._original.read)
+        original = self._original
+        bent = Oracle(_Bent(original.validator, mutant, above), original.read, original.entry)
 
-        def fails(document: bytes, expected: Expectation) -> bool:
+        def fails(probe: Probe, expected: Expectation) -> bool:
             try:
-                found = bent.expect(document)
+                found = bent.at(probe[0]).expect(probe[1])
             except Undetermined:
                 return False
             except SamewiseError:  # Its checks let through a value that the rules cannot take.

@@ -249,7 +249,8 @@ class _Search:
         for mutant in mutants:
             fails = bender.test(mutant)
             trials = dict.fromkeys((*telling, *chosen, *rest))
-            trial = next((t for t in trials if fails(t.document, t.expected)), None)
+            entry = self._oracle.entry
+            trial = next((t for t in trials if fails((entry, t.document), t.expected)), None)
             telling = [trial, *telling] if trial else telling
             if trial and trial not in chosen:
                 found += trial.edge or [(f"{trial.result}, unlike with {mutant.change}", trial)]

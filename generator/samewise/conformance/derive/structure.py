@@ -45,6 +45,8 @@ def kinds(sites: Sequence[Site], only: str | None = None) -> list[str]:
 def reachable(oracle: Oracle, never_through: Collection[str] = ()) -> list[Site]:
     """Every subschema that can be applied to a part of a document, nearest the root first."""
     found = dict.fromkeys([oracle.root, *([oracle.decision.input] if oracle.decision else [])])
+    if oracle.entry is None:
+        found |= dict.fromkeys(oracle.at(entry).root for entry in oracle.bundle.entries)
     pending = list(found)
     for site in pending:
         for keyword, child in children(oracle.validator, site):
@@ -52,6 +54,11 @@ def reachable(oracle: Oracle, never_through: Collection[str] = ()) -> list[Site]
                 found[child] = None
                 pending.append(child)
     return pending
+
+
+def is_empty_root(site: Site) -> bool:
+    """Whether it is the root of an API that has no components, which accepts nothing."""
+    return site.node.links.keys() == {("not",)} and not site.node.pointer
 
 
 def outcomes_within(top: Outcome) -> list[Outcome]:

@@ -1,18 +1,20 @@
 """Derives a contract's cases from its schema. Every expected result is the oracle's."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from samewise.conformance.derive import spellings, structure
 from samewise.conformance.derive.coverage import Coverage
 from samewise.conformance.derive.rules import RuleCases
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.walk import Draft, Walk
-from samewise.conformance.suites.cases import Case, with_unique_names
+from samewise.conformance.suites.cases import Case, Probe, with_unique_names
 from samewise.oracle import text
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted
 from samewise.oracle.fields import Undetermined
+from samewise.schema.nodes import Place
 from samewise.support.garbage_collection import rare_collections
 from samewise.support.json import Json
 from samewise.support.recursion import deep
@@ -28,60 +30,121 @@ class Derivation:
     gaps: list[str]
     """What no case reaches."""
     coverage: Coverage
+    warnings: list[str]
 
 
 @deep
 @rare_collections()
-def derive(oracle: Oracle, contract: str, seeds: Sequence[bytes] = ()) -> Derivation:
-    """The same cases on every run. Documents in `seeds` serve as starting points."""
+def derive(oracle: Oracle, contract: str, seeds: Sequence[Probe] = ()) -> Derivation:
+    """The same cases on every run. Documents in `seeds` serve as starting points.
+
+    The root's oracle gives cases for every entry, and an entry's for that alone. A subschema is
+    probed in full only from the first entry that reaches it.
+    """
     gaps: list[str] = []
-    cases: dict[bytes, Case] = {}
-    coverage = Coverage(oracle)
-    left_open = []
-    for draft in _drafts(oracle, seeds, gaps):
-        document = text.encode(draft.value)
-        if draft.about:
-            coverage.aimed[draft.about.node].add(document)
-        # A rule's case keeps its name even where a plainer case has the same document.
-        if document in cases and (draft.group != "rules" or cases[document].group == "rules"):
+    coverage, sampler = Coverage(oracle), Sampler(oracle.validator)
+    walk, left_open, cases = Walk(sampler), list[Undetermined](), list[Case]()
+    entries = oracle.bundle.entries
+    for entry in _in_order(oracle):
+        here, found = oracle.at(entry), dict[bytes, Case]()
+        if structure.is_empty_root(here.root):
             continue
-        try:
-            expected = oracle.expect(document)
-        except Undetermined as why:
-            left_open.append(why)
-            continue
-        if document not in cases:
-            coverage.record(document)
-        cases[document] = Case(
-            contract, draft.group, draft.description, contract, document, expected
-        )
-    ordered = sorted(cases.values(), key=lambda case: _GROUPS.index(case.group))
-    if not any(isinstance(case.expected.roundtrip, Accepted) for case in ordered):
-        gaps.append("no valid document was found; add one to the schema's `examples`")
+        given = entries[entry].examples if entry is not None else ()
+        starts = _values([document for start, document in seeds if start == entry])
+        is_first = not cases
+        for draft in _drafts(
+            here, walk, sampler, [p.value for p in given], [*starts], gaps, is_first
+        ):
+            document = text.encode(draft.value)
+            if draft.about:
+                coverage.aimed[draft.about.node].add((entry, document))
+            # A rule's case keeps its name even where a plainer case has the same document.
+            if document in found and (draft.group != "rules" or found[document].group == "rules"):
+                continue
+            try:
+                expected = here.expect(document)
+            except Undetermined as why:
+                left_open.append(why)
+                continue
+            if document not in found:
+                coverage.record(here, document)
+            found[document] = Case(
+                contract, draft.group, draft.description, contract, document, expected, None, entry
+            )
+        ordered = sorted(found.values(), key=lambda case: _GROUPS.index(case.group))
+        if not any(isinstance(case.expected.roundtrip, Accepted) for case in ordered):
+            where = "" if entry is None else f" for {entry}"
+            gaps.append(f"no valid document was found{where}; add one to the schema's `examples`")
+        if entry is not None:
+            ordered = [replace(case, group=f"{entry}: {case.group}") for case in ordered]
+        cases += ordered
     gaps += coverage.gaps()
     if left_open:
         gaps.append(
             f"{len(left_open)} cases have no one right answer; in the first, {left_open[0]}"
         )
-    return Derivation(with_unique_names(ordered), [f"{contract}: {gap}" for gap in gaps], coverage)
+    gaps = [f"{contract}: {gap}" for gap in gaps]
+    return Derivation(with_unique_names(cases), gaps, coverage, [*_refused_examples(oracle)])
 
 
-def _drafts(oracle: Oracle, seeds: Sequence[bytes], gaps: list[str]) -> Iterator[Draft]:
-    sampler = Sampler(oracle.validator)
-    starts = [*structure.examples(oracle.root), *_values(seeds)]
+def _in_order(oracle: Oracle) -> list[str | None]:
+    """An API's root comes last: any component may excuse a document that another refuses."""
+    if oracle.entry is not None:
+        return [oracle.entry]
+    entries = oracle.bundle.entries
+    named = sorted(entries, key=lambda entry: not entries[entry].is_operation)
+    return [*named, None] if oracle.root.node.links else [None, *named]
+
+
+def _drafts(
+    oracle: Oracle,
+    walk: Walk,
+    sampler: Sampler,
+    examples: list[Json],
+    seeds: list[Json],
+    gaps: list[str],
+    is_first: bool,
+) -> Iterator[Draft]:
+    root, validator, probed = oracle.root, oracle.validator, len(walk.spots)
+    starts = [*examples, *structure.examples(root), *seeds]
     for start in starts:
-        for outcome in structure.outcomes_within(oracle.validator.outcome(oracle.root, start)):
+        for outcome in structure.outcomes_within(validator.outcome(root, start)):
             if outcome.valid:
                 sampler.known.setdefault(outcome.site, outcome.value)
-    walk = Walk(sampler)
-    yield from walk.drafts(oracle.root)
+    yield from (Draft("examples", f"the API's example {n}", x) for n, x in enumerate(examples))
+    if is_first or not root.node.links or oracle.entry is not None:
+        yield from walk.drafts(root)
     if oracle.decision:
         yield from walk.drafts(oracle.decision.input)
-    yield from walk.leftovers()
-    plain = sampler.best(Goal((oracle.root,)))
-    for label, value in spellings.of_document({} if plain is None else plain.value):
-        yield Draft("text", label, value)
-    yield from RuleCases(oracle, sampler, gaps).drafts(walk.spots, starts)
+    plain = sampler.best(Goal((root,)))
+    if is_first:
+        yield from walk.leftovers()
+        for label, value in spellings.of_document({} if plain is None else plain.value):
+            yield Draft("text", label, value)
+    else:
+        yield from [Draft("members", "root: a plain value", plain.value)] if plain else ()
+        for wrong in islice(structure.breakers(validator, root, plain.value if plain else None), 2):
+            yield Draft("members", f"root: {text.brief(wrong)}", wrong)
+    spots = dict(islice(walk.spots.items(), probed, None))
+    yield from RuleCases(oracle, sampler, gaps).drafts(spots, starts)
+
+
+def _refused_examples(oracle: Oracle) -> Iterator[str]:
+    """An API's example that its own schema refuses is a case all the same, and worth a word."""
+    given = [
+        (oracle.at(entry).root, place.value, place.error)
+        for entry, start in oracle.bundle.entries.items()
+        for place in start.examples
+        if oracle.entry in (None, entry)
+    ]
+    for site in structure.reachable(oracle):
+        node = site.node
+        if node.dialect.openapi and "example" in node.written and node.document.version == "{}":
+            place = Place(node.document, f"{node.origin}/example", node.written["example"])
+            given.append((site, place.value, place.error))
+    for site, value, error in given:
+        for path, keyword in oracle.validator.outcome(site, value).errors()[:1]:
+            yield str(error(f"its schema refuses this example: `{keyword}` at {path or 'its top'}"))
 
 
 def _values(documents: Sequence[bytes]) -> Iterator[Json]:

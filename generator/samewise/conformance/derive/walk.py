@@ -13,7 +13,7 @@ from samewise.conformance.derive.sampler import Goal, Sample, Sampler
 from samewise.oracle.assertions import is_number
 from samewise.oracle.paths import with_member, without
 from samewise.oracle.text import brief
-from samewise.oracle.traversal import branches_of, children, conjuncts
+from samewise.oracle.traversal import applied, branches_of, conjuncts
 from samewise.oracle.validator import Site, Step
 from samewise.support.json import Json, type_of
 
@@ -138,8 +138,8 @@ class Walk:
 
     def _schedule(self, spot: Spot, site: Site) -> None:
         keywords = site.keywords
-        for keyword, child in children(self._validator, site):
-            last = child.node.pointer.rpartition("/")[2].replace("~1", "/").replace("~0", "~")
+        for steps, child in applied(self._validator, site):
+            keyword, last = str(steps[0]), str(steps[-1])
             find: _Finder
             match keyword:
                 case "properties":

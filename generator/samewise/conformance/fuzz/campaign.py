@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import islice
+from random import Random
 
 from samewise.conformance.fuzz.documents import Documents
 from samewise.conformance.fuzz.shrinking import simpler
 from samewise.conformance.runner.results import Result, Status
 from samewise.conformance.runner.session import Port, Session, ask_all, sessions
-from samewise.conformance.suites.cases import Case
+from samewise.conformance.suites.cases import Case, Probe
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted
 from samewise.oracle.fields import Undetermined
@@ -67,9 +68,8 @@ def fuzz(
 async def _fuzz_one(
     opened: Sequence[Session], subject: Subject, seed: int, advance: Callable[[int], None]
 ) -> Tally:
-    made = deep(Documents)(subject.starts, f"{seed} {subject.contract}")
     # A schema such as `false` has few documents worth making, so the supply is finite.
-    supply = _judged(subject, _distinct(islice(made, subject.count * 20)))
+    supply = _judged(subject, _distinct(islice(_made(subject, seed), subject.count * 20)))
     tally = Tally()
     kinds: set[tuple[str, object]] = set()
     while cases := _take(supply, min(_BATCH, subject.count - tally.documents)):
@@ -95,22 +95,41 @@ def _take(cases: Iterator[Case], count: int) -> list[Case]:
     return list(islice(cases, count))
 
 
-def _distinct(documents: Iterable[bytes]) -> Iterator[bytes]:
+def _made(subject: Subject, seed: int) -> Iterator[Probe]:
+    """Documents for the entries, each in proportion to its cases."""
+    by_entry: dict[str | None, list[Case]] = {}
+    for case in subject.starts:
+        by_entry.setdefault(case.entry, []).append(case)
+    makers = {
+        entry: iter(Documents(cases, " ".join(filter(None, [str(seed), subject.contract, entry]))))
+        for entry, cases in by_entry.items()
+    }
+    random = Random(seed)
+    while subject.starts:
+        entry = random.choice(subject.starts).entry
+        yield entry, next(makers[entry])
+
+
+def _distinct(probes: Iterable[Probe]) -> Iterator[Probe]:
     seen = set()
-    for document in documents:
-        if (digest := sha256(document).digest()) not in seen:
-            seen.add(digest)
-            yield document
+    for entry, document in probes:
+        if (key := (entry, sha256(document).digest())) not in seen:
+            seen.add(key)
+            yield entry, document
 
 
-def _judged(subject: Subject, documents: Iterable[bytes]) -> Iterator[Case]:
-    for document in documents:
+def _judged(subject: Subject, probes: Iterable[Probe]) -> Iterator[Case]:
+    for entry, document in probes:
         try:
-            expected = subject.oracle.expect(document)
+            expected = subject.oracle.at(entry).expect(document)
         except Undetermined:
             continue
-        name = sha256(document).hexdigest()[:8]
-        yield Case(subject.contract, "fuzz", name, subject.contract, document, expected)
+        name, contract = sha256(document).hexdigest()[:8], subject.contract
+        yield Case(contract, "fuzz", name, contract, document, expected, None, entry)
+
+
+def _simpler(subject: Subject, case: Case) -> Iterator[Case]:
+    return _judged(subject, _distinct((case.entry, each) for each in simpler(case.document)))
 
 
 def _kind(result: Result) -> tuple[Status, str, str]:
@@ -121,11 +140,11 @@ def _kind(result: Result) -> tuple[Status, str, str]:
 async def _shrink(session: Session, subject: Subject, case: Case, result: Result) -> Finding:
     best = Finding(session.port.name, case, result)
     tries = _SHRINK_TRIES if result.status is Status.FAILED else _SHRINK_TRIES_IF_RESTARTING
-    candidates = _judged(subject, _distinct(simpler(case.document)))
+    candidates = _simpler(subject, case)
     while tries > 0 and (batch := _take(candidates, 1)):
         tries -= 1
         (answer,) = await session.run(batch)
         if _kind(answer) == _kind(result):
             best = replace(best, case=batch[0], result=answer)
-            candidates = _judged(subject, _distinct(simpler(best.case.document)))
+            candidates = _simpler(subject, best.case)
     return best

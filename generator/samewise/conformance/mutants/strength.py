@@ -9,6 +9,7 @@ from samewise.conformance.derive.coverage import PASSED, REFUSED, Coverage, wher
 from samewise.conformance.derive.mutant import ANYWHERE, Bender, Mutant
 from samewise.conformance.derive.suite import Derivation
 from samewise.conformance.mutants import keywords
+from samewise.conformance.suites.cases import Probe
 from samewise.oracle.contract import Oracle
 from samewise.oracle.validator import REPORT_THEMSELVES
 from samewise.support.garbage_collection import rare_collections
@@ -34,6 +35,8 @@ def mutants_of(oracle: Oracle) -> Iterator[Mutant]:
     """The mutants of every subschema that a document can reach, and of every rule."""
     heard = {site.node for site in structure.reachable(oracle, REPORT_THEMSELVES)}
     for site in {site.node: site for site in structure.reachable(oracle)}.values():
+        if structure.is_empty_root(site):
+            continue
         yield from keywords.of_site(oracle.validator, site, is_heard=site.node in heard)
         yield from rules.of_invariants(oracle, site) if "x-invariants" in site.written else ()
     yield from rules.of_decision(oracle)
@@ -42,7 +45,7 @@ def mutants_of(oracle: Oracle) -> Iterator[Mutant]:
 @deep
 @rare_collections()
 def measure(oracle: Oracle, contract: str, derivation: Derivation) -> Strength:
-    cases = {case.document: case for case in derivation.cases}
+    cases = {case.probe: case for case in derivation.cases}
     bender = Bender(oracle)
     killed, equivalent = {}, {}
     survived: dict[str, None] = {}
@@ -54,7 +57,7 @@ def measure(oracle: Oracle, contract: str, derivation: Derivation) -> Strength:
         fails = bender.test(mutant)
         documents = cases if mutant.event == ANYWHERE else _suspects(mutant, derivation.coverage)
         suspects = (cases[document] for document in documents if document in cases)
-        killer = next((c for c in suspects if fails(c.document, c.expected)), None)
+        killer = next((c for c in suspects if fails(c.probe, c.expected)), None)
         if killer:
             killed[name] = killer.name
         else:
@@ -62,7 +65,7 @@ def measure(oracle: Oracle, contract: str, derivation: Derivation) -> Strength:
     return Strength(contract, tuple(killed.items()), tuple(equivalent.items()), tuple(survived))
 
 
-def _suspects(mutant: Mutant, coverage: Coverage) -> Iterator[bytes]:
+def _suspects(mutant: Mutant, coverage: Coverage) -> Iterator[Probe]:
     """The documents that could show `mutant`, the likeliest first."""
     events = (REFUSED, PASSED) if mutant.event is None else (mutant.event,)
     aimed = coverage.aimed[mutant.node]
@@ -71,4 +74,4 @@ def _suspects(mutant: Mutant, coverage: Coverage) -> Iterator[bytes]:
         # A condition near the root of a vast schema sees every document. Sampling them can only
         # understate the suite.
         step = len(documents) // _SAMPLE if len(documents) > _SAMPLED_BEYOND else 1
-        yield from sorted((d for d in documents[::step] if d not in aimed), key=len)
+        yield from sorted((d for d in documents[::step] if d not in aimed), key=lambda d: len(d[1]))

@@ -13,6 +13,7 @@ def render(report: Report) -> str:
     for case, results in report.rows():
         found = {port: {k: v for k, v in asdict(r).items() if v} for port, r in results.items()}
         entry = {"name": case.name, "contract": case.contract, "results": found}
+        entry |= {} if case.entry is None else {"entry": case.entry}
         is_plain = all(r.status in (Status.PASSED, Status.UNTESTED) for r in results.values())
         cases.append(entry if is_plain else entry | carried(case.document))
     counts = {port: report.counts(port) for port in report.results}

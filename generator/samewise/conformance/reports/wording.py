@@ -22,6 +22,7 @@ def details(case: Case, result: Result) -> list[tuple[str, str]]:
     fields = {
         "reason": "\n".join(lines_of(result.reason)),
         "request": f"{result.op} {case.contract}" if result.op else "",
+        "entry": printable(case.entry or ""),
         "document": printable(document, _DOCUMENT_SHOWN) or "(empty)",
         "expected": result.expected,
         "actual": result.actual,

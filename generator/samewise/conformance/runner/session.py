@@ -11,7 +11,7 @@ from samewise.conformance.runner.process import PortFault, PortTimeout, Process
 from samewise.conformance.runner.results import PASS, Result, Status, Unreadable, compare, worst
 from samewise.conformance.suites.cases import Case
 from samewise.conformance.suites.differences import describe
-from samewise.conformance.suites.suite_file import carried
+from samewise.conformance.suites.suite_file import question
 from samewise.oracle import text
 from samewise.oracle.expectations import Accepted, Decided, Refused
 
@@ -19,6 +19,7 @@ PROTOCOL = 1
 _TIMEOUTS_IN_A_ROW = 10
 _FAULTS_IN_A_ROW = 100
 _EXIT_SECONDS = 2.0
+_NO_ENTRIES = Result(Status.UNTESTED, "not asked: it does not report entries")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +100,7 @@ class Session:
             self._process.send(b"".join(line for asked in questions for *_, line in asked))
         results: list[Result] = []
         for case, asked in zip(cases, questions, strict=True):
-            result = PASS
+            result = PASS if asked else _NO_ENTRIES
             for number, op, expected, line in asked:
                 try:
                     if self.port.batch == 1:
@@ -113,11 +114,14 @@ class Session:
             if isinstance(case.expected.decide, Decided) and "decision" not in self._reports:
                 reason = "the verdict is right; it does not report decision"
                 result = worst(result, Result(Status.UNTESTED, reason, "decide"))
-            self._faults = self._timeouts = 0
+            if asked:
+                self._faults = self._timeouts = 0
             results.append(result)
         return results
 
     def _questions(self, case: Case) -> list[tuple[int, str, Accepted | Decided | Refused, bytes]]:
+        if case.entry is not None and "entries" not in self._reports:
+            return []
         ops: dict[str, Accepted | Decided | Refused] = {"roundtrip": case.expected.roundtrip}
         if case.expected.decide is not None and "decision" in self._reports:
             ops["decide"] = case.expected.decide
@@ -125,7 +129,7 @@ class Session:
         for op, expected in ops.items():
             self._next_id += 1
             request = {"id": self._next_id, "op": op, "contract": case.contract}
-            questions.append((self._next_id, op, expected, _line(request | carried(case.document))))
+            questions.append((self._next_id, op, expected, _line(request | question(case))))
         return questions
 
     async def _reply(self, number: int, seconds: float) -> dict[str, Any]:

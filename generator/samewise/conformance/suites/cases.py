@@ -7,6 +7,9 @@ from dataclasses import dataclass, replace
 from samewise.oracle.expectations import Expectation
 from samewise.oracle.text import printable
 
+Probe = tuple[str | None, bytes]
+"""An entry, or None for the root, and a document for it."""
+
 
 @dataclass(frozen=True, slots=True)
 class Case:
@@ -21,6 +24,12 @@ class Case:
     expected: Expectation
     problem: str | None = None
     """Why a written case cannot be trusted: it contradicts the oracle, or its schema is broken."""
+    entry: str | None = None
+    """Where the document starts. None is the root."""
+
+    @property
+    def probe(self) -> Probe:
+        return self.entry, self.document
 
     @property
     def name(self) -> str:

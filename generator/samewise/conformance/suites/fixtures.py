@@ -8,6 +8,7 @@ from pathlib import Path
 from samewise.conformance.suites.cases import Case
 from samewise.conformance.suites.differences import decision_difference, describe, errors_difference
 from samewise.conformance.suites.suite_file import Group, Written, read_groups, suite_files
+from samewise.frontend.entries import suggestion
 from samewise.oracle import text
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
@@ -73,7 +74,10 @@ class Contracts:
         return name
 
 
-def written_cases(paths: Sequence[Path], contracts: Contracts) -> Iterator[Case]:
+def written_cases(
+    paths: Sequence[Path], contracts: Contracts, entry: str | None = None
+) -> Iterator[Case]:
+    """With an `entry`, or a contract that keeps only some, the tests of the others are left out."""
     groups = [group for path in suite_files(paths) for group in read_groups(path)]
     for group in groups:  # Files take their names first: an inline schema can have any.
         if isinstance(group.schema, Path):
@@ -81,8 +85,17 @@ def written_cases(paths: Sequence[Path], contracts: Contracts) -> Iterator[Case]
     for group in groups:
         spec = contracts.of(group)
         for test in group.tests:
+            if entry not in (None, test.entry):
+                continue
             try:
-                expected, problem = _reconcile(test, contracts.oracle(spec))
+                oracle = contracts.oracle(spec)
+                if test.entry is not None and test.entry not in oracle.bundle.entries:
+                    if spec.settings.only:
+                        continue
+                    fix = suggestion(test.entry, oracle.bundle.entries)
+                    cause = f"the schema has no entry {test.entry!r}"
+                    raise group.source.error(f"{test.pointer}/entry", cause, fix)
+                expected, problem = _reconcile(test, oracle.at(test.entry))
                 problem = problem and str(group.source.error(test.pointer, problem, _FIX))
             except SamewiseError as error:
                 expected, problem = _as_written(test), str(_relocated(error, group, spec))
@@ -95,6 +108,7 @@ def written_cases(paths: Sequence[Path], contracts: Contracts) -> Iterator[Case]
                 test.document,
                 expected,
                 problem,
+                test.entry,
             )
 
 

@@ -22,6 +22,7 @@ FORMAT_NOTE = "samewise suite, format 1"
 _TEST_KEYS = (
     "description",
     "comment",
+    "entry",
     "data",
     "text",
     "base64",
@@ -43,6 +44,7 @@ class Written:
     errors: Errors | None
     output: Accepted | None
     decision: Decided | None
+    entry: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +131,7 @@ def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
                 read_errors(test["errors"]) if "errors" in test else None,
                 Accepted(test["output"]) if "output" in test else None,
                 Decided(test["decision"]) if "decision" in test else None,
+                test.get("entry"),
             )
         )
     return Group(source, pointer, group["description"], schema, tuple(tests))
@@ -146,9 +149,14 @@ def carried(document: bytes) -> dict[str, Json]:
         return {"base64": base64.b64encode(document).decode()}
 
 
+def question(case: Case) -> dict[str, Json]:
+    """The case's document, and its entry if it has one."""
+    return {**({} if case.entry is None else {"entry": case.entry}), **carried(case.document)}
+
+
 def as_test(case: Case) -> dict[str, Json]:
     roundtrip, decide = case.expected.roundtrip, case.expected.decide
-    test: dict[str, Json] = {"description": case.description, **carried(case.document)}
+    test: dict[str, Json] = {"description": case.description, **question(case)}
     test["valid"] = isinstance(roundtrip, Accepted)
     if isinstance(roundtrip, Accepted):
         if text.difference(text.read(case.document), roundtrip.output):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from samewise.codegen.text import quoted
-from samewise.support.files import Files
+from samewise.targets.target import Package
 from samewise.targets.templates import render
 from samewise.targets.toolchains import find_tool, run_tool, write_files
 
@@ -20,16 +20,19 @@ def missing_tools() -> str | None:
     )
 
 
-def build(packages: Mapping[str, Files], unsupported: Mapping[str, str], folder: Path) -> list[str]:
-    for name, files in packages.items():
-        write_files(folder / "contracts" / name, files)
-    contracts = {name: "\nfunc Decide(" in files["codec.go"] for name, files in packages.items()}
+def build(
+    packages: Mapping[str, Package], unsupported: Mapping[str, str], folder: Path
+) -> list[str]:
+    for name, package in packages.items():
+        write_files(folder / "contracts" / name, package.files)
     reasons = {name: quoted(why) for name, why in unsupported.items()}
     write_files(
         folder,
         {
             "go.mod": MODULE,
-            "main.go": render("go/port.go.j2", contracts=contracts, unsupported=reasons),
+            "main.go": render(
+                "go/port.go.j2", contracts=packages, unsupported=reasons, quoted=quoted
+            ),
         },
     )
     # Paths are trimmed so that Go's cache serves the same package from any folder.

@@ -1,25 +1,24 @@
 """Builds generated Python packages into a port."""
 
-import json
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from samewise.support.files import Files
 from samewise.support.resources import TEMPLATES
-from samewise.targets.toolchains import write_files
+from samewise.targets.target import Package
+from samewise.targets.toolchains import listing, write_files
 
 
 def missing_tools() -> str | None:
     return None
 
 
-def build(packages: Mapping[str, Files], unsupported: Mapping[str, str], folder: Path) -> list[str]:
-    for name, files in packages.items():
-        write_files(folder / "contracts" / name, files)
-    listing = json.dumps(
-        {"contracts": dict.fromkeys(packages, True), "unsupported": dict(unsupported)}
-    )
+def build(
+    packages: Mapping[str, Package], unsupported: Mapping[str, str], folder: Path
+) -> list[str]:
+    for name, package in packages.items():
+        write_files(folder / "contracts" / name, package.files)
+    listed = listing(packages, unsupported)
     program = (TEMPLATES / "python" / "port.py").read_text("utf-8")
-    write_files(folder, {"port.py": program, "contracts.json": listing})
+    write_files(folder, {"port.py": program, "contracts.json": listed})
     return [sys.executable, "-E", "-S", "-B", str(folder / "port.py")]

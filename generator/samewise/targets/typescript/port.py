@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from samewise.support.files import Files
 from samewise.support.resources import TEMPLATES
-from samewise.targets.toolchains import find_tool, run_tool, write_files
+from samewise.targets.target import Package
+from samewise.targets.toolchains import find_tool, listing, run_tool, write_files
 
 _OPTIONS = {"target": "ES2022", "module": "ES2022", "moduleResolution": "bundler", "types": []}
 
@@ -17,16 +17,17 @@ def missing_tools() -> str | None:
     return None if find_tool("tsc") else "run `npm install typescript`, which provides tsc"
 
 
-def build(packages: Mapping[str, Files], unsupported: Mapping[str, str], folder: Path) -> list[str]:
-    for name, files in packages.items():
-        write_files(folder / "contracts" / name, files)
+def build(
+    packages: Mapping[str, Package], unsupported: Mapping[str, str], folder: Path
+) -> list[str]:
+    for name, package in packages.items():
+        write_files(folder / "contracts" / name, package.files)
     options = {**_OPTIONS, "rootDir": "contracts", "outDir": "out", "noCheck": True}
-    listing = {"contracts": dict.fromkeys(packages, True), "unsupported": dict(unsupported)}
     project = {
         "port.mjs": (TEMPLATES / "typescript" / "port.mjs").read_text("utf-8"),
         "package.json": json.dumps({"type": "module"}),
         "tsconfig.json": json.dumps({"compilerOptions": options, "include": ["contracts"]}),
-        "contracts.json": json.dumps(listing),
+        "contracts.json": listing(packages, unsupported),
     }
     write_files(folder, project)
     if packages:

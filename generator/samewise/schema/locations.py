@@ -3,10 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from samewise.schema.bundle import Bundle, Node
+from samewise.schema.bundle import Bundle
+from samewise.schema.nodes import Node
 from samewise.schema.subschemas import BY_NAME, COMPONENTS, DEFINITIONS
+from samewise.support.identifiers import exported, pascal, words
 from samewise.support.json import split_pointer
 
+MAX_NAME = 80
+_MAX_TITLE_WORDS = 3
+_TITLE_FILLER = {"the", "a", "an", "json", "schema", "for"}
 _WORDS = {
     "additionalProperties": "value",
     "unevaluatedProperties": "value",
@@ -58,16 +63,48 @@ def definition_key(node: Node) -> str | None:
     return key if keyword in DEFINITIONS else keyword if bare else None
 
 
+def is_definition(node: Node) -> bool:
+    """Whether it is a whole file, or has a key of its own."""
+    return not node.pointer or definition_key(node) is not None
+
+
+def title_name(node: Node) -> str | None:
+    """The title as a name, unless it is a sentence."""
+    title = node.written.get("title")
+    if not isinstance(title, str) or not any(character.isalpha() for character in title):
+        return None
+    if " " in title.strip():
+        kept = [word for word in title.split() if word.lower() not in _TITLE_FILLER]
+        if not 0 < len(kept) <= _MAX_TITLE_WORDS:
+            return None
+        title = " ".join(kept)
+    return exported(pascal(title)) if len("".join(words(title))) <= MAX_NAME else None
+
+
+def root_names(root: Node, bundle: Bundle, own: str) -> list[str]:
+    """What a whole file's type would be called, best first."""
+    if isinstance(chosen := root.written.get("x-name"), str):
+        return [exported(pascal(chosen))[:MAX_NAME]]
+    # A root that only points at a definition leaves the name to that definition.
+    keys = {pascal(definition_key(node) or "") for node in bundle.definitions(root)}
+    texts = [text for text in (title_name(root), own) if text and pascal(text) not in keys]
+    return [exported(pascal(text))[:MAX_NAME] for text in texts or [f"{own} root"]]
+
+
 def label(node: Node, bundle: Bundle) -> str:
     """A few words on where the subschema is."""
-    words = ["root" if node.document is bundle.roots[0].document else file_stem(node)]
-    for _, keyword, key in segments(node.pointer):
+    document, steps = node.document, node.pointer.split("/")
+    found = ["root" if document.source is bundle.roots[0].document.source else file_stem(node)]
+    for count, keyword, key in segments(node.pointer):
         word = word_for(keyword, key) or f"{keyword} {key}"
-        words = [word] if keyword in DEFINITIONS else [*words, word]
-    return " ".join(words[:1] + words[1:][-3:])
+        if hint := bundle.hints.get((document.source, "/".join(steps[: count + 1]))):
+            found = [hint]
+        else:
+            found = [document.version.format(word)] if keyword in DEFINITIONS else [*found, word]
+    return " ".join(found[:1] + found[1:][-3:])
 
 
 def source(node: Node, bundle: Bundle) -> str:
     """A reference to the subschema from the first root, with no folder in it."""
-    in_root = node.document is bundle.roots[0].document
-    return f"{'' if in_root else file_stem(node)}#{node.pointer}"
+    in_root = node.document.source is bundle.roots[0].document.source
+    return f"{'' if in_root else file_stem(node)}#{node.origin}"

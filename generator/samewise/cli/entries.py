@@ -1,0 +1,36 @@
+"""samewise entries."""
+
+import json
+import sys
+from typing import Annotated, Literal
+
+import typer
+
+from samewise.cli import options
+
+
+def entries(
+    schema: options.Schema,
+    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    ref_map: options.RefMaps = None,
+    dialect: options.Dialect = None,
+    formats: options.Formats = None,
+    only: options.Only = None,
+    strict: options.Strict = False,
+) -> None:
+    """List the places, besides the root, where a document may start, each with its type."""
+    from samewise.oracle.text import printable
+    from samewise.targets.packages import lowered
+
+    spec, _ = options.select_one(schema, options.Flags(ref_map, dialect, formats, only, strict))
+    found = {name: entry.name for name, entry in lowered(spec).by_name.items()}
+    if output == "json":
+        print(
+            json.dumps([{"entry": name, "type": type_} for name, type_ in found.items()], indent=1)
+        )
+        return
+    width = min(max(map(len, found), default=0), 60)
+    lines = (f"{printable(name):<{width}}  {type_}\n" for name, type_ in found.items())
+    sys.stdout.buffer.write("".join(lines).encode())
+    if not found:
+        print("The schema has no entry but its root.", file=sys.stderr)

@@ -1,0 +1,16 @@
+"""Prints warnings, so that a great many do not bury the result."""
+
+import sys
+from collections.abc import Sequence
+
+_MOST_SHOWN = 50
+
+
+def warn(warnings: Sequence[str], *, every: bool = False, hint: str = "") -> None:
+    """A schema's text may hold anything, and a terminal would obey it."""
+    shown = warnings if every or len(warnings) <= _MOST_SHOWN + 1 else warnings[:_MOST_SHOWN]
+    for warning in shown:
+        text = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in warning)
+        print(f"warning: {text}", file=sys.stderr)
+    if len(shown) < len(warnings):
+        print(f"warning: and {len(warnings) - len(shown):,} more{hint}", file=sys.stderr)

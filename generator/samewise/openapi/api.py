@@ -1,0 +1,85 @@
+"""Reads one OpenAPI document into its bundle: its components, its operations and its root."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from samewise.openapi.bundle import ApiBundle
+from samewise.openapi.directions import directed
+from samewise.openapi.entries import (
+    OperationEntry,
+    entries_of,
+    not_json,
+    parameters_schema,
+    with_unique_names,
+)
+from samewise.openapi.graph import REF
+from samewise.openapi.model import Parameter
+from samewise.openapi.operations import OperationReader
+from samewise.schema.locations import is_definition
+from samewise.schema.nodes import Node, Start
+from samewise.support.graphs import reachable
+
+_OF_THE_PARAMETER = ("name", "in", "required", "collectionFormat", "allowEmptyValue", "content")
+
+
+class Api:
+    """The parts of one document that are kept. `keeps` is asked with each part's names."""
+
+    def __init__(self, bundle: ApiBundle, top: Node, keeps: Callable[[list[str]], bool]) -> None:
+        self._bundle, document = bundle, top.document
+        reader = OperationReader(bundle.files[document], str(top.dialect.openapi), bundle.follow)
+        operations = list(reader.operations())
+        listed = with_unique_names([e for operation in operations for e in entries_of(operation)])
+        self._entries = {n: e for n, e in listed.items() if keeps([n, *e.selectors])}
+        with_entries = {id(entry.operation) for entry in self._entries.values()}
+        kept = [o for o in operations if id(o) in with_entries or not bundle.settings.only]
+        bundle.findings.faults += (*reader.faults, *(f for o in kept for f in o.faults))
+        if others := [line for operation in kept for line in not_json(operation)]:
+            count = f"{len(others)} {'body is' if len(others) == 1 else 'bodies are'}"
+            notice = f"{count} not JSON, and left without a type (see --verbose)"
+            bundle.warnings.append(f"{document.source.name}: {notice}")
+            bundle.notes += (f"{document.source.name}: {line}" for line in others)
+        places = bundle.components(document)
+        chosen = [bundle.schema(place) for name, place in places.items() if keeps([name])]
+        self._nodes = bundle.settle([*map(self._schema, self._entries.values()), *chosen])
+        self.operations = self._operations()
+        if bundle.settings.only:
+            starts = [*self._nodes, *(start.node for start in self.operations.values())]
+            found = reachable(starts, lambda node: (n for _, n in bundle.graph.edges(node)))
+            used = {(node.document.source, node.pointer) for node in found}
+            places = {n: p for n, p in places.items() if (document.source, p.pointer) in used}
+        self.root = bundle.make_root(document, places)
+
+    def _schema(self, entry: OperationEntry) -> Node:
+        if entry.media is None:
+            return parameters_schema(self._bundle.graph, entry, self._parameter)
+        place = entry.media.schema
+        return self._bundle.schema(replace(place, value={}) if place.value is None else place)
+
+    def _parameter(self, parameter: Parameter) -> Node:
+        place = parameter.schema
+        if place == parameter.place:
+            own = {
+                k: v for k, v in place.value.items() if k not in (*_OF_THE_PARAMETER, "examples")
+            }
+            place = replace(place, value=own)
+        return self._bundle.settle([self._bundle.schema(place)])[0]
+
+    def _operations(self) -> dict[str, Start]:
+        """Each entry, with the version of its schema that its direction calls for."""
+        bundle, entries = self._bundle, list(self._entries.values())
+        nodes = bundle.polymorphism.dispatching(self._nodes[: len(entries)])
+        for direction in ("request", "response"):
+            rows = [row for row, entry in enumerate(entries) if entry.direction == direction]
+            versions = directed(bundle.graph, [nodes[row] for row in rows], direction)
+            for row, version in zip(rows, versions, strict=True):
+                nodes[row] = version
+        found = {}
+        for (name, entry), node in zip(self._entries.items(), nodes, strict=True):
+            is_reference = [*node.keywords] == ["$ref"] and "x-invariants" not in node.written
+            if is_reference and is_definition(node.links[REF]):
+                node = node.links[REF]
+            else:
+                bundle.hints.setdefault((node.document.source, node.pointer), entry.type)
+            found[name] = Start(node, True, entry.media.examples if entry.media else ())
+        return found

@@ -1,0 +1,102 @@
+"""A subschema in its place: the file, the pointer and the dialect."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from samewise.schema.dialects import Dialect
+from samewise.schema.reading import Source
+from samewise.schema.subschemas import Steps
+from samewise.support.errors import SamewiseError
+from samewise.support.json import join_pointer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Document:
+    """One schema file, and the URI that it goes by."""
+
+    source: Source
+    path: Path | None
+    """None for a standard metaschema."""
+    uri: str
+    version: str = "{}"
+    """For second versions of a file's schemas, how their names are made: `{} request`."""
+
+
+class Derived(dict[str, Any]):
+    """A schema that a front end has made. It knows where the user wrote its original."""
+
+    __slots__ = ("origin",)
+
+    def __init__(self, origin: str, contents: dict[str, Any]) -> None:
+        super().__init__(contents)
+        self.origin = origin
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Node:
+    """One subschema. A bundle has one Node for each place, so nodes compare by identity."""
+
+    contents: Any
+    document: Document
+    pointer: str
+    base_uri: str
+    dialect: Dialect
+    links: dict[Steps, Node] = field(default_factory=dict, init=False, repr=False)
+    """Subschemas and references that a front end has settled. They outrank the contents."""
+
+    @property
+    def origin(self) -> str:
+        """Its pointer in the user's file."""
+        return self.contents.origin if isinstance(self.contents, Derived) else self.pointer
+
+    def error(self, cause: str, *steps: str | int, fix: str | None = None) -> SamewiseError:
+        return self.document.source.error(join_pointer(self.origin, *steps), cause, fix)
+
+    @property
+    def written(self) -> dict[str, Any]:
+        """Every member, annotations included."""
+        return self.contents if isinstance(self.contents, dict) else {}
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """The keywords that assert or apply something in this node's dialect."""
+        if not isinstance(self.contents, dict):
+            return {}
+        if "$ref" in self.contents and self.dialect.ref_stands_alone:
+            return {"$ref": self.contents["$ref"]}
+        return {k: v for k, v in self.contents.items() if k in self.dialect.keywords}
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A value in a file, as the user wrote it. It need not be a schema."""
+
+    document: Document
+    pointer: str
+    value: Any = field(compare=False)
+
+    def get(self, *steps: str | int) -> Place:
+        """The member or item. Its value is None if there is none."""
+        value = self.value
+        for step in steps:
+            is_item = isinstance(value, list) and str(step).isdecimal() and int(step) < len(value)
+            value = (
+                value[int(step)] if is_item else value.get(step) if type(value) is dict else None
+            )
+        return Place(self.document, join_pointer(self.pointer, *steps), value)
+
+    def error(self, cause: str, fix: str | None = None) -> SamewiseError:
+        return self.document.source.error(self.pointer, cause, fix)
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """Where the documents of one entry start."""
+
+    node: Node
+    is_operation: bool = False
+    examples: tuple[Place, ...] = ()
+    """Documents that the API gives for it."""

@@ -1,0 +1,57 @@
+"""Real APIs. The builds take a fixed sample, unless SAMEWISE_APIS is `all`."""
+
+import json
+import os
+
+import pytest
+
+from apis import json_bodies
+from samewise.schema.settings import ContractSpec
+from samewise.targets.packages import lowered
+from toolkit import LANGUAGES, assert_strictly_clean, corpus, require, samewise
+
+pytestmark = pytest.mark.corpus
+
+
+def documents():
+    return sorted((corpus() / "openapi").glob("*/*.json"))
+
+
+def sample(step):
+    return documents()[:: 1 if os.environ.get("SAMEWISE_APIS") == "all" else step]
+
+
+def assert_all_pass(*arguments, cwd):
+    for language in LANGUAGES:
+        require(language)
+    done = samewise("conform", *arguments, cwd=cwd)
+    assert done.status == 0 and "untested" not in done.out, (done.out + done.err)[-8000:]
+    print(done.out.splitlines()[-len(LANGUAGES) :])
+    return done.out
+
+
+def test_every_json_body_has_an_entry():
+    count = 0
+    for path in documents():
+        wanted = set(json_bodies(path))
+        assert wanted <= lowered(ContractSpec("it", (path,))).by_name.keys(), path
+        count += len(wanted)
+    print(count, "bodies")
+    assert len(documents()) == 101
+
+
+def test_output_is_strictly_clean(tmp_path):
+    done = samewise("generate", *sample(5), cwd=tmp_path)
+    assert done.status == 0, done.err[-4000:]
+    for language in LANGUAGES:
+        assert_strictly_clean(language, tmp_path / "generated" / language)
+
+
+def test_the_apis_own_examples(tmp_path):
+    suite = corpus() / "openapi" / "examples.json"
+    assert sum(len(group["tests"]) for group in json.loads(suite.read_bytes())) == 273
+    assert assert_all_pass("--suite", suite, cwd=tmp_path).count(": 273 of 273 passed") == 3
+
+
+def test_derived_suites(tmp_path):
+    assert_all_pass(*sample(10), cwd=tmp_path)
