@@ -12,16 +12,22 @@ from ruamel.yaml import YAML
 from toolkit import ROOT, require, run, succeed
 
 BLOCK = re.compile(r'^```(?:console|\w+ title="(.+?)")\n(.*?)^```', re.MULTILINE | re.DOTALL)
+PAGES = {
+    **dict.fromkeys(("check-ports", "vendor", "diff", "config"), ()),
+    "regenerate": ("go",),
+    "openapi": ("go", "typescript"),
+}
 AUTHOR = {f"GIT_{who}_{what}": "t" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
 
 
-@pytest.mark.parametrize("page", ["regenerate", "check-ports", "vendor", "diff", "config"])
+@pytest.mark.parametrize("page", PAGES)
 def test_a_guide_does_what_it_shows(cli, page):
-    if page == "regenerate":
-        require("go")
+    for language in PAGES[page]:
+        require(language)
     if page == "config":
         cli("init")
-    env = AUTHOR | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    folders = (Path(sys.executable).parent, ROOT / "node_modules" / ".bin", os.environ["PATH"])
+    env = AUTHOR | {"PATH": os.pathsep.join(map(str, folders))}
     commands = 0
     for file, text in BLOCK.findall((ROOT / "docs" / f"{page}.md").read_text("utf-8")):
         if file:
