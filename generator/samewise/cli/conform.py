@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 import typer
 
 from samewise.cli import options
+from samewise.cli.flags import Flags, with_flags
 from samewise.cli.notices import warn
 from samewise.support.errors import SamewiseError
 
@@ -41,7 +42,9 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
+@with_flags
 def conform(
+    flags: Flags,
     schemas: options.Schemas = None,
     suite: Annotated[
         list[Path] | None,
@@ -68,11 +71,6 @@ def conform(
             help="Report which bent schemas the derived cases notice. Runs only ports you name.",
         ),
     ] = False,
-    ref_map: options.RefMaps = None,
-    dialect: options.Dialect = None,
-    formats: options.Formats = None,
-    only: options.Only = None,
-    strict: options.Strict = False,
 ) -> None:
     """Test ports against cases derived from each schema, and against written ones."""
     from samewise.conformance import plan, run
@@ -82,7 +80,6 @@ def conform(
     from samewise.conformance.suites.fixtures import Contracts
     from samewise.support.progress import progress
 
-    flags = options.Flags(ref_map, dialect, formats, only, strict)
     config = options.select(schemas, flags)
     specs = () if suite and not schemas else options.require_contracts(config)
     if mutants and not specs:

@@ -6,27 +6,23 @@ import sys
 import typer
 
 from samewise.cli import judging, options
+from samewise.cli.flags import Flags, with_flags
 from samewise.support.errors import SamewiseError
 
 
+@with_flags
 def decide(
+    flags: Flags,
     schema: options.Schema,
     files: judging.Files = None,
     lines: judging.Lines = False,
-    ref_map: options.RefMaps = None,
-    dialect: options.Dialect = None,
-    formats: options.Formats = None,
-    only: options.Only = None,
-    strict: options.Strict = False,
 ) -> None:
     """Print the schema's decision on each document, one JSON line each, in order.
 
     Exit 1 if a document is refused or a rule cannot be evaluated.
     """
     documents = judging.documents(files, lines)
-    package, _ = judging.load_package(
-        schema, options.Flags(ref_map, dialect, formats, only, strict)
-    )
+    package, _ = judging.load_package(schema, flags)
     if not hasattr(package, "decide"):
         fix = "add x-decision to its root, or use `samewise validate`"
         raise SamewiseError("the schema has no decision", file=str(schema), fix=fix)

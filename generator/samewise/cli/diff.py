@@ -7,11 +7,14 @@ from typing import Annotated, Literal
 import typer
 
 from samewise.cli import options
+from samewise.cli.flags import Flags, with_flags
 from samewise.diff.classes import BREAKING, ChangeClass
 from samewise.support.errors import SamewiseError
 
 
+@with_flags
 def diff(
+    flags: Flags,
     schemas: Annotated[
         list[Path] | None,
         typer.Argument(metavar="[OLD NEW]", help="Two schemas; or with --against, any number."),
@@ -29,14 +32,9 @@ def diff(
         ),
     ] = None,
     output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
-    ref_map: options.RefMaps = None,
-    dialect: options.Dialect = None,
-    formats: options.Formats = None,
-    only: options.Only = None,
-    strict: options.Strict = False,
 ) -> None:
     """Say what a change of schema breaks, with a document that shows it."""
-    failing, flags = _classes(fail_on), options.Flags(ref_map, dialect, formats, only, strict)
+    failing = _classes(fail_on)
     if against is None and len(schemas or ()) != 2:
         raise SamewiseError("there are not two versions", fix="give OLD NEW, or --against GIT_REF")
     from samewise.diff import changes

@@ -7,22 +7,20 @@ from typing import Annotated, Literal
 import typer
 
 from samewise.cli import options
+from samewise.cli.flags import Flags, with_flags
 
 
+@with_flags
 def entries(
+    flags: Flags,
     schema: options.Schema,
     output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
-    ref_map: options.RefMaps = None,
-    dialect: options.Dialect = None,
-    formats: options.Formats = None,
-    only: options.Only = None,
-    strict: options.Strict = False,
 ) -> None:
     """List the places, besides the root, where a document may start, each with its type."""
     from samewise.oracle.text import printable
     from samewise.targets.packages import lowered
 
-    spec, _ = options.select_one(schema, options.Flags(ref_map, dialect, formats, only, strict))
+    spec, _ = options.select_one(schema, flags)
     found = {name: entry.name for name, entry in lowered(spec).by_name.items()}
     if output == "json":
         print(

@@ -8,9 +8,12 @@ import typer
 
 from samewise.cli import options
 from samewise.cli.conform import Ports, Timeout, scratch_folder
+from samewise.cli.flags import Flags, with_flags
 
 
+@with_flags
 def fuzz(
+    flags: Flags,
     schemas: options.Schemas = None,
     lang: options.Languages = None,
     port: Ports = None,
@@ -20,11 +23,6 @@ def fuzz(
         Path, typer.Option(metavar="DIR", help="Where each disagreement is saved as a fixture.")
     ] = Path("fuzz-findings"),
     timeout: Timeout = None,
-    ref_map: options.RefMaps = None,
-    dialect: options.Dialect = None,
-    formats: options.Formats = None,
-    only: options.Only = None,
-    strict: options.Strict = False,
 ) -> None:
     """Put random documents to ports, and shrink and save any on which one leaves the oracle."""
     from samewise.conformance import export, plan
@@ -34,7 +32,7 @@ def fuzz(
     from samewise.conformance.suites.fixtures import Contracts
     from samewise.support.progress import progress
 
-    config = options.select(schemas, options.Flags(ref_map, dialect, formats, only, strict))
+    config = options.select(schemas, flags)
     specs = options.require_contracts(config)
     choice = ports.choose(port or (), [str(name) for name in lang or ()], config.languages, timeout)
     for name, why in choice.not_run.items():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from samewise.cli import options
+from samewise.cli.flags import Flags, with_flags
 from samewise.cli.notices import warn
 from samewise.project.config import Config
 from samewise.support.errors import SamewiseError
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
     from samewise.conformance.export import SuiteUpdate
 
 
+@with_flags
 def generate(
+    flags: Flags,
     schemas: options.Schemas = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write DIR/<lang>/<contract>/.")
@@ -32,20 +35,13 @@ def generate(
         bool,
         typer.Option("--verbose", help="List every warning, body that is not JSON and JsonValue."),
     ] = False,
-    ref_map: options.RefMaps = None,
-    dialect: options.Dialect = None,
-    formats: options.Formats = None,
-    only: options.Only = None,
-    strict: options.Strict = False,
 ) -> None:
     """Write a package in each language for each schema."""
     if check and watch:
         raise SamewiseError("--check writes nothing, and --watch keeps writing", fix="choose one")
 
     def select() -> Config:
-        config = options.select(
-            schemas, options.Flags(ref_map, dialect, formats, only, strict), lang
-        )
+        config = options.select(schemas, flags, lang)
         options.require_contracts(config)
         # With --out, this run is not about the project's own files.
         return replace(config, out=out, outs={}, suites={}) if out else config

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from samewise.cli import options
+from samewise.cli.flags import Flags
 from samewise.support.documents import Document, read_documents
 from samewise.support.errors import SamewiseError
 from samewise.targets.registry import IN_PROCESS
@@ -25,9 +26,7 @@ Lines = Annotated[
 ]
 
 
-def load_package(
-    schema: Path, flags: options.Flags, entry: str | None = None
-) -> tuple[ModuleType, Any]:
+def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[ModuleType, Any]:
     """The package, and what decodes the entry. Only what the entry reaches is generated."""
     from samewise.frontend.entries import suggestion
     from samewise.targets.packages import compile_contract

@@ -1,15 +1,16 @@
-"""The options that every verb that reads schemas shares, and the contracts that they select."""
+"""The arguments that name schemas and languages, and the contracts that they select."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from samewise.cli.flags import Flags
 from samewise.project.config import Config, find_config
-from samewise.schema.settings import ContractSpec, DialectName, Settings
+from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.support.resources import SCHEMAS
 from samewise.targets.contract_names import contract_name, contract_names, refuse_collisions
@@ -33,59 +34,10 @@ Languages = Annotated[
     list[Language] | None,
     typer.Option("--lang", case_sensitive=False, help="Only this language. Repeatable."),
 ]
-RefMaps = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--ref-map", metavar="URI_PREFIX=DIR", help="Read these URIs from a folder. Repeatable."
-    ),
-]
-Dialect = Annotated[
-    DialectName | None,
-    typer.Option("--dialect", help="For a schema with no $schema. Default: 2020-12."),
-]
-Formats = Annotated[
-    Literal["annotate", "assert"] | None,
-    typer.Option("--formats", help="Whether `format` is checked. Default: annotate."),
-]
-Only = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--only",
-        metavar="GLOB",
-        help="Keep these entries, operation ids or tag:NAME, and what they reach. Repeatable.",
-    ),
-]
-Strict = Annotated[
-    bool, typer.Option("--strict", help="Refuse the slips in an OpenAPI document; repair none.")
-]
 Entry = Annotated[
     str | None,
     typer.Option("--entry", metavar="NAME", help="Where documents start. See `samewise entries`."),
 ]
-
-
-@dataclass(frozen=True, slots=True)
-class Flags:
-    """The schema options as given. They win over the config."""
-
-    ref_maps: Sequence[str] | None = None
-    dialect: DialectName | None = None
-    formats: Literal["annotate", "assert"] | None = None
-    only: Sequence[str] | None = None
-    strict: bool = False
-
-    def over(self, base: Settings) -> Settings:
-        maps = []
-        for item in self.ref_maps or ():
-            prefix, equals, folder = item.partition("=")
-            if not (prefix and equals and Path(folder).is_dir()):
-                cause = f"{folder} is not a folder" if prefix and equals else "it has no prefix"
-                raise SamewiseError(f"--ref-map {item}: {cause}", fix="write URI_PREFIX=DIR")
-            maps.append((prefix, Path(folder)))
-        given: dict[str, Any] = {"dialect": self.dialect, "formats": self.formats}
-        given |= {"only": tuple(self.only or ()), "strict": self.strict}
-        chosen = {key: value for key, value in given.items() if value}
-        return replace(base, ref_maps=(*maps, *base.ref_maps), **chosen)
 
 
 def select(

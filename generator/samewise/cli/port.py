@@ -7,20 +7,18 @@ from typing import Annotated
 import typer
 
 from samewise.cli import options
+from samewise.cli.flags import Flags, with_flags
 
 
+@with_flags
 def port(
+    flags: Flags,
     lang: Annotated[options.Language, typer.Argument(metavar="LANG", case_sensitive=False)],
     schemas: options.Schemas = None,
     keep_going: Annotated[
         bool,
         typer.Option("--keep-going", help="Answer `unsupported` for a schema that fails."),
     ] = False,
-    ref_map: options.RefMaps = None,
-    dialect: options.Dialect = None,
-    formats: options.Formats = None,
-    only: options.Only = None,
-    strict: options.Strict = False,
 ) -> None:
     """Generate and build LANG's code, then speak the port protocol on stdin and stdout."""
     import signal
@@ -29,7 +27,7 @@ def port(
 
     from samewise.targets.ports import build_ports
 
-    config = options.select(schemas, options.Flags(ref_map, dialect, formats, only, strict))
+    config = options.select(schemas, flags)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # So that the folder is removed.
     with tempfile.TemporaryDirectory(prefix="samewise-") as folder:
         specs = options.require_contracts(config)

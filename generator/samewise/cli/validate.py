@@ -6,9 +6,12 @@ from typing import Annotated, Literal
 import typer
 
 from samewise.cli import judging, options
+from samewise.cli.flags import Flags, with_flags
 
 
+@with_flags
 def validate(
+    flags: Flags,
     schema: options.Schema,
     files: judging.Files = None,
     entry: options.Entry = None,
@@ -16,15 +19,9 @@ def validate(
     output: Annotated[
         Literal["text", "json"], typer.Option("--format", help="json: one line for each document.")
     ] = "text",
-    ref_map: options.RefMaps = None,
-    dialect: options.Dialect = None,
-    formats: options.Formats = None,
-    only: options.Only = None,
-    strict: options.Strict = False,
 ) -> None:
     """Say whether each document is valid, and if not, where and why. Exit 1 if any is not."""
     documents = judging.documents(files, lines)
-    flags = options.Flags(ref_map, dialect, formats, only, strict)
     package, codec = judging.load_package(schema, flags, entry)
     all_valid = True
     for document in documents:

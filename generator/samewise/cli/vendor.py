@@ -7,11 +7,14 @@ from typing import Annotated
 import typer
 
 from samewise.cli import options
+from samewise.cli.flags import Flags, with_flags
 from samewise.cli.notices import warn
 from samewise.support.resources import SCHEMAS, SUITES
 
 
+@with_flags
 def vendor(
+    flags: Flags,
     schema: options.Schema,
     lang: Annotated[options.Language, typer.Option(case_sensitive=False, help="The language.")],
     to: Annotated[Path, typer.Option(metavar="DIR", help="Write DIR/<package>/.")],
@@ -19,17 +22,12 @@ def vendor(
         bool, typer.Option("--check", help="Write nothing; exit 1 if the copy has drifted.")
     ] = False,
     force: Annotated[bool, typer.Option("--force", help="Overwrite local edits.")] = False,
-    ref_map: options.RefMaps = None,
-    dialect: options.Dialect = None,
-    formats: options.Formats = None,
-    only: options.Only = None,
-    strict: options.Strict = False,
 ) -> None:
     """Copy a package into a project, with its schema, its suite, a test and a lock file."""
     from samewise.oracle.text import printable
     from samewise.vendor import vendoring
 
-    flags, language = options.Flags(ref_map, dialect, formats, only, strict), str(lang)
+    language = str(lang)
     spec, config = options.select_one(schema, flags)
     bundled = (
         (SUITES / "fixtures").glob(f"{spec.name}.json") if spec.roots[0].parent == SCHEMAS else ()

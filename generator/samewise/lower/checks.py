@@ -190,7 +190,7 @@ class CheckTable:
                 yield c.Size(keyword, kind, op, _count(words[keyword]))
         if "pattern" in words:
             yield c.Matches(self._pattern(node, words["pattern"], "pattern"))
-        asserting = self.bundle.settings.formats == "assert" or node.dialect.asserts_formats
+        asserting = self.bundle.settings.checks_format(words) or node.dialect.asserts_formats
         if isinstance(words.get("format"), str):
             if asserting and (assertion := asserted_format(words["format"])):
                 yield assertion

@@ -102,7 +102,7 @@ class Validator:
             contents = self.contents_of(node)
             keywords = replace(node, contents=contents).keywords
             self._check_patterns(node, keywords)
-            formats = node.dialect.asserts_formats or self.bundle.settings.formats == "assert"
+            formats = node.dialect.asserts_formats or self.bundle.settings.checks_format(keywords)
             table = assertions(draft4=node.dialect.name == "4", formats=formats)
             own = tuple((name, table[name], keywords[name]) for name in keywords if name in table)
             applied = tuple(item for item in _APPLICATORS.items() if item[0] in keywords)

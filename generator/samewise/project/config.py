@@ -5,16 +5,22 @@ import json
 import re
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
+from samewise.support.identifiers import word_set
 from samewise.support.resources import SCHEMAS
 from samewise.targets.contract_names import is_contract_name
 from samewise.targets.registry import DEFAULT_LANGUAGES, TARGETS
+
+_PLAIN_SETTINGS = word_set(
+    "edition aliases any_component_root formats implied_types index_signatures integers native "
+    "share strict"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,12 +109,11 @@ def _paths(value: str | list[str], folder: Path) -> tuple[Path, ...]:
 
 
 def _settings(table: dict[str, Any], base: Settings, folder: Path) -> Settings:
-    keys = ("formats", "integers", "implied_types", "strict")
-    chosen = {key: table[key] for key in keys if key in table}
+    chosen = {key: table[key] for key in _PLAIN_SETTINGS if key in table}
     chosen["only"] = tuple(table.get("only", ()))
     maps = tuple((prefix, folder / to) for prefix, to in table.get("ref_map", {}).items())
-    dialect: Any = str(table.get("dialect", base.dialect))
-    return replace(base, ref_maps=maps + base.ref_maps, dialect=dialect, **chosen)
+    dialect = str(table.get("dialect", base.dialect))
+    return base.choose(ref_maps=maps + base.ref_maps, dialect=dialect, **chosen)
 
 
 def _check(table: Any, path: Path, text: str) -> None:

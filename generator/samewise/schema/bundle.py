@@ -214,7 +214,9 @@ class Bundle:
             return self._nodes[node.document, node.pointer]
         contents = node.contents
         if isinstance(contents, dict):
-            if self.settings.implied_types and node.document.path is not None:
+            implied = self.settings.implied_types
+            implied = bool(node.dialect.openapi) if implied == "openapi" else implied
+            if implied and node.document.path is not None:
                 _imply_type(contents)
             if identify:
                 node = self._identify(node)

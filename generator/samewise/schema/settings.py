@@ -1,23 +1,40 @@
 """The choices that change what a schema means. The compiler and the oracle both follow them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, Self
+
+from samewise.support.errors import SamewiseError
 
 DialectName = Literal["2020-12", "2019-09", "7", "6", "4"]
+
+_DEFAULTS: Mapping[str, tuple[object, object]] = {
+    "aliases": (True, False),
+    "native": (False, True),
+    "formats": ("annotate", "assert"),
+    "index_signatures": (True, False),
+    "share": (False, True),
+    "implied_types": (False, "openapi"),
+    "any_component_root": (True, False),
+}
+"""Each setting in editions 1 and 2. An edition is this table, and nothing else."""
+_BY_EDITION: Any = None
+
+NATIVE_FORMATS = ("date-time", "date", "uuid")
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """How to read a contract's schemas."""
+    """How to read a contract's schemas. What is left out takes its default from `edition`."""
 
     ref_maps: tuple[tuple[str, Path], ...] = ()
     """URI prefixes, each with the folder that holds its documents."""
     dialect: DialectName = "2020-12"
     """The dialect of a root schema that has no `$schema`."""
-    formats: Literal["annotate", "assert"] = "annotate"
+    formats: Literal["annotate", "assert"] = _BY_EDITION
     integers: Literal["safe", "int64"] = "safe"
-    implied_types: bool = False
+    implied_types: bool | Literal["openapi"] = _BY_EDITION
     """Read `properties` as `type: object` and `items` as `type: array` where no type is given."""
     strict: bool = False
     """Refuse the slips in an OpenAPI document that would otherwise be repaired."""
@@ -25,6 +42,38 @@ class Settings:
     """Globs of the entries, operation ids and `tag:NAME`s to keep. With none, all are kept."""
     neighbours: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     """Other schema files of the same run, which a reference may name by their `$id`."""
+    edition: Literal[1, 2] = field(default=1, compare=False)
+    aliases: bool = _BY_EDITION
+    """Keep the former names of types and constants, and the former types where those differ."""
+    native: bool = _BY_EDITION
+    """Check `date-time`, `date` and `uuid` strings, and hold them in the language's own types."""
+    index_signatures: bool = _BY_EDITION
+    """Let a record's type admit keys that it does not declare, where a language can."""
+    share: bool = _BY_EDITION
+    """Let a project's contracts have one runtime, and import each other's types."""
+    any_component_root: bool = _BY_EDITION
+    """Give an OpenAPI document a root that accepts any of its components."""
+    defaulted: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    """The settings that nobody has chosen, and so follow the edition."""
+
+    def __post_init__(self) -> None:
+        if self.edition not in (1, 2):
+            raise SamewiseError(f"there is no edition {self.edition!r}", fix="use 1 or 2")
+        unset = {name for name in _DEFAULTS if getattr(self, name) is _BY_EDITION}
+        for name in unset:
+            object.__setattr__(self, name, _DEFAULTS[name][self.edition - 1])
+        object.__setattr__(self, "defaulted", self.defaulted | unset)
+
+    def choose(self, **given: Any) -> Self:
+        """These settings with more on top. A new edition changes only what was never chosen."""
+        left: dict[str, Any] = dict.fromkeys(self.defaulted - given.keys(), _BY_EDITION)
+        return replace(self, **left, **given, defaulted=frozenset())
+
+    def checks_format(self, keywords: Mapping[str, Any]) -> bool:
+        """Whether the `format` among one subschema's keywords is an assertion."""
+        types = keywords.get("type", ())
+        is_native = keywords.get("format") in NATIVE_FORMATS and "string" in types
+        return self.formats == "assert" or (self.native and is_native)
 
 
 @dataclass(frozen=True, slots=True)

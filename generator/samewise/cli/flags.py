@@ -1,0 +1,96 @@
+"""The flags for settings, which every verb that reads schemas takes."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from samewise.schema.settings import DialectName, Settings
+from samewise.support.errors import SamewiseError
+
+
+def _switch(name: str, text: str) -> Any:
+    return typer.Option(f"--{name}/--no-{name}", help=text)
+
+
+@dataclass(frozen=True, slots=True)
+class Flags:
+    """The settings as given on the command line. They win over the config."""
+
+    ref_map: Annotated[
+        list[str] | None,
+        typer.Option(metavar="URI_PREFIX=DIR", help="Read these URIs from a folder. Repeatable."),
+    ] = None
+    dialect: Annotated[
+        DialectName | None, typer.Option(help="For a schema with no $schema. Default: 2020-12.")
+    ] = None
+    formats: Annotated[
+        Literal["annotate", "assert"] | None, typer.Option(help="Whether `format` is checked.")
+    ] = None
+    integers: Annotated[
+        Literal["safe", "int64"] | None,
+        typer.Option(help="What an integer field holds: up to 2^53-1, or 64 bits."),
+    ] = None
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="GLOB",
+            help="Keep these entries, operation ids or tag:NAME, and what they reach. Repeatable.",
+        ),
+    ] = None
+    strict: Annotated[
+        bool | None, _switch("strict", "Refuse the slips in an OpenAPI document; repair none.")
+    ] = None
+    edition: Annotated[
+        int | None,
+        typer.Option(metavar="1|2", help="The defaults of --formats and of those below."),
+    ] = None
+    aliases: Annotated[bool | None, _switch("aliases", "Keep the types' former names.")] = None
+    native: Annotated[
+        bool | None, _switch("native", "Check date-time, date and uuid, and type them natively.")
+    ] = None
+    index_signatures: Annotated[
+        bool | None, _switch("index-signatures", "Let an interface admit undeclared keys.")
+    ] = None
+    share: Annotated[
+        bool | None, _switch("share", "Have one runtime, and one copy of each common type.")
+    ] = None
+    implied_types: Annotated[
+        bool | None, _switch("implied-types", "Read `properties` as `type: object`, and so on.")
+    ] = None
+    any_component_root: Annotated[
+        bool | None, _switch("any-component-root", "Give an API a root that takes any component.")
+    ] = None
+
+    def over(self, base: Settings) -> Settings:
+        given = {each.name: getattr(self, each.name) for each in fields(self)}
+        maps = map(_ref_map, given.pop("ref_map") or ())
+        given["only"] = tuple(self.only) if self.only else None
+        chosen = {key: value for key, value in given.items() if value is not None}
+        return base.choose(ref_maps=(*maps, *base.ref_maps), **chosen)
+
+
+def _ref_map(item: str) -> tuple[str, Path]:
+    prefix, equals, folder = item.partition("=")
+    if not (prefix and equals and Path(folder).is_dir()):
+        cause = f"{folder} is not a folder" if prefix and equals else "it has no prefix"
+        raise SamewiseError(f"--ref-map {item}: {cause}", fix="write URI_PREFIX=DIR")
+    return prefix, Path(folder)
+
+
+def with_flags(verb: Callable[..., None]) -> Callable[..., None]:
+    """The verb with an option for each of the Flags, in place of its first parameter."""
+    shared = inspect.signature(Flags).parameters
+
+    @functools.wraps(verb)
+    def run(**given: Any) -> None:
+        verb(Flags(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [*list(inspect.signature(verb).parameters.values())[1:], *shared.values()]
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
