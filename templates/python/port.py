@@ -10,6 +10,12 @@ from typing import Any
 LISTING = json.loads(Path(__file__).with_name("contracts.json").read_text("utf-8"))
 
 
+def as_json(error: Any) -> dict[str, Any]:
+    more = {"id": error.id, "causes": list(map(as_json, error.causes))}
+    fixed = {"path": error.path, "keyword": error.keyword, "message": error.message}
+    return fixed | {key: value for key, value in more.items() if value}
+
+
 def answer(request: dict[str, Any]) -> dict[str, Any]:
     op, name = request.get("op"), str(request.get("contract"))
     if op == "hello":
@@ -32,12 +38,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     try:
         model = codec.decode(text) if op == "roundtrip" else package.decode_input(text)
     except package.ValidationError as refusal:
-        errors = [
-            {"path": e.path, "keyword": e.keyword, "message": e.message}
-            | ({"id": e.id} if e.id else {})
-            for e in refusal.errors
-        ]
-        return {"valid": False, "errors": errors}
+        return {"valid": False, "errors": list(map(as_json, refusal.errors))}
     if op == "roundtrip":
         return {"valid": True, "text": codec.encode(model)}
     try:

@@ -3,11 +3,14 @@
 package escalation
 
 import (
+	"cmp"
 	"encoding"
+	"encoding/json"
 	"fmt"
 	"math"
 	"math/bits"
 	"reflect"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -33,6 +36,25 @@ type Violation struct {
 	Message string `json:"message"`
 	// ID is the invariant's id, for the keyword x-invariants.
 	ID string `json:"id,omitempty"`
+	// A pointer, so that violations can be compared and used as keys.
+	causes *[]Violation
+}
+
+// Causes returns, for oneOf and anyOf, the errors of the branch that the value was meant for.
+func (v Violation) Causes() []Violation {
+	if v.causes == nil {
+		return nil
+	}
+	return *v.causes
+}
+
+// MarshalJSON writes the fields, and any causes.
+func (v Violation) MarshalJSON() ([]byte, error) {
+	type fields Violation
+	return json.Marshal(struct {
+		fields
+		Causes []Violation `json:"causes,omitempty"`
+	}{fields(v), v.Causes()})
 }
 
 func (v Violation) String() string {
@@ -40,7 +62,11 @@ func (v Violation) String() string {
 	if path == "" {
 		path = "(document)"
 	}
-	return fmt.Sprintf("%s: %s [%s]", path, v.Message, v.Keyword)
+	if v.causes == nil || v.Causes()[0].Message == v.Message {
+		return fmt.Sprintf("%s: %s [%s]", path, v.Message, v.Keyword)
+	}
+	summary, _, _ := strings.Cut(v.Message, ";")
+	return fmt.Sprintf("%s: %s [%s] (%s)", path, summary, v.Keyword, &ValidationError{v.Causes()})
 }
 
 // ValidationError is a refusal. Errors holds every violation, sorted by path and keyword.
@@ -64,25 +90,11 @@ func refusal(keyword, message string) error {
 }
 
 func sortViolations(all []Violation) []Violation {
-	sort.Slice(all, func(i, j int) bool {
-		a, b := &all[i], &all[j]
-		switch {
-		case a.Path != b.Path:
-			return a.Path < b.Path
-		case a.Keyword != b.Keyword:
-			return a.Keyword < b.Keyword
-		case a.Message != b.Message:
-			return a.Message < b.Message
-		}
-		return a.ID < b.ID
-	})
-	kept := all[:0]
-	for i, v := range all {
-		if i == 0 || v != kept[len(kept)-1] {
-			kept = append(kept, v)
-		}
+	order := func(a, b Violation) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Keyword, b.Keyword), cmp.Compare(a.Message, b.Message), cmp.Compare(a.ID, b.ID))
 	}
-	return kept
+	slices.SortFunc(all, order)
+	return slices.CompactFunc(all, func(a, b Violation) bool { return order(a, b) == 0 })
 }
 
 // DecodeOption changes how a document is decoded.
@@ -140,7 +152,7 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 		return model, err
 	}
 	if !c.check(t, 0, nil) {
-		r := &report{t: t}
+		r := &report{t: t, depth: 16}
 		c.check(t, 0, r)
 		return model, &ValidationError{t.place(0, r.found)}
 	}
@@ -273,6 +285,7 @@ type spare struct {
 type finding struct {
 	at                   int
 	keyword, message, id string
+	causes               []Violation // with paths that start here
 }
 
 var tapes = sync.Pool{New: func() any { return new(tape) }}
@@ -680,7 +693,7 @@ type check func(t *tape, v int, r *report) bool
 type report struct {
 	t     *tape
 	found []finding
-	depth int // how many explanations of a near miss this one is inside
+	depth int // how many unions within each other may yet be explained
 	seen  map[[2]int]bool
 }
 
@@ -711,6 +724,18 @@ func (r *report) unexpected(v int, keyword string, k int) bool {
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
+// beneath puts path before the path of each cause.
+func beneath(path string, causes []Violation) *[]Violation {
+	if causes == nil {
+		return nil
+	}
+	for i := range causes {
+		causes[i].Path = path + causes[i].Path
+		beneath(path, causes[i].Causes())
+	}
+	return &causes
+}
+
 // place gives each finding its path from root, in one walk.
 func (t *tape) place(root int, found []finding) []Violation {
 	sort.SliceStable(found, func(i, j int) bool { return found[i].at < found[j].at })
@@ -718,7 +743,7 @@ func (t *tape) place(root int, found []finding) []Violation {
 	var visit func(v int, path string)
 	visit = func(v int, path string) {
 		for ; len(found) > 0 && found[0].at == v; found = found[1:] {
-			placed = append(placed, Violation{path, found[0].keyword, found[0].message, found[0].id})
+			placed = append(placed, Violation{path, found[0].keyword, found[0].message, found[0].id, beneath(path, found[0].causes)})
 		}
 		for x, i := v+1, 0; x < t.end(v) && len(found) > 0; x, i = t.end(x), i+1 {
 			if t.is(v, kindObject) {
@@ -746,7 +771,7 @@ const maxSafeInteger = 1<<53 - 1
 
 // flaw notes a fault of integer width or an invariant, met while a model is built.
 func (t *tape) flaw(v int, keyword, message, id string) {
-	t.flaws = append(t.flaws, finding{v, keyword, message, id})
+	t.flaws = append(t.flaws, finding{v, keyword, message, id, nil})
 }
 
 func readString(t *tape, v int) string {

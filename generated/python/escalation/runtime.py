@@ -47,9 +47,20 @@ class Violation:
     message: str
     id: str = ""
     """For the keyword x-invariants: the invariant's id."""
+    causes: list["Violation"] = field(default_factory=list, compare=False)
+    """For oneOf and anyOf: the errors of the branch that the value was meant for."""
 
     def __str__(self) -> str:
-        return f"{self.path or '(document)'}: {self.message} [{self.keyword}]"
+        place, message = self.path or "(document)", self.message
+        if not self.causes or self.causes[0].message == message:
+            return f"{place}: {message} [{self.keyword}]"
+        summary = message.partition(";")[0]
+        return f"{place}: {summary} [{self.keyword}] ({_listed(self.causes)})"
+
+
+def _listed(errors: Sequence[Violation]) -> str:
+    more = [f"and {len(errors) - 10} more"] if len(errors) > 10 else []
+    return "; ".join([*map(str, errors[:10]), *more])
 
 
 class ValidationError(ValueError):
@@ -60,8 +71,7 @@ class ValidationError(ValueError):
         super().__init__(self.errors)
 
     def __str__(self) -> str:
-        more = [f"and {len(self.errors) - 10} more"] if len(self.errors) > 10 else []
-        return "; ".join([*map(str, self.errors[:10]), *more])
+        return _listed(self.errors)
 
 
 def refusal(keyword: str, message: str) -> ValidationError:
@@ -215,8 +225,8 @@ def _with_exponent(found: re.Match[str]) -> str:
 @dataclass(slots=True)
 class Report:
     path: str = ""
-    depth: int = 0
-    """How many explanations of a near miss this one is inside."""
+    depth: int = 16
+    """How many unions within each other may yet be explained."""
     found: list[Violation] = field(default_factory=list)
     seen: set[tuple[object, str]] = field(default_factory=set)
 

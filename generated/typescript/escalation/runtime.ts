@@ -11,6 +11,8 @@ export interface Violation {
   readonly message: string;
   /** For the keyword x-invariants: the invariant's id. */
   readonly id?: string;
+  /** For oneOf and anyOf: the errors of the branch that the value was meant for. */
+  readonly causes?: readonly Violation[];
 }
 
 /** Orders by code point, where `<` orders by UTF-16 unit. */
@@ -20,7 +22,7 @@ export function compareText(a: string, b: string): number {
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
-export function compareViolations(a: Violation, b: Violation): number {
+function compareViolations(a: Violation, b: Violation): number {
   return (
     compareText(a.path, b.path) ||
     compareText(a.keyword, b.keyword) ||
@@ -29,16 +31,28 @@ export function compareViolations(a: Violation, b: Violation): number {
   );
 }
 
+export function sorted(errors: readonly Violation[]): Violation[] {
+  const all = [...errors].sort(compareViolations);
+  return all.filter((e, i) => i === 0 || compareViolations(e, all[i - 1] ?? e) !== 0);
+}
+
+function listed(errors: readonly Violation[]): string {
+  const parts = errors.slice(0, 10).map(({ path, keyword, message, causes }) => {
+    const place = path || "(document)";
+    if (!causes || causes[0]?.message === message) return `${place}: ${message} [${keyword}]`;
+    return `${place}: ${message.split(";")[0]} [${keyword}] (${listed(causes)})`;
+  });
+  return parts.join("; ") + (errors.length > 10 ? `; and ${errors.length - 10} more` : "");
+}
+
 /** A refusal. `errors` holds every violation, sorted by path and keyword. */
 export class ValidationError extends Error {
   override readonly name = "ValidationError";
   readonly errors: readonly Violation[];
 
   constructor(errors: readonly Violation[]) {
-    const sorted = [...errors].sort(compareViolations);
-    const kept = sorted.filter((e, i) => i === 0 || compareViolations(e, sorted[i - 1] ?? e) !== 0);
-    const lines = kept.slice(0, 10).map((e) => `${e.path || "(document)"}: ${e.message} [${e.keyword}]`);
-    super(lines.join("; ") + (kept.length > 10 ? `; and ${kept.length - 10} more` : ""));
+    const kept = sorted(errors);
+    super(listed(kept));
     this.errors = kept;
   }
 }
@@ -270,11 +284,11 @@ function writeSlowly(value: unknown, depth: number): string {
 /** Gathers errors. With no report, each function below says at once that the check has failed. */
 export class Report {
   readonly path: string;
-  /** How many explanations of a near miss this one is inside. */
+  /** How many unions within each other may yet be explained. */
   readonly depth: number;
   readonly found: Violation[];
 
-  constructor(path = "", depth = 0, found: Violation[] = []) {
+  constructor(path = "", depth = 16, found: Violation[] = []) {
     this.path = path;
     this.depth = depth;
     this.found = found;

@@ -32,7 +32,7 @@ def decide(
             result = package.decide(package.decode_input(document.data))
             line = {"case": result.case, "output": json.loads(package.encode_output(result.output))}
         except package.ValidationError as refusal:
-            line = {"valid": False, "errors": judging.violations(refusal)}
+            line = {"valid": False, "errors": judging.violations(refusal.errors)}
             print(judging.explain(document, refusal), file=sys.stderr)
         except package.EvaluationError as error:
             line = {"error": error.code}

@@ -62,20 +62,28 @@ def _read(path: Path, lines: bool) -> Iterator[Document]:
     return iter(read_yaml(path))
 
 
-def violations(refusal: Any) -> list[dict[str, str]]:
+def violations(errors: Any) -> list[dict[str, object]]:
     return [
         {"path": e.path, "keyword": e.keyword, "message": e.message}
         | ({"id": e.id} if e.id else {})
-        for e in refusal.errors
+        | ({"causes": violations(e.causes)} if e.causes else {})
+        for e in errors
     ]
+
+
+def _lines(error: Any) -> Iterator[str]:
+    """The error, then each of its causes, indented."""
+    causes = [cause for cause in error.causes if cause.message != error.message]
+    message = error.message.partition(";")[0] if causes else error.message
+    yield str(replace(error, message=message, causes=[])) + (f" ({error.id})" if error.id else "")
+    yield from (f"  {line}" for cause in causes for line in _lines(cause))
 
 
 def explain(document: Document, refusal: Any) -> str:
-    """A refusal as one line for each error."""
-    lines = [
-        f"{document.place}: {error}" + (f" ({error.id})" if error.id else "")
-        for error in refusal.errors
-    ]
+    """A refusal as one line for each error and each cause."""
+    lines = []
+    for first, *causes in map(_lines, refusal.errors):
+        lines += [f"{document.place}: {first}", *causes]
     if document.line is None and "Extra data" in lines[0]:
         lines.append("  fix: if each line is a document, name the file .jsonl or pass --lines")
     # A key may hold anything, and a terminal would obey it.

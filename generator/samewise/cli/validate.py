@@ -31,7 +31,7 @@ def validate(
             codec.decode(document.data)
         except package.ValidationError as refusal:
             all_valid = False
-            result |= {"valid": False, "errors": judging.violations(refusal)}
+            result |= {"valid": False, "errors": judging.violations(refusal.errors)}
             text = judging.explain(document, refusal)
         print(text if output == "text" else json.dumps(result), flush=document.file == "<stdin>")
     raise typer.Exit(0 if all_valid else 1)

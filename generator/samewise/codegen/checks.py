@@ -23,6 +23,7 @@ from samewise.ir.facts import Facts, any_of
 
 _GROUPS = (Kind.STRING, c.NUMBER, Kind.ARRAY, Kind.OBJECT)
 _MOST_INLINED = 6
+_MOST_TAGS_LISTED = 50
 _REQUIRED = Symbol("required")
 _REFUSE = (ir.Return(FALSE),)
 
@@ -347,29 +348,33 @@ class CheckEmitter:
             values = dict.fromkeys(v for a in plain if isinstance(a, c.Among) for v in a.values)
             kinds = any_of(a.kinds for a in plain if isinstance(a, c.Type))
             listed = conditions.among(V, list(values), ANYTHING, conditions.place)
-            fault = self._stop(HERE, choice.keyword, f"must be {wanted(plain)}")
+            cause = next((a.keyword for a in plain if isinstance(a, c.Among)), "type")
+            fault = lang.op("no_option", choice.keyword, cause, f"must be {wanted(plain)}")
             return _fail(negate(some([conditions.is_kind(V, kinds), listed])), fault)
-        fault = lang.op("no_match", choice.keyword, *map(self.function, choice.checks))
         key, candidates = facts.dispatch(choice)
+        options = list(map(self.function, choice.checks))
+        fault = lang.op("no_match", choice.keyword, *options)
         if key is None or Kind.OBJECT not in known:
             return _fail(negate(self._satisfied(choice, choice.checks, known)), fault)
-        matched = self._local("matched")
-        cases = tuple(
-            (
-                tuple(map(lang.literal, tags)),
-                (ir.Assign(matched, self._satisfied(choice, checks, known)),),
-            )
-            for checks, tags in candidates.items()
-        )
+        cases = []
+        for checks, tags in candidates.items():
+            chosen = (self.function(i) for i in checks if key in facts.tags(i))
+            wrong = negate(self._satisfied(choice, checks, known))
+            body = _fail(wrong, lang.op("no_tagged_match", choice.keyword, *chosen))
+            cases.append((tuple(map(lang.literal, tags)), body))
         # With no tag of theirs, an object cannot pass the branches that require one.
         barred = [i for i in choice.checks if key in facts.tags(i) and key in facts.required(i)]
         untagged = [i for i in choice.checks if i not in barred or facts.kinds(i) != Kind.OBJECT]
         rest = self._satisfied(choice, untagged, known)
-        if all(check in barred for (check,) in facts.alternatives(choice, Kind.OBJECT)):
+        objects = [check for (check,) in facts.alternatives(choice, Kind.OBJECT)]
+        if all(check in barred for check in objects):
             rest = every([negate(lang.is_kind(V, Kind.OBJECT)), rest])
-        default = () if rest == FALSE else (ir.Assign(matched, rest),)
-        switch = (ir.Switch(lang.op("tag", V, key), cases, default),) if cases else default
-        return (ir.Let(matched, FALSE, mutable=True), *switch, *_fail(negate(matched), fault))
+        if all(key in facts.tags(check) for check in objects):
+            every_tag = tuple(c.Value.of(tag) for tags in candidates.values() for tag in tags)
+            message = f"must be {wanted([c.Among('enum', every_tag)], _MOST_TAGS_LISTED)}"
+            fault = lang.op("unknown_tag", choice.keyword, key, message, *options)
+        default = _fail(negate(rest), fault)
+        return (ir.Switch(lang.op("tag", V, key), tuple(cases), default),) if cases else default
 
     def _satisfied(self, choice: c.Choice, checks: Sequence[CheckId], known: Kind) -> Expr:
         verdicts = [self.passes(check, V, known) for check in checks]

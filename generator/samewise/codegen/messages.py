@@ -39,7 +39,7 @@ def complaint(assertion: Simple) -> tuple[str, str]:
             return "uniqueItems", "must not hold equal items"
 
 
-def wanted(assertions: Sequence[c.Type | c.Among]) -> str:
+def wanted(assertions: Sequence[c.Type | c.Among], most: int = _MAX_LISTED) -> str:
     """What passes any of these, in words."""
     options: list[str] = []
     for assertion in assertions:
@@ -48,8 +48,8 @@ def wanted(assertions: Sequence[c.Type | c.Among]) -> str:
         else:
             options += (_NOUNS.get(name, f"a {name}") for name in c.kind_names(assertion.kinds))
     options = list(dict.fromkeys(options)) or ["one of no values"]
-    if len(options) > _MAX_LISTED + 1:
-        options[_MAX_LISTED:] = [f"one of {len(options) - _MAX_LISTED} more"]
+    if len(options) > most + 1:
+        options[most:] = [f"one of {len(options) - most} more"]
     return " or ".join(filter(None, [", ".join(options[:-1]), options[-1]]))
 
 

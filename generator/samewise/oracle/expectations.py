@@ -7,6 +7,8 @@ from samewise.support.json import Json
 
 Errors: TypeAlias = tuple[tuple[str, str], ...]
 """Pairs of (path, keyword), sorted, each once."""
+Causes: TypeAlias = tuple[tuple[tuple[str, str], "Refused"], ...]
+"""Errors, each with the errors that explain it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,8 @@ class Refused:
 
     errors: Errors | None
     """None where only the refusal is known."""
+    causes: Causes = ()
+    """Of those errors for which a written case states them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,7 +60,7 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 		return model, err
 	}
 	if !c.check(t, 0, nil) {
-		r := &report{t: t}
+		r := &report{t: t, depth: 16}
 		c.check(t, 0, r)
 		return model, &ValidationError{t.place(0, r.found)}
 	}

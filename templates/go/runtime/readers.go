@@ -6,7 +6,7 @@ const maxSafeInteger = 1<<53 - 1
 
 // flaw notes a fault of integer width or an invariant, met while a model is built.
 func (t *tape) flaw(v int, keyword, message, id string) {
-	t.flaws = append(t.flaws, finding{v, keyword, message, id})
+	t.flaws = append(t.flaws, finding{v, keyword, message, id, nil})
 }
 
 func readString(t *tape, v int) string {

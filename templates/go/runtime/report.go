@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -14,7 +15,7 @@ type check func(t *tape, v int, r *report) bool
 type report struct {
 	t     *tape
 	found []finding
-	depth int // how many explanations of a near miss this one is inside
+	depth int // how many unions within each other may yet be explained
 	seen  map[[2]int]bool
 }
 
@@ -49,32 +50,62 @@ type attempt struct {
 	v     int
 }
 
-// nearest is the fault of the attempt that came closest, as the end of a message.
-func (r *report) nearest(attempts []attempt) string {
-	best, shortest := "", 0
-	for _, a := range attempts {
-		if r.depth >= 2 {
-			break
-		}
-		inner := &report{t: r.t, depth: r.depth + 1}
-		a.check(r.t, a.v, inner)
-		faults, distance := r.t.place(a.v, inner.found), 0
-		for _, fault := range faults {
-			// The wrong kind of value, or the wrong tag, is further off than any detail.
-			switch {
-			case fault.Path == "" && (fault.Keyword == "type" || fault.Keyword == "false"):
-				distance += 10000
-			case (fault.Keyword == "const" || fault.Keyword == "enum") && strings.Count(fault.Path, "/") < 2:
-				distance += 100
-			default:
-				distance++
-			}
-		}
-		if distance > 0 && (best == "" || distance < shortest) {
-			best, shortest = "; "+strings.TrimSpace(a.name+" "+faults[0].Path)+" "+faults[0].Message, distance
+// faults has paths that start at the attempt's value.
+func (r *report) faults(a attempt, depth int) []Violation {
+	inner := &report{t: r.t, depth: depth}
+	a.check(r.t, a.v, inner)
+	return r.t.place(a.v, inner.found)
+}
+
+// distance puts the wrong kind of value, then the wrong constant, further off than any detail.
+func distance(faults []Violation) (total float64) {
+	for _, fault := range faults {
+		isListed := fault.Keyword == "const" || fault.Keyword == "enum"
+		switch steps := strings.Count(fault.Path, "/"); {
+		case steps == 0 && fault.causes != nil:
+			total += distance(*fault.causes)
+		case steps == 0 && (fault.Keyword == "type" || fault.Keyword == "false"):
+			total += 1e12
+		case steps == 0 && isListed:
+			total += 1e8
+		case steps == 1 && isListed:
+			total += 1e4
+		default:
+			total++
 		}
 	}
-	return best
+	return total
+}
+
+// nearest finds the attempt that came closest: the end of a message, and its faults.
+func (r *report) nearest(attempts []attempt) (why string, faults []Violation) {
+	if r.depth == 0 || len(attempts) == 0 {
+		return "", nil
+	}
+	// Only the winner is explained in depth, or the work would double at each level.
+	depth, best := r.depth-1, attempts[0]
+	if len(attempts) > 1 {
+		depth = min(depth, 1)
+	}
+	for _, a := range attempts {
+		if own := r.faults(a, depth); faults == nil || distance(own) < distance(faults) {
+			best, faults = a, own
+		}
+	}
+	if depth < r.depth-1 && slices.ContainsFunc(faults, func(v Violation) bool { return v.causes != nil }) {
+		faults = r.faults(best, r.depth-1)
+	}
+	return "; " + strings.TrimSpace(strings.TrimSpace(best.name+" "+faults[0].Path)+" "+faults[0].Message), faults
+}
+
+func (r *report) explain(v int, keyword, message string, causes ...Violation) bool {
+	r.found = append(r.found, finding{at: v, keyword: keyword, message: message, causes: causes})
+	return false
+}
+
+// noOption is for a union that is only a list of types and values.
+func (r *report) noOption(v int, keyword, cause, message string) bool {
+	return r == nil || r.explain(v, keyword, message, Violation{Keyword: cause, Message: message})
 }
 
 func (r *report) noMatch(v int, keyword string, options ...check) bool {
@@ -92,7 +123,32 @@ func (r *report) noMatch(v int, keyword string, options ...check) bool {
 	if len(passed) > 0 {
 		return r.stop(v, keyword, "must match one option, not "+strings.Join(passed, " and "))
 	}
-	return r.stop(v, keyword, "matches no option"+r.nearest(attempts))
+	why, causes := r.nearest(attempts)
+	return r.explain(v, keyword, "matches no option"+why, causes...)
+}
+
+// noTaggedMatch is noMatch, given only the options that the value's tag selects.
+func (r *report) noTaggedMatch(v int, keyword string, options ...check) bool {
+	if r == nil {
+		return true
+	}
+	var attempts []attempt
+	for _, option := range options {
+		if option(r.t, v, nil) {
+			return r.stop(v, keyword, "must match one option, not several")
+		}
+		attempts = append(attempts, attempt{"", option, v})
+	}
+	why, causes := r.nearest(attempts)
+	return r.explain(v, keyword, "breaks the option for its tag"+why, causes...)
+}
+
+func (r *report) unknownTag(v int, keyword, key, message string, options ...check) bool {
+	if r == nil || !r.t.is(v, kindObject) || !r.t.has(v, key) {
+		return r.noMatch(v, keyword, options...)
+	}
+	cause := Violation{Path: "/" + pointerEscapes.Replace(key), Keyword: "enum", Message: message}
+	return r.explain(v, keyword, "matches no option; "+strconv.Quote(key)+" "+message, cause)
 }
 
 func (r *report) noneContained(v int, wanted check) bool {
@@ -103,14 +159,15 @@ func (r *report) noneContained(v int, wanted check) bool {
 	for x := v + 1; x < r.t.end(v) && len(attempts) < 100; x = r.t.end(x) {
 		attempts = append(attempts, attempt{fmt.Sprintf("nearest is item %d:", len(attempts)), wanted, x})
 	}
-	return r.stop(v, "contains", "must have a matching item"+r.nearest(attempts))
+	why, _ := r.nearest(attempts)
+	return r.stop(v, "contains", "must have a matching item"+why)
 }
 
 func (r *report) badName(v, k int, wanted check) bool {
 	if r == nil {
 		return true
 	}
-	why := r.nearest([]attempt{{"a name", wanted, k}})
+	why, _ := r.nearest([]attempt{{"a name", wanted, k}})
 	return r.stop(v, "propertyNames", "must not have "+strconv.Quote(r.t.text(k))+why)
 }
 
@@ -139,6 +196,18 @@ func remember(t *tape, v int, r *report, id int, once check) bool {
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
+// beneath puts path before the path of each cause.
+func beneath(path string, causes []Violation) *[]Violation {
+	if causes == nil {
+		return nil
+	}
+	for i := range causes {
+		causes[i].Path = path + causes[i].Path
+		beneath(path, causes[i].Causes())
+	}
+	return &causes
+}
+
 // place gives each finding its path from root, in one walk.
 func (t *tape) place(root int, found []finding) []Violation {
 	sort.SliceStable(found, func(i, j int) bool { return found[i].at < found[j].at })
@@ -146,7 +215,7 @@ func (t *tape) place(root int, found []finding) []Violation {
 	var visit func(v int, path string)
 	visit = func(v int, path string) {
 		for ; len(found) > 0 && found[0].at == v; found = found[1:] {
-			placed = append(placed, Violation{path, found[0].keyword, found[0].message, found[0].id})
+			placed = append(placed, Violation{path, found[0].keyword, found[0].message, found[0].id, beneath(path, found[0].causes)})
 		}
 		for x, i := v+1, 0; x < t.end(v) && len(found) > 0; x, i = t.end(x), i+1 {
 			if t.is(v, kindObject) {

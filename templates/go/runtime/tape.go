@@ -57,6 +57,7 @@ type spare struct {
 type finding struct {
 	at                   int
 	keyword, message, id string
+	causes               []Violation // with paths that start here
 }
 
 var tapes = sync.Pool{New: func() any { return new(tape) }}

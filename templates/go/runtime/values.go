@@ -2,8 +2,10 @@
 package runtime
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
-	"sort"
+	"slices"
 	"strings"
 )
 
@@ -35,6 +37,25 @@ type Violation struct {
 	Message string `json:"message"`
 	// ID is the invariant's id, for the keyword x-invariants.
 	ID string `json:"id,omitempty"`
+	// A pointer, so that violations can be compared and used as keys.
+	causes *[]Violation
+}
+
+// Causes returns, for oneOf and anyOf, the errors of the branch that the value was meant for.
+func (v Violation) Causes() []Violation {
+	if v.causes == nil {
+		return nil
+	}
+	return *v.causes
+}
+
+// MarshalJSON writes the fields, and any causes.
+func (v Violation) MarshalJSON() ([]byte, error) {
+	type fields Violation
+	return json.Marshal(struct {
+		fields
+		Causes []Violation `json:"causes,omitempty"`
+	}{fields(v), v.Causes()})
 }
 
 func (v Violation) String() string {
@@ -42,7 +63,11 @@ func (v Violation) String() string {
 	if path == "" {
 		path = "(document)"
 	}
-	return fmt.Sprintf("%s: %s [%s]", path, v.Message, v.Keyword)
+	if v.causes == nil || v.Causes()[0].Message == v.Message {
+		return fmt.Sprintf("%s: %s [%s]", path, v.Message, v.Keyword)
+	}
+	summary, _, _ := strings.Cut(v.Message, ";")
+	return fmt.Sprintf("%s: %s [%s] (%s)", path, summary, v.Keyword, &ValidationError{v.Causes()})
 }
 
 // ValidationError is a refusal. Errors holds every violation, sorted by path and keyword.
@@ -66,23 +91,9 @@ func refusal(keyword, message string) error {
 }
 
 func sortViolations(all []Violation) []Violation {
-	sort.Slice(all, func(i, j int) bool {
-		a, b := &all[i], &all[j]
-		switch {
-		case a.Path != b.Path:
-			return a.Path < b.Path
-		case a.Keyword != b.Keyword:
-			return a.Keyword < b.Keyword
-		case a.Message != b.Message:
-			return a.Message < b.Message
-		}
-		return a.ID < b.ID
-	})
-	kept := all[:0]
-	for i, v := range all {
-		if i == 0 || v != kept[len(kept)-1] {
-			kept = append(kept, v)
-		}
+	order := func(a, b Violation) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Keyword, b.Keyword), cmp.Compare(a.Message, b.Message), cmp.Compare(a.ID, b.ID))
 	}
-	return kept
+	slices.SortFunc(all, order)
+	return slices.CompactFunc(all, func(a, b Violation) bool { return order(a, b) == 0 })
 }

@@ -12,8 +12,8 @@ from .values import Violation
 @dataclass(slots=True)
 class Report:
     path: str = ""
-    depth: int = 0
-    """How many explanations of a near miss this one is inside."""
+    depth: int = 16
+    """How many unions within each other may yet be explained."""
     found: list[Violation] = field(default_factory=list)
     seen: set[tuple[object, str]] = field(default_factory=set)
 
@@ -54,28 +54,56 @@ def unexpected(r: Report | None, v: Any, keyword: str, key: str) -> bool:
     return r is None or stop(r, keyword, f"must not have {_quote(key)}")
 
 
-def _nearest(r: Report, tries: Iterable[tuple[str, Check, Any]]) -> str:
-    """The fault of the attempt that came closest, as the end of a message."""
-    misses: list[tuple[int, int, str, Violation]] = []
-    for name, check, value in tries if r.depth < 2 else ():
-        attempt = Report(depth=r.depth + 1)
-        check(value, attempt)
-        if attempt.found:
-            distance = sum(map(_weight, attempt.found))
-            misses.append((distance, len(misses), name, min(attempt.found)))
-    if not misses:
-        return ""
-    _, _, name, fault = min(misses)
-    return f"; {' '.join(filter(None, [name, fault.path, fault.message]))}"
+def _faults(r: Report, check: Check, v: Any, depth: int) -> list[Violation]:
+    attempt = Report(r.path, depth)
+    check(v, attempt)
+    return sorted(set(attempt.found))
 
 
-def _weight(fault: Violation) -> int:
-    """The wrong kind of value, or the wrong tag, is further off than any detail."""
-    if not fault.path and fault.keyword in ("type", "false"):
-        return 10_000
-    return (
-        100 if fault.keyword in ("const", "enum") and fault.path.count("/") < 2 else 1
-    )
+def _distance(faults: Iterable[Violation], root: str) -> int:
+    """The wrong kind of value, then the wrong constant, is further off than any detail."""
+    total = 0
+    for fault in faults:
+        steps = fault.path.count("/") - root.count("/")
+        if not steps and fault.causes:
+            total += _distance(fault.causes, root)
+        elif not steps and fault.keyword in ("type", "false"):
+            total += 10**12
+        elif steps < 2 and fault.keyword in ("const", "enum"):
+            total += 10**4 if steps else 10**8
+        else:
+            total += 1
+    return total
+
+
+def _nearest(
+    r: Report, tries: Sequence[tuple[str, Check, Any]]
+) -> tuple[str, list[Violation]]:
+    """The attempt that came closest: the end of a message, and its faults."""
+    if not r.depth or not tries:
+        return "", []
+    # Only the winner is explained in depth, or the work would double at each level.
+    depth = r.depth - 1 if len(tries) == 1 else min(r.depth - 1, 1)
+    misses = ((each, _faults(r, each[1], each[2], depth)) for each in tries)
+    (name, check, v), faults = min(misses, key=lambda miss: _distance(miss[1], r.path))
+    if depth < r.depth - 1 and any(fault.causes for fault in faults):
+        faults = _faults(r, check, v, r.depth - 1)
+    words = name, faults[0].path.removeprefix(r.path), faults[0].message
+    return f"; {' '.join(filter(None, words))}", faults
+
+
+def _explain(
+    r: Report, keyword: str, message: str, why: str, causes: list[Violation]
+) -> bool:
+    r.found.append(Violation(r.path, keyword, message + why, "", causes))
+    return False
+
+
+def no_option(r: Report | None, keyword: str, cause: str, message: str) -> bool:
+    """For a union that is only a list of types and values."""
+    if r is None:
+        return True
+    return _explain(r, keyword, message, "", [Violation(r.path, cause, message)])
 
 
 def no_match(r: Report | None, v: Any, keyword: str, *options: Check) -> bool:
@@ -84,21 +112,41 @@ def no_match(r: Report | None, v: Any, keyword: str, *options: Check) -> bool:
     passed = [str(n) for n, option in enumerate(options, 1) if option(v, None)]
     if passed:
         return stop(r, keyword, f"must match one option, not {' and '.join(passed)}")
-    tries = ((f"nearest is option {n}:", o, v) for n, o in enumerate(options, 1))
-    return stop(r, keyword, f"matches no option{_nearest(r, tries)}")
+    tries = [(f"nearest is option {n}:", o, v) for n, o in enumerate(options, 1)]
+    return _explain(r, keyword, "matches no option", *_nearest(r, tries))
+
+
+def no_tagged_match(r: Report | None, v: Any, keyword: str, *options: Check) -> bool:
+    """As `no_match`, given only the options that the value's tag selects."""
+    if r is None:
+        return True
+    if any(option(v, None) for option in options):
+        return stop(r, keyword, "must match one option, not several")
+    tries = [("", option, v) for option in options]
+    return _explain(r, keyword, "breaks the option for its tag", *_nearest(r, tries))
+
+
+def unknown_tag(
+    r: Report | None, v: Any, keyword: str, key: str, message: str, *options: Check
+) -> bool:
+    if r is None or type(v) is not dict or key not in v:
+        return no_match(r, v, keyword, *options)
+    cause = Violation(r.at(key).path, "enum", message)
+    why = f"; {_quote(key)} {message}"
+    return _explain(r, keyword, "matches no option", why, [cause])
 
 
 def none_contained(r: Report | None, v: Sequence[Any], check: Check) -> bool:
     if r is None:
         return True
-    tries = ((f"nearest is item {i}:", check, x) for i, x in enumerate(v[:100]))
-    return stop(r, "contains", f"must have a matching item{_nearest(r, tries)}")
+    tries = [(f"nearest is item {i}:", check, x) for i, x in enumerate(v[:100])]
+    return stop(r, "contains", f"must have a matching item{_nearest(r, tries)[0]}")
 
 
 def bad_name(r: Report | None, v: Any, key: str, check: Check) -> bool:
     if r is None:
         return True
-    why = _nearest(r, [("a name", check, key)])
+    why, _ = _nearest(r, [("a name", check, key)])
     return stop(r, "propertyNames", f"must not have {_quote(key)}{why}")
 
 

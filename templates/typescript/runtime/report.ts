@@ -1,13 +1,13 @@
-import { compareViolations, type Violation } from "./values.js";
+import { isObject, sorted, type Violation } from "./values.js";
 
 /** Gathers errors. With no report, each function below says at once that the check has failed. */
 export class Report {
   readonly path: string;
-  /** How many explanations of a near miss this one is inside. */
+  /** How many unions within each other may yet be explained. */
   readonly depth: number;
   readonly found: Violation[];
 
-  constructor(path = "", depth = 0, found: Violation[] = []) {
+  constructor(path = "", depth = 16, found: Violation[] = []) {
     this.path = path;
     this.depth = depth;
     this.found = found;
@@ -39,45 +39,79 @@ export function unexpected(r: Report | undefined, _: object, keyword: string, ke
   return !r || stop(r, keyword, `must not have ${JSON.stringify(key)}`);
 }
 
-/** The wrong kind of value, or the wrong tag, is further off than any detail. */
-function weight({ path, keyword }: Violation): number {
-  if (!path && (keyword === "type" || keyword === "false")) return 10_000;
-  return (keyword === "const" || keyword === "enum") && path.lastIndexOf("/") <= 0 ? 100 : 1;
+/** The wrong kind of value, then the wrong constant, is further off than any detail. */
+function distance(faults: readonly Violation[], root: string): number {
+  let total = 0;
+  for (const { path, keyword, causes } of faults) {
+    const isHere = path === root;
+    if (isHere && causes) total += distance(causes, root);
+    else if (isHere && (keyword === "type" || keyword === "false")) total += 1e12;
+    else if (path.lastIndexOf("/") <= root.length && (keyword === "const" || keyword === "enum")) total += isHere ? 1e8 : 1e4;
+    else total++;
+  }
+  return total;
 }
 
-/** The fault of the attempt that came closest, as the end of a message. */
-function nearest(r: Report, attempts: [name: string, check: Check, value: unknown][]): string {
-  let best = "";
-  let shortest = Infinity;
-  for (const [name, check, value] of r.depth < 2 ? attempts : []) {
-    const inner = new Report("", r.depth + 1);
-    check(value, inner);
-    const distance = inner.found.reduce((sum, fault) => sum + weight(fault), 0);
-    const [fault] = inner.found.sort(compareViolations);
-    if (fault && distance < shortest) {
-      shortest = distance;
-      best = `; ${[name, fault.path, fault.message].filter(Boolean).join(" ")}`;
-    }
-  }
-  return best;
+type Attempt = [name: string, check: Check, value: unknown];
+
+function faultsOf(r: Report, [, check, value]: Attempt, depth: number): Violation[] {
+  const inner = new Report(r.path, depth);
+  check(value, inner);
+  return sorted(inner.found);
+}
+
+/** The attempt that came closest: the end of a message, and its faults. */
+function nearest(r: Report, attempts: Attempt[]): [why: string, faults: Violation[]] {
+  if (r.depth === 0 || attempts.length === 0) return ["", []];
+  // Only the winner is explained in depth, or the work would double at each level.
+  const depth = attempts.length === 1 ? r.depth - 1 : Math.min(r.depth - 1, 1);
+  const misses = attempts.map((attempt) => ({ attempt, faults: faultsOf(r, attempt, depth) }));
+  const best = misses.reduce((a, b) => (distance(b.faults, r.path) < distance(a.faults, r.path) ? b : a));
+  const isShallow = depth < r.depth - 1 && best.faults.some((fault) => fault.causes);
+  const faults = isShallow ? faultsOf(r, best.attempt, r.depth - 1) : best.faults;
+  const words = [best.attempt[0], faults[0]?.path.slice(r.path.length), faults[0]?.message];
+  return [`; ${words.filter(Boolean).join(" ")}`, faults];
+}
+
+function explain(r: Report, keyword: string, message: string, why: string, causes: Violation[]): boolean {
+  r.found.push({ path: r.path, keyword, message: message + why, ...(causes.length > 0 && { causes }) });
+  return false;
+}
+
+/** For a union that is only a list of types and values. */
+export function noOption(r: Report | undefined, keyword: string, cause: string, message: string): boolean {
+  return !r || explain(r, keyword, message, "", [{ path: r.path, keyword: cause, message }]);
 }
 
 export function noMatch(r: Report | undefined, v: unknown, keyword: string, ...options: Check[]): boolean {
   if (!r) return true;
   const passed = options.flatMap((option, i) => (option(v) ? [i + 1] : []));
   if (passed.length > 0) return stop(r, keyword, `must match one option, not ${passed.join(" and ")}`);
-  const why = nearest(r, options.map((option, i) => [`nearest is option ${i + 1}:`, option, v]));
-  return stop(r, keyword, `matches no option${why}`);
+  const attempts = options.map((option, i): Attempt => [`nearest is option ${i + 1}:`, option, v]);
+  return explain(r, keyword, "matches no option", ...nearest(r, attempts));
+}
+
+/** As `noMatch`, given only the options that the value's tag selects. */
+export function noTaggedMatch(r: Report | undefined, v: unknown, keyword: string, ...options: Check[]): boolean {
+  if (!r) return true;
+  if (options.some((option) => option(v))) return stop(r, keyword, "must match one option, not several");
+  return explain(r, keyword, "breaks the option for its tag", ...nearest(r, options.map((option) => ["", option, v])));
+}
+
+export function unknownTag(r: Report | undefined, v: unknown, keyword: string, key: string, message: string, ...options: Check[]): boolean {
+  if (!r || !isObject(v) || !Object.hasOwn(v, key)) return noMatch(r, v, keyword, ...options);
+  const cause = { path: pointer(r.path, key), keyword: "enum", message };
+  return explain(r, keyword, "matches no option", `; ${JSON.stringify(key)} ${message}`, [cause]);
 }
 
 export function noneContained(r: Report | undefined, v: unknown[], check: Check): boolean {
   if (!r) return true;
-  const why = nearest(r, v.slice(0, 100).map((x, i) => [`nearest is item ${i}:`, check, x]));
+  const [why] = nearest(r, v.slice(0, 100).map((x, i) => [`nearest is item ${i}:`, check, x]));
   return stop(r, "contains", `must have a matching item${why}`);
 }
 
 export function badName(r: Report | undefined, _: object, key: string, check: Check): boolean {
-  return !r || stop(r, "propertyNames", `must not have ${JSON.stringify(key)}${nearest(r, [["a name", check, key]])}`);
+  return !r || stop(r, "propertyNames", `must not have ${JSON.stringify(key)}${nearest(r, [["a name", check, key]])[0]}`);
 }
 
 /** What checks have found while one document is read: by report or none, by check, by value. */

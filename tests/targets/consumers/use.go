@@ -49,7 +49,7 @@ func main() {
 	expect(order.Validate(paid), "<nil>")
 	expect(fault(nil, order.Validate(order.Order{Note: order.Some(order.Ptr("x"))})).ID, "priced")
 	card.Card.Last4 = "1"
-	expect(fault(nil, order.Validate(paid)).Message, "matches no option; nearest is option 1: /last4 must have at least 4 characters")
+	expect(fault(nil, order.Validate(paid)).Message, "breaks the option for its tag; /last4 must have at least 4 characters")
 
 	expect(fault(order.Encode(order.Order{Price: order.Ptr(math.NaN())})).Keyword, "syntax")
 	expect(fault(order.Encode(order.Order{Pay: &order.OrderPay{}})).Keyword, "syntax")

@@ -34,7 +34,9 @@ assert (broken.keyword, broken.id, broken.message) == (
     "a note needs a price",
 )
 (missed,) = order.validate(order.Order(id=1, pay=order.OrderPayCard(last4="1")))
-assert missed.message.endswith("nearest is option 1: /last4 must have at least 4 characters")
+assert missed.message.endswith(
+    "breaks the option for its tag; /last4 must have at least 4 characters"
+)
 
 assert faults(lambda: order.encode(order.Order(id=1, price=math.nan))) == [("", "syntax")]
 assert faults(lambda: order.decode('{"id": 1}', max_bytes=8)) == [("", "limit")]

@@ -30,7 +30,7 @@ expect([last4, order.OrderSizeValues], "1234,small,large");
 expect(order.validate({ id: 1n, note: "x" })[0]?.id, "priced");
 expect(
   order.validate({ id: 1n, pay: { by: "card", last4: "1" } })[0]?.message,
-  "matches no option; nearest is option 1: /last4 must have at least 4 characters",
+  "breaks the option for its tag; /last4 must have at least 4 characters",
 );
 
 expect(faults(() => order.encode({ id: 1n, price: NaN })), ":syntax");

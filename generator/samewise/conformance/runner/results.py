@@ -1,18 +1,20 @@
 """Compares a port's reply with what was expected, and puts the difference in words."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 from samewise.conformance.suites.differences import (
     SHOWN,
+    causes_difference,
     decision_difference,
     describe,
     errors_difference,
     places,
 )
-from samewise.conformance.suites.suite_file import read_errors
+from samewise.conformance.suites.suite_file import read_refusal
 from samewise.oracle import text
 from samewise.oracle.expectations import Accepted, Decided, Refused
 
@@ -69,7 +71,7 @@ def compare(
 
     def failed(reason: str) -> Result:
         if aspect == "errors":
-            actual = describe(Refused(detail))
+            actual = describe(detail or Refused(None))
         elif aspect == "decision":
             actual = describe(Decided(detail))
         else:
@@ -80,13 +82,18 @@ def compare(
         breaks = f" that breaks {places(expected.errors)}" if expected.errors else ""
         return failed(f"accepted an invalid document{breaks}")
     if not isinstance(expected, Refused) and not reply["valid"]:
-        return failed(f"refused a valid document{f' for {places(detail)}' if detail else ''}")
+        blamed = f" for {places(detail.errors)}" if detail and detail.errors else ""
+        return failed(f"refused a valid document{blamed}")
     if detail is None:
         return Result(Status.UNTESTED, f"the verdict is right; it does not report {aspect}", op)
     match expected:
         case Refused(errors):
-            found = None if errors is None else errors_difference(errors, detail)
-            return failed(f"wrong errors: {found}") if found else PASS
+            if errors is not None and (found := errors_difference(errors, detail.errors)):
+                return failed(f"wrong errors: {found}")
+            if not detail.causes and any(inner.errors for _, inner in expected.causes):
+                return Result(Status.UNTESTED, "the errors are right; it gives no causes", op)
+            found = causes_difference(expected, detail)
+            return failed(f"wrong causes: {found}") if found else PASS
         case Decided(decision):
             found = decision_difference(decision, detail)
             return failed(f"wrong decision: {found}") if found else PASS
@@ -104,8 +111,18 @@ def _detail(aspect: str, reply: dict[str, Any]) -> Any:
         raise Unreadable(f"the port says that it reports `{aspect}`, and the reply has none")
     if not isinstance(detail, list):
         return detail
-    for error in detail:
+    _check_errors(detail)
+    return read_refusal(detail)
+
+
+def _check_errors(errors: list[Any]) -> None:
+    for error in errors:
         named = isinstance(error, dict) and (error.get("path"), error.get("keyword"))
         if not (named and all(isinstance(part, str) for part in named)):
             raise Unreadable("an error needs a `path` and a `keyword`, both strings")
-    return read_errors(detail)
+        # A port may have had a member of this name before it meant anything.
+        causes = error.pop("causes", None)
+        if isinstance(causes, list) and causes and all(isinstance(c, dict) for c in causes):
+            with suppress(Unreadable):
+                _check_errors(causes)
+                error["causes"] = causes

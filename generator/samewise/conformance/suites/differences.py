@@ -44,3 +44,15 @@ def _as_doubles(expected: Json, actual: Json) -> Json:
     if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
         return list(map(_as_doubles, expected, actual))
     return float(actual) if isinstance(expected, float) and type(actual) is int else actual
+
+
+def causes_difference(expected: Refused, actual: Refused) -> str | None:
+    """Only the causes that are stated are compared, at any depth."""
+    given = dict(actual.causes)
+    for place, stated in expected.causes:
+        found = given.get(place, Refused(()))
+        if difference := errors_difference(stated.errors or (), found.errors or ()):
+            return f"under {places((place,))}, {difference}"
+        if difference := causes_difference(stated, found):
+            return difference
+    return None

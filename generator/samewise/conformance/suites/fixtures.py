@@ -122,7 +122,7 @@ def _relocated(error: SamewiseError, group: Group, spec: ContractSpec) -> Samewi
 
 def _as_written(test: Written) -> Expectation:
     if not test.valid:
-        return Expectation(Refused(test.errors), test.decision)
+        return Expectation(test.refusal, test.decision)
     try:
         return Expectation(test.output or Accepted(text.read(test.document)), test.decision)
     except text.TextRefused:
@@ -138,12 +138,13 @@ def _reconcile(test: Written, oracle: Oracle) -> tuple[Expectation, str | None]:
     roundtrip, decide, clash = known.roundtrip, known.decide, None
     if test.valid != isinstance(roundtrip, Accepted):
         clash = f"it says valid is {text.write(test.valid)}, and the oracle: {describe(roundtrip)}"
-    elif isinstance(roundtrip, Accepted) and test.errors:
+    elif isinstance(roundtrip, Accepted) and test.refusal.errors:
         clash = "a valid document has no errors"
     elif isinstance(roundtrip, Accepted) and test.output:
         clash = text.difference(roundtrip.output, test.output.output)
-    elif isinstance(roundtrip, Refused) and test.errors is not None:
-        clash = errors_difference(roundtrip.errors or (), test.errors)
+    elif isinstance(roundtrip, Refused) and test.refusal.errors is not None:
+        clash = errors_difference(roundtrip.errors or (), test.refusal.errors)
+        roundtrip = replace(roundtrip, causes=test.refusal.causes)
     if test.decision and not clash:
         if isinstance(decide, Decided):
             clash = decision_difference(decide.decision, test.decision.decision)
@@ -151,4 +152,4 @@ def _reconcile(test: Written, oracle: Oracle) -> tuple[Expectation, str | None]:
             clash = f"there is no decision: {describe(decide) if decide else 'no x-decision'}"
     if clash:
         return _as_written(test), f"the test contradicts the oracle: {clash}"
-    return replace(known, decide=decide or test.decision), None
+    return Expectation(roundtrip, decide or test.decision), None

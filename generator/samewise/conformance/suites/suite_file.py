@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from samewise.conformance.suites.cases import Case
 from samewise.oracle import text
-from samewise.oracle.expectations import Accepted, Decided, Errors
+from samewise.oracle.expectations import Accepted, Decided, Refused
 from samewise.oracle.file_formats import first_fault
 from samewise.schema.reading import Source
 from samewise.support.errors import SamewiseError
@@ -41,7 +41,7 @@ class Written:
     pointer: str
     document: bytes
     valid: bool
-    errors: Errors | None
+    refusal: Refused
     output: Accepted | None
     decision: Decided | None
     entry: str | None
@@ -128,7 +128,7 @@ def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
                 f"{pointer}/tests/{index}",
                 document,
                 test["valid"],
-                read_errors(test["errors"]) if "errors" in test else None,
+                read_refusal(test["errors"]) if "errors" in test else Refused(None),
                 Accepted(test["output"]) if "output" in test else None,
                 Decided(test["decision"]) if "decision" in test else None,
                 test.get("entry"),
@@ -137,8 +137,15 @@ def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
     return Group(source, pointer, group["description"], schema, tuple(tests))
 
 
-def read_errors(errors: Any) -> Errors:
-    return tuple(sorted({(error["path"], error["keyword"]) for error in errors}))
+def read_refusal(errors: Any) -> Refused:
+    places = [(error["path"], error["keyword"]) for error in errors]
+    stated = ((at, e["causes"]) for at, e in zip(places, errors, strict=True) if "causes" in e)
+    return Refused(tuple(sorted(set(places))), tuple((at, read_refusal(c)) for at, c in stated))
+
+
+def _as_errors(refusal: Refused) -> list[Json]:
+    causes = {at: {"causes": _as_errors(inner)} for at, inner in refusal.causes}
+    return [{"path": at[0], "keyword": at[1], **causes.get(at, {})} for at in refusal.errors or ()]
 
 
 def carried(document: bytes) -> dict[str, Json]:
@@ -162,7 +169,7 @@ def as_test(case: Case) -> dict[str, Json]:
         if text.difference(text.read(case.document), roundtrip.output):
             test["output"] = roundtrip.output
     elif roundtrip.errors is not None:
-        test["errors"] = [{"path": path, "keyword": keyword} for path, keyword in roundtrip.errors]
+        test["errors"] = _as_errors(roundtrip)
     if isinstance(decide, Decided):
         test["decision"] = decide.decision
     return test

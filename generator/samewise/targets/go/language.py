@@ -21,7 +21,10 @@ from samewise.targets.go import patterns
 from samewise.targets.go.names import EXTRAS, REST, GoNames
 from samewise.targets.go.spellings import SPELLINGS
 
-_PACKAGES = "encoding fmt math math/big math/bits reflect regexp slices sort strconv strings sync"
+_PACKAGES = word_set(
+    "cmp encoding encoding/base64 encoding/hex encoding/json fmt math math/big math/bits reflect "
+    "regexp slices sort strconv strings sync time unicode/utf8 unicode/utf16"
+)
 _POOLED = {f"read{name}": f"optional{name}" for name in ("String", "Bool", "Number", "Int")}
 _ZEROS = {"string": '""', "boolean": "false", "null": "nil"}
 
@@ -47,7 +50,7 @@ class Go(Language):
         declares=r"(?m)^func \(\w+ \*?(\w+)[^)]*\) [A-Z]|^func \([^)]*\) (\w+)"
         r"|^(?:func|type|var|const) (\w+)|^\t((?:kind|form)[A-Z]\w+)",
         preamble=r"(?://.*\n)*package |import ",
-        library={p.split("/")[-1]: p for p in word_set(f"{_PACKAGES} unicode/utf8 unicode/utf16")},
+        library={p.split("/")[-1]: p for p in _PACKAGES},
         library_use=r"(?<![\w.])([a-z]\w+)\.[A-Z]",
     )
     OPERATORS = Operators({}, dict.fromkeys("!*&-", Level.UNARY), {})

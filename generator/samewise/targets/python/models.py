@@ -55,10 +55,10 @@ def _classes(lang: Python, printer: Printer) -> Iterator[Class]:
 
 
 def _field(lang: Python, printer: Printer, owner: s.TypeId, field: s.Field) -> Member:
-    options, default = lang.options(field.shape), None
+    options, default, null = lang.options(field.shape), None, lang.type(s.NULL)
     if not field.required:
-        is_unset = lang.holding(owner, field) == "unset"
-        options = [*options, lang.helper("Unset") if is_unset else lang.type(s.NULL)]
+        absent = lang.helper("Unset") if lang.holding(owner, field) == "unset" else null
+        options = sorted([*options, absent], key=lambda option: option == null)
         default = lang.absent(owner, field)
     elif isinstance(field.shape, s.Const):
         default = lang.literal(field.shape.value.json)
