@@ -87,7 +87,7 @@ def sections(contract):
         yield f"\n== rule: {rule.source}\n{show(rule.rule, types)}"
     for reading in p.Reading:
         planner = Planner(contract, Facts.of(contract.checks), reading)
-        root = planner.entry(contract.root)
+        root = planner.entry(contract.root.shape, contract.root.check)
         yield f"\n== plan, {reading.name}\nroot = {show(root, types)}"
         for key in reachable(calls(root), lambda key, planner=planner: calls(planner.reader(key))):
             yield f"{show(key, types)} = {show(planner.reader(key), types)}"

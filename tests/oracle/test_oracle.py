@@ -119,7 +119,9 @@ def test_which_fault_in_the_text_counts(document, keyword):
         ({"type": "integer", "maximum": 2**64 - 1}, {}, 2**63, None),
         ({"type": "integer", "format": "uint64"}, {}, -1, None),
         ({"type": ["integer", "number"]}, {}, 2**53 + 1, 2**53),
-        ({"anyOf": [{"type": "integer"}, {"type": "number"}]}, {}, 2**53, None),
+        ({"anyOf": [{"type": "integer"}, {"type": "number"}]}, {}, 2**53 + 1, 2**53),
+        ({"anyOf": [{"type": "integer"}, {"type": "number", "maximum": 0}]}, {}, 2**53, None),
+        ({"enum": [1.5, 2**53 + 1]}, {}, 2**53 + 1, 2**53 + 1),
         ({"minimum": 0}, {}, 2**53 + 1, 2**53 + 1),
     ],
 )

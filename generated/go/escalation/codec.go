@@ -324,34 +324,34 @@ func writeCandidate(w *writer, m *Candidate) {
 	if !w.open('{') {
 		return
 	}
-	w.raw(`"answer":`)
+	w.key("answer")
 	writeString(w, &m.Answer)
 	if m.Context != nil {
-		w.raw(`"context":`)
+		w.key("context")
 		writeString(w, m.Context)
 	}
 	if m.Claims != nil {
-		w.raw(`"claims":`)
+		w.key("claims")
 		writeClaimList(w, &m.Claims)
 	}
 	if m.Checks != nil {
-		w.raw(`"checks":`)
+		w.key("checks")
 		writeCheckList(w, &m.Checks)
 	}
 	if m.Verifier != nil {
-		w.raw(`"verifier":`)
+		w.key("verifier")
 		writeVerifier(w, m.Verifier)
 	}
 	if m.Confidence != nil {
-		w.raw(`"confidence":`)
+		w.key("confidence")
 		writeNumber(w, m.Confidence)
 	}
 	if m.Certainty != nil {
-		w.raw(`"certainty":`)
+		w.key("certainty")
 		writeCertainty(w, m.Certainty)
 	}
 	if m.Policy != nil {
-		w.raw(`"policy":`)
+		w.key("policy")
 		writePolicy(w, m.Policy)
 	}
 	w.close('}')
@@ -365,9 +365,9 @@ func writeClaim(w *writer, m *Claim) {
 	if !w.open('{') {
 		return
 	}
-	w.raw(`"text":`)
+	w.key("text")
 	writeString(w, &m.Text)
-	w.raw(`"quote":`)
+	w.key("quote")
 	writeString(w, &m.Quote)
 	w.close('}')
 }
@@ -380,9 +380,9 @@ func writeCheck(w *writer, m *Check) {
 	if !w.open('{') {
 		return
 	}
-	w.raw(`"name":`)
+	w.key("name")
 	writeString(w, &m.Name)
-	w.raw(`"passed":`)
+	w.key("passed")
 	writeBool(w, &m.Passed)
 	w.close('}')
 }
@@ -391,9 +391,9 @@ func writeVerifier(w *writer, m *Verifier) {
 	if !w.open('{') {
 		return
 	}
-	w.raw(`"agrees":`)
+	w.key("agrees")
 	writeBool(w, &m.Agrees)
-	w.raw(`"independent":`)
+	w.key("independent")
 	writeBool(w, &m.Independent)
 	w.close('}')
 }
@@ -407,15 +407,15 @@ func writePolicy(w *writer, m *Policy) {
 		return
 	}
 	if m.Threshold != nil {
-		w.raw(`"threshold":`)
+		w.key("threshold")
 		writeNumber(w, m.Threshold)
 	}
 	if m.RequireQuotes != nil {
-		w.raw(`"require_quotes":`)
+		w.key("require_quotes")
 		writeBool(w, m.RequireQuotes)
 	}
 	if m.MinQuoteLength != nil {
-		w.raw(`"min_quote_length":`)
+		w.key("min_quote_length")
 		writeInt(w, m.MinQuoteLength)
 	}
 	w.close('}')
@@ -425,9 +425,9 @@ func writeOutcome(w *writer, m *Outcome) {
 	if !w.open('{') {
 		return
 	}
-	w.raw(`"verdict":`)
+	w.key("verdict")
 	writeVerdict(w, &m.Verdict)
-	w.raw(`"reason":`)
+	w.key("reason")
 	writeReason(w, &m.Reason)
 	w.close('}')
 }

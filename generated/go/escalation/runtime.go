@@ -5,6 +5,7 @@ package escalation
 import (
 	"cmp"
 	"encoding"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -866,7 +867,8 @@ func readDefault[T any](text string, read func(*tape, int) T) T {
 // A writer ends every value with a comma, and takes the last one back when it closes a container.
 type writer struct {
 	buf   []byte
-	depth int
+	keys  []string // of the fields written so far, in each open object
+	marks []int    // for each open container, where its keys start
 	err   error
 }
 
@@ -874,7 +876,7 @@ var writers = sync.Pool{New: func() any { return new(writer) }}
 
 func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 	w := writers.Get().(*writer)
-	w.buf, w.depth = w.buf[:0], 0
+	w.buf = w.buf[:0]
 	if write(w, m); w.err != nil {
 		return nil, w.err
 	}
@@ -885,10 +887,54 @@ func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 	return data, nil
 }
 
+// fail refuses the value that would have been written next.
 func (w *writer) fail(keyword, what string) {
 	if w.err == nil {
-		w.err = refusal(keyword, "cannot be written as JSON: "+what)
+		w.err = &ValidationError{[]Violation{{Path: nextPath(w.buf), Keyword: keyword, Message: "cannot be written as JSON: " + what}}}
 	}
+}
+
+// nextPath is the path of the value that unfinished JSON text goes on with.
+func nextPath(text []byte) string {
+	type level struct {
+		isArray bool
+		index   int
+		step    string
+	}
+	levels := []level{{}}
+	for at := 0; at < len(text); at++ {
+		switch top := &levels[len(levels)-1]; text[at] {
+		case '{', '[':
+			levels = append(levels, level{isArray: text[at] == '['})
+		case '}', ']':
+			levels = levels[:len(levels)-1]
+		case ',':
+			top.index, top.step = top.index+1, ""
+		case '"':
+			start := at
+			for at++; text[at] != '"'; at++ {
+				if text[at] == '\\' {
+					at++
+				}
+			}
+			if key, _ := strconv.Unquote(string(text[start : at+1])); text[at+1] == ':' {
+				top.step = "/" + pointerEscapes.Replace(key)
+			}
+		}
+	}
+	path := ""
+	for _, each := range levels {
+		if path += each.step; each.isArray {
+			path += "/" + strconv.Itoa(each.index)
+		}
+	}
+	return path
+}
+
+// key starts a field whose key needs no escape.
+func (w *writer) key(key string) {
+	w.keys = append(w.keys, key)
+	w.buf = append(append(append(w.buf, '"'), key...), '"', ':')
 }
 
 func (w *writer) raw(text string) {
@@ -897,15 +943,16 @@ func (w *writer) raw(text string) {
 
 // open reports whether to go on: a model that holds itself would never end.
 func (w *writer) open(bracket byte) bool {
-	if w.depth++; w.depth > 1000 {
-		w.fail("limit", "it is nested too deeply, or holds itself")
+	if w.marks = append(w.marks, len(w.keys)); len(w.marks) > 1000 && w.err == nil {
+		w.err = refusal("limit", "is nested too deeply, or holds itself")
 	}
 	w.buf = append(w.buf, bracket)
 	return w.err == nil
 }
 
 func (w *writer) close(bracket byte) {
-	if w.depth--; w.buf[len(w.buf)-1] == ',' {
+	last := len(w.marks) - 1
+	if w.keys, w.marks = w.keys[:w.marks[last]], w.marks[:last]; w.buf[len(w.buf)-1] == ',' {
 		w.buf = w.buf[:len(w.buf)-1]
 	}
 	w.buf = append(w.buf, bracket, ',')
@@ -989,7 +1036,7 @@ func writeMapOf[T any](w *writer, members map[string]T, write func(*writer, *T))
 	}
 }
 
-// writeMembers sorts the keys, so that equal models give equal text.
+// writeMembers sorts the keys, so that equal models give equal text. A field that is set wins.
 func writeMembers[T any](w *writer, members map[string]T, write func(*writer, *T)) {
 	if len(members) == 0 {
 		return
@@ -999,6 +1046,11 @@ func writeMembers[T any](w *writer, members map[string]T, write func(*writer, *T
 		keys = append(keys, key)
 	}
 	sort.Strings(keys)
+	for _, field := range w.keys[w.marks[len(w.marks)-1]:] {
+		if at, clashes := slices.BinarySearch(keys, field); clashes {
+			keys = slices.Delete(keys, at, at+1)
+		}
+	}
 	var value T
 	for i := range keys {
 		writeString(w, &keys[i])
@@ -1050,6 +1102,8 @@ func writeForeign(w *writer, v reflect.Value) {
 			text = strconv.AppendUint(nil, v.Uint(), 10)
 		case v.CanInt():
 			plain = v.Int()
+		case kind == reflect.Float32 && !math.IsNaN(v.Float()-v.Float()):
+			text = strconv.AppendFloat(nil, v.Float(), 'g', -1, 32)
 		case v.CanFloat():
 			plain = v.Float()
 		case kind == reflect.Bool:
@@ -1058,6 +1112,10 @@ func writeForeign(w *writer, v reflect.Value) {
 			text = []byte(v.String())
 		case kind == reflect.String:
 			plain = v.String()
+		case kind == reflect.Pointer && v.Elem().Kind() != reflect.Interface && v.Elem().Kind() != reflect.Pointer:
+			plain = v.Elem().Interface()
+		case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
+			plain = base64.StdEncoding.EncodeToString(v.Bytes())
 		case kind == reflect.Slice || kind == reflect.Array:
 			items := make([]JSONValue, v.Len())
 			for i := range items {
@@ -1077,8 +1135,10 @@ func writeForeign(w *writer, v reflect.Value) {
 	if err == nil && plain == nil {
 		err = new(tape).scan(string(text))
 	}
-	if err != nil {
-		w.fail("syntax", err.Error())
+	if inner, isOurs := err.(*ValidationError); isOurs && text == nil && w.err == nil {
+		inner.Errors[0].Path, w.err = nextPath(w.buf)+inner.Errors[0].Path, err
+	} else if err != nil {
+		w.fail("type", err.Error())
 	} else if plain == nil {
 		w.buf = append(append(w.buf, text...), ',')
 	} else {

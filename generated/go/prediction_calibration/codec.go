@@ -329,25 +329,25 @@ func writeCalibration(w *writer, m *Calibration) {
 		return
 	}
 	if m.Version != nil {
-		w.raw(`"version":`)
+		w.key("version")
 		writeString(w, m.Version)
 	}
-	w.raw(`"prediction":`)
+	w.key("prediction")
 	writePrediction(w, &m.Prediction)
-	w.raw(`"measurement":`)
+	w.key("measurement")
 	writeMeasurement(w, &m.Measurement)
 	if m.Band != nil {
-		w.raw(`"band":`)
+		w.key("band")
 		writeEvalBand(w, m.Band)
 	}
-	w.raw(`"verdict":`)
+	w.key("verdict")
 	writeVerdict(w, &m.Verdict)
 	if m.CalibErr != nil {
-		w.raw(`"calib_err":`)
+		w.key("calib_err")
 		writeNumber(w, m.CalibErr)
 	}
 	if m.Reason != nil {
-		w.raw(`"reason":`)
+		w.key("reason")
 		writeString(w, m.Reason)
 	}
 	w.close('}')
@@ -357,24 +357,24 @@ func writePrediction(w *writer, m *Prediction) {
 	if !w.open('{') {
 		return
 	}
-	w.raw(`"metric":`)
+	w.key("metric")
 	writeString(w, &m.Metric)
-	w.raw(`"claimed":`)
+	w.key("claimed")
 	writeNumber(w, &m.Claimed)
 	if m.Unit != nil {
-		w.raw(`"unit":`)
+		w.key("unit")
 		writeString(w, m.Unit)
 	}
 	if m.Basis != nil {
-		w.raw(`"basis":`)
+		w.key("basis")
 		writeString(w, m.Basis)
 	}
 	if m.LowerIsBetter != nil {
-		w.raw(`"lower_is_better":`)
+		w.key("lower_is_better")
 		writeBool(w, m.LowerIsBetter)
 	}
 	if m.IntentionalFloor != nil {
-		w.raw(`"intentional_floor":`)
+		w.key("intentional_floor")
 		writeBool(w, m.IntentionalFloor)
 	}
 	w.close('}')
@@ -384,22 +384,22 @@ func writeMeasurement(w *writer, m *Measurement) {
 	if !w.open('{') {
 		return
 	}
-	w.raw(`"realized":`)
+	w.key("realized")
 	writeNumber(w, &m.Realized)
 	if m.Provenance != nil {
-		w.raw(`"provenance":`)
+		w.key("provenance")
 		writeProvenance(w, m.Provenance)
 	}
 	if m.Source != nil {
-		w.raw(`"source":`)
+		w.key("source")
 		writeString(w, m.Source)
 	}
 	if m.Measured != nil {
-		w.raw(`"measured":`)
+		w.key("measured")
 		writeBool(w, m.Measured)
 	}
 	if m.Sample != nil {
-		w.raw(`"sample":`)
+		w.key("sample")
 		writeInt(w, m.Sample)
 	}
 	w.close('}')
@@ -414,11 +414,11 @@ func writeEvalBand(w *writer, m *EvalBand) {
 		return
 	}
 	if m.CalibratedMax != nil {
-		w.raw(`"calibrated_max":`)
+		w.key("calibrated_max")
 		writeNumber(w, m.CalibratedMax)
 	}
 	if m.MinSample != nil {
-		w.raw(`"min_sample":`)
+		w.key("min_sample")
 		writeInt(w, m.MinSample)
 	}
 	w.close('}')
@@ -433,27 +433,27 @@ func writeCalibrationInput(w *writer, m *CalibrationInput) {
 		return
 	}
 	if m.Version != nil {
-		w.raw(`"version":`)
+		w.key("version")
 		writeString(w, m.Version)
 	}
-	w.raw(`"prediction":`)
+	w.key("prediction")
 	writePrediction(w, &m.Prediction)
-	w.raw(`"measurement":`)
+	w.key("measurement")
 	writeMeasurement(w, &m.Measurement)
 	if m.Band != nil {
-		w.raw(`"band":`)
+		w.key("band")
 		writeEvalBand(w, m.Band)
 	}
 	if m.Verdict != nil {
-		w.raw(`"verdict":`)
+		w.key("verdict")
 		writeVerdict(w, m.Verdict)
 	}
 	if m.CalibErr != nil {
-		w.raw(`"calib_err":`)
+		w.key("calib_err")
 		writeNumber(w, m.CalibErr)
 	}
 	if m.Reason != nil {
-		w.raw(`"reason":`)
+		w.key("reason")
 		writeString(w, m.Reason)
 	}
 	w.close('}')
@@ -463,10 +463,10 @@ func writeScore(w *writer, m *Score) {
 	if !w.open('{') {
 		return
 	}
-	w.raw(`"verdict":`)
+	w.key("verdict")
 	writeVerdict(w, &m.Verdict)
 	if m.CalibErr != nil {
-		w.raw(`"calib_err":`)
+		w.key("calib_err")
 		writeNumber(w, m.CalibErr)
 	}
 	w.close('}')

@@ -74,8 +74,12 @@ class ValidationError(ValueError):
         return _listed(self.errors)
 
 
-def refusal(keyword: str, message: str) -> ValidationError:
-    return ValidationError([Violation("", keyword, message)])
+def refusal(keyword: str, message: str, path: str = "") -> ValidationError:
+    return ValidationError([Violation(path, keyword, message)])
+
+
+def pointer(path: str, step: str | int) -> str:
+    return f"{path}/{str(step).replace('~', '~0').replace('/', '~1')}"
 
 
 MAX_BYTES = 64 * 1024 * 1024
@@ -201,6 +205,36 @@ _LARGE_DOUBLE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.])(9\d{15}\.0)(?!\
 _LARGE_DOUBLE_HINT = re.compile(r"9\d{15}\.0")
 
 
+# The json module writes 1, True and None as keys, which may then repeat another.
+_COERCED_KEY_HINT = re.compile(r'"(?:[-0-9][-+.e0-9]*|true|false|null)":')
+
+
+def _refuse_unwritable(encoder: json.JSONEncoder, root: object) -> None:
+    """Raises at the first value that JSON cannot hold, if there is one."""
+    stack: list[tuple[str, Any]] = [("", root)]
+    while stack:
+        path, value = stack.pop()
+        try:
+            if isinstance(value, dict):
+                for key in value:
+                    if not isinstance(key, str):
+                        raise TypeError(f"the key {key!r} is not a string")
+                    key.encode()
+                stack += ((pointer(path, k), x) for k, x in reversed(value.items()))
+            elif isinstance(value, list | tuple):
+                stack += reversed([(f"{path}/{i}", x) for i, x in enumerate(value)])
+            elif isinstance(value, str):
+                value.encode()
+            elif isinstance(value, float) and not math.isfinite(value):
+                raise ValueError(f"{value} is not finite")
+            elif not (value is None or isinstance(value, int | float)):
+                stack.append((path, encoder.default(value)))
+        except (TypeError, ValueError) as error:
+            keyword = "type" if isinstance(error, TypeError) else "syntax"
+            message = f"cannot be written as JSON: {error}"
+            raise refusal(keyword, message, path) from None
+
+
 def write(encoder: json.JSONEncoder, value: object) -> str:
     """JSON text, or a ValidationError if the value holds what JSON cannot."""
     try:
@@ -210,7 +244,10 @@ def write(encoder: json.JSONEncoder, value: object) -> str:
     except RecursionError:
         raise refusal("limit", "is nested too deeply, or holds itself") from None
     except (TypeError, ValueError) as error:
+        _refuse_unwritable(encoder, value)
         raise refusal("syntax", f"cannot be written as JSON: {error}") from None
+    if _COERCED_KEY_HINT.search(text):
+        _refuse_unwritable(encoder, value)
     if _LARGE_DOUBLE_HINT.search(text):
         # Python starts using exponents at 1e16, a little above 2**53.
         return _LARGE_DOUBLE.sub(_with_exponent, text)
@@ -231,8 +268,7 @@ class Report:
     seen: set[tuple[object, str]] = field(default_factory=set)
 
     def at(self, step: str | int) -> "Report":
-        path = f"{self.path}/{str(step).replace('~', '~0').replace('/', '~1')}"
-        return Report(path, self.depth, self.found, self.seen)
+        return Report(pointer(self.path, step), self.depth, self.found, self.seen)
 
 
 Check: TypeAlias = Callable[[Any, Report | None], bool]

@@ -4,6 +4,7 @@ import type * as models from "./models.js";
 import * as rules from "./rules.js";
 import {
   checkOutput,
+  type Codec,
   codec,
   type DecodeOptions,
   fill,
@@ -55,31 +56,31 @@ export function encodeOutput(value: models.Outcome): string {
 }
 
 /** Decodes, encodes and validates Candidate. */
-export const CandidateCodec = /* @__PURE__ */ codec<models.Candidate>(checkCandidate, fitCandidate);
+export const CandidateCodec: Codec<models.Candidate> = /* @__PURE__ */ codec(checkCandidate, fitCandidate);
 
 /** Decodes, encodes and validates Certainty. */
-export const CertaintyCodec = /* @__PURE__ */ codec<models.Certainty>(checkCertainty);
+export const CertaintyCodec: Codec<models.Certainty> = /* @__PURE__ */ codec(checkCertainty);
 
 /** Decodes, encodes and validates Check. */
-export const CheckCodec = /* @__PURE__ */ codec<models.Check>(checkCheck);
+export const CheckCodec: Codec<models.Check> = /* @__PURE__ */ codec(checkCheck);
 
 /** Decodes, encodes and validates Claim. */
-export const ClaimCodec = /* @__PURE__ */ codec<models.Claim>(checkClaim);
+export const ClaimCodec: Codec<models.Claim> = /* @__PURE__ */ codec(checkClaim);
 
 /** Decodes, encodes and validates Outcome. */
-export const OutcomeCodec = /* @__PURE__ */ codec<models.Outcome>(checkOutcome);
+export const OutcomeCodec: Codec<models.Outcome> = /* @__PURE__ */ codec(checkOutcome);
 
 /** Decodes, encodes and validates Policy. */
-export const PolicyCodec = /* @__PURE__ */ codec<models.Policy>(checkPolicy, fitPolicy);
+export const PolicyCodec: Codec<models.Policy> = /* @__PURE__ */ codec(checkPolicy, fitPolicy);
 
 /** Decodes, encodes and validates Reason. */
-export const ReasonCodec = /* @__PURE__ */ codec<models.Reason>(checkReason);
+export const ReasonCodec: Codec<models.Reason> = /* @__PURE__ */ codec(checkReason);
 
 /** Decodes, encodes and validates Verdict. */
-export const VerdictCodec = /* @__PURE__ */ codec<models.Verdict>(checkVerdict);
+export const VerdictCodec: Codec<models.Verdict> = /* @__PURE__ */ codec(checkVerdict);
 
 /** Decodes, encodes and validates Verifier. */
-export const VerifierCodec = /* @__PURE__ */ codec<models.Verifier>(checkVerifier);
+export const VerifierCodec: Codec<models.Verifier> = /* @__PURE__ */ codec(checkVerifier);
 
 // Holds the values that are listed at #/$defs/Reason
 const reasonValues = new Set<unknown>(["FAILED_CHECK", "UNGROUNDED", "VERIFIER_REJECTED", "LOW_CONFIDENCE", "VERIFIED", "GROUNDED", "WELL_FORMED", "SELF_REPORT", "NO_SIGNAL"]);

@@ -4,6 +4,7 @@ import type * as models from "./models.js";
 import * as rules from "./rules.js";
 import {
   checkOutput,
+  type Codec,
   codec,
   type DecodeOptions,
   fill,
@@ -54,28 +55,28 @@ export function encodeOutput(value: models.Score): string {
 }
 
 /** Decodes, encodes and validates Calibration. */
-export const CalibrationCodec = /* @__PURE__ */ codec<models.Calibration>(checkCalibration, fitCalibration);
+export const CalibrationCodec: Codec<models.Calibration> = /* @__PURE__ */ codec(checkCalibration, fitCalibration);
 
 /** Decodes, encodes and validates CalibrationInput. */
-export const CalibrationInputCodec = /* @__PURE__ */ codec<models.CalibrationInput>(checkCalibrationInput, fitCalibration);
+export const CalibrationInputCodec: Codec<models.CalibrationInput> = /* @__PURE__ */ codec(checkCalibrationInput, fitCalibration);
 
 /** Decodes, encodes and validates EvalBand. */
-export const EvalBandCodec = /* @__PURE__ */ codec<models.EvalBand>(checkEvalBand, fitEvalBand);
+export const EvalBandCodec: Codec<models.EvalBand> = /* @__PURE__ */ codec(checkEvalBand, fitEvalBand);
 
 /** Decodes, encodes and validates Measurement. */
-export const MeasurementCodec = /* @__PURE__ */ codec<models.Measurement>(checkMeasurement, fitMeasurement);
+export const MeasurementCodec: Codec<models.Measurement> = /* @__PURE__ */ codec(checkMeasurement, fitMeasurement);
 
 /** Decodes, encodes and validates Prediction. */
-export const PredictionCodec = /* @__PURE__ */ codec<models.Prediction>(checkPrediction, fitPrediction);
+export const PredictionCodec: Codec<models.Prediction> = /* @__PURE__ */ codec(checkPrediction, fitPrediction);
 
 /** Decodes, encodes and validates Provenance. */
-export const ProvenanceCodec = /* @__PURE__ */ codec<models.Provenance>(checkProvenance);
+export const ProvenanceCodec: Codec<models.Provenance> = /* @__PURE__ */ codec(checkProvenance);
 
 /** Decodes, encodes and validates Score. */
-export const ScoreCodec = /* @__PURE__ */ codec<models.Score>(checkScore, fitScore);
+export const ScoreCodec: Codec<models.Score> = /* @__PURE__ */ codec(checkScore, fitScore);
 
 /** Decodes, encodes and validates Verdict. */
-export const VerdictCodec = /* @__PURE__ */ codec<models.Verdict>(checkVerdict);
+export const VerdictCodec: Codec<models.Verdict> = /* @__PURE__ */ codec(checkVerdict);
 
 // Matches /^fak-calibrate/v1(\.[0-9]+)?$/
 const calibrationInputVersionPattern = /^fak-calibrate\/v1(?:\.\d+)?$/u;

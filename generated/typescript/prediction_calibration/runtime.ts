@@ -57,8 +57,17 @@ export class ValidationError extends Error {
   }
 }
 
-export function refusal(keyword: string, message: string): ValidationError {
-  return new ValidationError([{ path: "", keyword, message }]);
+export function refusal(keyword: string, message: string, path = ""): ValidationError {
+  return new ValidationError([{ path, keyword, message }]);
+}
+
+export function pointer(path: string, step: string | number): string {
+  return `${path}/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+}
+
+/** The errors, with each one that has causes replaced by those. */
+export function rootCauses(errors: readonly Violation[]): Violation[] {
+  return errors.flatMap((error) => (error.causes ? rootCauses(error.causes) : [error]));
 }
 
 export function isObject(v: unknown): v is { [key: string]: unknown } {
@@ -75,7 +84,7 @@ declare const TextDecoder: new (
   options: { fatal: boolean; ignoreBOM: boolean },
 ) => { decode(bytes: Uint8Array): string };
 
-export const MAX_BYTES = 64 * 1024 * 1024;
+export const MAX_BYTES: number = 64 * 1024 * 1024;
 
 const MAX_DEPTH = 128;
 
@@ -240,45 +249,57 @@ function parseExactly(text: string): unknown {
   return read(next());
 }
 
-/** JSON text, or a ValidationError if the value holds what JSON cannot. */
-export function write(value: unknown): string {
-  const text = isPlain(value, 0) ? JSON.stringify(value) : writeSlowly(value, 0);
-  if (text.includes("\\ud") && hasLoneEscape(text)) {
-    throw refusal("syntax", "cannot be written as JSON: a string holds half a surrogate pair");
-  }
-  return text;
+/** JSON text, or a ValidationError if the value holds what JSON cannot. With `dates`, a Date is its text. */
+export function write(value: unknown, dates: boolean): string {
+  const text = isPlain(value, 0, dates) ? JSON.stringify(value) : undefined;
+  return text === undefined || (text.includes("\\ud") && hasLoneEscape(text)) ? writeSlowly(value, [], dates) : text;
 }
 
 /** Whether JSON.stringify writes the value as we would. */
-function isPlain(value: unknown, depth: number): boolean {
+function isPlain(value: unknown, depth: number, dates: boolean): boolean {
   if (typeof value === "string" || typeof value === "boolean" || value === null) return true;
   if (typeof value === "number") return value === 0 ? 1 / value > 0 : Math.abs(value) < 2 ** 53;
   if (typeof value !== "object" || depth > MAX_DEPTH) return false;
   if (Array.isArray(value)) {
-    for (let i = 0; i < value.length; i++) if (!isPlain(value[i], depth + 1)) return false;
+    for (let i = 0; i < value.length; i++) if (!isPlain(value[i], depth + 1, dates)) return false;
     return true;
   }
   for (const key in value) {
     const member = (value as { [key: string]: unknown })[key];
-    if (typeof member !== "string" && !isPlain(member, depth + 1)) return false;
+    if (typeof member !== "string" && !isPlain(member, depth + 1, dates)) return false;
   }
-  return value.constructor === Object;
+  return value.constructor === Object || (dates && value instanceof Date && !Number.isNaN(value.getTime()));
 }
 
-function writeSlowly(value: unknown, depth: number): string {
-  if (depth > 1000) throw refusal("limit", "is nested too deeply, or holds itself");
-  if (typeof value === "bigint") return String(value);
-  if (typeof value === "number" && Number.isFinite(value)) {
+function unwritable(steps: (string | number)[], keyword: string, what: string): Error {
+  return refusal(keyword, `cannot be written as JSON: ${what}`, steps.reduce(pointer, ""));
+}
+
+function writeSlowly(value: unknown, steps: (string | number)[], dates: boolean): string {
+  if (typeof value === "string") {
+    if (isWellFormed(value)) return JSON.stringify(value);
+    throw unwritable(steps, "syntax", "a string holds half a surrogate pair");
+  }
+  if (typeof value === "number") {
+    if (!Number.isFinite(value)) throw unwritable(steps, "syntax", `${value} is not finite`);
     return Object.is(value, -0) ? "-0.0" : Math.abs(value) >= 2 ** 53 ? value.toExponential() : String(value);
   }
-  if (typeof value === "string" || typeof value === "boolean" || value === null) return JSON.stringify(value);
-  if (Array.isArray(value)) return `[${Array.from(value, (item) => writeSlowly(item, depth + 1)).join(",")}]`;
-  const kind = Object.prototype.toString.call(value);
-  if (kind !== "[object Object]") {
-    throw refusal("syntax", `cannot be written as JSON: ${typeof value === "number" ? value : kind}`);
+  if (typeof value === "bigint" || typeof value === "boolean" || value === null) return String(value);
+  if (steps.length > 1000) throw refusal("limit", "is nested too deeply, or holds itself");
+  const inner = (step: string | number, member: unknown): string => {
+    steps.push(step);
+    const text = writeSlowly(member, steps, dates);
+    steps.pop();
+    return text;
+  };
+  if (Array.isArray(value)) return `[${Array.from(value, (item, i) => inner(i, item)).join(",")}]`;
+  const kind = Object.prototype.toString.call(value).slice(8, -1);
+  if (kind === "Object") {
+    const members = Object.entries(value as object).filter(([, member]) => member !== undefined);
+    return `{${members.map(([key, member]) => `${writeSlowly(key, steps, dates)}:${inner(key, member)}`).join(",")}}`;
   }
-  const members = Object.entries(value as object).filter(([, member]) => member !== undefined);
-  return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${writeSlowly(member, depth + 1)}`).join(",")}}`;
+  if (kind === "Date" && dates && (value as Date).toJSON() !== null) return JSON.stringify(value);
+  throw unwritable(steps, "type", `this ${kind} is not a JSON value`);
 }
 
 /** Gathers errors. With no report, each function below says at once that the check has failed. */
@@ -299,10 +320,6 @@ export class Report {
   }
 }
 
-export function pointer(path: string, step: string | number): string {
-  return `${path}/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`;
-}
-
 export type Check = (v: unknown, r?: Report) => boolean;
 
 export function stop(r: Report | undefined, keyword: string, message: string, step?: string | number): boolean {
@@ -321,7 +338,7 @@ export function unexpected(r: Report | undefined, _: object, keyword: string, ke
 }
 
 /** What checks have found while one document is read: by report or none, by check, by value. */
-export const memory = new Map<unknown, Map<Check, Map<unknown, boolean>>>();
+export const memory: Map<unknown, Map<Check, Map<unknown, boolean>>> = new Map();
 
 export function isNumber(v: unknown): v is number | bigint {
   return typeof v === "number" || typeof v === "bigint";
@@ -397,17 +414,18 @@ export interface Codec<T> {
     readonly validate: (
       value: unknown,
     ) => { value: T; issues?: undefined } | { issues: { message: string; path: string[] }[] };
-    readonly types?: { readonly input: unknown; readonly output: T };
+    readonly types?: { readonly input: T; readonly output: T };
   };
 }
 
 function sameTypes(a: unknown, b: unknown): boolean {
   if (typeof a !== "object" || a === null) return typeof a === typeof b;
+  if (a instanceof Date) return b instanceof Date;
   return Object.entries(a).every(([key, inner]) => sameTypes(inner, (b as { [key: string]: unknown })[key]));
 }
 
-/** `always` says that every document needs fitting, for its bigints or invariants. */
-export function codec<T>(check: Check, fit?: Fit, always = false): Codec<T> {
+/** `always` says that every document needs fitting, for its bigints, invariants or `dates`. */
+export function codec<T>(check: Check, fit?: Fit, always = false, dates = false): Codec<T> {
   function stages(text: string | Uint8Array, maxBytes: number, defaults: boolean): unknown {
     const { value, wide } = parse(text, maxBytes);
     if (!defaults && !check(value)) {
@@ -431,8 +449,10 @@ export function codec<T>(check: Check, fit?: Fit, always = false): Codec<T> {
       if (memory.size > 0) memory.clear();
     }
   }
+  const encode = (value: unknown): string => write(value, dates);
+
   function fromValue(value: unknown, options?: DecodeOptions): T {
-    return decode(write(value), { maxBytes: Infinity, ...options });
+    return decode(encode(value), { maxBytes: Infinity, ...options });
   }
   function attempt(value: unknown): { value: T } | ValidationError {
     try {
@@ -444,9 +464,9 @@ export function codec<T>(check: Check, fit?: Fit, always = false): Codec<T> {
   }
   return {
     decode,
-    encode: write,
+    encode,
     fromValue,
-    toValue: (value) => parse(write(value), Infinity).value as JsonValue,
+    toValue: (value) => parse(encode(value), Infinity).value as JsonValue,
     validate(value) {
       const result = attempt(value);
       return result instanceof ValidationError ? result.errors : [];
@@ -463,7 +483,7 @@ export function codec<T>(check: Check, fit?: Fit, always = false): Codec<T> {
         if (!(result instanceof ValidationError)) return result;
         const steps = (path: string): string[] =>
           path.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-        return { issues: result.errors.map(({ message, path }) => ({ message, path: steps(path) })) };
+        return { issues: rootCauses(result.errors).map(({ message, path }) => ({ message, path: steps(path) })) };
       },
     },
   };

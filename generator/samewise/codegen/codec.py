@@ -14,6 +14,7 @@ from samewise.codegen.records import lay_out
 from samewise.codegen.rules import RuleEmitter
 from samewise.codegen.writers import WriterEmitter
 from samewise.ir import shapes as s
+from samewise.ir.checks import CheckId
 from samewise.ir.facts import Facts
 
 
@@ -31,18 +32,23 @@ class CodecEmitter:
         self.writers = WriterEmitter(self.module)
         self.codecs = [self._codec(entry) for entry in contract.entries]
 
-    def _codec(self, entry: s.Entry) -> Symbol:
-        lang, read = self.lang, self.planner.entry(entry)
-        self.checks.conditions.place = entry.check
+    def value(self, shape: s.Shape, check: CheckId) -> ir.Expr:
+        """A codec for values of the shape that pass the check."""
+        lang, read = self.lang, self.planner.entry(shape, check)
+        self.checks.conditions.place = check
         parts = CodecParts(
-            self.checks.function(entry.check),
+            self.checks.function(check),
             None if isinstance(read.build, p.Keep) else self.readers.function(read),
-            self.writers.function(entry.shape) if lang.STYLE.writing == "text" else None,
-            self.planner.always_reads(entry.shape),
+            self.writers.function(shape) if lang.STYLE.writing == "text" else None,
+            self.planner.always_reads(shape),
         )
+        return lang.codec(shape, parts)
+
+    def _codec(self, entry: s.Entry) -> Symbol:
+        lang, value = self.lang, self.value(entry.shape, entry.check)
         type_ = lang.op("codec_type", lang.type(entry.shape)) if lang.forms("codec_type") else None
         doc = f"decodes, encodes and validates {entry.name}."
-        codec = ir.Constant(codec_symbol(entry), lang.codec(entry, parts), doc, "", type_, True)
+        codec = ir.Constant(codec_symbol(entry), value, doc, "", type_, True)
         return self.module.add(Section.CODECS, codec)
 
 

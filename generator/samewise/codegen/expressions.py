@@ -92,7 +92,7 @@ class Lowering:
                 return self._composite("record", shape, pairs)
             case t.Common(shape, owner, _, fields) if lang.common_field(fields):
                 place = lang.field(self.lower(owner), *fields[0])
-                return lang.op("common", place, lang.type(shape))
+                return lang.common(place, shape)
             case t.Common():
                 return lang.op("call", self.common(expr), self.lower(expr.owner))
             case _:
@@ -217,6 +217,10 @@ class Lowering:
                 return ir.Try(
                     lang.op("signed" if call.code == "overflow" else "unsigned", *args), "whole"
                 )
+            case "convert" if native := s.native_name(given):
+                return lang.op(f"text_of {native}", *args)
+            case "convert" if native := s.native_name(call.type):
+                return lang.op(f"from_text {native}", args[0], lang.type(call.type))
             case "convert":
                 return lang.convert(args[0], given, call.type)
             case _:  # A spelling may swap its operands, unless that would swap their errors.

@@ -242,8 +242,8 @@ class Language(ABC):
         return False
 
     @abstractmethod
-    def codec(self, entry: s.Entry, parts: "CodecParts") -> Expr:
-        """The value of an entry's public codec."""
+    def codec(self, shape: s.Shape, parts: "CodecParts") -> Expr:
+        """The value of a codec."""
 
     # Conditions on a parsed value
 
@@ -290,6 +290,10 @@ class Language(ABC):
     def comparable(self, left: Expr, right: Expr, shape: s.Shape) -> tuple[Expr, Expr, s.Shape]:
         """Two operands, in the type that they are cheapest to compare in."""
         return left, right, shape
+
+    def common(self, place: Expr, shape: s.Shape) -> Expr:
+        """One variant's member, as the type that it has in all of them."""
+        return place if s.native_name(shape) else self.op("common", place, self.type(shape))
 
     def common_field(self, fields: Sequence[tuple[s.TypeId, s.Field]]) -> bool:
         """Whether a member that every variant has can be read without asking which this is."""

@@ -25,8 +25,8 @@ from samewise.ir.contract import Contract
 from samewise.ir.facts import Facts, any_of
 from samewise.support.graphs import reachable
 
-_KINDS = {"null": Kind.NULL, "boolean": Kind.BOOLEAN, "string": Kind.STRING, "number": c.NUMBER}
-_WIDE: tuple[s.ScalarName, ...] = ("int64", "uint64")
+_RECAST: tuple[s.ScalarName, ...] = ("int64", "uint64", "date-time")
+"""The scalars that a parsed value never is already."""
 
 
 class Planner:
@@ -43,8 +43,9 @@ class Planner:
         self._fused, self._by_table = reading is Reading.FUSED, by_table
         records = ((i, d.body) for i, d in self.types.items() if isinstance(d.body, s.Record))
         filled = [i for i, record in records if any(field.fills for field in record.fields)]
-        self.always_reads = self._holding(_WIDE, contract.invariants)
-        self._may_change = self._holding(("number", *s.INTEGERS), [*contract.invariants, *filled])
+        self.always_reads = self._holding(_RECAST, contract.invariants)
+        changing: tuple[s.ScalarName, ...] = ("number", "integer", *_RECAST)
+        self._may_change = self._holding(changing, [*contract.invariants, *filled])
 
     def _holding(
         self, scalars: Collection[s.ScalarName], types: Iterable[s.TypeId]
@@ -61,8 +62,8 @@ class Planner:
     def _due(self, checks: Iterable[CheckId]) -> Residual:
         return residual_of(checks) if self._fused else ()
 
-    def entry(self, entry: s.Entry) -> Read:
-        return self.read(entry.shape, self._due([entry.check]))
+    def entry(self, shape: s.Shape, check: CheckId) -> Read:
+        return self.read(shape, self._due([check]))
 
     def reader(self, key: Key) -> Read:
         """The body of the function that a Delegate calls."""
@@ -103,8 +104,7 @@ class Planner:
             case s.Scalar(name) | s.Const(_, s.Scalar(name)), _:
                 return self._scalar(key, name, known)
             case s.Enum(base, values), s.Named(type_id):
-                kinds = _KINDS.get(base.name, Kind.INTEGER)
-                tests = self._tests(kinds, residual, known, [value for value, _ in values])
+                tests = self._tests(base.kinds, residual, known, [value for value, _ in values])
                 return Read(key, p.Wrap(type_id, Read(Key(base), p.Convert(base.name))), tests)
             case s.Alias(s.Scalar() | s.Const() as item), s.Named(type_id):
                 return Read(key, p.Wrap(type_id, self.read(item, residual, known)))
@@ -139,7 +139,7 @@ class Planner:
         return (Test(kinds, left, known),) if left or known not in kinds else ()
 
     def _scalar(self, key: Key, name: s.ScalarName, known: Kind) -> Read:
-        kinds = _KINDS.get(name, Kind.INTEGER)
+        kinds = s.Scalar(name).kinds
         if self._fused and name in s.INTEGERS:
             tests = self._tests(kinds, key.residual, kinds)
             # `multipleOf` judges a number as it was written, so it cannot follow the conversion.
@@ -205,7 +205,7 @@ class Planner:
 
     def _plain(self, field: s.Field) -> s.Scalar | None:
         for scalar in (s.STRING, s.BOOLEAN) if self._fused else ():
-            kind = _KINDS[scalar.name]
+            kind = scalar.kinds
             valid = all(kind in self.facts.certain(check) for check in field.checks)
             if valid and self._keeps(field.shape, kind):
                 return scalar
@@ -217,8 +217,10 @@ class Planner:
                 return self._keeps(item, kind)
             case s.Union(arms):
                 return all(self._keeps(arm.shape, kind) for arm in arms if kind in arm.kinds)
+            case s.Scalar(name):
+                return name not in s.NATIVES
             case body:
-                return isinstance(body, s.Scalar | s.AnyValue)
+                return isinstance(body, s.AnyValue)
 
     def _union(self, type_id: s.TypeId, union: s.Union, residual: Residual) -> p.Branches:
         branches = [self._branch(union, index, residual) for index in range(len(union.arms))]

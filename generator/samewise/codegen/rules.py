@@ -119,9 +119,9 @@ class RuleEmitter:
         symbol = self._common[key] = self._claim(f"{lang.types[key[0]].name} {key[1]} member")
         body: Block = ()
         for index, (record, field) in enumerate(common.fields, 1):
-            name, type_ = lang.variant_name(common.union, s.Named(record)), lang.type(common.type)
+            name = lang.variant_name(common.union, s.Named(record))
             place = lang.field(lang.op("variant_value", _SELF, name), record, field)
-            read = (ir.Return(lang.op("common", place, type_)),)
+            read = (ir.Return(lang.common(place, common.type)),)
             is_last = index == len(common.fields)
             body += read if is_last else ir.when(lang.op("is_variant", _SELF, name), read)
         parameter = _SELF, lang.type(common.owner.type)

@@ -30,6 +30,9 @@ class UnionLanguage(Language):
             first = self.op("union", first, option)
         return first
 
+    def scalar_type(self, name: s.ScalarName) -> Expr:
+        return self.op(f"scalar_type {name}")
+
     def is_inline(self, type_id: s.TypeId) -> bool:
         body = self.types[type_id].body
         return isinstance(body, s.Union) and body.inline
@@ -40,7 +43,7 @@ class UnionLanguage(Language):
             case s.AnyValue(kinds) if kinds in _NAMED:
                 return [self.helper(_NAMED[kinds])]
             case s.Scalar(name):
-                return [self.op(f"scalar_type {name}")]
+                return [self.scalar_type(name)]
             case s.Const(value):
                 return [self.op("literal_type", self.literal(value.json))]
             case s.Enum(_, values):

@@ -1,7 +1,5 @@
 """Emits the writers, which turn a model into JSON text, or into plain values for an encoder."""
 
-from collections.abc import Iterator
-
 from samewise.codegen import code as ir
 from samewise.codegen.code import TRUE, Block, Expr, M, Symbol, negate, when
 from samewise.codegen.module import Module, Section, draft
@@ -52,8 +50,9 @@ class WriterEmitter:
         for field in record.fields[first:]:
             store = ir.Assign(lang.op("member", members, field.key), lang.field(M, owner, field))
             lines += when(self._is_present(owner, field), (store,))
-        merging = (ir.Do(lang.op("add_members", members, more)) for more in extras)
-        return (*lines, *merging, ir.Return(members))
+        for more in extras:
+            lines += when(more, (ir.Do(lang.op("add_members", members, more)),))
+        return (*lines, ir.Return(members))
 
     def _keys(self, owner: s.TypeId, record: s.Record) -> Symbol:
         lang, name = self.lang, self.lang.types[owner].name
@@ -86,33 +85,56 @@ class WriterEmitter:
             case s.Alias(item) | s.Enum(item), _:
                 return self._write(item, lang.type(item), "beneath")
             case s.Union() as union, s.Named(type_id):
-                lines = (*self._variants(type_id, union),)
-                unset = f"no field of a {lang.types[type_id].name} is set"
-                return (*lines, ir.Do(lang.op("cannot_write", unset)))
+                return self._variants(type_id, union)
             case s.Record() | s.Tuple() as body, s.Named(type_id):
                 return self._fields(type_id, body)
             case _:
                 raise AssertionError("the runtime writes scalars")
 
-    def _variants(self, type_id: s.TypeId, union: s.Union) -> Iterator[ir.Statement]:
-        lang = self.lang
-        for variant in union.variants:
+    def _variants(self, type_id: s.TypeId, union: s.Union) -> Block:
+        lang, is_set, lines = self.lang, list[Expr](), ir.Block()
+        for variant in reversed(union.variants):
             place = lang.op("field", M, lang.variant_name(type_id, variant))
+            is_set.insert(0, negate(lang.op("is_none", place)))
             written = self._write(variant, place, lang.boxing(variant))
-            yield ir.If(negate(lang.op("is_none", place)), (*written, ir.Return(None)))
+            lines = (ir.If(is_set[0], (*written, ir.Return(None))), *lines) if lines else written
+        wrong = lang.op("!=", lang.op("count_true", *is_set), 1)
+        message = f"exactly one field of {lang.types[type_id].name} must be set"
+        return when(wrong, (*self._refuse(message), ir.Return(None))) + lines
+
+    def _refuse(self, message: str) -> Block:
+        return (ir.Do(self.lang.op("cannot_write", message)),)
+
+    def _key(self, key: str) -> Block:
+        is_plain = Value.of(key).text == f'"{key}"'
+        return (ir.Do(self.lang.op("write_key" if is_plain else "write_key escaped", key)),)
 
     def _fields(self, owner: s.TypeId, body: s.Record | s.Tuple) -> Block:
         lang, kind = self.lang, "object" if isinstance(body, s.Record) else "array"
         lines = when(negate(lang.op(f"open {kind}")), (ir.Return(None),))
-        for field in body.fields:
+        for index, field in enumerate(body.fields):
             place, shape = lang.field(M, owner, field), field.shape
-            written = self._write(shape, place, lang.holding(owner, field))
+            holding = lang.holding(owner, field)
+            written = self._write(shape, place, holding)
             if field.required and isinstance(shape, s.Const) and shape.base == s.STRING:
                 # A tag that was left at its zero value has only one thing to be.
                 written = when(lang.op("==", place, ""), self._raw(f"{shape.value.text},"), written)
-            key = self._raw(f"{Value.of(field.key).text}:") if kind == "object" else ()
-            lines += when(self._is_present(owner, field), key + written)
+            key = self._key(field.key) if kind == "object" else ()
+            absent: Block = ()
+            if lang.forms(f"is_unmarked {holding}"):
+                unmarked = self._refuse("it has a value, but is not marked present")
+                absent = when(lang.op(f"is_unmarked {holding}", place), key + unmarked)
+            if isinstance(body, s.Tuple):
+                gap = self._refuse("it is absent, and a later item is not")
+                absent = when(self._goes_on(owner, body, index + 1), gap, absent)
+            lines += when(self._is_present(owner, field), key + written, absent)
         if body.extras:
             rest = lang.op(f"write_rest {kind}", lang.extras(M, owner), self.function(body.extras))
             lines += (ir.Do(rest),)
         return (*lines, ir.Do(lang.op(f"close {kind}")))
+
+    def _goes_on(self, owner: s.TypeId, body: s.Tuple, index: int) -> Expr:
+        """Whether the tuple has an item at the index."""
+        if index < len(body.fields):
+            return self._is_present(owner, body.fields[index])
+        return self.lang.op("has_items", self.lang.extras(M, owner)) if body.extras else ir.FALSE

@@ -47,7 +47,7 @@ class Held:
         return self.version.contract.invariants.get(own, ())
 
     @property
-    def scalar(self) -> str | None:
+    def scalar(self) -> s.ScalarName | None:
         match self.body:
             case s.Scalar(name) | s.Enum(s.Scalar(name)) | s.Const(_, s.Scalar(name)):
                 return name
@@ -178,7 +178,7 @@ def _kinds(held: Held) -> Kind:
             return Kind.OBJECT
         case s.Tuple() | s.ListOf():
             return Kind.ARRAY
-    return Kind.INTEGER if held.scalar in RANGES else c.KINDS.get(held.scalar or "", c.ANYTHING)
+    return s.Scalar(held.scalar).kinds if held.scalar else c.ANYTHING
 
 
 def _fields(held: Held) -> dict[str | OtherKey, s.Field]:

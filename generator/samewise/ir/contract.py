@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from samewise.ir.checks import Check, CheckId
 from samewise.ir.rules import Decision, Invariant
-from samewise.ir.shapes import Definition, Entry, TypeId
+from samewise.ir.shapes import Definition, Entry, NativeName, TypeId
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +24,18 @@ class Contract:
     """By what users call them: `Pet`, `POST /pets request`. Several names may share one."""
     invariants: Mapping[TypeId, tuple[Invariant, ...]]
     decision: Decision | None
+    natives: frozenset[NativeName]
+    """The formats that some type holds natively."""
+    index_signatures: bool
+    """Whether a record's type admits undeclared keys, where a language has that choice."""
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
     """Where a type is looser than its schema, and why."""
+
+    @property
+    def names(self) -> set[str]:
+        """Every name that it gives to a type."""
+        return {d.name for d in self.types.values()} | {entry.name for entry in self.entries}
 
     @property
     def root(self) -> Entry:

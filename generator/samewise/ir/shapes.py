@@ -6,10 +6,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, assert_never
 
-from samewise.ir.checks import ANYTHING, Assertion, CheckId, Kind, Value
+from samewise.ir.checks import ANYTHING, KINDS, Assertion, CheckId, Kind, Value
 
 TypeId = int
-ScalarName = Literal["null", "boolean", "string", "number", "integer", "int64", "uint64"]
+NativeName = Literal["date-time", "date", "uuid"]
+ScalarName = Literal[
+    "null", "boolean", "string", "number", "integer", "int64", "uint64", NativeName
+]
+NATIVES: tuple[NativeName, ...] = ("date-time", "date", "uuid")
+"""Strings that a language holds in a type of its own."""
 INTEGERS: tuple[ScalarName, ...] = ("integer", "int64", "uint64")
 
 
@@ -25,6 +30,10 @@ class Scalar:
     """A null, boolean, string or number. An `integer` holds ±(2^53-1)."""
 
     name: ScalarName
+
+    @property
+    def kinds(self) -> Kind:
+        return Kind.INTEGER if self.name in INTEGERS else KINDS.get(self.name, Kind.STRING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,7 +173,9 @@ class Definition:
 
     name: str
     body: Body
-    doc: Doc = Doc()
+    doc: Doc
+    check: CheckId
+    """What a value must pass to be read as this type, wherever it stands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,6 +192,10 @@ class Entry:
 
 def admits_null(shape: Shape) -> bool:
     return isinstance(shape, Nullable) or shape in (ANY, NULL)
+
+
+def native_name(shape: Shape) -> NativeName | None:
+    return next((name for name in NATIVES if shape == Scalar(name)), None)
 
 
 def body_of(types: Mapping[TypeId, Definition], shape: Shape) -> Body | None:
@@ -219,7 +234,7 @@ def variant_name(shape: Shape, name_of: Callable[[TypeId], str]) -> str:
         case Named(type_id):
             return name_of(type_id)
         case Scalar(name) | Const(_, Scalar(name)):
-            return {"boolean": "Bool", "integer": "Int"}.get(name, name.capitalize())
+            return {"boolean": "Bool", "integer": "Int"}.get(name, name.title().replace("-", ""))
         case ListOf(item) | MapOf(item):
             inner = "" if isinstance(item, AnyValue) else variant_name(item, name_of)
             return inner + ("List" if isinstance(shape, ListOf) else "Map")

@@ -15,6 +15,7 @@ from samewise.lower.memoization import memoized_checks
 from samewise.lower.reduction import Reducer
 from samewise.lower.rules import decision_nodes, lower_decision, lower_invariants
 from samewise.lower.shapes import Shaper
+from samewise.lower.type_checks import TypeChecks
 from samewise.lower.type_names import TypeNames
 from samewise.schema.bundle import Bundle
 from samewise.schema.locations import definition_key, file_stem
@@ -59,10 +60,13 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
             s.Doc()
             if drafts[i].shared
             else docs.get(i) or doc_of(reducer, [*drafts[i].tops[::-1]]),
+            TypeChecks(shaper).of(i),
         )
         for i in sorted(used, key=lambda i: (i != root.type, names.types[i]))
     }
     ends = {"input": root} | {role: entries[check] for role, check in decided.items()}
+    parts = (*bodies.values(), *(entry.shape for entry in entries.values()))
+    held = {leaf for part in parts for leaf in s.leaves(part)}
     return Contract(
         name=name,
         checks=tuple(table.checks),
@@ -72,6 +76,8 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
         by_name={entry: entries[check] for entry, check in named.items()},
         invariants=lower_invariants(shaper, types),
         decision=lower_decision(bundle, types, ends),
+        natives=frozenset(name for name in s.NATIVES if s.Scalar(name) in held),
+        index_signatures=bundle.settings.index_signatures,
         warnings=_warnings(name, table),
         notes=(*bundle.notes, *_notes(shaper, types)),
     )

@@ -10,7 +10,7 @@ from samewise.ir.checks import ANYTHING, Assertion, CheckId, Kind
 from samewise.ir.evaluation import applied_to
 from samewise.ir.facts import Conjunction, Facts
 from samewise.lower.checks import CheckTable
-from samewise.lower.numbers import number_shape
+from samewise.lower.scalars import number_shape, string_shape
 from samewise.lower.tagged_ifs import switches
 from samewise.schema.locations import is_definition
 from samewise.support.graphs import reachable
@@ -260,5 +260,6 @@ class Reducer:
             stated,
             facts.values_of(checks, ANYTHING),
             number_shape(self.table, facts, checks, kinds),
+            string_shape(self.table, facts, checks, kinds),
             default,
         )

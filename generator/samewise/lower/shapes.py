@@ -9,9 +9,10 @@ from samewise.ir.checks import Kind, Value
 from samewise.ir.facts import Conjunction
 from samewise.lower.containers import Containers
 from samewise.lower.drafts import Draft, doc_of
-from samewise.lower.numbers import number_shape
 from samewise.lower.reduction import CONTAINERS, MAX_MERGED, Fork, Reducer
-from samewise.lower.unions import Route, settle
+from samewise.lower.scalars import number_shape, string_shape
+from samewise.lower.unions import Route, settle, with_yielding
+from samewise.lower.yielding import fitting
 from samewise.support.json import SAFE_MAX
 
 _GROUPS = (Kind.OBJECT, Kind.ARRAY, Kind.STRING, c.NUMBER, Kind.BOOLEAN)
@@ -53,7 +54,8 @@ class Shaper:
     def _profile(self, conjunction: Conjunction, kinds: Kind) -> Hashable:
         """What decides a shape besides the checks that `reduce` keeps."""
         stated = self.facts.stated_of(conjunction) & kinds
-        return kinds, stated, number_shape(self.reducer.table, self.facts, conjunction, kinds)
+        given = self.reducer.table, self.facts, conjunction, kinds
+        return kinds, stated, number_shape(*given), string_shape(*given)
 
     def _solid(self, conjunction: Conjunction, kinds: Kind) -> s.Shape:
         """The shape of the values of these kinds, null not among them."""
@@ -68,6 +70,9 @@ class Shaper:
         groups = [group for group in groups if self.facts.values_of(conjunction, group) != ()]
         routes = [r for group in groups for r in self._routes_of(conjunction, group, kinds)]
         arms = settle(routes, self.facts)
+        plain = not any(arm.guard or arm.tag for arm in arms)
+        if any(route.fits for route in routes):
+            arms = settle(with_yielding(routes), self.facts)
         union = s.Union(arms, inline=False)
         single = (union.variants or (s.ANY,))[0] if len(union.variants) <= 1 else None
         own_kinds = self.facts.kinds_of(tops) & ~Kind.NULL
@@ -78,14 +83,14 @@ class Shaper:
             self.drafts[shape.id].body = s.Alias(single) if single else union
         elif single:
             aliased = named and not isinstance(single, s.Named | s.AnyValue)
+            aliased = aliased and not s.native_name(single)  # It would lose its methods.
             shape = self._draft(Draft(tops, s.Alias(single))) if aliased else single
         else:
-            shape = self._union(tops or conjunction[-1:], union, named)
+            shape = self._union(tops or conjunction[-1:], union, named, plain)
         self._shapes[key] = shape
         return shape
 
-    def _union(self, tops: Conjunction, union: s.Union, named: bool) -> s.Shape:
-        plain = not any(arm.guard or arm.tag for arm in union.arms)
+    def _union(self, tops: Conjunction, union: s.Union, named: bool, plain: bool) -> s.Shape:
         beside_fallback = len(union.arms) == 2 and isinstance(union.arms[1].shape, s.AnyValue)
         # A definition with no `type` gives its name to the record, not to record-or-other.
         unnamed = not named or (beside_fallback and isinstance(union.arms[0].shape, s.Named))
@@ -131,7 +136,10 @@ class Shaper:
             return None
         base = self.reducer.without(conjunction, fork, kinds)
         routes: list[Route] = []
-        for way in self.facts.alternatives(fork.choice, kinds):
+        ways = self.facts.alternatives(fork.choice, kinds)
+        overlap = isinstance(fork.choice, c.Choice) and fork.choice.keyword == "anyOf"
+        overlap = overlap and not (kinds == Kind.OBJECT and self.facts.tag_key(ways))
+        for index, way in enumerate(ways):
             merged, narrowed = (*base, *way), kinds & self.facts.kinds_of(way)
             known = self.reducer.reduce(merged, narrowed)
             inner = self._expand(merged, narrowed, fuel)
@@ -140,7 +148,10 @@ class Shaper:
                 inner = [Route(self._variant(merged, narrowed), narrowed, (), known)]
             elif self._only_chooses(way, narrowed, base):
                 guard = ()  # Its own branches' guards say as much.
-            routes += (replace(route, guard=guard + route.guard) for route in inner)
+            later = [(*base, *other) for other in ways[index + 1 :]] if overlap else []
+            fit = fitting(self.reducer, merged, later, narrowed)
+            fits = () if fit is None else (fit,)
+            routes += (replace(r, guard=guard + r.guard, fits=fits + r.fits) for r in inner)
             fuel[0] -= 1
             if fuel[0] < 0 or len(known) > MAX_MERGED:
                 raise _Explosion
@@ -175,7 +186,9 @@ class Shaper:
         stated = bool(self.facts.stated_of(conjunction) & kinds)
         if kinds in CONTAINERS:
             return self.containers.shape(tops, kinds, stated)
-        base = s.STRING if kinds == Kind.STRING else s.BOOLEAN
+        base = s.BOOLEAN
+        if kinds == Kind.STRING:
+            base = string_shape(self.reducer.table, self.facts, conjunction, kinds)
         if kinds in c.NUMBER:
             number = number_shape(self.reducer.table, self.facts, conjunction, kinds)
             stated, base = number is not None, number or s.NUMBER

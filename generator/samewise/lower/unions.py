@@ -16,6 +16,14 @@ class Route:
     guard: Conjunction = ()
     known: Conjunction = ()
     """Other checks that a value on this route passes."""
+    fits: Conjunction = ()
+    """What a value must also pass to take this route while a later one is open to it."""
+
+
+def with_yielding(routes: list[Route]) -> list[Route]:
+    """A route that may yield comes again at the end, to refuse what no other can hold."""
+    first = [replace(route, guard=route.guard + route.fits) for route in routes]
+    return first + [route for route in routes if route.fits]
 
 
 def settle(routes: list[Route], facts: Facts) -> tuple[s.Arm, ...]:

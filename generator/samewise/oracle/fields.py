@@ -83,11 +83,14 @@ def _closure(start: Iterable[Outcome], through: frozenset[str]) -> tuple[Outcome
 def number_kind(sites: Sequence[Site]) -> Literal["integer", "number"] | None:
     """The field that holds a number under all of `sites`. None is a JsonValue."""
     stated = [site.keywords["type"] for site in sites if "type" in site.keywords]
-    if stated:
-        return "number" if all("number" in types for types in stated) else "integer"
-    if listed := _listed(sites):
-        return "integer" if all(number == int(number) for number in listed) else "number"
-    return None
+    listed = _listed(sites)
+    if not stated and not listed:
+        return None
+    if stated and not all("number" in types for types in stated):
+        return "integer"
+    if not stated and all(number == int(number) for number in listed):
+        return "integer"
+    return "number" if all(float(number) == number for number in listed) else None
 
 
 def _listed(sites: Sequence[Site]) -> list[int | float]:
@@ -120,13 +123,15 @@ def stored(place: Place, validator: Validator, path: str, too_wide: list[str]) -
     if _fits_any_field(value):
         return value
     if isinstance(value, dict | list):
-        members = {}
+        members, before = {}, len(too_wide)
         for step, member in place.members():
             inner = join_pointer(path, step)
             is_wide = any(is_number(n) and abs(n) > SAFE_MAX for _, n in paths(member.value))
             if is_wide and not member.firm and _is_declared_somewhere(validator, place, step):
                 raise Undetermined(f"the width of the numbers at {inner} is left open")
             members[step] = stored(member, validator, inner, too_wide)
+        if len(too_wide) > before and _open_choices(place.applied):
+            raise Undetermined(f"which branch holds {path or 'the root'} is left open")
         if isinstance(value, list):
             return list(members.values())
         return {str(key): member for key, member in members.items()}
@@ -135,9 +140,22 @@ def stored(place: Place, validator: Validator, path: str, too_wide: list[str]) -
     held = _held(value, place.firm, settings)
     if held != _held(value, place.applied, settings):
         raise Undetermined(f"the width of the number at {path or 'the root'} is left open")
+    if held is None and (choices := _open_choices(place.applied)):
+        if len(choices) > 1 or choices[0][0] not in place.firm:
+            raise Undetermined(f"which branch holds {path or 'the root'} is left open")
+        first, *later = (_closure([branch], _ALWAYS | _CHOICES) for branch in choices[0])
+        beside = [outcome for outcome in place.firm if outcome not in first]
+        attempts = (_held(value, [*beside, *branch], settings) for branch in later)
+        held = next((each for each in attempts if each is not None), None)
     if held is None:
         too_wide.append(path)
     return held
+
+
+def _open_choices(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
+    """The valid branches of each `anyOf` that has several: one may yield to the next."""
+    valid = ([p for word, _, p in o.parts if word == "anyOf" and p.valid] for o in outcomes)
+    return [branches for branches in valid if len(branches) > 1]
 
 
 def _is_declared_somewhere(validator: Validator, place: Place, name: Step) -> bool:

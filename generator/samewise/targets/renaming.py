@@ -3,16 +3,20 @@
 from dataclasses import replace
 
 from samewise.ir.contract import Contract
-from samewise.ir.shapes import Entry
+from samewise.ir.shapes import Entry, native_name
 from samewise.support.identifiers import Namespace
 from samewise.targets.target import Target
 
 
 def as_named_in(target: Target, contract: Contract, package: str) -> Contract:
     """A reserved name gains `_`: `Box` is `Box_`."""
-    names = {d.name for d in contract.types.values()} | {e.name for e in contract.entries}
-    space = Namespace(names | target.reserved_types)
-    new = {name: space.claim(f"{name}_") for name in sorted(names & target.reserved_types)}
+    names = contract.names
+    natives = dict(target.native_types if contract.natives else ())
+    # `UUID: {format: uuid}` is that very type.
+    same = {e.name for e in contract.entries if natives.get(e.name, "") == native_name(e.shape)}
+    reserved = target.reserved_types | natives.keys() - same
+    space = Namespace(names | reserved)
+    new = {name: space.claim(f"{name}_") for name in sorted(names & reserved)}
 
     def entry(old: Entry) -> Entry:
         return replace(old, name=new.get(old.name, old.name))

@@ -64,6 +64,8 @@ class Target:
     reserved_types: frozenset[str]
     """What a package exports or imports, and so cannot call a type."""
     reserved_packages: frozenset[str]
+    native_types: tuple[tuple[str, str], ...] = ()
+    """The types that a package exports once it holds any format natively, each with its format."""
     default: bool = False
     """Whether it is generated when no language is named. The default languages use the same
     names, so each avoids the words of all. Any other language's words bind only itself."""

@@ -79,14 +79,21 @@ Keys: TypeAlias = Mapping[str, tuple[str, object]]
 """By field: its key, and its value when absent."""
 
 
+def add_extras(members: dict[str, object], extras: Mapping[str, object]) -> None:
+    """A field that is set wins over an extra with its key."""
+    for key, x in extras.items():
+        members.setdefault(key, x)
+
+
 def write_fields(
     m: object, keys: Keys, extras: Mapping[str, object] | None = None
 ) -> dict[str, object]:
     """The members of a wide model, from the few fields that were set."""
     found = ((keys[name], x) for name, x in vars(m).items() if name in keys)
-    return {key: x for (key, absent), x in found if x is not absent} | {
-        **(extras or {})
-    }
+    members = {key: x for (key, absent), x in found if x is not absent}
+    if extras:
+        add_extras(members, extras)
+    return members
 
 
 def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEncoder:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from .values import Violation
+from .values import Violation, pointer
 
 
 @dataclass(slots=True)
@@ -18,8 +18,7 @@ class Report:
     seen: set[tuple[object, str]] = field(default_factory=set)
 
     def at(self, step: str | int) -> "Report":
-        path = f"{self.path}/{str(step).replace('~', '~0').replace('/', '~1')}"
-        return Report(path, self.depth, self.found, self.seen)
+        return Report(pointer(self.path, step), self.depth, self.found, self.seen)
 
 
 Check: TypeAlias = Callable[[Any, Report | None], bool]

@@ -74,5 +74,9 @@ class ValidationError(ValueError):
         return _listed(self.errors)
 
 
-def refusal(keyword: str, message: str) -> ValidationError:
-    return ValidationError([Violation("", keyword, message)])
+def refusal(keyword: str, message: str, path: str = "") -> ValidationError:
+    return ValidationError([Violation(path, keyword, message)])
+
+
+def pointer(path: str, step: str | int) -> str:
+    return f"{path}/{str(step).replace('~', '~0').replace('/', '~1')}"

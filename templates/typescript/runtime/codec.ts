@@ -1,7 +1,7 @@
 import type { Fit, Fitting } from "./fitting.js";
 import { type Check, memory, Report } from "./report.js";
 import { MAX_BYTES, parse, write } from "./text.js";
-import { type JsonValue, ValidationError, type Violation } from "./values.js";
+import { type JsonValue, rootCauses, ValidationError, type Violation } from "./values.js";
 
 export interface DecodeOptions {
   /** Give absent members the schema's defaults. */
@@ -30,17 +30,18 @@ export interface Codec<T> {
     readonly validate: (
       value: unknown,
     ) => { value: T; issues?: undefined } | { issues: { message: string; path: string[] }[] };
-    readonly types?: { readonly input: unknown; readonly output: T };
+    readonly types?: { readonly input: T; readonly output: T };
   };
 }
 
 function sameTypes(a: unknown, b: unknown): boolean {
   if (typeof a !== "object" || a === null) return typeof a === typeof b;
+  if (a instanceof Date) return b instanceof Date;
   return Object.entries(a).every(([key, inner]) => sameTypes(inner, (b as { [key: string]: unknown })[key]));
 }
 
-/** `always` says that every document needs fitting, for its bigints or invariants. */
-export function codec<T>(check: Check, fit?: Fit, always = false): Codec<T> {
+/** `always` says that every document needs fitting, for its bigints, invariants or `dates`. */
+export function codec<T>(check: Check, fit?: Fit, always = false, dates = false): Codec<T> {
   function stages(text: string | Uint8Array, maxBytes: number, defaults: boolean): unknown {
     const { value, wide } = parse(text, maxBytes);
     if (!defaults && !check(value)) {
@@ -64,8 +65,10 @@ export function codec<T>(check: Check, fit?: Fit, always = false): Codec<T> {
       if (memory.size > 0) memory.clear();
     }
   }
+  const encode = (value: unknown): string => write(value, dates);
+
   function fromValue(value: unknown, options?: DecodeOptions): T {
-    return decode(write(value), { maxBytes: Infinity, ...options });
+    return decode(encode(value), { maxBytes: Infinity, ...options });
   }
   function attempt(value: unknown): { value: T } | ValidationError {
     try {
@@ -77,9 +80,9 @@ export function codec<T>(check: Check, fit?: Fit, always = false): Codec<T> {
   }
   return {
     decode,
-    encode: write,
+    encode,
     fromValue,
-    toValue: (value) => parse(write(value), Infinity).value as JsonValue,
+    toValue: (value) => parse(encode(value), Infinity).value as JsonValue,
     validate(value) {
       const result = attempt(value);
       return result instanceof ValidationError ? result.errors : [];
@@ -96,7 +99,7 @@ export function codec<T>(check: Check, fit?: Fit, always = false): Codec<T> {
         if (!(result instanceof ValidationError)) return result;
         const steps = (path: string): string[] =>
           path.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-        return { issues: result.errors.map(({ message, path }) => ({ message, path: steps(path) })) };
+        return { issues: rootCauses(result.errors).map(({ message, path }) => ({ message, path: steps(path) })) };
       },
     },
   };

@@ -1,6 +1,5 @@
-import { pointer } from "./report.js";
 import { parse } from "./text.js";
-import { define, type Violation } from "./values.js";
+import { define, pointer, type Violation } from "./values.js";
 
 /**
  * A checked value is already its model, but for wide numbers, invariants and defaults.

@@ -1,4 +1,4 @@
-import { isObject, sorted, type Violation } from "./values.js";
+import { isObject, pointer, sorted, type Violation } from "./values.js";
 
 /** Gathers errors. With no report, each function below says at once that the check has failed. */
 export class Report {
@@ -16,10 +16,6 @@ export class Report {
   at(step: string | number): Report {
     return new Report(pointer(this.path, step), this.depth, this.found);
   }
-}
-
-export function pointer(path: string, step: string | number): string {
-  return `${path}/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
 export type Check = (v: unknown, r?: Report) => boolean;
@@ -115,7 +111,7 @@ export function badName(r: Report | undefined, _: object, key: string, check: Ch
 }
 
 /** What checks have found while one document is read: by report or none, by check, by value. */
-export const memory = new Map<unknown, Map<Check, Map<unknown, boolean>>>();
+export const memory: Map<unknown, Map<Check, Map<unknown, boolean>>> = new Map();
 
 /** Runs a check once for each value, however many routes lead to it. */
 export function remember(check: Check, v: unknown, r: Report | undefined): boolean {

@@ -1,11 +1,11 @@
-import { define, refusal } from "./values.js";
+import { define, pointer, refusal } from "./values.js";
 
 declare const TextDecoder: new (
   label: string,
   options: { fatal: boolean; ignoreBOM: boolean },
 ) => { decode(bytes: Uint8Array): string };
 
-export const MAX_BYTES = 64 * 1024 * 1024;
+export const MAX_BYTES: number = 64 * 1024 * 1024;
 
 const MAX_DEPTH = 128;
 
@@ -170,43 +170,55 @@ function parseExactly(text: string): unknown {
   return read(next());
 }
 
-/** JSON text, or a ValidationError if the value holds what JSON cannot. */
-export function write(value: unknown): string {
-  const text = isPlain(value, 0) ? JSON.stringify(value) : writeSlowly(value, 0);
-  if (text.includes("\\ud") && hasLoneEscape(text)) {
-    throw refusal("syntax", "cannot be written as JSON: a string holds half a surrogate pair");
-  }
-  return text;
+/** JSON text, or a ValidationError if the value holds what JSON cannot. With `dates`, a Date is its text. */
+export function write(value: unknown, dates: boolean): string {
+  const text = isPlain(value, 0, dates) ? JSON.stringify(value) : undefined;
+  return text === undefined || (text.includes("\\ud") && hasLoneEscape(text)) ? writeSlowly(value, [], dates) : text;
 }
 
 /** Whether JSON.stringify writes the value as we would. */
-function isPlain(value: unknown, depth: number): boolean {
+function isPlain(value: unknown, depth: number, dates: boolean): boolean {
   if (typeof value === "string" || typeof value === "boolean" || value === null) return true;
   if (typeof value === "number") return value === 0 ? 1 / value > 0 : Math.abs(value) < 2 ** 53;
   if (typeof value !== "object" || depth > MAX_DEPTH) return false;
   if (Array.isArray(value)) {
-    for (let i = 0; i < value.length; i++) if (!isPlain(value[i], depth + 1)) return false;
+    for (let i = 0; i < value.length; i++) if (!isPlain(value[i], depth + 1, dates)) return false;
     return true;
   }
   for (const key in value) {
     const member = (value as { [key: string]: unknown })[key];
-    if (typeof member !== "string" && !isPlain(member, depth + 1)) return false;
+    if (typeof member !== "string" && !isPlain(member, depth + 1, dates)) return false;
   }
-  return value.constructor === Object;
+  return value.constructor === Object || (dates && value instanceof Date && !Number.isNaN(value.getTime()));
 }
 
-function writeSlowly(value: unknown, depth: number): string {
-  if (depth > 1000) throw refusal("limit", "is nested too deeply, or holds itself");
-  if (typeof value === "bigint") return String(value);
-  if (typeof value === "number" && Number.isFinite(value)) {
+function unwritable(steps: (string | number)[], keyword: string, what: string): Error {
+  return refusal(keyword, `cannot be written as JSON: ${what}`, steps.reduce(pointer, ""));
+}
+
+function writeSlowly(value: unknown, steps: (string | number)[], dates: boolean): string {
+  if (typeof value === "string") {
+    if (isWellFormed(value)) return JSON.stringify(value);
+    throw unwritable(steps, "syntax", "a string holds half a surrogate pair");
+  }
+  if (typeof value === "number") {
+    if (!Number.isFinite(value)) throw unwritable(steps, "syntax", `${value} is not finite`);
     return Object.is(value, -0) ? "-0.0" : Math.abs(value) >= 2 ** 53 ? value.toExponential() : String(value);
   }
-  if (typeof value === "string" || typeof value === "boolean" || value === null) return JSON.stringify(value);
-  if (Array.isArray(value)) return `[${Array.from(value, (item) => writeSlowly(item, depth + 1)).join(",")}]`;
-  const kind = Object.prototype.toString.call(value);
-  if (kind !== "[object Object]") {
-    throw refusal("syntax", `cannot be written as JSON: ${typeof value === "number" ? value : kind}`);
+  if (typeof value === "bigint" || typeof value === "boolean" || value === null) return String(value);
+  if (steps.length > 1000) throw refusal("limit", "is nested too deeply, or holds itself");
+  const inner = (step: string | number, member: unknown): string => {
+    steps.push(step);
+    const text = writeSlowly(member, steps, dates);
+    steps.pop();
+    return text;
+  };
+  if (Array.isArray(value)) return `[${Array.from(value, (item, i) => inner(i, item)).join(",")}]`;
+  const kind = Object.prototype.toString.call(value).slice(8, -1);
+  if (kind === "Object") {
+    const members = Object.entries(value as object).filter(([, member]) => member !== undefined);
+    return `{${members.map(([key, member]) => `${writeSlowly(key, steps, dates)}:${inner(key, member)}`).join(",")}}`;
   }
-  const members = Object.entries(value as object).filter(([, member]) => member !== undefined);
-  return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${writeSlowly(member, depth + 1)}`).join(",")}}`;
+  if (kind === "Date" && dates && (value as Date).toJSON() !== null) return JSON.stringify(value);
+  throw unwritable(steps, "type", `this ${kind} is not a JSON value`);
 }

@@ -61,8 +61,12 @@ export class ValidationError extends Error {
   }
 }
 
-export function refusal(keyword: string, message: string): ValidationError {
-  return new ValidationError([{ path: "", keyword, message }]);
+export function refusal(keyword: string, message: string, path = ""): ValidationError {
+  return new ValidationError([{ path, keyword, message }]);
+}
+
+export function pointer(path: string, step: string | number): string {
+  return `${path}/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
 /** The errors, with each one that has causes replaced by those. */

@@ -52,7 +52,7 @@ func main() {
 	expect(fault(nil, order.Validate(paid)).Message, "breaks the option for its tag; /last4 must have at least 4 characters")
 
 	expect(fault(order.Encode(order.Order{Price: order.Ptr(math.NaN())})).Keyword, "syntax")
-	expect(fault(order.Encode(order.Order{Pay: &order.OrderPay{}})).Keyword, "syntax")
+	expect(fault(order.Encode(order.Order{Pay: &order.OrderPay{}})).Keyword, "type")
 	expect(fault(order.Decode([]byte(`{"id": 1}`), order.WithMaxBytes(8))).Keyword, "limit")
 	expect(fault(order.BoxCodec.FromValue(map[string]string{"walls": "4"})).Path, "/walls")
 	expect(must(order.BoxCodec.ToValue(must(order.BoxCodec.FromValue(map[string]any{"walls": json.Number("3.0")})))), "map[walls:3]")

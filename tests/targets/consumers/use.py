@@ -38,7 +38,7 @@ assert missed.message.endswith(
     "breaks the option for its tag; /last4 must have at least 4 characters"
 )
 
-assert faults(lambda: order.encode(order.Order(id=1, price=math.nan))) == [("", "syntax")]
+assert faults(lambda: order.encode(order.Order(id=1, price=math.nan))) == [("/price", "syntax")]
 assert faults(lambda: order.decode('{"id": 1}', max_bytes=8)) == [("", "limit")]
 assert faults(lambda: order.BoxCodec.from_value({"walls": "4"})) == [("/walls", "type")]
 assert order.BoxCodec.to_value(order.BoxCodec.decode('{"walls": 3.0}')) == {"walls": 3}

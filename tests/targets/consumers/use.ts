@@ -33,8 +33,8 @@ expect(
   "breaks the option for its tag; /last4 must have at least 4 characters",
 );
 
-expect(faults(() => order.encode({ id: 1n, price: NaN })), ":syntax");
-expect(faults(() => order.encode({ id: 1n, when: new Date() })), ":syntax");
+expect(faults(() => order.encode({ id: 1n, price: NaN })), "/price:syntax");
+expect(faults(() => order.encode({ id: 1n, when: new Date() })), "/when:type");
 expect(faults(() => order.decode('{"id": 1, "é": 1}', { maxBytes: 17 })), ":limit");
 expect(faults(() => order.BoxCodec.fromValue({ walls: "4" })), "/walls:type");
 expect([order.OrderCodec.is({ id: 1n }), order.OrderCodec.is({ id: 1 }), order.BoxCodec.is(null)], "true,false,false");

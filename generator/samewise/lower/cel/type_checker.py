@@ -127,8 +127,8 @@ class Checker:
         found = [self._field(t.Variable(variant, "self"), key, at) for variant in union.variants]
         shapes = {has.field.shape for has in found}
         kinds = {self.types.canonical(shape) for shape in shapes}
-        # Enums and aliases differ only in name, but integers of two widths are held differently.
-        shape, *others = shapes if INT in kinds else kinds
+        # Enums and aliases differ only in name, but other scalars are held differently.
+        shape, *others = shapes if INT in kinds or any(map(s.native_name, shapes)) else kinds
         if others or not isinstance(shape, s.Scalar) or not all(h.field.required for h in found):
             raise RuleError(at, f"not every variant requires {key!r} as a scalar of one type")
         assert isinstance(owner.type, s.Named)

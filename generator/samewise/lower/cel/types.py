@@ -51,6 +51,8 @@ class Types:
                 return self.canonical(base)
             case s.Scalar(name) if name in s.INTEGERS:
                 return INT
+            case s.Scalar(name) if name in s.NATIVES:
+                return STRING
             case s.ListOf(item) | s.MapOf(item) | s.Nullable(item) as outer:
                 return type(outer)(self.canonical(item, inside))
             case _:
@@ -145,7 +147,11 @@ class Types:
         if not isinstance(given, s.Scalar) or not fits:
             return None
         unsigned = s.Scalar("uint64")
-        if isinstance(expr, t.Constant) and isinstance(target, s.Scalar):
+        if (
+            isinstance(expr, t.Constant)
+            and isinstance(target, s.Scalar)
+            and not s.native_name(target)
+        ):
             value = expr.value
             if not (target == unsigned and isinstance(value, int) and value < 0):
                 number = wanted == DOUBLE and isinstance(value, int)

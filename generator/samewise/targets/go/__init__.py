@@ -20,5 +20,6 @@ TARGET = Target(
         "import interface map package range return select struct switch type var main internal "
         "vendor testdata documentation"
     ),
+    native_types=(("DateTime", "date-time"), ("Date", "date"), ("UUID", "uuid")),
     default=True,
 )

@@ -26,7 +26,14 @@ _PACKAGES = word_set(
     "regexp slices sort strconv strings sync time unicode/utf8 unicode/utf16"
 )
 _POOLED = {f"read{name}": f"optional{name}" for name in ("String", "Bool", "Number", "Int")}
-_ZEROS = {"string": '""', "boolean": "false", "null": "nil"}
+_ZEROS = {
+    "string": '""',
+    "boolean": "false",
+    "null": "nil",
+    "date-time": "DateTime{}",
+    "date": "Date{}",
+    "uuid": '""',
+}
 
 
 class Go(Language):
@@ -44,7 +51,7 @@ class Go(Language):
     RUNTIME = Runtime(
         "go",
         "values.go codec.go tape.go scanner.go report.go predicates.go matcher.go readers.go "
-        "writer.go rules.go macros.go",
+        "writer.go natives.go rules.go macros.go",
         tokens=r"""//.*|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)+'|(\w+)""",
         # An exported method belongs to its type. Any other is kept only if it is called.
         declares=r"(?m)^func \(\w+ \*?(\w+)[^)]*\) [A-Z]|^func \([^)]*\) (\w+)"
@@ -156,9 +163,9 @@ class Go(Language):
             case _:
                 return self.op("pointer_to", model)
 
-    def codec(self, entry: s.Entry, parts: CodecParts) -> Expr:
+    def codec(self, shape: s.Shape, parts: CodecParts) -> Expr:
         assert parts.reader and parts.writer
-        return self.op("codec", self.type(entry.shape), parts.check, parts.reader, parts.writer)
+        return self.op("codec", self.type(shape), parts.check, parts.reader, parts.writer)
 
     def is_kind(self, value: Expr, kinds: Kind) -> Expr:
         flags: list[Expr] = [self.helper(f"kind{name.title()}") for name in kind_names(kinds)]

@@ -39,8 +39,8 @@ def declarations(lang: Go, printer: Printer) -> list[str]:
             ]
             found.append([f"// The values of {name}.", "const (", *_aligned(rows), ")"])
     for entry in (entry for entry in lang.contract.entries if entry.type is None):
-        synonym = f"type {entry.name} = {printer.text(lang.type(entry.shape))}"
-        found.append([*comment(entry.doc, entry.name), synonym])
+        if (meant := printer.text(lang.type(entry.shape))) != entry.name:
+            found.append([*comment(entry.doc, entry.name), f"type {entry.name} = {meant}"])
     return ["\n".join(lines) for lines in found]
 
 

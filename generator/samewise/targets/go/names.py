@@ -7,6 +7,7 @@ from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
 from samewise.support.identifiers import Namespace, exported, pascal, word_set, words
 from samewise.support.json import Json
+from samewise.targets.go import TARGET
 from samewise.targets.registry import RESERVED_TYPES
 
 EXTRAS, REST = "Extras", "Rest"
@@ -24,7 +25,10 @@ class GoNames(Names):
         super().__init__(contract)
         self.variants = functools.cache(self._variants)
         entries = (e.name + end for e in contract.entries for end in ("", "Codec"))
-        space = Namespace([*RESERVED_TYPES, *(d.name for d in self.types.values()), *entries], "_")
+        natives = dict(TARGET.native_types if contract.natives else ())
+        space = Namespace(
+            [*RESERVED_TYPES, *natives, *(d.name for d in self.types.values()), *entries], "_"
+        )
         # The longer name first: ColorDark's RED has no other name, while Color's "dark red" has.
         self.values = {
             type_id: constant_names(d.body, functools.partial(_cased, prefix=d.name), space)

@@ -1,5 +1,6 @@
 """Lays out the files of a Go package."""
 
+from samewise.codegen.codec import codec_symbol
 from samewise.codegen.names import Names
 from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
@@ -41,9 +42,10 @@ def _methods(lang: Go, package: Assembly) -> list[dict[str, object]]:
     for type_id, definition in lang.types.items():
         own, entry = s.Named(type_id), entries.get(type_id)
         if entry or isinstance(definition.body, s.Record | s.Tuple | s.Union):
-            values: dict[str, object] = {"name": definition.name, "whole": None}
-            if entry:
-                values |= {"whole": show(lang.type(entry.shape)), **_part(lang, entry.shape, own)}
+            whole = entry.shape if entry else own
+            codec = codec_symbol(entry) if entry else package.emitter.value(own, definition.check)
+            values = {"name": definition.name, "codec": show(codec), **_part(lang, whole, own)}
+            values["whole"] = show(lang.type(whole))
             found.append(values | {"writer": show(package.emitter.writers.function(own))})
     return found
 

@@ -1,7 +1,9 @@
 """Python's choices, types and literals."""
 
+import functools
 import keyword
 from collections.abc import Sequence
+from dataclasses import replace
 
 from samewise.codegen import code as ir
 from samewise.codegen.code import Expr, Home, Level, Symbol
@@ -29,7 +31,8 @@ _FROM = {
     "enum": "Enum IntEnum StrEnum",
     "fractions": "Fraction",
     "bisect": "bisect_right",
-    "typing": "Any Final Generic Literal TypeAlias TypeVar",
+    "typing": "Any Final Generic Literal SupportsIndex TypeAlias TypeVar",
+    "uuid": "UUID",
 }
 _LIBRARY = {name: module for module, names in _FROM.items() for name in names.split()}
 
@@ -49,12 +52,12 @@ class Python(UnionLanguage):
     )
     RUNTIME = Runtime(
         "python",
-        "values.py text.py report.py predicates.py matcher.py codec.py rules.py",
+        "values.py text.py report.py predicates.py matcher.py codec.py natives.py rules.py",
         tokens=r'"""(?:[^\\]|\\[\s\S])*?"""|"(?:[^"\\\n]|\\.)*"|#.*|\.\w+|(f"[^"\n]*"|\w+)',
         declares=r"(?m)^(?:def|class) (\w+)|^(\w+)(?=: | = )",
         preamble=r'"""|import |from ',
         library=_LIBRARY
-        | {name: name for name in word_set("contextlib gc json math re sys threading")},
+        | {name: name for name in word_set("contextlib datetime gc json math re sys threading")},
     )
     OPERATORS = Operators(
         {"if": Level.SELECT, "and": Level.AND, "|": Level.SUM}
@@ -70,6 +73,21 @@ class Python(UnionLanguage):
     def __init__(self, contract: Contract) -> None:
         super().__init__(contract)
         self.names = PythonNames(contract)
+
+    @functools.cached_property
+    def _hidden(self) -> set[str]:
+        """The names that models.py gives to types and fields, and so cannot import."""
+        records = (i for i, d in self.types.items() if isinstance(d.body, s.Record))
+        fields = {name for type_id in records for name in self.names.fields(type_id).values()}
+        return fields | self.contract.names
+
+    def scalar_type(self, name: s.ScalarName) -> Expr:
+        if name not in s.NATIVES:
+            return super().scalar_type(name)
+        source = self.helper("UUID" if name == "uuid" else "datetime")
+        if source.name in self._hidden:
+            source = replace(source, name=f"_{source.name}")
+        return self.op(f"scalar_type {name}", source)
 
     def function_name(self, words: str) -> str:
         return f"_{snake(words)}"
@@ -117,7 +135,7 @@ class Python(UnionLanguage):
         remembering = self.op("call", self.helper("with_memory"), function)
         return remembering if self.contract.memoized else function
 
-    def codec(self, entry: s.Entry, parts: CodecParts) -> Expr:
+    def codec(self, shape: s.Shape, parts: CodecParts) -> Expr:
         assert parts.reader
         functions = map(self.outermost, (parts.reader, parts.check))
         return self.op("call", self.helper("Codec"), *functions, ENCODER, DEFAULTS)

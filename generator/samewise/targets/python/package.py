@@ -75,6 +75,8 @@ def _add_tables(lang: Python, emitter: CodecEmitter) -> None:
                 rows.append(op("default_row", name, absent, read, field.default.text))
         if rows:
             defaults.append(op("pair", lang.named(type_id), op("list", "", ir.Rows(tuple(rows)))))
+    for name in sorted(lang.contract.natives):
+        writers.append(op("pair", lang.type(s.Scalar(name)), lang.runtime_writer(name)))
     encoder = op("call", lang.helper("make_encoder"), op("table", ir.Rows(tuple(writers))))
     table, table_type = op("table", ir.Rows(tuple(defaults))), lang.helper("Defaults")
     for constant in (

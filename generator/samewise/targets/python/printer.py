@@ -68,12 +68,16 @@ class PythonPrinter(Printer):
         return [f"# {sentence(constant.doc, constant.source)}", line]
 
     def imports(self) -> list[list[str]]:
-        library = sorted((s.module, s.name) for s in self.used if s.home is Home.LIBRARY)
+        plain: list[str] = []
         by_module: dict[str, list[str]] = {}
+        library = sorted((s.module, s.name) for s in self.used if s.home is Home.LIBRARY)
         for module, name in library:
-            by_module.setdefault(module, []).append(name)
-        plain = [f"import {name}" for name, names in by_module.items() if names == [name]]
-        listed = (_from(name, names) for name, names in by_module.items() if names != [name])
+            # A leading underscore keeps an import clear of a name from the schema.
+            original = name.removeprefix("_")
+            text = name if original == name else f"{original} as {name}"
+            (plain if original == module else by_module.setdefault(module, [])).append(text)
+        plain = [f"import {text}" for text in plain]
+        listed = (_from(name, names) for name, names in by_module.items())
         files = [text[:-1] for home, text in self.QUALIFIERS.items() if self.names_from(home)]
         own = {".": files, ".runtime": self.names_from(Home.RUNTIME)}
         return [[*plain, *listed], [_from(name, names) for name, names in own.items() if names]]

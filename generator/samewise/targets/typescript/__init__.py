@@ -19,5 +19,6 @@ TARGET = Target(
         "extends false finally for function if import in instanceof new null return super "
         "switch this throw true try typeof var void while with"
     ),
+    native_types=(("DateString", "date"), ("UuidString", "uuid")),
     default=True,
 )

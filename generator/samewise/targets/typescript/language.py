@@ -1,5 +1,6 @@
 """TypeScript's choices, types and literals."""
 
+import functools
 from collections.abc import Sequence
 
 from samewise.codegen import code as ir
@@ -32,7 +33,7 @@ class TypeScript(UnionLanguage):
     STYLE = Style(Reading.IN_PLACE, None, most_compared=4, most_fetched=12, reader_verb="fit")
     RUNTIME = Runtime(
         "typescript",
-        "values.ts text.ts report.ts predicates.ts fitting.ts codec.ts rules.ts",
+        "values.ts text.ts report.ts predicates.ts fitting.ts natives.ts codec.ts rules.ts",
         tokens=r"/\*[\s\S]*?\*/|(?<== )/(?:[^/\\\n]|\\.)+/|//.*"
         r"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?<!\.)\.\w+|(\w+)""",
         declares=r"(?m)^(?:export |declare )?(?:function|class|const|type|interface) (\w+)",
@@ -69,6 +70,14 @@ class TypeScript(UnionLanguage):
     def reader_signature(self, variant: str, shape: s.Shape, body: ir.Block) -> Expr:
         return self.op("reader_signature", self.parameter(_FITTING, body))
 
+    @functools.cached_property
+    def _hides_date(self) -> bool:
+        return "Date" in self.contract.names
+
+    def scalar_type(self, name: s.ScalarName) -> Expr:
+        is_hidden = name == "date-time" and self._hides_date
+        return self.op("scalar_type global_date") if is_hidden else super().scalar_type(name)
+
     def kind_shapes(self) -> list[tuple[Kind, s.Shape]]:
         numbers = (Kind.INTEGER, s.NUMBER), (Kind.INTEGER, s.INT64)
         containers = (Kind.ARRAY, s.ListOf(s.ANY)), (Kind.OBJECT, s.MapOf(s.ANY))
@@ -96,13 +105,14 @@ class TypeScript(UnionLanguage):
         nullable = s.admits_null(field.shape) and not field.required
         return "nullable" if nullable else super().holding(owner, field)
 
-    def codec(self, entry: s.Entry, parts: CodecParts) -> Expr:
+    def codec(self, shape: s.Shape, parts: CodecParts) -> Expr:
         given: tuple[Expr | None, ...] = (
             parts.check,
             parts.reader,
             ir.TRUE if parts.always_reads else None,
+            ir.TRUE if parts.always_reads and "date-time" in self.contract.natives else None,
         )
-        return self.op("codec", self.type(entry.shape), *(part for part in given if part))
+        return self.op("codec", self.type(shape), *(part for part in given if part))
 
     def has(self, value: Expr, key: str) -> Expr:
         return self.op("has inherited" if key in _INHERITED else "has", value, key)

@@ -20,7 +20,7 @@ def declarations(lang: UnionLanguage, printer: Printer) -> list[str]:
     for type_id, definition in lang.types.items():
         name, body, doc = definition.name, definition.body, comment(definition.doc)
         if isinstance(body, s.Record):
-            members = indent(_members(body, options), "  ")
+            members = indent(_members(body, options, lang.contract.index_signatures), "  ")
             found.append([*doc, f"export interface {name} {{", *members, "}"])
         elif isinstance(body, s.Enum):
             values = options(body)
@@ -31,7 +31,9 @@ def declarations(lang: UnionLanguage, printer: Printer) -> list[str]:
         elif not lang.is_inline(type_id):
             found.append([*doc, *_alias(name, options(body))])
     synonyms = (entry for entry in lang.contract.entries if entry.type is None)
-    found += ([*comment(e.doc), *_alias(e.name, options(e.shape))] for e in synonyms)
+    for entry in synonyms:
+        if (meant := options(entry.shape)) != [entry.name]:
+            found.append([*comment(entry.doc), *_alias(entry.name, meant)])
     return ["\n".join(lines) for lines in found]
 
 
@@ -48,7 +50,7 @@ def _alias(name: str, options: list[str], docs: list[s.Doc] | None = None) -> Li
     return [f"export type {name} =", *indent([*rows[:-1], f"{rows[-1]};"], "  ")]
 
 
-def _members(record: s.Record, options: Callable[[s.Shape], list[str]]) -> Lines:
+def _members(record: s.Record, options: Callable[[s.Shape], list[str]], indexed: bool) -> Lines:
     lines: Lines = []
     for field in record.fields:
         spelled = options(field.shape)
@@ -59,6 +61,8 @@ def _members(record: s.Record, options: Callable[[s.Shape], list[str]]) -> Lines
         lines += [*comment(field.doc), f"{name}: {' | '.join(dict.fromkeys(spelled))};"]
     if record.extras is None:
         return lines or ["[key: string]: never;"]
+    if lines and not indexed:
+        return lines
     if record.extras == s.ANY:
         return [*lines, "[key: string]: unknown;"]
     # An index signature has to admit the declared members too.

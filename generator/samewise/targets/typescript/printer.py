@@ -58,7 +58,7 @@ class TypeScriptPrinter(Printer):
 
     def constant(self, constant: ir.Constant) -> Lines:
         doc = sentence(constant.doc, constant.source)
-        line = f"{self.let(ir.Let(constant.symbol, constant.value))};"
+        line = f"{self.let(ir.Let(constant.symbol, constant.value, constant.type))};"
         return [*comment(Doc(doc)), f"export {line}"] if constant.exported else [f"// {doc}", line]
 
     def imports(self) -> list[list[str]]:

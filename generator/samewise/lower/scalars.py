@@ -1,4 +1,4 @@
-"""The shape of a number: how wide an integer is, and when a number is an integer at all."""
+"""The shape of a scalar: how wide a number is, and whether a string has a native type."""
 
 from samewise.ir import checks as c
 from samewise.ir import shapes as s
@@ -22,7 +22,8 @@ def number_shape(
     if Kind.FRACTION in kinds:
         typed = any(isinstance(assertion, c.Type) for assertion in assertions)
         if typed or not listed or not all(isinstance(number, int) for number in listed):
-            return s.NUMBER
+            # A listed integer that a double would round could never be written back.
+            return s.NUMBER if all(float(number) == number for number in listed) else None
     bounds = [assertion for assertion in assertions if isinstance(assertion, c.Bound)]
     limits = [*listed, *(bound.limit for bound in bounds)]
     formats = [table.written(part, "format") for part in parts]
@@ -36,3 +37,15 @@ def number_shape(
             return None
     wide = "int64" in formats or table.bundle.settings.integers == "int64"
     return s.INT64 if wide or any(abs(limit) > SAFE_MAX for limit in limits) else s.INTEGER
+
+
+def string_shape(
+    table: CheckTable, facts: Facts, conjunction: Conjunction, kinds: Kind
+) -> s.Scalar:
+    """Listed strings stay an enum, whatever their format."""
+    is_open = table.bundle.settings.native and Kind.STRING in kinds
+    if not is_open or facts.values_of(conjunction, Kind.STRING) is not None:
+        return s.STRING
+    assertions = (a for p in facts.parts(conjunction, Kind.STRING) for a in facts.assertions(p))
+    asserted = {a.name for a in assertions if isinstance(a, c.Format)}
+    return next((s.Scalar(name) for name in s.NATIVES if name in asserted), s.STRING)

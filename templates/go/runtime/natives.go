@@ -1,0 +1,139 @@
+package runtime
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// DateTime is an RFC 3339 timestamp. Until its Time is changed, a decoded one is written as the
+// text that it came from. Make one with DateTime{Time: t}.
+type DateTime struct {
+	time.Time
+	text   string
+	parsed time.Time
+}
+
+// dateTimeOf holds a leap second as the instant before it.
+func dateTimeOf(text string) (DateTime, error) {
+	nearest := strings.ToUpper(text)
+	if len(nearest) > 19 && nearest[17:19] == "60" {
+		nearest = nearest[:17] + "59.999999999" + strings.TrimLeft(nearest[19:], ".0123456789")
+	}
+	parsed, err := time.Parse(time.RFC3339, nearest)
+	if text == "" {
+		text = " " // Which is no timestamp either, and is not taken for a value built in code.
+	}
+	return DateTime{parsed, text, parsed}, err
+}
+
+func asDateTime(text string) DateTime {
+	value, _ := dateTimeOf(text)
+	return value
+}
+
+// String returns the text that is written.
+func (d DateTime) String() string {
+	if d.text != "" && d.Time == d.parsed {
+		return d.text
+	}
+	if _, offset := d.Zone(); offset%60 != 0 { // RFC 3339 has no such offset.
+		return d.UTC().Format(time.RFC3339Nano)
+	}
+	return d.Format(time.RFC3339Nano)
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (d DateTime) MarshalText() ([]byte, error) {
+	return []byte(d.String()), nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (d DateTime) MarshalJSON() ([]byte, error) {
+	return encodeWith(&d, writeDateTime)
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *DateTime) UnmarshalText(text []byte) error {
+	value, err := dateTimeOf(string(text))
+	if err == nil {
+		*d = value
+	}
+	return err
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (d *DateTime) UnmarshalJSON(data []byte) error {
+	var text *string
+	if err := json.Unmarshal(data, &text); err != nil || text == nil {
+		return err
+	}
+	return d.UnmarshalText([]byte(*text))
+}
+
+func readDateTime(t *tape, v int) DateTime {
+	return asDateTime(t.text(v))
+}
+
+func writeDateTime(w *writer, m *DateTime) {
+	text := m.String()
+	writeString(w, &text)
+}
+
+// Date is a day of the calendar, in no time zone.
+type Date struct {
+	Year  int
+	Month time.Month
+	Day   int
+}
+
+// In returns the start of the day at a location.
+func (d Date) In(location *time.Location) time.Time {
+	return time.Date(d.Year, d.Month, d.Day, 0, 0, 0, 0, location)
+}
+
+// String returns the text that is written, such as 2026-03-01.
+func (d Date) String() string {
+	return fmt.Sprintf("%04d-%02d-%02d", d.Year, d.Month, d.Day)
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Date) MarshalText() ([]byte, error) {
+	return []byte(d.String()), nil
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Date) UnmarshalText(text []byte) error {
+	parsed, err := time.Parse(time.DateOnly, string(text))
+	if err == nil {
+		d.Year, d.Month, d.Day = parsed.Date()
+	}
+	return err
+}
+
+// asDate gives the zero Date, which no check accepts, for text that is no date.
+func asDate(text string) (day Date) {
+	_ = day.UnmarshalText([]byte(text))
+	return day
+}
+
+func readDate(t *tape, v int) Date {
+	return asDate(t.text(v))
+}
+
+func writeDate(w *writer, m *Date) {
+	text := m.String()
+	writeString(w, &text)
+}
+
+// UUID is a UUID in its hyphenated form. It keeps the letter case that it was read with.
+type UUID string
+
+func readUUID(t *tape, v int) UUID {
+	return UUID(t.text(v))
+}
+
+func writeUUID(w *writer, m *UUID) {
+	writeString(w, (*string)(m))
+}

@@ -1,0 +1,19 @@
+import type { Fitting } from "./fitting.js";
+
+/** A day, as RFC 3339 writes it: "2026-03-01". */
+export type DateString = `${number}-${number}-${number}`;
+
+/** A UUID, such as `crypto.randomUUID()` gives. */
+export type UuidString = `${string}-${string}-${string}-${string}-${string}`;
+
+/** The nearest Date. Until it is changed, it is written as the text that it came from. */
+export function dateOf(text: string): Date {
+  const date = new Date(text.toUpperCase().replace(/:60(\.\d+)?/, ":59.999"));
+  const time = date.getTime();
+  const toJSON = (): string => (Object.is(date.getTime(), time) ? text : Date.prototype.toJSON.call(date));
+  return Object.defineProperty(date, "toJSON", { value: toJSON });
+}
+
+export function fitDate(v: unknown, _: Fitting): unknown {
+  return dateOf(v as string);
+}
