@@ -34,6 +34,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         if type_name is None or op == "decide":
             return {"unsupported": f"no op {op} for the entry {request['entry']} of {name}"}
         codec = getattr(package, f"{type_name}Codec")
+    elif not hasattr(package, "decode"):
+        return {"unsupported": f"{name} has no root, so a request needs an entry"}
     text = base64.b64decode(request["base64"]) if "base64" in request else request["text"]
     try:
         model = codec.decode(text) if op == "roundtrip" else package.decode_input(text)

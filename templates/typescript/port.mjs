@@ -21,6 +21,7 @@ async function answer({ op, contract, entry, text, base64 }) {
     return members({ unsupported: `no op ${op} for the entry ${entry} of ${contract}` });
   }
   const codec = entry === undefined ? api : api[`${types[entry]}Codec`];
+  if (!codec.decode) return members({ unsupported: `${contract} has no root, so a request needs an entry` });
   if (op === "decide" && !api.decide) return members({ unsupported: `${contract} has no decision` });
   const document = base64 === undefined ? text : Buffer.from(base64, "base64");
   let model;

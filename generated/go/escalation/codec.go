@@ -24,7 +24,7 @@ func Decide(input Candidate) (DecisionResult, error) {
 		return DecisionResult{}, err
 	}
 	if err := OutcomeCodec.Validate(result.Output); err != nil {
-		return DecisionResult{}, &EvaluationError{"output", err.Error()}
+		return DecisionResult{}, &EvaluationError{Code: "output", Detail: err.Error()}
 	}
 	return result, nil
 }
@@ -130,31 +130,31 @@ func (m *Verifier) UnmarshalJSON(data []byte) error {
 }
 
 // CandidateCodec decodes, encodes and validates Candidate.
-var CandidateCodec = Codec[Candidate]{checkCandidate, readCandidate, writeCandidate}
+var CandidateCodec = newCodec(checkCandidate, readCandidate, writeCandidate)
 
 // CertaintyCodec decodes, encodes and validates Certainty.
-var CertaintyCodec = Codec[Certainty]{checkCertainty, readCertainty, writeCertainty}
+var CertaintyCodec = newCodec(checkCertainty, readCertainty, writeCertainty)
 
 // CheckCodec decodes, encodes and validates Check.
-var CheckCodec = Codec[Check]{checkCheck, readCheck, writeCheck}
+var CheckCodec = newCodec(checkCheck, readCheck, writeCheck)
 
 // ClaimCodec decodes, encodes and validates Claim.
-var ClaimCodec = Codec[Claim]{checkClaim, readClaim, writeClaim}
+var ClaimCodec = newCodec(checkClaim, readClaim, writeClaim)
 
 // OutcomeCodec decodes, encodes and validates Outcome.
-var OutcomeCodec = Codec[Outcome]{checkOutcome, readOutcome, writeOutcome}
+var OutcomeCodec = newCodec(checkOutcome, readOutcome, writeOutcome)
 
 // PolicyCodec decodes, encodes and validates Policy.
-var PolicyCodec = Codec[Policy]{checkPolicy, readPolicy, writePolicy}
+var PolicyCodec = newCodec(checkPolicy, readPolicy, writePolicy)
 
 // ReasonCodec decodes, encodes and validates Reason.
-var ReasonCodec = Codec[Reason]{checkReason, readReason, writeReason}
+var ReasonCodec = newCodec(checkReason, readReason, writeReason)
 
 // VerdictCodec decodes, encodes and validates Verdict.
-var VerdictCodec = Codec[Verdict]{checkVerdict, readVerdict, writeVerdict}
+var VerdictCodec = newCodec(checkVerdict, readVerdict, writeVerdict)
 
 // VerifierCodec decodes, encodes and validates Verifier.
-var VerifierCodec = Codec[Verifier]{checkVerifier, readVerifier, writeVerifier}
+var VerifierCodec = newCodec(checkVerifier, readVerifier, writeVerifier)
 
 // reasonValues holds the values that are listed at #/$defs/Reason
 var reasonValues = stringSet("FAILED_CHECK", "UNGROUNDED", "VERIFIER_REJECTED", "LOW_CONFIDENCE", "VERIFIED", "GROUNDED", "WELL_FORMED", "SELF_REPORT", "NO_SIGNAL")
@@ -185,7 +185,7 @@ func fillCandidate(t *tape, v int, m *Candidate) *Candidate {
 			m.Policy = fillPolicy(t, x, new(Policy))
 		}
 	}
-	if t.defaults {
+	if t.fillsDefaults() {
 		if !t.has(v, "context") {
 			m.Context = Ptr(readDefault("\"\"", readString))
 		}
@@ -269,7 +269,7 @@ func fillPolicy(t *tape, v int, m *Policy) *Policy {
 			m.MinQuoteLength = optionalInt(t, x)
 		}
 	}
-	if t.defaults {
+	if t.fillsDefaults() {
 		if !t.has(v, "threshold") {
 			m.Threshold = Ptr(readDefault("0.7", readNumber))
 		}

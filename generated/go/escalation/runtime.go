@@ -123,6 +123,10 @@ type Codec[T any] struct {
 	write func(*writer, *T)
 }
 
+func newCodec[T any](passes check, read func(*tape, int) T, write func(*writer, *T)) Codec[T] {
+	return Codec[T]{passes, read, write}
+}
+
 // outOfSteps is what a pattern's matcher panics with, to end the decoding at once.
 type outOfSteps struct{}
 
@@ -855,6 +859,10 @@ func optionalNumber(t *tape, v int) *float64 {
 
 func optionalInt(t *tape, v int) *int64 {
 	return boxed(&t.spare.ints, 32, readInt(t, v))
+}
+
+func (t *tape) fillsDefaults() bool {
+	return t.defaults
 }
 
 // readDefault reads a default, which was checked when the package was generated.

@@ -24,7 +24,7 @@ func Decide(input CalibrationInput) (DecisionResult, error) {
 		return DecisionResult{}, err
 	}
 	if err := ScoreCodec.Validate(result.Output); err != nil {
-		return DecisionResult{}, &EvaluationError{"output", err.Error()}
+		return DecisionResult{}, &EvaluationError{Code: "output", Detail: err.Error()}
 	}
 	return result, nil
 }
@@ -120,28 +120,28 @@ func (m *Verdict) UnmarshalJSON(data []byte) error {
 }
 
 // CalibrationCodec decodes, encodes and validates Calibration.
-var CalibrationCodec = Codec[Calibration]{checkCalibration, readCalibration, writeCalibration}
+var CalibrationCodec = newCodec(checkCalibration, readCalibration, writeCalibration)
 
 // CalibrationInputCodec decodes, encodes and validates CalibrationInput.
-var CalibrationInputCodec = Codec[CalibrationInput]{checkCalibrationInput, readCalibrationInput, writeCalibrationInput}
+var CalibrationInputCodec = newCodec(checkCalibrationInput, readCalibrationInput, writeCalibrationInput)
 
 // EvalBandCodec decodes, encodes and validates EvalBand.
-var EvalBandCodec = Codec[EvalBand]{checkEvalBand, readEvalBand, writeEvalBand}
+var EvalBandCodec = newCodec(checkEvalBand, readEvalBand, writeEvalBand)
 
 // MeasurementCodec decodes, encodes and validates Measurement.
-var MeasurementCodec = Codec[Measurement]{checkMeasurement, readMeasurement, writeMeasurement}
+var MeasurementCodec = newCodec(checkMeasurement, readMeasurement, writeMeasurement)
 
 // PredictionCodec decodes, encodes and validates Prediction.
-var PredictionCodec = Codec[Prediction]{checkPrediction, readPrediction, writePrediction}
+var PredictionCodec = newCodec(checkPrediction, readPrediction, writePrediction)
 
 // ProvenanceCodec decodes, encodes and validates Provenance.
-var ProvenanceCodec = Codec[Provenance]{checkProvenance, readProvenance, writeProvenance}
+var ProvenanceCodec = newCodec(checkProvenance, readProvenance, writeProvenance)
 
 // ScoreCodec decodes, encodes and validates Score.
-var ScoreCodec = Codec[Score]{checkScore, readScore, writeScore}
+var ScoreCodec = newCodec(checkScore, readScore, writeScore)
 
 // VerdictCodec decodes, encodes and validates Verdict.
-var VerdictCodec = Codec[Verdict]{checkVerdict, readVerdict, writeVerdict}
+var VerdictCodec = newCodec(checkVerdict, readVerdict, writeVerdict)
 
 // calibrationInputVersionPattern matches /^fak-calibrate/v1(\.[0-9]+)?$/
 var calibrationInputVersionPattern = automaton([]rune{0, 45, 46, 47, 48, 49, 50, 58, 97, 98, 99, 100, 101, 102, 103, 105, 106, 107, 108, 109, 114, 115, 116, 117, 118, 119}, "$%&'()($*+,$-.$/$01$2$3$4$", "##################$$$$$$$$$$$$$$$$$$###########&#############'#######################(######)########################*###############+########################,###############-#############.########################/#########0##########################1###########2###########3##############################4######5###########$##6###################77###########$####77###########")
@@ -170,7 +170,7 @@ func fillCalibration(t *tape, v int, m *Calibration) *Calibration {
 			m.Reason = optionalString(t, x)
 		}
 	}
-	if t.defaults {
+	if t.fillsDefaults() {
 		if !t.has(v, "band") {
 			m.Band = Ptr(readDefault("{}", readEvalBand))
 		}
@@ -196,7 +196,7 @@ func fillPrediction(t *tape, v int, m *Prediction) *Prediction {
 			m.IntentionalFloor = optionalBool(t, x)
 		}
 	}
-	if t.defaults {
+	if t.fillsDefaults() {
 		if !t.has(v, "lower_is_better") {
 			m.LowerIsBetter = Ptr(readDefault("false", readBool))
 		}
@@ -223,7 +223,7 @@ func fillMeasurement(t *tape, v int, m *Measurement) *Measurement {
 			m.Sample = optionalInt(t, x)
 		}
 	}
-	if t.defaults {
+	if t.fillsDefaults() {
 		if !t.has(v, "measured") {
 			m.Measured = Ptr(readDefault("true", readBool))
 		}
@@ -244,7 +244,7 @@ func fillEvalBand(t *tape, v int, m *EvalBand) *EvalBand {
 			m.MinSample = optionalInt(t, x)
 		}
 	}
-	if t.defaults {
+	if t.fillsDefaults() {
 		if !t.has(v, "calibrated_max") {
 			m.CalibratedMax = Ptr(readDefault("0.1", readNumber))
 		}
@@ -283,7 +283,7 @@ func fillCalibrationInput(t *tape, v int, m *CalibrationInput) *CalibrationInput
 			m.Reason = optionalString(t, x)
 		}
 	}
-	if t.defaults {
+	if t.fillsDefaults() {
 		if !t.has(v, "band") {
 			m.Band = Ptr(readDefault("{}", readEvalBand))
 		}

@@ -10,11 +10,12 @@ from typing import Any
 from . import models, rules
 from .runtime import (
     Codec,
-    Defaults,
     MAX_BYTES,
     Mismatch,
     Report,
+    Tables,
     Violation,
+    as_pydantic_types,
     check_output,
     integer,
     is_whole_float,
@@ -589,64 +590,75 @@ def _check_verdict(v: Any, r: Report | None) -> bool:
     return True
 
 
-# Writes each class of model.
-_ENCODER = make_encoder({
-    models.Candidate: _write_candidate,
-    models.Check: _write_check,
-    models.Claim: _write_claim,
-    models.Outcome: _write_outcome,
-    models.Policy: _write_policy,
-    models.Verifier: _write_verifier,
-})
-
-
-# Holds the defaults of each class.
-_DEFAULTS: Defaults = {
-    models.Candidate: [
-        ("context", None, _read_string, "\"\""),
-        ("claims", None, _read_claim_list, "[]"),
-        ("checks", None, _read_check_list, "[]"),
-        ("policy", None, _read_policy, "{}"),
-    ],
-    models.Policy: [
-        ("threshold", None, _read_number, "0.7"),
-        ("require_quotes", None, _read_bool, "false"),
-        ("min_quote_length", None, _read_int, "8"),
-    ],
-}
+# Holds the writer and the defaults of each class.
+_TABLES = Tables(
+    __name__.rpartition(".")[0],
+    make_encoder({
+        models.Candidate: _write_candidate,
+        models.Check: _write_check,
+        models.Claim: _write_claim,
+        models.Outcome: _write_outcome,
+        models.Policy: _write_policy,
+        models.Verifier: _write_verifier,
+    }),
+    {
+        models.Candidate: [
+            ("context", None, _read_string, "\"\""),
+            ("claims", None, _read_claim_list, "[]"),
+            ("checks", None, _read_check_list, "[]"),
+            ("policy", None, _read_policy, "{}"),
+        ],
+        models.Policy: [
+            ("threshold", None, _read_number, "0.7"),
+            ("require_quotes", None, _read_bool, "false"),
+            ("min_quote_length", None, _read_int, "8"),
+        ],
+    },
+)
 
 
 # Decodes, encodes and validates Candidate.
-CandidateCodec: Codec[models.Candidate] = Codec(_read_candidate, _check_candidate, _ENCODER, _DEFAULTS)
+CandidateCodec: Codec[models.Candidate] = Codec(_read_candidate, _check_candidate, "Candidate", _TABLES)
 
 
 # Decodes, encodes and validates Certainty.
-CertaintyCodec: Codec[models.Certainty] = Codec(_read_certainty, _check_certainty, _ENCODER, _DEFAULTS)
+CertaintyCodec: Codec[models.Certainty] = Codec(_read_certainty, _check_certainty, "Certainty", _TABLES)
 
 
 # Decodes, encodes and validates Check.
-CheckCodec: Codec[models.Check] = Codec(_read_check, _check_check, _ENCODER, _DEFAULTS)
+CheckCodec: Codec[models.Check] = Codec(_read_check, _check_check, "Check", _TABLES)
 
 
 # Decodes, encodes and validates Claim.
-ClaimCodec: Codec[models.Claim] = Codec(_read_claim, _check_claim, _ENCODER, _DEFAULTS)
+ClaimCodec: Codec[models.Claim] = Codec(_read_claim, _check_claim, "Claim", _TABLES)
 
 
 # Decodes, encodes and validates Outcome.
-OutcomeCodec: Codec[models.Outcome] = Codec(_read_outcome, _check_outcome, _ENCODER, _DEFAULTS)
+OutcomeCodec: Codec[models.Outcome] = Codec(_read_outcome, _check_outcome, "Outcome", _TABLES)
 
 
 # Decodes, encodes and validates Policy.
-PolicyCodec: Codec[models.Policy] = Codec(_read_policy, _check_policy, _ENCODER, _DEFAULTS)
+PolicyCodec: Codec[models.Policy] = Codec(_read_policy, _check_policy, "Policy", _TABLES)
 
 
 # Decodes, encodes and validates Reason.
-ReasonCodec: Codec[models.Reason] = Codec(_read_reason, _check_reason, _ENCODER, _DEFAULTS)
+ReasonCodec: Codec[models.Reason] = Codec(_read_reason, _check_reason, "Reason", _TABLES)
 
 
 # Decodes, encodes and validates Verdict.
-VerdictCodec: Codec[models.Verdict] = Codec(_read_verdict, _check_verdict, _ENCODER, _DEFAULTS)
+VerdictCodec: Codec[models.Verdict] = Codec(_read_verdict, _check_verdict, "Verdict", _TABLES)
 
 
 # Decodes, encodes and validates Verifier.
-VerifierCodec: Codec[models.Verifier] = Codec(_read_verifier, _check_verifier, _ENCODER, _DEFAULTS)
+VerifierCodec: Codec[models.Verifier] = Codec(_read_verifier, _check_verifier, "Verifier", _TABLES)
+
+
+# Holds the codec that pydantic uses for each class.
+_MODELS = as_pydantic_types({
+    models.Candidate: CandidateCodec,
+    models.Check: CheckCodec,
+    models.Claim: ClaimCodec,
+    models.Outcome: OutcomeCodec,
+    models.Policy: PolicyCodec,
+    models.Verifier: VerifierCodec,
+})

@@ -11,11 +11,12 @@ from typing import Any
 from . import models, rules
 from .runtime import (
     Codec,
-    Defaults,
     MAX_BYTES,
     Mismatch,
     Report,
+    Tables,
     Violation,
+    as_pydantic_types,
     check_output,
     integer,
     is_whole_float,
@@ -649,67 +650,78 @@ def _check_verdict(v: Any, r: Report | None) -> bool:
     return True
 
 
-# Writes each class of model.
-_ENCODER = make_encoder({
-    models.Calibration: _write_calibration,
-    models.CalibrationInput: _write_calibration_input,
-    models.EvalBand: _write_eval_band,
-    models.Measurement: _write_measurement,
-    models.Prediction: _write_prediction,
-    models.Score: _write_score,
-})
-
-
-# Holds the defaults of each class.
-_DEFAULTS: Defaults = {
-    models.Calibration: [
-        ("band", None, _read_eval_band, "{}"),
-    ],
-    models.CalibrationInput: [
-        ("band", None, _read_eval_band, "{}"),
-    ],
-    models.EvalBand: [
-        ("calibrated_max", None, _read_number, "0.1"),
-        ("min_sample", None, _read_int, "0"),
-    ],
-    models.Measurement: [
-        ("measured", None, _read_bool, "true"),
-        ("sample", None, _read_int, "0"),
-    ],
-    models.Prediction: [
-        ("lower_is_better", None, _read_bool, "false"),
-        ("intentional_floor", None, _read_bool, "false"),
-    ],
-}
+# Holds the writer and the defaults of each class.
+_TABLES = Tables(
+    __name__.rpartition(".")[0],
+    make_encoder({
+        models.Calibration: _write_calibration,
+        models.CalibrationInput: _write_calibration_input,
+        models.EvalBand: _write_eval_band,
+        models.Measurement: _write_measurement,
+        models.Prediction: _write_prediction,
+        models.Score: _write_score,
+    }),
+    {
+        models.Calibration: [
+            ("band", None, _read_eval_band, "{}"),
+        ],
+        models.CalibrationInput: [
+            ("band", None, _read_eval_band, "{}"),
+        ],
+        models.EvalBand: [
+            ("calibrated_max", None, _read_number, "0.1"),
+            ("min_sample", None, _read_int, "0"),
+        ],
+        models.Measurement: [
+            ("measured", None, _read_bool, "true"),
+            ("sample", None, _read_int, "0"),
+        ],
+        models.Prediction: [
+            ("lower_is_better", None, _read_bool, "false"),
+            ("intentional_floor", None, _read_bool, "false"),
+        ],
+    },
+)
 
 
 # Decodes, encodes and validates Calibration.
-CalibrationCodec: Codec[models.Calibration] = Codec(_read_calibration, _check_calibration, _ENCODER, _DEFAULTS)
+CalibrationCodec: Codec[models.Calibration] = Codec(_read_calibration, _check_calibration, "Calibration", _TABLES)
 
 
 # Decodes, encodes and validates CalibrationInput.
-CalibrationInputCodec: Codec[models.CalibrationInput] = Codec(_read_calibration_input, _check_calibration_input, _ENCODER, _DEFAULTS)
+CalibrationInputCodec: Codec[models.CalibrationInput] = Codec(_read_calibration_input, _check_calibration_input, "CalibrationInput", _TABLES)
 
 
 # Decodes, encodes and validates EvalBand.
-EvalBandCodec: Codec[models.EvalBand] = Codec(_read_eval_band, _check_eval_band, _ENCODER, _DEFAULTS)
+EvalBandCodec: Codec[models.EvalBand] = Codec(_read_eval_band, _check_eval_band, "EvalBand", _TABLES)
 
 
 # Decodes, encodes and validates Measurement.
-MeasurementCodec: Codec[models.Measurement] = Codec(_read_measurement, _check_measurement, _ENCODER, _DEFAULTS)
+MeasurementCodec: Codec[models.Measurement] = Codec(_read_measurement, _check_measurement, "Measurement", _TABLES)
 
 
 # Decodes, encodes and validates Prediction.
-PredictionCodec: Codec[models.Prediction] = Codec(_read_prediction, _check_prediction, _ENCODER, _DEFAULTS)
+PredictionCodec: Codec[models.Prediction] = Codec(_read_prediction, _check_prediction, "Prediction", _TABLES)
 
 
 # Decodes, encodes and validates Provenance.
-ProvenanceCodec: Codec[models.Provenance] = Codec(_read_provenance, _check_provenance, _ENCODER, _DEFAULTS)
+ProvenanceCodec: Codec[models.Provenance] = Codec(_read_provenance, _check_provenance, "Provenance", _TABLES)
 
 
 # Decodes, encodes and validates Score.
-ScoreCodec: Codec[models.Score] = Codec(_read_score, _check_score, _ENCODER, _DEFAULTS)
+ScoreCodec: Codec[models.Score] = Codec(_read_score, _check_score, "Score", _TABLES)
 
 
 # Decodes, encodes and validates Verdict.
-VerdictCodec: Codec[models.Verdict] = Codec(_read_verdict, _check_verdict, _ENCODER, _DEFAULTS)
+VerdictCodec: Codec[models.Verdict] = Codec(_read_verdict, _check_verdict, "Verdict", _TABLES)
+
+
+# Holds the codec that pydantic uses for each class.
+_MODELS = as_pydantic_types({
+    models.Calibration: CalibrationCodec,
+    models.CalibrationInput: CalibrationInputCodec,
+    models.EvalBand: EvalBandCodec,
+    models.Measurement: MeasurementCodec,
+    models.Prediction: PredictionCodec,
+    models.Score: ScoreCodec,
+})

@@ -3,6 +3,7 @@
 
 import contextlib
 import gc
+import importlib
 import json
 import math
 import re
@@ -307,6 +308,92 @@ def is_whole_float(v: Any) -> bool:
     return type(v) is float and v.is_integer()
 
 
+def _root_causes(errors: list[Violation]) -> Iterator[Violation]:
+    for error in errors:
+        yield from _root_causes(error.causes) if error.causes else [error]
+
+
+def _for_pydantic(core: Any, name: str, error: ValidationError, document: Any) -> Any:
+    details = []
+    for cause in _root_causes(error.errors):
+        value, place = document, list[str | int]()
+        for text in cause.path.split("/")[1:]:
+            key = text.replace("~1", "/").replace("~0", "~")
+            is_index = key.isdecimal() and type(value) is not dict
+            place.append(int(key) if is_index else key)
+            value = None if value is None else value[place[-1]]
+        kind = core.PydanticCustomError(cause.id or cause.keyword, cause.message)
+        details.append({"type": kind, "loc": tuple(place), "input": value})
+    return core.ValidationError.from_exception_data(name, details)
+
+
+def core_schema(codec: Any, package: str, name: str, cls: type | None) -> Any:
+    """With `cls`, a model of that class is checked and passed on as it is."""
+    core = importlib.import_module("pydantic_core")
+
+    def validate(value: Any) -> Any:
+        is_model = hasattr(value, "__dataclass_fields__")
+        if cls and is_model and not isinstance(value, cls):
+            raise core.PydanticCustomError("type", f"must be {name}")
+        document = None  # Unless it is JSON, an error that showed it could not be sent.
+        try:
+            try:
+                model = codec.from_value(value)
+            except ValidationError:
+                document = codec.to_value(value)
+                raise
+        except ValidationError as error:
+            raise _for_pydantic(core, name, error, document) from None
+        return value if is_model else model
+
+    def write(value: Any) -> Any:
+        if cls and not isinstance(value, cls):  # It is for another branch of a union.
+            raise core.PydanticSerializationUnexpectedValue(f"must be {name}")
+        return codec.to_value(value)
+
+    validate.__name__ = name
+    writer = core.core_schema.plain_serializer_function_ser_schema(write)
+    return core.core_schema.no_info_plain_validator_function(
+        validate, ref=f"{package}.{name}", serialization=writer
+    )
+
+
+def json_schema(
+    handler: Any, package: str, name: str, schemas: Mapping[str, str]
+) -> Any:
+    """A reference to the schema, which joins pydantic's definitions with all that it uses."""
+    generator, pending = handler.generate_json_schema, list[tuple[str, str]]()
+
+    def linked(schema: dict[str, Any]) -> dict[str, Any]:
+        target = schema.get("$ref")
+        if (
+            not isinstance(target, str)
+            or (own := target.removeprefix("#/$defs/")) not in schemas
+        ):
+            return schema
+        key, reference = generator.get_cache_defs_ref_schema(f"{package}.{own}")
+        if key not in generator.definitions:
+            generator.definitions[key] = {}
+            pending.append((key, own))
+        return {**schema, **reference}
+
+    top = linked({"$ref": name})
+    for key, own in pending:
+        generator.definitions[key] = {
+            "title": own,
+            **json.loads(schemas[own], object_hook=linked),
+        }
+    return top
+
+
+def as_pydantic_types(codecs: Mapping[type, Any]) -> Mapping[type, Any]:
+    """Gives each class its codec's two hooks."""
+    for cls, codec in codecs.items():
+        for hook in ("__get_pydantic_core_schema__", "__get_pydantic_json_schema__"):
+            setattr(cls, hook, getattr(codec, hook))
+    return codecs
+
+
 class Mismatch(Exception):
     """A reader met a fault. Only then is the document gone over for its errors."""
 
@@ -334,12 +421,18 @@ def integer(v: Any) -> int:
     return int(v)
 
 
+_WRITERS: dict[type, Callable[[Any], object]] = {}
+"""Of every package that has this runtime: one's model may extend another's."""
+
+
 def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEncoder:
+    _WRITERS.update(writers)
+
     def members(model: object) -> object:
         for cls in type(model).__mro__:
-            if cls in writers:
-                return writers[cls](model)
-        raise TypeError(f"{type(model).__name__} is not one of this package's models")
+            if cls in _WRITERS:
+                return _WRITERS[cls](model)
+        raise TypeError(f"{type(model).__name__} is neither JSON nor one of our models")
 
     return json.JSONEncoder(
         ensure_ascii=False,
@@ -398,13 +491,30 @@ def _paths(root: Any, wanted: set[int]) -> dict[int, str]:
 
 
 @dataclass(frozen=True, slots=True)
+class Tables:
+    """What the codecs of one package share."""
+
+    name: str
+    encoder: json.JSONEncoder
+    defaults: Defaults
+
+    def schemas(self) -> Mapping[str, str]:
+        module = importlib.import_module("._json_schemas", self.name)
+        schemas: Mapping[str, str] = module.SCHEMAS
+        return schemas
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Codec(Generic[T]):
-    """Decodes, encodes and validates one type."""
+    """Decodes, encodes and validates one type.
+
+    For pydantic, `Annotated[T, codec]` is a T that this codec validates and writes.
+    """
 
     _read: Callable[[Any], T]
     _check: Check
-    _encoder: json.JSONEncoder
-    _defaults: Defaults
+    _name: str
+    _tables: Tables
 
     def decode(
         self, text: str | bytes, *, defaults: bool = False, max_bytes: int = MAX_BYTES
@@ -434,11 +544,11 @@ class Codec(Generic[T]):
 
     def encode(self, value: T) -> str:
         """JSON text. It does not validate, but refuses what JSON cannot hold."""
-        return write(self._encoder, value)
+        return write(self._tables.encoder, value)
 
     def from_value(self, value: object, *, defaults: bool = False) -> T:
         """As `decode`, from parsed JSON, which is copied and left as it is."""
-        text = write(self._encoder, value)
+        text = write(self._tables.encoder, value)
         return self.decode(text, defaults=defaults, max_bytes=sys.maxsize)
 
     def to_value(self, value: T) -> JsonValue:
@@ -454,6 +564,16 @@ class Codec(Generic[T]):
             return error.errors
         return []
 
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        is_record = isinstance(source, type) and hasattr(source, "__dataclass_fields__")
+        return core_schema(
+            self, self._tables.name, self._name, source if is_record else None
+        )
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
+        tables = self._tables
+        return json_schema(handler, tables.name, self._name, tables.schemas())
+
     def _read_slowly(self, value: Any, defaults: bool) -> T:
         report = Report()
         self._check(value, report)
@@ -464,7 +584,7 @@ class Codec(Generic[T]):
             model = self._read(value)
             found = [f for f in flaws if f[1] == "range"] or flaws.copy()
             if defaults and not found:
-                _fill(model, self._defaults)
+                _fill(model, self._tables.defaults)
         finally:
             STATE.flaws = None
         if found:

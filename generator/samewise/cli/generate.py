@@ -43,6 +43,8 @@ def generate(
     def select() -> Config:
         config = options.select(schemas, flags, lang)
         options.require_contracts(config)
+        if schemas:  # A manifest lists every contract.
+            config = replace(config, package=None)
         # With --out, this run is not about the project's own files.
         return replace(config, out=out, outs={}, suites={}) if out else config
 
@@ -63,15 +65,20 @@ def generate(
 def _run(config: Config, whole_of: Path | None, *, check: bool, verbose: bool) -> bool:
     """Whether anything was stale. Only a run of a whole config knows what is no longer needed."""
     from samewise.project import ledger
-    from samewise.project.regenerate import plan_packages, plan_removals
-    from samewise.targets.packages import compile_all
+    from samewise.project.regenerate import (
+        compile_project,
+        plan_manifests,
+        plan_packages,
+        plan_removals,
+    )
 
-    compiled = compile_all(config.contracts, config.languages)
-    for contract in compiled:
+    compiled, runtimes = compile_project(config)
+    for contract in compiled.values():
         warn(contract.warnings, every=verbose, hint="; --verbose shows them all")
         for note in contract.notes if verbose else ():
             print(f"note: {note}", file=sys.stderr)
-    packages, suites = plan_packages(config, compiled), _suites(config)
+    packages, suites = plan_packages(config, compiled, runtimes), _suites(config)
+    packages += plan_manifests(config, packages)
     removals = plan_removals(whole_of.parent, packages) if whole_of else []
     for update in (*packages, *removals):
         if not update.is_needed:

@@ -36,6 +36,9 @@ def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[
         spec = replace(spec, settings=replace(spec.settings, only=(entry,)))
     compiled = compile_contract(spec, [IN_PROCESS.name]).package(IN_PROCESS.name)
     package = IN_PROCESS.load(spec.name, compiled.files)
+    if entry is None and not compiled.has_root:
+        fix = "name one with --entry; `samewise entries` lists them"
+        raise SamewiseError("an API has entries, and no root", file=str(schema), fix=fix)
     if entry is None:
         return package, package
     if entry not in compiled.entries:

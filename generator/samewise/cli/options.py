@@ -64,6 +64,7 @@ def select(
     return replace(
         config,
         contracts=contracts,
+        peers=_peers(config, contracts, flags),
         settings=flags.over(config.settings),
         languages=tuple(dict.fromkeys(map(str, languages or config.languages))),
         fixtures={s.name: config.fixtures[s.name] for s in specs if s in config.contracts},
@@ -71,6 +72,24 @@ def select(
             s.name: p for s in specs if s in config.contracts and (p := config.suites.get(s.name))
         },
     )
+
+
+def _peers(
+    config: Config, chosen: Sequence[ContractSpec], flags: Flags
+) -> tuple[ContractSpec, ...]:
+    """A file that the config does not list shares only if the command line says so."""
+    roots, everything = (
+        tuple(r for s in config.contracts for r in s.roots),
+        replace(flags, only=None),
+    )
+    found = {
+        spec.name: replace(spec, settings=replace(everything.over(spec.settings), neighbours=roots))
+        for spec in config.contracts
+    }
+    listed = {(spec.name, spec.roots) for spec in config.contracts}
+    found |= {s.name: s for s in chosen if flags.share or (s.name, s.roots) in listed}
+    peers = tuple(spec for spec in found.values() if spec.settings.share)
+    return peers if len(peers) > 1 else ()
 
 
 def select_one(schema: Path, flags: Flags) -> tuple[ContractSpec, Config]:

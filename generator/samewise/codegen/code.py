@@ -18,6 +18,8 @@ class Home(Enum):
     RULES = auto()
     RUNTIME = auto()
     LIBRARY = auto()
+    PACKAGE = auto()
+    """Another contract's package."""
 
     __hash__ = object.__hash__  # Enum's own is slow, and every symbol is hashed.
 

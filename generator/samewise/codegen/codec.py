@@ -32,11 +32,12 @@ class CodecEmitter:
         self.writers = WriterEmitter(self.module)
         self.codecs = [self._codec(entry) for entry in contract.entries]
 
-    def value(self, shape: s.Shape, check: CheckId) -> ir.Expr:
+    def value(self, name: str, shape: s.Shape, check: CheckId) -> ir.Expr:
         """A codec for values of the shape that pass the check."""
         lang, read = self.lang, self.planner.entry(shape, check)
         self.checks.conditions.place = check
         parts = CodecParts(
+            name,
             self.checks.function(check),
             None if isinstance(read.build, p.Keep) else self.readers.function(read),
             self.writers.function(shape) if lang.STYLE.writing == "text" else None,
@@ -45,7 +46,7 @@ class CodecEmitter:
         return lang.codec(shape, parts)
 
     def _codec(self, entry: s.Entry) -> Symbol:
-        lang, value = self.lang, self.value(entry.shape, entry.check)
+        lang, value = self.lang, self.value(entry.name, entry.shape, entry.check)
         type_ = lang.op("codec_type", lang.type(entry.shape)) if lang.forms("codec_type") else None
         doc = f"decodes, encodes and validates {entry.name}."
         codec = ir.Constant(codec_symbol(entry), value, doc, "", type_, True)

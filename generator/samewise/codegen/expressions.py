@@ -221,6 +221,10 @@ class Lowering:
                 return lang.op(f"text_of {native}", *args)
             case "convert" if native := s.native_name(call.type):
                 return lang.op(f"from_text {native}", args[0], lang.type(call.type))
+            case "convert" if isinstance(given, s.MapOf) and isinstance(call.type, s.MapOf):
+                if call.type.key:
+                    return lang.op("keyed", args[0], lang.type(call.type.key))
+                return lang.op("unkeyed", args[0], lang.type(call.type))
             case "convert":
                 return lang.convert(args[0], given, call.type)
             case _:  # A spelling may swap its operands, unless that would swap their errors.

@@ -32,6 +32,7 @@ _USUAL: Spellings = {
     **dict.fromkeys(("cast", "variant"), "{1}"),
     "call": "{0}({1*})",
     "field": "{0}.{1}",
+    "imported": "{0}.{1}",
     "member": "{0}[{1}]",
     "pair": "{0}: {1}",
     "increment": "{0}++",
@@ -160,6 +161,10 @@ class Language(ABC):
 
     def _named(self, type_id: s.TypeId) -> Symbol:
         return Symbol(self.types[type_id].name, Home.MODELS)
+
+    def imported_type(self, imported: s.Import) -> Expr:
+        package = Symbol(imported.package, Home.PACKAGE, imported.reference)
+        return self.op("imported", package, ir.Literal(imported.name))
 
     @abstractmethod
     def type(self, shape: s.Shape) -> Expr: ...
@@ -308,6 +313,7 @@ class Language(ABC):
 class CodecParts:
     """The functions that an entry's codec is made of. A language may need no reader or writer."""
 
+    name: str
     check: Symbol
     reader: Symbol | None
     writer: Symbol | None

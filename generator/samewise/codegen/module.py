@@ -29,7 +29,8 @@ class Module:
 
     def __init__(self, lang: Language) -> None:
         self.lang = lang
-        self.space = Namespace(lang.KEYWORDS | lang.RUNTIME.names)
+        packages = {d.imported.package for d in lang.types.values() if d.imported}
+        self.space = Namespace(lang.KEYWORDS | lang.RUNTIME.names | packages)
         self._sections: dict[Section, dict[Symbol, ir.Declaration | None]] = {
             section: {} for section in Section
         }

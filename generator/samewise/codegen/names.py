@@ -2,7 +2,7 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
@@ -14,7 +14,7 @@ class Names(ABC):
     """One language's names for one contract. The types' own names are the Contract's."""
 
     def __init__(self, contract: Contract) -> None:
-        self.types = contract.types
+        self.types, self.keeps_former = contract.types, contract.aliases
         self.fields = functools.cache(self._fields)
         self.constants = functools.cache(self._constants)
 
@@ -42,12 +42,32 @@ def field_names(
     return {field.key: name for field, name in zip(record.fields, names, strict=True)}
 
 
-def constant_names(enum: s.Enum, cased: Callable[[str], str], space: Namespace) -> dict[Json, str]:
-    """By value. Values that differ only in symbols spell them out, as does a minus sign."""
-    values = [value.json for value, _ in enum.values]
-    texts = [
-        spelled_out(text) if text.startswith("-") and text[1:].isdigit() else text
-        for text in map(str, values)
-    ]
-    names = space.claim_all([(text, [cased(text), cased(spelled_out(text))]) for text in texts])
-    return dict(zip(values, names, strict=True))
+def constant_names(
+    enum: s.Enum,
+    cased: Callable[[str], str],
+    space: Namespace,
+    kept: Mapping[Json, str] | None = None,
+) -> dict[Json, str]:
+    """By value. Values that differ only in symbols spell them out, as does a minus sign.
+
+    `kept` is their former names, which `space` has handed out. One that still suits is kept.
+    """
+    labels, names = dict(enum.labels), dict[Json, str]()
+    wanted: dict[Json, tuple[str, list[str]]] = {}
+    for value, _ in enum.values:
+        text = labels.get(value) or _words_of(value.json)
+        wishes = [cased(text), cased(spelled_out(text))]
+        former = (kept or {}).get(value.json, "")
+        if former in wishes or (value not in labels and former.rpartition("_")[0] == wishes[1]):
+            names[value.json] = former
+        else:
+            wanted[value.json] = text, wishes
+    names |= zip(wanted, space.claim_all(list(wanted.values())), strict=True)
+    return {value.json: names[value.json] for value, _ in enum.values}
+
+
+def _words_of(value: Json) -> str:
+    text = str(value)
+    if isinstance(value, float):
+        return spelled_out(text.replace(".", " point "))
+    return spelled_out(text) if text.startswith("-") and text[1:].isdigit() else text

@@ -65,6 +65,8 @@ class Printer(ABC):
                 if expr.home is Home.LOCAL:
                     return expr.name
                 self.used.add(expr)
+                if expr.home is Home.RUNTIME:
+                    return self.own_text(expr.name)
                 return (
                     expr.name
                     if expr.home is self.home
@@ -103,8 +105,12 @@ class Printer(ABC):
         self.used |= form.imported
         text = ""
         for piece in form.pieces:
-            part = piece if isinstance(piece, str) else self.operand(piece, args)
+            part = self.own_text(piece) if isinstance(piece, str) else self.operand(piece, args)
             text = text + part if part else text.removesuffix(", ")
+        return text
+
+    def own_text(self, text: str) -> str:
+        """A helper's name, or a part of a spelling. None of it comes from a schema."""
         return text
 
     def operand(self, hole: ir.Hole, args: tuple[Expr, ...]) -> str:

@@ -141,6 +141,8 @@ class ReaderEmitter:
                 return tests + lines, lang.op("cast", lang.named(type_id), model)
             case p.Elements(kind, item):
                 lines, model = self._elements(kind, item, value)
+                if isinstance(shape := read.key.shape, s.MapOf) and shape.key:
+                    model = lang.op("keyed", model, lang.type(shape.key))
                 return tests + lines, model
             case p.Delegate(key):
                 return tests, self._call(key, value)
@@ -153,7 +155,7 @@ class ReaderEmitter:
         lang, enum = self.lang, self.lang.named(type_id)
         table = draft(lang.op("enum_table", enum), "holds, by value, the members of", enum.name)
         symbol = self.module.constant([f"{enum.name} by value"], table)
-        variant = "string" if inner.key.shape == s.STRING else "integer"
+        variant = "integer" if inner.key.shape == s.INTEGER else "other"
         return lang.op(f"enum_member {variant}", symbol, value)
 
     def _elements(self, kind: Kind, item: p.Read, value: Expr) -> tuple[Block, Expr]:

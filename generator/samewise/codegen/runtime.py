@@ -74,6 +74,10 @@ class Runtime:
             Symbol(name, Home.LIBRARY, self.library[name]) for name in imports
         }
 
+    def whole(self) -> tuple[list[str], set[Symbol]]:
+        """As `shake`, for a runtime that any contract can use."""
+        return self.shake(Symbol(name, Home.RUNTIME) for name in self._homes)
+
     def shake(self, wanted: Iterable[Symbol]) -> tuple[list[str], set[Symbol]]:
         """The helpers that these symbols need, in their own order, and what those import."""
 

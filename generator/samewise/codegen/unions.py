@@ -50,6 +50,8 @@ class UnionLanguage(Language):
                 return [self.op("literal_type", self.literal(value.json)) for value, _ in values]
             case s.ListOf(item):
                 return [self.op("list_type", item_type(item))]
+            case s.MapOf(item, s.Named() as key):
+                return [self.op("map_type keyed", item_type(item), self.type(key))]
             case s.MapOf(item):
                 return [self.op("map_type", item_type(item))]
             case s.Named(type_id) if not self.is_inline(type_id):

@@ -78,6 +78,8 @@ class WriterEmitter:
         match lang.body(shape) or shape, shape:
             case s.ListOf(item) | s.MapOf(item) as container, _:
                 name = "write_list" if isinstance(container, s.ListOf) else "write_map"
+                if isinstance(container, s.MapOf) and container.key:
+                    model = lang.op("unkeyed", model)
                 return (ir.Do(lang.op(name, model, self.function(item))),)
             case s.Nullable(item), _:
                 written = self._write(item, model, lang.boxing(item))

@@ -77,6 +77,8 @@ class _Surface:
                 return value.text
             case s.Named(type_id):
                 return self.renamed.get(self.name(type_id), self.name(type_id))
+            case s.MapOf(item, s.Named() as key):
+                return f"map[{self.spelled(key)}, {self.spelled(item)}]"
             case s.ListOf(item) | s.MapOf(item):
                 return f"{'list' if isinstance(part, s.ListOf) else 'map'}[{self.spelled(item)}]"
             case s.Nullable(item):
@@ -148,7 +150,7 @@ def _api(name: str, at: Location, message: str) -> Change:
 
 def _ends(old: _Surface, new: _Surface) -> dict[str, tuple[s.Entry, s.Entry]]:
     before, after = old.version.contract, new.version.contract
-    ends = {"root type": (before.root, after.root)}
+    ends = {"root type": (before.root, after.root)} if before.has_root and after.has_root else {}
     if before.decision and after.decision:
         ends["decision's input"] = before.decision.input, after.decision.input
         ends["decision's output"] = before.decision.output, after.decision.output

@@ -8,13 +8,12 @@ from itertools import product
 
 from samewise.diff.proof.constraints import Known, OtherKey, Step
 from samewise.diff.proof.gaps import Route
-from samewise.diff.proof.graph import mapped
 from samewise.diff.proof.prover import Prover
 from samewise.diff.rule_equivalence import Meanings
 from samewise.diff.versions import Version
 from samewise.ir import checks as c
 from samewise.ir import shapes as s
-from samewise.ir.checks import CheckId, Kind
+from samewise.ir.checks import CheckId, Kind, mapped
 from samewise.ir.rules import Invariant
 from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from functools import cache, cached_property
 from typing import Literal, assert_never
@@ -296,6 +296,8 @@ class Check:
     """Words that say where it is, to name its function by."""
     source: str = ""
     """Where it is, exactly, for a comment: `#/properties/sku`."""
+    annotations: Mapping[str, Json] = field(default_factory=dict, compare=False)
+    """What it says to people, by keyword, for a framework to show."""
 
     @property
     def in_place(self) -> list[CheckId]:
@@ -354,3 +356,26 @@ def below(assertion: Assertion) -> tuple[CheckId, ...]:
             return (check,)
         case _:
             return ()
+
+
+def mapped(assertion: Assertion, to: Callable[[CheckId], CheckId]) -> Assertion:
+    """The assertion with other checks in place of its own, and its members in order."""
+    match assertion:
+        case Members(named, patterns, rest):
+            return Members(
+                tuple(sorted((key, to(check)) for key, check in named)),
+                tuple(sorted(((p, to(check)) for p, check in patterns), key=lambda x: x[0].source)),
+                None if rest is None else to(rest),
+            )
+        case Items(prefix, rest, keyword):
+            return Items(tuple(map(to, prefix)), None if rest is None else to(rest), keyword)
+        case All(checks) | Choice(_, checks):
+            return replace(assertion, checks=tuple(map(to, checks)))
+        case Keys(check) | Contains(check) | Not(check) | Dependent(_, check):
+            return replace(assertion, check=to(check))
+        case If(condition, then, otherwise):
+            return If(to(condition), to(then), to(otherwise))
+        case Unevaluated(kind, check, owner):
+            return Unevaluated(kind, to(check), to(owner))
+        case _:
+            return assertion

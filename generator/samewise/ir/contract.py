@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from samewise.ir.checks import Check, CheckId
 from samewise.ir.rules import Decision, Invariant
@@ -18,25 +19,33 @@ class Contract:
     """The checks that must remember their verdicts while one document is read."""
     types: Mapping[TypeId, Definition]
     """In the order to print them."""
+    root: Entry
     entries: tuple[Entry, ...]
-    """The root first."""
+    """The root first, unless it accepts nothing and is left out."""
     by_name: Mapping[str, Entry]
     """By what users call them: `Pet`, `POST /pets request`. Several names may share one."""
     invariants: Mapping[TypeId, tuple[Invariant, ...]]
     decision: Decision | None
     natives: frozenset[NativeName]
     """The formats that some type holds natively."""
+    aliases: bool
+    """Whether programs written against former names and types have to keep working."""
     index_signatures: bool
     """Whether a record's type admits undeclared keys, where a language has that choice."""
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
     """Where a type is looser than its schema, and why."""
+    files: frozenset[Path]
+    """The schema files that it is made from."""
+    runtime: str | None = None
+    """How the language names the package of helpers; None if this one holds its own."""
 
     @property
     def names(self) -> set[str]:
         """Every name that it gives to a type."""
-        return {d.name for d in self.types.values()} | {entry.name for entry in self.entries}
+        typed = (name for d in self.types.values() for name in (d.name, d.former) if name)
+        return {*typed, *(entry.name for entry in self.entries)}
 
     @property
-    def root(self) -> Entry:
-        return self.entries[0]
+    def has_root(self) -> bool:
+        return self.entries[0] == self.root

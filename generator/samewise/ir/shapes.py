@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, assert_never
 
 from samewise.ir.checks import ANYTHING, KINDS, Assertion, CheckId, Kind, Value
@@ -56,6 +57,8 @@ class MapOf:
     """An object whose members all have one shape."""
 
     item: Shape
+    key: Named | None = None
+    """The enum that lists its keys."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,10 +131,12 @@ class Tuple:
 
 @dataclass(frozen=True, slots=True)
 class Enum:
-    """A closed list of strings, or of integers."""
+    """A closed list of strings, or of numbers."""
 
     base: Scalar
     values: tuple[tuple[Value, Doc], ...]
+    labels: tuple[tuple[Value, str], ...] = ()
+    """The names that the schema gives to its values."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +173,25 @@ Body = Record | Tuple | Enum | Union | Alias
 
 
 @dataclass(frozen=True, slots=True)
+class Import:
+    """A type as the package that declares it knows it."""
+
+    package: str
+    reference: str
+    """How the language names that package from this one."""
+    name: str
+    former: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a type's schema is written."""
+
+    file: Path
+    places: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Definition:
     """A named type."""
 
@@ -176,6 +200,14 @@ class Definition:
     doc: Doc
     check: CheckId
     """What a value must pass to be read as this type, wherever it stands."""
+    bases: tuple[TypeId, ...] = ()
+    """The records that it extends. It has all their fields, some perhaps narrower."""
+    former: str | None = None
+    """Another name that programs know it by, to keep as a deprecated alias."""
+    origin: Origin | None = None
+    """None if it is named for what it holds, and belongs to no place."""
+    imported: Import | None = None
+    """With this, its name here is only an alias."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,8 +234,28 @@ def body_of(types: Mapping[TypeId, Definition], shape: Shape) -> Body | None:
     return types[shape.id].body if isinstance(shape, Named) else None
 
 
+def record_of(types: Mapping[TypeId, Definition], type_id: TypeId) -> Record:
+    record = types[type_id].body
+    assert isinstance(record, Record)
+    return record
+
+
+def own_fields(record: Record, bases: list[Record]) -> list[Field]:
+    """The fields that a record has to declare, given what it inherits."""
+
+    def typed(field: Field) -> tuple[object, ...]:
+        return field.shape, field.required
+
+    inherited: dict[str, set[tuple[object, ...]]] = {}
+    for field in (field for base in bases for field in base.fields):
+        inherited.setdefault(field.key, set()).add(typed(field))
+    return [field for field in record.fields if inherited.get(field.key) != {typed(field)}]
+
+
 def inner_shapes(part: Shape | Body) -> tuple[Shape, ...]:
     match part:
+        case MapOf(item, Named() as key):
+            return item, key
         case ListOf(item) | MapOf(item) | Nullable(item) | Alias(item):
             return (item,)
         case Record(fields, extras) | Tuple(fields, extras):

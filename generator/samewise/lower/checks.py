@@ -14,11 +14,15 @@ from samewise.schema.bundle import RECURSIVE_ANCHOR, Bundle
 from samewise.schema.locations import label, source
 from samewise.schema.nodes import Node
 from samewise.schema.subschemas import REFERENCES
+from samewise.support.identifiers import word_set
 
 Scope = frozenset[tuple[str, Node]]
 
 MAX_SCOPED_CHECKS = 100_000
 _NO_SIZE_REACHES = 2**31 - 1
+_ANNOTATIONS = word_set(
+    "title description default examples example format deprecated readOnly writeOnly x-invariants"
+)
 _SIZES: dict[str, tuple[Kind, Comparison]] = {
     "minLength": (Kind.STRING, ">="),
     "maxLength": (Kind.STRING, "<="),
@@ -57,9 +61,9 @@ class CheckTable:
         root = self._id(node, frozenset())
         for check, inner, scope in self._queue:
             assertions = tuple(self._lower(check, inner, scope))
-            self.checks[check] = Check(
-                assertions, label(inner, self.bundle), source(inner, self.bundle)
-            )
+            said = {word: x for word, x in inner.written.items() if word in _ANNOTATIONS}
+            place = label(inner, self.bundle), source(inner, self.bundle)
+            self.checks[check] = Check(assertions, *place, said)
         self._queue.clear()
         return root
 
@@ -69,7 +73,7 @@ class CheckTable:
         if key not in self._derived:
             self._derived[key] = len(self.checks)
             self.derived.add(len(self.checks))
-            self.checks.append(replace(self.checks[like], assertions=assertions))
+            self.checks.append(replace(self.checks[like], assertions=assertions, annotations={}))
             self.nodes.append(self.nodes[like])
         return self._derived[key]
 

@@ -34,19 +34,16 @@ class Containers:
             return self._named[tops, kind]
         parts = self.facts.parts(tops, kind)
         self._note_unfollowed(parts, kind)
-        if kind == Kind.OBJECT:
-            named = bool(self._declared(parts) or self._conditional(parts))
-            named = named or any(map(self.reducer.has_invariants, parts))
-        else:
-            named = any(items.prefix for items in self._items(parts))
-        if not named:
+        if not self.is_named(parts, kind):
             item = self._rest(parts, kind)
             if kind == Kind.OBJECT and item is None:
-                named = True  # Closed and empty.
+                pass  # Closed and empty, which only a record can say.
             elif not stated and item in (None, s.ANY):
                 return s.AnyValue(kind)
+            elif kind == Kind.OBJECT:
+                return s.MapOf(item or s.ANY, self._key(parts))
             else:
-                return s.MapOf(item or s.ANY) if kind == Kind.OBJECT else s.ListOf(item or s.ANY)
+                return s.ListOf(item or s.ANY)
         if len(tops) > MAX_MERGED or (len(tops) > 1 and len(self.drafts) > self.ceiling):
             self.loose += [
                 (top, "merging it with the others would make too many types") for top in tops
@@ -57,6 +54,20 @@ class Containers:
         self._waiting[len(self.drafts)] = kind
         self.drafts.append(Draft(tops))
         return self._named[tops, kind]
+
+    def is_named(self, parts: list[CheckId], kind: Kind) -> bool:
+        """Whether the checks make a record or tuple."""
+        if kind == Kind.ARRAY:
+            return any(items.prefix for items in self._items(parts))
+        has_fields = self._declared(parts) or self._conditional(parts)
+        return bool(has_fields) or any(map(self.reducer.has_invariants, parts))
+
+    def _key(self, parts: list[CheckId]) -> s.Named | None:
+        assertions = (a for part in parts for a in self.facts.assertions(part))
+        checks = tuple(i for a in filter(self.reducer.lists_keys, assertions) for i in c.below(a))
+        shape = self.place(checks) if self.facts.kinds_of(checks) == Kind.STRING else None
+        is_enum = isinstance(shape, s.Named) and isinstance(self.drafts[shape.id].body, s.Enum)
+        return shape if is_enum and isinstance(shape, s.Named) else None
 
     def body(self, type_id: s.TypeId) -> s.Body:
         draft = self.drafts[type_id]

@@ -1,20 +1,24 @@
 """Lowers a contract's schemas to a Contract."""
 
 import functools
+from dataclasses import replace
+from pathlib import Path
 
 from samewise.ir import checks as c
 from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId
 from samewise.ir.contract import Contract
-from samewise.ir.facts import Facts
+from samewise.ir.facts import Conjunction, Facts
 from samewise.lower.checks import CheckTable
 from samewise.lower.cycles import settle_idle_cycles
 from samewise.lower.defaults import mark_fillable
 from samewise.lower.drafts import doc_of
+from samewise.lower.inheritance import bases_of
 from samewise.lower.memoization import memoized_checks
 from samewise.lower.reduction import Reducer
 from samewise.lower.rules import decision_nodes, lower_decision, lower_invariants
 from samewise.lower.shapes import Shaper
+from samewise.lower.twins import join_twins
 from samewise.lower.type_checks import TypeChecks
 from samewise.lower.type_names import TypeNames
 from samewise.schema.bundle import Bundle
@@ -42,6 +46,8 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
     named = {entry: table.add(start.node) for entry, start in bundle.entries.items()}
     reached = range(1, len(table.checks))
     settle_idle_cycles(table, roots)
+    if not bundle.settings.aliases:
+        join_twins(table)
     reducer = Reducer(table, Facts.of(table.checks))
     shaper, names = Shaper(reducer), TypeNames(reducer, name, reserved)
     # Operations come second, so that adding one renames no type that was there before.
@@ -53,18 +59,29 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
     drafts, root = names.drafts, entries[roots[0]]
     docs = {entry.type: entry.doc for entry in entries.values() if entry.doc != s.Doc()}
     bodies = mark_fillable(table, {i: shaper.containers.body(i) for i in used})
+
+    paths = {node.document.path for node in table.nodes if node}
+    files = {path: path.resolve() for path in paths if path}
+
+    def doc(type_id: s.TypeId) -> s.Doc:
+        draft = drafts[type_id]
+        own = s.Doc() if draft.shared else docs.get(type_id) or doc_of(reducer, [*draft.tops[::-1]])
+        return replace(own, text="") if own.text == names.types[type_id] else own
+
     types = {
         i: s.Definition(
             names.types[i],
             bodies[i],
-            s.Doc()
-            if drafts[i].shared
-            else docs.get(i) or doc_of(reducer, [*drafts[i].tops[::-1]]),
+            doc(i),
             TypeChecks(shaper).of(i),
+            tuple(base for base in bases_of(shaper, i) if base in bodies),
+            names.former.get(i) if names.former.get(i) != names.types[i] else None,
+            None if drafts[i].shared else _origin(table, files, drafts[i].tops),
         )
         for i in sorted(used, key=lambda i: (i != root.type, names.types[i]))
     }
     ends = {"input": root} | {role: entries[check] for role, check in decided.items()}
+    others = sorted(list(entries.values())[1:], key=lambda entry: entry.name)
     parts = (*bodies.values(), *(entry.shape for entry in entries.values()))
     held = {leaf for part in parts for leaf in s.leaves(part)}
     return Contract(
@@ -72,15 +89,25 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
         checks=tuple(table.checks),
         memoized=memoized_checks(reducer.facts, entries),
         types=types,
-        entries=(root, *sorted(list(entries.values())[1:], key=lambda e: e.name)),
+        root=root,
+        entries=tuple(others if others and bundle.is_rootless else (root, *others)),
         by_name={entry: entries[check] for entry, check in named.items()},
         invariants=lower_invariants(shaper, types),
         decision=lower_decision(bundle, types, ends),
         natives=frozenset(name for name in s.NATIVES if s.Scalar(name) in held),
+        aliases=bundle.settings.aliases,
         index_signatures=bundle.settings.index_signatures,
         warnings=_warnings(name, table),
         notes=(*bundle.notes, *_notes(shaper, types)),
+        files=frozenset(files.values()),
     )
+
+
+def _origin(table: CheckTable, files: dict[Path, Path], tops: Conjunction) -> s.Origin | None:
+    nodes = [table.node(top) for top in tops]
+    if not nodes or (path := nodes[-1].document.path) is None:
+        return None
+    return s.Origin(files[path], tuple(n.document.version.format(n.pointer) for n in nodes))
 
 
 def _add_entries(
@@ -96,7 +123,8 @@ def _add_entries(
 
     @functools.cache
     def uses(type_id: s.TypeId) -> list[s.TypeId]:
-        return s.mentions(shaper.containers.body(type_id))
+        bases = [] if reducer.keeps_former else bases_of(shaper, type_id)
+        return s.mentions(shaper.containers.body(type_id)) + bases
 
     def in_use() -> list[s.TypeId]:
         every = (*(entry.shape for entry in entries.values()), *shapes.values())
@@ -121,7 +149,9 @@ def _add_entries(
                 borne.add(bearer)
     used = in_use()
     entry_names = names.name_entries(list(bearers.items()))
-    names.name_the_rest(set(reachable(s.mentions(next(iter(shapes.values()))), uses)))
+    from_root = set(reachable(s.mentions(next(iter(shapes.values()))), uses))
+    # Operations have never had other names.
+    names.name_the_rest(from_root, with_former=reducer.keeps_former and not entries)
     for name, (check, bearer) in zip(entry_names, bearers.items(), strict=True):
         own = bearer if bearer is not None and names.types[bearer] == name else None
         entries[check] = s.Entry(name, shapes[check], check, doc_of(reducer, [check]), own)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from samewise.ir import checks as c
-from samewise.ir.checks import ANYTHING, Assertion, CheckId, Kind
+from samewise.ir.checks import ANYTHING, NOTHING, Assertion, CheckId, Kind
 from samewise.ir.evaluation import applied_to
 from samewise.ir.facts import Conjunction, Facts
 from samewise.lower.checks import CheckTable
@@ -37,6 +37,8 @@ class Reducer:
 
     def __init__(self, table: CheckTable, facts: Facts) -> None:
         self.table, self.facts = table, facts
+        self.keeps_former = table.bundle.settings.aliases
+        """Whether a type must stay as it was where an alias could not stand in for a better one."""
         self.remainders: set[CheckId] = set()
         """The branches for those values of a tag that no `if` asks for."""
         self.is_definition: Callable[[CheckId], bool] = cache(self._is_definition)
@@ -62,9 +64,34 @@ class Reducer:
     def has_structure(self, check: CheckId, kinds: Kind) -> bool:
         """Whether the check's own keywords describe members or items."""
         return (Kind.OBJECT in kinds and self.has_invariants(check)) or any(
-            isinstance(a, c.Members | c.Items | c.Unevaluated) and c.subject(a) & kinds
+            (isinstance(a, c.Members | c.Items | c.Unevaluated) or self.lists_keys(a))
+            and c.subject(a) & kinds
             for a in self.facts.assertions(check)
         )
+
+    def lists_keys(self, assertion: Assertion) -> bool:
+        is_typed = isinstance(assertion, c.Keys) and not self.keeps_former
+        return is_typed and bool(self.facts.values_of(c.below(assertion), Kind.STRING))
+
+    def named_record(self, conjunction: Conjunction) -> CheckId | None:
+        """A definition to which the other checks add no member, and narrow only strings."""
+        facts, kinds = self.facts, Kind.OBJECT
+        parts = facts.parts(conjunction, kinds)
+        for part in filter(self.is_definition, reversed(parts)):
+            base = facts.parts([part], kinds)
+            others = [other for other in parts if other not in base]
+            declared = {
+                key
+                for a in (a for inner in base for a in facts.assertions(inner))
+                if isinstance(a, c.Members)
+                for key in a.by_key
+            }
+            needed = facts.required_of(conjunction) - facts.required(part)
+            if not (declared and declared >= needed):
+                continue
+            if not self._adds(others, base, kinds, narrowing=~Kind.STRING, besides=part):
+                return part
+        return None
 
     def reduce(self, conjunction: Conjunction, kinds: Kind) -> Conjunction:
         """The fewest checks that give the same type, so that equal types are found equal."""
@@ -106,7 +133,7 @@ class Reducer:
             if bare or any(self.has_invariants(p) for b in branches for p in self.spread(b, kinds)):
                 return True
             tagged = kinds == Kind.OBJECT and self.facts.tag_key(ways) is not None
-            return not ruled and (tagged or self._adds(branches, parts, kinds, narrowing=False))
+            return not ruled and (tagged or self._adds(branches, parts, kinds, narrowing=NOTHING))
 
         worthy = [Fork(part, a, (a,)) for part, a, ways in options if deserves(a, ways)]
         if kinds == Kind.OBJECT and not ruled:
@@ -120,7 +147,7 @@ class Reducer:
         """The tags on which at least two `if`s bring members of their own."""
         for switch in switches(self.facts, tops):
             thens = ([case.then] for case in switch.cases)
-            if sum(self._adds(then, parts, Kind.OBJECT, narrowing=False) for then in thens) > 1:
+            if sum(self._adds(then, parts, Kind.OBJECT, narrowing=NOTHING) for then in thens) > 1:
                 branches = switch.branches(self.table, tops[-1])
                 if () in branches:
                     self.remainders.add(self._peel(branches[()], Kind.OBJECT))
@@ -206,10 +233,13 @@ class Reducer:
         base: list[CheckId],
         kinds: Kind,
         *,
-        narrowing: bool = True,
+        narrowing: Kind = ANYTHING,
         besides: CheckId | None = None,
     ) -> bool:
-        """Whether `checks` say anything about the type that the parts in `base` do not."""
+        """Whether `checks` say anything about the type that the parts in `base` do not.
+
+        To narrow a member that `base` declares counts only for the kinds in `narrowing`.
+        """
         known = {*base, *(self.spread(besides, kinds) if besides else ())}
         bare = not any(self.has_structure(part, kinds) for part in base)
         items = [a for p in base for a in self.facts.assertions(p) if isinstance(a, c.Items)]
@@ -232,10 +262,10 @@ class Reducer:
                     return True
         return False
 
-    def _refines(self, new: CheckId, old: Conjunction, narrowing: bool) -> bool:
-        if not self.facts.kinds_of((*old, new)):
+    def _refines(self, new: CheckId, old: Conjunction, narrowing: Kind) -> bool:
+        if not (kinds := self.facts.kinds_of((*old, new))):
             return False
-        if narrowing and self._reading(old) != self._reading((*old, new)):
+        if kinds & narrowing and self._reading(old) != self._reading((*old, new)):
             return True
         if not self.is_typed(new):
             return False

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from samewise.ir import checks as c
 from samewise.ir import shapes as s
-from samewise.ir.checks import Kind, Value
+from samewise.ir.checks import Kind
 from samewise.ir.facts import Conjunction
 from samewise.lower.containers import Containers
-from samewise.lower.drafts import Draft, doc_of
+from samewise.lower.drafts import Draft
+from samewise.lower.enums import enum_of
 from samewise.lower.reduction import CONTAINERS, MAX_MERGED, Fork, Reducer
 from samewise.lower.scalars import number_shape, string_shape
 from samewise.lower.unions import Route, settle, with_yielding
@@ -173,7 +174,20 @@ class Shaper:
             return number_shape(self.reducer.table, self.facts, conjunction, kinds) or s.AnyValue(
                 kinds
             )
+        if kinds == Kind.OBJECT and not self.reducer.keeps_former:
+            named = self.reducer.named_record(conjunction)
+            if named is not None and (record := self.plain_record(named)):
+                return record
         return self._solid(conjunction, kinds)
+
+    def plain_record(self, definition: c.CheckId) -> s.Named | None:
+        """The type of a definition's objects, unless that is a map or a union."""
+        if self._choice((definition,), Kind.OBJECT):
+            return None
+        tops = self.reducer.reduce((definition,), Kind.OBJECT)
+        is_record = self.containers.is_named(self.facts.parts(tops, Kind.OBJECT), Kind.OBJECT)
+        shape = self.containers.shape(tops, Kind.OBJECT, stated=True) if is_record else None
+        return shape if isinstance(shape, s.Named) else None
 
     def _only_chooses(self, way: Conjunction, kinds: Kind, base: Conjunction) -> bool:
         left = self.facts.flatten(way, kinds)
@@ -199,23 +213,14 @@ class Shaper:
             values = tuple(value for value in values if isinstance(value.json, int))
             if base != s.INTEGER or any(abs(int(value.text)) > SAFE_MAX for value in values):
                 return base
-        if not values or base == s.NUMBER or (base == s.BOOLEAN and len(values) > 1):
+        if not values or (base == s.BOOLEAN and len(values) > 1):
             return base
+        if base == s.NUMBER:
+            is_small = all(abs(float(value.text)) <= SAFE_MAX for value in values)
+            if self.reducer.keeps_former or len(values) == 1 or not is_small:
+                return base
         defined = len(tops) == 1 and self.reducer.is_definition(tops[0])
         if len(values) == 1 and (base == s.BOOLEAN or not defined):
             return s.Const(values[0], base)
-        body = s.Enum(base, self._documented(tops, values, kinds))
+        body = enum_of(self.reducer, tops, base, values)
         return self._draft(Draft(tops, body), (tops, values))
-
-    def _documented(
-        self, tops: Conjunction, values: tuple[Value, ...], kinds: Kind
-    ) -> tuple[tuple[Value, s.Doc], ...]:
-        """Each value with what its own branch, if it has one, says of it."""
-        docs = {
-            assertion.values[0]: doc_of(self.reducer, [part])
-            for top in tops
-            for part in self.reducer.spread(top, kinds)[1:]
-            for assertion in self.facts.assertions(part)
-            if isinstance(assertion, c.Among) and len(assertion.values) == 1
-        }
-        return tuple((value, docs.get(value, s.Doc())) for value in values)

@@ -42,8 +42,9 @@ class TypeChecks:
                 return self._check(c.Among("const", (value,)))
             case s.ListOf(item):
                 return self._check(is_kind, c.Items((), self._shape(item), "items"))
-            case s.MapOf(item):
-                return self._check(is_kind, c.Members((), (), self._shape(item)))
+            case s.MapOf(item, key):
+                keys = [c.Keys(self._shape(key))] if key else []
+                return self._check(is_kind, c.Members((), (), self._shape(item)), *keys)
             case s.Nullable(item):
                 return self._check(c.If(self._shape(s.NULL), ALWAYS, self._shape(item)))
             case s.Scalar(name) if checked := asserted_format(name):

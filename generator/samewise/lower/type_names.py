@@ -8,10 +8,12 @@ from samewise.ir.checks import CheckId
 from samewise.ir.shapes import variant_name
 from samewise.lower.drafts import Draft
 from samewise.lower.reduction import Reducer
+from samewise.lower.wording import brief_names, joined, shortened, singular
 from samewise.schema.locations import (
     MAX_NAME,
     definition_key,
     file_stem,
+    is_definition,
     label,
     root_names,
     segments,
@@ -24,11 +26,16 @@ from samewise.support.identifiers import Namespace, exported, pascal
 from samewise.support.json import join_pointer, split_pointer
 
 _BRANCHES = ("anyOf", "oneOf", "then", "else")
+_ELEMENTS = ("items", "additionalProperties", "patternProperties")
 _SUFFIXES = {s.Record: "Object", s.Tuple: "Tuple", s.Enum: "Enum", s.Union: "Choice"}
 
 
 class TypeNames:
-    """Hands out the names of one contract's types."""
+    """Hands out the names of one contract's types.
+
+    An inline type is named from its last steps. Where aliases are kept it is first given the name
+    of its whole path, which programs know it by, and no other type may take that.
+    """
 
     def __init__(self, reducer: Reducer, contract: str, reserved: frozenset[str]) -> None:
         self.reducer, self.table = reducer, reducer.table
@@ -38,7 +45,10 @@ class TypeNames:
         self.space = Namespace(reserved)
         self.types: dict[s.TypeId, str] = {}
         self.hints: Mapping[tuple[Source, str], str] = {}
+        self.former: dict[s.TypeId, str] = {}
         self._at: dict[tuple[Document, str], str] = {}
+        self._whole_paths = False
+        self._constants: set[str] = set()
 
     def name_entries(self, entries: list[tuple[CheckId, s.TypeId | None]]) -> list[str]:
         """Names for roots and definitions, each with the type that bears its name, if any."""
@@ -69,7 +79,7 @@ class TypeNames:
                 self.types.setdefault(type_id, name)
         return [names[index] for index in range(len(entries))]
 
-    def name_the_rest(self, from_root: set[s.TypeId]) -> None:
+    def name_the_rest(self, from_root: set[s.TypeId], *, with_former: bool) -> None:
         """What the root uses chooses first, so that an unused definition takes nothing from it."""
 
         def rank(type_id: s.TypeId) -> tuple[object, ...]:
@@ -79,24 +89,49 @@ class TypeNames:
             order = (s.Union, s.Record, s.Tuple, s.Alias, s.Enum).index(type(draft.body))
             return draft.shared, type_id not in from_root, len(nodes) > 1, places, order
 
-        for type_id in sorted((i for i in self.drafts if i not in self.types), key=rank):
+        rest = sorted((i for i in self.drafts if i not in self.types), key=rank)
+        if with_former:
+            anchors, self._whole_paths = dict(self._at), True
+            self.former = {type_id: self._name(type_id) for type_id in rest}
+            for type_id, draft in self.drafts.items():
+                values = draft.body.values if isinstance(draft.body, s.Enum) else ()
+                # In some languages a constant starts with its type's name.
+                self._constants.update(self.types[type_id] + pascal(v.text) for v, _ in values)
+            self.types = {i: name for i, name in self.types.items() if i not in self.former}
+            self._at, self._whole_paths = anchors, False
+        for type_id in rest:
             self._name(type_id)
+
+    def _claim(self, type_id: s.TypeId, *wishes: str) -> str:
+        former = self.former.get(type_id)
+        for wish in wishes if former else ():
+            if wish == former or (wish not in self.space.taken and wish not in self._constants):
+                self.space.taken.add(wish)
+                return wish
+        return former or self.space.claim(*wishes)
 
     def _name(self, type_id: s.TypeId) -> str:
         draft = self.drafts[type_id]
         if type_id not in self.types:
             assert draft.body is not None
             if draft.shared:
-                name = "Or".join(map(self._describe, s.inner_shapes(draft.body)))
-                self.types[type_id] = self.space.claim(exported(name[-MAX_NAME:]))
+                variants = list(map(self._describe, s.inner_shapes(draft.body)))
+                name = "Or".join(variants)
+                if self._whole_paths or len(name) <= MAX_NAME:
+                    name = name[-MAX_NAME:]
+                else:
+                    name = shortened(f"{variants[0]}OrOthers")
+                self.types[type_id] = self._claim(type_id, exported(name))
                 return self.types[type_id]
             node = self.table.node(draft.tops[-1])
-            wishes = self._wishes(draft, node)
+            own = self._own_names(draft, node)
+            wishes = [*own, *self._wishes(draft, node)]
             wishes.append(_versioned(wishes[-1], node))
             suffix = _SUFFIXES.get(type(draft.body), "Value")
-            self.types[type_id] = self.space.claim(*wishes, wishes[-1] + suffix)
-            if len(draft.tops) == 1 and not self._joins_branches(draft):
-                self._at.setdefault((node.document, node.pointer), self.types[type_id])
+            name = self.types[type_id] = self._claim(type_id, *wishes, wishes[-1] + suffix)
+            is_anchor = self._whole_paths or name in own or is_definition(node)
+            if len(draft.tops) == 1 and not self._joins_branches(draft) and is_anchor:
+                self._at.setdefault((node.document, node.pointer), name)
         return self.types[type_id]
 
     def _describe(self, shape: s.Shape) -> str:
@@ -108,28 +143,38 @@ class TypeNames:
         made = top in self.table.derived and top not in self.reducer.table.copies
         return made and isinstance(draft.body, s.Union)
 
+    def _is_merged(self, draft: Draft) -> bool:
+        return len(draft.tops) > 1 and self.reducer.is_definition(draft.tops[-1])
+
+    def _own_names(self, draft: Draft, node: Node) -> list[str]:
+        """Its `x-name` and its title."""
+        top = draft.tops[-1]
+        if self._joins_branches(draft) or top in self.reducer.remainders or self._is_merged(draft):
+            return []
+        chosen, title = self.table.annotation(top, "x-name"), title_name(node)
+        own = [exported(pascal(chosen))] if isinstance(chosen, str) else []
+        is_titled = title and not self.reducer.is_definition(self.table.copies.get(top, top))
+        return [*own, title] if title and is_titled else own
+
     def _wishes(self, draft: Draft, node: Node) -> list[str]:
         if self._joins_branches(draft):
-            return [self._path(node, without=_BRANCHES)]
-        path = self._path(node)
+            return self._paths(node, without=_BRANCHES)
+        paths = self._paths(node)
         if draft.tops[-1] in self.reducer.remainders:
-            return [f"{path}Other"]
-        if len(draft.tops) > 1 and self.reducer.is_definition(draft.tops[-1]):
-            return [self._path(self.table.node(draft.tops[-2])) + path]
-        chosen = self.table.annotation(draft.tops[-1], "x-name")
-        title = title_name(node)
-        own = [exported(pascal(chosen))] if isinstance(chosen, str) else []
-        if title and not self.reducer.is_definition(
-            self.reducer.table.copies.get(draft.tops[-1], draft.tops[-1])
-        ):
-            own.append(title)
-        return [*own, path]
+            return [f"{path}Other" for path in paths]
+        if self._is_merged(draft):
+            outer = self._paths(self.table.node(draft.tops[-2]))
+            if self._whole_paths:
+                return [outer[0] + paths[0]]
+            return [shortened(joined(path, paths[0])) for path in outer]
+        return paths
 
-    def _path(self, node: Node, without: tuple[str, ...] = ()) -> str:
-        """The name of the nearest named schema around `node`, and the way down from it."""
+    def _paths(self, node: Node, without: tuple[str, ...] = ()) -> list[str]:
+        """The nearest named schema around `node` and the way down from it: the best name first."""
         steps, document = split_pointer(node.pointer), node.document
         bundle = self.table.bundle
-        name = self._at.get((document, "")) or _versioned(exported(pascal(file_stem(node))), node)
+        whole = self._at.get((document, "")) or _versioned(exported(pascal(file_stem(node))), node)
+        parts = [whole]
         for count, keyword, key in segments(node.pointer):
             if keyword in without:
                 continue
@@ -143,16 +188,24 @@ class TypeNames:
                 known = exported(pascal(hint))
             if keyword in ("$defs", "definitions") and not known:
                 known = _versioned(exported(pascal(word)), node)
-            name = known or (name + pascal(word) if word or keyword == "properties" else name)
-        return name if len(name) <= MAX_NAME else exported(name[:30] + name[-50:])
+            if known:
+                whole, parts = known, [known]
+            elif keyword == "properties":
+                whole, parts = whole + pascal(word), [*parts, pascal(word)]
+            elif word:
+                one = singular(parts[-1]) if keyword in _ELEMENTS and " " not in word else None
+                whole, parts = whole + pascal(word), [*parts[:-1], one or parts[-1] + pascal(word)]
+        if not self._whole_paths:
+            return [*brief_names(parts[0], parts[1:]), shortened(whole)]
+        return [whole if len(whole) <= MAX_NAME else exported(whole[:30] + whole[-50:])]
 
     def _entry_wishes(self, node: Node) -> list[str]:
         chosen = node.contents.get("x-name") if isinstance(node.contents, dict) else None
         key, stem = definition_key(node), pascal(file_stem(node))
         hint = self.hints.get((node.document.source, node.pointer))
         if hint and not isinstance(chosen, str):
-            name = exported(pascal(hint))[-MAX_NAME:]
-            return [exported(name), f"{exported(name)}Body"]
+            name = shortened(exported(pascal(hint)))
+            return [name, f"{name}Body"]
         if isinstance(chosen, str):
             texts = [chosen]
         elif key is not None:
@@ -164,7 +217,8 @@ class TypeNames:
         else:
             own = self.contract if node is self.table.bundle.roots[0] else stem
             texts = root_names(node, self.table.bundle, own)
-        names = [exported(pascal(text))[:MAX_NAME] if node.pointer else text for text in texts]
+        most = MAX_NAME if self.reducer.keeps_former else None
+        names = [exported(pascal(text))[:most] if node.pointer else text for text in texts]
         names = [_versioned(name, node) for name in names]
         return [*names, f"{names[-1]}Type"]
 

@@ -42,13 +42,20 @@ class Api:
         places = bundle.components(document)
         chosen = [bundle.schema(place) for name, place in places.items() if keeps([name])]
         self._nodes = bundle.settle([*map(self._schema, self._entries.values()), *chosen])
-        self.operations = self._operations()
         if bundle.settings.only:
-            starts = [*self._nodes, *(start.node for start in self.operations.values())]
+            starts = [*self._nodes, *bundle.polymorphism.dispatching(self._nodes, "{} body")]
             found = reachable(starts, lambda node: (n for _, n in bundle.graph.edges(node)))
             used = {(node.document.source, node.pointer) for node in found}
             places = {n: p for n, p in places.items() if (document.source, p.pointer) in used}
-        self.root = bundle.make_root(document, places)
+        components = bundle.settle(map(bundle.schema, places.values()))
+        bodies = self._nodes[: len(self._entries)]
+        if bundle.settings.aliases:  # Each component keeps the type that it has by itself.
+            bodies = bundle.polymorphism.dispatching(bodies, "{} body")
+        else:
+            both = bundle.polymorphism.dispatching([*bodies, *components], "{}")
+            bodies, components = both[: len(bodies)], both[len(bodies) :]
+        self.operations = self._operations(bodies)
+        self.root = bundle.make_root(document, components)
 
     def _schema(self, entry: OperationEntry) -> Node:
         if entry.media is None:
@@ -65,10 +72,9 @@ class Api:
             place = replace(place, value=own)
         return self._bundle.settle([self._bundle.schema(place)])[0]
 
-    def _operations(self) -> dict[str, Start]:
+    def _operations(self, nodes: list[Node]) -> dict[str, Start]:
         """Each entry, with the version of its schema that its direction calls for."""
         bundle, entries = self._bundle, list(self._entries.values())
-        nodes = bundle.polymorphism.dispatching(self._nodes[: len(entries)])
         for direction in ("request", "response"):
             rows = [row for row, entry in enumerate(entries) if entry.direction == direction]
             versions = directed(bundle.graph, [nodes[row] for row in rows], direction)

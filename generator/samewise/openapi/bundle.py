@@ -1,6 +1,6 @@
 """A bundle whose files may be OpenAPI documents. Their schemas are translated as they are used."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -146,7 +146,8 @@ class ApiBundle(Bundle):
         steps, top = [*split_pointer(resource.origin), *steps], self.files[document]
         if not steps and self.is_api(document):
             known = self._written.get((document, ""))
-            return known or self.make_root(document, self.components(document))
+            places = self.components(document).values()
+            return known or self.make_root(document, self.settle(map(self.schema, places)))
         # What holds the place is translated first, so that there is one node for it.
         count = len(holder := self._components_at(document))
         if self.is_api(document) and tuple(steps[:count]) == holder:
@@ -159,10 +160,9 @@ class ApiBundle(Bundle):
         self.schema(outer)
         return self.schema(top.get(*steps))
 
-    def make_root(self, document: Document, places: Mapping[str, Place]) -> Node:
-        """The root of an API, which accepts what any of these components accepts."""
-        components = self.settle(map(self.schema, places.values()))
-        branches = [{"$ref": node} for node in components]
+    def make_root(self, document: Document, components: list[Node]) -> Node:
+        """The root of an API, which accepts what any of these components accepts, or nothing."""
+        branches = [{"$ref": node} for node in components if self.settings.any_component_root]
         root = self.graph.make({"anyOf": branches} if branches else {"not": {}}, document, "", "")
         self._components[root], self._written[document, ""] = components, root
         return root

@@ -2,7 +2,7 @@
 
 1. A `oneOf` or `anyOf` with a discriminator: each branch is held to its tags.
 2. The same, with children that `allOf` the parent: there the parent gives only its members.
-3. A discriminator on the parent alone: in an operation, a value takes the child that its tag names.
+3. A discriminator on the parent alone: a value takes the child that its tag names.
 """
 
 import functools
@@ -189,7 +189,7 @@ class Polymorphism:
                     found[child] = tags
         return found
 
-    def dispatching(self, nodes: Sequence[Node]) -> list[Node]:
+    def dispatching(self, nodes: Sequence[Node], pattern: str) -> list[Node]:
         """The third spelling: versions of these schemas in which each such parent is a choice."""
         graph = self._graph
         if not any("discriminator" in top.document.source.text for top in graph.bundle.documents):
@@ -225,7 +225,7 @@ class Polymorphism:
             return enter(inner, (inheriting or is_branch) and graph.is_base(node, steps))
 
         starts = [enter(node, False) for node in nodes]
-        version = graph.rewrite(starts, step, lambda *_: None, "{} body")
+        version = graph.rewrite(starts, step, lambda *_: None, pattern)
         return [version(*start) for start in starts]
 
     def _dispatch(self, parent: Node) -> Node:

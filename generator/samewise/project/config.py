@@ -5,7 +5,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from samewise.support.identifiers import word_set
 from samewise.support.resources import SCHEMAS
 from samewise.targets.contract_names import is_contract_name
 from samewise.targets.registry import DEFAULT_LANGUAGES, TARGETS
+from samewise.targets.target import Publication
 
 _PLAIN_SETTINGS = word_set(
     "edition aliases any_component_root formats implied_types index_signatures integers native "
@@ -39,10 +40,21 @@ class Config:
     """Folders that take the place of OUT/<language>, by contract (None for all) and language."""
     templates: Path | None = None
     file: Path | None = None
+    peers: tuple[ContractSpec, ...] = ()
+    """The contracts that share a runtime and their types, whether or not this run names them."""
+    package: tuple[str, str] | None = None
+    """The name and version under which the packages are published."""
+    modules: dict[str, str] = field(default_factory=dict)
+    """By language: the import path of its folder."""
+
+    def publication(self, language: str) -> Publication:
+        folder = self.outs.get((None, language), self.out / language)
+        name, version = self.package or (None, None)
+        return Publication(folder, name, version, self.modules.get(language))
 
     def folder(self, spec: ContractSpec, language: str) -> Path:
         """Where a contract's package goes."""
-        usual = self.outs.get((None, language), self.out / language)
+        usual = self.publication(language).folder
         return self.outs.get((spec.name, language), usual) / spec.package(language)
 
 
@@ -95,8 +107,14 @@ def read_config(path: Path) -> Config | None:
             suites[name] = folder / entry["suite"]
     out = folder / table.get("out", "generated")
     languages = tuple(table.get("languages", DEFAULT_LANGUAGES))
-    return Config(
+    config = Config(
         tuple(contracts), out, languages, settings, fixtures, suites, outs, templates, path
+    )
+    published = table.get("package", {})
+    return replace(
+        config,
+        package=(published["name"], published["version"]) if published else None,
+        modules=dict(_by_language(table, "module") + _by_language(published, "module")),
     )
 
 
@@ -140,6 +158,8 @@ def _check(table: Any, path: Path, text: str) -> None:
         choices = map(str, error.validator_value)
         near = difflib.get_close_matches(error.instance.lower(), choices, 1, 0.5)
         fix = f"did you mean {near[0]!r}?" if near else None
+    elif error.validator == "pattern" and "examples" in error.schema:
+        cause, fix = "this cannot be published", f"write it as in {error.schema['examples'][0]!r}"
     elif error.validator == "pattern":
         cause = "a path cannot be empty or hold a control character"
         fix = "write / between folders, since \\ starts an escape in TOML"

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from samewise.support import atomic_write
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
 
@@ -27,9 +28,5 @@ def recorded(project: Path) -> list[Path]:
 def record(project: Path, folders: Iterable[Path]) -> None:
     lines = sorted({Path(os.path.relpath(folder, project)).as_posix() for folder in folders})
     if not (project / NAME).exists() or recorded(project) != [project / line for line in lines]:
-        draft = project / f"{NAME}.new"
-        try:
-            draft.write_bytes("".join(f"{line}\n" for line in (_HEADING, *lines)).encode())
-            os.replace(draft, project / NAME)
-        finally:
-            draft.unlink(missing_ok=True)
+        text = "".join(f"{line}\n" for line in (_HEADING, *lines))
+        atomic_write.commit_each(project, {NAME: text.encode()})

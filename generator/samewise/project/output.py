@@ -10,8 +10,11 @@ from samewise.support.files import Files, Update, read_written
 from samewise.targets.registry import TARGETS
 
 # The notice alone proves nothing: compilers copy it into their output, and people into backups.
-_PARTS = frozenset(file for target in TARGETS.values() for file in target.files)
-_HEADINGS = frozenset(f"{target.comment} {NOTICE}" for target in TARGETS.values())
+_PARTS = frozenset(
+    file for target in TARGETS.values() for file in (*target.files, *target.manifests)
+)
+_HEADINGS = {f'{{ "//": "{NOTICE}",', *(f"{t.comment} {NOTICE}" for t in TARGETS.values())}
+_MANIFESTS = frozenset(f for t in TARGETS.values() for f in t.manifests if f not in t.files)
 
 
 def plan(folder: Path, files: Files) -> Update:
@@ -25,12 +28,14 @@ def plan(folder: Path, files: Files) -> Update:
     old: Files = {}
     for name in sorted(os.listdir(folder)) if folder.exists() else ():
         if name in files or name in _PARTS:
-            if _is_marked(text := read_written(folder / name)):
+            text = read_written(folder / name)
+            # An empty file, such as a py.typed made by hand, is no loss.
+            if _is_marked(text) or (name in files and not text.strip()):
                 old[name] = text
             elif name in files:
                 cause, fix = "samewise did not generate this file", "move it, or generate elsewhere"
                 raise SamewiseError(cause, file=str(folder / name), fix=fix)
-    return Update(folder, old, files)
+    return Update(folder, old, files, holds_more=not _MANIFESTS.isdisjoint([*old, *files]))
 
 
 def _is_marked(text: str) -> bool:

@@ -45,6 +45,11 @@ class Bundle:
         self._anchors: dict[tuple[str, str], Node] = {}
         self._dynamic: dict[str, dict[str, Node]] = {}
 
+    @property
+    def is_rootless(self) -> bool:
+        """Whether the root is an API's that accepts nothing, so that documents need an entry."""
+        return self.roots[0].links.keys() == {("not",)} and not self.roots[0].pointer
+
     def add_root(self, path: Path, source: Source | None = None) -> None:
         """Add a root file. With `source`, that text is read in place of the file's."""
         self.roots.append(self._open(path, None, DIALECTS[self.settings.dialect], source))

@@ -36,6 +36,20 @@ def commit(folder: Path, edits: Edits) -> None:
             _tidy(folder)
 
 
+def commit_each(folder: Path, edits: Edits) -> None:
+    """Each file changes in one step, though not all in the same one."""
+    for name, content in edits.items():
+        draft = folder / f"{name}.new"
+        if content is None:
+            (folder / name).unlink()
+            continue
+        try:
+            draft.write_bytes(content)
+            os.replace(draft, folder / name)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
 def recover(folder: Path) -> None:
     """Clear away what a killed run left beside `folder`."""
     folder = folder.resolve()

@@ -42,6 +42,8 @@ class Update:
     old: Files
     """The generated files that the folder has now."""
     new: Files
+    holds_more: bool = False
+    """Whether the folder holds so much else that its files are better replaced one by one."""
 
     @property
     def is_needed(self) -> bool:
@@ -59,7 +61,9 @@ class Update:
         edits: dict[str, bytes | None] = dict.fromkeys(sorted(self.old.keys() - self.new.keys()))
         edits |= {n: text.encode() for n, text in self.new.items() if self.old.get(n) != text}
         try:
-            atomic_write.commit(self.folder, edits)
+            (atomic_write.commit_each if self.holds_more else atomic_write.commit)(
+                self.folder, edits
+            )
         except OSError as error:
             # copytree reports a list of (source, copy, reason).
             cause = f"cannot write the package: {error.strerror or error.args[0][0][-1]}"

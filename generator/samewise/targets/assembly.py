@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from samewise.codegen.code import Home
+from samewise.codegen.code import Home, Symbol
 from samewise.codegen.codec import CodecEmitter, codec_symbol
 from samewise.codegen.language import Language
 from samewise.codegen.printer import Printer
@@ -31,19 +31,30 @@ class Assembly:
         self.api = self._api()
         """The public functions, as their template gave them."""
 
-    def finish(self, public: Iterable[str]) -> dict[str, Source]:
-        """The files, by name. `public` is the helpers to keep though nothing uses them."""
+    def finish(self, public: Iterable[str], *kept_code: Symbol) -> dict[str, Source]:
+        """The files, by name. Nothing need use the `public` helpers or the `kept_code`."""
         declared, codecs = self.emitter.module.declarations(), self.emitter.codecs
         if not self.lang.STYLE.declares_in_order:
             declared = {symbol: declared[symbol] for symbol in codecs} | declared
-        used = print_used(declared, [*codecs, *self.codec.printer.used], self.codec.printer)
-        self.codec.declarations = [self.api, *self.codec.declarations, *used]
+        used = print_used(
+            declared, [*codecs, *kept_code, *self.codec.printer.used], self.codec.printer
+        )
+        self.codec.declarations = [*filter(None, [self.api]), *self.codec.declarations, *used]
         files = {"codec": self.codec, "models": self.models}
         if self.emitter.rules.functions:
             self.rules.declarations, files["rules"] = [self._rules()], self.rules
         wanted = {symbol for source in files.values() for symbol in source.printer.used}
-        kept, imports = self.lang.RUNTIME.shake([*wanted, *map(self.lang.helper, public)])
-        self.runtime.declarations, self.runtime.printer.used = kept, imports
+        wanted.update(map(self.lang.helper, public))
+        kept, imports = self.lang.RUNTIME.shake(wanted)
+        if self.lang.contract.runtime is None:
+            self.runtime.declarations, self.runtime.printer.used = kept, imports
+        else:
+            values = {
+                "runtime": self.lang.contract.runtime,
+                "used": sorted(s.name for s in wanted if s.home is Home.RUNTIME),
+                "reached": {name for part in kept for name in self.lang.RUNTIME.declared(part)},
+            }
+            self.runtime.declarations = [self.render(self.runtime, "shared", **values)]
         files["runtime"] = self.runtime
         return {f"{stem}.{self._extension}": source for stem, source in files.items()}
 
@@ -68,6 +79,8 @@ class Assembly:
             "choose": show(CHOOSE),
             "result": show(RESULT),
         }
+        if not contract.has_root:
+            return ""
         return self.render(self.codec, "api", root=end(contract.root), decision=decision)
 
     def _rules(self) -> str:

@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
 
@@ -36,11 +36,12 @@ class Compiled:
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
     decides: bool
+    has_root: bool
     entries: dict[str, dict[str, str]]
     """By language: each entry's type."""
 
     def package(self, language: str) -> Package:
-        return Package(self.packages[language], self.entries[language], self.decides)
+        return Package(self.packages[language], self.entries[language], self.decides, self.has_root)
 
 
 def lowered(spec: ContractSpec) -> Contract:
@@ -50,18 +51,25 @@ def lowered(spec: ContractSpec) -> Contract:
 @deep
 @rare_collections()
 def compile_contract(spec: ContractSpec, languages: Sequence[str]) -> Compiled:
-    targets = [target(language) for language in languages]
-    contract = lowered(spec)
-    named = {t: as_named_in(t, contract, spec.package(t.name)) for t in targets}
+    targets, contract = [target(language) for language in languages], lowered(spec)
+    return compiled_from(
+        spec, {t.name: as_named_in(t, contract, spec.package(t.name)) for t in targets}, contract
+    )
+
+
+def compiled_from(
+    spec: ContractSpec, named: Mapping[str, Contract], contract: Contract
+) -> Compiled:
+    """`named` is the contract as each language has it."""
     packages = {}
-    for each, own in named.items():
+    for language, own in named.items():
         if len(contract.checks) > _MANY_CHECKS:
             gc.collect()  # What the stage before has left would double the memory.
         with templates_from(spec.templates):
-            packages[each.name] = each.backend.generate(own)
-    entries = {t.name: {n: e.name for n, e in own.by_name.items()} for t, own in named.items()}
-    decides = bool(contract.decision)
-    return Compiled(spec.name, packages, contract.warnings, contract.notes, decides, entries)
+            packages[language] = target(language).backend.generate(own)
+    entries = {key: {n: e.name for n, e in own.by_name.items()} for key, own in named.items()}
+    said, decides = (contract.warnings, contract.notes), bool(contract.decision)
+    return Compiled(spec.name, packages, *said, decides, contract.has_root, entries)
 
 
 def _attempt(spec: ContractSpec, languages: Sequence[str]) -> Compiled | SamewiseError:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from samewise.ir.contract import Contract
-from samewise.ir.shapes import Entry, native_name
+from samewise.ir.shapes import Definition, Entry, native_name
 from samewise.support.identifiers import Namespace
 from samewise.targets.target import Target
 
@@ -21,13 +21,18 @@ def as_named_in(target: Target, contract: Contract, package: str) -> Contract:
     def entry(old: Entry) -> Entry:
         return replace(old, name=new.get(old.name, old.name))
 
+    def definition(old: Definition) -> Definition:
+        former = old.former and new.get(old.former, old.former)
+        return replace(old, name=new.get(old.name, old.name), former=former)
+
     decision = contract.decision
     if decision:
         decision = replace(decision, input=entry(decision.input), output=entry(decision.output))
     return replace(
         contract,
         name=f"{package}_" if package in target.reserved_packages else package,
-        types={i: replace(d, name=new.get(d.name, d.name)) for i, d in contract.types.items()},
+        types={i: definition(old) for i, old in contract.types.items()},
+        root=entry(contract.root),
         entries=tuple(map(entry, contract.entries)),
         by_name={name: entry(old) for name, old in contract.by_name.items()},
         decision=decision,

@@ -1,7 +1,7 @@
 """What the rest of samewise knows of a language: its entry in the registry."""
 
 import importlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -32,6 +32,7 @@ class Package:
     entries: Mapping[str, str]
     """Each entry's type. Its codec is called that and `Codec`."""
     decides: bool
+    has_root: bool = True
 
 
 class Toolchain(Protocol):
@@ -47,6 +48,33 @@ class Toolchain(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
+class Publication:
+    """One language's packages, as something that others can install."""
+
+    folder: Path
+    name: str | None = None
+    version: str | None = None
+    module: str | None = None
+    """The import path of the folder, in a language whose imports need one."""
+
+
+class Publisher(Protocol):
+    """The `publishing` module of a target's folder."""
+
+    def runtime_name(self, publication: Publication) -> str:
+        """The package that holds the helpers, where contracts share them."""
+
+    def runtime(self) -> Files:
+        """That package's files."""
+
+    def reference(self, publication: Publication, user: Path, used: Path) -> str | None:
+        """How the package in one folder imports that in another; None if it cannot."""
+
+    def manifests(self, publication: Publication, packages: Sequence[str]) -> Files:
+        """What the folder needs, besides these packages, to be built and installed."""
+
+
+@dataclass(frozen=True, slots=True)
 class Target:
     """A language. It is plain data, so that `--help` loads no compiler."""
 
@@ -59,6 +87,8 @@ class Target:
     """What starts a line comment."""
     files: tuple[str, ...]
     """Every file that one of its packages can hold."""
+    manifests: tuple[str, ...]
+    """Every file that the folder of its packages can hold."""
     test: str
     """The conformance test that `vendor` adds, from the template vendor/<test>.j2."""
     reserved_types: frozenset[str]
@@ -79,6 +109,10 @@ class Target:
     @property
     def toolchain(self) -> Toolchain:
         return cast(Toolchain, self._module("port"))
+
+    @property
+    def publisher(self) -> Publisher:
+        return cast(Publisher, self._module("publishing"))
 
     def load(self, name: str, files: Files) -> ModuleType:
         return cast(ModuleType, self._module("loading").import_package(name, files))

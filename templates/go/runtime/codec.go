@@ -30,6 +30,10 @@ type Codec[T any] struct {
 	write func(*writer, *T)
 }
 
+func newCodec[T any](passes check, read func(*tape, int) T, write func(*writer, *T)) Codec[T] {
+	return Codec[T]{passes, read, write}
+}
+
 // outOfSteps is what a pattern's matcher panics with, to end the decoding at once.
 type outOfSteps struct{}
 

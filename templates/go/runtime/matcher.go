@@ -15,6 +15,10 @@ type backtracker struct {
 	slots int
 }
 
+func backtracking(code []int, sets [][]rune, slots int) func(string) bool {
+	return backtracker{code, sets, slots}.match
+}
+
 func (b backtracker) match(text string) bool {
 	m := matching{b, text, 1000000 + 200*utf8.RuneCountInString(text)}
 	slots, seen := make([]int, b.slots), map[int]bool{}

@@ -87,6 +87,15 @@ func readMapOf[T any](t *tape, v int, read func(*tape, int) T) map[string]T {
 	return members
 }
 
+// withKeys copies a map to one whose keys are of another string type.
+func withKeys[To, From ~string, T any](members map[From]T) map[To]T {
+	copied := make(map[To]T, len(members))
+	for key, value := range members {
+		copied[To(key)] = value
+	}
+	return copied
+}
+
 // boxed is Ptr, from spare memory.
 func boxed[T any](spare *[]T, batch int, value T) *T {
 	if len(*spare) == 0 {
@@ -118,6 +127,10 @@ func keep[T any](extras *map[string]T, key string, value T) {
 		*extras = map[string]T{}
 	}
 	(*extras)[key] = value
+}
+
+func (t *tape) fillsDefaults() bool {
+	return t.defaults
 }
 
 // readDefault reads a default, which was checked when the package was generated.

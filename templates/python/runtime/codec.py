@@ -2,13 +2,15 @@
 
 import contextlib
 import gc
+import importlib
 import json
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Generic, TypeAlias
+from typing import Any, Generic, TypeAlias, TypeVar
 
+from .frameworks import core_schema, json_schema
 from .predicates import is_whole_float
 from .report import STATE, Check, Report
 from .text import MAX_BYTES, parse, write
@@ -59,6 +61,13 @@ def read_tuple(v: list[Any], *readers: Callable[[Any], object]) -> Any:
     return tuple(readers[min(i, len(readers) - 1)](x) for i, x in enumerate(v))
 
 
+K = TypeVar("K", bound=str)
+
+
+def with_keys(key_type: Callable[[str], K], members: Mapping[Any, T]) -> dict[K, T]:
+    return {key_type(key): x for key, x in members.items()}
+
+
 Fields: TypeAlias = Mapping[str, tuple[str, type | None, Callable[[Any], object]]]
 """By key: a field, the type whose values it takes as they are, and its reader."""
 
@@ -96,12 +105,18 @@ def write_fields(
     return members
 
 
+_WRITERS: dict[type, Callable[[Any], object]] = {}
+"""Of every package that has this runtime: one's model may extend another's."""
+
+
 def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEncoder:
+    _WRITERS.update(writers)
+
     def members(model: object) -> object:
         for cls in type(model).__mro__:
-            if cls in writers:
-                return writers[cls](model)
-        raise TypeError(f"{type(model).__name__} is not one of this package's models")
+            if cls in _WRITERS:
+                return _WRITERS[cls](model)
+        raise TypeError(f"{type(model).__name__} is neither JSON nor one of our models")
 
     return json.JSONEncoder(
         ensure_ascii=False,
@@ -160,13 +175,30 @@ def _paths(root: Any, wanted: set[int]) -> dict[int, str]:
 
 
 @dataclass(frozen=True, slots=True)
+class Tables:
+    """What the codecs of one package share."""
+
+    name: str
+    encoder: json.JSONEncoder
+    defaults: Defaults
+
+    def schemas(self) -> Mapping[str, str]:
+        module = importlib.import_module("._json_schemas", self.name)
+        schemas: Mapping[str, str] = module.SCHEMAS
+        return schemas
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Codec(Generic[T]):
-    """Decodes, encodes and validates one type."""
+    """Decodes, encodes and validates one type.
+
+    For pydantic, `Annotated[T, codec]` is a T that this codec validates and writes.
+    """
 
     _read: Callable[[Any], T]
     _check: Check
-    _encoder: json.JSONEncoder
-    _defaults: Defaults
+    _name: str
+    _tables: Tables
 
     def decode(
         self, text: str | bytes, *, defaults: bool = False, max_bytes: int = MAX_BYTES
@@ -196,11 +228,11 @@ class Codec(Generic[T]):
 
     def encode(self, value: T) -> str:
         """JSON text. It does not validate, but refuses what JSON cannot hold."""
-        return write(self._encoder, value)
+        return write(self._tables.encoder, value)
 
     def from_value(self, value: object, *, defaults: bool = False) -> T:
         """As `decode`, from parsed JSON, which is copied and left as it is."""
-        text = write(self._encoder, value)
+        text = write(self._tables.encoder, value)
         return self.decode(text, defaults=defaults, max_bytes=sys.maxsize)
 
     def to_value(self, value: T) -> JsonValue:
@@ -216,6 +248,16 @@ class Codec(Generic[T]):
             return error.errors
         return []
 
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        is_record = isinstance(source, type) and hasattr(source, "__dataclass_fields__")
+        return core_schema(
+            self, self._tables.name, self._name, source if is_record else None
+        )
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
+        tables = self._tables
+        return json_schema(handler, tables.name, self._name, tables.schemas())
+
     def _read_slowly(self, value: Any, defaults: bool) -> T:
         report = Report()
         self._check(value, report)
@@ -226,7 +268,7 @@ class Codec(Generic[T]):
             model = self._read(value)
             found = [f for f in flaws if f[1] == "range"] or flaws.copy()
             if defaults and not found:
-                _fill(model, self._defaults)
+                _fill(model, self._tables.defaults)
         finally:
             STATE.flaws = None
         if found:

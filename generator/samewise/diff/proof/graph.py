@@ -2,11 +2,10 @@
 
 import functools
 import operator
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Sequence
 
 from samewise.ir import checks as c
-from samewise.ir.checks import Assertion, Check, CheckId
+from samewise.ir.checks import Assertion, Check, CheckId, mapped
 from samewise.ir.evaluation import Evaluator
 from samewise.ir.facts import Facts
 from samewise.oracle.patterns import compiled
@@ -37,29 +36,6 @@ class Graph:
 
 def matches(pattern: str, text: str) -> bool:
     return compiled(pattern).find(text) is not None
-
-
-def mapped(assertion: Assertion, to: Callable[[CheckId], CheckId]) -> Assertion:
-    """The assertion with other checks in place of its own, and its members in order."""
-    match assertion:
-        case c.Members(named, patterns, rest):
-            return c.Members(
-                tuple(sorted((key, to(check)) for key, check in named)),
-                tuple(sorted(((p, to(check)) for p, check in patterns), key=lambda x: x[0].source)),
-                None if rest is None else to(rest),
-            )
-        case c.Items(prefix, rest, keyword):
-            return c.Items(tuple(map(to, prefix)), None if rest is None else to(rest), keyword)
-        case c.All(checks) | c.Choice(_, checks):
-            return replace(assertion, checks=tuple(map(to, checks)))
-        case c.Keys(check) | c.Contains(check) | c.Not(check) | c.Dependent(_, check):
-            return replace(assertion, check=to(check))
-        case c.If(condition, then, otherwise):
-            return c.If(to(condition), to(then), to(otherwise))
-        case c.Unevaluated(kind, check, owner):
-            return c.Unevaluated(kind, to(check), to(owner))
-        case _:
-            return assertion
 
 
 def _classes(checks: list[tuple[Assertion, ...]]) -> list[int]:

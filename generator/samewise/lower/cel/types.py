@@ -65,6 +65,8 @@ class Types:
                 return self.plain(t.Call(item, "not_null", (expr,), "null"), at, union=union)
             case s.Alias(item):
                 return self.plain(t.Call(item, "convert", (expr,)), at)
+            case s.MapOf(item, s.Named()):
+                return t.Call(s.MapOf(item), "convert", (expr,))
             case s.Enum() | s.Const() | s.Scalar():
                 return self.coerce(expr, self.canonical(expr.type), at)
             case s.Union() if union:
@@ -130,6 +132,8 @@ class Types:
             return t.Call(target, "convert", (again(expr, wanted.item),))
         elif isinstance(given, s.Alias):
             return again(t.Call(given.item, "convert", (expr,)), target)
+        elif isinstance(source, s.MapOf) and s.MapOf(source.item) == target:
+            return t.Call(target, "convert", (expr,))
         elif isinstance(source, s.ListOf) and isinstance(target, s.ListOf):
             if isinstance(expr, t.MakeList):
                 return t.MakeList(target, tuple(again(item, target.item) for item in expr.items))
@@ -180,6 +184,10 @@ class Types:
                 return t.Call(shape, "convert", (self.literal(value, item, at),))
             case s.ListOf(item), list() as items:
                 return t.MakeList(shape, tuple(self.literal(i, item, at) for i in items))
+            case s.MapOf(item, s.Named() as key), dict() as members:
+                for name in members:
+                    self.coerce(t.Constant(STRING, name), key, at)
+                return t.Call(shape, "convert", (self.literal(members, s.MapOf(item), at),))
             case s.MapOf(item), dict() as members:
                 return t.MakeMap(
                     shape, tuple((k, self.literal(v, item, at)) for k, v in members.items())

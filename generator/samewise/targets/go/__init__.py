@@ -9,6 +9,7 @@ TARGET = Target(
     order=2,
     comment="//",
     files=("models.go", "codec.go", "rules.go", "runtime.go"),
+    manifests=("go.mod",),
     test="conformance_test.go",
     reserved_types=word_set(
         "Codec Decide DecodeInput EncodeOutput DecisionResult Decode DecodeOption Encode "

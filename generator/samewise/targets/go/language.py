@@ -65,7 +65,7 @@ class Go(Language):
     KEYWORDS = word_set(
         "break case chan const continue default defer else fallthrough for func go goto if import "
         "interface map package range return select struct switch type var any append bool err "
-        "error false float64 int64 len new nil string true uint64"
+        "error false float64 int64 len new nil samewise string true uint64"
     )
 
     def __init__(self, contract: Contract) -> None:
@@ -99,6 +99,8 @@ class Go(Language):
                 return self.op(f"scalar_type {name}")
             case s.ListOf(item):
                 return self.op("list_type", self.type(item))
+            case s.MapOf(item, s.Named() as key):
+                return self.op("map_type keyed", self.type(item), self.type(key))
             case s.MapOf(item):
                 return self.op("map_type", self.type(item))
             case s.Nullable(item):

@@ -24,7 +24,10 @@ def declarations(lang: Go, printer: Printer) -> list[str]:
         if isinstance(body, s.Union):
             doc = s.Doc(f"{doc.text}\nExactly one field is set.".strip(), doc.deprecated)
         head = comment(doc, name)
-        if isinstance(body, s.Alias | s.Enum):
+        if definition.imported:
+            meant = printer.text(lang.imported_type(definition.imported))
+            found.append([*head, f"type {name} = {meant}"])
+        elif isinstance(body, s.Alias | s.Enum):
             beneath = body.item if isinstance(body, s.Alias) else body.base
             found.append([*head, f"type {name} {printer.text(lang.type(beneath))}"])
         elif lines := _aligned(_fields(type_id, body, lang, printer)):
@@ -38,6 +41,18 @@ def declarations(lang: Go, printer: Printer) -> list[str]:
                 for v, doc in body.values
             ]
             found.append([f"// The values of {name}.", "const (", *_aligned(rows), ")"])
+            former = lang.names.former.get(type_id, {}).items()
+            if rows := [([], (old, f"= {names[v]}")) for v, old in former if old != names[v]]:
+                found.append(
+                    [
+                        f"// Deprecated: former names of the values of {name}.",
+                        "const (",
+                        *_aligned(rows),
+                        ")",
+                    ]
+                )
+        if definition.former:
+            found.append([f"// Deprecated: use {name}.", f"type {definition.former} = {name}"])
     for entry in (entry for entry in lang.contract.entries if entry.type is None):
         if (meant := printer.text(lang.type(entry.shape))) != entry.name:
             found.append([*comment(entry.doc, entry.name), f"type {entry.name} = {meant}"])

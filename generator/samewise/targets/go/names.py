@@ -1,6 +1,7 @@
 """Go's names for fields, variants and constants."""
 
 import functools
+from dataclasses import replace
 
 from samewise.codegen.names import Names, constant_names, field_names
 from samewise.ir import shapes as s
@@ -24,17 +25,31 @@ class GoNames(Names):
     def __init__(self, contract: Contract) -> None:
         super().__init__(contract)
         self.variants = functools.cache(self._variants)
-        entries = (e.name + end for e in contract.entries for end in ("", "Codec"))
         natives = dict(TARGET.native_types if contract.natives else ())
-        space = Namespace(
-            [*RESERVED_TYPES, *natives, *(d.name for d in self.types.values()), *entries], "_"
-        )
+        codecs = (f"{entry.name}Codec" for entry in contract.entries)
+        known = (self._known_as(type_id) for type_id in self.types)
+        entries = (entry.name for entry in contract.entries)
+        space = Namespace([*RESERVED_TYPES, *natives, *known, *entries, *codecs], "_")
+        enums = {i: d.body for i, d in self.types.items() if isinstance(d.body, s.Enum)}
+        self.former: dict[s.TypeId, dict[Json, str]] = {}
+        """The constants that programs may be using. Most are still the constants' names."""
         # The longer name first: ColorDark's RED has no other name, while Color's "dark red" has.
-        self.values = {
-            type_id: constant_names(d.body, functools.partial(_cased, prefix=d.name), space)
-            for type_id, d in sorted(self.types.items(), key=lambda item: -len(item[1].name))
-            if isinstance(d.body, s.Enum)
-        }
+        for i in sorted(enums if self.keeps_former else (), key=lambda i: -len(self._known_as(i))):
+            cased = functools.partial(_cased, prefix=self._known_as(i))
+            self.former[i] = constant_names(replace(enums[i], labels=()), cased, space)
+        space.taken |= contract.names
+        self.values: dict[s.TypeId, dict[Json, str]] = {}
+        for i in sorted(enums, key=lambda i: -len(self.types[i].name)):
+            cased = functools.partial(_cased, prefix=self.types[i].name)
+            self.values[i] = constant_names(enums[i], cased, space, self.former.get(i))
+
+    def _known_as(self, type_id: s.TypeId) -> str:
+        """The name that programs know, which fields are still made from: they have no aliases."""
+        return self.types[type_id].former or self.types[type_id].name
+
+    def _at_home(self, type_id: s.TypeId) -> str:
+        imported = self.types[type_id].imported
+        return imported.former or imported.name if imported else self._known_as(type_id)
 
     def _fields(self, type_id: s.TypeId) -> dict[str, str]:
         body = self.types[type_id].body
@@ -53,8 +68,8 @@ class GoNames(Names):
         assert isinstance(definition.body, s.Union)
 
         def wishes(shape: s.Shape) -> list[str]:
-            full = s.variant_name(shape, lambda other: self.types[other].name)
-            short = full.removeprefix(definition.name)
+            full = s.variant_name(shape, self._at_home)
+            short = full.removeprefix(self._at_home(type_id))
             return [short, full] if short[:1].isupper() else [full]
 
         return {shape: space.claim(*wishes(shape)) for shape in definition.body.variants}

@@ -1,5 +1,7 @@
 """Lays out the files of a Go package."""
 
+from functools import partial
+
 from samewise.codegen.codec import codec_symbol
 from samewise.codegen.names import Names
 from samewise.ir import shapes as s
@@ -9,7 +11,7 @@ from samewise.targets.assembly import Assembly
 from samewise.targets.go import models
 from samewise.targets.go.language import Go
 from samewise.targets.go.names import GoNames
-from samewise.targets.go.printer import GoPrinter
+from samewise.targets.go.printer import GoPrinter, SharingPrinter
 from samewise.targets.templates import render
 
 
@@ -19,7 +21,8 @@ def names(contract: Contract) -> Names:
 
 def generate(contract: Contract) -> Files:
     lang = Go(contract)
-    package = Assembly(lang, GoPrinter, "go")
+    printer = partial(SharingPrinter, contract.runtime) if contract.runtime else GoPrinter
+    package = Assembly(lang, printer, "go")
     package.models.declarations = models.declarations(lang, package.models.printer)
     if methods := package.render(package.codec, "methods", types=_methods(lang, package)):
         package.codec.declarations.append(methods)
@@ -41,9 +44,14 @@ def _methods(lang: Go, package: Assembly) -> list[dict[str, object]]:
     entries = {entry.type: entry for entry in lang.contract.entries}
     for type_id, definition in lang.types.items():
         own, entry = s.Named(type_id), entries.get(type_id)
-        if entry or isinstance(definition.body, s.Record | s.Tuple | s.Union):
+        is_struct = isinstance(definition.body, s.Record | s.Tuple | s.Union)
+        if (entry or is_struct) and not definition.imported:
             whole = entry.shape if entry else own
-            codec = codec_symbol(entry) if entry else package.emitter.value(own, definition.check)
+            codec = (
+                codec_symbol(entry)
+                if entry
+                else package.emitter.value(definition.name, own, definition.check)
+            )
             values = {"name": definition.name, "codec": show(codec), **_part(lang, whole, own)}
             values["whole"] = show(lang.type(whole))
             found.append(values | {"writer": show(package.emitter.writers.function(own))})

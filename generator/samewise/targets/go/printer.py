@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from samewise.codegen import code as ir
-from samewise.codegen.code import Expr, Form, Home, Level
+from samewise.codegen.code import Expr, Form, Home, Level, Symbol
 from samewise.codegen.printer import Printer
 from samewise.codegen.text import Lines, indent, prose, verbatim
 from samewise.ir.shapes import Doc
+from samewise.targets.go.exports import PACKAGE, as_exported
 
 _ARITHMETIC = ("add", "subtract", "multiply", "divide", "join_text")
 _LISTS = ("list", "map", "record", "result", "pair", "field_value", "succeed", "fail")
@@ -119,7 +120,22 @@ class GoPrinter(Printer):
         ]
 
     def imports(self) -> list[list[str]]:
-        return [sorted(symbol.module for symbol in self.used if symbol.home is Home.LIBRARY)]
+        homes = (Home.LIBRARY, Home.PACKAGE)
+        return [sorted({symbol.module for symbol in self.used if symbol.home in homes})]
+
+
+class SharingPrinter(GoPrinter):
+    """For a package whose helpers are in another."""
+
+    def __init__(self, runtime: str, home: Home) -> None:
+        super().__init__(home)
+        self._runtime = Symbol(PACKAGE, Home.PACKAGE, runtime)
+
+    def own_text(self, text: str) -> str:
+        renamed = as_exported(text, inside=False)
+        if f"{PACKAGE}." in renamed:
+            self.used.add(self._runtime)
+        return renamed
 
 
 def _is_dereference(expr: Expr) -> bool:

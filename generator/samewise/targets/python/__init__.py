@@ -10,7 +10,16 @@ TARGET = Target(
     title="Python",
     order=1,
     comment="#",
-    files=("__init__.py", "models.py", "codec.py", "rules.py", "runtime.py"),
+    files=(
+        "__init__.py",
+        "models.py",
+        "codec.py",
+        "rules.py",
+        "runtime.py",
+        "_json_schemas.py",
+        "py.typed",
+    ),
+    manifests=("pyproject.toml",),
     test="test_conformance.py",
     reserved_types=word_set(
         "Codec DecisionResult EvaluationError JsonValue NonArray NonObject UNSET Unset "

@@ -23,7 +23,7 @@ from samewise.targets.python import patterns
 from samewise.targets.python.names import EXTRAS, PythonNames
 from samewise.targets.python.spellings import SPELLINGS
 
-ENCODER, DEFAULTS = Symbol("_ENCODER", Home.CODEC), Symbol("_DEFAULTS", Home.CODEC)
+TABLES, MODELS = Symbol("_TABLES", Home.CODEC), Symbol("_MODELS", Home.CODEC)
 _MOST_OPTIONAL_SLOTS = 24
 _FROM = {
     "collections.abc": "Callable Hashable Iterable Iterator Mapping Sequence",
@@ -52,12 +52,16 @@ class Python(UnionLanguage):
     )
     RUNTIME = Runtime(
         "python",
-        "values.py text.py report.py predicates.py matcher.py codec.py natives.py rules.py",
+        "values.py text.py report.py predicates.py matcher.py frameworks.py codec.py natives.py "
+        "rules.py",
         tokens=r'"""(?:[^\\]|\\[\s\S])*?"""|"(?:[^"\\\n]|\\.)*"|#.*|\.\w+|(f"[^"\n]*"|\w+)',
         declares=r"(?m)^(?:def|class) (\w+)|^(\w+)(?=: | = )",
         preamble=r'"""|import |from ',
         library=_LIBRARY
-        | {name: name for name in word_set("contextlib datetime gc json math re sys threading")},
+        | {
+            name: name
+            for name in word_set("contextlib datetime gc importlib json math re sys threading")
+        },
     )
     OPERATORS = Operators(
         {"if": Level.SELECT, "and": Level.AND, "|": Level.SUM}
@@ -68,7 +72,7 @@ class Python(UnionLanguage):
     SPELLINGS = SPELLINGS
     KEYWORDS = word_set(
         "abs all any bool dict float int isinstance len list max min str sum tuple type models"
-    ) | {*keyword.kwlist, ENCODER.name, DEFAULTS.name}
+    ) | {*keyword.kwlist, TABLES.name, MODELS.name}
 
     def __init__(self, contract: Contract) -> None:
         super().__init__(contract)
@@ -84,10 +88,16 @@ class Python(UnionLanguage):
     def scalar_type(self, name: s.ScalarName) -> Expr:
         if name not in s.NATIVES:
             return super().scalar_type(name)
-        source = self.helper("UUID" if name == "uuid" else "datetime")
-        if source.name in self._hidden:
-            source = replace(source, name=f"_{source.name}")
-        return self.op(f"scalar_type {name}", source)
+        return self.op(
+            f"scalar_type {name}", self.imported("UUID" if name == "uuid" else "datetime")
+        )
+
+    def imported_type(self, imported: s.Import) -> Expr:
+        return super().imported_type(replace(imported, package=f"_{imported.package}"))
+
+    def imported(self, name: str) -> Symbol:
+        """A name from the standard library, which the schema may use too."""
+        return replace(self.helper(name), name=f"_{name}" if name in self._hidden else name)
 
     def function_name(self, words: str) -> str:
         return f"_{snake(words)}"
@@ -138,7 +148,7 @@ class Python(UnionLanguage):
     def codec(self, shape: s.Shape, parts: CodecParts) -> Expr:
         assert parts.reader
         functions = map(self.outermost, (parts.reader, parts.check))
-        return self.op("call", self.helper("Codec"), *functions, ENCODER, DEFAULTS)
+        return self.op("call", self.helper("Codec"), *functions, parts.name, TABLES)
 
     def is_literal(self, value: Expr, wanted: Value) -> Expr:
         if wanted.kind != NUMBER:

@@ -22,36 +22,78 @@ def is_large(lang: Python) -> bool:
 
 def declarations(lang: Python, printer: Printer) -> list[str]:
     declared, aliases = list(_classes(lang, printer)), _aliases(lang, printer)
+    first = ["\n".join(lines)] if (lines := [*_imported(lang, printer)]) else []
     if is_large(lang):
         statements = [*map(classes.directly, declared), *aliases]
-        return ["\n".join(map(layout.statement, each)) for each in statements]
-    return [*(classes.through_library(declared) if declared else ()), *map("\n".join, aliases)]
+        return first + ["\n".join(map(layout.statement, each)) for each in statements]
+    printed = classes.through_library(declared) if declared else ()
+    return [*first, *printed, *map("\n".join, aliases)]
+
+
+def _imported(lang: Python, printer: Printer) -> Iterator[str]:
+    for type_id, definition in lang.types.items():
+        if definition.imported and not lang.is_inline(type_id):
+            marker, meant = lang.helper("TypeAlias"), lang.imported_type(definition.imported)
+            line = f"{definition.name}: {printer.text(marker)} = {printer.text(meant)}"
+            yield layout.statement(line)
 
 
 def _classes(lang: Python, printer: Printer) -> Iterator[Class]:
     def use(name: str) -> str:
         return printer.text(lang.helper(name))
 
-    for type_id, definition in sorted(lang.types.items(), key=lambda item: item[1].name):
+    by_name = sorted(lang.types, key=lambda type_id: lang.types[type_id].name)
+    for (type_id,) in components(by_name, lambda type_id: _base(lang, type_id)):
+        if (definition := lang.types[type_id]).imported:
+            continue
         name, body, doc = definition.name, definition.body, docstring(definition.doc)
         if isinstance(body, s.Enum):
             names = lang.names.constants(type_id)
-            members = (
+            members = [
                 Member(names[v.json], (), printer.text(lang.literal(v.json)), docstring(own))
                 for v, own in body.values
-            )
-            base = use("StrEnum" if body.base == s.STRING else "IntEnum")
+            ]
+            for value, former in lang.names.former_constants(type_id).items():
+                if former != names[value]:
+                    members.append(Member(former, (), names[value], _deprecation(names[value])))
+            if body.base == s.NUMBER:
+                base = f"float, {printer.text(lang.imported('Enum'))}"
+            else:
+                base = use("StrEnum" if body.base == s.STRING else "IntEnum")
             yield Class(name, "", base, doc, tuple(members))
         elif isinstance(body, s.Record):
-            fields = [_field(lang, printer, type_id, field) for field in body.fields]
-            if body.extras:
+            bases = _base(lang, type_id)
+            own = s.own_fields(body, [s.record_of(lang.types, base) for base in bases])
+            fields = [_field(lang, printer, type_id, field) for field in own]
+            if body.extras and not bases:
                 options = (printer.text(lang.type(s.MapOf(body.extras))),)
                 note = docstring(s.Doc("The members that have no field."))
                 fields.append(
                     Member(EXTRAS, options, f"{use('field')}(default_factory=dict)", note)
                 )
+            base = printer.text(lang.named(bases[0])) if bases else ""
             slots = "" if lang.by_table(body) else "slots=True, "
-            yield Class(name, f"@{use('dataclass')}({slots}kw_only=True)", "", doc, tuple(fields))
+            yield Class(name, f"@{use('dataclass')}({slots}kw_only=True)", base, doc, tuple(fields))
+
+
+def _base(lang: Python, type_id: s.TypeId) -> list[s.TypeId]:
+    """Its base class, if any. Slots allow one, and a Literal cannot stand for an enum's member.
+
+    A subclass would change what `isinstance` says to the programs that aliases are kept for.
+    """
+    for base in () if lang.contract.aliases else lang.types[type_id].bases:
+        parent, record = s.record_of(lang.types, base), s.record_of(lang.types, type_id)
+        shapes = {field.key: field.shape for field in record.fields}
+        narrowed = (f.shape for f in parent.fields if f.shape != shapes[f.key])
+        same_names = lang.names.fields(base).items() <= lang.names.fields(type_id).items()
+        has_slots = not lang.by_table(parent) and not lang.by_table(record)
+        if same_names and has_slots and all(isinstance(shape, s.Scalar) for shape in narrowed):
+            return [base]
+    return []
+
+
+def _deprecation(name: str) -> str:
+    return docstring(s.Doc(f"Deprecated: use {name}."))
 
 
 def _field(lang: Python, printer: Printer, owner: s.TypeId, field: s.Field) -> Member:
@@ -72,7 +114,8 @@ def _aliases(lang: Python, printer: Printer) -> list[list[str]]:
     aliases = {
         type_id: definition
         for type_id, definition in lang.types.items()
-        if not isinstance(definition.body, s.Record | s.Enum) and not lang.is_inline(type_id)
+        if not isinstance(definition.body, s.Record | s.Enum)
+        and not (lang.is_inline(type_id) or definition.imported)
     }
 
     def named_by(part: s.Shape | s.Body, *, deep: bool) -> list[s.TypeId]:
@@ -100,4 +143,9 @@ def _aliases(lang: Python, printer: Printer) -> list[list[str]]:
         for type_id in (i for group in order(cycle, deep=False) for i in group if i in later):
             found.append(alias(aliases[type_id].name, aliases[type_id].body, aliases[type_id].doc))
             later.remove(type_id)
-    return found + [alias(e.name, e.shape, e.doc) for e in lang.contract.entries if e.type is None]
+    found += (alias(e.name, e.shape, e.doc) for e in lang.contract.entries if e.type is None)
+    for type_id, definition in lang.types.items():
+        if definition.former and not lang.is_inline(type_id):
+            doc = s.Doc(f"Deprecated: use {definition.name}.")
+            found.append(alias(definition.former, s.Named(type_id), doc))
+    return found

@@ -1,6 +1,7 @@
 """Python's names for fields and enum members."""
 
 import keyword
+from dataclasses import replace
 
 from samewise.codegen.names import Names, constant_names, field_names
 from samewise.ir import shapes as s
@@ -22,9 +23,23 @@ class PythonNames(Names):
         return field_names(record, lambda text: _led(snake(text), "n_"), reserved, "_")
 
     def _constants(self, type_id: s.TypeId) -> dict[Json, str]:
-        enum, space = self.types[type_id].body, Namespace(separator="_")
+        former = self.former_constants(type_id)
+        space = Namespace(former.values(), "_")
+        return constant_names(self._enum(type_id), _capitals, space, former)
+
+    def former_constants(self, type_id: s.TypeId) -> dict[Json, str]:
+        """The names that come from the values alone, where programs may be using those."""
+        unlabelled, space = replace(self._enum(type_id), labels=()), Namespace(separator="_")
+        return constant_names(unlabelled, _capitals, space) if self.keeps_former else {}
+
+    def _enum(self, type_id: s.TypeId) -> s.Enum:
+        enum = self.types[type_id].body
         assert isinstance(enum, s.Enum)
-        return constant_names(enum, lambda text: _led(snake(text).upper(), "VALUE_"), space)
+        return enum
+
+
+def _capitals(text: str) -> str:
+    return _led(snake(text).upper(), "VALUE_")
 
 
 def _led(name: str, prefix: str) -> str:

@@ -1,15 +1,22 @@
 """Lays out the files of a Python package."""
 
+import json
+
 from samewise.codegen import code as ir
-from samewise.codegen.codec import CodecEmitter
+from samewise.codegen.codec import CodecEmitter, codec_symbol
+from samewise.codegen.json_schemas import json_schemas
 from samewise.codegen.module import Section
 from samewise.codegen.names import Names
+from samewise.codegen.text import NOTICE, quoted
 from samewise.ir import shapes as s
+from samewise.ir.checks import CheckId
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
+from samewise.support.identifiers import Namespace
+from samewise.support.json import Json
 from samewise.targets.assembly import Assembly
 from samewise.targets.python import layout, models
-from samewise.targets.python.language import DEFAULTS, ENCODER, Python
+from samewise.targets.python.language import MODELS, TABLES, Python
 from samewise.targets.python.names import PythonNames
 from samewise.targets.python.printer import PythonPrinter
 from samewise.targets.templates import render
@@ -32,9 +39,10 @@ def generate(contract: Contract) -> Files:
     package = Assembly(lang, PythonPrinter, "py")
     package.models.declarations = models.declarations(lang, package.models.printer)
     _add_tables(lang, package.emitter)
+    schemas = json_schemas(contract, _add_pydantic_hooks(lang, package.emitter))
     public = [*_PUBLIC, "EvaluationError"] if contract.decision else _PUBLIC
     files = {}
-    for file, source in package.finish(public).items():
+    for file, source in package.finish(public, MODELS).items():
         future = ["from __future__ import annotations"] if file in ("codec.py", "models.py") else []
         text = render(
             "python/module.py.j2",
@@ -45,7 +53,8 @@ def generate(contract: Contract) -> Files:
         )
         is_rough = file == "rules.py" or (file == "models.py" and not models.is_large(lang))
         files[file] = layout.whole(text) if is_rough else text
-    types = [d.name for i, d in contract.types.items() if not lang.is_inline(i)]
+    declared = (d for i, d in contract.types.items() if not lang.is_inline(i))
+    types = [name for d in declared for name in (d.name, d.former) if name]
     codecs = (symbol.name for symbol in package.emitter.codecs)
     exports = {
         "codec": sorted([*codecs, *lang.RUNTIME.declared(package.api)]),
@@ -57,7 +66,15 @@ def generate(contract: Contract) -> Files:
     files["__init__.py"] = render(
         "python/__init__.py.j2", contract=contract.name, exports=exports, everything=everything
     )
+    texts = {quoted(name): _json_literal(schema) for name, schema in schemas.items()}
+    files["_json_schemas.py"] = render("python/_json_schemas.py.j2", schemas=texts)
+    files["py.typed"] = f"# {NOTICE}\n"
     return dict(sorted(files.items()))
+
+
+def _json_literal(value: Json) -> str:
+    text = json.dumps(value, separators=(",", ":"))
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 
 def _add_tables(lang: Python, emitter: CodecEmitter) -> None:
@@ -66,7 +83,9 @@ def _add_tables(lang: Python, emitter: CodecEmitter) -> None:
     for type_id, definition in lang.types.items():
         if not isinstance(definition.body, s.Record):
             continue
-        writers.append(op("pair", lang.named(type_id), emitter.writers.function(s.Named(type_id))))
+        if not definition.imported:  # Its own package has told the runtime how to write it.
+            writer = emitter.writers.function(s.Named(type_id))
+            writers.append(op("pair", lang.named(type_id), writer))
         rows = []
         for field in definition.body.fields:
             if field.default and field.fills:
@@ -78,9 +97,36 @@ def _add_tables(lang: Python, emitter: CodecEmitter) -> None:
     for name in sorted(lang.contract.natives):
         writers.append(op("pair", lang.type(s.Scalar(name)), lang.runtime_writer(name)))
     encoder = op("call", lang.helper("make_encoder"), op("table", ir.Rows(tuple(writers))))
-    table, table_type = op("table", ir.Rows(tuple(defaults))), lang.helper("Defaults")
-    for constant in (
-        ir.Constant(ENCODER, encoder, "writes each class of model."),
-        ir.Constant(DEFAULTS, table, "holds the defaults of each class.", type=table_type),
-    ):
-        emitter.module.add(Section.TABLES, constant)
+    parts = (
+        ir.Literal('__name__.rpartition(".")[0]'),
+        encoder,
+        op("table", ir.Rows(tuple(defaults))),
+    )
+    tables = op("call", lang.helper("Tables"), ir.Rows(parts))
+    doc = "holds the writer and the defaults of each class."
+    emitter.module.add(Section.TABLES, ir.Constant(TABLES, tables, doc))
+
+
+def _add_pydantic_hooks(lang: Python, emitter: CodecEmitter) -> dict[str, CheckId]:
+    """Gives each class a codec. It returns the checks of all codecs, by name."""
+    entries = {(entry.type, entry.shape): entry for entry in lang.contract.entries}
+    named, rows = {entry.name: entry.check for entry in lang.contract.entries}, []
+    space = Namespace(named)
+    for type_id, definition in lang.types.items():
+        if not isinstance(definition.body, s.Record) or definition.imported:
+            continue
+        if entry := entries.get((type_id, s.Named(type_id))):
+            codec: ir.Expr = codec_symbol(entry)
+        else:
+            # An entry of its name takes more, such as null.
+            name = space.claim(definition.name, f"{definition.name}Object")
+            named[name] = definition.check
+            codec = emitter.value(name, s.Named(type_id), definition.check)
+        rows.append(lang.op("pair", lang.named(type_id), codec))
+    hooked = lang.op(
+        "call", lang.helper("as_pydantic_types"), lang.op("table", ir.Rows(tuple(rows)))
+    )
+    if rows:
+        doc = "holds the codec that pydantic uses for each class."
+        emitter.module.add(Section.CODECS, ir.Constant(MODELS, hooked, doc))
+    return named

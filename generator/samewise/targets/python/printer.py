@@ -80,7 +80,13 @@ class PythonPrinter(Printer):
         listed = (_from(name, names) for name, names in by_module.items())
         files = [text[:-1] for home, text in self.QUALIFIERS.items() if self.names_from(home)]
         own = {".": files, ".runtime": self.names_from(Home.RUNTIME)}
-        return [[*plain, *listed], [_from(name, names) for name, names in own.items() if names]]
+        packages = sorted((s.module, s.name) for s in self.used if s.home is Home.PACKAGE)
+        others = [f"from {module} import models as {name}" for module, name in packages]
+        return [
+            [*plain, *listed],
+            others,
+            [_from(name, names) for name, names in own.items() if names],
+        ]
 
 
 def _from(module: str, names: list[str]) -> str:

@@ -9,6 +9,7 @@ TARGET = Target(
     order=3,
     comment="//",
     files=("index.ts", "models.ts", "codec.ts", "rules.ts", "runtime.ts"),
+    manifests=("package.json", "tsconfig.json", "index.ts"),
     test="conformance.test.mjs",
     reserved_types=word_set(
         "Codec DecisionResult DecodeOptions EvaluationError JsonValue NonArray NonObject "

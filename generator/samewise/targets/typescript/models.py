@@ -19,17 +19,32 @@ def declarations(lang: UnionLanguage, printer: Printer) -> list[str]:
     found: list[Lines] = []
     for type_id, definition in lang.types.items():
         name, body, doc = definition.name, definition.body, comment(definition.doc)
-        if isinstance(body, s.Record):
-            members = indent(_members(body, options, lang.contract.index_signatures), "  ")
-            found.append([*doc, f"export interface {name} {{", *members, "}"])
+        imported = None if lang.is_inline(type_id) else definition.imported
+        meant = [printer.text(lang.imported_type(imported))] if imported else []
+        if meant and not isinstance(body, s.Enum):
+            found.append([*doc, *_alias(name, meant)])
+        elif isinstance(body, s.Record):
+            bases = [s.record_of(lang.types, base) for base in definition.bases]
+            members = _members(body, bases, options, lang.contract.index_signatures)
+            extended = ", ".join(printer.text(lang.named(base)) for base in definition.bases)
+            head = f"export interface {name}{extended and f' extends {extended}'} {{"
+            found.append(
+                [*doc, head, *indent(members, "  "), "}"] if members else [*doc, head + "}"]
+            )
         elif isinstance(body, s.Enum):
             values = options(body)
-            found.append([*doc, *_alias(name, values, [doc for _, doc in body.values])])
+            notes = [doc for _, doc in body.values]
+            found.append([*doc, *(_alias(name, meant) if meant else _alias(name, values, notes))])
             line = f"export const {name}Values = [{', '.join(values)}] as const;"
             rows = [f"export const {name}Values = [", *(f"  {v}," for v in values), "] as const;"]
             found.append([line] if len(line) <= _WIDTH else rows)
         elif not lang.is_inline(type_id):
             found.append([*doc, *_alias(name, options(body))])
+        if definition.former and not lang.is_inline(type_id):
+            found.append([f"/** @deprecated Use {name}. */", *_alias(definition.former, [name])])
+        if definition.former and isinstance(body, s.Enum):
+            line = f"export const {definition.former}Values: typeof {name}Values = {name}Values;"
+            found.append([f"/** @deprecated Use {name}Values. */", line])
     synonyms = (entry for entry in lang.contract.entries if entry.type is None)
     for entry in synonyms:
         if (meant := options(entry.shape)) != [entry.name]:
@@ -50,15 +65,19 @@ def _alias(name: str, options: list[str], docs: list[s.Doc] | None = None) -> Li
     return [f"export type {name} =", *indent([*rows[:-1], f"{rows[-1]};"], "  ")]
 
 
-def _members(record: s.Record, options: Callable[[s.Shape], list[str]], indexed: bool) -> Lines:
+def _members(
+    record: s.Record, bases: list[s.Record], options: Callable[[s.Shape], list[str]], indexed: bool
+) -> Lines:
     lines: Lines = []
-    for field in record.fields:
+    for field in s.own_fields(record, bases):
         spelled = options(field.shape)
         if field.guard is not None and record.extras:
             # The parsed object is the model, so a member that fits no branch stays where it is.
             spelled += options(record.extras)
         name = key(field.key) if field.required else f"{key(field.key)}?"
         lines += [*comment(field.doc), f"{name}: {' | '.join(dict.fromkeys(spelled))};"]
+    if bases:
+        return lines
     if record.extras is None:
         return lines or ["[key: string]: never;"]
     if lines and not indexed:

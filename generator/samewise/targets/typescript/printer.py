@@ -7,7 +7,7 @@ from samewise.codegen.code import Expr, Home
 from samewise.codegen.printer import Printer
 from samewise.codegen.text import Lines, indent, sentence
 from samewise.ir.shapes import Doc
-from samewise.targets.typescript.literals import comment
+from samewise.targets.typescript.literals import comment, string
 
 
 class TypeScriptPrinter(Printer):
@@ -62,7 +62,10 @@ class TypeScriptPrinter(Printer):
         return [*comment(Doc(doc)), f"export {line}"] if constant.exported else [f"// {doc}", line]
 
     def imports(self) -> list[list[str]]:
-        lines = []
+        packages = sorted((s.name, s.module) for s in self.used if s.home is Home.PACKAGE)
+        lines = [
+            f"import type * as {name} from {string(f'{to}/models.js')};" for name, to in packages
+        ]
         if self.names_from(Home.MODELS):
             lines.append('import type * as models from "./models.js";')
         if self.names_from(Home.RULES):

@@ -1,0 +1,94 @@
+"""Lets pydantic, and so FastAPI, validate with our checks and write with our encoder."""
+
+import importlib
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .values import ValidationError, Violation
+
+
+def _root_causes(errors: list[Violation]) -> Iterator[Violation]:
+    for error in errors:
+        yield from _root_causes(error.causes) if error.causes else [error]
+
+
+def _for_pydantic(core: Any, name: str, error: ValidationError, document: Any) -> Any:
+    details = []
+    for cause in _root_causes(error.errors):
+        value, place = document, list[str | int]()
+        for text in cause.path.split("/")[1:]:
+            key = text.replace("~1", "/").replace("~0", "~")
+            is_index = key.isdecimal() and type(value) is not dict
+            place.append(int(key) if is_index else key)
+            value = None if value is None else value[place[-1]]
+        kind = core.PydanticCustomError(cause.id or cause.keyword, cause.message)
+        details.append({"type": kind, "loc": tuple(place), "input": value})
+    return core.ValidationError.from_exception_data(name, details)
+
+
+def core_schema(codec: Any, package: str, name: str, cls: type | None) -> Any:
+    """With `cls`, a model of that class is checked and passed on as it is."""
+    core = importlib.import_module("pydantic_core")
+
+    def validate(value: Any) -> Any:
+        is_model = hasattr(value, "__dataclass_fields__")
+        if cls and is_model and not isinstance(value, cls):
+            raise core.PydanticCustomError("type", f"must be {name}")
+        document = None  # Unless it is JSON, an error that showed it could not be sent.
+        try:
+            try:
+                model = codec.from_value(value)
+            except ValidationError:
+                document = codec.to_value(value)
+                raise
+        except ValidationError as error:
+            raise _for_pydantic(core, name, error, document) from None
+        return value if is_model else model
+
+    def write(value: Any) -> Any:
+        if cls and not isinstance(value, cls):  # It is for another branch of a union.
+            raise core.PydanticSerializationUnexpectedValue(f"must be {name}")
+        return codec.to_value(value)
+
+    validate.__name__ = name
+    writer = core.core_schema.plain_serializer_function_ser_schema(write)
+    return core.core_schema.no_info_plain_validator_function(
+        validate, ref=f"{package}.{name}", serialization=writer
+    )
+
+
+def json_schema(
+    handler: Any, package: str, name: str, schemas: Mapping[str, str]
+) -> Any:
+    """A reference to the schema, which joins pydantic's definitions with all that it uses."""
+    generator, pending = handler.generate_json_schema, list[tuple[str, str]]()
+
+    def linked(schema: dict[str, Any]) -> dict[str, Any]:
+        target = schema.get("$ref")
+        if (
+            not isinstance(target, str)
+            or (own := target.removeprefix("#/$defs/")) not in schemas
+        ):
+            return schema
+        key, reference = generator.get_cache_defs_ref_schema(f"{package}.{own}")
+        if key not in generator.definitions:
+            generator.definitions[key] = {}
+            pending.append((key, own))
+        return {**schema, **reference}
+
+    top = linked({"$ref": name})
+    for key, own in pending:
+        generator.definitions[key] = {
+            "title": own,
+            **json.loads(schemas[own], object_hook=linked),
+        }
+    return top
+
+
+def as_pydantic_types(codecs: Mapping[type, Any]) -> Mapping[type, Any]:
+    """Gives each class its codec's two hooks."""
+    for cls, codec in codecs.items():
+        for hook in ("__get_pydantic_core_schema__", "__get_pydantic_json_schema__"):
+            setattr(cls, hook, getattr(codec, hook))
+    return codecs
