@@ -63,6 +63,7 @@ HOSTILE = [
         "a/b~c",
     ),
     *("fmt: off", "type: ignore", "'' ``", "models", "rules", "Report", "Record", "Array", "dict"),
+    *("Date", "UUID", "DateTime", "datetime", "Enum", "Maybe", "items"),
 ]
 PATTERNS = [
     *(
@@ -82,6 +83,11 @@ PATTERNS = [
 ]
 NUMBERS = [0, 1, -1, 2, 3, 10, 0.5, 1.0, 0.1, 0.3, -2.5, 1e-7]
 WIDE = [2**53 - 1, 2**53 + 1, 2**63 - 1, 2**63, -(2**63), 2**64 - 1, 1e20, 1e300]
+FORMATTED = {
+    "date-time": ["2026-03-01T10:00:00Z", "2016-12-31t18:59:60.123456789-05:00", "2026-03-01"],
+    "date": ["2026-03-01", "0000-02-29", "2026-02-30"],
+    "uuid": ["6ff15865-03b9-46a1-b980-11a243ad7b4a", "6FF15865-03B9-46A1-B980-11A243AD7B4A"],
+}
 TYPES = ["object", "array", "string", "integer", "number", "boolean", "null"]
 
 
@@ -143,6 +149,12 @@ class Maker:
             own = {"required": ["a"], "properties": {"a": {"enum": tags}}, "allOf": cases}
             return own | pick([{}, {"type": "object"}, {"unevaluatedProperties": False}])
 
+        def widening():
+            numbers = [{"type": "integer"}, {"type": "integer", "format": "int64"}]
+            numbers += [{"type": "number"}, {"type": "number", "minimum": 0}]
+            wrap = pick([dict, dict, lambda n: {"type": "array", "items": n}])
+            return [wrap(number) for number in self.some(numbers, 2, 3)]
+
         def reference():
             name = pick(self.names[first_reference:]).replace("~", "~0").replace("/", "~1")
             return "#/$defs/" + "".join(f"%{byte:02X}" for byte in name.encode())
@@ -153,6 +165,7 @@ class Maker:
                 "maxLength": lambda: pick([0, 1, 3]),
                 "pattern": lambda: pick(PATTERNS),
                 "enum": lambda: self.some(self.words, 1, 6),
+                "format": lambda: pick([*FORMATTED]),
             },
             "integer": {
                 "minimum": lambda: pick(NUMBERS),
@@ -164,6 +177,7 @@ class Maker:
                 "exclusiveMinimum": lambda: pick(NUMBERS),
                 "exclusiveMaximum": lambda: pick(NUMBERS + WIDE),
                 "multipleOf": lambda: pick([0.1, 2, 0.5]),
+                "enum": lambda: self.some(NUMBERS, 2, 4),
             },
             "boolean": {"const": lambda: chance() < 0.5},
             "null": {},
@@ -173,7 +187,9 @@ class Maker:
                 "required": lambda: self.some(self.words, 1, 2),
                 "additionalProperties": lambda: pick([False, below()]),
                 "patternProperties": lambda: {p: below() for p in self.some(PATTERNS, 1, 2)},
-                "propertyNames": lambda: {"maxLength": 3},
+                "propertyNames": lambda: pick(
+                    [{"maxLength": 3}, {"enum": self.some(self.words, 2, 6)}]
+                ),
                 "minProperties": lambda: 1,
                 "dependentRequired": lambda: {"a": ["b"]},
                 "dependentSchemas": lambda: {"b": beside()},
@@ -198,12 +214,21 @@ class Maker:
             schema[pick(["anyOf", "oneOf"])] = pick([tagged, lambda: [beside(), beside()]])()
         elif depth > 0 and chance() < 0.1:
             schema = switched()
+        elif chance() < 0.08:
+            schema["anyOf"] = widening()
+        elif depth > 0 and chance() < 0.08:
+            keys = {"enum": self.some(self.words, 2, 6)}
+            return {"type": "object", "propertyNames": keys, "additionalProperties": below()}
+        elif chance() < 0.08:
+            return {"type": "string", "format": pick([*FORMATTED])}
         if schema and chance() < 0.7:
             return schema
         if chance() < 0.8:
             schema["type"] = kind if chance() < 0.75 else sorted({kind, *self.some(TYPES, 1, 2)})
         if kind == "object" and chance() < 0.85:
             schema["properties"] = {key: below() for key in self.some(self.words, 1, 4)}
+            if chance() < 0.2:
+                schema["properties"]["b"] = pick([*schema["properties"].values()])
             if chance() < 0.1:  # Python reads a wide record another way.
                 schema["properties"] |= {f"w{n}": {"type": "null"} for n in range(30)}
         if kind == "array" and chance() < 0.7:
@@ -213,6 +238,8 @@ class Maker:
         }
         if chance() < 0.04:
             schema["enum"] = [self.value(1) for _ in range(3)]
+        if "enum" in schema and chance() < 0.3:
+            schema["x-enum-varnames"] = [pick(self.words) for _ in schema["enum"]]
         for keyword in ("allOf", "anyOf", "oneOf", "not", "if") if depth > 0 else ():
             if chance() < 0.09:
                 many = keyword.endswith("Of")
@@ -263,6 +290,8 @@ class Maker:
         if kind == "array":
             items = [*schema.get("prefixItems", []), schema.get("items"), schema.get("items")]
             return [self.document(item, root, depth - 1) for item in items[: pick([0, 1, 2, 3])]]
+        if schema.get("format") in FORMATTED:
+            return pick(FORMATTED[schema["format"]])
         if kind in ("integer", "number") and chance() < 0.15:
             return pick(WIDE)
         scalars = {

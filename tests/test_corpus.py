@@ -16,6 +16,7 @@ from toolkit import (
     SCHEMASTORE_HOSTS,
     assert_strictly_clean,
     corpus,
+    editions,
     port_flag,
     require,
     samewise,
@@ -51,11 +52,12 @@ def official(draft, *paths):
     return (*flags, "--dialect", draft, "--ref-map", f"http://localhost:1234/={folder / 'remotes'}")
 
 
-@pytest.mark.parametrize("draft", DRAFTS)
-def test_official_suite(draft):
-    required = conform(
-        *official(draft, ".", "optional/ecmascript-regex.json", "optional/non-bmp-regex.json")
-    )
+@pytest.mark.parametrize(
+    ("draft", "edition"), [(draft, name) for name, part in editions() for draft in [*DRAFTS][part]]
+)
+def test_official_suite(draft, edition):
+    suites = official(draft, ".", "optional/ecmascript-regex.json", "optional/non-bmp-regex.json")
+    required = conform(*suites, "--edition", edition, "--formats", "annotate")
     assert not failures(required)
     assert (
         sum(not name.startswith(("ecmascript-regex", "non-bmp-regex")) for name in required)
@@ -80,16 +82,20 @@ def ref_maps():
     ]
 
 
-def test_schemastore_output_is_strictly_clean_and_judges_every_document(tmp_path):
+@pytest.mark.parametrize(("edition", "part"), editions())
+def test_schemastore_output_is_strictly_clean_and_judges_every_document(tmp_path, edition, part):
     """One test, so that the corpus is generated once."""
-    folder = corpus() / "schemastore" / "cases"
-    cases = sorted(folder.glob("*.json"))
-    schemas = [case.parent / json.loads(case.read_bytes())[0]["schema_file"] for case in cases]
-    done = samewise("generate", *schemas, *ref_maps(), cwd=tmp_path)
-    assert (len(schemas), done.status) == (204, 0), done.err[-4000:]
+    every = sorted((corpus() / "schemastore" / "cases").glob("*.json"))
+    groups = {case: json.loads(case.read_bytes()) for case in every}
+    counts = {case: sum(len(group["tests"]) for group in own) for case, own in groups.items()}
+    assert (len(counts), sum(counts.values())) == (204, 832)
+    cases, flags = every[part], [*ref_maps(), "--edition", edition, "--formats", "annotate"]
+    schemas = [case.parent / groups[case][0]["schema_file"] for case in cases]
+    done = samewise("generate", *schemas, *flags, cwd=tmp_path)
+    assert done.status == 0, done.err[-4000:]
     ports = [port_flag(language, tmp_path / "generated" / language) for language in LANGUAGES]
-    results = conform("--suite", folder, *ref_maps(), *ports)
-    assert (len(results), failures(results)) == (832, {})
+    results = conform(*(f"--suite={case}" for case in cases), *flags, *ports)
+    assert (len(results), failures(results)) == (sum(map(counts.get, cases)), {})
     for language in LANGUAGES:
         assert_strictly_clean(language, tmp_path / "generated" / language)
 

@@ -59,6 +59,13 @@ def corpus():
     return Path(os.environ["SAMEWISE_CORPUS"]).resolve()
 
 
+def editions():
+    """Each edition of a long run, with the slice of the corpus that it takes: half, by default."""
+    if only := os.environ.get("SAMEWISE_EDITION"):
+        return [(only, slice(None))]
+    return [("1", slice(0, None, 2)), ("2", slice(1, None, 2))]
+
+
 def run(*command, cwd=None, stdin="", env=None):
     done = subprocess.run(
         [str(part) for part in command],
@@ -130,7 +137,8 @@ def run_program(language, program, folder, *flags):
     if language == "python":  # -S hides every installed package, samewise among them.
         return succeed(sys.executable, "-S", program.name, cwd=folder)
     if language == "go":
-        (folder / "go.mod").write_text(MODULE)
+        if not (folder / "go.mod").exists():
+            (folder / "go.mod").write_text(MODULE)
         return succeed(find_tool("go"), "run", *flags, ".", cwd=folder)
     options = {"strict": True, "target": "ES2022", "module": "nodenext", "lib": ["ES2022"]}
     write_json(folder / "tsconfig.json", {"compilerOptions": options | {"types": []}})
@@ -139,14 +147,28 @@ def run_program(language, program, folder, *flags):
     return succeed(find_tool("node"), f"{program.stem}.js", cwd=folder)
 
 
+def write_project(folder, edition, schemas):
+    """A config whose packages can import each other both where they are and in a port."""
+    lines = [f"edition = {edition}", "[package]", 'name = "it"', 'version = "1.0.0"']
+    lines.append('go.module = "port/contracts"')
+    for path in schemas:
+        lines += [f"[contracts.{path.stem}]", f'schema = "{path.relative_to(folder).as_posix()}"']
+    (folder / "samewise.toml").write_text("\n".join(lines))
+    (folder / "generated" / "python").mkdir(parents=True)
+    (folder / "generated" / "python" / "__init__.py").touch()
+
+
 def port_flag(language, folder):
     """Builds the packages that are already in `folder` into a port, named for their language."""
     require(language)
-    packages = {
-        package.name: Package({f.name: f.read_text("utf-8") for f in package.iterdir()}, {}, False)
-        for package in sorted(folder.iterdir())
-    }
-    command = TARGETS[language].toolchain.build(packages, {}, folder.parent / f"{language}-port")
+    packages, built = {}, folder.parent / f"{language}-port"
+    for package in sorted(filter(Path.is_dir, folder.iterdir())):
+        if any(package.glob("codec.*")):
+            files = {f.name: f.read_text("utf-8") for f in package.iterdir() if f.is_file()}
+            packages[package.name] = Package(files, {}, "DecisionResult" in "".join(files.values()))
+        else:  # The shared runtime.
+            shutil.copytree(package, built / "contracts" / package.name)
+    command = TARGETS[language].toolchain.build(packages, {}, built)
     return f"--port={language}={shlex.join(command)}"
 
 
@@ -162,7 +184,8 @@ def assert_strictly_clean(language, folder):
         succeed(*mypy, folder.name, cwd=folder.parent)
         succeed(sys.executable, "-m", "black", "--check", "--diff", "--fast", ".", cwd=folder)
     elif language == "go":
-        (folder / "go.mod").write_text(MODULE)
+        if not (folder / "go.mod").exists():
+            (folder / "go.mod").write_text(MODULE)
         assert succeed(find_tool("gofmt"), "-d", ".", cwd=folder) == ""
         succeed(find_tool("go"), "vet", "-trimpath", "./...", cwd=folder)
     else:

@@ -8,7 +8,7 @@ import pytest
 from apis import json_bodies
 from samewise.schema.settings import ContractSpec
 from samewise.targets.packages import lowered
-from toolkit import LANGUAGES, assert_strictly_clean, corpus, require, samewise
+from toolkit import LANGUAGES, assert_strictly_clean, corpus, editions, require, samewise
 
 pytestmark = pytest.mark.corpus
 
@@ -40,8 +40,9 @@ def test_every_json_body_has_an_entry():
     assert len(documents()) == 101
 
 
-def test_output_is_strictly_clean(tmp_path):
-    done = samewise("generate", *sample(5), cwd=tmp_path)
+@pytest.mark.parametrize(("edition", "part"), editions())
+def test_output_is_strictly_clean(tmp_path, edition, part):
+    done = samewise("generate", *sample(5)[part], "--edition", edition, cwd=tmp_path)
     assert done.status == 0, done.err[-4000:]
     for language in LANGUAGES:
         assert_strictly_clean(language, tmp_path / "generated" / language)
@@ -50,8 +51,10 @@ def test_output_is_strictly_clean(tmp_path):
 def test_the_apis_own_examples(tmp_path):
     suite = corpus() / "openapi" / "examples.json"
     assert sum(len(group["tests"]) for group in json.loads(suite.read_bytes())) == 273
-    assert assert_all_pass("--suite", suite, cwd=tmp_path).count(": 273 of 273 passed") == 3
+    flags = "--edition", editions()[-1][0], "--formats", "annotate"
+    assert assert_all_pass("--suite", suite, *flags, cwd=tmp_path).count(": 273 of 273 passed") == 3
 
 
-def test_derived_suites(tmp_path):
-    assert_all_pass(*sample(10), cwd=tmp_path)
+@pytest.mark.parametrize(("edition", "part"), editions())
+def test_derived_suites(tmp_path, edition, part):
+    assert_all_pass(*sample(10)[part], "--edition", edition, cwd=tmp_path)

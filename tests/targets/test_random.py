@@ -11,19 +11,20 @@ import random_schemas
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted
 from samewise.oracle.fields import Undetermined
-from samewise.schema.settings import ContractSpec
+from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.recursion import deep
-from toolkit import LANGUAGES, assert_conforms, assert_strictly_clean, samewise, write_json
+from toolkit import LANGUAGES, assert_strictly_clean, port_flag, samewise, write_json, write_project
 
 # A longer search: SAMEWISE_SEEDS=100:400 pytest tests/targets/test_random.py
-SEEDS = range(*map(int, os.environ.get("SAMEWISE_SEEDS", "0:20").split(":")))
+SEEDS = range(*map(int, os.environ.get("SAMEWISE_SEEDS", "0:28").split(":")))
 CASES = 40
 
 
 @deep
-def group(path, schema, documents):
+def group(path, schema, documents, edition):
     """A suite group. The runner asks the oracle for error places, round trips and decisions."""
-    oracle, tests = Oracle.of(ContractSpec(path.stem, (write_json(path, schema),))), []
+    spec = ContractSpec(path.stem, (write_json(path, schema),), Settings(edition=edition))
+    oracle, tests = Oracle.of(spec), []
     for index, text in enumerate(dict.fromkeys(map(json.dumps, documents))):
         with contextlib.suppress(Undetermined):
             valid = isinstance(oracle.expect(text.encode()).roundtrip, Accepted)
@@ -31,21 +32,24 @@ def group(path, schema, documents):
     return {"description": path.stem, "schema_file": f"schemas/{path.name}", "tests": tests}
 
 
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
+@pytest.fixture(scope="module", params=[1, 2])
+def project(tmp_path_factory, request):
+    """In edition 2 the packages share their runtime."""
+    edition = request.param
     folder, groups = tmp_path_factory.mktemp("random"), []
-    for seed in SEEDS:
+    for seed in SEEDS[edition - 1 :: 2]:
         maker = random_schemas.Maker(seed)
         schema = maker.root()
         documents = [maker.document(schema, schema) for _ in range(60)]
-        groups.append(group(folder / "schemas" / f"schema{seed}.json", schema, documents))
-    for seed in SEEDS[::7]:
+        groups.append(group(folder / "schemas" / f"schema{seed}.json", schema, documents, edition))
+    for seed in SEEDS[edition - 1 :: 14]:
         maker = random_rules.Maker(seed)
         schema = maker.root(CASES)
         documents = [maker.document(case) for case in range(CASES + 1) for _ in range(8)]
-        groups.append(group(folder / "schemas" / f"rules{seed}.json", schema, documents))
+        groups.append(group(folder / "schemas" / f"rules{seed}.json", schema, documents, edition))
     write_json(folder / "suite.json", groups)
-    done = samewise("generate", *sorted(folder.glob("schemas/*")), cwd=folder)
+    write_project(folder, edition, sorted(folder.glob("schemas/*")))
+    done = samewise("generate", cwd=folder)
     assert done.status == 0, done.err[-4000:]
     verdicts = [test["valid"] for found in groups for test in found["tests"]]
     assert 0.2 < sum(verdicts) / len(verdicts) < 0.9
@@ -59,4 +63,6 @@ def test_output_passes_the_strict_checkers(project, language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_output_agrees_with_the_oracle(project, language):
-    assert_conforms(language, project[1], "--suite", "suite.json", cwd=project[0])
+    port = port_flag(language, project[0] / "generated" / language)
+    done = samewise("conform", port, "--suite", "suite.json", cwd=project[0])
+    assert f"{language}: {project[1]} of {project[1]} passed" in done.out, done.out[-8000:]
