@@ -25,6 +25,7 @@ from samewise.targets.toolchains import find_tool
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGES = tuple(TARGETS)
 CALIBRATION = ROOT / "schemas" / "prediction_calibration.schema.json"
+SHOP = ROOT / "examples" / "shop"
 SCHEMASTORE_HOSTS = (
     "https://json.schemastore.org/",
     "http://json.schemastore.org/",

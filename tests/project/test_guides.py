@@ -16,6 +16,7 @@ PAGES = {
     **dict.fromkeys(("check-ports", "vendor", "diff", "config"), ()),
     "regenerate": ("go",),
     "openapi": ("go", "typescript"),
+    "tutorial": ("go", "typescript"),
 }
 AUTHOR = {f"GIT_{who}_{what}": "t" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
 

@@ -665,10 +665,10 @@ func (t *tape) scanNumber(start int) int {
 }
 
 func (t *tape) scanWideInteger(literal string) bool {
-	if signed, err := strconv.ParseInt(literal, 10, 64); err == nil {
-		t.tokens = append(t.tokens, token{kindInteger, formPlain, 1, uint64(signed)})
-	} else if unsigned, err := strconv.ParseUint(literal, 10, 64); err == nil {
-		t.tokens = append(t.tokens, token{kindInteger, formUnsigned, 1, unsigned})
+	if number, err := strconv.ParseInt(literal, 10, 64); err == nil {
+		t.tokens = append(t.tokens, token{kindInteger, formPlain, 1, uint64(number)})
+	} else if number, err := strconv.ParseUint(literal, 10, 64); err == nil {
+		t.tokens = append(t.tokens, token{kindInteger, formUnsigned, 1, number})
 	} else {
 		return false
 	}
@@ -680,12 +680,12 @@ func (t *tape) scanWideInteger(literal string) bool {
 func parseDouble(literal string) float64 {
 	if len(literal) > 700 {
 		mantissa, exponent, _ := strings.Cut(strings.ToLower(literal), "e")
-		unsigned := strings.TrimPrefix(mantissa, "-")
-		whole, fraction, _ := strings.Cut(unsigned, ".")
+		magnitude := strings.TrimPrefix(mantissa, "-")
+		whole, fraction, _ := strings.Cut(magnitude, ".")
 		digits := strings.TrimLeft(whole+fraction, "0")
 		power, _ := strconv.ParseInt(exponent, 10, 48)
 		power += int64(len(digits) - len(fraction))
-		literal = fmt.Sprintf("%s0.%s0e%d", mantissa[:len(mantissa)-len(unsigned)], digits, power)
+		literal = fmt.Sprintf("%s0.%s0e%d", mantissa[:len(mantissa)-len(magnitude)], digits, power)
 	}
 	value, _ := strconv.ParseFloat(literal, 64)
 	return value
@@ -1197,13 +1197,6 @@ func unlessOverflow(result int64, fits bool) (int64, error) {
 	return result, nil
 }
 
-func signed(value uint64) (int64, error) {
-	return unlessOverflow(int64(value), value <= math.MaxInt64)
-}
-
-func unsigned(value int64) (uint64, error) {
-	if value < 0 {
-		return 0, &EvaluationError{"output", "a negative value for a uint64"}
-	}
-	return uint64(value), nil
+func magnitude(a int64) (int64, error) {
+	return unlessOverflow(max(a, -a), a != math.MinInt64)
 }

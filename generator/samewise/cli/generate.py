@@ -43,14 +43,12 @@ def generate(
     def select() -> Config:
         config = options.select(schemas, flags, lang)
         options.require_contracts(config)
-        if schemas:  # A manifest lists every contract.
-            config = replace(config, package=None)
         # With --out, this run is not about the project's own files.
         return replace(config, out=out, outs={}, suites={}) if out else config
 
     def run(config: Config) -> bool:
-        is_whole = not (schemas or out or lang)
-        return _run(config, config.file if is_whole else None, check=check, verbose=verbose)
+        whole_of = None if schemas or out or lang else config.file
+        return _run(config, whole_of, every_contract=not schemas, check=check, verbose=verbose)
 
     config = select()
     if watch:
@@ -62,7 +60,9 @@ def generate(
         raise typer.Exit(1)
 
 
-def _run(config: Config, whole_of: Path | None, *, check: bool, verbose: bool) -> bool:
+def _run(
+    config: Config, whole_of: Path | None, *, every_contract: bool, check: bool, verbose: bool
+) -> bool:
     """Whether anything was stale. Only a run of a whole config knows what is no longer needed."""
     from samewise.project import ledger
     from samewise.project.regenerate import (
@@ -78,7 +78,7 @@ def _run(config: Config, whole_of: Path | None, *, check: bool, verbose: bool) -
         for note in contract.notes if verbose else ():
             print(f"note: {note}", file=sys.stderr)
     packages, suites = plan_packages(config, compiled, runtimes), _suites(config)
-    packages += plan_manifests(config, packages)
+    packages += plan_manifests(config, packages) if every_contract else []
     removals = plan_removals(whole_of.parent, packages) if whole_of else []
     for update in (*packages, *removals):
         if not update.is_needed:

@@ -322,10 +322,10 @@ func (t *tape) scanNumber(start int) int {
 }
 
 func (t *tape) scanWideInteger(literal string) bool {
-	if signed, err := strconv.ParseInt(literal, 10, 64); err == nil {
-		t.tokens = append(t.tokens, token{kindInteger, formPlain, 1, uint64(signed)})
-	} else if unsigned, err := strconv.ParseUint(literal, 10, 64); err == nil {
-		t.tokens = append(t.tokens, token{kindInteger, formUnsigned, 1, unsigned})
+	if number, err := strconv.ParseInt(literal, 10, 64); err == nil {
+		t.tokens = append(t.tokens, token{kindInteger, formPlain, 1, uint64(number)})
+	} else if number, err := strconv.ParseUint(literal, 10, 64); err == nil {
+		t.tokens = append(t.tokens, token{kindInteger, formUnsigned, 1, number})
 	} else {
 		return false
 	}
@@ -337,12 +337,12 @@ func (t *tape) scanWideInteger(literal string) bool {
 func parseDouble(literal string) float64 {
 	if len(literal) > 700 {
 		mantissa, exponent, _ := strings.Cut(strings.ToLower(literal), "e")
-		unsigned := strings.TrimPrefix(mantissa, "-")
-		whole, fraction, _ := strings.Cut(unsigned, ".")
+		magnitude := strings.TrimPrefix(mantissa, "-")
+		whole, fraction, _ := strings.Cut(magnitude, ".")
 		digits := strings.TrimLeft(whole+fraction, "0")
 		power, _ := strconv.ParseInt(exponent, 10, 48)
 		power += int64(len(digits) - len(fraction))
-		literal = fmt.Sprintf("%s0.%s0e%d", mantissa[:len(mantissa)-len(unsigned)], digits, power)
+		literal = fmt.Sprintf("%s0.%s0e%d", mantissa[:len(mantissa)-len(magnitude)], digits, power)
 	}
 	value, _ := strconv.ParseFloat(literal, 64)
 	return value

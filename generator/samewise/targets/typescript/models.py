@@ -1,7 +1,5 @@
 """Prints models.ts."""
 
-from collections.abc import Callable
-
 from samewise.codegen.printer import Printer
 from samewise.codegen.text import Lines, indent
 from samewise.codegen.unions import UnionLanguage
@@ -25,7 +23,7 @@ def declarations(lang: UnionLanguage, printer: Printer) -> list[str]:
             found.append([*doc, *_alias(name, meant)])
         elif isinstance(body, s.Record):
             bases = [s.record_of(lang.types, base) for base in definition.bases]
-            members = _members(body, bases, options, lang.contract.index_signatures)
+            members = _members(body, bases, lang, printer)
             extended = ", ".join(printer.text(lang.named(base)) for base in definition.bases)
             head = f"export interface {name}{extended and f' extends {extended}'} {{"
             found.append(
@@ -66,27 +64,27 @@ def _alias(name: str, options: list[str], docs: list[s.Doc] | None = None) -> Li
 
 
 def _members(
-    record: s.Record, bases: list[s.Record], options: Callable[[s.Shape], list[str]], indexed: bool
+    record: s.Record, bases: list[s.Record], lang: UnionLanguage, printer: Printer
 ) -> Lines:
     lines: Lines = []
     for field in s.own_fields(record, bases):
-        spelled = options(field.shape)
+        options = [*lang.options(field.shape)]
         if field.guard is not None and record.extras:
             # The parsed object is the model, so a member that fits no branch stays where it is.
-            spelled += options(record.extras)
+            options += lang.options(record.extras)
         name = key(field.key) if field.required else f"{key(field.key)}?"
-        lines += [*comment(field.doc), f"{name}: {' | '.join(dict.fromkeys(spelled))};"]
+        spelled = dict.fromkeys(map(printer.text, options))
+        lines += [*comment(field.doc), f"{name}: {' | '.join(spelled)};"]
     if bases:
         return lines
     if record.extras is None:
         return lines or ["[key: string]: never;"]
-    if lines and not indexed:
+    if lines and not lang.contract.index_signatures:
         return lines
-    if record.extras == s.ANY:
-        return [*lines, "[key: string]: unknown;"]
     # An index signature has to admit the declared members too.
-    admitted = dict.fromkeys(o for shape in s.inner_shapes(record)[::-1] for o in options(shape))
-    if not all(field.required for field in record.fields):
-        admitted["undefined"] = None
-    is_loose = len(admitted) > _MOST_INDEXED
-    return [*lines, f"[key: string]: {'unknown' if is_loose else ' | '.join(admitted)};"]
+    admitted = dict.fromkeys(o for part in s.inner_shapes(record)[::-1] for o in lang.options(part))
+    absent = [] if all(field.required for field in record.fields) else ["undefined"]
+    if record.extras == s.ANY or len(admitted) + len(absent) > _MOST_INDEXED:
+        return [*lines, "[key: string]: unknown;"]
+    spelled = dict.fromkeys([*map(printer.text, admitted), *absent])
+    return [*lines, f"[key: string]: {' | '.join(spelled)};"]
