@@ -6,6 +6,8 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"
 - id: samewise-check
   name: samewise generate --check
   description: Fails if a generated package is stale, and writes nothing.
@@ -13,11 +15,15 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"
 - id: samewise-diff
   name: samewise diff
-  description: Fails on a schema change that refuses documents, changes a decision or is unproven.
+  description: Fails on a schema change that breaks a reader, changes a decision or is unproven.
   entry: samewise diff
   args: [--against, HEAD]
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"

@@ -2,6 +2,8 @@
 
 import random
 
+from samewise.oracle.paths import paths, put
+
 HOSTILE = [
     *(
         "a",
@@ -301,3 +303,32 @@ class Maker:
             "boolean": [True, False],
         }
         return pick(scalars[kind]) if kind in scalars else other
+
+
+ANNOTATIONS = {"default", "description", "title", "deprecated", "const", "enum"}
+SWAPS = {"anyOf": "oneOf", "oneOf": "anyOf", "allOf": "anyOf", "then": "else", "minimum": "maximum"}
+
+
+def edited(maker, schema):
+    """The schema after one random edit."""
+    pick = maker.random.choice
+    spots = [
+        (p, v)
+        for p, v in paths(schema)
+        if p
+        and p != ("$defs",)
+        and p[-1] not in ANNOTATIONS - {"const", "enum"}
+        and ANNOTATIONS.isdisjoint(p[:-1])
+    ]
+    path, value = pick(spots or [(("type",), None)])
+    if path[-1] in SWAPS and pick([True, False]):
+        return put(put(schema, path), (*path[:-1], SWAPS[path[-1]]), value)
+    if isinstance(value, dict):
+        fresh = maker.body(1, len(maker.names))
+        choices = [fresh, value | fresh, {"allOf": [value, fresh]}, {"anyOf": [fresh, value]}]
+        return put(schema, path, pick(choices))
+    if type(value) in (int, float):
+        return put(schema, path, value + pick([1, -1]))
+    if isinstance(value, list) and pick([True, False]):
+        return put(schema, path, value[::-1])
+    return put(schema, path)

@@ -148,9 +148,10 @@ def run_program(language, program, folder, *flags):
     return succeed(find_tool("node"), f"{program.stem}.js", cwd=folder)
 
 
-def write_project(folder, edition, schemas):
+def write_project(folder, settings, schemas):
     """A config whose packages can import each other both where they are and in a port."""
-    lines = [f"edition = {edition}", "[package]", 'name = "it"', 'version = "1.0.0"']
+    lines = [f"edition = {settings.edition}", f'reader = "{settings.reader}"']
+    lines += ["[package]", 'name = "it"', 'version = "1.0.0"']
     lines.append('go.module = "port/contracts"')
     for path in schemas:
         lines += [f"[contracts.{path.stem}]", f'schema = "{path.relative_to(folder).as_posix()}"']

@@ -5,7 +5,7 @@ import itertools
 import json
 import os
 
-from random_schemas import Maker
+from random_schemas import Maker, edited
 from samewise.conformance.derive.sampler import Sampler
 from samewise.conformance.derive.walk import Walk
 from samewise.diff.compare import compare
@@ -14,7 +14,6 @@ from samewise.diff.proof.pattern_inclusion import candidate
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted
 from samewise.oracle.fields import Undetermined
-from samewise.oracle.paths import paths, put
 from samewise.oracle.text import encode
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
@@ -22,32 +21,6 @@ from samewise.support.recursion import deep
 from toolkit import write_json
 
 ROUNDS = int(os.environ.get("SAMEWISE_DIFF_ROUNDS", "30"))
-ANNOTATIONS = {"default", "description", "title", "deprecated", "const", "enum"}
-SWAPS = {"anyOf": "oneOf", "oneOf": "anyOf", "allOf": "anyOf", "then": "else", "minimum": "maximum"}
-
-
-def edited(maker, schema):
-    pick = maker.random.choice
-    spots = [
-        (p, v)
-        for p, v in paths(schema)
-        if p
-        and p != ("$defs",)
-        and p[-1] not in ANNOTATIONS - {"const", "enum"}
-        and ANNOTATIONS.isdisjoint(p[:-1])
-    ]
-    path, value = pick(spots or [(("type",), None)])
-    if path[-1] in SWAPS and pick([True, False]):
-        return put(put(schema, path), (*path[:-1], SWAPS[path[-1]]), value)
-    if isinstance(value, dict):
-        fresh = maker.body(1, len(maker.names))
-        choices = [fresh, value | fresh, {"allOf": [value, fresh]}, {"anyOf": [fresh, value]}]
-        return put(schema, path, pick(choices))
-    if type(value) in (int, float):
-        return put(schema, path, value + pick([1, -1]))
-    if isinstance(value, list) and pick([True, False]):
-        return put(schema, path, value[::-1])
-    return put(schema, path)
 
 
 @deep

@@ -51,7 +51,14 @@ def test_output_is_strictly_clean(tmp_path, edition, part):
 def test_the_apis_own_examples(tmp_path):
     suite = corpus() / "openapi" / "examples.json"
     assert sum(len(group["tests"]) for group in json.loads(suite.read_bytes())) == 273
-    flags = "--edition", editions()[-1][0], "--formats", "annotate"
+    # The labels are JSON Schema's own, with no format checked and no type read in.
+    flags = (
+        "--edition",
+        editions()[-1][0],
+        "--formats=annotate",
+        "--no-native",
+        "--no-implied-types",
+    )
     assert assert_all_pass("--suite", suite, *flags, cwd=tmp_path).count(": 273 of 273 passed") == 3
 
 

@@ -13,7 +13,7 @@ from toolkit import ROOT, require, run, succeed
 
 BLOCK = re.compile(r'^```(?:console|\w+ title="(.+?)")\n(.*?)^```', re.MULTILINE | re.DOTALL)
 PAGES = {
-    **dict.fromkeys(("check-ports", "vendor", "diff", "config"), ()),
+    **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving"), ()),
     "regenerate": ("go",),
     "openapi": ("go", "typescript"),
     "tutorial": ("go", "typescript"),

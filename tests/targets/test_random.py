@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -18,37 +19,40 @@ from toolkit import LANGUAGES, assert_strictly_clean, port_flag, samewise, write
 # A longer search: SAMEWISE_SEEDS=100:400 pytest tests/targets/test_random.py
 SEEDS = range(*map(int, os.environ.get("SAMEWISE_SEEDS", "0:28").split(":")))
 CASES = 40
+SETTINGS = Settings(), Settings(edition=2), Settings(edition=2, reader="tolerant")
 
 
 @deep
-def group(path, schema, documents, edition):
+def group(path, schema, documents, settings):
     """A suite group. The runner asks the oracle for error places, round trips and decisions."""
-    spec = ContractSpec(path.stem, (write_json(path, schema),), Settings(edition=edition))
+    spec = ContractSpec(path.stem, (write_json(path, schema),), settings)
     oracle, tests = Oracle.of(spec), []
+    strict = Oracle.of(replace(spec, settings=replace(settings, reader="strict")))
     for index, text in enumerate(dict.fromkeys(map(json.dumps, documents))):
         with contextlib.suppress(Undetermined):
             valid = isinstance(oracle.expect(text.encode()).roundtrip, Accepted)
+            assert valid or not isinstance(strict.expect(text.encode()).roundtrip, Accepted), text
             tests.append({"description": str(index), "text": text, "valid": valid})
     return {"description": path.stem, "schema_file": f"schemas/{path.name}", "tests": tests}
 
 
-@pytest.fixture(scope="module", params=[1, 2])
+@pytest.fixture(scope="module", params=range(len(SETTINGS)))
 def project(tmp_path_factory, request):
     """In edition 2 the packages share their runtime."""
-    edition = request.param
+    settings, seeds = SETTINGS[request.param], SEEDS[request.param :: len(SETTINGS)]
     folder, groups = tmp_path_factory.mktemp("random"), []
-    for seed in SEEDS[edition - 1 :: 2]:
+    for seed in seeds:
         maker = random_schemas.Maker(seed)
         schema = maker.root()
         documents = [maker.document(schema, schema) for _ in range(60)]
-        groups.append(group(folder / "schemas" / f"schema{seed}.json", schema, documents, edition))
-    for seed in SEEDS[edition - 1 :: 14]:
+        groups.append(group(folder / "schemas" / f"schema{seed}.json", schema, documents, settings))
+    for seed in seeds[::10]:
         maker = random_rules.Maker(seed)
         schema = maker.root(CASES)
         documents = [maker.document(case) for case in range(CASES + 1) for _ in range(8)]
-        groups.append(group(folder / "schemas" / f"rules{seed}.json", schema, documents, edition))
+        groups.append(group(folder / "schemas" / f"rules{seed}.json", schema, documents, settings))
     write_json(folder / "suite.json", groups)
-    write_project(folder, edition, sorted(folder.glob("schemas/*")))
+    write_project(folder, settings, sorted(folder.glob("schemas/*")))
     done = samewise("generate", cwd=folder)
     assert done.status == 0, done.err[-4000:]
     verdicts = [test["valid"] for found in groups for test in found["tests"]]

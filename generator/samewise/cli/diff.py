@@ -1,15 +1,21 @@
 """samewise diff."""
 
+import difflib
 import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from samewise.cli import options
 from samewise.cli.flags import Flags, with_flags
-from samewise.diff.classes import BREAKING, ChangeClass
+from samewise.diff.classes import IDS, ChangeClass
+from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
+
+if TYPE_CHECKING:
+    from samewise.diff.changes import Change
 
 
 @with_flags
@@ -23,41 +29,63 @@ def diff(
         str | None,
         typer.Option(metavar="GIT_REF", help="Compare with the schemas at this revision."),
     ] = None,
+    compat: Annotated[
+        Literal["backward", "forward", "full", "none"] | None,
+        typer.Option(help="Ask if new code reads old documents, old code new ones, or both."),
+    ] = None,
+    accept: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Changes that were agreed, with reasons.")
+    ] = None,
     fail_on: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="CLASS,...",
-            help=f"Exit 1 on these of {', '.join(ChangeClass)}; or none."
-            f" Default: {','.join(BREAKING)}.",
+            metavar="CLASS|ID,...",
+            help=f"Exit 1 on these ids, or these of breaking, {', '.join(ChangeClass)}; or none."
+            " Default: breaking.",
         ),
     ] = None,
-    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    output: Annotated[
+        Literal["text", "json", "markdown", "github"], typer.Option("--format")
+    ] = "text",
+    verbose: Annotated[
+        bool, typer.Option("--verbose", help="Tell the harmless changes in full too.")
+    ] = False,
 ) -> None:
     """Say what a change of schema breaks, with a document that shows it."""
-    failing = _classes(fail_on)
+    failing = _failing(fail_on)
     if against is None and len(schemas or ()) != 2:
         raise SamewiseError("there are not two versions", fix="give OLD NEW, or --against GIT_REF")
-    from samewise.diff import changes
+
+    from samewise.diff.agreed import Agreed
     from samewise.diff.compare import compare
+    from samewise.diff.reports import Report
     from samewise.project.git_diff import compare_against
 
+    def asked(spec: ContractSpec) -> ContractSpec:
+        return replace(spec, compat=None if compat == "none" else compat or spec.compat)
+
+    def fails(change: "Change") -> bool:
+        names = {change.id, change.kind, *(["breaking"] if change.is_breaking else [])}
+        return not (change.accepted or failing.isdisjoint(names))
+
+    agreed = Agreed(accept) if accept else None
     if against is None:
-        found = compare(*options.select_versions(schemas or (), flags))
+        old, new, languages = options.select_versions(schemas or (), flags)
+        found = compare(old, asked(new), languages)
     else:
         config = options.select(schemas, flags)
-        options.require_contracts(config)
+        config = replace(config, contracts=tuple(map(asked, options.require_contracts(config))))
         found = compare_against(against, config, flags.over, whole=not schemas)
-    shown = changes.as_json(found) if output == "json" else changes.as_text(found)
-    sys.stdout.buffer.write(f"{shown}\n".encode())
-    raise typer.Exit(int(any(change.kind in failing for change in found)))
+    report = Report(agreed.marked(found) if agreed else found, fails, verbose)
+    sys.stdout.buffer.write(f"{getattr(report, output)()}\n".encode())
+    raise typer.Exit(int(any(map(fails, report.changes))))
 
 
-def _classes(given: list[str] | None) -> set[str]:
-    if given is None:
-        return set(BREAKING)
-    names = [name.strip() for item in given for name in item.split(",")]
+def _failing(given: list[str] | None) -> set[str]:
+    names = [name.strip() for item in given or ["breaking"] for name in item.split(",")]
     for name in names:
-        if name not in (*ChangeClass, "none"):
-            fix = f"use {', '.join(ChangeClass)} or none"
-            raise SamewiseError(f"--fail-on {name}: there is no such class", fix=fix)
+        if name not in (*ChangeClass, *IDS, "breaking", "none"):
+            near = difflib.get_close_matches(name, sorted(IDS), 1) or ["enum-widened"]
+            fix = f"use {', '.join(ChangeClass)}, breaking or none, or an id such as {near[0]}"
+            raise SamewiseError(f"--fail-on {name}: there is no such class or id", fix=fix)
     return set(names)

@@ -35,6 +35,10 @@ class Flags:
         Literal["safe", "int64"] | None,
         typer.Option(help="What an integer field holds: up to 2^53-1, or 64 bits."),
     ] = None
+    reader: Annotated[
+        Literal["strict", "tolerant"] | None,
+        typer.Option(help="A tolerant one keeps new enum values, tags and members."),
+    ] = None
     only: Annotated[
         list[str] | None,
         typer.Option(

@@ -141,4 +141,5 @@ def _spec(path: Path, config: Config) -> ContractSpec:
     bundled = SCHEMAS / f"{path.name}.schema.json"
     if str(path) == path.name and not path.is_file() and bundled.is_file():
         return ContractSpec(path.name, (bundled,), templates=config.templates)
-    return ContractSpec(contract_name(path), (path,), config.settings, templates=config.templates)
+    loose = ContractSpec(contract_name(path), (path,), config.settings)
+    return replace(loose, templates=config.templates, compat=config.compat)

@@ -2,31 +2,48 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from samewise.cli import options
 from samewise.cli.flags import Flags, with_flags
 from samewise.cli.notices import warn
+from samewise.support.errors import SamewiseError
 from samewise.support.resources import SCHEMAS, SUITES
+
+if TYPE_CHECKING:
+    from samewise.vendor.vendoring import Drift
 
 
 @with_flags
 def vendor(
     flags: Flags,
-    schema: options.Schema,
-    lang: Annotated[options.Language, typer.Option(case_sensitive=False, help="The language.")],
     to: Annotated[Path, typer.Option(metavar="DIR", help="Write DIR/<package>/.")],
+    schema: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="SCHEMA",
+            help="A schema file, or a contract's name. With none, --check reads the locks alone.",
+        ),
+    ] = None,
+    lang: Annotated[
+        options.Language | None, typer.Option(case_sensitive=False, help="The language.")
+    ] = None,
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing; exit 1 if the copy has drifted.")
     ] = False,
     force: Annotated[bool, typer.Option("--force", help="Overwrite local edits.")] = False,
 ) -> None:
     """Copy a package into a project, with its schema, its suite, a test and a lock file."""
-    from samewise.oracle.text import printable
     from samewise.vendor import vendoring
 
+    if check and schema is None:
+        _report({folder: [*vendoring.edits(folder)] for folder in vendoring.vendored_in(to)})
+        return
+    if schema is None or lang is None:
+        cause = f"vendoring needs {'--lang' if schema else 'a schema'}"
+        raise SamewiseError(cause, fix="write: samewise vendor SCHEMA --lang LANG --to DIR")
     language = str(lang)
     spec, config = options.select_one(schema, flags)
     bundled = (
@@ -35,16 +52,21 @@ def vendor(
     fresh = vendoring.release(spec, language, config.fixtures.get(spec.name, (*bundled,)))
     folder = to / spec.package(language)
     if check:
-        drifts = [*vendoring.drifts(folder, fresh)]
-        for drift in drifts:
-            print(printable(f"{folder}: {drift.kind}: {drift.detail}"))
-        if drifts:
-            print("Run `samewise vendor` without --check to bring it up to date.", file=sys.stderr)
-            raise typer.Exit(1)
-        print(f"up to date  {folder}")
+        _report({folder: [*vendoring.drifts(folder, fresh)]})
         return
     warn(fresh.warnings)
     update = vendoring.plan_vendoring(folder, fresh, force=force)
     if update.is_needed:
         update.apply()
     print(f"{'wrote     ' if update.is_needed else 'up to date'}  {folder}")
+
+
+def _report(drifts: "dict[Path, list[Drift]]") -> None:
+    from samewise.oracle.text import printable
+
+    for folder, found in drifts.items():
+        lines = [f"{folder}: {drift.kind}: {drift.detail}" for drift in found]
+        print("\n".join(map(printable, lines or [f"up to date  {folder}"])))
+    if any(drifts.values()):
+        print("Run `samewise vendor` without --check to bring it up to date.", file=sys.stderr)
+        raise typer.Exit(1)

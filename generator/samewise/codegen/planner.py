@@ -103,8 +103,9 @@ class Planner:
                 )
             case s.Scalar(name) | s.Const(_, s.Scalar(name)), _:
                 return self._scalar(key, name, known)
-            case s.Enum(base, values), s.Named(type_id):
-                tests = self._tests(base.kinds, residual, known, [value for value, _ in values])
+            case s.Enum(base, values, is_open=is_open), s.Named(type_id):
+                implied = [] if is_open else [value for value, _ in values]
+                tests = self._tests(base.kinds, residual, known, implied)
                 return Read(key, p.Wrap(type_id, Read(Key(base), p.Convert(base.name))), tests)
             case s.Alias(s.Scalar() | s.Const() as item), s.Named(type_id):
                 return Read(key, p.Wrap(type_id, self.read(item, residual, known)))

@@ -156,6 +156,7 @@ class ReaderEmitter:
         table = draft(lang.op("enum_table", enum), "holds, by value, the members of", enum.name)
         symbol = self.module.constant([f"{enum.name} by value"], table)
         variant = "integer" if inner.key.shape == s.INTEGER else "other"
+        variant = "open" if s.is_open_enum(lang.types[type_id].body) else variant
         return lang.op(f"enum_member {variant}", symbol, value)
 
     def _elements(self, kind: Kind, item: p.Read, value: Expr) -> tuple[Block, Expr]:

@@ -46,8 +46,11 @@ class UnionLanguage(Language):
                 return [self.scalar_type(name)]
             case s.Const(value):
                 return [self.op("literal_type", self.literal(value.json))]
-            case s.Enum(_, values):
-                return [self.op("literal_type", self.literal(value.json)) for value, _ in values]
+            case s.Enum(_, values, is_open=is_open):
+                known = [self.op("literal_type", self.literal(value.json)) for value, _ in values]
+                return [*known, self.op("other_string")] if is_open else known
+            case s.Named(type_id) if s.is_open_enum(self.body(part)) and self.forms("enum_table"):
+                return [self.named(type_id), self.op("other_string")]  # A class has only members.
             case s.ListOf(item):
                 return [self.op("list_type", item_type(item))]
             case s.MapOf(item, s.Named() as key):

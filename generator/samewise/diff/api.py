@@ -1,20 +1,24 @@
 """The changes in the generated API: the names and types that a program is written against."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from samewise.codegen.names import Names
 from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
+from samewise.diff.renames import Rename
 from samewise.diff.rule_equivalence import Meanings
-from samewise.diff.validity import written_at
+from samewise.diff.validity import Validity, written_at
 from samewise.diff.versions import Version
 from samewise.ir import shapes as s
 from samewise.ir.checks import ANYTHING, Value, kind_names
 from samewise.oracle.text import brief
 from samewise.schema.nodes import Node
 from samewise.targets.registry import TARGETS
+
+ADDITIONS = ("member-added", "constant-added")
+"""What breaks no program. The changes in validity say as much, unless writers are trusted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +90,7 @@ class _Surface:
             case s.Alias() | s.Union():
                 return " or ".join(sorted(map(self.spelled, s.inner_shapes(part))))
             case s.Enum(base):
-                return f"{base.name} enum"
+                return f"{'open ' if part.is_open else ''}{base.name} enum"
             case s.Tuple(fields, extras):
                 items = [self.spelled(f.shape) + ("" if f.required else "?") for f in fields]
                 items += [f"{self.spelled(extras)}..."] if extras else []
@@ -104,9 +108,10 @@ class _Surface:
 
 
 def changes(
-    before: Version, after: Version, languages: Sequence[str], meanings: Meanings
-) -> tuple[list[Change], Mapping[str, str]]:
-    """The changes, and the new name of each type that was renamed."""
+    before: Version, after: Version, languages: Sequence[str], validity: Validity
+) -> tuple[list[Change], Mapping[str, str], list[Rename]]:
+    """The changes; the new name of each type that was renamed; and the members that likely were."""
+    renames: list[Rename] = []
     old, new = _Surface.of(before, languages), _Surface.of(after, languages)
     _find_renames(old, new)
     found: list[Change] = []
@@ -130,7 +135,8 @@ def changes(
             notes += _constants(old, was, new, now, heir)
         found += (_api(kind, Location.of(now.node), message) for kind, message in notes)
         found += _members(old, was, new, now, heir)
-        found += _invariants(before, was, after, now, meanings)
+        renames += _likely_renames(old, was, new, now, heir, validity.graph.classes)
+        found += _invariants(before, was, after, now, validity.meanings)
     for role, (first, second) in _ends(old, new).items():
         if old.renamed.get(first.name, first.name) != second.name:
             message = f"the {role} was {first.name}, and is {second.name}"
@@ -141,11 +147,12 @@ def changes(
             found.append(
                 Change("type-added", ChangeClass.SAFE, Location.of(now.node), f"{name} is new")
             )
-    return found, old.renamed
+    return found, old.renamed, renames
 
 
-def _api(name: str, at: Location, message: str) -> Change:
-    return Change(name, ChangeClass.API, at, message)
+def _api(name: str, at: Location, message: str, member: str | None = None) -> Change:
+    kind = ChangeClass.SAFE if name in ADDITIONS else ChangeClass.API
+    return Change(name, kind, at, message, member=member)
 
 
 def _ends(old: _Surface, new: _Surface) -> dict[str, tuple[s.Entry, s.Entry]]:
@@ -185,7 +192,9 @@ def _constants(
     old: _Surface, was: _Type, new: _Surface, now: _Type, name: str
 ) -> Iterator[tuple[str, str]]:
     assert isinstance(was.body, s.Enum) and isinstance(now.body, s.Enum)
-    kept = {value for value, _ in now.body.values}
+    kept, former = {value for value, _ in now.body.values}, dict(was.body.values)
+    for value in (value for value, _ in now.body.values if value not in former):
+        yield "constant-added", f"{name} gains {brief(value.json)}"
     for value, _ in was.body.values:
         if value not in kept:
             yield "constant-removed", f"{name} no longer has {brief(value.json)}"
@@ -200,7 +209,7 @@ def _members(old: _Surface, was: _Type, new: _Surface, now: _Type, name: str) ->
     for key, member in before.items():
         label = f"{brief(key)} of {name}"
         if (heir := after.get(key)) is None:
-            yield _api("member-removed", old.member_at(was, member), f"{label} is gone")
+            yield _api("member-removed", old.member_at(was, member), f"{label} is gone", key)
             continue
         notes = []
         if (names := old.member_names(was, key)) != (others := new.member_names(now, key)):
@@ -218,7 +227,11 @@ def _members(old: _Surface, was: _Type, new: _Surface, now: _Type, name: str) ->
     for key, member in after.items():
         if member.required and key not in before:
             message = f"{name} cannot be built without the new {brief(key)}"
-            yield _api("member-required", new.member_at(now, member), message)
+            yield _api("member-required", new.member_at(now, member), message, key)
+        elif key not in before:
+            yield _api(
+                "member-added", new.member_at(now, member), f"{name} gains {brief(key)}", key
+            )
     if was.body.extras:
         a, b = (
             old.spelled(was.body.extras),
@@ -227,6 +240,28 @@ def _members(old: _Surface, was: _Type, new: _Surface, now: _Type, name: str) ->
         if a != b:
             message = f"the extras of {name} were {a}, and are {b}"
             yield _api("extras-retyped", Location.of(now.node), message)
+
+
+def _likely_renames(
+    old: _Surface, was: _Type, new: _Surface, now: _Type, name: str, classes: Sequence[int]
+) -> Iterator[Rename]:
+    def own(side: _Surface, of: _Type, other: _Type) -> dict[Hashable, list[s.Field]]:
+        """The members that the other version lacks, by all that is said of them but the key."""
+        found: dict[Hashable, list[s.Field]] = {}
+        if isinstance(of.body, s.Record) and isinstance(other.body, s.Record):
+            shared = {member.key for member in other.body.fields}
+            for member in (member for member in of.body.fields if member.key not in shared):
+                checks = frozenset(classes[check + side.version.offset] for check in member.checks)
+                found.setdefault((checks, member.required), []).append(member)
+        return found
+
+    gone, fresh = own(old, was, now), own(new, now, was)
+    for outline, (member, *others) in gone.items():
+        if not others and len(heirs := fresh.get(outline, [])) == 1:
+            keys = member.key, heirs[0].key
+            words = f"{brief(keys[0])} of {name} is likely renamed to {brief(keys[1])}"
+            places = old.member_at(was, member), new.member_at(now, heirs[0])
+            yield Rename(keys, words, (Location.of(was.node), Location.of(now.node), *places))
 
 
 def _invariants(

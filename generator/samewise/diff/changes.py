@@ -1,16 +1,10 @@
-"""A change between two versions of a contract, and how a list of them is shown."""
+"""A change between two versions of a contract."""
 
-import json
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from samewise.diff.classes import ChangeClass
-from samewise.oracle.text import brief, printable
-from samewise.schema.nodes import Node
+from samewise.diff.classes import BREAKING, ChangeClass
+from samewise.schema.nodes import Node, Place
 from samewise.support.json import Json, join_pointer
-
-_SHOWN = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +20,19 @@ class Location:
         pointer, source = join_pointer(node.origin, *steps), node.document.source
         return Location(source.name, source.line_of(pointer), source.prefix + pointer)
 
+    @staticmethod
+    def at(place: Place) -> "Location":
+        source = place.document.source
+        return Location(source.name, source.line_of(place.pointer), source.prefix + place.pointer)
+
 
 @dataclass(frozen=True, slots=True)
 class Witness:
     """A document that one version accepts and the other refuses, or decides differently."""
 
     value: Json
+    path: tuple[str | int, ...] = ()
+    """The way to the part of it that is at fault."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,33 +45,27 @@ class Change:
     message: str
     witness: Witness | None = None
     definition: str | None = None
-    """The type that the witness is a value of, where that is not the root."""
+    """The type or entry that the witness is a value of, where that is not the root."""
+    answer: bool | None = None
+    """Whether it breaks the compatibility that was asked for; None if none was."""
+    entries: tuple[str, ...] = ()
+    """Those that it reaches."""
+    member: str | None = None
+    """The member that came or went, if that is all that it is."""
+    rename: str | None = None
+    """The likely rename that it is a part of, in words."""
+    accepted: str | None = None
+    """The reason for which it was agreed."""
+
+    @property
+    def is_breaking(self) -> bool:
+        return self.kind in BREAKING if self.answer is None else self.answer
 
     def as_json(self) -> dict[str, Json]:
         at = self.location
         shown: dict[str, Json] = {"id": self.id, "class": str(self.kind), "pointer": at.pointer}
         shown |= {"message": self.message, "file": at.file, "line": at.line}
+        shown |= {"breaking": self.is_breaking, "entries": [*self.entries]}
+        shown |= {"accepted": self.accepted} if self.accepted else {}
         shown |= {"witness": self.witness.value} if self.witness else {}
         return shown | ({"definition": self.definition} if self.definition else {})
-
-
-def as_json(changes: Sequence[Change]) -> str:
-    rows = ",\n".join(f"  {json.dumps(change.as_json())}" for change in changes)
-    return f'{{"changes": [\n{rows}\n]}}' if rows else '{"changes": []}'
-
-
-def as_text(changes: Sequence[Change]) -> str:
-    lines = []
-    for change in changes:
-        at = change.location
-        lines += [f"{change.kind:<9} {change.id}  {at.file}:{at.line}  #{at.pointer}"]
-        details = [change.message]
-        if change.witness:
-            value = change.witness.value
-            is_decision = change.kind == ChangeClass.DECISION and isinstance(value, dict)
-            parts = value if is_decision and isinstance(value, dict) else {"witness": value}
-            details += (f"{label}: {brief(part, _SHOWN)}" for label, part in parts.items())
-        lines += (f"{'':<9} {detail}" for detail in details)
-    counts = Counter(change.kind for change in changes)
-    summary = ", ".join(f"{counts[kind]} {kind}" for kind in ChangeClass if counts[kind])
-    return "\n".join([*map(printable, lines), f"changes: {summary}" if changes else "no change"])

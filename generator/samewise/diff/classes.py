@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from samewise.support.identifiers import word_set
+
 
 class ChangeClass(StrEnum):
     """What a change does to documents, or to programs."""
@@ -15,3 +17,20 @@ class ChangeClass(StrEnum):
 
 
 BREAKING = (ChangeClass.REFUSES, ChangeClass.DECISION, ChangeClass.UNPROVEN)
+
+_BY_KEYWORD = word_set(
+    "type enum const minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength "
+    "maxLength pattern format minItems maxItems uniqueItems contains minProperties maxProperties "
+    "required dependencies dependentRequired propertyNames unevaluatedItems unevaluatedProperties "
+    "anyOf oneOf not if schema width invariant"
+)
+IDS = word_set(
+    "value-forbidden value-allowed invariant-renamed decision-case-changed decision-output-changed "
+    "decision-rewritten decision-added decision-removed signature-changed type-added type-removed "
+    "type-renamed type-retyped codec-removed member-added member-removed member-renamed "
+    "member-retyped member-required default-changed extras-retyped constant-added constant-removed "
+    "constant-renamed contract-added contract-removed package-renamed equivalent operation-added "
+    "operation-removed status-added status-removed media-type-removed header-optional "
+    "body-required body-optional parameter-renamed"
+) | {f"{keyword}-{way}" for keyword in _BY_KEYWORD for way in ("narrowed", "widened")}
+"""Every change's id is one of these."""

@@ -6,11 +6,16 @@ from dataclasses import replace
 from samewise.diff import api, decisions
 from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
+from samewise.diff.compatibility import Pair, Versions, answers
+from samewise.diff.operations import Operations
+from samewise.diff.reach import Reach
+from samewise.diff.renames import with_renames
 from samewise.diff.validity import End, Validity
 from samewise.diff.versions import Version
+from samewise.ir.shapes import Entry
 from samewise.oracle.assertions import identity
 from samewise.oracle.text import brief
-from samewise.schema.settings import ContractSpec
+from samewise.schema.settings import Compat, ContractSpec
 from samewise.support.garbage_collection import rare_collections
 from samewise.support.graphs import reachable
 from samewise.support.recursion import deep
@@ -22,20 +27,100 @@ from samewise.targets.registry import DEFAULT_LANGUAGES
 def compare(
     before: ContractSpec, after: ContractSpec, languages: Sequence[str] = DEFAULT_LANGUAGES
 ) -> list[Change]:
-    """Empty only if the schemas are the same JSON, and are read with the same effect."""
+    """Empty only if the schemas are the same JSON, and are read with the same effect.
+
+    An API is compared by operation, and anything else as `after.compat` asks.
+    """
     # Under one name, so that order-v1.json and order-v2.json give one root type.
-    old = Version(replace(before, name=after.name))
-    new = Version(after, offset=len(old.contract.checks))
+    specs = replace(before, name=after.name), after
+    old = Version(_strictly(specs[0]))
+    is_api = bool(old.bundle.operations)
+    if not (is_api or after.compat):
+        old = old if _strictly(specs[0]) == specs[0] else Version(specs[0])
+        return _sorted(_every_change(old, Version(after), languages))
+    is_read = is_api or after.compat != "backward"
+    reader = Version(specs[0]) if is_read and _strictly(specs[0]) != specs[0] else old
+    versions = Versions(old, Version(_strictly(after)), reader)
+    return _sorted(_for_readers(versions, after.compat, languages))
+
+
+def _strictly(spec: ContractSpec) -> ContractSpec:
+    return replace(spec, settings=replace(spec.settings, reader="strict"))
+
+
+def _sorted(changes: list[Change]) -> list[Change]:
+    return sorted(changes, key=lambda c: (not c.is_breaking, list(ChangeClass).index(c.kind)))
+
+
+def _every_change(old: Version, new: Version, languages: Sequence[str]) -> list[Change]:
+    """For documents that anyone may have written."""
     validity = Validity(old, new)
     told: set[object] = set()
     changes = [*validity.changes(End(old, old.contract.root), End(new, new.contract.root), told)]
-    changes += decisions.changes(validity, old, new)
-    in_api, renamed = api.changes(old, new, languages, validity.meanings)
-    changes += [*_of_definitions(validity, old, new, renamed, told), *in_api]
-    if not changes and _contents(old) != _contents(new):
-        message = "the schema is written differently, with the same verdicts, decisions and API"
-        changes.append(Change("equivalent", ChangeClass.SAFE, Location.of(new.root), message))
-    return sorted(changes, key=lambda change: list(ChangeClass).index(change.kind))
+    changes += (*decisions.of_input(validity, old, new), *decisions.changes(validity, old, new))
+    in_api, renamed, renames = api.changes(old, new, languages, validity)
+    changes += _of_definitions(validity, old, new, renamed, told)
+    changes += (change for change in in_api if change.id not in api.ADDITIONS)
+    message = "the schema is written differently, with the same verdicts, decisions and API"
+    return _with_entries(with_renames(changes, renames), old, new) or _else(old, new, message)
+
+
+def _for_readers(
+    versions: Versions, compat: Compat | None, languages: Sequence[str]
+) -> list[Change]:
+    """For the documents that one version writes and the other reads."""
+    old, new = versions.old, versions.new
+    operations = Operations(versions)
+    validity = Validity(*dict.fromkeys((old, new, versions.reader)))
+    in_api, renamed, renames = api.changes(old, new, languages, validity)
+    pairs = [*operations.pairs, *_documents(versions, compat or "backward", renamed)]
+    changes = [*operations.changes] if old.bundle.operations else []
+    changes += answers(validity, versions, pairs)
+    others = (*decisions.changes(validity, old, new), *in_api)
+    changes += (replace(change, answer=change.is_breaking) for change in others)
+    message = "the schema is written differently, and no reader is affected"
+    fallback = [replace(change, answer=False) for change in _else(old, new, message)]
+    return _with_entries(with_renames(changes, renames), old, new) or fallback
+
+
+def _documents(versions: Versions, compat: Compat, renamed: Mapping[str, str]) -> Iterator[Pair]:
+    """The roots and the decision's input; or in a file of definitions alone, each of them."""
+    old, new, reader = (v.contract for v in (versions.old, versions.new, versions.reader))
+    bundle, node = versions.old.bundle, versions.old.table.node
+
+    def pair(name: str | None, was: Entry, now: Entry, read: Entry) -> Pair:
+        return Pair(name, was, now, compat != "forward", None if compat == "backward" else read)
+
+    is_api = bundle.is_api(versions.old.root.document)
+    if not is_api:
+        yield pair(None, old.root, new.root, reader.root)
+    if old.decision and new.decision and reader.decision and old.decision.input != old.root:
+        ends = old.decision.input, new.decision.input, reader.decision.input
+        yield pair(ends[1].name, *ends)
+    is_library = not bundle.operations and (is_api or not old.checks[old.root.check].children)
+    heirs = {entry.name: entry for entry in new.entries}
+    for name, entry in old.by_name.items():
+        heir = new.by_name.get(name) or heirs.get(renamed.get(entry.name, ""))
+        if heir and (is_library or node(entry.check) in bundle.roots):
+            yield pair(name, entry, heir, reader.by_name[name])
+
+
+def _else(old: Version, new: Version, message: str) -> list[Change]:
+    if old.is_vendored or new.is_vendored or _contents(old) == _contents(new):
+        return []
+    return [Change("equivalent", ChangeClass.SAFE, Location.of(new.root), message)]
+
+
+def _with_entries(changes: list[Change], old: Version, new: Version) -> list[Change]:
+    """Where no operation has said so, a change reaches the entries that hold its place."""
+    if not changes:
+        return changes
+    reach = [Reach(version) for version in (new, old)]
+    found = (
+        change.entries or next(filter(None, (r.entries(change.location) for r in reach)), ())
+        for change in changes
+    )
+    return [replace(c, entries=names) for c, names in zip(changes, found, strict=True)]
 
 
 def _of_definitions(
@@ -48,8 +133,7 @@ def _of_definitions(
     # Where the root has changed, the definitions that it uses would only repeat the news.
     covered = used if told else {top.check for top in tops}
     is_library = not contract.checks[contract.root.check].children
-    operations = (start.node for start in old.bundle.entries.values() if start.is_operation)
-    documents = {*old.bundle.roots, *operations}
+    documents = set(old.bundle.roots)
     heirs = {entry.name: entry for entry in new.contract.entries}
     for entry in contract.entries:
         heir = heirs.get(renamed.get(entry.name, entry.name))

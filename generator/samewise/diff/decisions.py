@@ -25,12 +25,17 @@ _KEYWORD = "x-decision"
 _NUDGES = 3000
 
 
+def of_input(validity: Validity, old: Version, new: Version) -> Iterator[Change]:
+    """The changes in what a decision with an input of its own accepts."""
+    before, after = old.contract.decision, new.contract.decision
+    if before and after and (before.input, after.input) != (old.contract.root, new.contract.root):
+        inputs = End(old, before.input), End(new, after.input)
+        yield from (_of_input(one, old, new) for one in validity.changes(*inputs, set()))
+
+
 def changes(validity: Validity, old: Version, new: Version) -> Iterator[Change]:
     before, after = old.contract.decision, new.contract.decision
     if before and after:
-        if (before.input, after.input) != (old.contract.root, new.contract.root):
-            inputs = End(old, before.input), End(new, after.input)
-            yield from (_of_input(one, old, new) for one in validity.changes(*inputs, set()))
         yield from _of_rules(validity, old, before, new, after)
     elif after:
         at = Location.of(new.root, _KEYWORD)

@@ -9,6 +9,7 @@ from itertools import product
 from samewise.diff.proof.constraints import Known, OtherKey, Step
 from samewise.diff.proof.gaps import Route
 from samewise.diff.proof.prover import Prover
+from samewise.diff.proof.writers import Writer
 from samewise.diff.rule_equivalence import Meanings
 from samewise.diff.versions import Version
 from samewise.ir import checks as c
@@ -73,7 +74,7 @@ class Stages:
         self._prover, self._graph, self._meanings = prover, prover.graph, meanings
         self._own_check = functools.cache(self._add_own_check)
 
-    def doubts(self, had: Held, wanted: Held) -> list[Doubt]:
+    def doubts(self, had: Held, wanted: Held, writer: Writer | None = None) -> list[Doubt]:
         """Empty only if these stages refuse no value under `wanted` that they pass under `had`."""
         found: list[Doubt] = []
         queue, seen = deque([Doubt((), had, wanted)]), set[tuple[Held, Held]]()
@@ -87,8 +88,23 @@ class Stages:
             elif _kinds(at.had) & _kinds(at.wanted):
                 found += self._own_doubts(at)
                 for step, old, new in self._members(at.had, at.wanted):
-                    queue.append(Doubt((*at.route, (Known.of(*at.had.checks), step)), old, new))
+                    if not writer or self._is_written(at.had, step, old, writer):
+                        queue.append(Doubt((*at.route, (Known.of(*at.had.checks), step)), old, new))
         return found
+
+    def _is_written(self, holder: Held, step: Step, member: Held, writer: Writer) -> bool:
+        body = holder.body
+        if not isinstance(body, s.Record | s.MapOf):
+            return True
+        if step in _fields(holder) and step is not _OTHERS:
+            notes = (self._graph.annotations[check] for check in member.checks)
+            return not any(said.get(writer.unwritten) is True for said in notes)
+        if isinstance(body, s.MapOf):
+            return member.shape != s.ANY or step is _OTHERS
+        rests = (c.below(a)[len(a.named) :] for a in body.assertions if isinstance(a, c.Members))
+        return member.shape != s.ANY or any(
+            holder.version.table.checks[i].assertions for r in rests for i in r
+        )
 
     def _own_doubts(self, at: Doubt) -> Iterator[Doubt]:
         had = {self._meanings.of_invariant(at.had.version, rule) for rule in at.had.invariants}

@@ -1,19 +1,24 @@
 """The changes in which documents are valid: each is proven harmless, witnessed, or unproven."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 
 from samewise.conformance.derive.structure import outcomes_within
 from samewise.diff.changes import Change, Location, Witness
 from samewise.diff.classes import ChangeClass
 from samewise.diff.keywords import Demand, path_of
+from samewise.diff.proof.constraints import Known
 from samewise.diff.proof.gaps import Gap, GapFinder
 from samewise.diff.proof.graph import Graph
 from samewise.diff.proof.prover import Prover
+from samewise.diff.proof.writers import Writer
 from samewise.diff.rule_equivalence import Meanings
 from samewise.diff.stages import RANGES, Doubt, Held, Stages
 from samewise.diff.versions import Version
 from samewise.diff.witnesses import Search
+from samewise.ir.checks import CheckId
 from samewise.ir.rules import Invariant
 from samewise.ir.shapes import Entry
 from samewise.oracle.fields import Place, Undetermined
@@ -41,50 +46,83 @@ class End:
         return Held(self.version, self.entry.shape, (self.check,))
 
 
-class Validity:
-    """Compares the documents that two versions accept."""
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Does `wanted` accept all that `had` does?"""
 
-    def __init__(self, old: Version, new: Version) -> None:
-        self.graph = Graph(old.contract.checks, new.contract.checks)
+    had: End
+    wanted: End
+    narrowed: bool
+    """Whether `had` is the older."""
+    unwritten: str | None = None
+    """Unless None, only what `had` writes counts, and this marks the members that it leaves out."""
+    matters: bool = True
+    """Whether a no breaks anyone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A reason to answer no. Looking for its witness takes time, and so is left to the caller."""
+
+    cause: Hashable
+    change: Callable[[], Change]
+
+
+class Validity:
+    """Compares the documents that versions accept."""
+
+    def __init__(self, *versions: Version) -> None:
+        for before, version in pairwise(versions):
+            version.offset = before.checks.stop
+        self.graph = Graph(*(version.table.checks for version in versions))
         self.prover, self.meanings = Prover(self.graph), Meanings(self.graph)
         self.stages = Stages(self.prover, self.meanings)
-        self._finder = GapFinder(
-            self.prover, lambda i: (old if i < new.offset else new).node(i).pointer
-        )
+
+        def pointer(check: CheckId) -> str:
+            return next(v for v in reversed(versions) if check >= v.offset).node(check).pointer
+
+        self._finder = GapFinder(self.prover, pointer)
 
     def changes(self, old: End, new: End, told: set[object]) -> Iterator[Change]:
         """`told` holds the causes that are already reported, and gains those reported here."""
-        yield from self._one_way(old, new, told, narrowed=True)
-        yield from self._one_way(new, old, told, narrowed=False)
+        for question in (Question(old, new, narrowed=True), Question(new, old, narrowed=False)):
+            for finding in self.findings(question):
+                if finding.cause not in told:
+                    told.add(finding.cause)
+                    yield finding.change()
 
-    def _one_way(
-        self, had: End, wanted: End, told: set[object], *, narrowed: bool
-    ) -> Iterator[Change]:
+    def findings(self, question: Question) -> Iterator[Finding]:
+        had, wanted, narrowed = question.had, question.wanted, question.narrowed
         ours, theirs = had.version, wanted.version
-        search = Search(ours, ours.site(had.check), theirs, theirs.site(wanted.check))
+        writer = None if question.unwritten is None else Writer(ours.checks, question.unwritten)
+        search = Search(ours, ours.site(had.check), theirs, theirs.site(wanted.check), writer)
         demands: dict[Demand, list[Gap]] = {}
-        for gap in self._finder.find(had.check, wanted.check):
+        for gap in self._finder.find(replace(Known.of(had.check), writer=writer), wanted.check):
             demands.setdefault(Demand.of(gap, theirs), []).append(gap)
         for demand, gaps in demands.items():
-            if demand not in told:
-                told.add(demand)
-                yield _change(
-                    demand.id(narrowed=narrowed),
-                    demand.location(gaps[0], ours),
-                    demand.sentence(gaps[0], ours, narrowed=narrowed),
-                    search.for_gaps(gaps[:_ROUTES], demand.is_broken_in),
-                    narrowed,
-                )
-        for doubt in self.stages.doubts(had.held, wanted.held):
-            cause = theirs, doubt.invariant or doubt.wanted
+            source = demand.node.document.source  # A schema's second versions share their origin.
+            place = source.name, source.prefix + demand.node.origin
+            cause = narrowed, *place, demand.keyword, demand.member
+            yield Finding(cause, partial(_of_demand, search, demand, gaps, question))
+        for doubt in self.stages.doubts(had.held, wanted.held, writer):
+            if doubt.invariant:
+                change = partial(_of_invariant, search, doubt.invariant, narrowed)
+                yield Finding((narrowed, doubt.invariant), change)
             # A value that becomes an integer is already among the changes of its type.
-            is_retyped = demands and not doubt.invariant and doubt.had.scalar not in RANGES
-            if cause not in told and not is_retyped:
-                told.add(cause)
-                if doubt.invariant:
-                    yield _of_invariant(search, doubt.invariant, narrowed)
-                else:
-                    yield _of_width(search, doubt, narrowed)
+            elif not demands or doubt.had.scalar in RANGES:
+                yield Finding(doubt.wanted, partial(_of_width, search, doubt, narrowed))
+
+
+def _of_demand(search: Search, demand: Demand, gaps: list[Gap], question: Question) -> Change:
+    gap, ours, narrowed = gaps[0], search.accepting, question.narrowed
+    witness = search.for_gaps(gaps[:_ROUTES], demand.is_broken_in, thorough=question.matters)
+    sentence = demand.sentence(gap, ours, narrowed=narrowed)
+    name, step = demand.id(narrowed=narrowed), gap.route[-1][1] if gap.route else None
+    member = step if demand.keyword is None and isinstance(step, str) else demand.member
+    change = _change(name, demand.location(gap, ours), sentence, witness, narrowed)
+    if not (witness or question.matters):
+        change = replace(change, message=sentence)
+    return replace(change, member=member)
 
 
 def _change(
@@ -101,15 +139,18 @@ def _change(
 def _of_width(search: Search, doubt: Doubt, narrowed: bool) -> Change:
     low, high = RANGES[doubt.wanted.scalar or ""]
     documents = search.planted(doubt.route, [high + 1, low - 1, 2**62, -(2**62), 10**18])
-    refusals = ((d, search.refusal(d)) for d in documents)
-    found = (d for d, why in refusals if why and "range" in dict(why.errors or ()).values())
+
+    def is_too_wide(document: Json) -> bool:
+        why = search.refusal(document)
+        return bool(why and "range" in dict(why.errors or ()).values())
+
     sites = search.refusing.sites(doubt.wanted.checks) or [search.other]
     now = "now" if narrowed else "no longer"
     return _change(
         f"width-{'narrowed' if narrowed else 'widened'}",
         Location.of(sites[-1].node),
         f"{path_of(doubt.route)} {now} has to be from {low} to {high}, to fit its integer field",
-        next(map(Witness, found), None),
+        search.first(documents, is_too_wide),
         narrowed,
     )
 
@@ -135,13 +176,12 @@ def _of_invariant(search: Search, invariant: Invariant, narrowed: bool) -> Chang
         for version in (search.refusing, search.accepting):
             yield from version.cases
 
-    found = (d for d in documents() if search.refusal(d) and breaks(d))
     now = "now" if narrowed else "no longer"
     return _change(
         f"invariant-{'narrowed' if narrowed else 'widened'}",
         Location.of(node, "x-invariants", index),
         f"the invariant {brief(invariant.id)} {now} requires {brief(invariant.source, 120)}",
-        next(map(Witness, found), None),
+        search.first(documents(), breaks),
         narrowed,
     )
 

@@ -7,10 +7,13 @@ from contextlib import suppress
 from samewise.conformance.derive.sampler import Sampler
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.derive.walk import Walk
+from samewise.diff.vendored import is_vendored, load_vendored
 from samewise.frontend.loading import load_named
 from samewise.ir.checks import CheckId
+from samewise.ir.shapes import ANY, Doc, Entry
 from samewise.lower.checks import CheckTable
 from samewise.lower.contract import lower_into
+from samewise.lower.cycles import settle_idle_cycles
 from samewise.oracle import text
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Refused
@@ -25,12 +28,13 @@ from samewise.targets.registry import RESERVED_TYPES
 class Version:
     """One side of a comparison."""
 
-    def __init__(self, spec: ContractSpec, offset: int = 0) -> None:
-        self.bundle = load_named(spec, strict=False)
+    def __init__(self, spec: ContractSpec) -> None:
+        self.is_vendored = is_vendored(spec)
+        self.bundle = load_vendored(spec) if self.is_vendored else load_named(spec, strict=False)
         self.table = CheckTable(self.bundle)
         self.contract = lower_into(self.table, spec.name, RESERVED_TYPES)
-        self.offset = offset
-        """Where its checks start in the table that both versions share."""
+        self.offset = 0
+        """Where its checks start in the table that the versions share."""
         self.validator = Validator(self.bundle)
         self.oracle = Oracle(self.validator)
         self.sampler = Sampler(self.validator)
@@ -40,6 +44,16 @@ class Version:
     def root(self) -> Node:
         return self.bundle.roots[0]
 
+    @property
+    def checks(self) -> range:
+        return range(self.offset + 1, self.offset + len(self.table.checks))
+
+    def add(self, node: Node) -> Entry:
+        """A schema that has no type, to compare all the same. Call it before offsets are set."""
+        check = self.table.add(node)
+        settle_idle_cycles(self.table, [check])
+        return Entry("", ANY, check, Doc(), None)
+
     def node(self, check: CheckId) -> Node:
         return self.table.node(check - self.offset)
 
@@ -48,8 +62,7 @@ class Version:
 
     def sites(self, checks: Iterable[CheckId]) -> tuple[Site, ...]:
         """The subschemas of those among `checks` that are this version's."""
-        own = range(self.offset + 1, self.offset + len(self.contract.checks))
-        return tuple(self.site(check) for check in sorted(checks) if check in own)
+        return tuple(self.site(check) for check in sorted(checks) if check in self.checks)
 
     def verdict(self, top: Site, value: Json) -> Accepted | Refused | None:
         """None where the document semantics leave it open."""

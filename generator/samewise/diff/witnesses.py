@@ -10,13 +10,15 @@ from samewise.conformance.derive.probes import Prober
 from samewise.conformance.derive.sampler import Goal
 from samewise.conformance.derive.scalars import stated
 from samewise.diff.changes import Witness
+from samewise.diff.documents import minimal, undeclared
 from samewise.diff.proof.constraints import Known, OtherKey, Step
 from samewise.diff.proof.gaps import Gap, Route
 from samewise.diff.proof.graph import matches
 from samewise.diff.proof.pattern_inclusion import candidate
+from samewise.diff.proof.writers import Writer
 from samewise.diff.versions import Version, as_document
 from samewise.oracle.expectations import Accepted, Refused
-from samewise.oracle.paths import with_member
+from samewise.oracle.paths import Path, put, with_member
 from samewise.oracle.traversal import children, conjuncts
 from samewise.oracle.validator import Outcome, Site
 from samewise.support.graphs import reachable
@@ -36,28 +38,63 @@ Blame = Callable[[Outcome], bool]
 class Search:
     """For values of `top` in `accepting` that `other` in `refusing` refuses."""
 
-    def __init__(self, accepting: Version, top: Site, refusing: Version, other: Site) -> None:
+    def __init__(
+        self, accepting: Version, top: Site, refusing: Version, other: Site, writer: Writer | None
+    ) -> None:
         self.accepting, self.top, self.refusing, self.other = accepting, top, refusing, other
+        self._writer = writer
 
     def refusal(self, document: Json) -> Refused | None:
         refused = self.refusing.verdict(self.other, document)
         if not isinstance(refused, Refused):
             return None
-        return refused if isinstance(self.accepting.verdict(self.top, document), Accepted) else None
+        is_valid = isinstance(self.accepting.verdict(self.top, document), Accepted)
+        return refused if is_valid and not self._undeclared(document) else None
 
-    def for_gaps(self, gaps: Sequence[Gap], blame: Blame) -> Witness | None:
-        """A witness aimed at one of the gaps, or failing that, one from the derived cases."""
-        for gap in gaps:
-            for document in self.planted(gap.route, islice(self._faulty(gap, blame), _PLANTED)):
-                if self.refusal(document) and any(map(blame, self._failures(document))):
-                    return Witness(document)
-        found = (document for document, failed in self._derived if any(map(blame, failed)))
-        return next(map(Witness, found), None)
+    def _undeclared(self, document: Json) -> list[Path]:
+        if self._writer is None:
+            return []
+        outcome = self.accepting.validator.outcome(self.top, document)
+        return [*undeclared(document, [outcome], self._writer.unwritten)]
+
+    def first(self, documents: Iterable[Json], shows: Callable[[Json], bool]) -> Witness | None:
+        """The first that is a witness and `shows` the change, less all that it can do without."""
+        for document in documents:
+            for path in self._undeclared(document):
+                document = put(document, path)
+            if self.refusal(document) and shows(document):
+                return Witness(minimal(document, lambda d: bool(self.refusal(d)) and shows(d)))
+        return None
+
+    def for_gaps(self, gaps: Sequence[Gap], blame: Blame, *, thorough: bool) -> Witness | None:
+        """A witness aimed at one of the gaps, or if `thorough` one from the derived cases."""
+
+        def documents() -> Iterator[Json]:
+            for gap in gaps:
+                yield from self.planted(gap.route, islice(self._faulty(gap, blame), _PLANTED))
+            if thorough:
+                yield from (d for d, failed in self._derived if any(map(blame, failed)))
+
+        found = self.first(documents(), lambda d: any(map(blame, self._failures(d))))
+        return found and replace(found, path=self._fault_path(found.value, blame))
+
+    def _fault_path(self, document: Json, blame: Blame) -> Path:
+        ways: dict[Outcome, Path] = {self.refusing.validator.outcome(self.other, document): ()}
+        for failure in self._failures(document):
+            if blame(failure):
+                return ways[failure]
+            for _, step, part in failure.parts:
+                ways.setdefault(part, ways[failure] + (() if step is None else (step,)))
+        return ()
 
     @cached_property
     def _derived(self) -> list[tuple[Json, list[Outcome]]]:
         documents = chain(self.accepting.probes(self.top), self.refusing.probes(self.other))
-        return [(d, self._failures(d)) for d in documents if self.refusal(d)]
+        refused = (
+            d for d in documents if isinstance(self.refusing.verdict(self.other, d), Refused)
+        )
+        valid = (d for d in refused if self.accepting.validator.outcome(self.top, d).valid)
+        return [(d, self._failures(d)) for d in valid]
 
     def _failures(self, value: Json, site: Site | None = None) -> list[Outcome]:
         top = self.refusing.validator.outcome(site or self.other, value)

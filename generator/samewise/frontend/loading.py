@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from samewise.frontend.entries import Selection, plain_entries
+from samewise.frontend.tolerance import loosen
 from samewise.openapi.api import Api
 from samewise.openapi.bundle import ApiBundle
 from samewise.schema.nodes import Start
@@ -18,6 +19,14 @@ def load(paths: Sequence[Path], settings: Settings) -> ApiBundle:
 
 
 @deep
+def load_as_written(paths: Sequence[Path], settings: Settings) -> ApiBundle:
+    """As `load`, with nothing opened for a tolerant reader."""
+    bundle = ApiBundle(settings)
+    fill(bundle, ContractSpec("", tuple(paths), settings), strict=True)
+    return bundle
+
+
+@deep
 def load_named(spec: ContractSpec, *, strict: bool = True) -> ApiBundle:
     """The bundle, with the config's name overrides written in as `x-name`.
 
@@ -25,6 +34,7 @@ def load_named(spec: ContractSpec, *, strict: bool = True) -> ApiBundle:
     """
     bundle = ApiBundle(spec.settings)
     fill(bundle, spec, strict=strict)
+    loosen(bundle)
     return bundle
 
 

@@ -227,11 +227,24 @@ class Facts:
     def tag_key(self, ways: Sequence[Conjunction]) -> str | None:
         """A member whose value tells every one of these alternatives from the others."""
         tags = list(map(self.tags_of, ways))
+        barred = self.barred(ways[-1]) if ways else {}
         for key in tags[0] if len(tags) > 1 else ():
             sets = [way[key] for way in tags if key in way]
-            if len(sets) == len(tags) and sum(map(len, sets)) == len(frozenset().union(*sets)):
+            every = frozenset[str]().union(*sets)
+            has_fallback = key not in tags[-1] and key in barred and every <= barred[key]
+            if len(sets) + has_fallback == len(tags) and sum(map(len, sets)) == len(every):
                 return key
         return None
+
+    def barred(self, conjunction: Conjunction) -> Tags:
+        """Members, each with the strings that it cannot be: those of a union's other branches."""
+        found: Tags = {}
+        for part in self.parts(conjunction, Kind.OBJECT):
+            for assertion in self.assertions(part):
+                if isinstance(assertion, c.Not) and (test := self.tag_test(assertion.check)):
+                    is_of_objects = Kind.OBJECT in self.kinds(assertion.check)
+                    found |= {test[0]: test[1]} if is_of_objects else {}
+        return found
 
     def tag_test(self, condition: CheckId) -> tuple[str, frozenset[str]] | None:
         """The member and its strings, if they alone decide the condition where it is a string."""
@@ -258,8 +271,10 @@ class Facts:
             for value in sorted(self.tags(check).get(key, ())):
                 by_value.setdefault(value, []).append(check)
         candidates: dict[Conjunction, list[str]] = {}
+        barred = {check: self.barred((check,)).get(key, ()) for check in others}
         for value, checks in by_value.items():
-            candidates.setdefault((*checks, *others), []).append(value)
+            rivals = (check for check in others if value not in barred[check])
+            candidates.setdefault((*checks, *rivals), []).append(value)
         return key, candidates
 
 

@@ -107,6 +107,8 @@ class Field:
     """Whether the default is valid and finite, so that it can be written into a model."""
     guard: CheckId | None = None
     """For a member that only some branches declare: one that fails this stays among the extras."""
+    is_unknown_tag: bool = False
+    """Whether it is the tag of a union's Unknown variant, and so none of the known ones."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,12 +133,14 @@ class Tuple:
 
 @dataclass(frozen=True, slots=True)
 class Enum:
-    """A closed list of strings, or of numbers."""
+    """A list of strings, or of numbers."""
 
     base: Scalar
     values: tuple[tuple[Value, Doc], ...]
     labels: tuple[tuple[Value, str], ...] = ()
     """The names that the schema gives to its values."""
+    is_open: bool = False
+    """Whether it holds any other string too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,6 +230,10 @@ def admits_null(shape: Shape) -> bool:
     return isinstance(shape, Nullable) or shape in (ANY, NULL)
 
 
+def is_open_enum(body: Body | None) -> bool:
+    return isinstance(body, Enum) and body.is_open
+
+
 def native_name(shape: Shape) -> NativeName | None:
     return next((name for name in NATIVES if shape == Scalar(name)), None)
 
@@ -244,7 +252,7 @@ def own_fields(record: Record, bases: list[Record]) -> list[Field]:
     """The fields that a record has to declare, given what it inherits."""
 
     def typed(field: Field) -> tuple[object, ...]:
-        return field.shape, field.required
+        return field.shape, field.required, field.is_unknown_tag
 
     inherited: dict[str, set[tuple[object, ...]]] = {}
     for field in (field for base in bases for field in base.fields):

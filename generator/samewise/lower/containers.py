@@ -1,6 +1,7 @@
 """Lowers the checks on an object or array to a record, map, tuple or list."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from samewise.ir import checks as c
 from samewise.ir import shapes as s
@@ -9,6 +10,7 @@ from samewise.ir.facts import Conjunction
 from samewise.lower.drafts import Draft, doc_of
 from samewise.lower.reduction import MAX_MERGED, Reducer
 from samewise.regex.tree import Edge, Pattern, Repeat, Series
+from samewise.schema.nodes import UNKNOWN_TAG
 from samewise.support.graphs import reachable
 from samewise.support.json import Json
 
@@ -66,7 +68,8 @@ class Containers:
         assertions = (a for part in parts for a in self.facts.assertions(part))
         checks = tuple(i for a in filter(self.reducer.lists_keys, assertions) for i in c.below(a))
         shape = self.place(checks) if self.facts.kinds_of(checks) == Kind.STRING else None
-        is_enum = isinstance(shape, s.Named) and isinstance(self.drafts[shape.id].body, s.Enum)
+        body = self.drafts[shape.id].body if isinstance(shape, s.Named) else None
+        is_enum = isinstance(body, s.Enum) and not body.is_open
         return shape if is_enum and isinstance(shape, s.Named) else None
 
     def body(self, type_id: s.TypeId) -> s.Body:
@@ -190,6 +193,8 @@ class Containers:
                 shape = self.place(conjunction)
                 present = key in required and guard is None
                 fields.append(self._field(key, shape, present, checks, written, guard))
+        unknown = [self.reducer.table.written(part, UNKNOWN_TAG) for part in parts]
+        fields = [replace(f, is_unknown_tag=True) if f.key in unknown else f for f in fields]
         extras = self._rest(parts, Kind.OBJECT)
         if not sealed and conditional and self._unevaluated(parts, Kind.OBJECT):
             extras = s.ANY

@@ -6,6 +6,7 @@ from samewise.ir.checks import Value
 from samewise.ir.facts import Conjunction
 from samewise.lower.drafts import doc_of
 from samewise.lower.reduction import Reducer
+from samewise.schema.nodes import KNOWN_VALUES
 from samewise.support.identifiers import words
 
 _NAME_LISTS = ("x-enum-varnames", "x-enumNames")
@@ -26,6 +27,7 @@ def enum_of(
                         labels[listed[0]] = title
             for keyword in _NAME_LISTS:
                 names, listing = written(part, keyword), written(part, "enum")
+                listing = listing or written(part, KNOWN_VALUES)
                 if isinstance(names, list) and isinstance(listing, list):
                     # A list of another length cannot be matched up with the values.
                     pairs = zip(listing, names, strict=True) if len(names) == len(listing) else ()

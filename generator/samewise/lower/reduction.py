@@ -10,9 +10,11 @@ from samewise.ir.checks import ANYTHING, NOTHING, Assertion, CheckId, Kind
 from samewise.ir.evaluation import applied_to
 from samewise.ir.facts import Conjunction, Facts
 from samewise.lower.checks import CheckTable
+from samewise.lower.open_enums import KnownStrings
 from samewise.lower.scalars import number_shape, string_shape
 from samewise.lower.tagged_ifs import switches
 from samewise.schema.locations import is_definition
+from samewise.schema.nodes import UNKNOWN_TAG
 from samewise.support.graphs import reachable
 
 CONTAINERS = Kind.OBJECT | Kind.ARRAY
@@ -41,6 +43,7 @@ class Reducer:
         """Whether a type must stay as it was where an alias could not stand in for a better one."""
         self.remainders: set[CheckId] = set()
         """The branches for those values of a tag that no `if` asks for."""
+        self.known_strings = KnownStrings(table, facts)
         self.is_definition: Callable[[CheckId], bool] = cache(self._is_definition)
         self.matters: Callable[[CheckId, Kind], bool] = cache(self._matters)
         self.spread: Callable[[CheckId, Kind], list[CheckId]] = cache(self._spread)
@@ -145,7 +148,13 @@ class Reducer:
 
     def _switches(self, tops: Conjunction, parts: list[CheckId]) -> Iterator[Fork]:
         """The tags on which at least two `if`s bring members of their own."""
-        for switch in switches(self.facts, tops):
+
+        def known(key: str) -> tuple[c.Value, ...]:
+            checks = self.member_checks(parts, key)
+            is_text = self.facts.kinds_of(checks) == Kind.STRING
+            return self.known_strings(checks) if is_text else ()
+
+        for switch in switches(self.facts, tops, known):
             thens = ([case.then] for case in switch.cases)
             if sum(self._adds(then, parts, Kind.OBJECT, narrowing=NOTHING) for then in thens) > 1:
                 branches = switch.branches(self.table, tops[-1])
@@ -205,6 +214,8 @@ class Reducer:
         )
 
     def _matters_itself(self, check: CheckId, kinds: Kind) -> bool:
+        if Kind.STRING in kinds and self.known_strings.written(check):
+            return True
         return self.has_structure(check, kinds) or any(
             isinstance(assertion, c.Among)
             or (
@@ -246,7 +257,7 @@ class Reducer:
         for part in dict.fromkeys(p for check in checks for p in self.spread(check, kinds)):
             if part in known or not self._matters_itself(part, kinds):
                 continue
-            if bare or self.has_invariants(part):
+            if bare or self.has_invariants(part) or self.table.written(part, UNKNOWN_TAG):
                 return True
             for assertion in self.facts.assertions(part):
                 pairs: list[tuple[CheckId, Conjunction]] = []
@@ -288,7 +299,7 @@ class Reducer:
         stated = kinds if facts.stated_of(checks) else ANYTHING
         return (
             stated,
-            facts.values_of(checks, ANYTHING),
+            facts.values_of(checks, ANYTHING) or self.known_strings(checks),
             number_shape(self.table, facts, checks, kinds),
             string_shape(self.table, facts, checks, kinds),
             default,

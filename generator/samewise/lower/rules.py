@@ -14,7 +14,7 @@ from samewise.lower.cel.type_checker import Checker
 from samewise.lower.cel.types import Types
 from samewise.lower.shapes import Shaper
 from samewise.schema.bundle import Bundle
-from samewise.schema.nodes import Node
+from samewise.schema.nodes import Guard, Node
 from samewise.support.graphs import reachable
 
 Steps = tuple[str | int, ...]
@@ -150,7 +150,8 @@ def _refuse_stranded(shaper: Shaper, running: set[Node]) -> None:
         return table.checks[check].children
 
     dead_ends = list(shaper.containers.untyped)
-    for assertion in (a for check in written for a in reducer.facts.assertions(check)):
+    own = (check for check in written if not isinstance(table.node(check).contents, Guard))
+    for assertion in (a for check in own for a in reducer.facts.assertions(check)):
         if isinstance(assertion, c.Not | c.If | c.Dependent | c.Contains | c.Keys):
             why = "it is under not, if, then, else, a dependency, contains or propertyNames"
             dead_ends += [(i, why) for i in (*c.in_place(assertion), *c.below(assertion))]

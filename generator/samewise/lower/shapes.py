@@ -14,6 +14,7 @@ from samewise.lower.reduction import CONTAINERS, MAX_MERGED, Fork, Reducer
 from samewise.lower.scalars import number_shape, string_shape
 from samewise.lower.unions import Route, settle, with_yielding
 from samewise.lower.yielding import fitting
+from samewise.schema.nodes import UNKNOWN_TAG
 from samewise.support.json import SAFE_MAX
 
 _GROUPS = (Kind.OBJECT, Kind.ARRAY, Kind.STRING, c.NUMBER, Kind.BOOLEAN)
@@ -142,6 +143,8 @@ class Shaper:
         overlap = overlap and not (kinds == Kind.OBJECT and self.facts.tag_key(ways))
         for index, way in enumerate(ways):
             merged, narrowed = (*base, *way), kinds & self.facts.kinds_of(way)
+            if self._is_unknown_in_vain(way, base):
+                continue
             known = self.reducer.reduce(merged, narrowed)
             inner = self._expand(merged, narrowed, fuel)
             guard = tuple(check for check in way if narrowed not in self.facts.certain(check))
@@ -168,6 +171,12 @@ class Shaper:
             routes = [Route(s.AnyValue(kinds), kinds)]
         self._routes[key] = routes
         return routes
+
+    def _is_unknown_in_vain(self, way: Conjunction, base: Conjunction) -> bool:
+        """Whether it is an inner union's Unknown branch, and the outer union has the tag."""
+        key = self.reducer.table.written(way[-1], UNKNOWN_TAG)
+        tags = self.facts.tags_of(base).get(key) if isinstance(key, str) else None
+        return tags is not None and tags <= self.facts.barred(way).get(str(key), frozenset())
 
     def _variant(self, conjunction: Conjunction, kinds: Kind) -> s.Shape:
         if kinds in c.NUMBER:
@@ -209,6 +218,9 @@ class Shaper:
         if not stated:
             return s.AnyValue(kinds)
         values = self.facts.values_of(conjunction, kinds) or ()
+        if base == s.STRING and not values and (known := self.reducer.known_strings(tops)):
+            body = replace(enum_of(self.reducer, tops, base, known), is_open=True)
+            return self._draft(Draft(tops, body), (tops, known, "open"))
         if base.name in s.INTEGERS:
             values = tuple(value for value in values if isinstance(value.json, int))
             if base != s.INTEGER or any(abs(int(value.text)) > SAFE_MAX for value in values):

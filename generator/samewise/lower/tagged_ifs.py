@@ -1,6 +1,6 @@
 """Reads several `if`s on one tag as the tagged choice that they amount to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from samewise.ir import checks as c
@@ -17,6 +17,8 @@ class Switch:
     values: frozenset[str]
     cases: dict[c.If, frozenset[str]]
     """Each `if`, with the strings for which its condition holds."""
+    is_open: bool = False
+    """Whether the tag may be another string too. That goes with those that no `if` asks for."""
 
     def branches(self, table: CheckTable, home: CheckId) -> dict[tuple[c.If, ...], CheckId]:
         """A branch for each set of strings that the `if`s treat alike, by those that hold."""
@@ -26,18 +28,26 @@ class Switch:
             taken = tuple(case for case, values in self.cases.items() if value in values)
             groups.setdefault(taken, []).append(value)
         branches = {}
-        for taken, values in groups.items():
+        for taken, values in ((groups | {(): []}) if self.is_open else groups).items():
             # A branch is named from its place, so it is put at its most particular `then`.
             like = min(taken, key=lambda case: len(self.cases[case])).then if taken else home
             tag = table.derive((c.Among("enum", tuple(map(Value.of, values))),), like)
+            own: tuple[c.Assertion, c.Assertion]
             own = c.Members(((self.key, tag),), (), None), c.Required("required", (self.key,))
+            if not values:
+                asked = c.Among("enum", tuple(map(Value.of, dict.fromkeys(tested))))
+                test = c.Members(((self.key, table.derive((asked,), like)),), (), None), own[1]
+                own = c.Not(table.derive(test, like)), own[1]
             arms = (case.then if case in taken else case.otherwise for case in self.cases)
             applied = table.derive(own, like), *(arm for arm in arms if arm != ALWAYS)
             branches[taken] = table.derive((c.All(applied),), like)
         return branches
 
 
-def switches(facts: Facts, tops: Conjunction) -> Iterator[Switch]:
+def switches(
+    facts: Facts, tops: Conjunction, known: Callable[[str], Sequence[Value]]
+) -> Iterator[Switch]:
+    """`known` gives the named values of a member whose enum is open."""
     by_key: dict[str, dict[c.If, frozenset[str]]] = {}
     for assertion in facts.flatten(tops, Kind.OBJECT):
         if isinstance(assertion, c.If) and (test := facts.tag_test(assertion.condition)):
@@ -46,3 +56,5 @@ def switches(facts: Facts, tops: Conjunction) -> Iterator[Switch]:
         values = facts.tags_of(tops).get(key, frozenset())
         if len(values) > 1 and key in facts.required_of(tops):
             yield Switch(key, values, cases)
+        elif not values and key in facts.required_of(tops) and known(key):
+            yield Switch(key, frozenset[str]().union(*cases.values()), cases, is_open=True)

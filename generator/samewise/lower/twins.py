@@ -9,8 +9,17 @@ from samewise.ir import checks as c
 from samewise.ir.checks import CheckId
 from samewise.lower.checks import CheckTable
 from samewise.schema.locations import is_definition
+from samewise.schema.nodes import KNOWN_VALUES
 
-_BEAR_ON_TYPE = ("title", "default", "format", "deprecated", "x-enum-varnames", "x-enumNames")
+_BEAR_ON_TYPE = (
+    "title",
+    "default",
+    "format",
+    "deprecated",
+    "x-enum-varnames",
+    "x-enumNames",
+    KNOWN_VALUES,
+)
 _TIED_TO_PLACE = ("x-name", "x-invariants")
 
 
@@ -45,7 +54,9 @@ def join_twins(table: CheckTable) -> None:
         below = {inner for a in checks[check].assertions for inner in c.below(a)}
         for inner in (i for i in checks[check].children if is_inline(i, check)):
             homes[inner] = home
-            if inner in below and _makes_type(checks[inner]):
+            if inner in below and (
+                _makes_type(checks[inner]) or table.written(inner, KNOWN_VALUES)
+            ):
                 first = firsts.setdefault((home, outline(inner)), inner)
                 if first != inner:
                     table.checks[inner] = replace(checks[inner], assertions=(c.All((first,)),))

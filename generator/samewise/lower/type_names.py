@@ -20,7 +20,7 @@ from samewise.schema.locations import (
     title_name,
     word_for,
 )
-from samewise.schema.nodes import Document, Node
+from samewise.schema.nodes import UNKNOWN_TAG, Document, Node
 from samewise.schema.reading import Source
 from samewise.support.identifiers import Namespace, exported, pascal
 from samewise.support.json import join_pointer, split_pointer
@@ -245,10 +245,11 @@ def _branch_word(contents: Any, index: int) -> str:
     """What sets one branch apart: its tag, or a member that its siblings lack."""
     if not isinstance(contents, list) or index >= len(contents):
         return ""
-    branches = [
-        b for b in contents if isinstance(b, dict) and isinstance(b.get("properties"), dict)
-    ]
+    objects = (b for b in contents if isinstance(b, dict) and UNKNOWN_TAG not in b)
+    branches = [b for b in objects if isinstance(b.get("properties"), dict)]
     branch = contents[index]
+    if isinstance(branch, dict) and UNKNOWN_TAG in branch:
+        return "unknown"
     if len(branches) < 2 or not any(branch is other for other in branches):
         return ""
     others = [other["properties"] for other in branches if other is not branch]

@@ -31,6 +31,7 @@ def settle(routes: list[Route], facts: Facts) -> tuple[s.Arm, ...]:
     loose = s.AnyValue(any_of(r.kinds for r in routes if isinstance(r.shape, s.AnyValue)))
     routes = [replace(r, shape=loose) if isinstance(r.shape, s.AnyValue) else r for r in routes]
     tags = [facts.tags_of(route.guard + route.known) for route in routes]
+    barred = [facts.barred(route.guard + route.known) for route in routes]
     arms: list[s.Arm] = []
     settled = Kind(0)
     for index, route in enumerate(routes):
@@ -49,7 +50,11 @@ def settle(routes: list[Route], facts: Facts) -> tuple[s.Arm, ...]:
         telling = (
             (key, tuple(sorted(values)))
             for key, values in tags[index].items()
-            if key in required and not any(values & tags[r].get(key, values) for r in rivals)
+            if key in required
+            and not any(
+                (values & tags[r].get(key, values)).difference(barred[r].get(key, ()))
+                for r in rivals
+            )
         )
         tag = next(telling, None) if route.kinds == Kind.OBJECT else None
         arms.append(s.Arm(route.shape, route.kinds, () if tag else route.guard, tag))

@@ -13,13 +13,10 @@ from samewise.openapi.entries import (
     with_unique_names,
 )
 from samewise.openapi.graph import REF
-from samewise.openapi.model import Parameter
 from samewise.openapi.operations import OperationReader
 from samewise.schema.locations import is_definition
 from samewise.schema.nodes import Node, Start
 from samewise.support.graphs import reachable
-
-_OF_THE_PARAMETER = ("name", "in", "required", "collectionFormat", "allowEmptyValue", "content")
 
 
 class Api:
@@ -33,6 +30,8 @@ class Api:
         self._entries = {n: e for n, e in listed.items() if keeps([n, *e.selectors])}
         with_entries = {id(entry.operation) for entry in self._entries.values()}
         kept = [o for o in operations if id(o) in with_entries or not bundle.settings.only]
+        bundle.operations += kept
+        bundle.served |= self._entries
         bundle.findings.faults += (*reader.faults, *(f for o in kept for f in o.faults))
         if others := [line for operation in kept for line in not_json(operation)]:
             count = f"{len(others)} {'body is' if len(others) == 1 else 'bodies are'}"
@@ -59,18 +58,9 @@ class Api:
 
     def _schema(self, entry: OperationEntry) -> Node:
         if entry.media is None:
-            return parameters_schema(self._bundle.graph, entry, self._parameter)
+            return parameters_schema(self._bundle.graph, entry, self._bundle.parameter)
         place = entry.media.schema
         return self._bundle.schema(replace(place, value={}) if place.value is None else place)
-
-    def _parameter(self, parameter: Parameter) -> Node:
-        place = parameter.schema
-        if place == parameter.place:
-            own = {
-                k: v for k, v in place.value.items() if k not in (*_OF_THE_PARAMETER, "examples")
-            }
-            place = replace(place, value=own)
-        return self._bundle.settle([self._bundle.schema(place)])[0]
 
     def _operations(self, nodes: list[Node]) -> dict[str, Start]:
         """Each entry, with the version of its schema that its direction calls for."""

@@ -6,7 +6,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
+from samewise.openapi.entries import OperationEntry
 from samewise.openapi.graph import REF, Graph
+from samewise.openapi.model import Operation, Parameter
 from samewise.openapi.polymorphism import Polymorphism, mapped
 from samewise.openapi.translation import Findings, Translator, dialect_of, version_of
 from samewise.schema.bundle import Bundle
@@ -21,6 +23,7 @@ from samewise.support.json import join_pointer, split_pointer
 
 BUNDLED = "x-bundled"
 """The member under which `vendor` puts an API's other files, each by its path."""
+_OF_THE_PARAMETER = ("name", "in", "required", "collectionFormat", "allowEmptyValue", "content")
 _IDENTIFIERS = ("$id", "$anchor", "$dynamicAnchor")
 
 
@@ -36,6 +39,9 @@ class ApiBundle(Bundle):
         """Each file's contents, as the user wrote them."""
         self.references: dict[Place, Place] = {}
         """Each reference that has been followed, and where it led."""
+        self.operations: list[Operation] = []
+        self.served: dict[str, OperationEntry] = {}
+        """The entries that belong to operations, by name."""
         self._tops: dict[Document, Node] = {}
         self._written: dict[tuple[Document, str], Node] = {}
         self._settled: set[Node] = set()
@@ -123,6 +129,15 @@ class ApiBundle(Bundle):
         node = replace(top, contents=contents, pointer=place.pointer, dialect=dialect)
         node = self._index(node, identify=True)
         return self._written.setdefault((place.document, place.pointer), node)
+
+    def parameter(self, parameter: Parameter) -> Node:
+        place = parameter.schema
+        if place == parameter.place:
+            own = {
+                k: v for k, v in place.value.items() if k not in (*_OF_THE_PARAMETER, "examples")
+            }
+            place = replace(place, value=own)
+        return self.settle([self.schema(place)])[0]
 
     def _index(self, node: Node, *, identify: bool) -> Node:
         node = super()._index(node, identify=identify)

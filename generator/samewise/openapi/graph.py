@@ -29,7 +29,7 @@ class Graph:
     def edges(self, node: Node) -> Iterator[tuple[Steps, Node]]:
         for keyword, argument in node.keywords.items():
             if keyword == "$ref":
-                yield REF, node.links[REF]
+                yield REF, node.links.get(REF) or self.bundle.resolve(node, argument, *REF)
             for steps, _ in held_by(keyword, argument):
                 yield steps, self.bundle.child(node, *steps)
 
@@ -66,7 +66,8 @@ class Graph:
 
     def make(self, schema: dict[str, Any], document: Document, pointer: str, origin: str) -> Node:
         """A node for a schema of our own. Any subschema or `$ref` in it may be a Node."""
-        node = Node(Derived(origin, schema), document, pointer, document.uri, DIALECTS["2020-12"])
+        contents = schema if isinstance(schema, Derived) else Derived(origin, schema)
+        node = Node(contents, document, pointer, document.uri, DIALECTS["2020-12"])
 
         def link(part: Node | dict[str, Any], *steps: str | int) -> Any:
             if not isinstance(part, Node):
@@ -74,7 +75,7 @@ class Graph:
             node.links[steps] = part
             return part.contents
 
-        for keyword, argument in schema.items():
+        for keyword, argument in list(schema.items()):
             if keyword == "$ref":
                 node.links[REF], node.contents[keyword] = argument, f"#{argument.origin}"
             elif keyword == "not":

@@ -66,3 +66,10 @@ class Operation:
     place: Place
     faults: tuple[SamewiseError, ...]
     """What could not be read. It matters only if the operation is kept."""
+    is_callback: bool
+    """Whether the API sends the request, as it does a webhook's."""
+    needs_body: bool
+    form: tuple[Parameter, ...]
+    """Swagger's `formData`."""
+    responses: tuple[tuple[str, tuple[str, ...]], ...]
+    """Each status, with or without a body, and the headers that it always has."""

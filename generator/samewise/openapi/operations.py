@@ -28,7 +28,7 @@ class OperationReader:
     def operations(self) -> Iterator[Operation]:
         for holder in ("paths", "webhooks"):
             for path, item in self._members(self._top.get(holder), extensible=holder == "paths"):
-                yield from self._path_item(path, item)
+                yield from self._path_item(path, item, is_callback=holder != "paths")
 
     def _members(self, place: Place, *, extensible: bool = False) -> list[tuple[str, Place]]:
         keys = place.value if self._is(place, dict) else ()
@@ -56,7 +56,7 @@ class OperationReader:
             chain.append(target)
         return chain
 
-    def _path_item(self, path: str, item: Place) -> Iterator[Operation]:
+    def _path_item(self, path: str, item: Place, *, is_callback: bool) -> Iterator[Operation]:
         fields = dict(pair for part in self._chain(item)[::-1] for pair in self._members(part))
         methods = [(name.upper(), place) for name, place in fields.items() if name in _METHODS]
         if "additionalOperations" in fields:
@@ -64,14 +64,16 @@ class OperationReader:
         for method, place in methods:
             if not self._is(place, dict):
                 continue
-            yield self._operation(method, path, place, fields.get("parameters"))
+            yield self._operation(method, path, place, fields.get("parameters"), is_callback)
             for name, reference in self._members(place.get("callbacks")):
                 if (callback := self._chain(reference)[-1]) not in self._callbacks:
                     self._callbacks.add(callback)
                     for _, inner in self._members(callback, extensible=True):
-                        yield from self._path_item(name, inner)
+                        yield from self._path_item(name, inner, is_callback=True)
 
-    def _operation(self, method: str, path: str, place: Place, shared: Place | None) -> Operation:
+    def _operation(
+        self, method: str, path: str, place: Place, shared: Place | None, is_callback: bool
+    ) -> Operation:
         outer, self.faults = self.faults, []
         declared: dict[tuple[Any, Any], list[Place]] = {}
         for written in (
@@ -96,17 +98,32 @@ class OperationReader:
         bodies += (self._body(status, response, place) for status, response in responses)
         name = place.get("operationId").value
         tags = tuple(str(tag.value) for tag in self._items(place.get("tags")))
-        faults, self.faults = tuple(self.faults), outer
+        faults = tuple(self.faults)  # What follows has no type, and a fault in it harms nothing.
+        form = tuple(
+            self._parameter(c) for (group, _), c in declared.items() if group == "formData"
+        )
+        sent = [c[-1] for (group, _), c in declared.items() if group == "body"]
+        sent.append(self._chain(place.get("requestBody"))[-1])
+        needs_body = any(map(_is_required, sent)) or any(field.required for field in form)
+        statuses = tuple((status, self._required_headers(each)) for status, each in responses)
+        self.faults = outer
         kept = tuple(body for body in bodies if body.media)
         name = name if isinstance(name, str) and name.strip() else None
-        return Operation(method, path, name, tags, tuple(parameters), kept, place, faults)
+        promised = is_callback, needs_body, form, statuses
+        return Operation(
+            method, path, name, tags, tuple(parameters), kept, place, faults, *promised
+        )
+
+    def _required_headers(self, response: Place) -> tuple[str, ...]:
+        headers = self._members(self._chain(response)[-1].get("headers"))
+        return tuple(name for name, header in headers if _is_required(self._chain(header)[-1]))
 
     def _parameter(self, chain: list[Place]) -> Parameter:
         place = chain[-1]
         name, group = str(place.value["name"]), place.value["in"]
         schemas = [place.get("schema"), *(media.schema for media in self._content(place))]
         schema = next((each for each in schemas if each.value is not None), place)
-        required = group == "path" or place.get("required").value in (True, "true")
+        required = group == "path" or _is_required(place)
         if group == "header" and not self._is_swagger and name.lower() in _SET_ELSEWHERE:
             required = False
         return Parameter(name, group, required, place, schema, _component(chain))
@@ -142,6 +159,10 @@ class OperationReader:
             given = () if example.value is None else (example,)
             found.append(Media(name, place.get("schema"), given))
         return tuple(found)
+
+
+def _is_required(place: Place) -> bool:
+    return place.get("required").value in (True, "true")
 
 
 def _component(chain: list[Place]) -> str | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from samewise.schema.settings import ContractSpec, Settings
+from samewise.schema.settings import Compat, ContractSpec, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
 from samewise.support.identifiers import word_set
@@ -20,7 +20,7 @@ from samewise.targets.target import Publication
 
 _PLAIN_SETTINGS = word_set(
     "edition aliases any_component_root formats implied_types index_signatures integers native "
-    "share strict"
+    "reader share strict"
 )
 
 
@@ -46,6 +46,8 @@ class Config:
     """The name and version under which the packages are published."""
     modules: dict[str, str] = field(default_factory=dict)
     """By language: the import path of its folder."""
+
+    compat: Compat | None = None
 
     def publication(self, language: str) -> Publication:
         folder = self.outs.get((None, language), self.out / language)
@@ -100,7 +102,8 @@ def read_config(path: Path) -> Config | None:
                 raise SamewiseError(cause, file=str(path), line=_line(text, *keys), fix=fix)
         roots, own = _paths(entry["schema"], folder), _settings(entry, settings, folder)
         names = tuple(entry.get("names", {}).items())
-        contracts.append(ContractSpec(name, roots, own, names, packages, templates))
+        compat = entry.get("compat", table.get("compat"))
+        contracts.append(ContractSpec(name, roots, own, names, packages, templates, compat))
         outs |= {(name, language): folder / out for language, out in _by_language(entry, "out")}
         fixtures[name] = _paths(entry.get("fixtures", []), folder)
         if "suite" in entry:
@@ -113,6 +116,7 @@ def read_config(path: Path) -> Config | None:
     published = table.get("package", {})
     return replace(
         config,
+        compat=table.get("compat"),
         package=(published["name"], published["version"]) if published else None,
         modules=dict(_by_language(table, "module") + _by_language(published, "module")),
     )

@@ -21,7 +21,11 @@ class Revision:
         self._env = {"GIT_INDEX_FILE": str(scratch / "index"), "GIT_NO_LAZY_FETCH": "1"}
         self.top = Path.cwd()
         self.top = Path(os.fsdecode(self._git("rev-parse", "--show-toplevel").rstrip(b"\r\n")))
-        self._git("read-tree", "--no-sparse-checkout", "--end-of-options", ref)
+        is_unborn = ref == "HEAD" and not self._git(
+            "rev-list", "--ignore-missing", "-1", "HEAD", "--"
+        )
+        tree = ("--empty",) if is_unborn else ("--end-of-options", ref)
+        self._git("read-tree", "--no-sparse-checkout", *tree)
         named = {os.fsencode(os.path.relpath(root.resolve(), self.top)) for root in roots}
         listed = self._git("ls-files", "-z").split(b"\0")
         wanted = [path for path in listed if path.lower().endswith(_SUFFIXES) or path in named]

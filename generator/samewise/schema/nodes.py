@@ -35,6 +35,20 @@ class Derived(dict[str, Any]):
         self.origin = origin
 
 
+class Guard(Derived):
+    """A schema of ours whose `not` only chooses between branches, so that no rule runs in it."""
+
+
+class Opened(list[Any]):
+    """The values of an `enum` that a front end has opened."""
+
+
+KNOWN_VALUES = "x-extensible-enum"
+"""Lists the strings that have names, where any string is allowed."""
+UNKNOWN_TAG = "x-samewise-unknown-tag"
+"""Marks the branch that takes the tags which no other has, and names the member."""
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Node:
     """One subschema. A bundle has one Node for each place, so nodes compare by identity."""
@@ -51,6 +65,11 @@ class Node:
     def origin(self) -> str:
         """Its pointer in the user's file."""
         return self.contents.origin if isinstance(self.contents, Derived) else self.pointer
+
+    def rewrite(self, contents: dict[str, Any]) -> None:
+        """Gives it other contents. What the user wrote is left alone: YAML may share it."""
+        kind = type(self.contents) if isinstance(self.contents, Derived) else Derived
+        object.__setattr__(self, "contents", kind(self.origin, contents))
 
     def error(self, cause: str, *steps: str | int, fix: str | None = None) -> SamewiseError:
         return self.document.source.error(join_pointer(self.origin, *steps), cause, fix)

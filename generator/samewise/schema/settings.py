@@ -9,6 +9,7 @@ from samewise.support.errors import SamewiseError
 
 DialectName = Literal["2020-12", "2019-09", "7", "6", "4"]
 
+Compat = Literal["backward", "forward", "full"]
 _DEFAULTS: Mapping[str, tuple[object, object]] = {
     "aliases": (True, False),
     "native": (False, True),
@@ -53,6 +54,8 @@ class Settings:
     """Let a project's contracts have one runtime, and import each other's types."""
     any_component_root: bool = _BY_EDITION
     """Give an OpenAPI document a root that accepts any of its components."""
+    reader: Literal["strict", "tolerant"] = "strict"
+    """A tolerant one keeps new enum values, new tags, and members that closed objects lack."""
     defaulted: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
     """The settings that nobody has chosen, and so follow the edition."""
 
@@ -90,6 +93,8 @@ class ContractSpec:
     """Languages, each with the package's name there where it is not the contract's."""
     templates: Path | None = None
     """A folder of templates that replace ours."""
+    compat: Compat | None = None
+    """What `diff` asks of a change."""
 
     def package(self, language: str) -> str:
         return dict(self.packages).get(language, self.name)

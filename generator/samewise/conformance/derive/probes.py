@@ -61,6 +61,9 @@ def _type(at: Prober, keyword: str, types: str | list[str]) -> Probes:
     yield from ((f"the wrong type, {brief(value)}", value) for value in at.outside(keyword, wrong))
     if "null" not in types:
         yield "null", None
+    known = structure.known_values(at.site)
+    yield from ((f"the known value {brief(value)}", value) for value in known)
+    yield from ((f"the new value {brief(value + 'x')}", value + "x") for value in known[:1])
 
 
 def _listed(at: Prober, keyword: str, argument: Any) -> Probes:

@@ -208,6 +208,8 @@ class Sampler:
             usable = (v for v in min(listed, key=len) if _fits(goal, v))
             yield from (v for v in usable if self.holds(goal, v))
             return
+        known = (v for site in sites for v in structure.known_values(site)[:2])
+        yield from (v for v in known if _fits(goal, v))
         kinds = structure.kinds(sites, goal.kind)
         made = [self._of_kind(kind, goal, sites) for kind in kinds]
         # A few of each kind come first, so that one hopeless kind does not use up the attempts.

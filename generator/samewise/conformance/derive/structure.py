@@ -10,6 +10,7 @@ from samewise.oracle.paths import with_member, without
 from samewise.oracle.patterns import compiled
 from samewise.oracle.traversal import children, conjuncts
 from samewise.oracle.validator import Outcome, Site, Step, Validator
+from samewise.schema.nodes import KNOWN_VALUES
 from samewise.support.json import Json
 
 KEYWORDS_BY_KIND = {
@@ -122,3 +123,9 @@ def _suspects(validator: Validator, sites: list[Site], near: Json, depth: int) -
         yield from (beside(bound, way, whole=True) for way in (-1, 1))
     yield from ("a" * int(length + 1) for length in stated(sites, "maxLength") if length < 999)
     yield from (*ONE_OF_EACH_KIND, *ZEROES)
+
+
+def known_values(site: Site) -> list[str]:
+    """The named values of an open enum."""
+    listed = site.written.get(KNOWN_VALUES)
+    return [v for v in listed if isinstance(v, str)] if isinstance(listed, list) else []

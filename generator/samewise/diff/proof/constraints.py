@@ -1,13 +1,14 @@
 """What follows for a value, and for its members, from the checks that it passes and fails."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
 from samewise.diff.proof.graph import Graph, matches
 from samewise.diff.proof.pattern_inclusion import candidate
+from samewise.diff.proof.writers import Declared, Writer
 from samewise.ir import checks as c
 from samewise.ir.checks import ALWAYS, Assertion, CheckId, Kind, kind_of
 from samewise.regex.tree import Pattern
@@ -29,6 +30,10 @@ class Known:
     """Members that it has, if it is an object."""
     splits: int = 0
     """How often a proof has taken it case by case."""
+    writer: Writer | None = None
+    """With this, the set holds only the values that it writes."""
+    maybe: frozenset[CheckId] = frozenset()
+    """More of the writer's checks, which some of the values pass."""
 
     @staticmethod
     def of(*checks: CheckId) -> "Known":
@@ -71,7 +76,7 @@ class Facts:
     """What is known of a value: its kinds, its bounds, and the assertions that it passes."""
 
     def __init__(self, graph: Graph, known: Known) -> None:
-        self.graph, self.kinds = graph, known.kinds
+        self.graph, self.kinds, self._known = graph, known.kinds, known
         self.checks: dict[CheckId, None] = {}
         self.assertions: list[Assertion] = []
         self.passed = {graph.classes[ALWAYS]}
@@ -181,6 +186,7 @@ class Facts:
             lows.append(len(self.required))
             closed = (m for m in self._members if not m.patterns and self._is_never(m.rest))
             highs += (len(members.named) for members in closed)
+            highs += [len(self.declared.names)] if self.declared and self.declared.is_closed else []
         elif kind == Kind.ARRAY:
             lows += (contains.least for contains in self.all(c.Contains))
             highs += (len(items.prefix) for items in self._items if self._is_never(items.rest))
@@ -202,23 +208,44 @@ class Facts:
     def _items(self) -> list[c.Items]:
         return [a for a in self._spelled_out if isinstance(a, c.Items)]
 
+    @cached_property
+    def declared(self) -> Declared | None:
+        if (writer := self._known.writer) is None:
+            return None
+        found = Declared(self.graph, writer, self.checks, self._known.maybe, self.failed)
+        return None if found.is_literal else found
+
+    def _inner(self, step: str | int | None, checks: Iterable[CheckId]) -> Known:
+        known = Known.of(*checks)
+        if self.declared is None:
+            return known
+        maybe = frozenset(self.declared.below(step)) - known.passes
+        return replace(known, writer=self._known.writer, maybe=maybe)
+
     def member(self, key: str) -> Known:
         if not all(self.graph.admits(keys.check, key) for keys in self.all(c.Keys)):
             return Known(kinds=c.NOTHING)
-        return Known.of(*(check for members in self._members for check in _at_key(members, key)))
+        checks = [check for members in self._members for check in _at_key(members, key)]
+        if self.declared and not self.declared.writes(key, () if key in self.required else checks):
+            return Known(kinds=c.NOTHING)
+        return self._inner(key, checks)
 
     def item(self, index: int) -> Known:
         if index >= self.sizes(Kind.ARRAY)[1]:
             return Known(kinds=c.NOTHING)
-        return Known.of(*(check for items in self._items for check in _at_index(items, index)))
+        return self._inner(
+            index, (check for items in self._items for check in _at_index(items, index))
+        )
 
     def duties(self, wanted: c.Members | c.Items) -> Iterator[Duty]:
         """`wanted` holds of the whole set if each of these is met."""
         if isinstance(wanted, c.Items):
-            for index in range(max(len(items.prefix) for items in (wanted, *self._items)) + 1):
+            lengths = [len(items.prefix) for items in (wanted, *self._items)]
+            for index in range(max(*lengths, self.declared.length if self.declared else 0) + 1):
                 yield from (Duty(index, self.item(index), to) for to in _at_index(wanted, index))
             return
-        for key in dict.fromkeys(key for m in (wanted, *self._members) for key, _ in m.named):
+        named = dict.fromkeys(key for m in (wanted, *self._members) for key, _ in m.named)
+        for key in named | (self.declared.names if self.declared else {}):
             yield from (Duty(key, self.member(key), check) for check in _at_key(wanted, key))
         for pattern, check in wanted.patterns:
             yield from self._other_keys(check, (pattern.source,), ())
@@ -251,8 +278,11 @@ class Facts:
             keys = OtherKey(
                 (*naming, *matched, *patterns), missed + (() if patterns else everything)
             )
-            if candidate(keys.patterns, keys.missed) is not None:
-                yield Duty(keys, Known.of(*sure, inner), check)
+            is_written = not self.declared or self.declared.writes_others(
+                keys.patterns, keys.missed
+            )
+            if is_written and candidate(keys.patterns, keys.missed) is not None:
+                yield Duty(keys, self._inner(None, (*sure, inner)), check)
 
 
 def _at_key(members: c.Members, key: str) -> list[CheckId]:

@@ -30,9 +30,9 @@ class GapFinder:
     def __init__(self, prover: Prover, pointer: Callable[[CheckId], str]) -> None:
         self._prover, self._graph, self._pointer = prover, prover.graph, pointer
 
-    def find(self, have: CheckId, want: CheckId) -> list[Gap]:
-        """Nearest first, and empty only if every value that passes `have` passes `want`."""
-        top = Gap((), Known.of(have), want)
+    def find(self, have: Known, want: CheckId) -> list[Gap]:
+        """Nearest first, and empty only if every value of `have` passes `want`."""
+        top = Gap((), have, want)
         if self._prover.implies(top.known, want):
             return []
         found: list[Gap] = []

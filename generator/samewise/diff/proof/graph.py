@@ -19,8 +19,10 @@ class Graph:
         for table in tables:
             shift = functools.partial(operator.add, len(self.checks))
             self.checks += [tuple(mapped(a, shift) for a in check.assertions) for check in table]
+        self.annotations = dict(enumerate(check.annotations for table in tables for check in table))
         self.classes = _classes(self.checks)
-        self.kinds = Facts(self.checks.__getitem__, split_numbers=True).kinds
+        self.facts = Facts(self.checks.__getitem__, split_numbers=True)
+        self.kinds = self.facts.kinds
         evaluator = Evaluator(self.checks.__getitem__)
         self.admits, self.allows = evaluator.admits, evaluator.allows
 

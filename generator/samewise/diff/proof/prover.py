@@ -130,6 +130,9 @@ class Prover:
         match wanted:
             case c.Members() | c.Items():
                 return all(self._of_members(d.known, d.check) for d in facts.duties(wanted))
+            case c.Keys(check) if facts.declared and facts.declared.is_closed:
+                written = (key for key in facts.declared.names if not self._lacks(facts, key))
+                return all(self.graph.admits(check, key) for key in written)
             case c.Keys(check):
                 keys = Known.of(*(a.check for a in facts.all(c.Keys))).within(Kind.STRING)
                 return self._of_members(keys, check)

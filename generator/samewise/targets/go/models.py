@@ -41,6 +41,8 @@ def declarations(lang: Go, printer: Printer) -> list[str]:
                 for v, doc in body.values
             ]
             found.append([f"// The values of {name}.", "const (", *_aligned(rows), ")"])
+            if body.is_open and not definition.imported:
+                found.append(_is_known(name, [names[v.json] for v, _ in body.values]))
             former = lang.names.former.get(type_id, {}).items()
             if rows := [([], (old, f"= {names[v]}")) for v, old in former if old != names[v]]:
                 found.append(
@@ -57,6 +59,16 @@ def declarations(lang: Go, printer: Printer) -> list[str]:
         if (meant := printer.text(lang.type(entry.shape))) != entry.name:
             found.append([*comment(entry.doc, entry.name), f"type {entry.name} = {meant}"])
     return ["\n".join(lines) for lines in found]
+
+
+def _is_known(name: str, constants: list[str]) -> Lines:
+    cases = ",\n\t\t".join(constants)
+    return [
+        "// IsKnown reports whether it is one of the constants. It may be any other string too.",
+        f"func (m {name}) IsKnown() bool {{",
+        *("\tswitch m {", f"\tcase {cases}:", "\t\treturn true", "\t}", "\treturn false"),
+        "}",
+    ]
 
 
 def _fields(

@@ -170,6 +170,7 @@ class Python(UnionLanguage):
 
     def convert(self, value: Expr, source: s.Shape, target: s.Shape) -> Expr:
         changes = (source, target) == (s.INT64, s.NUMBER) or isinstance(source, s.Const)
+        changes = changes and not s.is_open_enum(self.body(target))
         return self.op("call", self.type(target), value) if changes else value
 
     def common_field(self, fields: Sequence[tuple[s.TypeId, s.Field]]) -> bool:

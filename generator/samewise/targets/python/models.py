@@ -49,8 +49,11 @@ def _classes(lang: Python, printer: Printer) -> Iterator[Class]:
         name, body, doc = definition.name, definition.body, docstring(definition.doc)
         if isinstance(body, s.Enum):
             names = lang.names.constants(type_id)
+            point = ".0" if body.base == s.NUMBER else ""
             members = [
-                Member(names[v.json], (), printer.text(lang.literal(v.json)), docstring(own))
+                Member(names[v.json], (), v.text + point, docstring(own))
+                if isinstance(v.json, int)
+                else Member(names[v.json], (), printer.text(lang.literal(v.json)), docstring(own))
                 for v, own in body.values
             ]
             for value, former in lang.names.former_constants(type_id).items():

@@ -96,6 +96,8 @@ SPELLINGS: Spellings = {
     "writer.uuid": "uuid_text",
     "enum_table": "{member.value: member for member in {0}}",
     "enum_member": "{0}[{1}]",
+    "enum_member.open": "{0}.get({1}, {1})",
+    "other_string": "str",
     "enum_member.integer": "{0}[int({1})]",
     "list_of": "[{2} for {1} in {0}]",
     "map_of": "{key: {2} for key, {1} in {0}.items()}",

@@ -8,6 +8,8 @@ from samewise.targets.typescript.literals import comment, key
 
 _WIDTH = 100
 _MOST_INDEXED = 6
+_UNKNOWN_TAG = r"`\0${string}`"
+_UNKNOWN_TAG_DOC = s.Doc("Any other string. This type equals no known tag, so tags still narrow.")
 
 
 def declarations(lang: UnionLanguage, printer: Printer) -> list[str]:
@@ -31,8 +33,9 @@ def declarations(lang: UnionLanguage, printer: Printer) -> list[str]:
             )
         elif isinstance(body, s.Enum):
             values = options(body)
-            notes = [doc for _, doc in body.values]
+            notes = [doc for _, doc in body.values] + [s.Doc()] * body.is_open
             found.append([*doc, *(_alias(name, meant) if meant else _alias(name, values, notes))])
+            values = values[: len(body.values)]
             line = f"export const {name}Values = [{', '.join(values)}] as const;"
             rows = [f"export const {name}Values = [", *(f"  {v}," for v in values), "] as const;"]
             found.append([line] if len(line) <= _WIDTH else rows)
@@ -68,12 +71,15 @@ def _members(
 ) -> Lines:
     lines: Lines = []
     for field in s.own_fields(record, bases):
-        options = [*lang.options(field.shape)]
+        options = [] if field.is_unknown_tag else [*lang.options(field.shape)]
         if field.guard is not None and record.extras:
             # The parsed object is the model, so a member that fits no branch stays where it is.
             options += lang.options(record.extras)
         name = key(field.key) if field.required else f"{key(field.key)}?"
         spelled = dict.fromkeys(map(printer.text, options))
+        if field.is_unknown_tag:
+            lines += [*comment(_UNKNOWN_TAG_DOC), f"{name}: {_UNKNOWN_TAG};"]
+            continue
         lines += [*comment(field.doc), f"{name}: {' | '.join(spelled)};"]
     if bases:
         return lines

@@ -14,6 +14,7 @@ SPELLINGS: Spellings = {
     "scalar_type.global_date": "globalThis.Date",
     "scalar_type.date": "DateString",
     "scalar_type.uuid": "UuidString",
+    "other_string": "(string & {})",
     "codec_type": "Codec<{0}>",
     "list_type": "{0}[]",
     "map_type": "{ [key: string]: {0} }",

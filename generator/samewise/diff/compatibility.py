@@ -1,0 +1,72 @@
+"""Answers "does this break anyone?", with each cause once and the entries that it reaches."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from samewise.diff.changes import Change
+from samewise.diff.classes import ChangeClass
+from samewise.diff.validity import End, Finding, Question, Validity
+from samewise.diff.versions import Version
+from samewise.ir.shapes import Entry
+
+_TRIED = 3
+"""Of the entries that a change reaches, so many are searched for a witness."""
+
+
+@dataclass(frozen=True, slots=True)
+class Versions:
+    """The two sides of a comparison."""
+
+    old: Version
+    new: Version
+    reader: Version
+    """The old one as its consumers read it, which may be tolerantly."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """One kind of document in both versions, and who reads it."""
+
+    name: str | None
+    """None for the root."""
+    old: Entry
+    new: Entry
+    backward: bool
+    forward: Entry | None
+    """The reader's entry, if old code reads new documents."""
+    unwritten: str = ""
+
+    def questions(self, versions: Versions) -> tuple[Question, Question]:
+        old, new = End(versions.old, self.old), End(versions.new, self.new)
+        reader = End(versions.reader, self.forward) if self.forward else old
+        return (
+            Question(old, new, True, self.unwritten, self.backward),
+            Question(new, reader, False, self.unwritten, self.forward is not None),
+        )
+
+
+def answers(validity: Validity, versions: Versions, pairs: Iterable[Pair]) -> Iterator[Change]:
+    """The changes in validity. Those in a direction that nobody reads are not breaking."""
+    causes: dict[Hashable, list[tuple[Pair, bool, Finding]]] = {}
+    asked: dict[tuple[object, ...], list[Finding]] = {}
+    for pair in pairs:
+        for question in pair.questions(versions):
+            key = question.had.check, question.wanted.check, pair.unwritten, question.matters
+            if key not in asked:
+                asked[key] = list(validity.findings(question))
+            for finding in asked[key]:
+                causes.setdefault(finding.cause, []).append((pair, question.matters, finding))
+    for found in causes.values():
+        breaks = any(matters for _, matters, _ in found)
+        tried = {id(f): (pair, f) for pair, matters, f in found[::-1] if matters == breaks}
+        for pair, finding in [*tried.values()][::-1][:_TRIED]:
+            change = replace(finding.change(), definition=pair.name, answer=breaks)
+            if change.witness:
+                break
+        if not (breaks or change.witness):
+            change = replace(change, kind=ChangeClass.SAFE)
+        names = tuple(dict.fromkeys(pair.name for pair, _, _ in found if pair.name))
+        message = (
+            f"in {change.definition}, {change.message}" if change.definition else change.message
+        )
+        yield replace(change, message=message, entries=names)

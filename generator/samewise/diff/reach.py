@@ -1,0 +1,38 @@
+"""Finds the entries whose documents can hold what is written at a place."""
+
+import functools
+
+from samewise.diff.changes import Location
+from samewise.diff.versions import Version
+from samewise.ir.checks import CheckId
+from samewise.support.graphs import reachable
+
+
+class Reach:
+    """For one version. The root goes by its type's name, and an API's by its operations alone."""
+
+    def __init__(self, version: Version) -> None:
+        contract, bundle = version.contract, version.bundle
+        self._at: dict[tuple[str, str], list[CheckId]] = {}
+        self._users: dict[CheckId, list[CheckId]] = {}
+        for check, node in enumerate(version.table.nodes):
+            if node and check not in version.table.derived:
+                source = node.document.source
+                self._at.setdefault((source.name, source.prefix + node.origin), []).append(check)
+                for inner in version.table.checks[check].children:
+                    self._users.setdefault(inner, []).append(check)
+        is_api = bundle.is_api(version.root.document)
+        named = ({} if is_api else {contract.root.name: contract.root}) | dict(contract.by_name)
+        self._starts = [(n, e.check) for n, e in named.items() if n in (bundle.served or named)]
+        self._holding = functools.cache(self._find)
+
+    def entries(self, at: Location) -> tuple[str, ...]:
+        pointer = at.pointer
+        while pointer and (at.file, pointer) not in self._at:
+            pointer = pointer.rpartition("/")[0]
+        return self._holding(at.file, pointer)
+
+    def _find(self, file: str, pointer: str) -> tuple[str, ...]:
+        own = self._at.get((file, pointer), ())
+        found = set(reachable(own, lambda check: self._users.get(check, ())))
+        return tuple(name for name, check in self._starts if check in found)

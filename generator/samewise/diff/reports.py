@@ -1,0 +1,132 @@
+"""Shows a list of changes: as text, as JSON, for a pull request, or as annotations of lines."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from samewise.diff.changes import Change
+from samewise.diff.classes import ChangeClass
+from samewise.diff.documents import shown
+from samewise.oracle.text import printable
+
+_MOST_ENTRIES = 8
+_MOST_SUMMED_UP = 3
+_MOST_IN_COMMENT = 60_000
+"""GitHub takes 65,536 characters."""
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """The changes, and which of them fail the run."""
+
+    changes: Sequence[Change]
+    fails: Callable[[Change], bool]
+    verbose: bool = False
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether compatibility was asked for, so that what passes needs no detail."""
+        return any(change.answer is not None for change in self.changes)
+
+    def _told(self) -> tuple[list[list[Change]], list[Change]]:
+        """Those to tell in full, with the parts of a rename together; and the others."""
+        groups: dict[object, list[Change]] = {}
+        for index, change in enumerate(self.changes):
+            groups.setdefault(change.rename or index, []).append(change)
+
+        def matters(change: Change) -> bool:
+            is_open = change.is_breaking and not change.accepted
+            return self.verbose or is_open or self.fails(change) or not self.is_answer
+
+        told = [kept for group in groups.values() if (kept := list(filter(matters, group)))]
+        return told, [group[0] for group in groups.values() if not any(map(matters, group))]
+
+    def summary(self) -> str:
+        if not self.changes:
+            return "no change"
+        if not self.is_answer:
+            counts = Counter(change.kind for change in self.changes)
+            return "changes: " + ", ".join(f"{counts[k]} {k}" for k in ChangeClass if counts[k])
+        agreed = sum(change.is_breaking and bool(change.accepted) for change in self.changes)
+        breaking = sum(change.is_breaking for change in self.changes) - agreed
+        parts = ("breaking", breaking), ("accepted", agreed)
+        counted = [*parts, ("harmless", len(self.changes) - breaking - agreed)]
+        listed = ", ".join(f"{count} {word}" for word, count in counted if count)
+        return f"{'not compatible' if breaking else 'compatible'}: {listed}"
+
+    def text(self) -> str:
+        (told, others), lines = self._told(), []
+        for first, *parts in told:
+            at = first.location
+            lines += [f"{first.kind:<9} {first.id}  {at.file}:{at.line}  #{at.pointer}"]
+            lines += (f"{'':<9} {detail}" for detail in _details(first, *parts))
+        gist = [change.rename or change.message for change in others[:_MOST_SUMMED_UP]]
+        gist += ["--verbose lists all"] if len(others) > _MOST_SUMMED_UP else []
+        last = self.summary() + (f" ({'; '.join(gist)})" if gist and not told else "")
+        return "\n".join(map(printable, [*lines, last]))
+
+    def json(self) -> str:
+        rows = ",\n".join(f"  {json.dumps(change.as_json())}" for change in self.changes)
+        return f'{{"changes": [\n{rows}\n]}}' if rows else '{"changes": []}'
+
+    def markdown(self) -> str:
+        """All that comes from a schema is in code, where nothing is a link, a mention or a tag."""
+        (told, others), blocks = self._told(), [f"**samewise diff**: {self.summary()}"]
+        for group in told:
+            first, at = group[0], group[0].location
+            head = f"**{first.kind}** `{first.id}`"
+            blocks.append(
+                f"{head}\n{_fenced([f'{at.file}:{at.line} #{at.pointer}', *_details(*group)])}"
+            )
+        if others and told:
+            listed = _fenced([change.rename or change.message for change in others[:100]])
+            blocks.append(f"<details><summary>{len(others)} more</summary>\n\n{listed}\n</details>")
+        kept: list[str] = []
+        for block in blocks:
+            if sum(map(len, kept)) + len(block) > _MOST_IN_COMMENT:
+                return "\n\n".join([*kept, "The rest is too long for a comment."])
+            kept.append(block)
+        return "\n\n".join(kept)
+
+    def github(self) -> str:
+        lines = []
+        for group in self._told()[0]:
+            first, at = group[0], group[0].location
+            level = "error" if any(map(self.fails, group)) else "notice"
+            # Lines of an earlier revision are not those of the checkout.
+            _, is_past, path = at.file.partition(":")
+            place = {"file": path} if is_past else {"file": at.file, "line": str(at.line)}
+            place["title"] = f"samewise {first.id}"
+            listed = ",".join(f"{key}={_escaped(x, ':,')}" for key, x in place.items())
+            details = "\n".join(map(printable, _details(*group)))
+            lines.append(f"::{level} {listed}::{_escaped(details)}")
+        return "\n".join([*lines, self.summary()])
+
+
+def _details(first: Change, *parts: Change) -> Iterator[str]:
+    yield first.message
+    if witness := first.witness:
+        is_decision = first.kind == ChangeClass.DECISION and isinstance(witness.value, dict)
+        if is_decision and isinstance(witness.value, dict):
+            yield from (f"{label}: {shown(part)}" for label, part in witness.value.items())
+        else:
+            yield f"witness: {shown(witness.value, witness.path)}"
+    if parts:
+        yield "also: " + "; ".join(f"{part.id} at #{part.location.pointer}" for part in parts)
+    if len(names := first.entries) > 1 and first.answer is not None:
+        more = f" and {len(names) - _MOST_ENTRIES} more" if len(names) > _MOST_ENTRIES else ""
+        yield f"reaches: {', '.join(names[:_MOST_ENTRIES])}{more}"
+    if first.accepted:
+        yield f"accepted: {first.accepted}"
+
+
+def _fenced(lines: Sequence[str]) -> str:
+    text = "\n".join(map(printable, lines))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _escaped(text: str, also: str = "") -> str:
+    return re.sub(f"[%\r\n{also}]", lambda found: f"%{ord(found[0]):02X}", text)

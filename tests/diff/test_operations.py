@@ -1,0 +1,137 @@
+"""APIs are compared by operation. The expected answers are model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from toolkit import write_json
+
+CASES = json.loads(Path(__file__).with_name("openapi-diff.json").read_bytes())
+TEXT, SHORT = {"type": "string"}, {"type": "string", "maxLength": 2}
+JAR, FORM = {"$ref": "#/components/schemas/Jar"}, "multipart/form-data"
+
+
+def record(*required, **members):
+    return {"type": "object", "properties": members} | (
+        {"required": [*required]} if required else {}
+    )
+
+
+def body(schema, media="application/json", **more):
+    return {"description": "", "content": {media: {"schema": schema}}, **more}
+
+
+def api(path="/jars", holder="paths", jar=None, **operation):
+    top = {"openapi": "3.1.0", "info": {"title": "t", "version": "1"}}
+    operation = {"responses": {"204": {"description": ""}}} | operation
+    return top | {
+        holder: {path: {"post": operation}},
+        "components": {"schemas": {"Jar": jar or {}}},
+    }
+
+
+def named(name, place, schema=TEXT, required=True):
+    return [{"name": name, "in": place, "required": required, "schema": schema}]
+
+
+def sends(schema, **more):
+    return api(requestBody=body(schema, **more))
+
+
+def gives(**responses):
+    return api(responses={status.strip("_"): each for status, each in responses.items()})
+
+
+def hook(schema):
+    return api("jarred", "webhooks", requestBody=body(schema))
+
+
+def by_id(name, schema=TEXT):
+    return api(f"/jars/{{{name}}}", parameters=named(name, "path", schema))
+
+
+def headed(name):
+    return api(parameters=named(name, "header"))
+
+
+MORE = {
+    "a path parameter is renamed": (by_id("id"), by_id("jar"), None),
+    "it is narrowed too": (by_id("id"), by_id("jar", SHORT), "maxLength-narrowed"),
+    "a header changes case": (headed("X-Id"), headed("x-id"), None),
+    "a first parameter is required": (api(), headed("X-Id"), "required-narrowed"),
+    "a first parameter is optional": (
+        api(),
+        api(parameters=named("q", "query", required=False)),
+        None,
+    ),
+    "the last parameter goes": (headed("X-Id"), api(), None),
+    "a body becomes required": (sends(TEXT), sends(TEXT, required=True), "body-required"),
+    "an optional body comes": (api(), sends(record("a")), None),
+    "a media type goes": (sends(TEXT), sends(TEXT, media="text/plain"), "media-type-removed"),
+    "a form needs more": (
+        sends(record(), media=FORM),
+        sends(record("a"), media=FORM),
+        "required-narrowed",
+    ),
+    "a readOnly member narrows": (
+        sends(record(id=TEXT | {"readOnly": True})),
+        sends(record(id=SHORT | {"readOnly": True})),
+        None,
+    ),
+    "a success status changes": (gives(_200=body(TEXT)), gives(_201=body(TEXT)), "status-removed"),
+    "it becomes a range": (gives(_200=body(TEXT)), gives(_2XX=body(TEXT)), None),
+    "an error status comes and one goes": (gives(_404=body(TEXT)), gives(_409=body(TEXT)), None),
+    "an error leaves the default": (
+        gives(default=body(TEXT)),
+        gives(default=body(TEXT), _404=body({"type": "integer"})),
+        "type-widened",
+    ),
+    "a header may be absent": (
+        gives(_200=body(TEXT, headers={"Etag": {"required": True}})),
+        gives(_200=body(TEXT)),
+        "header-optional",
+    ),
+    "a response narrows": (gives(_200=body(TEXT)), gives(_200=body(SHORT)), None),
+    "a payload narrows": (hook(TEXT), hook(SHORT), None),
+    "a payload widens": (hook(SHORT), hook(TEXT), "maxLength-widened"),
+    "an unused component changes": (api(jar=TEXT), api(jar=record()), None),
+}
+
+
+def diff(cli, old, new, *flags):
+    files = write_json(Path("v1.json"), old), write_json(Path("v2.json"), new)
+    done = cli("diff", *files, "--format=json", *flags)
+    assert "unproven" not in {change["class"] for change in done.changes}
+    return done.status, [change for change in done.changes if change["breaking"]]
+
+
+@pytest.mark.parametrize("edition", [1, 2])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["description"])
+def test_everyday_changes(cli, case, edition):
+    status, breaking = diff(cli, case["old"], case["new"], "--edition", edition)
+    assert status == bool(breaking) == case["breaking"]
+    for change in (change for change in breaking if change["id"] != "operation-removed"):
+        witness, entry = write_json(Path("w.json"), change["witness"]), change["definition"]
+        verdicts = [
+            cli("validate", v, witness, "--entry", entry).status for v in ("v1.json", "v2.json")
+        ]
+        assert verdicts == ([0, 1] if change["class"] == "refuses" else [1, 0])
+
+
+@pytest.mark.parametrize("name", MORE)
+def test_more_changes(cli, name):
+    old, new, wanted = MORE[name]
+    status, breaking = diff(cli, old, new)
+    assert (status, [change["id"] for change in breaking]) == ((1, [wanted]) if wanted else (0, []))
+
+
+def test_a_shared_type_is_reported_once_with_its_entries(cli):
+    def version(*values):
+        jar = record("id", id=TEXT | {"readOnly": True}, lid={"enum": values})
+        return api(jar=jar, requestBody=body(JAR), responses={"200": body(JAR), "201": body(JAR)})
+
+    _, (change,) = diff(cli, version("a"), version("a", "b"))
+    assert change["entries"] == ["POST /jars request", "POST /jars 200", "POST /jars 201"]
+    assert diff(cli, version("a"), version("a", "b"), "--reader=tolerant") == (0, [])
+    assert diff(cli, version("a", "b"), version("a"), "--reader=tolerant")[0] == 1
