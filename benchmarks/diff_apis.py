@@ -18,12 +18,14 @@ from pathlib import Path
 
 PAIRS = [
     ("github.com/ghes-3.7", "github.com/ghes-3.8"),
-    ("github.com/ghes-3.4", "github.com/ghes-3.5"),
+    ("github.com/ghes-3.6", "github.com/ghes-3.7"),
+    ("github.com/ghes-2.22", "github.com/ghes-3.0"),
     ("adyen.com/CheckoutService", "adyen.com/CheckoutService-v71"),
     ("adyen.com/ManagementService", "adyen.com/ManagementService-v3"),
     ("adyen.com/TransferService", "adyen.com/TransferService-v4"),
 ]
 ERROR = 3
+OURS = sys.executable, "-m", "samewise", "diff", "--format=json", "--formats=assert"
 
 
 def timed(*command: object) -> tuple[object, float]:
@@ -41,7 +43,7 @@ def operation(text: str) -> str:
 rows = []
 for old, new in [PAIRS[int(number)] for number in sys.argv[2:]] or PAIRS:
     files = [Path(sys.argv[1], f"{name}.json") for name in (old, new)]
-    report, our_time = timed(sys.executable, "-m", "samewise", "diff", *files, "--format=json")
+    report, our_time = timed(*OURS, *files)
     found, their_time = timed("oasdiff", "breaking", *files, "--format=json", "--flatten-allof")
     changes, ours, theirs = report["changes"], defaultdict(set), defaultdict(set)
     for change in (change for change in changes if change["breaking"]):

@@ -58,7 +58,7 @@ def test_the_whole_story(cli, language):
     found = cli("diff", "old.json", SCHEMA, "--format=json")
     assert (found.status, {c["class"] for c in found.changes}) == (
         1,
-        {"refuses", "decision", "admits"},
+        {"refuses", "decision", "admits", "safe"},
     )
     checked = cli(*vendor, "--check")
     assert (checked.status, checked.out.split(": ")[1]) == (1, "schema changed")
