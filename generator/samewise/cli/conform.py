@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,6 +15,7 @@ from samewise.cli import options
 from samewise.cli.flags import Flags, with_flags
 from samewise.cli.notices import warn
 from samewise.support.errors import SamewiseError
+from samewise.targets import registry
 
 Ports = Annotated[
     list[str] | None,
@@ -54,6 +56,20 @@ def conform(
     ] = None,
     lang: options.Languages = None,
     port: Ports = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KIND:WHERE:NAME",
+            help="A model of yours: its language, its file or package, and its name. Repeatable.",
+        ),
+    ] = None,
+    judge: Annotated[
+        Literal["verdict", "roundtrip", "all"] | None,
+        typer.Option(
+            case_sensitive=False,
+            help="What can fail the run. Default: verdict for a model, or all.",
+        ),
+    ] = None,
     glob: Annotated[
         str | None, typer.Option("--filter", metavar="GLOB", help="Only cases with such a name.")
     ] = None,
@@ -73,7 +89,7 @@ def conform(
     ] = False,
 ) -> None:
     """Test ports against cases derived from each schema, and against written ones."""
-    from samewise.conformance import plan, run
+    from samewise.conformance import models, plan, run
     from samewise.conformance.reports.formats import render
     from samewise.conformance.runner import ports
     from samewise.conformance.runner.expected_failures import read_entries
@@ -84,22 +100,23 @@ def conform(
     specs = () if suite and not schemas else options.require_contracts(config)
     if mutants and not specs:
         raise SamewiseError("--mutants measures derived cases", fix="name a SCHEMA too")
-    usual = () if mutants else config.languages
-    choice = ports.choose(port or (), [str(name) for name in lang or ()], usual, timeout)
-    entries = read_entries(expected_failures) if expected_failures else []
+    usual = () if mutants or model else config.languages
     named = {spec.name for spec in specs}
+    held = [replace(registry.model(text), entry=entry) for text in model or ()]
+    if not (model or port or lang or mutants):
+        held = [m for m in config.models if m.contract in named and entry in (None, m.entry)]
+    entries = read_entries(expected_failures) if expected_failures else []
     with scratch_folder() as folder:
         contracts = Contracts(specs, options.select(None, flags).contracts, config.settings, folder)
+        held = [models.placed(each, contracts, specs, suite or ()) for each in held]
+        languages = [str(name) for name in lang or ()]
+        choice = ports.choose(port or (), languages, usual, timeout, held, judge)
+        sources = contracts, specs, config.fixtures, suite or ()
         with progress("deriving", len(specs)) as advance:
-            planned = plan.gather(
-                contracts,
-                specs,
-                config.fixtures,
-                suite or (),
-                mutants=mutants,
-                entry=entry,
-                advance=advance,
-            )
+            general = None
+            if choice.languages or choice.commands or mutants or not held:
+                general = plan.gather(*sources, mutants=mutants, entry=entry, advance=advance)
+            planned = models.with_cases_for(held, general, *sources)
         warn(planned.warnings)
         report, problems = run.conform(planned, contracts, choice, glob, entries, folder, named)
     sys.stdout.buffer.write(render(report, form).encode(errors="backslashreplace") + b"\n")

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from samewise.conformance.diagnosis.causes import diagnose, judged
 from samewise.conformance.plan import Plan
 from samewise.conformance.reports.report import Report
 from samewise.conformance.runner import expected_failures, ports, session
 from samewise.conformance.runner.results import Result, Status
 from samewise.conformance.suites.cases import Case
 from samewise.conformance.suites.fixtures import Contracts
+from samewise.oracle.contract import Oracle
 from samewise.support.errors import SamewiseError
 from samewise.support.progress import progress
 
@@ -26,9 +28,8 @@ def conform(
     cases: list[Case] = []
     filtered_out: list[Case] = []
     for case in plan.cases:
-        (
-            cases if only is None or expected_failures.matches(case.name, only) else filtered_out
-        ).append(case)
+        is_kept = only is None or expected_failures.matches(case.name, only)
+        (cases if is_kept else filtered_out).append(case)
     if not plan.cases:
         raise SamewiseError("there are no cases to run", fix="add tests to the suite")
     if not cases:
@@ -41,6 +42,16 @@ def conform(
         chosen, failures = ports.prepare(choice, specs, folder / "ports", keep_going=keep_going)
     with progress("running", len(cases) * len(chosen)) as advance:
         results, notes = session.run(chosen, cases, advance)
+
+    def oracles(contract: str) -> Oracle:
+        return contracts.oracle(contracts.named(contract))
+
+    for port in chosen:
+        usual = (port.model.judge or "verdict") if port.model else "all"
+        results[port.name] = judged(choice.judge or usual, cases, results[port.name], oracles)
+        if port.model and not any(map(port.takes, cases)):
+            fix = "check its entry, and any --filter or --suite"
+            raise SamewiseError(f"no case is for the model {port.model}", fix=fix)
     problems = []
     for row, case in enumerate(cases):
         for language in choice.languages if case.contract in failures else ():
@@ -52,7 +63,7 @@ def conform(
             for column in results.values():
                 column[row] = Result(Status.ERRORED, case.problem)
     stale = expected_failures.excuse(entries, cases, results, filtered_out)
-    report = Report(
-        cases, results, choice.not_run, choice.must_all_run, stale, notes, plan.gaps, plan.strengths
-    )
+    causes = [cause for port in results for cause in diagnose(port, cases, results[port], oracles)]
+    found = stale, notes, plan.gaps, plan.strengths, causes
+    report = Report(cases, results, choice.not_run, choice.must_all_run, *found)
     return report, list(dict.fromkeys(problems))

@@ -10,7 +10,7 @@ from samewise.oracle.fields import Place, Undetermined, stored
 from samewise.oracle.rules import Decision, RuleError, broken_invariants
 from samewise.oracle.validator import Site, Validator
 from samewise.schema.settings import ContractSpec
-from samewise.support.json import Json
+from samewise.support.json import Json, join_pointer
 
 _REMEMBERED = 100_000
 
@@ -91,7 +91,8 @@ class Oracle:
         if too_wide:
             return Refused(tuple(sorted((path, "range") for path in too_wide)))
         has_invariants = "x-invariants" in self.validator.words
-        if has_invariants and (broken := sorted(broken_invariants(self.validator, place))):
+        found = broken_invariants(self.validator, place) if has_invariants else ()
+        if broken := sorted({join_pointer("", *path) for path, _, _ in found}):
             return Refused(tuple((path, "x-invariants") for path in broken))
         return Accepted(output)
 

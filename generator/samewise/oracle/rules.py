@@ -5,15 +5,18 @@ import functools
 import math
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from samewise.oracle import cel_interpreter
 from samewise.oracle.assertions import is_number
 from samewise.oracle.cel_interpreter import DEFAULTED, TOO_WIDE, BadRule, RuleError
 from samewise.oracle.fields import Place, Undetermined, number_kind
+from samewise.oracle.paths import Path
 from samewise.oracle.traversal import conjuncts
 from samewise.oracle.validator import Site, Step, Validator
-from samewise.support.json import INT64_MAX, Json, join_pointer
+from samewise.support.json import INT64_MAX, Json
 
 __all__ = ["Decision", "Evaluation", "Rule", "RuleError", "broken_invariants", "invariants"]
 
@@ -51,6 +54,12 @@ class Evaluation:
         if not isinstance(value, bool):
             raise self._site.node.error("the rule is not a condition", *rule[0])
         return value
+
+    def breaks(self, invariant: Rule) -> bool:
+        """Whether it is false or fails."""
+        with suppress(RuleError):
+            return not self.holds(invariant)
+        return True
 
     def about(self, view: Any) -> "Evaluation":
         """The same rules with another `self`, which is taken as it stands."""
@@ -145,21 +154,18 @@ def invariants(site: Site) -> list[Rule]:
     return [_rule_at(site, "x-invariants", index, "rule") for index in range(count)]
 
 
-def broken_invariants(validator: Validator, place: Place, path: str = "") -> set[str]:
-    """The paths of the objects for which an invariant is false or fails."""
-    broken: set[str] = set()
+def broken_invariants(
+    validator: Validator, place: Place, path: Path = ()
+) -> Iterator[tuple[Path, Site, int]]:
+    """Each invariant that is false or fails: the object's path, its subschema, and its index."""
     for outcome in place.applied if isinstance(place.value, dict) else ():
         if rules := invariants(outcome.site):
             evaluation = Evaluation(validator, outcome.site, place, rules)
-            try:
-                if not all(map(evaluation.holds, rules)):
-                    broken.add(path)
-            except RuleError:
-                broken.add(path)
+            broken = (index for index, rule in enumerate(rules) if evaluation.breaks(rule))
+            yield from ((path, outcome.site, index) for index in islice(broken, 1))
     for step, member in place.members():
         if isinstance(member.value, dict | list):
-            broken |= broken_invariants(validator, member, join_pointer(path, step))
-    return broken
+            yield from broken_invariants(validator, member, (*path, step))
 
 
 class Decision:

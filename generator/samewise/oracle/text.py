@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 from json.encoder import encode_basestring
 from typing import Any, NoReturn
@@ -102,21 +103,31 @@ def printable(text: str, width: int | None = None) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
-def difference(expected: Json, actual: Json, pointer: str = "") -> str | None:
-    """Where two values first differ as JSON, in words; None if they are equal."""
+def differences(
+    expected: Json, actual: Json, path: tuple[str | int, ...] = ()
+) -> Iterator[tuple[tuple[str | int, ...], list[Json], list[Json]]]:
+    """Each place where two values differ as JSON, with what each has there, if anything."""
     if isinstance(expected, dict) and isinstance(actual, dict):
         for key in (*expected, *(key for key in actual if key not in expected)):
-            place = join_pointer(pointer, key)
             if key not in actual:
-                return f"{place} is missing; it should be {brief(expected[key])}"
-            if key not in expected:
-                return f"{place} should be absent, and is {brief(actual[key])}"
-            if found := difference(expected[key], actual[key], place):
-                return found
-        return None
-    if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
-        pairs = enumerate(zip(expected, actual, strict=True))
-        return next(filter(None, (difference(a, b, f"{pointer}/{i}") for i, (a, b) in pairs)), None)
-    if identity(expected) == identity(actual):
-        return None
-    return f"{pointer or 'the value'} should be {brief(expected)}, and is {brief(actual)}"
+                yield (*path, key), [expected[key]], []
+            elif key not in expected:
+                yield (*path, key), [], [actual[key]]
+            else:
+                yield from differences(expected[key], actual[key], (*path, key))
+    elif isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
+        for index, pair in enumerate(zip(expected, actual, strict=True)):
+            yield from differences(*pair, (*path, index))
+    elif identity(expected) != identity(actual):
+        yield path, [expected], [actual]
+
+
+def difference(expected: Json, actual: Json) -> str | None:
+    """Where two values first differ as JSON, in words; None if they are equal."""
+    for path, wanted, found in differences(expected, actual):
+        place = join_pointer("", *path) or "the value"
+        if not found:
+            return f"{place} is missing; it should be {brief(wanted[0])}"
+        right = brief(wanted[0]) if wanted else "absent"
+        return f"{place} should be {right}, and is {brief(found[0])}"
+    return None

@@ -15,8 +15,8 @@ from samewise.support.files import read_text
 from samewise.support.identifiers import word_set
 from samewise.support.resources import SCHEMAS
 from samewise.targets.contract_names import is_contract_name
-from samewise.targets.registry import DEFAULT_LANGUAGES, TARGETS
-from samewise.targets.target import Publication
+from samewise.targets.registry import DEFAULT_LANGUAGES, TARGETS, model
+from samewise.targets.target import Model, Publication
 
 _PLAIN_SETTINGS = word_set(
     "edition aliases any_component_root formats implied_types index_signatures integers native "
@@ -48,6 +48,7 @@ class Config:
     """By language: the import path of its folder."""
 
     compat: Compat | None = None
+    models: tuple[Model, ...] = ()
 
     def publication(self, language: str) -> Publication:
         folder = self.outs.get((None, language), self.out / language)
@@ -117,8 +118,28 @@ def read_config(path: Path) -> Config | None:
     return replace(
         config,
         compat=table.get("compat"),
+        models=tuple(_model(item, [*fixtures], path, text) for item in table.get("models", ())),
         package=(published["name"], published["version"]) if published else None,
         modules=dict(_by_language(table, "module") + _by_language(published, "module")),
+    )
+
+
+def _model(item: dict[str, str], contracts: list[str], path: Path, text: str) -> Model:
+    contract = item.get("contract", contracts[0] if len(contracts) == 1 else None)
+    try:
+        if contract not in contracts:
+            fix = f"set `contract` to one of: {', '.join(contracts) or 'those under [contracts]'}"
+            raise SamewiseError(f"the model {item['model']!r} has no contract", fix=fix)
+        named = model(item["model"])
+    except SamewiseError as error:
+        line = _line(text, "models")
+        raise SamewiseError(error.cause, file=str(path), line=line, fix=error.fix) from None
+    return replace(
+        named,
+        folder=path.parent,
+        contract=contract,
+        entry=item.get("entry"),
+        judge=item.get("judge"),
     )
 
 

@@ -5,7 +5,7 @@ import pkgutil
 from pathlib import Path
 
 from samewise.support.errors import SamewiseError
-from samewise.targets.target import Target
+from samewise.targets.target import Model, Target
 
 
 def _discovered() -> list[Target]:
@@ -28,3 +28,13 @@ def target(language: str) -> Target:
     if language not in TARGETS:
         raise SamewiseError(f"unknown language {language!r}", fix=f"use {', '.join(TARGETS)}")
     return TARGETS[language]
+
+
+def model(text: str) -> Model:
+    """The model that KIND:WHERE:NAME names. WHERE may hold a colon, as a Windows path does."""
+    kind, _, rest = text.partition(":")
+    where, _, name = (part.strip() for part in rest.rpartition(":"))
+    if not (where and name):
+        fix = f"write it as in {IN_PROCESS.name}:app.models:Order"
+        raise SamewiseError(f"the model {text!r} is not KIND:WHERE:NAME", fix=fix)
+    return Model(target(kind.strip().lower()).name, where, name)

@@ -48,6 +48,30 @@ class Toolchain(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
+class Model:
+    """A model that someone else wrote, and what it is held to."""
+
+    language: str
+    where: str
+    name: str
+    folder: Path = Path()
+    """Where it runs."""
+    contract: str | None = None
+    entry: str | None = None
+    judge: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.language}:{self.where}:{self.name}"
+
+
+class Adapter(Protocol):
+    """The `adapter` module of a target's folder."""
+
+    def command(self, model: Model, mark: str, folder: Path) -> list[str]:
+        """A program, built in `folder`, that answers for the model. `mark` starts each reply."""
+
+
+@dataclass(frozen=True, slots=True)
 class Publication:
     """One language's packages, as something that others can install."""
 
@@ -109,6 +133,10 @@ class Target:
     @property
     def toolchain(self) -> Toolchain:
         return cast(Toolchain, self._module("port"))
+
+    @property
+    def adapter(self) -> Adapter:
+        return cast(Adapter, self._module("adapter"))
 
     @property
     def publisher(self) -> Publisher:

@@ -20,7 +20,7 @@ def find_tool(name: str) -> str | None:
     return found and os.path.abspath(found)
 
 
-def run_tool(command: Sequence[str], folder: Path, env: Mapping[str, str] | None = None) -> None:
+def run_tool(command: Sequence[str], folder: Path, env: Mapping[str, str] | None = None) -> str:
     done = subprocess.run(
         [find_tool(command[0]) or command[0], *command[1:]],
         cwd=folder,
@@ -34,6 +34,7 @@ def run_tool(command: Sequence[str], folder: Path, env: Mapping[str, str] | None
     )
     if done.returncode:
         raise SamewiseError(f"`{' '.join(command)}` failed:\n{done.stdout[:4000].rstrip()}")
+    return done.stdout
 
 
 def write_files(folder: Path, files: Files) -> None:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
-from samewise.conformance.derive import scalars, structure
+from samewise.conformance.derive import axes, scalars, structure
+from samewise.conformance.derive.axes import Axis
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.scalars import stated
 from samewise.oracle.assertions import identity, is_number
 from samewise.oracle.cel_tokens import tokens
+from samewise.oracle.formats import FORMATS
 from samewise.oracle.paths import Path
 from samewise.oracle.traversal import conjuncts
 from samewise.oracle.validator import Site, Step
@@ -30,7 +32,7 @@ class Choices:
 
     usual: list[Json]
     extreme: list[Json]
-    whole: bool
+    axis: Axis
 
 
 class Inputs:
@@ -113,6 +115,10 @@ class Inputs:
                 usual += self._near([*self._numbers, *bounds], whole=whole)
                 usual += _INTEGERS if whole else _FRACTIONS
                 extreme += [n for n in _EXTREMES if isinstance(n, int) == whole]
+            formats = [name for name in stated(every, "format") if name in FORMATS]
+            axis = axes.of_formats(formats)
+            if axis and (middle := axis.position(scalars.FORMAT_SAMPLES[formats[0]][0])):
+                usual += [axis.value(middle + way * n) for n in axis.steps for way in (1, -1)]
             if any(isinstance(value, str) for value in plain):
                 usual += [*_STRINGS, *("😀" * size for size in self._sizes)]
                 usual += [v for s in self._strings for v in (s, f"{s}z", f"z{s}", s.swapcase())]
@@ -123,7 +129,13 @@ class Inputs:
                 held = (value for value in values if self._sampler.holds(Goal(sites), value))
                 return list({identity(value): value for value in held}.values())
 
-            self._choices[sites] = Choices(valid(usual) or [None], valid(extreme), whole)
+            # A model may check a format that the schema does not, and never get to the rule.
+            fitting = [
+                v for v in usual if all(FORMATS[f](v) for f in formats if isinstance(v, str))
+            ]
+            usual = valid(fitting) if len(valid(fitting)) > 1 else valid(usual)
+            axis = axis or axes.numbers(whole=whole)
+            self._choices[sites] = Choices(usual or [None], valid(extreme), axis)
         return self._choices[sites]
 
     @staticmethod

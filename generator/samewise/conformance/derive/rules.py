@@ -1,24 +1,23 @@
 """Cases for x-decision and x-invariants: each result, each edge, each default, each slip."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from typing import Any
 
 from samewise.conformance.derive import rule_mutants as rule_mutants
-from samewise.conformance.derive.comparison_edges import Contest, contests, edge, sign
+from samewise.conformance.derive.comparison_edges import contests
+from samewise.conformance.derive.margins import Margins, side_of
 from samewise.conformance.derive.mutant import Bender, Mutant
 from samewise.conformance.derive.rule_inputs import Inputs
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.walk import Draft, Spot
-from samewise.oracle import cel_interpreter, text
-from samewise.oracle.assertions import is_number
+from samewise.oracle import text
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Decided, Expectation
 from samewise.oracle.fields import Place, Undetermined
 from samewise.oracle.paths import Path, at, put
-from samewise.oracle.rules import Evaluation, Rule, RuleError, invariants
+from samewise.oracle.rules import Evaluation, Rule, invariants
 from samewise.oracle.validator import Site
 from samewise.support.json import Json
 
@@ -26,7 +25,7 @@ _TRIALS = 300
 _MOST_TRIALS = 4000
 _VARIED = 100
 _BASES = 24
-_SIDES = {-1: "just under", 0: "at", 1: "just over"}
+_ROUNDS = 3
 
 
 class RuleCases:
@@ -46,7 +45,8 @@ class RuleCases:
 
                 mutants = rule_mutants.of_invariants(oracle, site)
                 search = _Search(oracle, self._sampler, spot, rules, start, self._gaps)
-                yield from search.drafts(["accepted", "refused"], mutants, [])
+                results = ["accepted", *(f"breaks {name}" for name in _ids(site))]
+                yield from search.drafts(results, mutants, [])
         if decision := oracle.decision:
             # Documents that the root accepts too say more, but the decision's input is what counts.
             both = Goal(tuple(dict.fromkeys((oracle.root, decision.input))))
@@ -69,6 +69,8 @@ class _Trial:
     result: str
     sides: tuple[object, ...]
     """How each contest comes out."""
+    broken: int
+    """How many invariants it breaks."""
     edge: list[tuple[str, "_Trial"]] = field(default_factory=list)
     """For a trial on an edge: all the trials around that edge, with their names."""
 
@@ -86,12 +88,13 @@ class _Search:
         gaps: list[str],
     ) -> None:
         self._oracle, self._sampler, self._spot = oracle, sampler, spot
-        self._start, self._gaps = start, gaps
+        self._rules, self._start, self._gaps = rules, start, gaps
         self._is_decision = bool(oracle.decision) and rules[0][0][0] == "x-decision"
         self._inputs = Inputs(sampler, [rule for _, rule in rules])
         found = (contest for _, rule in rules for contest in contests(rule))
         self._contests = list({contest.operands: contest for contest in found}.values())
         self._trials: dict[bytes, _Trial] = {}
+        self._kept: set[object] = set()
 
     def drafts(
         self, results: Sequence[str], mutants: Iterator[Mutant], starts: Sequence[Json]
@@ -101,7 +104,17 @@ class _Search:
         bases = self._varied()[:_BASES]
         edges = list(self._edges(bases))
         self._climb(results)
-        edges += self._edges([t for t in self._varied()[:_BASES] if t not in bases and not t.edge])
+        # A rule shows its edge only in a document that passes the others.
+        for _ in range(_ROUNDS):
+            later = [
+                t for t in self._varied() if t not in bases and not (t.edge and self._is_decision)
+            ]
+            later = sorted(later, key=lambda trial: trial.broken)[:_BASES]
+            edges += self._edges(later)
+            self._tie([*bases, *later])
+            bases += later
+            if self._is_decision or len(self._trials) > _MOST_TRIALS:
+                break
         chosen = [(trial.result, trial) for trial in self._one_for_each_result()]
         chosen += [*edges, *self._defaults()]
         chosen += self._slips(mutants, [trial for _, trial in chosen])
@@ -113,6 +126,7 @@ class _Search:
             )
             chosen.append((f"{trial.result} for {shown or text.brief(trial.value)}", trial))
         reached = {trial.result for trial in self._trials.values()}
+        reached |= {part for result in reached for part in result.split(" and ")}
         place = self._spot.path.strip() or "root"
         self._gaps += [f"{place}: no document gives {r}" for r in results if r not in reached]
         for index, contest in enumerate(self._contests):
@@ -128,13 +142,35 @@ class _Search:
             try:
                 expected = self._oracle.expect(document)
                 evaluation = self._start(value)
+                broken = [] if self._is_decision else self._broken(evaluation)
             except Undetermined:
                 return None
             if self._is_decision and not isinstance(expected.decide, Decided):
                 return None
-            sides = tuple(_side(_operands(evaluation, contest)) for contest in self._contests)
-            self._trials[document] = _Trial(value, document, expected, self._name(expected), sides)
+            sides = tuple(side_of(evaluation, contest) for contest in self._contests)
+            name = self._name(expected)
+            if name == "refused" and broken:
+                name = " and ".join(f"breaks {each}" for each in broken)
+            self._trials[document] = _Trial(value, document, expected, name, sides, len(broken))
         return self._trials[document]
+
+    def _broken(self, evaluation: Evaluation) -> list[str]:
+        pairs = zip(_ids(self._spot.site), self._rules, strict=True)
+        return [name for name, rule in pairs if evaluation.breaks(rule)]
+
+    def _tie(self, bases: Sequence[_Trial]) -> None:
+        """Give each member another's value, or none: chance seldom does, least of all to text."""
+        limit = len(self._trials) + _TRIALS
+        for base in sorted(bases, key=lambda trial: trial.broken):
+            held = [v for path in self._inputs.scalars for v in at(base.value, path)]
+            words = [*dict.fromkeys(v for v in held if isinstance(v, str))]
+            for path, choices in self._inputs.scalars.items():
+                if len(self._trials) > limit:
+                    return
+                if path and _has_room(base.value, path):
+                    self._try(put(base.value, path))
+                    for word in (word for word in words if word in choices.usual):
+                        self._try(put(base.value, path, word))
 
     def _name(self, expected: Expectation) -> str:
         if not self._is_decision:
@@ -147,6 +183,9 @@ class _Search:
         tried: set[_Trial] = set()
         while set(results) - {trial.result for trial in self._trials.values()}:
             fresh = [trial for trial in self._varied()[::-1] if trial not in tried]
+            fresh = sorted(fresh, key=lambda trial: trial.broken)[
+                : None if self._is_decision else 4
+            ]
             if not fresh:
                 return
             for trial in fresh:
@@ -160,7 +199,8 @@ class _Search:
                     return
 
     def _one_for_each_result(self) -> list[_Trial]:
-        ordered = sorted(self._trials.values(), key=lambda trial: -len(trial.document))
+        simple = (trial for trial in self._trials.values() if trial.broken <= 2)
+        ordered = sorted(simple, key=lambda trial: -len(trial.document))
         return sorted({t.result: t for t in ordered}.values(), key=lambda trial: trial.result)
 
     def _varied(self) -> list[_Trial]:
@@ -186,21 +226,29 @@ class _Search:
 
     def _edges(self, bases: Sequence[_Trial]) -> Iterator[tuple[str, _Trial]]:
         """Slide each number of each base across each contest. One edge of each sort is kept."""
-        kept: set[object] = set()
         for base in bases:
             for path, choices in self._inputs.scalars.items():
-                numbers = [n for n in (*choices.usual, *at(base.value, path)) if is_number(n)]
+                axis, values = choices.axis, (*choices.usual, *at(base.value, path))
+                numbers = [n for n in map(axis.position, values) if n is not None]
                 if not (numbers and _has_room(base.value, path)):
                     continue
-                reach = [scale * max(map(abs, numbers)) for scale in (-1000, 1000)]
-                numbers += [n for n in reach if abs(n) < 1e15]
-                steps = sorted({int(n) if choices.whole else float(n) for n in numbers})
-                if not (start := self._evaluation(put(base.value, path, numbers[0]))):
+                if axis.steps:  # Past any value that the other members have.
+                    numbers += [
+                        min(numbers) - 2 * axis.steps[-1],
+                        max(numbers) + 2 * axis.steps[-1],
+                    ]
+                else:
+                    reach = [scale * max(map(abs, numbers)) for scale in (-1000, 1000)]
+                    numbers += [n for n in reach if abs(n) < 1e15]
+                steps = sorted({int(n) if axis.whole else float(n) for n in numbers})
+                if not (start := self._evaluation(put(base.value, path, axis.value(numbers[0])))):
                     continue
-                margins = _Margins(start, path)
+                margins = Margins(start, path, axis)
                 for contest in self._contests:
                     for points in margins.edges(contest, steps):
-                        around = [(x, self._try(put(base.value, path, x))) for x in points]
+                        around = [
+                            (x, self._try(put(base.value, path, axis.value(x)))) for x in points
+                        ]
                         named = [
                             (f"{contest.label}, {margins.side(contest, x)}: {trial.result}", trial)
                             for x, trial in around
@@ -211,8 +259,8 @@ class _Search:
                         # Where only an output turns on the edge, `_slips` finds where it does.
                         turns = len({trial.result for _, trial in named}) > 1
                         sort = frozenset(name for name, _ in named) if turns else contest
-                        if len(named) > 1 and sort not in kept:
-                            kept.add(sort)
+                        if len(named) > 1 and sort not in self._kept:
+                            self._kept.add(sort)
                             yield from named
 
     def _evaluation(self, value: Json) -> Evaluation | None:
@@ -258,30 +306,6 @@ class _Search:
         return found
 
 
-class _Margins:
-    """How far each contest is from a tie, as one number in a value moves."""
-
-    def __init__(self, start: Evaluation, path: Path) -> None:
-        self._start, self._path = start, path
-        self._evaluations: dict[float, Evaluation] = {}
-
-    def margin(self, contest: Contest, number: float) -> float | None:
-        if number not in self._evaluations and math.isfinite(number):
-            view = put(self._start.variables["self"], self._path, number)
-            self._evaluations[number] = self._start.about(view)
-        evaluation = self._evaluations.get(number)
-        return _margin(_operands(evaluation, contest)) if evaluation else None
-
-    def side(self, contest: Contest, number: float) -> str:
-        return _SIDES[sign(self.margin(contest, number) or 0)]
-
-    def edges(self, contest: Contest, steps: Sequence[float]) -> Iterator[list[float]]:
-        known = [(x, found) for x in steps if (found := self.margin(contest, x)) is not None]
-        crossings = ((a, b) for (a, m), (b, n) in pairwise(known) if m and sign(m) != sign(n))
-        for low, high in islice(crossings, 2):
-            yield edge(lambda number: self.margin(contest, number), low, high)
-
-
 def _has_room(value: Json, path: Path) -> bool:
     return bool(at(value, path)) or any(isinstance(v, dict) for v in at(value, path[:-1]))
 
@@ -290,26 +314,5 @@ def _effect(trial: _Trial) -> object:
     return trial.result, trial.expected.decide
 
 
-def _operands(evaluation: Evaluation, contest: Contest) -> list[Any]:
-    try:
-        return list(cel_interpreter.evaluate(contest.operands, evaluation.variables))
-    except (RuleError, cel_interpreter.BadRule, Undetermined):
-        return []
-
-
-def _margin(operands: list[Any]) -> float | None:
-    if not (operands and all(map(is_number, operands))):
-        return None
-    margin: float = operands[0] - operands[1]
-    return None if math.isnan(margin) else margin
-
-
-def _side(operands: list[Any]) -> object:
-    if (margin := _margin(operands)) is not None:
-        return sign(margin)
-    if not operands:
-        return None
-    left, right = operands
-    if isinstance(left, str) and isinstance(right, str):
-        return (left > right) - (left < right)
-    return left in list(right) if isinstance(right, list | dict) else left == right
+def _ids(site: Site) -> list[str]:
+    return [str(item.get("id", n)) for n, item in enumerate(site.written["x-invariants"])]

@@ -19,7 +19,7 @@ def render(report: Report) -> str:
     failures: list[_Row] = []
     for number, (case, results) in enumerate(report.rows()):
         groups[printable(f"{case.suite}/{case.group}")].append((number, case, results))
-        if any(r.status.is_bad or r.status is Status.EXPECTED for r in results.values()):
+        if any(r.status not in (Status.PASSED, Status.UNTESTED) for r in results.values()):
             failures.append((number, case, results))
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES / "report"),
@@ -34,6 +34,6 @@ def render(report: Report) -> str:
         groups=groups,
         failures=failures,
         failing={number for number, _, _ in failures},
-        statuses=list(Status),
+        numbers=report.cause_numbers(),
         wording=wording,
     )

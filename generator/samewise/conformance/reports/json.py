@@ -3,15 +3,23 @@
 import json
 from dataclasses import asdict
 
-from samewise.conformance.reports.report import Report
+from samewise.conformance.diagnosis.causes import Cause
+from samewise.conformance.reports.report import STATUSES, Report
 from samewise.conformance.runner.results import Status
 from samewise.conformance.suites.suite_file import carried
+
+_TOLD = ("status", "reason", "op", "expected", "actual", "message")
 
 
 def render(report: Report) -> str:
     cases = []
-    for case, results in report.rows():
-        found = {port: {k: v for k, v in asdict(r).items() if v} for port, r in results.items()}
+    numbers = report.cause_numbers()
+    for row, (case, results) in enumerate(report.rows()):
+        found = {
+            port: {key: value for key in _TOLD if (value := getattr(result, key))}
+            | ({"cause": numbers[port, row]} if (port, row) in numbers else {})
+            for port, result in results.items()
+        }
         entry = {"name": case.name, "contract": case.contract, "results": found}
         entry |= {} if case.entry is None else {"entry": case.entry}
         is_plain = all(r.status in (Status.PASSED, Status.UNTESTED) for r in results.values())
@@ -21,9 +29,14 @@ def render(report: Report) -> str:
         "version": 1,
         "ok": report.ok,
         "ports": {
-            port: {status.name.lower(): count[status] for status in Status}
+            port: {status.name.lower(): count[status] for status in STATUSES}
             for port, count in counts.items()
         },
+        "scores": {
+            port: {name: asdict(score) for name, score in report.scores(port).items()}
+            for port in report.results
+        },
+        "causes": [_cause(report, cause) for cause in report.causes],
         "not_run": report.not_run,
         "stale": report.stale,
         "notes": report.notes,
@@ -40,3 +53,17 @@ def render(report: Report) -> str:
         "cases": cases,
     }
     return json.dumps(whole, indent=1)
+
+
+def _cause(report: Report, cause: Cause) -> dict[str, object]:
+    smallest = cause.rows[0]
+    return {
+        "port": cause.port,
+        "status": cause.status,
+        "sentence": cause.sentence,
+        "count": len(cause.rows),
+        "places": [asdict(place) for place in cause.places],
+        "case": report.cases[smallest].name,
+        **carried(report.cases[smallest].document),
+        "message": report.results[cause.port][smallest].message,
+    }

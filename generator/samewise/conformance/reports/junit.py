@@ -14,20 +14,14 @@ _TAGS = {
     Status.UNSUPPORTED: "error",
     Status.UNTESTED: "skipped",
     Status.EXPECTED: "skipped",
+    Status.ADVICE: "skipped",
 }
 
 
 def render(report: Report) -> str:
     root = Element("testsuites", name="samewise conform")
-    for port, column in report.results.items():
-        suite = SubElement(root, "testsuite", name=printable(port))
-        for case, result in zip(report.cases, column, strict=True):
-            test = _test(suite, case.name)
-            if result.status is not Status.PASSED:
-                lines = wording.indented(wording.details(case, result))
-                _mark(test, _TAGS[result.status], result.status, result.reason).text = "\n".join(
-                    lines
-                )
+    for port in report.results:
+        _port(SubElement(root, "testsuite", name=printable(port)), report, port)
     for name, why in report.not_run.items():
         test = _test(SubElement(root, "testsuite", name=name), "the port can be built")
         _mark(test, "error" if report.must_all_run else "skipped", "not run", why)
@@ -43,6 +37,27 @@ def render(report: Report) -> str:
             holder.set(attribute, str(len(holder.findall(f".//{tag}"))))
     ElementTree.indent(root)
     return ElementTree.tostring(root, encoding="unicode", xml_declaration=False)
+
+
+def _port(suite: Element, report: Report, port: str) -> None:
+    """Each failed case has its cause for a message, by which CI servers group them."""
+    properties, numbers = SubElement(suite, "properties"), report.cause_numbers()
+    for name, score in report.scores(port).items():
+        SubElement(properties, "property", name=name, value=wording.fraction(score) or "none")
+    for row, (case, result) in enumerate(zip(report.cases, report.results[port], strict=True)):
+        if result.status is Status.ELSEWHERE:
+            continue
+        test = _test(suite, case.name)
+        if result.status is not Status.PASSED:
+            number = numbers.get((port, row))
+            message = result.reason if number is None else report.causes[number].sentence
+            mark = _mark(test, _TAGS[result.status], result.status, message)
+            mark.text = "\n".join(wording.indented(wording.details(case, result)))
+    lines = [wording.scores(report, port)]
+    for cause in (cause for cause in report.causes if cause.port == port):
+        lines += ["", f"{cause.status.upper()}: {cause.sentence} ({wording.counted(cause)})"]
+        lines += wording.indented(wording.evidence(report, cause))
+    SubElement(suite, "system-out").text = "\n".join(lines)
 
 
 def _test(suite: Element, name: str) -> Element:

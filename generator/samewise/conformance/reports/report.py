@@ -4,9 +4,23 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from samewise.conformance.diagnosis.causes import Cause
 from samewise.conformance.mutants.strength import Strength
-from samewise.conformance.runner.results import Result, Status
+from samewise.conformance.runner.results import NONE, VERDICTS, Aspect, Result, Status
 from samewise.conformance.suites.cases import Case
+
+STATUSES = [status for status in Status if status is not Status.ELSEWHERE]
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """How a port did in one aspect."""
+
+    right: int
+    judged: int
+    advice: int
+    """Of those that are wrong."""
+    untested: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,14 +38,40 @@ class Report:
     """What the derivation could not reach."""
     strengths: list[Strength] = field(default_factory=list)
 
+    causes: list[Cause] = field(default_factory=list)
+
     def counts(self, port: str) -> Counter[Status]:
-        return Counter(result.status for result in self.results[port])
+        return Counter(r.status for r in self.results[port] if r.status is not Status.ELSEWHERE)
+
+    def scores(self, port: str) -> dict[str, Score]:
+        """By aspect. A case that got no answer is a wrong verdict."""
+        marks = Counter(map(_marks, self.results[port]))
+        scores = {}
+        for aspect in Aspect:
+            judged, wrong, advice, untested = (
+                sum(count for mark, count in marks.items() if aspect in mark[n]) for n in range(4)
+            )
+            scores[str(aspect.name).lower()] = Score(judged - wrong, judged, advice, untested)
+        return scores
 
     def rows(self) -> Iterator[tuple[Case, dict[str, Result]]]:
+        """Each case, with the result of each port that it is for."""
         for index, case in enumerate(self.cases):
-            yield case, {port: column[index] for port, column in self.results.items()}
+            found = {port: column[index] for port, column in self.results.items()}
+            yield case, {port: r for port, r in found.items() if r.status is not Status.ELSEWHERE}
+
+    def cause_numbers(self) -> dict[tuple[str, int], int]:
+        """For a port and a case, its cause's place in `causes`."""
+        return {(c.port, row): number for number, c in enumerate(self.causes) for row in c.rows}
 
     @property
     def ok(self) -> bool:
         bad = any(result.status.is_bad for column in self.results.values() for result in column)
         return not (bad or self.stale or (self.not_run and self.must_all_run))
+
+
+def _marks(result: Result) -> tuple[Aspect, ...]:
+    judged, wrong = result.judged, result.wrong
+    if not judged and result.status not in (Status.UNTESTED, Status.ELSEWHERE):
+        judged = wrong = VERDICTS
+    return judged, wrong, wrong if result.status is Status.ADVICE else NONE, result.untested

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 
+from samewise.conformance.diagnosis.causes import Cause
 from samewise.conformance.mutants.strength import Strength
-from samewise.conformance.reports.report import Report
-from samewise.conformance.runner.results import Result, Status
+from samewise.conformance.reports.report import Report, Score
+from samewise.conformance.runner.results import VERDICTS, Result, Status
 from samewise.conformance.suites.cases import Case
 from samewise.oracle.text import printable
 
 _DOCUMENT_SHOWN = 2000
+_LINES_SHOWN = 6
 
 
 def lines_of(text: str) -> list[str]:
@@ -26,6 +28,7 @@ def details(case: Case, result: Result) -> list[tuple[str, str]]:
         "document": printable(document, _DOCUMENT_SHOWN) or "(empty)",
         "expected": result.expected,
         "actual": result.actual,
+        "message": result.message,
     }
     return [(label, value) for label, value in fields.items() if value]
 
@@ -34,10 +37,42 @@ def indented(fields: Iterable[tuple[str, str]]) -> list[str]:
     return [f"  {label:<9} {value}".replace("\n", "\n" + " " * 12) for label, value in fields]
 
 
+def evidence(report: Report, cause: Cause) -> list[tuple[str, str]]:
+    """A cause's smallest case, and the lines of the schema that it is about."""
+    case, result = report.cases[cause.rows[0]], report.results[cause.port][cause.rows[0]]
+    shown = dict(details(case, result))
+    if VERDICTS in result.wrong:  # The sentence has said which way.
+        shown = {k: v for k, v in shown.items() if k in ("entry", "document", "message")}
+    elif result.wrong:
+        shown = {k: v for k, v in shown.items() if k not in ("request", "expected")}
+    lines = dict.fromkeys(f"{place.file}:{place.line}" for place in cause.places if place.file)
+    schema = [("schema", printable(", ".join([*lines][:_LINES_SHOWN])))] if lines else []
+    return [*shown.items(), *schema, ("case", case.name)]
+
+
+def counted(cause: Cause) -> str:
+    return f"{len(cause.rows)} case{'s' * (len(cause.rows) > 1)}"
+
+
+def fraction(score: Score) -> str:
+    if not score.judged:
+        return "untested" if score.untested else ""
+    notes = [f"{score.advice} advice"] * bool(score.advice)
+    notes += [f"{score.untested} untested"] * bool(score.untested)
+    return f"{score.right} of {score.judged}" + (f" ({', '.join(notes)})" if notes else "")
+
+
+def scores(report: Report, port: str) -> str:
+    found = ((name.replace("_", " "), fraction(s)) for name, s in report.scores(port).items())
+    return ", ".join(f"{name} {words}" for name, words in found if words)
+
+
 def tally(report: Report, port: str) -> str:
+    """Where cases are untested, a count of those that passed would say little of the port."""
     counts = report.counts(port)
     rest = [f"{counts[s]} {s}" for s in reversed(Status) if counts[s] and s is not Status.PASSED]
-    return ", ".join([f"{counts[Status.PASSED]} of {len(report.cases)} passed", *rest])
+    passed = f"{counts[Status.PASSED]} of {counts.total()} passed"
+    return ", ".join([f"{counts.total()} cases" if counts[Status.UNTESTED] else passed, *rest])
 
 
 def score(strength: Strength) -> str:

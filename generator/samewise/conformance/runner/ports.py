@@ -3,13 +3,17 @@
 import os
 import shlex
 import shutil
-from collections.abc import Sequence
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from samewise.conformance.runner.session import Port
+from samewise.conformance.runner.session import MARK, Port
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
+from samewise.targets.registry import target
+from samewise.targets.target import Model
 
 _SCHEMAS = "{schemas}"
 _TIMEOUT = 10.0
@@ -28,10 +32,17 @@ class Choice:
     """Each language whose tools are missing, with what to install."""
     must_all_run: bool
     timeout: float | None
+    models: tuple[Model, ...] = ()
+    judge: str | None = None
 
 
 def choose(
-    given: Sequence[str], asked: Sequence[str], usual: Sequence[str], timeout: float | None
+    given: Sequence[str],
+    asked: Sequence[str],
+    usual: Sequence[str],
+    timeout: float | None,
+    models: Sequence[Model] = (),
+    judge: str | None = None,
 ) -> Choice:
     """From --port and --lang. With neither, the `usual` languages that this machine can run."""
     if timeout is not None and not 0 < timeout < float("inf"):
@@ -50,14 +61,27 @@ def choose(
         not_run = {name: why for name in languages if (why := missing_tools(name))}
     in_ci = os.environ.get("CI", "").lower() in ("true", "1")
     runnable = tuple(name for name in languages if name not in not_run)
-    must_all_run = bool(asked) or in_ci or not (runnable or commands)
-    return Choice(runnable, commands, not_run, must_all_run, timeout)
+    must_all_run = bool(asked) or in_ci or not (runnable or commands or models)
+    return Choice(
+        runnable, commands, not_run, must_all_run, timeout, (*dict.fromkeys(models),), judge
+    )
+
+
+def split_command(command: str) -> list[str]:
+    """As a shell would, but that on Windows a backslash separates folders and escapes nothing."""
+    return shlex.split(command) if sys.platform != "win32" else _windows_words(command)
+
+
+def _windows_words(command: str) -> list[str]:
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
+    return list(lexer)
 
 
 def _parse(item: str) -> tuple[str, list[str]]:
     name, _, command = (part.strip() for part in item.partition("="))
     try:
-        words = shlex.split(command)
+        words = split_command(command)
     except ValueError as error:
         raise SamewiseError(f"--port {item}: {error}", fix="close the quote") from None
     if not (name and words):
@@ -87,4 +111,21 @@ def prepare(
         )
         command = tuple(word for part in expanded for word in part)
         ports.append(Port(name, command, choice.timeout or _TIMEOUT))
-    return ports, failures
+    return [*ports, *_adapters(choice, folder)], failures
+
+
+def _adapters(choice: Choice, folder: Path) -> Iterator[Port]:
+    short = Counter((model.language, model.name) for model in choice.models)
+    spelled = Counter(map(str, choice.models))
+    for number, model in enumerate(choice.models):
+        name = f"{model.language}:{model.name}"
+        if short[model.language, model.name] > 1:
+            name = str(model) if spelled[str(model)] == 1 else f"{model} ({number + 1})"
+        own = (folder / f"model{number}").resolve()
+        own.mkdir()
+        try:
+            command = target(model.language).adapter.command(model, MARK, own)
+        except SamewiseError as error:
+            cause = f"cannot load the model {model}: {error.cause}"
+            raise SamewiseError(cause, fix=error.fix) from None
+        yield Port(name, tuple(command), choice.timeout or _TIMEOUT, model=model)

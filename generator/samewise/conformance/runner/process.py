@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Self
 
 from samewise.oracle import text
@@ -36,11 +37,13 @@ class Process(asyncio.SubprocessProtocol):
         self._exited = asyncio.Event()
 
     @classmethod
-    async def start(cls, command: Sequence[str]) -> Self:
+    async def start(cls, command: Sequence[str], folder: Path | None = None) -> Self:
         loop = asyncio.get_running_loop()
         try:
             # A session of its own, so that one signal reaches whatever the port starts in turn.
-            _, process = await loop.subprocess_exec(cls, *command, start_new_session=True)
+            _, process = await loop.subprocess_exec(
+                cls, *command, start_new_session=True, cwd=folder
+            )
         except OSError as error:
             raise PortFault(f"cannot start {command[0]}: {error.strerror}") from None
         return process
@@ -71,19 +74,23 @@ class Process(asyncio.SubprocessProtocol):
         if not stdin.is_closing():
             stdin.write(lines)
 
-    async def line(self, seconds: float) -> bytes:
-        """The next line of its stdout."""
-        if self._stdout.find(b"\n", self._searched) < 0:
-            try:
-                async with asyncio.timeout(seconds):
-                    await self._await_line()
-            except TimeoutError:
-                cause = f"no reply within {seconds:g} s (is each line flushed?)"
-                raise PortTimeout(cause + self._last_words()) from None
-        end = self._stdout.index(b"\n", self._searched)
-        line, self._searched = bytes(self._stdout[:end]), 0
-        del self._stdout[: end + 1]
-        return line
+    async def line(self, seconds: float, mark: bytes = b"") -> bytes:
+        """The rest of the next line of its stdout that starts with `mark`."""
+        deadline = None
+        while True:
+            if self._stdout.find(b"\n", self._searched) < 0:
+                deadline = deadline or asyncio.get_running_loop().time() + seconds
+                try:
+                    async with asyncio.timeout_at(deadline):
+                        await self._await_line()
+                except TimeoutError:
+                    cause = f"no reply within {seconds:g} s (is each line flushed?)"
+                    raise PortTimeout(cause + self._last_words()) from None
+            end = self._stdout.index(b"\n", self._searched)
+            line, self._searched = bytes(self._stdout[:end]), 0
+            del self._stdout[: end + 1]
+            if line.startswith(mark):
+                return line[len(mark) :]
 
     async def _await_line(self) -> None:
         while self._stdout.find(b"\n", self._searched) < 0:

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, field, replace
+from enum import Flag, StrEnum, auto
 from typing import Any
 
 from samewise.conformance.suites.differences import (
@@ -22,9 +22,13 @@ from samewise.oracle.expectations import Accepted, Decided, Refused
 class Status(StrEnum):
     """From best to worst. A case takes the worst status among its requests."""
 
+    ELSEWHERE = "not asked"
+    """The port is a model of another contract or entry. This is counted nowhere."""
     PASSED = "passed"
     UNTESTED = "untested"
     """Right as far as the port reports, but it leaves out something that the case checks."""
+    ADVICE = "advice"
+    """Wrong in something that the judge does not let fail a run."""
     EXPECTED = "expected failure"
     UNSUPPORTED = "unsupported"
     FAILED = "failed"
@@ -33,6 +37,21 @@ class Status(StrEnum):
     @property
     def is_bad(self) -> bool:
         return self in (Status.UNSUPPORTED, Status.FAILED, Status.ERRORED)
+
+
+class Aspect(Flag):
+    """What is scored apart."""
+
+    VERDICTS = auto()
+    ROUND_TRIPS = auto()
+    ERRORS = auto()
+    DECISIONS = auto()
+
+
+NONE = Aspect(0)
+VERDICTS, ROUND_TRIPS, ERRORS, DECISIONS = Aspect
+_ASPECTS = {"text": ROUND_TRIPS, "errors": ERRORS, "decision": DECISIONS}
+_MESSAGE_KEPT = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +63,30 @@ class Result:
     op: str = ""
     expected: str = ""
     actual: str = ""
+    message: str = ""
+    """In the port's own words."""
+    judged: Aspect = NONE
+    wrong: Aspect = NONE
+    untested: Aspect = NONE
+    given: Any = field(default=None, compare=False)
+    """What was wrong: the value written back, the refusal or the decision."""
 
 
 PASS = Result(Status.PASSED)
+ELSEWHERE = Result(Status.ELSEWHERE)
 _RANKS = {status: rank for rank, status in enumerate(Status)}
 
 
 def worst(first: Result, second: Result) -> Result:
-    return second if _RANKS[second.status] > _RANKS[first.status] else first
+    """The worse of two results for one case, with the marks of both."""
+    if first is PASS:
+        return second
+    return replace(
+        max(first, second, key=lambda result: (_RANKS[result.status], VERDICTS in result.wrong)),
+        judged=first.judged | second.judged,
+        wrong=first.wrong | second.wrong,
+        untested=first.untested | second.untested,
+    )
 
 
 class Unreadable(Exception):
@@ -69,40 +104,62 @@ def compare(
     aspect = "errors" if not reply["valid"] else "text" if op == "roundtrip" else "decision"
     detail = _detail(aspect, reply) if aspect in reports else None
 
-    def failed(reason: str) -> Result:
+    own = _ASPECTS[aspect]
+    passed = Result(Status.PASSED, judged=VERDICTS | own)
+
+    def failed(reason: str, wrong: Aspect = own, given: Any = detail) -> Result:
         if aspect == "errors":
             actual = describe(detail or Refused(None))
         elif aspect == "decision":
             actual = describe(Decided(detail))
         else:
             actual = "valid" if detail is None else f"valid, written back as {detail}"
-        return Result(Status.FAILED, reason, op, describe(expected), text.printable(actual, SHOWN))
+        shown = describe(expected), text.printable(actual, SHOWN), _message(reply)
+        return Result(Status.FAILED, reason, op, *shown, VERDICTS | wrong, wrong, NONE, given)
+
+    def untested(reason: str) -> Result:
+        return Result(Status.UNTESTED, reason, op, judged=VERDICTS, untested=own)
 
     if isinstance(expected, Refused) and reply["valid"]:
         breaks = f" that breaks {places(expected.errors)}" if expected.errors else ""
-        return failed(f"accepted an invalid document{breaks}")
+        return failed(f"accepted an invalid document{breaks}", VERDICTS)
     if not isinstance(expected, Refused) and not reply["valid"]:
         blamed = f" for {places(detail.errors)}" if detail and detail.errors else ""
-        return failed(f"refused a valid document{blamed}")
+        return failed(f"refused a valid document{blamed}", VERDICTS)
     if detail is None:
-        return Result(Status.UNTESTED, f"the verdict is right; it does not report {aspect}", op)
+        return untested(f"the verdict is right; it does not report {aspect}")
     match expected:
         case Refused(errors):
             if errors is not None and (found := errors_difference(errors, detail.errors)):
                 return failed(f"wrong errors: {found}")
             if not detail.causes and any(inner.errors for _, inner in expected.causes):
-                return Result(Status.UNTESTED, "the errors are right; it gives no causes", op)
+                return untested("the errors are right; it gives no causes")
             found = causes_difference(expected, detail)
-            return failed(f"wrong causes: {found}") if found else PASS
+            return failed(f"wrong causes: {found}") if found else passed
         case Decided(decision):
             found = decision_difference(decision, detail)
-            return failed(f"wrong decision: {found}") if found else PASS
+            return failed(f"wrong decision: {found}") if found else passed
         case Accepted(output):
             try:
-                found = text.difference(output, text.read(detail.encode("utf-8", "surrogatepass")))
+                written = text.read(detail.encode("utf-8", "surrogatepass"))
             except text.TextRefused as refusal:
-                return failed(f"wrote back text that is not a document ({refusal.keyword})")
-            return failed(f"the round trip changed the document: {found}") if found else PASS
+                return failed(
+                    f"wrote back text that is not a document ({refusal.keyword})", given=[]
+                )
+            found = text.difference(output, written)
+            return (
+                failed(f"the round trip changed the document: {found}", given=[written])
+                if found
+                else passed
+            )
+
+
+def _message(reply: dict[str, Any]) -> str:
+    errors = reply.get("errors")
+    holders = [reply, *(errors if isinstance(errors, list) else ())]
+    said = (holder.get("message") if isinstance(holder, dict) else holder for holder in holders)
+    words = "; ".join(each for each in said if isinstance(each, str) and each)
+    return text.printable(" ".join(words.split()), _MESSAGE_KEPT)
 
 
 def _detail(aspect: str, reply: dict[str, Any]) -> Any:

@@ -8,18 +8,32 @@ from dataclasses import dataclass
 from typing import Any
 
 from samewise.conformance.runner.process import PortFault, PortTimeout, Process
-from samewise.conformance.runner.results import PASS, Result, Status, Unreadable, compare, worst
+from samewise.conformance.runner.results import (
+    DECISIONS,
+    ELSEWHERE,
+    PASS,
+    VERDICTS,
+    Result,
+    Status,
+    Unreadable,
+    compare,
+    worst,
+)
 from samewise.conformance.suites.cases import Case
 from samewise.conformance.suites.differences import describe
 from samewise.conformance.suites.suite_file import question
 from samewise.oracle import text
 from samewise.oracle.expectations import Accepted, Decided, Refused
+from samewise.support.errors import SamewiseError
+from samewise.targets.target import Model
 
 PROTOCOL = 1
 _TIMEOUTS_IN_A_ROW = 10
 _FAULTS_IN_A_ROW = 100
+MARK = "samewise-reply:"
+"""Starts each reply of a model's adapter, since the model may print lines of its own."""
 _EXIT_SECONDS = 2.0
-_NO_ENTRIES = Result(Status.UNTESTED, "not asked: it does not report entries")
+_NO_ENTRIES = Result(Status.UNTESTED, "not asked: it does not report entries", untested=VERDICTS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +46,12 @@ class Port:
     """Seconds for each reply. The first, to `hello`, gets longer, since a port may build first."""
     batch: int = 1
     """How many cases are sent before a reply is read. Only a port known to be orderly gets more."""
+    model: Model | None = None
+    """What it stands for, if it is an adapter."""
+
+    def takes(self, case: Case) -> bool:
+        model = self.model
+        return model is None or (model.contract, model.entry) == (case.contract, case.entry)
 
     @property
     def start_timeout(self) -> float:
@@ -53,6 +73,20 @@ class Session:
     async def run(
         self, cases: Sequence[Case], advance: Callable[[int], None] = lambda _: None
     ) -> list[Result]:
+        own = [case for case in cases if self.port.takes(case)]
+        advance(len(cases) - len(own))
+        results = iter(await self._run(own, advance))
+        return [next(results) if self.port.takes(case) else ELSEWHERE for case in cases]
+
+    async def load_model(self) -> None:
+        """A model that cannot be loaded is bad input, and no failed case."""
+        await self._start()
+        if self._given_up:
+            _, _, words = self._given_up.reason.partition("its stderr ends:\n")
+            cause = words or self._given_up.reason
+            raise SamewiseError(f"cannot load the model {self.port.model}: {cause}")
+
+    async def _run(self, cases: Sequence[Case], advance: Callable[[int], None]) -> list[Result]:
         results: list[Result] = []
         while (done := len(results)) < len(cases):
             if self._process is None and self._given_up is None:
@@ -77,8 +111,9 @@ class Session:
             await process.stop()
 
     async def _start(self) -> None:
+        model = self.port.model
         try:
-            self._process = await Process.start(self.port.command)
+            self._process = await Process.start(self.port.command, model.folder if model else None)
             self._process.send(_line({"id": 0, "op": "hello", "protocol": PROTOCOL}))
             greeting = await self._reply(0, self.port.start_timeout)
             if greeting.get("protocol") != PROTOCOL:
@@ -106,14 +141,18 @@ class Session:
                     if self.port.batch == 1:
                         self._process.send(line)
                     reply = await self._reply(number, self.port.timeout)
-                    result = worst(result, compare(op, expected, reply, self._reports))
+                    # A function may give nothing back.
+                    reports = reply.keys() & {"text"} if self.port.model else self._reports
+                    result = worst(result, compare(op, expected, reply, reports))
                 except (PortFault, Unreadable) as fault:
                     await self._stop()
                     self._count(fault)
                     return [*results, Result(Status.ERRORED, str(fault), op, describe(expected))]
             if isinstance(case.expected.decide, Decided) and "decision" not in self._reports:
                 reason = "the verdict is right; it does not report decision"
-                result = worst(result, Result(Status.UNTESTED, reason, "decide"))
+                result = worst(
+                    result, Result(Status.UNTESTED, reason, "decide", untested=DECISIONS)
+                )
             if asked:
                 self._faults = self._timeouts = 0
             results.append(result)
@@ -134,7 +173,7 @@ class Session:
 
     async def _reply(self, number: int, seconds: float) -> dict[str, Any]:
         assert self._process is not None
-        line = await self._process.line(seconds)
+        line = await self._process.line(seconds, MARK.encode() if self.port.model else b"")
         try:
             reply = json.loads(line.decode("utf-8-sig"), parse_int=text.read_number)
         except (ValueError, RecursionError):
@@ -164,6 +203,8 @@ async def sessions(ports: Sequence[Port]) -> AsyncIterator[list[Session]]:
     opened = [Session(port) for port in ports]
     finished = False
     try:
+        for session in (session for session in opened if session.port.model):
+            await session.load_model()
         yield opened
         finished = True
     finally:

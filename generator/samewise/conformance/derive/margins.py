@@ -1,0 +1,69 @@
+"""Measures how far a comparison in a rule is from a tie."""
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import islice, pairwise
+from typing import Any
+
+from samewise.conformance.derive.axes import Axis
+from samewise.conformance.derive.comparison_edges import Contest, edge, sign
+from samewise.oracle import cel_interpreter
+from samewise.oracle.assertions import is_number
+from samewise.oracle.fields import Undetermined
+from samewise.oracle.paths import Path, put
+from samewise.oracle.rules import Evaluation, RuleError
+
+_SIDES = {-1: "just under", 0: "at", 1: "just over"}
+
+
+class Margins:
+    """How far each contest is from a tie, as one number in a value moves."""
+
+    def __init__(self, start: Evaluation, path: Path, axis: Axis) -> None:
+        self._start, self._path, self._axis = start, path, axis
+        self._evaluations: dict[float, Evaluation] = {}
+
+    def margin(self, contest: Contest, number: float) -> float | None:
+        if number not in self._evaluations and math.isfinite(number):
+            view = put(self._start.variables["self"], self._path, self._axis.value(number))
+            self._evaluations[number] = self._start.about(view)
+        evaluation = self._evaluations.get(number)
+        return _margin(_operands(evaluation, contest)) if evaluation else None
+
+    def side(self, contest: Contest, number: float) -> str:
+        return _SIDES[sign(self.margin(contest, number) or 0)]
+
+    def edges(self, contest: Contest, steps: Sequence[float]) -> Iterator[list[float]]:
+        known = [(x, found) for x in steps if (found := self.margin(contest, x)) is not None]
+        crossings = ((a, b) for (a, m), (b, n) in pairwise(known) if m and sign(m) != sign(n))
+        for low, high in islice(crossings, 2):
+            yield edge(lambda number: self.margin(contest, number), low, high)
+
+
+def _operands(evaluation: Evaluation, contest: Contest) -> list[Any]:
+    try:
+        return list(cel_interpreter.evaluate(contest.operands, evaluation.variables))
+    except (RuleError, cel_interpreter.BadRule, Undetermined):
+        return []
+
+
+def _margin(operands: list[Any]) -> float | None:
+    if operands and all(isinstance(operand, str) for operand in operands):
+        return int(operands[0] > operands[1]) - int(operands[0] < operands[1])
+    if operands and all(isinstance(operand, datetime | timedelta) for operand in operands):
+        return float((operands[0] - operands[1]).total_seconds())
+    if not (operands and all(map(is_number, operands))):
+        return None
+    margin: float = operands[0] - operands[1]
+    return None if math.isnan(margin) else margin
+
+
+def side_of(evaluation: Evaluation, contest: Contest) -> object:
+    operands = _operands(evaluation, contest)
+    if (margin := _margin(operands)) is not None:
+        return sign(margin)
+    if not operands:
+        return None
+    left, right = operands
+    return left in list(right) if isinstance(right, list | dict) else left == right

@@ -1,0 +1,87 @@
+"""Finds what in a document is for a parser or a field's width to settle, and not for the schema."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from samewise.conformance.derive.scalars import FORMAT_SAMPLES
+from samewise.conformance.diagnosis.parts import Clue, Part, own_faults
+from samewise.oracle.assertions import is_number
+from samewise.oracle.expectations import Refused
+from samewise.oracle.formats import FORMATS
+from samewise.oracle.paths import Path, paths
+from samewise.support.json import SAFE_MAX, Json
+
+_DEEP = 64
+_SPECIAL_KEYS = ("__proto__", "constructor")
+_STAGES = {
+    "syntax": "text that is not JSON",
+    "limit": "a document that is nested too deep",
+    "range": "a number too large for its field",
+}
+
+
+def excuse(
+    document: bytes, expected: object, value: Json, found: Mapping[Path, Part]
+) -> Clue | None:
+    """What makes a wrong answer to this document mere advice. Its deed lacks the verb.
+
+    Any quirk excuses a refusal. To excuse an acceptance, quirks must account for every fault.
+    """
+    if isinstance(expected, Refused):
+        for _, keyword in expected.errors or ():
+            if keyword in _STAGES:
+                return Clue(_STAGES[keyword])
+    if document.startswith(b"\xef\xbb\xbf") and not isinstance(expected, Refused):
+        return Clue("a byte order mark")
+    if _repeats_a_key(document):
+        return Clue("a key that is given twice")
+    quirks = [*_in_values(value, found)]
+    if not isinstance(expected, Refused):
+        lax = (clue for part in found.values() for clue in _lax(part))
+        return next((clue for _, clue in quirks), None) or next(lax, None)
+    faulty = [path for path, part in found.items() if any(map(own_faults, part.outcomes))]
+    reasons = [next((c for at, c in quirks if path[: len(at)] == at), None) for path in faulty]
+    return reasons[0] if reasons and all(reasons) else None
+
+
+def _repeats_a_key(document: bytes) -> bool:
+    repeats = []
+    with suppress(ValueError):
+        json.loads(document, object_pairs_hook=lambda p: repeats.append(len(dict(p)) < len(p)))
+    return any(repeats)
+
+
+def _in_values(value: Json, found: Mapping[Path, Part]) -> Iterator[tuple[Path, Clue]]:
+    for path, inner in paths(value):
+        part = found.get(path)
+        if len(path) == _DEEP:
+            yield path, Clue(f"a document that is nested over {_DEEP} deep")
+        if is_number(inner) and abs(inner) > SAFE_MAX:
+            yield path, Clue("a number beyond 53 bits")
+        elif isinstance(inner, dict) and part:
+            declared = {*part.declared}
+            folded = {name.lower() for name in declared}
+            for name in (name for name in inner if name not in declared):
+                if name.lower() in folded:
+                    yield path, Clue("a key in another letter case")
+                elif name in _SPECIAL_KEYS:
+                    yield path, Clue("a key that JavaScript objects inherit, such as __proto__")
+
+
+def _lax(part: Part) -> Iterator[Clue]:
+    """What the schema allows, and a model has good reason not to."""
+    value, formats = part.value, [site.keywords["format"] for site in part.stating("format")]
+    if isinstance(value, float) and value.is_integer():
+        types = [site.keywords["type"] for site in part.stating("type")]
+        if not types or any("number" not in each for each in types):
+            yield Clue("an integer that is written as 1.0 or 1E0")
+    if is_number(value) and "int32" in formats and not -(2**31) <= value < 2**31:
+        yield Clue("a number beyond the 32 bits of its format")
+    asserted = (name for o in part.outcomes for name, _, _ in o.site.assertions)
+    if isinstance(value, str) and formats and "format" not in asserted:
+        for name in (name for name in formats if name in FORMATS):
+            if not FORMATS[name](value) or value in FORMAT_SAMPLES.get(name, ())[1:]:
+                yield part.clue(
+                    "a string that strays from a format which is not asserted", "format"
+                )
