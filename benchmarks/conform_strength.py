@@ -14,6 +14,7 @@ from pathlib import Path
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.mutants.strength import Strength, measure
 from samewise.conformance.suites.suite_file import render
+from samewise.diff.mutants import Equivalence
 from samewise.oracle.contract import Oracle
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.targets.contract_names import contract_name
@@ -35,7 +36,7 @@ def one(schema: Path, save: Path | None) -> tuple[Strength, int, float]:
     if save:
         suite = render(derivation.cases, os.path.relpath(schema, save))
         (save / schema.name).write_text(suite, encoding="utf-8")
-    return measure(oracle, spec.name, derivation), len(derivation.cases), seconds
+    return measure(oracle, spec.name, derivation, Equivalence), len(derivation.cases), seconds
 
 
 def main() -> None:

@@ -111,11 +111,16 @@ def conform(
         held = [models.placed(each, contracts, specs, suite or ()) for each in held]
         languages = [str(name) for name in lang or ()]
         choice = ports.choose(port or (), languages, usual, timeout, held, judge)
+        prover = None
+        if mutants:
+            from samewise.diff.mutants import Equivalence
+
+            prover = Equivalence
         sources = contracts, specs, config.fixtures, suite or ()
         with progress("deriving", len(specs)) as advance:
             general = None
             if choice.languages or choice.commands or mutants or not held:
-                general = plan.gather(*sources, mutants=mutants, entry=entry, advance=advance)
+                general = plan.gather(*sources, mutants=prover, entry=entry, advance=advance)
             planned = models.with_cases_for(held, general, *sources)
         warn(planned.warnings)
         report, problems = run.conform(planned, contracts, choice, glob, entries, folder, named)

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from samewise.conformance import plan
@@ -16,36 +17,47 @@ from samewise.support.files import read_text
 from samewise.support.recursion import deep
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class SuiteUpdate:
     """A suite file's new text, which may not yet be on disk."""
 
     path: Path
-    text: str
-    count: int
+    cases: Sequence[Case]
+    schema_file: str
     gaps: Sequence[str] = ()
     warnings: Sequence[str] = ()
 
     @property
+    def count(self) -> int:
+        return len(self.cases)
+
+    @cached_property
     def is_needed(self) -> bool:
-        return not self.path.is_file() or read_text(self.path).replace("\r\n", "\n") != self.text
+        if not self.path.is_file():
+            return True
+        text = deep(suite_file.render)(self.cases, self.schema_file)
+        return read_text(self.path).replace("\r\n", "\n") != text
+
+    @deep
+    def _write(self, path: Path) -> None:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(suite_file.pieces(self.cases, self.schema_file))
 
     def apply(self) -> None:
         """Write it beside its place first, so that the file is never half written."""
         if self.path.exists() and not self.path.is_file():
-            self.path.write_bytes(self.text.encode())
+            self._write(self.path)
             return
         path = self.path.resolve()
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=f".{path.name}-", dir=path.parent) as scratch:
-            Path(scratch, "new").write_bytes(self.text.encode())
+            self._write(Path(scratch, "new"))
             os.replace(Path(scratch, "new"), path)
 
 
-@deep
 def of_cases(cases: Sequence[Case], spec: ContractSpec, path: Path) -> SuiteUpdate:
     schema_file = Path(os.path.relpath(spec.roots[0].resolve(), path.resolve().parent))
-    return SuiteUpdate(path, suite_file.render(cases, schema_file.as_posix()), len(cases))
+    return SuiteUpdate(path, cases, schema_file.as_posix())
 
 
 def of_contract(spec: ContractSpec, fixtures: Sequence[Path], path: Path) -> SuiteUpdate:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from samewise.conformance.derive.structure import reachable
 from samewise.conformance.derive.suite import derive
-from samewise.conformance.mutants.strength import Strength, measure
+from samewise.conformance.mutants.strength import Prover, Strength, measure
 from samewise.conformance.suites.cases import Case, with_unique_names
 from samewise.conformance.suites.fixtures import Contracts, written_cases
 from samewise.schema.settings import ContractSpec
@@ -32,7 +32,7 @@ def gather(
     fixtures: Mapping[str, Sequence[Path]],
     suites: Sequence[Path] = (),
     *,
-    mutants: bool = False,
+    mutants: Prover | None = None,
     entry: str | None = None,
     advance: Callable[[int], None] = lambda _: None,
 ) -> Plan:
@@ -48,6 +48,6 @@ def gather(
         cases += [*written, *derivation.cases]
         gaps += derivation.gaps
         warnings += derivation.warnings
-        strengths += [measure(oracle, spec.name, derivation)] if mutants else []
+        strengths += [measure(oracle, spec.name, derivation, mutants)] if mutants else []
         advance(1)
     return Plan(with_unique_names(cases), gaps, strengths, [*dict.fromkeys(warnings)])

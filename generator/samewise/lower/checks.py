@@ -67,6 +67,17 @@ class CheckTable:
         self._queue.clear()
         return root
 
+    def relowered(self, check: CheckId, node: Node) -> tuple[Assertion, ...] | None:
+        """What `check` would assert if it were `node`; None if that needs a check that is new."""
+        scope = next(scope for (_, scope), own in self._ids.items() if own == check)
+        count = len(self.checks)
+        assertions = tuple(self._lower(check, node, scope))
+        if len(self.checks) == count:
+            return assertions
+        del self.checks[count:], self.nodes[count:], self._queue[:]
+        self._ids = {key: own for key, own in self._ids.items() if own < count}
+        return None
+
     def derive(self, assertions: tuple[Assertion, ...], like: CheckId) -> CheckId:
         """A check made of parts of others, placed where `like` is."""
         key = assertions, self.nodes[like]

@@ -13,7 +13,7 @@ Assertion: TypeAlias = Callable[[Any, Json, dict[str, Any]], bool]
 """Takes the keyword's argument, the value and the keyword's neighbours."""
 
 _AS_IN_JSONSCHEMA = (
-    *("type", "const", "required", "dependentRequired", "minProperties", "maxProperties"),
+    *("type", "const", "dependentRequired", "minProperties", "maxProperties"),
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
     *("minLength", "maxLength", "minItems", "maxItems"),
 )
@@ -45,6 +45,10 @@ def _enum(choices: list[Json], value: Json, _: object) -> bool:
     return value in choices and identity(value) in (identity(c) for c in choices if c == value)
 
 
+def _required(names: list[str], value: Json, _: object) -> bool:
+    return not isinstance(value, dict) or all(map(value.__contains__, names))
+
+
 def _pattern(pattern: str, value: Json, _: object) -> bool:
     return not isinstance(value, str) or compiled(pattern).find(value) is not None
 
@@ -68,5 +72,5 @@ def assertions(*, draft4: bool, formats: bool) -> dict[str, Assertion]:
         del table["exclusiveMinimum"], table["exclusiveMaximum"]
         table |= {name: stock(Draft4Validator.VALIDATORS[name]) for name in ("minimum", "maximum")}
     table |= {"multipleOf": _multiple_of, "uniqueItems": _unique_items}
-    table |= {"enum": _enum, "pattern": _pattern}
+    table |= {"enum": _enum, "pattern": _pattern, "required": _required}
     return table | {"format": _format} if formats else table

@@ -1,6 +1,7 @@
 """What a contract makes of a document, worked out from the schema with no generated code."""
 
-from collections.abc import Callable, Hashable
+import sys
+from collections.abc import Hashable
 
 from samewise.frontend.entries import start_of
 from samewise.frontend.loading import load
@@ -13,6 +14,7 @@ from samewise.schema.settings import ContractSpec
 from samewise.support.json import Json, join_pointer
 
 _REMEMBERED = 100_000
+_LARGE = 4096
 
 
 class Reader:
@@ -21,17 +23,27 @@ class Reader:
     def __init__(self, validator: Validator) -> None:
         self._validator = validator
         self._values: dict[Hashable, Json] = {}
+        self._members: dict[str, Json] = {}
+        """Of wide objects, by their `repr`."""
+        self._held = 0
 
-    def __call__(self, document: bytes) -> Json:
+    def __call__(self, document: bytes, source: Json = None) -> Json:
+        """A `source` that the document was written from saves reading a large one."""
         if document not in self._values:
             self._validator.forget(beyond=_REMEMBERED)
-            if len(self._values) > _REMEMBERED:
-                self._values.clear()
-            self._values[document] = self._shared(text.read(document))
+            self._held += len(document) // 100
+            if len(self._values) + self._held > _REMEMBERED:
+                self._values, self._members, self._held = {}, {}, 0
+            is_known = source and len(document) > _LARGE and text.reads_back(source, document)
+            self._values[document] = source if is_known else self._shared(text.read(document))
         return self._values[document]
 
     def _shared(self, value: Json) -> Json:
         key: Hashable
+        if isinstance(value, dict) and len(value) >= text.WIDE:
+            members = map(self._members.setdefault, map(repr, value.values()), value.values())
+            self._held += len(value) // 10
+            return dict(zip(map(sys.intern, value), members, strict=True))
         if isinstance(value, dict):
             value = {name: self._shared(member) for name, member in value.items()}
             key = (dict, *value, *map(id, value.values()))
@@ -49,7 +61,7 @@ class Oracle:
     def __init__(
         self,
         validator: Validator,
-        read: Callable[[bytes], Json] | None = None,
+        read: Reader | None = None,
         entry: str | None = None,
     ) -> None:
         self.validator, self.bundle, self.entry = validator, validator.bundle, entry

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from samewise.oracle.assertions import is_number
-from samewise.oracle.paths import paths
+from samewise.oracle.paths import distinct, paths
 from samewise.oracle.traversal import children
 from samewise.oracle.validator import Outcome, Site, Step, Validator
 from samewise.schema.settings import Settings
@@ -172,7 +172,8 @@ def _is_declared_somewhere(validator: Validator, place: Place, name: Step) -> bo
 
 def _fits_any_field(value: Json) -> bool:
     if isinstance(value, dict | list):
-        return all(map(_fits_any_field, value.values() if isinstance(value, dict) else value))
+        members = value.values() if isinstance(value, dict) else value
+        return all(map(_fits_any_field, distinct(members)))
     return not isinstance(value, int | float) or 0 <= value <= SAFE_MAX
 
 

@@ -21,7 +21,9 @@ def with_member(value: Any, step: Step, member: Json) -> Any:
 
 def without(value: Any, step: Step) -> Any:
     if isinstance(value, dict):
-        return {name: member for name, member in value.items() if name != step}
+        rest = dict(value)
+        rest.pop(step, None)
+        return rest
     return [member for index, member in enumerate(value) if index != step]
 
 
@@ -49,3 +51,8 @@ def put(value: Any, path: Path, *member: Json) -> Json:
         member = (put(value[path[0]], path[1:], *member),)
     changed: Json = with_member(value, path[0], *member) if member else without(value, path[0])
     return changed
+
+
+def distinct(members: Collection[Json]) -> Collection[Json]:
+    """Each object once. In a wide record, a few values fill most members."""
+    return dict(zip(map(id, members), members, strict=True)).values()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 from json.encoder import encode_basestring
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 from samewise.oracle.assertions import identity
 from samewise.support.json import INT64_MIN, UINT64_MAX, Json, join_pointer
@@ -15,6 +15,11 @@ MAX_BYTES = 64 * 1024 * 1024
 MAX_DEPTH = 128
 
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?', re.DOTALL)
+WIDE = 32
+"""From so many members or branches on, work that is done for each of them is worth saving."""
+_COMPACT = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_PLAIN = {str, int, float, bool, type(None)}
+_AS_ZEROES = bytes.maketrans(b"123456789E", b"000000000e")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -28,6 +33,10 @@ class TextRefused(Exception):
 
 class Verbatim(str):
     """Text that `write` copies into a document as it stands, such as a number's spelling."""
+
+    def __new__(cls, spelling: object) -> Self:
+        # The surrogate makes it stand out in what the standard encoder writes.
+        return super().__new__(cls, f"\ud800{spelling}")
 
 
 def read(document: bytes) -> Json:
@@ -48,8 +57,10 @@ def read(document: bytes) -> Json:
         numbers.append(read_number(spelling))
         return numbers[-1]
 
+    outline = document.translate(_AS_ZEROES)
+    hook = number if b"0e" in outline or b"0" * 19 in outline else None  # Others need no care.
     try:
-        value: Json = json.loads(text, parse_int=number, parse_float=number, parse_constant=_refuse)
+        value: Json = json.loads(text, parse_int=hook, parse_float=hook, parse_constant=_refuse)
     except ValueError:
         raise TextRefused("syntax") from None
     # Both are judged on the text, so that a member which a duplicate replaces counts too.
@@ -74,9 +85,13 @@ def write(value: Any) -> str:
     """`value` as compact JSON text."""
     if isinstance(value, str):
         if isinstance(value, Verbatim):
-            return value
+            return value[1:]
         is_whole = value.isascii() or not _SURROGATE.search(value)
         return encode_basestring(value) if is_whole else json.dumps(value)
+    if isinstance(value, dict | list) and len(value) >= WIDE:
+        text = _COMPACT(value)
+        if text.isascii() or not _SURROGATE.search(text):
+            return text
     if isinstance(value, dict):
         return "{" + ",".join([f"{write(key)}:{write(item)}" for key, item in value.items()]) + "}"
     if isinstance(value, list):
@@ -87,6 +102,12 @@ def write(value: Any) -> str:
 def encode(value: Any) -> bytes:
     """`value` as a document. In verbatim text, U+DC80 to U+DCFF stand for bytes."""
     return write(value).encode("utf-8", "surrogateescape")
+
+
+def reads_back(value: Json, document: bytes) -> bool:
+    """True only if `document`, which is `value` encoded, surely reads as `value`."""
+    is_flat = isinstance(value, dict) and {*map(type, value.values()), *map(type, value)} <= _PLAIN
+    return is_flat and b"\\u" not in document and b"0" * 19 not in document.translate(_AS_ZEROES)
 
 
 def brief(value: Any, width: int = 40) -> str:
@@ -108,6 +129,8 @@ def differences(
 ) -> Iterator[tuple[tuple[str | int, ...], list[Json], list[Json]]]:
     """Each place where two values differ as JSON, with what each has there, if anything."""
     if isinstance(expected, dict) and isinstance(actual, dict):
+        if len(expected) >= WIDE and expected == actual and _COMPACT(expected) == _COMPACT(actual):
+            return
         for key in (*expected, *(key for key in actual if key not in expected)):
             if key not in actual:
                 yield (*path, key), [expected[key]], []

@@ -46,11 +46,15 @@ def is_idle(site: Site, keyword: str) -> bool:
 
 def conjuncts(validator: Validator, sites: Sequence[Site]) -> list[Site]:
     """`sites`, and every subschema that they always apply to the same value."""
-    found = list(dict.fromkeys(sites))
+    seen = dict.fromkeys(sites)
+    found = list(seen)
     for site in found:
+        if not site.applicators:
+            continue
         steps: list[tuple[Step, ...]] = [(name,) for name in REFERENCES if name in site.keywords]
         steps += [("allOf", index) for index in range(len(site.keywords.get("allOf", ())))]
-        found += [
-            s for s in dict.fromkeys(validator.below(site, *p) for p in steps) if s not in found
-        ]
+        for inner in (validator.below(site, *route) for route in steps):
+            if inner not in seen:
+                seen[inner] = None
+                found.append(inner)
     return found

@@ -6,12 +6,15 @@ across a `$schema`, places errors differently and takes exponential time on nest
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import operator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, TypeAlias
 
-from samewise.oracle.assertions import Assertion, assertions
+from samewise.oracle.assertions import Assertion, assertions, identity
 from samewise.oracle.patterns import compiled
+from samewise.oracle.text import WIDE
 from samewise.schema.bundle import RECURSIVE_ANCHOR, Bundle
 from samewise.schema.nodes import Node
 from samewise.schema.subschemas import REFERENCES
@@ -56,6 +59,9 @@ class Outcome:
     parts: list[tuple[str, Step | None, Outcome]]
     """Each subschema applied: by which keyword, and to which member (None for the value itself)."""
     evaluated: set[Step]
+    idle: tuple[Outcome, ...] = ()
+    """The conditional branches of a long `allOf` that do not apply, which `parts` leaves out.
+    They were judged on a value that is like this one in all that they ask about."""
 
     def errors(self) -> list[tuple[str, str]]:
         """Every error as (path, keyword), sorted."""
@@ -74,6 +80,19 @@ class Outcome:
         return sorted(found)
 
 
+_Part: TypeAlias = tuple[str, Step | None, Outcome]
+_OUTCOME, _IS_VALID = operator.itemgetter(2), operator.attrgetter("valid")
+
+
+@dataclass(frozen=True, slots=True)
+class _Wide:
+    """The last wide object that a subschema's `properties` judged."""
+
+    names: list[str]
+    items: list[Json]
+    parts: dict[str, _Part]
+
+
 class Validator:
     """Judges values against a bundle."""
 
@@ -83,6 +102,9 @@ class Validator:
         """Each keyword, known or not, in the subschemas applied so far."""
         self._sites: dict[tuple[Node, Scope], Site] = {}
         self._outcomes: dict[tuple[Site, int], Outcome | None] = {}
+        self._weight = 0
+        self.wide: dict[Site, _Wide] = {}
+        self.conditions: dict[Site, _Conditions] = {}
 
     def is_valid(self, node: Node, value: Json) -> bool:
         return self._afresh(node, value).valid
@@ -140,13 +162,16 @@ class Validator:
         for name, apply in site.applicators:
             apply(run, name, keywords[name])
         valid = run.parts_hold and not faults
-        result = self._outcomes[key] = Outcome(site, value, valid, faults, run.parts, run.evaluated)
+        result = Outcome(site, value, valid, faults, run.parts, run.evaluated, run.idle)
+        self._outcomes[key] = result
+        self._weight += len(run.parts) >> 3
         return result
 
     def forget(self, *, beyond: int = 0) -> None:
         """Drop the remembered outcomes, if there are more than `beyond`."""
-        if len(self._outcomes) > beyond:
+        if len(self._outcomes) + self._weight > beyond:
             self._outcomes.clear()
+            self._weight = 0
 
     @deep
     def _afresh(self, node: Node, value: Json) -> Outcome:
@@ -181,13 +206,14 @@ class Validator:
 class _Run:
     """The application of one subschema's applicators to one value."""
 
-    __slots__ = ("evaluated", "faults", "parts", "parts_hold", "site", "validator", "value")
+    __slots__ = ("evaluated", "faults", "idle", "parts", "parts_hold", "site", "validator", "value")
 
     def __init__(self, validator: Validator, site: Site, value: Any, faults: list[str]) -> None:
         self.validator, self.site, self.value, self.faults = validator, site, value, faults
         self.parts: list[tuple[str, Step | None, Outcome]] = []
         self.evaluated: set[Step] = set()
         self.parts_hold = True
+        self.idle: tuple[Outcome, ...] = ()
 
     def apply(self, steps: tuple[Step, ...], member: Step | None, value: Json) -> Outcome:
         outcome = self.validator.outcome(self.validator.below(self.site, *steps), value)
@@ -225,9 +251,35 @@ _Applicator: TypeAlias = Callable[[_Run, str, Any], object]
 
 
 def _properties(run: _Run, keyword: str, members: dict[str, Any]) -> None:
+    if isinstance(run.value, dict) and len(run.value) >= WIDE:
+        return _many_properties(run, keyword, members)
     for name in run.value if isinstance(run.value, dict) else ():
         if name in members:
             run.on_member(name, keyword, name)
+    return None
+
+
+def _many_properties(run: _Run, keyword: str, members: dict[str, Any]) -> None:
+    """The same, where most members are the very ones that the last document had."""
+    value, names, items = run.value, [*run.value], [*run.value.values()]
+    last = run.validator.wide.get(run.site)
+    if last is None or last.names != names or len(last.parts) < len(names):
+        parts = {name: part for name in names if (part := _kept(last, name, value[name]))}
+        changed: Iterable[str] = (name for name in names if name in members and name not in parts)
+    else:
+        parts, changed = dict(last.parts), compress(names, map(operator.is_not, items, last.items))
+    for name in [*changed]:
+        site = run.validator.below(run.site, keyword, name)
+        parts[name] = keyword, name, run.validator.outcome(site, value[name])
+    run.validator.wide[run.site] = _Wide(names, items, parts)
+    run.parts += parts.values()
+    run.evaluated.update(parts)
+    run.parts_hold &= all(map(_IS_VALID, map(_OUTCOME, run.parts)))
+
+
+def _kept(last: _Wide | None, name: str, member: Json) -> _Part | None:
+    part = last.parts.get(name) if last else None
+    return part if part and part[2].value is member else None
 
 
 def _pattern_properties(run: _Run, keyword: str, patterns: dict[str, Any]) -> None:
@@ -295,9 +347,49 @@ def _dependencies(run: _Run, keyword: str, needs: dict[str, Any]) -> None:
 
 
 def _branches(run: _Run, keyword: str, branches: list[Any]) -> None:
+    if keyword == "allOf" and len(branches) >= WIDE and isinstance(run.value, dict):
+        if run.site not in run.validator.conditions:
+            run.validator.conditions[run.site] = _Conditions(run.validator, run.site)
+        live, run.idle = run.validator.conditions[run.site].split(run.value)
+        for index in live:
+            run.in_place(keyword, index)
+        return
     passed = sum(run.in_place(keyword, index) for index in range(len(branches)))
     if keyword != "allOf":
         run.require(keyword, passed == 1 if keyword == "oneOf" else passed > 0)
+
+
+class _Conditions:
+    """Those branches of an `allOf` that are only an `if` about named members, and a `then`."""
+
+    def __init__(self, validator: Validator, site: Site) -> None:
+        self._validator, self._count = validator, len(site.keywords["allOf"])
+        self._branches: dict[int, Site] = {}
+        self._names: dict[str, None] = {}
+        self._splits: dict[Hashable, tuple[list[int], tuple[Outcome, ...]]] = {}
+        for index in range(self._count):
+            branch = validator.below(site, "allOf", index)
+            if branch.keywords.keys() == {"if", "then"} and "x-invariants" not in branch.written:
+                asked = validator.below(branch, "if").keywords
+                if asked.keys() <= {"properties", "required", "type"}:
+                    self._branches[index] = branch
+                    self._names |= dict.fromkeys(asked.get("properties", ()))
+                    self._names |= dict.fromkeys(asked.get("required", ()))
+
+    def split(self, value: dict[str, Json]) -> tuple[list[int], tuple[Outcome, ...]]:
+        """The branches to apply, and the outcomes of those whose `if` fails."""
+        key = identity({name: value[name] for name in self._names if name in value})
+        if key not in self._splits:
+            outcome, below = self._validator.outcome, self._validator.below
+            idle = {
+                index: outcome(branch, value)
+                for index, branch in self._branches.items()
+                if not outcome(below(branch, "if"), value).valid
+            }
+            if len(self._splits) > 4 * self._count:
+                self._splits.clear()
+            self._splits[key] = [n for n in range(self._count) if n not in idle], (*idle.values(),)
+        return self._splits[key]
 
 
 def _not(run: _Run, keyword: str, _: object) -> None:

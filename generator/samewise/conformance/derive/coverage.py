@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import filterfalse
+from operator import itemgetter
 
 from samewise.conformance.derive import structure
 from samewise.conformance.derive.scalars import FORMAT_SAMPLES
@@ -10,7 +12,7 @@ from samewise.oracle import text
 from samewise.oracle.assertions import identity
 from samewise.oracle.contract import Oracle
 from samewise.oracle.traversal import is_idle
-from samewise.oracle.validator import REPORT_THEMSELVES, Site
+from samewise.oracle.validator import REPORT_THEMSELVES, Outcome, Site
 from samewise.schema.nodes import Node
 
 PASSED = "(passed)"
@@ -45,8 +47,9 @@ class Coverage:
         self._oracle = oracle
         self.seen: dict[tuple[Node, Hashable], list[Probe]] = defaultdict(list)
         """Documents by subschema and event: PASSED, REFUSED, a broken keyword or an enum value."""
-        self.aimed: dict[Node, set[Probe]] = defaultdict(set)
+        self.aimed: dict[Node, dict[Probe, None]] = defaultdict(dict)
         """The documents that were made to test each subschema."""
+        self._shown: set[Outcome] = set()
 
     def record(self, oracle: Oracle, document: bytes) -> None:
         try:
@@ -55,7 +58,7 @@ class Coverage:
             return
         events: set[tuple[Node, Hashable]] = set()
         for root in {oracle.root, oracle.decision.input if oracle.decision else oracle.root}:
-            for outcome in structure.outcomes_within(oracle.validator.outcome(root, value)):
+            for outcome in self._telling(oracle.validator.outcome(root, value)):
                 node = outcome.site.node
                 events.add((node, PASSED if outcome.valid else REFUSED))
                 if not outcome.valid:
@@ -66,6 +69,23 @@ class Coverage:
                     events.add((node, ("enum", identity(outcome.value))))
         for event in events:
             self.seen[event].append((oracle.entry, document))
+
+    def _telling(self, top: Outcome) -> list[Outcome]:
+        """The outcomes within `top`, less those of a wide object that earlier cases have shown."""
+        found, seen = [top], {top}
+        for outcome in found:
+            inner = [*map(itemgetter(2), outcome.parts)]
+            if isinstance(outcome.value, dict) and len(outcome.value) >= text.WIDE:
+                inner = [*filterfalse(self._shown.__contains__, inner)]
+                self._shown.update(p for p in inner if p.valid and p.value is not outcome.value)
+            if outcome.idle and outcome.idle[0] not in self._shown:
+                self._shown.add(outcome.idle[0])
+                inner += outcome.idle
+            for part in inner:
+                if part not in seen:
+                    seen.add(part)
+                    found.append(part)
+        return found
 
     def gaps(self) -> Iterator[str]:
         for site in {site.node: site for site in structure.reachable(self._oracle)}.values():

@@ -8,8 +8,9 @@ from typing import Any
 from samewise.conformance.derive import structure
 from samewise.conformance.suites.cases import Probe
 from samewise.oracle.contract import Oracle
-from samewise.oracle.expectations import Expectation, Refused
+from samewise.oracle.expectations import Accepted, Expectation, Refused
 from samewise.oracle.fields import Undetermined
+from samewise.oracle.text import TextRefused
 from samewise.oracle.traversal import children
 from samewise.oracle.validator import Outcome, Scope, Site, Validator
 from samewise.schema.nodes import Node
@@ -32,6 +33,10 @@ class Mutant:
     """Only documents that cause this event at the node can show the change. None is any event."""
     equivalent: str | None = None
     """Why no document at all can show it, where that is plain from the schema."""
+    misreads: Callable[[Json], Json] | None = None
+    """For a slip that no schema can state: what a value at the node is taken for."""
+    loses: bool = False
+    """Whether that shows in the round trip, and not in the verdict."""
 
 
 class Bender:
@@ -53,6 +58,23 @@ class Bender:
             pending += fresh
         original = self._original
         bent = Oracle(_Bent(original.validator, mutant, above), original.read, original.entry)
+
+        def slips(probe: Probe, expected: Expectation) -> bool:
+            """Only the verdict or a loss counts, since that is all that a model tells."""
+            try:
+                root, value = bent.at(probe[0]).root, original.read(probe[1])
+            except TextRefused:
+                return False
+            usual = original.validator.outcome(original.at(probe[0]).root, value)
+            if not mutant.loses:
+                return bent.validator.outcome(root, value).valid != usual.valid
+            return isinstance(expected.roundtrip, Accepted) and any(
+                o.valid and o.site.node is mutant.node and misreads and misreads(o.value) != o.value
+                for o in structure.outcomes_within(usual)
+            )
+
+        if misreads := mutant.misreads:
+            return slips
 
         def fails(probe: Probe, expected: Expectation) -> bool:
             try:
@@ -85,6 +107,8 @@ class _Bent(Validator):
         )
 
     def outcome(self, site: Site, value: Json) -> Outcome:
+        if site.node is self._mutant.node and self._mutant.misreads:
+            value = self._mutant.misreads(value)
         if site.node in self._above:
             return super().outcome(site, value)
         return self._original.outcome(site, value)

@@ -11,7 +11,7 @@ from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.scalars import LONGEST, ONE_OF_EACH_KIND, ZEROES
 from samewise.oracle.assertions import is_number
 from samewise.oracle.paths import without
-from samewise.oracle.text import brief
+from samewise.oracle.text import WIDE, brief
 from samewise.oracle.traversal import branches_of, children, conjuncts, is_idle
 from samewise.oracle.validator import Site
 from samewise.schema.subschemas import REFERENCES
@@ -57,10 +57,14 @@ def _type(at: Prober, keyword: str, types: str | list[str]) -> Probes:
     for kind in structure.kinds([at.site]):
         yield from ((f"type {kind}", value) for value in at.sample(kind=kind))
     wholes = at.sample(kind="integer") if "integer" in types else []
-    wrong = chain((n + half for n in wholes for half in (0.5, -0.5)), ONE_OF_EACH_KIND, ZEROES)
+    scalar = [kind for kind in ("integer", "number", "boolean") if kind in types]
+    quoted = [brief(value) for kind in scalar[:1] for value in at.sample(kind=kind)]
+    halves = (n + half for n in wholes for half in (0.5, -0.5))
+    wrong = chain(halves, quoted, ONE_OF_EACH_KIND, ZEROES)
     yield from ((f"the wrong type, {brief(value)}", value) for value in at.outside(keyword, wrong))
     if "null" not in types:
         yield "null", None
+    yield from (("its value in quotes", value) for value in quoted if "string" not in types)
     known = structure.known_values(at.site)
     yield from ((f"the known value {brief(value)}", value) for value in known)
     yield from ((f"the new value {brief(value + 'x')}", value + "x") for value in known[:1])
@@ -123,8 +127,9 @@ def _size(at: Prober, keyword: str, argument: float) -> Probes:
         plain: Any = {"string": "a" * size, "array": list(range(size)), "object": {}}[kind]
         found = at.sample(keyword, kind=kind, size=size)
         yield f"{label} {keyword} {bound}", found[0] if found else plain
-        if kind == "string" and at.thorough:
+        if kind == "string" and (at.thorough or size == bound - keyword.startswith("min") > 0):
             yield f"{label} {keyword} {bound}, in emoji", "😀" * size
+        if kind == "string" and at.thorough:
             yield f"{label} {keyword} {bound}, with combining marks", ("e\u0301" * size)[:size]
 
 
@@ -153,9 +158,9 @@ def _format(at: Prober, keyword: str, name: str) -> Probes:
 def _required(at: Prober, keyword: str, names: list[str]) -> Probes:
     values = at.sample(kind="object")
     for value in values:
-        for name in names:
+        for count, name in enumerate(names):
             yield f"without required {name}", without(value, name)
-            if at.thorough and name.swapcase() not in value:
+            if at.thorough and count < WIDE and name.swapcase() not in value:
                 renamed = {(k.swapcase() if k == name else k): v for k, v in value.items()}
                 yield f"required {name} in another letter case", renamed
     if not values:
@@ -259,7 +264,9 @@ _PROBES: dict[str, Callable[[Prober, str, Any], Probes]] = {
 def member_probes(at: Prober, value: Json) -> Probes:
     """What any place should be tried with, whatever its keywords. `value` is valid there."""
     yield "an ordinary value", value
-    for wrong in islice(structure.breakers(at.sampler.validator, at.site, value), 12):
+    is_covered = not at.thorough and "type" in at.site.keywords and not at.goal.avoid
+    breakers = () if is_covered else structure.breakers(at.sampler.validator, at.site, value)
+    for wrong in islice(breakers, 12):
         if not at.sampler.rivals(at.goal, wrong):
             yield f"the refused value {brief(wrong)}", wrong
             break

@@ -59,6 +59,7 @@ class Sampler:
         """A value that each site is known to accept, from fixtures and examples."""
         self._best: dict[Goal, Sample | None] = {}
         self._several: dict[object, list[Json]] = {}
+        self._required: dict[tuple[Site, ...], dict[str, Json]] = {}
         self._depth = 0
         self._provisional: list[Goal] = []
 
@@ -254,7 +255,7 @@ class Sampler:
                 return
 
     def _objects(self, goal: Goal, sites: list[Site]) -> Iterator[Json]:
-        value: dict[str, Json] = {}
+        value = dict(self._required.get(tuple(sites), ()))
 
         def add(name: str) -> bool:
             if name in value:
@@ -266,11 +267,14 @@ class Sampler:
             return all(add(n) for need in needs if type(need.get(name)) is list for n in need[name])
 
         wished = [*goal.triggers, *([] if goal.member is None else [goal.member])]
-        names = chain(*stated(sites, "required"), wished)
+        if not value:
+            if not all(map(add, chain(*stated(sites, "required")))):
+                return
+            self._required[tuple(sites)] = dict(value)
         size = (
             int(max(stated(sites, "minProperties"), default=0)) if goal.size is None else goal.size
         )
-        if size > LONGEST or not all(add(str(name)) for name in names):
+        if size > LONGEST or not all(add(str(name)) for name in wished):
             return
         spare = self.spare_names(sites)
         while len(value) < size:

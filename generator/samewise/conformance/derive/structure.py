@@ -109,7 +109,7 @@ def breakers(validator: Validator, site: Site, near: Json, depth: int = 3) -> It
 
 def _suspects(validator: Validator, sites: list[Site], near: Json, depth: int) -> Iterator[Json]:
     if isinstance(near, dict):
-        yield from (without(near, n) for names in stated(sites, "required") for n in names)
+        yield from (without(near, n) for names in stated(sites, "required") for n in names[:40])
         yield near | {"unknown": 1}
     yield from (*ONE_OF_EACH_KIND, *ZEROES) if not isinstance(near, dict | list) else ()
     names = [name for members in stated(sites, "properties") for name in islice(members, 8)]

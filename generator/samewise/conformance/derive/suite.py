@@ -1,6 +1,7 @@
 """Derives a contract's cases from its schema. Every expected result is the oracle's."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -52,16 +53,21 @@ def derive(oracle: Oracle, contract: str, seeds: Sequence[Probe] = ()) -> Deriva
         given = entries[entry].examples if entry is not None else ()
         starts = _values([document for start, document in seeds if start == entry])
         is_first = not cases
+        repeated: tuple[object, bytes] = object(), b""
         for draft in _drafts(
             here, walk, sampler, [p.value for p in given], [*starts], gaps, is_first
         ):
-            document = text.encode(draft.value)
+            document = repeated[1] if draft.value is repeated[0] else text.encode(draft.value)
+            if document in found:  # One copy of it is enough, and it will come again.
+                repeated = draft.value, (document := found[document].document)
             if draft.about:
-                coverage.aimed[draft.about.node].add((entry, document))
+                coverage.aimed[draft.about.node][entry, document] = None
             # A rule's case keeps its name even where a plainer case has the same document.
             if document in found and (draft.group != "rules" or found[document].group == "rules"):
                 continue
             try:
+                with suppress(text.TextRefused):
+                    here.read(document, draft.value)
                 expected = here.expect(document)
             except Undetermined as why:
                 left_open.append(why)

@@ -11,8 +11,8 @@ from samewise.conformance.derive import patterns, spellings, structure
 from samewise.conformance.derive.probes import Prober, member_probes
 from samewise.conformance.derive.sampler import Goal, Sample, Sampler
 from samewise.oracle.assertions import is_number
-from samewise.oracle.paths import with_member, without
-from samewise.oracle.text import brief
+from samewise.oracle.paths import at, with_member, without
+from samewise.oracle.text import WIDE, brief, write
 from samewise.oracle.traversal import applied, branches_of, conjuncts
 from samewise.oracle.validator import Site, Step
 from samewise.support.json import Json, type_of
@@ -20,6 +20,8 @@ from samewise.support.json import Json, type_of
 THOROUGH_PLACES = 120
 """The places nearest the root get every kind of case. The rest get what their keywords need."""
 
+_LARGE = 1024
+"""A place counts once more for each so many characters of its document."""
 _TRIES = 3
 
 
@@ -81,21 +83,22 @@ class Walk:
 
     def _visit(self, spot: Spot) -> Iterator[Draft]:
         sample = self._sampler.best(spot.goal)
-        self._places += 1
-        thorough = self._places <= THOROUGH_PLACES
-        at = partial(Prober, self._sampler, spot.goal, thorough=thorough)
+        if self._places <= THOROUGH_PLACES:
+            self._places += 1 + (len(write(spot.embed(sample.value))) // _LARGE if sample else 0)
+        thorough = self._places <= THOROUGH_PLACES or not self.spots
+        prober = partial(Prober, self._sampler, spot.goal, thorough=thorough)
         for site in conjuncts(self._validator, [spot.site]):
             if site not in self.spots:
                 if sample is not None:
                     self.spots[site] = spot
                 given = enumerate(structure.examples(site)[:20])
                 yield from spot.drafts("examples", ((f"example {n}", value) for n, value in given))
-                yield from replace(spot, site=site).drafts("keywords", at(site).probes())
+                yield from replace(spot, site=site).drafts("keywords", prober(site).probes())
                 self._schedule(spot, site)
         if sample is None:
             yield from spot.drafts("members", [("any value", "text")])
             return
-        yield from spot.drafts("members", member_probes(at(spot.site), sample.value))
+        yield from spot.drafts("members", member_probes(prober(spot.site), sample.value))
         if thorough and not spot.is_key:
             yield from self._spellings(spot, sample)
 
@@ -167,7 +170,9 @@ class Walk:
     def _member(self, spot: Spot, child: Site, steps: Iterable[Step]) -> Spot | None:
         for step in steps:
             kind = "object" if isinstance(step, str) else "array"
-            host = self._sampler.best(replace(spot.goal, kind=kind, member=step, size=None))
+            host = self._sampler.best(replace(spot.goal, kind=kind, size=None))
+            if host is None or kind == "array" or len(host.value) < WIDE or step not in host.value:
+                host = self._sampler.best(replace(spot.goal, kind=kind, member=step, size=None))
             if host is None and kind == "object":  # Perhaps no value is allowed there.
                 host = self._sampler.best(replace(spot.goal, kind=kind))
             if host is not None:
@@ -233,7 +238,8 @@ def _inside(spot: Spot, host: Json, step: Step, child: Site, goal: Goal) -> Spot
         return None  # A key has no members, whatever its schema says of them.
 
     def embed(value: Json) -> Json:
-        return spot.embed(with_member(host, step, value))
+        is_same = any(member is value for member in at(host, (step,)))
+        return spot.embed(host if is_same else with_member(host, step, value))
 
     if type_of(host) == "array" or not str(step).replace("-", "_").isidentifier():
         path = f"{spot.path}[{brief(step)}]"

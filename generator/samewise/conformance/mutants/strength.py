@@ -1,6 +1,6 @@
 """Puts each mutant of a contract to its derived cases."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from samewise.conformance.derive import rule_mutants as rules
@@ -8,7 +8,7 @@ from samewise.conformance.derive import structure
 from samewise.conformance.derive.coverage import PASSED, REFUSED, Coverage, where
 from samewise.conformance.derive.mutant import ANYWHERE, Bender, Mutant
 from samewise.conformance.derive.suite import Derivation
-from samewise.conformance.mutants import keywords
+from samewise.conformance.mutants import keywords, slips
 from samewise.conformance.suites.cases import Probe
 from samewise.oracle.contract import Oracle
 from samewise.oracle.validator import REPORT_THEMSELVES
@@ -17,6 +17,9 @@ from samewise.support.recursion import deep
 
 _SAMPLED_BEYOND = 2000
 _SAMPLE = 100
+
+Prover = Callable[[Oracle], Callable[[Mutant], bool]]
+"""For a contract, what proves that a mutant of it accepts the same documents."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,17 +37,22 @@ class Strength:
 def mutants_of(oracle: Oracle) -> Iterator[Mutant]:
     """The mutants of every subschema that a document can reach, and of every rule."""
     heard = {site.node for site in structure.reachable(oracle, REPORT_THEMSELVES)}
+    plain = {site.node for site in structure.reachable(oracle, ("if", "not", "contains"))}
     for site in {site.node: site for site in structure.reachable(oracle)}.values():
         if structure.is_empty_root(site):
             continue
         yield from keywords.of_site(oracle.validator, site, is_heard=site.node in heard)
+        yield from slips.of_site(oracle.validator, site) if site.node in plain else ()
         yield from rules.of_invariants(oracle, site) if "x-invariants" in site.written else ()
     yield from rules.of_decision(oracle)
 
 
 @deep
 @rare_collections()
-def measure(oracle: Oracle, contract: str, derivation: Derivation) -> Strength:
+def measure(
+    oracle: Oracle, contract: str, derivation: Derivation, prover: Prover | None = None
+) -> Strength:
+    is_harmless = prover(oracle) if prover else lambda _: False
     cases = {case.probe: case for case in derivation.cases}
     bender = Bender(oracle)
     killed, equivalent = {}, {}
@@ -60,6 +68,8 @@ def measure(oracle: Oracle, contract: str, derivation: Derivation) -> Strength:
         killer = next((c for c in suspects if fails(c.probe, c.expected)), None)
         if killer:
             killed[name] = killer.name
+        elif is_harmless(mutant):
+            equivalent[name] = "it is proven to accept the same documents"
         else:
             survived[name] = None
     return Strength(contract, tuple(killed.items()), tuple(equivalent.items()), tuple(survived))
@@ -69,8 +79,8 @@ def _suspects(mutant: Mutant, coverage: Coverage) -> Iterator[Probe]:
     """The documents that could show `mutant`, the likeliest first."""
     events = (REFUSED, PASSED) if mutant.event is None else (mutant.event,)
     aimed = coverage.aimed[mutant.node]
+    yield from aimed
     for documents in sorted((coverage.seen.get((mutant.node, e), []) for e in events), key=len):
-        yield from (document for document in documents if document in aimed)
         # A condition near the root of a vast schema sees every document. Sampling them can only
         # understate the suite.
         step = len(documents) // _SAMPLE if len(documents) > _SAMPLED_BEYOND else 1

@@ -13,11 +13,13 @@ from samewise.conformance.suites.cases import Case
 from samewise.oracle import text
 from samewise.oracle.expectations import Accepted, Decided, Refused
 from samewise.oracle.file_formats import first_fault
+from samewise.oracle.paths import distinct
 from samewise.schema.reading import Source
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
 from samewise.support.json import Json
 
+_LONGEST_DATA = 4096
 FORMAT_NOTE = "samewise suite, format 1"
 _TEST_KEYS = (
     "description",
@@ -166,7 +168,8 @@ def as_test(case: Case) -> dict[str, Json]:
     test: dict[str, Json] = {"description": case.description, **question(case)}
     test["valid"] = isinstance(roundtrip, Accepted)
     if isinstance(roundtrip, Accepted):
-        if text.difference(text.read(case.document), roundtrip.output):
+        is_same = text.encode(roundtrip.output) == case.document
+        if not is_same and text.difference(text.read(case.document), roundtrip.output):
             test["output"] = roundtrip.output
     elif roundtrip.errors is not None:
         test["errors"] = _as_errors(roundtrip)
@@ -177,6 +180,8 @@ def as_test(case: Case) -> dict[str, Json]:
 
 def _as_data(test: dict[str, Json]) -> dict[str, Any]:
     """`test` with `data` for its text, where any JSON library would write that text back."""
+    if len(str(test.get("text"))) > _LONGEST_DATA:
+        return test
     try:
         value = text.read(str(test.get("text", "")).encode())
     except text.TextRefused:
@@ -190,17 +195,23 @@ def _is_plain(value: Json, depth: int) -> bool:
     if isinstance(value, dict | list):
         members = value.values() if isinstance(value, dict) else value
         is_safe = depth > 0 and "__proto__" not in value
-        return is_safe and all(_is_plain(member, depth - 1) for member in members)
+        return is_safe and all(_is_plain(member, depth - 1) for member in distinct(members))
     if isinstance(value, float):
         return not value.is_integer()
     return not isinstance(value, int) or abs(value) < 2**53
 
 
-def render(cases: Sequence[Case], schema_file: str) -> str:
+def pieces(cases: Sequence[Case], schema_file: str) -> Iterator[str]:
     """One contract's cases as a suite file, a test to a line so that changes diff well."""
-    groups = []
-    for description, members in groupby(cases, lambda case: case.group):
+    yield "[\n"
+    for number, (description, members) in enumerate(groupby(cases, lambda case: case.group)):
         head = {"description": description, "comment": FORMAT_NOTE, "schema_file": schema_file}
-        tests = ",\n".join(f"  {json.dumps(_as_data(as_test(case)))}" for case in members)
-        groups.append(f'{json.dumps(head)[:-1]}, "tests": [\n{tests}\n]}}')
-    return "[\n" + ",\n".join(groups) + "\n]\n"
+        yield ",\n" * (number > 0) + f'{json.dumps(head)[:-1]}, "tests": [\n'
+        for index, case in enumerate(members):
+            yield ",\n" * (index > 0) + f"  {json.dumps(_as_data(as_test(case)))}"
+        yield "\n]}"
+    yield "\n]\n"
+
+
+def render(cases: Sequence[Case], schema_file: str) -> str:
+    return "".join(pieces(cases, schema_file))

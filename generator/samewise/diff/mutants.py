@@ -1,0 +1,85 @@
+"""Proves that a mutant of a schema accepts just the documents that the schema does."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+
+from samewise.conformance.derive.mutant import Mutant
+from samewise.diff.proof.constraints import Known
+from samewise.diff.proof.graph import Graph
+from samewise.diff.proof.prover import Prover
+from samewise.ir import checks as c
+from samewise.ir.checks import CheckId, mapped
+from samewise.lower.checks import CheckTable
+from samewise.oracle.contract import Oracle
+
+_MOST_TRIED = 60
+
+
+class Equivalence:
+    """The mutant is harmless if, on every way up to an entry, some subschema means the same."""
+
+    def __init__(self, oracle: Oracle) -> None:
+        self._table = CheckTable(oracle.bundle)
+        starts = [oracle.root.node, *(start.node for start in oracle.bundle.entries.values())]
+        starts += [oracle.decision.input.node] if oracle.decision else []
+        self._tops = {*map(self._table.add, starts)}
+
+    @cached_property
+    def _parents(self) -> dict[CheckId, set[CheckId]]:
+        parents = defaultdict(set)
+        for check, own in enumerate(self._table.checks):
+            for assertion in own.assertions:
+                for inner in (*c.in_place(assertion), *c.below(assertion)):
+                    parents[inner].add(check)
+        return parents
+
+    @cached_property
+    def _prover(self) -> Prover:
+        return Prover(Graph(self._table.checks))
+
+    @cached_property
+    def _marks_matter(self) -> bool:
+        """Whether two subschemas that accept the same may yet differ in what they evaluate."""
+        every = (assertion for check in self._table.checks for assertion in check.assertions)
+        return any(isinstance(assertion, c.Unevaluated) for assertion in every)
+
+    def __call__(self, mutant: Mutant) -> bool:
+        table, node = self._table, replace(mutant.node, contents=mutant.contents)
+        node.links.update(mutant.node.links)
+        own = [check for check, at in enumerate(table.nodes) if at is mutant.node]
+        is_of_rules = node.keywords == mutant.node.keywords and isinstance(node.contents, dict)
+        if is_of_rules or len(own) != 1:
+            return False
+        changed = table.relowered(own[0], node)
+        return changed is not None and self._is_cut_off(own[0], self._copies(own[0], changed))
+
+    def _copies(self, bent: CheckId, changed: tuple[c.Assertion, ...]) -> dict[CheckId, CheckId]:
+        """The mutant's version of each check that leads to the change."""
+        graph, above = self._prover.graph, [bent]
+        copies = {bent: graph.add()}
+        for check in above:
+            fresh = sorted(self._parents[check] - copies.keys())
+            copies |= {parent: graph.add() for parent in fresh}
+            above += fresh
+        for check, copy in copies.items():
+            assertions = changed if check == bent else graph.checks[check]
+            graph.checks[copy] = tuple(mapped(a, lambda n: copies.get(n, n)) for a in assertions)
+        return copies
+
+    def _is_cut_off(self, bent: CheckId, copies: dict[CheckId, CheckId]) -> bool:
+        prover, pending = self._prover, [bent]
+        for check in pending:
+            pair = check, copies[check]
+            may_cut = not self._marks_matter or not self._is_in_place(check)
+            if may_cut and all(prover.implies(Known.of(a), b) for a, b in (pair, pair[::-1])):
+                continue
+            if check in self._tops or len(pending) > _MOST_TRIED:
+                return False
+            pending += sorted(self._parents[check].difference(pending))
+        return True
+
+    def _is_in_place(self, check: CheckId) -> bool:
+        checks = self._table.checks
+        holders = (a for parent in self._parents[check] for a in checks[parent].assertions)
+        return any(check in c.in_place(assertion) for assertion in holders)
