@@ -2,33 +2,34 @@
 
 import pytest
 
+from samewise.conformance.diagnosis.causes import diagnose
 from samewise.conformance.reports import formats
 from samewise.conformance.reports.report import Report
 from samewise.conformance.runner import session
 from samewise.conformance.runner.results import Status
 
 CLUES = {
-    "accepts NaN": ": NaN",
+    "accepts NaN": "accepts NaN or Infinity",
     "first duplicate wins": "twice, null",
-    "mends bad UTF-8": "a Latin-1 byte",
-    "ignores trailing data": "a second document",
+    "mends bad UTF-8": "accepts bytes that are not UTF-8",
+    "ignores trailing data": "accepts more text after the document",
     "true is 1": "boolean value true",
     "1.0 is no integer": "an integer with a zero fraction",
     "inclusive bound": "at exclusiveMinimum 0",
     "enum ignores case": 'enum near miss "calibrated"',
-    "version by prefix": 'breaks pattern at "/version"',
+    "version by prefix": '?$" at /version',
     "dollar allows a newline": "with a newline after it",
     "Unicode digits": "with an Arabic digit",
     "keys ignore case": "in another letter case",
     "null is absent": ": null",
-    "band is open": "band: an unknown member",
+    "band is open": "accepts an undeclared member at /band",
     "first error only": "wrong errors: missing",
     "omits zero values": "is missing; it should be 0",
     "writes defaults": "/measurement/measured should be absent",
     "measured defaults to false": 'and is "unmeasured"',
     "sample must exceed the least": "sample against self.band.min_sample, at",
     "no cap on a breach": "/output/calib_err should be 2.0",
-    "only zero is tiny": "against 1e-9",
+    "only zero is tiny": 'gives case "under_claim" in place of case "within_band"',
     "divides by a signed claim": '"calib_err":-',
     "float32": "/output/calib_err should be",
     "adds an epsilon": "residual against self.band.calibrated_max, just over",
@@ -39,7 +40,8 @@ CLUES = {
 def report_on(command, calibration):
     cases = [case for case in calibration[1].cases if case.entry is None]
     results, notes = session.run([session.Port("mine", command, batch=64)], cases)
-    return Report(cases, results, notes=notes)
+    causes = diagnose("mine", cases, results["mine"], lambda _: calibration[0])
+    return Report(cases, results, notes=notes, causes=causes)
 
 
 def test_the_port_with_no_mistake_passes(port_command, calibration):

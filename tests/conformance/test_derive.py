@@ -1,12 +1,16 @@
 import json
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from itertools import islice
 
+import jsonschema_rs
 import pytest
 
 from samewise.conformance.derive.patterns import matching
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.mutants.strength import measure
+from samewise.diff.mutants import Equivalence
 from samewise.oracle.expectations import Accepted, Decided
 from samewise.support.resources import SUITES
 
@@ -26,6 +30,7 @@ def test_a_weaker_suite_lets_mutants_survive(oracle_for):
     cases = [case for case in derivation.cases if b"3" not in case.document]
     assert measure(oracle, "it", replace(derivation, cases=cases)).survived == (
         "#: minimum 4 for 3",
+        "#: slip: a string is coerced",
     )
 
 
@@ -42,7 +47,7 @@ def test_nothing_is_missed(name, oracle_for):
     oracle = oracle_for(SCHEMAS[name])
     derivation = derive(oracle, "it")
     assert [gap for gap in derivation.gaps if "no one right answer" not in gap] == []
-    assert measure(oracle, "it", derivation).survived == ()
+    assert measure(oracle, "it", derivation, Equivalence).survived == ()
     assert len({case.name for case in derivation.cases}) == len(derivation.cases)
 
 
@@ -106,3 +111,81 @@ def test_a_value_may_leave_its_first_rival_as_a_scalar(oracle_for):
     rivals = [{"not": {"type": "boolean"}}, {"not": {"type": "null"}}]
     cases = derive(oracle_for({"anyOf": [{"minProperties": 0}, *rivals]}), "it").cases
     assert b"null" in {case.document for case in cases}
+
+
+def test_a_rule_on_two_optional_timestamps_is_driven_to_its_edge(oracle_for):
+    moment = {"type": "string", "format": "date-time"}
+    rules = [
+        {"id": "even", "rule": "self.n % 7 == 0", "message": "m"},
+        {"id": "after", "rule": "!has(self.a) || !has(self.b) || self.b >= self.a", "message": "m"},
+    ]
+    members = {"a": moment, "b": moment, "n": {"type": "integer", "default": 1}}
+    oracle = oracle_for({"type": "object", "properties": members, "x-invariants": rules})
+    seen = set()
+    for case in (case for case in derive(oracle, "it").cases if case.group == "rules"):
+        value = json.loads(case.document)
+        if value.get("n", 1) % 7 == 0 and {"a", "b"} <= value.keys():
+            gap = datetime.fromisoformat(value["b"]) - datetime.fromisoformat(value["a"])
+            seen.add((gap.total_seconds(), isinstance(case.expected.roundtrip, Accepted)))
+    assert {(-1, False), (0, True), (1, True)} <= seen
+
+
+def test_the_slips_of_hand_written_models_are_mutants(oracle_for):
+    members = {"n": {"type": "integer"}, "s": {"type": "string", "maxLength": 3}}
+    oracle = oracle_for({"type": "object", "properties": members})
+    derivation = derive(oracle, "it")
+    plain = [c for c in derivation.cases if c.document in (b"{}", b'{"n":3}', b'{"s":"tex"}')]
+    slips = [
+        n for n in measure(oracle, "it", replace(derivation, cases=plain)).survived if "slip" in n
+    ]
+    assert (len(slips), measure(oracle, "it", derivation).survived) == (5, ())
+
+
+def test_only_a_proof_sets_a_survivor_aside(oracle_for):
+    members = {
+        "a": {"anyOf": [{"type": "integer", "minimum": 3}, {"type": "integer", "minimum": 0}]}
+    }
+    oracle = oracle_for({"type": "object", "properties": members})
+    strength = measure(oracle, "it", replace(derive(oracle, "it"), cases=[]), Equivalence)
+    assert "#/properties/a/anyOf/0: minimum dropped" in strength.survived
+    assert "#/properties/a/anyOf/1: minimum 1 for 0" in strength.survived
+    assert "#/properties/a/anyOf/0: minimum 4 for 3" in dict(strength.equivalent)
+
+
+def test_wide_schemas_get_the_verdicts_of_another_validator(oracle_for):
+    """They take the oracle's short cuts."""
+    kinds = [{"type": "integer", "minimum": 1}, {"type": "string"}, {"enum": [1, [True]]}]
+    members = {f"member_with_a_long_name_{n:0>80}": kinds[n % 3] for n in range(45)}
+    conditions = [
+        {"if": {"properties": {"tag": {"const": n}}}, "then": {"properties": {"x": kinds[n % 3]}}}
+        for n in range(40)
+    ]
+    schema = {"properties": members | {"tag": {}}, "required": [*members][:40], "allOf": conditions}
+    schema["unevaluatedProperties"] = {"type": "boolean"}
+    second, verdicts = jsonschema_rs.validator_for(schema), set()
+    for case in derive(oracle_for(schema), "it").cases:
+        if case.group in ("keywords", "members"):
+            verdicts.add(valid := isinstance(case.expected.roundtrip, Accepted))
+            assert second.is_valid(json.loads(case.document)) == valid, case.name
+    assert verdicts == {True, False}
+
+
+def test_an_invariant_hides_no_keyword(oracle_for):
+    """Each keyword is broken in a document that a model without it would accept."""
+    money = {"type": "object", "required": ["unit", "n"]}
+    money["properties"] = {"unit": {"enum": ["kg", "g"]}, "n": {"type": "integer"}}
+    rule = "self.a.unit == self.b.unit && self.a.n == 2 * self.b.n + 17"
+    members = {key: {"$ref": "#/$defs/Money"} for key in "ab"} | {"note": {"maxLength": 2}}
+    schema = {"type": "object", "required": ["a", "b"], "properties": members}
+    schema |= {
+        "$defs": {"Money": money},
+        "x-invariants": [{"id": "r", "rule": rule, "message": "m"}],
+    }
+    cases = [case for case in derive(oracle_for(schema), "it").cases if case.group == "keywords"]
+    broken = set()
+    for case in (case for case in cases if case.entry is None):
+        with suppress(KeyError, TypeError, AttributeError):
+            a, b = (json.loads(case.document)[key] for key in "ab")
+            if a["unit"] == b["unit"] and a["n"] == 2 * b["n"] + 17:
+                broken |= {keyword for _, keyword in case.expected.roundtrip.errors}
+    assert {"enum", "maxLength"} <= broken

@@ -21,16 +21,11 @@ def mixed(saved, port_flag):
     return "conform", "--suite", suite, port_flag("unruly", "text")
 
 
-def test_a_failure_shows_the_document_the_expected_and_the_actual(cli, mixed):
+def test_a_failure_shows_its_cause_and_its_document(cli, mixed):
     done = cli(*mixed)
     assert done.status == 1
     assert (
-        "FAILED unruly: s/<g>/refuse\n"
-        "  reason    refused a valid document\n"
-        "  request   roundtrip g\n"
-        '  document  "refuse"\n'
-        '  expected  valid, written back as "refuse"\n'
-        "  actual    refused\n"
+        'FAILED unruly: refuses some valid values at the root (1 case)\n  document  "refuse"\n'
     ) in done.out
     assert "unruly: 1 of 4 passed, 1 errored, 1 failed, 1 unsupported" in done.out
 

@@ -104,7 +104,7 @@ class Validator:
         self._outcomes: dict[tuple[Site, int], Outcome | None] = {}
         self._weight = 0
         self.wide: dict[Site, _Wide] = {}
-        self.conditions: dict[Site, _Conditions] = {}
+        self._conditions: dict[Site, Conditions] = {}
 
     def is_valid(self, node: Node, value: Json) -> bool:
         return self._afresh(node, value).valid
@@ -166,6 +166,11 @@ class Validator:
         self._outcomes[key] = result
         self._weight += len(run.parts) >> 3
         return result
+
+    def conditions(self, site: Site) -> Conditions:
+        if site not in self._conditions:
+            self._conditions[site] = Conditions(self, site)
+        return self._conditions[site]
 
     def forget(self, *, beyond: int = 0) -> None:
         """Drop the remembered outcomes, if there are more than `beyond`."""
@@ -348,9 +353,7 @@ def _dependencies(run: _Run, keyword: str, needs: dict[str, Any]) -> None:
 
 def _branches(run: _Run, keyword: str, branches: list[Any]) -> None:
     if keyword == "allOf" and len(branches) >= WIDE and isinstance(run.value, dict):
-        if run.site not in run.validator.conditions:
-            run.validator.conditions[run.site] = _Conditions(run.validator, run.site)
-        live, run.idle = run.validator.conditions[run.site].split(run.value)
+        live, run.idle = run.validator.conditions(run.site).split(run.value)
         for index in live:
             run.in_place(keyword, index)
         return
@@ -359,12 +362,13 @@ def _branches(run: _Run, keyword: str, branches: list[Any]) -> None:
         run.require(keyword, passed == 1 if keyword == "oneOf" else passed > 0)
 
 
-class _Conditions:
+class Conditions:
     """Those branches of an `allOf` that are only an `if` about named members, and a `then`."""
 
     def __init__(self, validator: Validator, site: Site) -> None:
         self._validator, self._count = validator, len(site.keywords["allOf"])
         self._branches: dict[int, Site] = {}
+        self.tests: set[Node] = set()
         self._names: dict[str, None] = {}
         self._splits: dict[Hashable, tuple[list[int], tuple[Outcome, ...]]] = {}
         for index in range(self._count):
@@ -373,6 +377,7 @@ class _Conditions:
                 asked = validator.below(branch, "if").keywords
                 if asked.keys() <= {"properties", "required", "type"}:
                     self._branches[index] = branch
+                    self.tests.add(validator.below(branch, "if").node)
                     self._names |= dict.fromkeys(asked.get("properties", ()))
                     self._names |= dict.fromkeys(asked.get("required", ()))
 

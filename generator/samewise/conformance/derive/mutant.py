@@ -12,7 +12,7 @@ from samewise.oracle.expectations import Accepted, Expectation, Refused
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.text import TextRefused
 from samewise.oracle.traversal import children
-from samewise.oracle.validator import Outcome, Scope, Site, Validator
+from samewise.oracle.validator import Conditions, Outcome, Scope, Site, Validator
 from samewise.schema.nodes import Node
 from samewise.support.errors import SamewiseError
 from samewise.support.json import Json
@@ -99,11 +99,20 @@ class _Bent(Validator):
         self.words = original.words
 
     def contents_of(self, node: Node) -> Any:
-        return self._mutant.contents if node is self._mutant.node else node.contents
+        is_bent = node is self._mutant.node and not self._mutant.misreads
+        return self._mutant.contents if is_bent else node.contents
 
     def site(self, node: Node, scope: Scope = ()) -> Site:
         return (
             super().site(node, scope) if node in self._above else self._original.site(node, scope)
+        )
+
+    def conditions(self, site: Site) -> Conditions:
+        bent, original = self._mutant.node, self._original
+        usual = original.conditions(original.site(site.node, site.scope))
+        is_apart = bent is not site.node and "if" not in bent.written
+        return (
+            usual if is_apart and usual.tests.isdisjoint(self._above) else super().conditions(site)
         )
 
     def outcome(self, site: Site, value: Json) -> Outcome:

@@ -74,7 +74,8 @@ def _listed(at: Prober, keyword: str, argument: Any) -> Probes:
     values = argument if keyword == "enum" else [argument]
     yield from ((f"{keyword} value {brief(value)}", value) for value in values)
     near = [miss for value in values[: 8 if at.thorough else 1] for miss in _near(value)]
-    others = at.outside(keyword, chain(near, ONE_OF_EACH_KIND))
+    allowed_around = (value for listed in scalars.stated(at.sites, "enum") for value in listed)
+    others = at.outside(keyword, chain(near, islice(allowed_around, 50), ONE_OF_EACH_KIND))
     for miss in (*others, *(near if at.thorough else ())):
         yield f"{keyword} near miss {brief(miss)}", miss
 
@@ -273,8 +274,8 @@ def member_probes(at: Prober, value: Json) -> Probes:
     for zero in ZEROES:
         if at.thorough or type_of(zero) == type_of(value).replace("number", "integer"):
             yield f"the empty value {brief(zero)}", zero
+    yield "null", None
     if at.thorough:
-        yield "null", None
         for other in ONE_OF_EACH_KIND:
             yield f"{type_of(other)} value {brief(other)}", other
         if isinstance(value, bool | int | float):

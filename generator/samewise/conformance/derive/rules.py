@@ -1,7 +1,9 @@
 """Cases for x-decision and x-invariants: each result, each edge, each default, each slip."""
 
+import copy
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any
 
@@ -10,7 +12,7 @@ from samewise.conformance.derive.comparison_edges import contests
 from samewise.conformance.derive.margins import Margins, side_of
 from samewise.conformance.derive.mutant import Bender, Mutant
 from samewise.conformance.derive.rule_inputs import Inputs
-from samewise.conformance.derive.sampler import Goal, Sampler
+from samewise.conformance.derive.sampler import Goal, Sample, Sampler
 from samewise.conformance.derive.walk import Draft, Spot
 from samewise.oracle import text
 from samewise.oracle.contract import Oracle
@@ -35,18 +37,13 @@ class RuleCases:
         self._oracle, self._sampler, self._gaps = oracle, sampler, gaps
 
     def drafts(self, spots: Mapping[Site, Spot], starts: Sequence[Json]) -> Iterator[Draft]:
-        oracle, validator = self._oracle, self._oracle.validator
+        oracle = self._oracle
         for site, spot in spots.items():
-            if rules := invariants(site):
-
-                def start(value: Json, site: Site = site, rules: list[Rule] = rules) -> Evaluation:
-                    place = Place.of(value, [validator.outcome(site, value)])
-                    return Evaluation(validator, site, place, rules)
-
-                mutants = rule_mutants.of_invariants(oracle, site)
-                search = _Search(oracle, self._sampler, spot, rules, start, self._gaps)
-                results = ["accepted", *(f"breaks {name}" for name in _ids(site))]
-                yield from search.drafts(results, mutants, [])
+            if invariants(site):
+                search = _of_invariants(oracle, self._sampler, spot, site, self._gaps)
+                yield from search.drafts(
+                    _results(site), rule_mutants.of_invariants(oracle, site), []
+                )
         if decision := oracle.decision:
             # Documents that the root accepts too say more, but the decision's input is what counts.
             both = Goal(tuple(dict.fromkeys((oracle.root, decision.input))))
@@ -57,6 +54,52 @@ class RuleCases:
             )
             results = [f"case {name}" for name, _, _ in decision.cases]
             yield from search.drafts(results, rule_mutants.of_decision(oracle), starts)
+
+
+class Mender:
+    """Replaces a sample that breaks an invariant, which would hide what else a case tests."""
+
+    def __init__(self, oracle: Oracle, sampler: Sampler) -> None:
+        self._oracle, self._sampler = oracle, sampler
+        self._accepted: dict[Site, list[Any]] = {}
+
+    def __call__(self, goal: Goal, sample: Sample) -> Sample:
+        ruled = [site for site in sample.sites if "x-invariants" in site.written]
+        if not ruled or self._passes(ruled, sample.value):
+            return sample
+        for value in (sample.value | known for site in ruled for known in self._known(site)):
+            if self._sampler.meets(goal, value) and self._passes(ruled, value):
+                return replace(sample, value=value)
+        return sample
+
+    def _passes(self, sites: Sequence[Site], value: Json) -> bool:
+        with suppress(Undetermined):
+            return all(isinstance(self._oracle.admit(site, value), Accepted) for site in sites)
+        return True
+
+    def _known(self, site: Site) -> list[Any]:
+        if site not in self._accepted:
+            self._accepted[site] = []  # The search asks for samples in its turn.
+            alone = copy.copy(self._oracle)
+            alone.root, alone.decision = site, None
+            spot = Spot(site, Goal((site,), kind="object"), lambda value: value)
+            self._accepted[site] = _of_invariants(alone, self._sampler, spot, site, []).accepted()
+        return self._accepted[site]
+
+
+def _results(site: Site) -> list[str]:
+    return ["accepted", *(f"breaks {name}" for name in _ids(site))]
+
+
+def _of_invariants(
+    oracle: Oracle, sampler: Sampler, spot: Spot, site: Site, gaps: list[str]
+) -> "_Search":
+    rules, validator = invariants(site), oracle.validator
+
+    def start(value: Json) -> Evaluation:
+        return Evaluation(validator, site, Place.of(value, [validator.outcome(site, value)]), rules)
+
+    return _Search(oracle, sampler, replace(spot, site=site), rules, start, gaps)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -96,9 +139,15 @@ class _Search:
         self._trials: dict[bytes, _Trial] = {}
         self._kept: set[object] = set()
 
-    def drafts(
-        self, results: Sequence[str], mutants: Iterator[Mutant], starts: Sequence[Json]
-    ) -> Iterator[Draft]:
+    def accepted(self) -> list[Json]:
+        """Values that pass, the smallest first. An empty list would leave its items untested."""
+        self._explore(["accepted"], [])
+        found = [t for t in self._trials.values() if t.result == "accepted"]
+        found.sort(key=lambda t: (b"[]" in t.document, len(t.document)))
+        return [trial.value for trial in found[:_VARIED]]
+
+    def _explore(self, results: Sequence[str], starts: Sequence[Json]) -> list[tuple[str, _Trial]]:
+        """Makes the trials, and returns those on edges."""
         for value in chain(starts, (self._inputs.make(self._spot.goal) for _ in range(_TRIALS))):
             self._try(value)
         bases = self._varied()[:_BASES]
@@ -115,6 +164,12 @@ class _Search:
             bases += later
             if self._is_decision or len(self._trials) > _MOST_TRIALS:
                 break
+        return edges
+
+    def drafts(
+        self, results: Sequence[str], mutants: Iterator[Mutant], starts: Sequence[Json]
+    ) -> Iterator[Draft]:
+        edges = self._explore(results, starts)
         chosen = [(trial.result, trial) for trial in self._one_for_each_result()]
         chosen += [*edges, *self._defaults()]
         chosen += self._slips(mutants, [trial for _, trial in chosen])

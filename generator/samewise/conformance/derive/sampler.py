@@ -1,6 +1,6 @@
 """Finds values that pass some subschemas and fail others: proposes, checks, and repairs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
@@ -21,6 +21,13 @@ _DEEPEST = 40
 _CONDITIONS = ("then", "else", "dependentSchemas", "dependencies")
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Like:
+    """A value that a goal can hold."""
+
+    value: Json
+
+
 @dataclass(frozen=True, slots=True)
 class Goal:
     """What a value is sought for: the subschemas that it must pass, and those it must fail."""
@@ -36,6 +43,8 @@ class Goal:
     size: int | None = None
     triggers: tuple[str, ...] = ()
     """More members that an object must have, to set off its dependent schemas."""
+    like: Like | None = None
+    """What to stay close to, since an invariant above may depend on it."""
 
     def waiving(self, site: Site, *keywords: str) -> "Goal":
         return replace(self, waived=self.waived | {(site, keyword) for keyword in keywords})
@@ -57,6 +66,8 @@ class Sampler:
         self.validator = validator
         self.known: dict[Site, Json] = {}
         """A value that each site is known to accept, from fixtures and examples."""
+        self.mend: Callable[[Goal, Sample], Sample] = lambda _, sample: sample
+        """Makes a sample meet its invariants too, where it can."""
         self._best: dict[Goal, Sample | None] = {}
         self._several: dict[object, list[Json]] = {}
         self._required: dict[tuple[Site, ...], dict[str, Json]] = {}
@@ -68,6 +79,9 @@ class Sampler:
 
     def holds(self, goal: Goal, value: Json) -> bool:
         return all(_holds(self.validator.outcome(site, value), goal) for site in goal.must)
+
+    def meets(self, goal: Goal, value: Json) -> bool:
+        return _fits(goal, value) and self.holds(goal, value)
 
     def rivals(self, goal: Goal, value: Json) -> list[Site]:
         return [site for site in goal.avoid if self.passes(site, value)]
@@ -87,6 +101,9 @@ class Sampler:
             if tried and isinstance(sample.value, dict | list):
                 break  # Each of these has been through a search of its own.
         self._depth -= 1
+        if found and isinstance(found.value, dict):
+            self._best[goal] = found
+            found = self.mend(goal, found)
         self._best[goal] = found
         if found is None and self._depth:
             self._provisional.append(goal)  # It may have failed only for being inside itself.
@@ -204,6 +221,8 @@ class Sampler:
         yield from structure.breakers(self.validator, rival, value)
 
     def _proposals(self, goal: Goal, sites: list[Site]) -> Iterator[Json]:
+        if goal.like and _fits(goal, goal.like.value):
+            yield goal.like.value
         listed = [[value] for value in stated(sites, "const")] or stated(sites, "enum")
         if listed:
             usable = (v for v in min(listed, key=len) if _fits(goal, v))
@@ -271,6 +290,9 @@ class Sampler:
             if not all(map(add, chain(*stated(sites, "required")))):
                 return
             self._required[tuple(sites)] = dict(value)
+        like = goal.like.value if goal.like and goal.size is None else None
+        if isinstance(like, dict) and self.holds(replace(goal, must=tuple(sites)), value | like):
+            value |= like
         size = (
             int(max(stated(sites, "minProperties"), default=0)) if goal.size is None else goal.size
         )

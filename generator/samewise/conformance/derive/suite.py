@@ -7,7 +7,7 @@ from itertools import islice
 
 from samewise.conformance.derive import spellings, structure
 from samewise.conformance.derive.coverage import Coverage
-from samewise.conformance.derive.rules import RuleCases
+from samewise.conformance.derive.rules import Mender, RuleCases
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.walk import Draft, Walk
 from samewise.conformance.suites.cases import Case, Probe, with_unique_names
@@ -44,6 +44,7 @@ def derive(oracle: Oracle, contract: str, seeds: Sequence[Probe] = ()) -> Deriva
     """
     gaps: list[str] = []
     coverage, sampler = Coverage(oracle), Sampler(oracle.validator)
+    sampler.mend = Mender(oracle, sampler)
     walk, left_open, cases = Walk(sampler), list[Undetermined](), list[Case]()
     entries = oracle.bundle.entries
     for entry in _in_order(oracle):

@@ -3,16 +3,16 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from itertools import chain, islice
 from typing import TypeAlias
 
 from samewise.conformance.derive import patterns, spellings, structure
 from samewise.conformance.derive.probes import Prober, member_probes
-from samewise.conformance.derive.sampler import Goal, Sample, Sampler
+from samewise.conformance.derive.sampler import Goal, Like, Sample, Sampler
 from samewise.oracle.assertions import is_number
-from samewise.oracle.paths import at, with_member, without
-from samewise.oracle.text import WIDE, brief, write
+from samewise.oracle.paths import at, paths, put, with_member, without
+from samewise.oracle.text import WIDE, Verbatim, brief, write
 from samewise.oracle.traversal import applied, branches_of, conjuncts
 from samewise.oracle.validator import Site, Step
 from samewise.support.json import Json, type_of
@@ -23,6 +23,7 @@ THOROUGH_PLACES = 120
 _LARGE = 1024
 """A place counts once more for each so many characters of its document."""
 _TRIES = 3
+_HOLE = Verbatim("hole")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +94,8 @@ class Walk:
                     self.spots[site] = spot
                 given = enumerate(structure.examples(site)[:20])
                 yield from spot.drafts("examples", ((f"example {n}", value) for n, value in given))
-                yield from replace(spot, site=site).drafts("keywords", prober(site).probes())
+                for place in (spot, *self._with_twins(spot, sample)):
+                    yield from replace(place, site=site).drafts("keywords", prober(site).probes())
                 self._schedule(spot, site)
         if sample is None:
             yield from spot.drafts("members", [("any value", "text")])
@@ -101,6 +103,20 @@ class Walk:
         yield from spot.drafts("members", member_probes(prober(spot.site), sample.value))
         if thorough and not spot.is_key:
             yield from self._spellings(spot, sample)
+
+    def _with_twins(self, spot: Spot, sample: Sample | None) -> Iterator[Spot]:
+        """An invariant may want two members equal, and so hide a wrong value in only one."""
+        if "x-invariants" not in self._validator.words or not sample or spot.is_key:
+            return
+        found = [*paths(spot.embed(_HOLE))]
+        own = next((path for path, value in found if value is _HOLE and path), None)
+        twins = [p for p, value in found if own and p[-1:] == own[-1:] and value == sample.value]
+        if twins and not isinstance(sample.value, dict | list):
+
+            def embed(value: Json) -> Json:
+                return reduce(lambda whole, path: put(whole, path, value), twins, spot.embed(value))
+
+            yield replace(spot, embed=embed, path=f"{spot.path} (and its like)")
 
     def _spellings(self, spot: Spot, sample: Sample) -> Iterator[Draft]:
         value = sample.value
@@ -178,7 +194,9 @@ class Walk:
             if host is not None:
                 sites = structure.member_sites(self._validator, host.sites, step)
                 if child in sites:
-                    return _inside(spot, host.value, step, child, Goal(tuple(sites)))
+                    held = at(host.value, (step,)) * ("x-invariants" in self._validator.words)
+                    goal = Goal(tuple(sites), like=Like(held[0]) if held else None)
+                    return _inside(spot, host.value, step, child, goal)
         return None
 
     def _undeclared(self, spot: Spot, site: Site, child: Site) -> Spot | None:

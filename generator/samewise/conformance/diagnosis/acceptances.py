@@ -11,7 +11,8 @@ from samewise.oracle.text import brief
 from samewise.oracle.validator import Outcome, Site, Validator
 from samewise.support.json import Json, type_of
 
-NULL = "accepts null for what cannot be null"
+UNITS = "counts UTF-16 units or bytes, not characters, in the string"
+_NULL = "accepts null for what cannot be null"
 _WORDS = {
     **dict.fromkeys(("enum", "const"), "a value that is not listed"),
     "minimum": "a number under the minimum of {}",
@@ -68,16 +69,16 @@ def _of_keyword(part: Part, outcome: Outcome, keyword: str) -> Iterator[Clue]:
         return Clue(deed, part.pattern, site, (keyword,) * (keyword in site.keywords), variant)
 
     if value is None and keyword in ("type", "enum", "const"):
-        yield clue(NULL)
+        yield clue(_NULL)
     elif keyword == "type":
         yield clue(f"accepts {{}} for the {_types(site)}", kind_of(value))
     elif keyword == "required":
         for name in (name for name in site.keywords[keyword] if name not in value):
             at = part.member("", name).path
             yield Clue("accepts a document that lacks the required member", at, site, (keyword,))
-    elif keyword == "minLength" and len(value.encode("utf-16-le")) // 2 >= argument:
-        yield clue("counts UTF-16 units or bytes, not characters, in the string")
     else:
+        if keyword == "minLength" and len(value.encode("utf-16-le")) // 2 >= argument:
+            yield clue(UNITS)
         words = _WORDS.get(keyword, f"a value that breaks `{keyword}`")
         yield clue(f"accepts {words.replace('{}', brief(argument, 60))}")
 

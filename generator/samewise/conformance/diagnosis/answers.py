@@ -57,4 +57,4 @@ def of_decision(oracle: Oracle, expected: Any, given: Any) -> Clue:
         for path, _, _ in differences(expected.get("output"), given.get("output")):
             deed = f"gives the wrong {join_pointer('/output', *path)} in {named(expected)}"
             break
-    return Clue(f"{deed} for the input", "", oracle.root, ("x-decision", *case))
+    return Clue(deed, "", oracle.root, ("x-decision", *case))

@@ -212,7 +212,7 @@ def _cause(port: str, status: Status, blamed: Mapping[int, Clue], cases: Sequenc
     if variants:
         sentence = sentence.replace("{}", _listed(variants, "or", _VARIANTS_NAMED), 1)
     where = [place for clue in dict.fromkeys(clues) if (place := clue.place)]
-    if where:
+    if where and clues[0].steps[:1] != ("x-decision",):
         sentence += f" at {_listed([*map(str, where)], 'and', _PLACES_NAMED)}"
     return Cause(port, status, sentence, tuple(where), tuple(rows))
 

@@ -15,7 +15,6 @@ from samewise.support.json import SAFE_MAX, Json
 _DEEP = 64
 _SPECIAL_KEYS = ("__proto__", "constructor")
 _STAGES = {
-    "syntax": "text that is not JSON",
     "limit": "a document that is nested too deep",
     "range": "a number too large for its field",
 }
@@ -30,8 +29,8 @@ def excuse(
     """
     if isinstance(expected, Refused):
         for _, keyword in expected.errors or ():
-            if keyword in _STAGES:
-                return Clue(_STAGES[keyword])
+            if keyword in (*_STAGES, "syntax"):
+                return Clue(_STAGES.get(keyword) or _bad_text(document))
     if document.startswith(b"\xef\xbb\xbf") and not isinstance(expected, Refused):
         return Clue("a byte order mark")
     if _repeats_a_key(document):
@@ -43,6 +42,18 @@ def excuse(
     faulty = [path for path, part in found.items() if any(map(own_faults, part.outcomes))]
     reasons = [next((c for at, c in quirks if path[: len(at)] == at), None) for path in faulty]
     return reasons[0] if reasons and all(reasons) else None
+
+
+def _bad_text(document: bytes) -> str:
+    words: list[str] = []
+    try:
+        json.loads(document.decode("utf-8-sig"), parse_constant=words.append)
+    except UnicodeDecodeError:
+        return "bytes that are not UTF-8"
+    except json.JSONDecodeError as error:
+        is_trailing = error.msg == "Extra data"
+        return "more text after the document" if is_trailing else "text that is not JSON"
+    return "NaN or Infinity" if words else "a lone surrogate"
 
 
 def _repeats_a_key(document: bytes) -> bool:

@@ -5,7 +5,7 @@ It lists a document's traits. One that is in no document which the port accepted
 
 from collections.abc import Hashable, Iterator, Mapping
 
-from samewise.conformance.diagnosis.acceptances import kind_of
+from samewise.conformance.diagnosis.acceptances import UNITS, kind_of
 from samewise.conformance.diagnosis.parts import Clue, Part
 from samewise.oracle.assertions import identity, is_number
 from samewise.oracle.paths import Path
@@ -60,9 +60,7 @@ def _of_size(part: Part, measure: str, unit: str) -> Iterator[Clue]:
     if isinstance(value, str) and not value.isascii():
         units = len(value.encode("utf-16-le")) // 2
         if any(units > site.keywords["maxLength"] for site in part.stating("maxLength")):
-            yield part.clue(
-                "counts UTF-16 units or bytes, not characters, in the string", "maxLength"
-            )
+            yield part.clue(UNITS, "maxLength")
     for keyword in (f"min{measure}", f"max{measure}"):
         if any(site.keywords[keyword] == len(value) for site in part.stating(keyword)):
             yield part.clue(f"refuses exactly {len(value)} {unit}", keyword)

@@ -25,7 +25,7 @@ def of_site(validator: Validator, site: Site) -> Iterator[Mutant]:
     is_measured = own.get("maxLength", 0) > 0 or own.get("minLength", 0) > 1
     if "string" in kinds and is_measured and not {"pattern", "enum", "const"} & own.keys():
         yield slip("length in UTF-16 units", _in_units, None)
-    if not own.get("properties") or "object" not in kinds:
+    if not own.get("properties") or "object" not in own.get("type", ()):
         return
     declared = own["properties"].keys()
     optional = {
@@ -42,7 +42,7 @@ def of_site(validator: Validator, site: Site) -> Iterator[Mutant]:
         yield Mutant(site.node, "slip: the object is closed", closed, PASSED)
         known = _keeping(lambda name, _: name in declared)
         dropped = "slip: an unknown member is dropped"
-        yield Mutant(site.node, dropped, site.contents, PASSED, misreads=known, loses=True)
+        yield Mutant(site.node, dropped, closed, PASSED, misreads=known, loses=True)
 
 
 def _coerced(value: Json) -> Json:

@@ -68,11 +68,12 @@ def scores(report: Report, port: str) -> str:
 
 
 def tally(report: Report, port: str) -> str:
-    """Where cases are untested, a count of those that passed would say little of the port."""
+    """If a port reports only a part of its answers, the count of passes says little of it."""
     counts = report.counts(port)
     rest = [f"{counts[s]} {s}" for s in reversed(Status) if counts[s] and s is not Status.PASSED]
     passed = f"{counts[Status.PASSED]} of {counts.total()} passed"
-    return ", ".join([f"{counts.total()} cases" if counts[Status.UNTESTED] else passed, *rest])
+    is_partial = any(r.status is Status.UNTESTED and r.judged for r in report.results[port])
+    return ", ".join([f"{counts.total()} cases" if is_partial else passed, *rest])
 
 
 def score(strength: Strength) -> str:
