@@ -112,8 +112,10 @@ def one(schema: Path) -> dict[str, tuple[int, int, int, int]]:
     at_root = [group for group in groups if "entry" not in group["tests"][0]]
     (folder / "suite.json").write_text(json.dumps(at_root))
     found = {f"samewise, {name}": score for name, score in scores(folder).items()}
+    written = json.loads(schema.read_bytes())
+    named = ("--schema-root-type", f"{written.get('$id', written.get('id', ''))}=RootJson")
     for name, (command, model) in PEERS.items():
-        run(*command, cwd=folder)
+        run(*command, *(named if "go-" in name else ()), cwd=folder)
         found |= dict(zip([name], scores(folder, f"--model={model}").values(), strict=False))
     return found
 

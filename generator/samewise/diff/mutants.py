@@ -11,6 +11,7 @@ from samewise.diff.proof.prover import Prover
 from samewise.ir import checks as c
 from samewise.ir.checks import CheckId, mapped
 from samewise.lower.checks import CheckTable
+from samewise.lower.cycles import settle_idle_cycles
 from samewise.oracle.contract import Oracle
 
 _MOST_TRIED = 60
@@ -24,6 +25,7 @@ class Equivalence:
         starts = [oracle.root.node, *(start.node for start in oracle.bundle.entries.values())]
         starts += [oracle.decision.input.node] if oracle.decision else []
         self._tops = {*map(self._table.add, starts)}
+        settle_idle_cycles(self._table, sorted(self._tops))
 
     @cached_property
     def _parents(self) -> dict[CheckId, set[CheckId]]:
