@@ -8,6 +8,7 @@ The judge is `verdict`, so only what JSON Schema itself settles can be wrong.
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -55,6 +56,7 @@ export const check = (value: unknown) =>
 """
 FOLDERS = Path(sys.executable).parent, WORK, WORK / "node_modules" / ".bin", os.environ["PATH"]
 ENV = os.environ | {"PATH": os.pathsep.join(map(str, FOLDERS)), "GOBIN": str(WORK)}
+ENV["PYTHONPATH"] = os.pathsep.join([str(WORK / "python"), *sys.path[1:]])
 
 
 def run(*command: object, cwd: Path = WORK) -> subprocess.CompletedProcess[str]:
@@ -73,6 +75,7 @@ def install() -> None:
         ("go", "get", mapstructure, GO),
     ):
         run(*command).check_returncode()
+    run(sys.executable, "-m", "pip", "install", "--target=python", "email-validator")
     print(run("npm", "ls").stdout, run("go", "list", "-m", GO.partition("@")[0]).stdout)
     print(run(*PYDANTIC[:3], "--version").stdout)
 
@@ -116,6 +119,11 @@ def one(schema: Path) -> dict[str, tuple[int, int, int, int]]:
     named = ("--schema-root-type", f"{written.get('$id', written.get('id', ''))}=RootJson")
     for name, (command, model) in PEERS.items():
         run(*command, *(named if "go-" in name else ()), cwd=folder)
+        if "go-" in name and (file := folder / "peer" / "peer.go").exists():
+            types = re.findall(
+                r"(?m)^type (\w+)", file.read_text()
+            )  # A $ref lends the root its name.
+            model = model if "RootJson" in types or not types else f"go:peer:{types[0]}"
         found |= dict(zip([name], scores(folder, f"--model={model}").values(), strict=False))
     return found
 

@@ -18,6 +18,10 @@ INPUT = {
         "name": {"$ref": "#/$defs/Name", "default": "x"},
         "ns": {"type": ["string", "null"]},
         "constructor": {"type": "string"},
+        "at": {"type": "string", "default": "2026-03-01T10:00:00Z"},
+        "until": {"type": ["string", "null"], "format": "date-time"},
+        "span": {"type": "string", "default": "1.5h"},
+        "days": {"type": "array", "items": {"type": "string"}, "default": []},
         "b": {"type": "boolean"},
         "ob": {"type": "boolean"},
         "kind": {"enum": ["a", "b"]},
@@ -70,6 +74,12 @@ ATOMS = {
         " has(self.maybe.y) has(self.counts.a) has(self.constructor) has(self.kinds) self.n==null"
         " self.ns!=null self.nd==1.5 self.n==self.nd"
     ),
+    "moment": (
+        "timestamp(self.at) timestamp(self.at) timestamp(self.until)"
+        " timestamp('2026-03-01T10:00:00.000000001Z')"
+    ),
+    "span": "duration(self.span) duration(self.span) duration('1ns') duration('-2562047h')",
+    "moments": "self.days.map(day,timestamp(day)) [timestamp(self.at)]",
     "ints": "self.ints [1,2] self.items.map(it,it.x)",
     "doubles": "self.doubles [0.5]",
     "strings": "self.kinds ['a','']",
@@ -90,6 +100,9 @@ FORMS = {
         "math.abs(int)",
         "math.least(int, int)",
         "math.greatest(ints)",
+        "ints.sum()",
+        "ints.min()",
+        "ints.max()",
         "bool ? int : int",
     ],
     "double": [
@@ -104,11 +117,24 @@ FORMS = {
         "math.abs(double)",
         "math.least(double, double, double)",
         "math.greatest(doubles)",
+        "doubles.sum()",
+        "doubles.min()",
+        "doubles.max()",
         "doubles[int]",
         "bool ? double : double",
         "has(self.od) ? self.od : double",
     ],
-    "string": ["string + string", "strings[int]", "bool ? string : string"],
+    "string": [
+        *("string + string", "strings[int]", "bool ? string : string", "string(int)"),
+        *("string.trim()", "string.lowerAscii()", "string.upperAscii()", "strings.min()"),
+        "strings.max()",
+    ],
+    "moment": [
+        *("moment + span", "span + moment", "moment - span", "bool ? moment : moment"),
+        *("moments.min()", "moments.max()", "timestamp(string)"),
+    ],
+    "span": ["moment - moment", "span + span", "span - span", "[span, span].sum()"],
+    "moments": ["[moment, moment]", "moments.filter(v, v > moment)"],
     "bool": [
         "bool && bool",
         "bool || bool",
@@ -141,6 +167,11 @@ FORMS = {
         "self.items.all(type, has(type.y) && type.y > double)",
         "self.items.exists(v, v.y < double)",
         "bool ? bool : bool",
+        *("moment < moment", "moment >= moment", "moment == moment", "moment in moments") * 2,
+        *("span <= span", "span != span", "[span, span].max() > span") * 2,
+        *("ints.isSorted()", "doubles.isSorted()", "strings.isSorted()", "moments.isSorted()"),
+        *("[bool, bool].isSorted()", "[bool, bool].min()"),
+        *("string.matches('^a.?$')", "matches(string, '(?i)^\\\\s*[A-B]+\\\\b')"),
     ],
     "ints": [
         "ints + ints",
@@ -163,14 +194,16 @@ class Maker:
     def rule(self, kind, depth):
         if depth == 0 or self.random.random() < 0.2:
             return self.random.choice([*ATOMS[kind].split(), *self.lets.get(kind, []) * 3])
-        hole = r"(?<![.\w])(ints?|doubles?|strings?|bool)\b(?!\()"
+        hole = r"(?<![.\w])(ints?|doubles?|strings?|bool|moments?|span)\b(?!\()"
         form = self.random.choice(FORMS[kind])
         return re.sub(hole, lambda found: f"({self.rule(found[1], depth - 1)})", form)
 
     def root(self, cases):
         lets = []
         for name, kind in zip(
-            ("new", "max", "a_b", "aB"), ("int", "double", "bool", "ints"), strict=True
+            ("new", "max", "a_b", "aB", "time"),
+            ("int", "double", "bool", "ints", "moment"),
+            strict=True,
         ):
             lets.append({"name": name, "value": self.rule(kind, 2)})
             self.lets[kind] = [name]
@@ -207,7 +240,13 @@ class Maker:
     def document(self, case):
         pick = self.random.choice
         ints, doubles = [0, 1, -1, 2, -7, 2**53 - 1], [0, -0.0, 0.1, 1, -2.5, 1e308, 2.0**53]
-        strings = ["", "a", "ab", "😀", "\uffff"]
+        strings = ["", "a", "ab", "😀", "\uffff", " \x85aB\ufeff\u3000", "a\r", "É"]
+        moments = ["2026-03-01t10:00:00z", "2026-03-01T15:30:00.0000000019+05:30"]
+        moments += [
+            "2016-12-31T23:59:60.5Z",
+            "9999-12-31T23:59:59.999999999Z",
+            "2300-01-01T00:00:00Z",
+        ]
 
         def item():
             return {
@@ -228,6 +267,17 @@ class Maker:
             "name": strings,
             "ns": [*strings, None],
             "constructor": strings,
+            "at": [*moments, "2026-02-29T10:00:00Z", "0000-12-31T23:30:00-01:00"],
+            "until": [*moments[:2], None],
+            "span": [
+                "0",
+                "1ns",
+                "-.5ms1.0000000019s",
+                "2562047h47m16.854775807s",
+                "1d",
+                "2562048h",
+            ],
+            "days": [[], moments[:2], moments[::-1]],
             "b": [True, False],
             "ob": [True, False],
             "kind": ["a", "b"],

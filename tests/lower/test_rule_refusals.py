@@ -29,7 +29,18 @@ OUTPUT = {
         ("self.n", "n", "expected bool, found int"),
         ("self.any > 1", ">", "JsonValue"),
         ("self.odd > 1", "odd", "default of 'odd'"),
-        ("self.s.matches('a')", "matches", "not in the subset"),
+        ("self.s.split('a') == []", "split", "not in the subset"),
+        ("self.s.matches(self.s + 'a')", "+", "has to be a literal"),
+        ("self.s.matches('(?=a)')", "'", "no lookaround"),
+        ("self.s.matches('(a{40}){40}')", "'", "over 1000"),
+        ("timestamp(self.s) + timestamp(self.s) > 0", "+", "does not take timestamp"),
+        ("duration(self.s) > 5", ">", "duration and int do not mix"),
+        ("[self.s].sum() == ''", "sum", "does not take list(string)"),
+        ("self.list.all(package, package > 0)", "package", "CEL reserves 'package'"),
+        ("!has(self.null)", "null", "write ['null']"),
+        ("self.s.endsWith(r'\\')", "r'", "cannot end in a backslash"),
+        ("self.n > -(9223372036854775808)", "9", "too large"),
+        ("self.n > 1" + "0" * 120, "1", "too large"),
         ("self.s.all(c, true)", "all", "takes a list"),
         ("has(self)", "has", "one member"),
         ("{'a': 1}.a == 1", "{", "not in the subset"),
@@ -82,3 +93,18 @@ def test_a_decision_is_total_and_within_its_output(refusal, cases, pointer, word
 def test_an_invariant_that_could_not_run_is_refused(refusal, schema, place):
     error = refusal(schema)
     assert (error.pointer, "could not run" in error.cause) == (f"{place}/x-invariants", True)
+
+
+@pytest.mark.parametrize("edition", ["1", "2"])
+def test_ordering_timestamps_as_text_gets_a_warning(edition, cli, saved):
+    members = {key: {"$ref": "#/$defs/Time"} for key in "ab"}
+    schema = {"type": "object", "properties": members}
+    schema["$defs"] = {"Time": {"type": "string", "format": "date-time"}}
+
+    def warnings(rule):
+        path = saved("it.json", schema | {"x-invariants": [{"id": "r", "rule": rule}]})
+        return cli("generate", path, "--lang=go", "--edition", edition).err
+
+    assert "fix: put timestamp() around each" in warnings("self.a <= self.b")
+    assert "this is no duration" in warnings("duration('1d') > duration('24h')")
+    assert "fix:" not in warnings("timestamp(self.a) <= timestamp(self.b) || self.a == self.b")

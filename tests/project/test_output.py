@@ -172,3 +172,10 @@ def test_clearing_a_package_keeps_its_folder_only_for_other_files(folder):
     plan(folder, NEW).apply()
     plan(folder, {}).apply()
     assert not folder.exists()
+
+
+def test_a_read_only_package_is_named_as_the_cause(cli, saved, monkeypatch):
+    cli("generate", saved("it.json", {}), "--lang=go")
+    monkeypatch.setattr("os.access", lambda path, _: not str(path).endswith("it"))  # Even for root.
+    done = cli("generate", saved("it.json", {"type": "string"}), "--lang=go")
+    assert (done.status, "the folder is read-only" in done.err) == (2, True)

@@ -1156,7 +1156,7 @@ func writeForeign(w *writer, v reflect.Value) {
 
 // EvaluationError means that a rule has no value for an input. That is never a verdict.
 type EvaluationError struct {
-	// Code is absent, null, index, division, overflow or output.
+	// Code is absent, null, index, division, overflow, parse or output.
 	Code   string
 	Detail string
 }

@@ -1176,7 +1176,7 @@ func writeForeign(w *writer, v reflect.Value) {
 
 // EvaluationError means that a rule has no value for an input. That is never a verdict.
 type EvaluationError struct {
-	// Code is absent, null, index, division, overflow or output.
+	// Code is absent, null, index, division, overflow, parse or output.
 	Code   string
 	Detail string
 }
@@ -1211,7 +1211,7 @@ func magnitude(a int64) (int64, error) {
 }
 
 // least keeps the earlier of two values that do not compare, as CEL does and min does not.
-func least[T int64 | float64](best T, others ...T) T {
+func least[T int64 | float64 | string](best T, others ...T) T {
 	for _, value := range others {
 		if value < best {
 			best = value

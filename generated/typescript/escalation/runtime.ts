@@ -168,10 +168,14 @@ function byteLength(text: string): number {
 }
 
 function decodeUtf8(bytes: Uint8Array): string | undefined {
+  if (typeof TextDecoder === "undefined") throw new Error("decoding bytes needs TextDecoder; pass a string");
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
+    return decoder.decode(bytes);
+  } catch (error) {
+    // By its name, since it may come from another realm.
+    if ((error as Error).name === "TypeError") return undefined;
+    throw error;
   }
 }
 
@@ -502,7 +506,7 @@ export function codec<T>(check: Check, fit?: Fit, always = false, dates = false)
 /** A rule has no value for this input. That is never a verdict. */
 export class EvaluationError extends Error {
   override readonly name = "EvaluationError";
-  readonly code: "absent" | "null" | "index" | "division" | "overflow" | "output";
+  readonly code: "absent" | "null" | "index" | "division" | "overflow" | "parse" | "output";
 
   constructor(code: EvaluationError["code"], detail?: string) {
     super(detail === undefined ? code : `${code}: ${detail}`);

@@ -79,7 +79,7 @@ export const ScoreCodec: Codec<models.Score> = /* @__PURE__ */ codec(checkScore,
 export const VerdictCodec: Codec<models.Verdict> = /* @__PURE__ */ codec(checkVerdict);
 
 // Matches /^fak-calibrate/v1(\.[0-9]+)?$/
-const calibrationInputVersionPattern = /^fak-calibrate\/v1(?:\.\d+)?$/u;
+const calibrationInputVersionPattern = /^fak-calibrate\/v1(?:\.\d+)?$/;
 
 function fitCalibration(v: unknown, f: Fitting): unknown {
   if (f.defaults) fill(v, "band", "{}");

@@ -1,6 +1,7 @@
 """The command line: one small file per verb. Verbs import their libraries only when they run."""
 
 import gc
+import io
 import os
 import sys
 from typing import Annotated
@@ -69,6 +70,8 @@ def _root(
 def main() -> None:
     # Importing and compiling make many objects and little garbage.
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="samewise")
     except BrokenPipeError:

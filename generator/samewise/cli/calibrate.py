@@ -99,6 +99,10 @@ def calibrate(
     results = list(map(scoring.score, claims))
     if reader.unread:
         say([f"note: columns not read: {', '.join(reader.unread)}"], sys.stderr)
+    say(
+        [f"note: {place} is a row of totals, and is left out" for place in reader.totals],
+        sys.stderr,
+    )
     if format == "jsonl":
         lines = (f"{contract.encode(result.envelope())}\n" for result in results)
         sys.stdout.buffer.write("".join(lines).encode())
@@ -118,8 +122,7 @@ def band_of(calibrated_max: float | None, min_sample: int | None) -> dict[str, f
 def say(lines: Iterable[str], stream: TextIO) -> None:
     from samewise.apps.tables.printing import shown
 
-    text = "".join(f"{shown(line)}\n" for line in lines)
-    stream.write(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding))
+    stream.write("".join(f"{shown(line)}\n" for line in lines))
 
 
 def finish(failures: Sequence[str]) -> None:

@@ -240,6 +240,8 @@ class Function:
     """What follows its name in a comment: `tests the rule`."""
     source: str = ""
     exported: bool = False
+    may_run_deep: bool = False
+    """Whether a language with a short stack has to allow for its running out here."""
 
 
 @dataclass(frozen=True, slots=True)

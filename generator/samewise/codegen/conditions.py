@@ -4,11 +4,12 @@ import functools
 from collections.abc import Iterable, Sequence
 
 from samewise.codegen import code as ir
+from samewise.codegen import patterns
 from samewise.codegen.code import FALSE, TRUE, Expr, every, negate, some
 from samewise.codegen.module import Module, Places, draft
 from samewise.ir import checks as c
 from samewise.ir.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind, Value
-from samewise.regex.tree import Pattern, Series
+from samewise.regex.tree import Pattern
 from samewise.support.json import SAFE_MAX
 
 _MOST_LITERALS = 8
@@ -114,20 +115,8 @@ class Conditions:
         return self.matches(ir.K, pattern, self.places.labels(place, "{} key pattern"))
 
     def matches(self, value: Expr, pattern: Pattern, labels: Iterable[str]) -> Expr:
-        if pattern.tree == Series(()):
-            return TRUE
-        parts, names, found = list(self.lang.pattern_parts(pattern.tree)), list(labels), []
-        for index, (term, negated) in enumerate(parts, 1):
-            matcher, variant = self.lang.matcher(term)
-            ahead = index < len(parts)
-            doc = "matches" if len(parts) == 1 else f"matches part {index} of {len(parts)} of"
-            wishes = [f"{name} {'exclusion' if negated else 'lookahead'}" for name in names]
-            symbol = self.module.constant(
-                wishes if ahead else names, draft(matcher, doc, f"/{pattern.source}/")
-            )
-            test = self.lang.op(f"matches {variant}", symbol, self.lang.op("text", value))
-            found.append(negate(test) if negated else test)
-        return every(found)
+        text = self.lang.op("text", value)
+        return patterns.matches(self.lang, self.module.constant, text, pattern, labels)
 
 
 def _is_small(value: Value) -> bool:

@@ -31,6 +31,10 @@ _PLAIN = {
     "is_null": "is_none",
     "startsWith": "starts_with",
     "endsWith": "ends_with",
+    "string": "int_text",
+    "lowerAscii": "lower_ascii",
+    "upperAscii": "upper_ascii",
+    "trim": "trim",
 }
 _FALLIBLE = {"index": "element", "lookup": "entry", "truncate": "whole"}
 _MACROS = {
@@ -51,6 +55,8 @@ class Lowering:
     temporary: Callable[[str], Symbol]
     common: Callable[[t.Common], Symbol]
     """Gives the function that reads a member from whichever variant a union holds."""
+    matches: Callable[[Expr, str], Expr]
+    """Gives the test that a text matches a pattern."""
     guards: frozenset[t.Expr] | None
     """The tests that a type checker has seen on the way here; None if it cannot follow them."""
 
@@ -188,11 +194,26 @@ class Lowering:
                 return negate(args[0])
             case "<" | "<=" | ">" | ">=" | "==" | "!=":
                 return self._comparison(call, *args)
+            case "+" | "-" if given == t.TIMESTAMP or call.type == t.TIMESTAMP:
+                verb = "between" if call.type == t.DURATION else f"{_ARITHMETIC[op]}_{_name(given)}"
+                return ir.Try(lang.op(verb, *args), "span" if verb == "between" else "moment")
+            case "timestamp" | "duration":
+                return ir.Try(lang.op(op, *args), "span" if op == "duration" else "moment")
+            case "matches":
+                pattern = call.args[1]
+                assert isinstance(pattern, t.Constant)
+                return self.matches(args[0], str(pattern.value))
+            case "sum" if call.type == s.NUMBER:
+                return lang.op("sum", *args)
+            case "sum":
+                return ir.Try(lang.op("sum_int", *args), "total")
+            case "isSorted":
+                return lang.op(f"is_sorted {_name(given)}", *args)
             case "+" if not isinstance(given, s.Scalar) or given == s.STRING:
                 return lang.op("join_text" if given == s.STRING else "join_lists", *args)
             case "+" | "-" | "*" | "/" | "%" | "negate" | "abs":
                 verb = _ARITHMETIC.get(op, op)
-                if given != s.INT64:
+                if given == s.NUMBER:
                     return lang.op(verb, *args)
                 return ir.Try(lang.op(f"{verb}_int", *args), _RESULTS[verb])
             case "index" | "lookup" | "truncate":
@@ -204,7 +225,7 @@ class Lowering:
                 length = lang.op(f"length {'string' if given == s.STRING else kind}", *args)
                 return lang.convert(length, s.INTEGER, s.INT64)
             case "least" | "greatest" if len(args) == 1:
-                return ir.Try(lang.op(f"{op}_of", *args), f"{op} item")
+                return ir.Try(lang.op(f"{op}_of {_name(given)}", *args), f"{op} item")
             case "least" | "greatest":
                 return lang.op(op, *args)
             case "not_null":
@@ -235,8 +256,8 @@ class Lowering:
         lang, op, first = self.lang, call.op, call.args[0]
         left, right, shape = lang.comparable(left, right, first.type)
         if op not in ("==", "!="):
-            if shape == s.STRING and lang.forms("text_order"):
-                return lang.op(op, lang.op("text_order", left, right), 0)
+            if lang.forms(order := f"order {_name(shape)}"):
+                return lang.op(op, lang.op(order, left, right), 0)
             return lang.op(f"{op} unordered" if first.type == s.NUMBER else op, left, right)
         if isinstance(shape, s.ListOf):
             same = lang.op("same_list", left, right)
@@ -248,6 +269,11 @@ class Lowering:
                 left = lang.op(f"widen {variant}", left, lang.type(shape))
             same = lang.op(f"== {_variants(shape)}", left, right)
         return same if op == "==" else negate(same)
+
+
+def _name(shape: s.Shape) -> str:
+    """Of a scalar, or of a list's."""
+    return next((leaf.name for leaf in s.leaves(shape) if isinstance(leaf, s.Scalar)), "")
 
 
 def _variants(shape: s.Shape) -> str:

@@ -2,7 +2,7 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 from typing import Literal as OneOf
@@ -16,6 +16,8 @@ from samewise.codegen.text import quoted
 from samewise.ir import shapes as s
 from samewise.ir.checks import Comparison, Kind, Value, kind_names
 from samewise.ir.contract import Contract
+from samewise.regex import routes
+from samewise.regex.routes import Route
 from samewise.regex.tree import Term
 from samewise.support.identifiers import camel
 from samewise.support.json import Json
@@ -275,13 +277,21 @@ class Language(ABC):
     def size(self, value: Expr, kind: Kind, op: Comparison, limit: int) -> Expr:
         return self.op(op, self.op(f"size {kind_names(kind)[0]}", value), limit)
 
-    def pattern_parts(self, pattern: Term) -> Iterable[tuple[Term, bool]]:
-        """Patterns that must each match, or if marked must not, for this one to match."""
-        return [(pattern, False)]
-
     @abstractmethod
+    def native_pattern(self, pattern: Term) -> tuple[Route, Expr | None]:
+        """The pattern's route, and its constant for the language's own engine."""
+
     def matcher(self, pattern: Term) -> tuple[Expr, str]:
         """A constant for the pattern, and the variant of `matches` that runs it."""
+        route, native = self.native_pattern(pattern)
+        if native and route is Route.NATIVE:
+            return native, route
+        program = routes.program(pattern)
+
+        code, *sets = (ir.Literal(", ".join(map(str, n))) for n in (program.code, *program.bounds))
+        rows = (self.op("numbers", ends) for ends in sets)
+        last = native if native and route is Route.NATIVE_IF_SHORT else program.slots
+        return self.op(f"matcher {route}", code, last, *rows), route
 
     # Values in rules
 

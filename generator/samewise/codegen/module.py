@@ -47,6 +47,11 @@ class Module:
         self._sections[section][declaration.symbol] = declaration
         return declaration.symbol
 
+    def replace(self, declaration: ir.Declaration) -> None:
+        for section in self._sections.values():
+            if declaration.symbol in section:
+                section[declaration.symbol] = declaration
+
     def function(
         self,
         section: Section,

@@ -1,9 +1,10 @@
 """Emits the functions of a rules file: one for each invariant, and one for the decision."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from samewise.codegen import code as ir
+from samewise.codegen import patterns
 from samewise.codegen.code import Block, Home, Symbol
 from samewise.codegen.expressions import Lowering
 from samewise.codegen.flatten import Flattener
@@ -11,6 +12,7 @@ from samewise.codegen.hoisting import hoist_defaults
 from samewise.codegen.module import Module
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
+from samewise.regex import re2
 from samewise.support.identifiers import Namespace
 
 CHOOSE, RESULT = Symbol("choose", Home.RULES), Symbol("DecisionResult", Home.RULES)
@@ -34,6 +36,7 @@ class RuleEmitter:
     def __init__(self, module: Module) -> None:
         self.lang, self._space, contract = module.lang, module.space, module.lang.contract
         self.functions: list[ir.Function] = []
+        self.constants: dict[ir.Expr, ir.Constant] = {}
         self.invariants: dict[s.TypeId, list[InvariantFunction]] = {}
         self._common: dict[tuple[s.TypeId, str], Symbol] = {}
         self._space.taken |= {CHOOSE.name, _SELF.name}
@@ -64,7 +67,19 @@ class RuleEmitter:
         variables = {name: local(name) for name in names if name != "self"} | {"self": _SELF}
         # Temporaries come between a test and what it guards.
         guards = None if any(isinstance(node, t.Bind) for node in nodes) else frozenset[t.Expr]()
-        return Lowering(self.lang, variables, local, self._common_function, guards)
+        return Lowering(self.lang, variables, local, self._common_function, self._matches, guards)
+
+    def _matches(self, text: ir.Expr, source: str) -> ir.Expr:
+        test = patterns.matches(
+            self.lang, self._constant, text, re2.parse(source), ["rule pattern"]
+        )
+        return self.lang.op("after", text, test) if test == ir.TRUE else test
+
+    def _constant(self, names: Iterable[str], draft: ir.Constant) -> Symbol:
+        if draft.value not in self.constants:
+            name = self._space.claim(*map(self.lang.constant_name, names))
+            self.constants[draft.value] = replace(draft, symbol=Symbol(name, Home.RULES))
+        return self.constants[draft.value].symbol
 
     def _add(
         self,

@@ -25,7 +25,7 @@ class Equivalence:
         starts = [oracle.root.node, *(start.node for start in oracle.bundle.entries.values())]
         starts += [oracle.decision.input.node] if oracle.decision else []
         self._tops = {*map(self._table.add, starts)}
-        settle_idle_cycles(self._table, sorted(self._tops))
+        settle_idle_cycles(self._table, [*map(self._table.add, oracle.bundle.roots)])
 
     @cached_property
     def _parents(self) -> dict[CheckId, set[CheckId]]:

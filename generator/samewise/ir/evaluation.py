@@ -7,7 +7,7 @@ from typing import Any, assert_never
 
 from samewise.ir import checks as c
 from samewise.ir.checks import Assertion, CheckId, Kind, kind_of
-from samewise.regex.printer import matches
+from samewise.regex.search import matches
 from samewise.support.json import Json
 
 COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

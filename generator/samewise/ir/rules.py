@@ -8,10 +8,13 @@ from typing import Literal, assert_never
 
 from samewise.ir.shapes import INT64, Entry, Field, Scalar, Shape, TypeId
 
+TIMESTAMP, DURATION = Scalar("timestamp"), Scalar("duration")
+
 Operation = Literal[
     "!", "negate", "+", "-", "*", "/", "%", "<", "<=", ">", ">=", "==", "!=", "in", "index",
     "lookup", "has_key", "size", "contains", "startsWith", "endsWith", "abs", "least", "greatest",
-    "truncate", "is_null", "not_null", "wrap", "convert", "after",
+    "truncate", "is_null", "not_null", "wrap", "convert", "after", "timestamp", "duration",
+    "matches", "string", "lowerAscii", "upperAscii", "trim", "sum", "isSorted",
 ]  # fmt: skip
 """`least` and `greatest` take one list or several numbers. `after` evaluates two things and
 yields the second. `wrap` makes a value nullable; `convert` changes only how it is held."""
@@ -269,8 +272,8 @@ def _fails_itself(expr: Expr) -> bool:
         case Member(present=present, default=default):
             return not present and default is None
         case Call(kind, op, args, code):
-            if op in ("negate", "+", "-", "*", "/", "%", "abs"):
-                return kind == INT64
+            if op in ("negate", "+", "-", "*", "/", "%", "abs", "sum", "timestamp", "duration"):
+                return kind in (INT64, TIMESTAMP, DURATION)
             of_list = op in ("least", "greatest") and not isinstance(args[0].type, Scalar)
             return bool(code) or of_list or op in ("index", "lookup", "truncate")
         case _:

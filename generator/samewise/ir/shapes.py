@@ -12,8 +12,10 @@ from samewise.ir.checks import ANYTHING, KINDS, Assertion, CheckId, Kind, Value
 TypeId = int
 NativeName = Literal["date-time", "date", "uuid"]
 ScalarName = Literal[
-    "null", "boolean", "string", "number", "integer", "int64", "uint64", NativeName
-]
+    "null", "boolean", "string", "number", "integer", "int64", "uint64", NativeName,
+    "timestamp", "duration",
+]  # fmt: skip
+"""The last two are held only by rules. A duration is a count of nanoseconds."""
 NATIVES: tuple[NativeName, ...] = ("date-time", "date", "uuid")
 """Strings that a language holds in a type of its own."""
 INTEGERS: tuple[ScalarName, ...] = ("integer", "int64", "uint64")

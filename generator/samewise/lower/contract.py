@@ -93,7 +93,7 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
         entries=tuple(others if others and bundle.is_rootless else (root, *others)),
         by_name={entry: entries[check] for entry, check in named.items()},
         invariants=lower_invariants(shaper, types),
-        decision=lower_decision(bundle, types, ends),
+        decision=lower_decision(table, types, ends),
         natives=frozenset(name for name in s.NATIVES if s.Scalar(name) in held),
         aliases=bundle.settings.aliases,
         index_signatures=bundle.settings.index_signatures,

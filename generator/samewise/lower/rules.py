@@ -9,9 +9,10 @@ from samewise.ir import checks as c
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId, Kind
-from samewise.lower.cel.parser import RuleError, Syntax, parse
+from samewise.lower.cel.parser import RESERVED, RuleError, Syntax, parse
 from samewise.lower.cel.type_checker import Checker
 from samewise.lower.cel.types import Types
+from samewise.lower.checks import CheckTable
 from samewise.lower.shapes import Shaper
 from samewise.schema.bundle import Bundle
 from samewise.schema.nodes import Guard, Node
@@ -19,34 +20,7 @@ from samewise.support.graphs import reachable
 
 Steps = tuple[str | int, ...]
 _KEYWORDS = _DECISION, _INVARIANTS = "x-decision", "x-invariants"
-_TAKEN = frozenset(
-    [
-        "self",
-        "math",
-        "true",
-        "false",
-        "null",
-        "in",
-        "as",
-        "break",
-        "const",
-        "continue",
-        "else",
-        "for",
-        "function",
-        "if",
-        "import",
-        "let",
-        "loop",
-        "namespace",
-        "package",
-        "return",
-        "var",
-        "void",
-        "while",
-    ]
-)
-"""Our own two names, and CEL's reserved words."""
+_TAKEN = RESERVED | {"self", "math"}
 
 
 def decision_nodes(bundle: Bundle) -> dict[str, Node]:
@@ -67,18 +41,18 @@ def decision_nodes(bundle: Bundle) -> dict[str, Node]:
 
 
 def lower_decision(
-    bundle: Bundle, definitions: Mapping[s.TypeId, s.Definition], ends: Mapping[str, s.Entry]
+    table: CheckTable, definitions: Mapping[s.TypeId, s.Definition], ends: Mapping[str, s.Entry]
 ) -> t.Decision | None:
     if "output" not in ends:
         return None
-    root, types = bundle.roots[0], Types(definitions)
+    root, types = table.bundle.roots[0], _types(table, definitions)
     variables = {"self": t.Variable(ends["input"].shape, "self")}
     checker = Checker(types, variables)
     lets = []
     for steps, let in _listed(root, (_DECISION, "let"), "name", ("value",), ()):
         if let["name"] in _TAKEN or not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", let["name"]):
             raise root.error(f"{let['name']!r} cannot name a value", *steps, "name")
-        value = _rule(root, (*steps, "value"), checker.check)
+        value = _rule(root, (*steps, "value"), types, checker.check)
         variables[let["name"]] = t.Variable(value.type, let["name"], t.can_fail(value))
         lets.append((variables[let["name"]], value))
     cases = []
@@ -91,7 +65,7 @@ def lower_decision(
                 else "only the last case may lack `when`"
             )
             raise root.error(f"{cause}, so that every input is decided by one case", *steps)
-        when = None if last else _rule(root, (*steps, "when"), checker.test)
+        when = None if last else _rule(root, (*steps, "when"), types, checker.test)
         output = _output(root, (*steps, "then"), checker, ends["output"].shape)
         cases.append(t.Case(case["id"], when, output))
     if not cases:
@@ -106,7 +80,11 @@ def lower_decision(
 def lower_invariants(
     shaper: Shaper, definitions: Mapping[s.TypeId, s.Definition]
 ) -> dict[s.TypeId, tuple[t.Invariant, ...]]:
-    reducer, table, types = shaper.reducer, shaper.reducer.table, Types(definitions)
+    reducer, table, types = (
+        shaper.reducer,
+        shaper.reducer.table,
+        _types(shaper.reducer.table, definitions),
+    )
     found: dict[s.TypeId, tuple[t.Invariant, ...]] = {}
     running: set[Node] = set()
     for type_id, definition in definitions.items():
@@ -117,7 +95,7 @@ def lower_invariants(
         for node in dict.fromkeys(table.node(p) for p in parts if reducer.has_invariants(p)):
             running.add(node)
             for steps, item in _listed(node, (_INVARIANTS,), "id", ("rule",), ("message",)):
-                rule = _rule(node, (*steps, "rule"), checker.test)
+                rule = _rule(node, (*steps, "rule"), types, checker.test)
                 message = str(item.get("message", f"must satisfy {item['rule']}"))
                 invariant = t.Invariant(item["id"], message, item["rule"], rule)
                 found[type_id] = (*found.get(type_id, ()), invariant)
@@ -165,10 +143,22 @@ def _refuse_stranded(shaper: Shaper, running: set[Node]) -> None:
         raise table.node(check).error(f"this invariant could not run: {why}", _INVARIANTS, fix=fix)
 
 
+def _types(table: CheckTable, definitions: Mapping[s.TypeId, s.Definition]) -> Types:
+    def beside(check: CheckId) -> list[CheckId]:
+        return [inner for a in table.checks[check].assertions for inner in c.in_place(a)]
+
+    def formats(field: s.Field) -> list[object]:
+        return [table.annotation(check, "format") for check in reachable(field.checks, beside)]
+
+    return Types(definitions, formats, table.warnings.append)
+
+
 def _output(node: Node, steps: Steps, checker: Checker, shape: s.Shape) -> t.Expr:
     types = checker.types
     if not isinstance(_at(node, steps), dict):
-        return _rule(node, steps, lambda x: types.coerce(checker.check(x), shape, x.at, "output"))
+        return _rule(
+            node, steps, types, lambda x: types.coerce(checker.check(x), shape, x.at, "output")
+        )
     if isinstance(shape, s.Nullable):
         return t.Call(shape, "wrap", (_output(node, steps, checker, shape.item),))
     record = types.body(shape)
@@ -198,14 +188,18 @@ def _at(node: Node, steps: Steps) -> Any:
     return value
 
 
-def _rule(node: Node, steps: Steps, check: Callable[[Syntax], t.Expr]) -> t.Expr:
+def _rule(node: Node, steps: Steps, types: Types, check: Callable[[Syntax], t.Expr]) -> t.Expr:
     source = _at(node, steps)
     if not isinstance(source, str):
         raise node.error("a rule is a string of CEL", *steps, fix="put it in quotes")
     try:
-        return check(parse(source))
+        rule = check(parse(source))
     except RuleError as error:
         raise node.error(error.shown_in(source), *steps) from None
+    for warning, fix in types.warnings:
+        types.warn(str(node.error(warning.shown_in(source), *steps, fix=fix)))
+    types.warnings.clear()
+    return rule
 
 
 def _object(

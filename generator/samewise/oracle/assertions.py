@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias, TypeGuard
 
 from samewise.oracle.formats import FORMATS
-from samewise.oracle.patterns import compiled
+from samewise.oracle.patterns import is_found
 from samewise.support.json import Json
 
 Assertion: TypeAlias = Callable[[Any, Json, dict[str, Any]], bool]
@@ -50,7 +50,7 @@ def _required(names: list[str], value: Json, _: object) -> bool:
 
 
 def _pattern(pattern: str, value: Json, _: object) -> bool:
-    return not isinstance(value, str) or compiled(pattern).find(value) is not None
+    return not isinstance(value, str) or is_found(pattern, value)
 
 
 def _format(name: str, value: Json, _: object) -> bool:

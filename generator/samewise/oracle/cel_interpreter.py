@@ -2,8 +2,11 @@
 
 import functools
 import re
+from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
+from samewise.oracle import cel_library
 from samewise.oracle.cel_tokens import arguments, tokens
 from samewise.oracle.fields import Undetermined
 
@@ -15,6 +18,7 @@ TOO_WIDE = b"too wide"
 
 _CODES = {
     "Key not found": "absent",
+    "conversion failed": "parse",
     "bytes": "overflow",
     "null_type": "null",
     "non-message type": "null",
@@ -37,6 +41,7 @@ _TYPE_NAMES = frozenset(
     ["bool", "bytes", "double", "dyn", "int", "list", "map", "null_type", "string", "type", "uint"]
 )
 """The interpreter has variables of these names already."""
+_MOST_TRIED = 81
 _UNBOUND = re.compile(r'No value with name "(\w+)"')
 
 
@@ -48,6 +53,13 @@ class RuleError(Exception):
         self.code = code
 
 
+@dataclass(frozen=True, slots=True)
+class Deferred:
+    """A variable that stays a rule, since its value would not survive a trip through Python."""
+
+    rule: str
+
+
 class BadRule(Exception):
     """The rule is not CEL, or it is not well typed."""
 
@@ -55,15 +67,20 @@ class BadRule(Exception):
 @functools.cache
 def _environment(names: tuple[str, ...]) -> Any:
     from cel_expr_python import cel
-    from cel_expr_python.ext import ext_math
+    from cel_expr_python.ext import ext_bindings, ext_math, ext_strings
 
-    return cel.NewEnv(variables=dict.fromkeys(names, cel.Type.DYN), extensions=[ext_math.ExtMath()])
+    return cel.NewEnv(
+        variables=dict.fromkeys(names, cel.Type.DYN),
+        extensions=[ext_math.ExtMath(), ext_strings.ExtStrings(), ext_bindings.ExtBindings()],
+        functions=cel_library.functions(cel),
+    )
 
 
 @functools.lru_cache(maxsize=4096)
-def program(rule: str, names: tuple[str, ...]) -> Any:
+def program(rule: str, names: tuple[str, ...], zeroes: tuple[str, ...] = ()) -> Any:
+    text = cel_library.rewritten(rule, zeroes or ["0"] * cel_library.sums(rule))
     try:
-        return _environment(names).compile(_has_without_defaults(rule), disable_check=True)
+        return _environment(names).compile(_has_without_defaults(text), disable_check=True)
     except RuntimeError as error:
         raise BadRule(str(error).removesuffix(" [INVALID_ARGUMENT]").split("ERROR: ")[-1]) from None
 
@@ -83,6 +100,19 @@ def _has_without_defaults(rule: str) -> str:
     return rule
 
 
+@functools.lru_cache(maxsize=4096)
+def _words(rule: str) -> frozenset[str]:
+    return frozenset(token.text for token in tokens(rule))
+
+
+_sums = functools.lru_cache(maxsize=4096)(cel_library.sums)
+
+
+def must_defer(rule: str, variables: dict[str, Any]) -> bool:
+    deferred = (name for name, value in variables.items() if isinstance(value, Deferred))
+    return not _words(rule).isdisjoint(("timestamp", "duration", "sum", *deferred))
+
+
 def _renamed(rule: str, name: str) -> str:
     items = tokens(rule)
     for index in reversed(range(len(items))):
@@ -95,12 +125,50 @@ def _renamed(rule: str, name: str) -> str:
 
 def evaluate(rule: str, variables: dict[str, Any]) -> Any:
     """The rule's value. A variable may be a RuleError, which is raised only if it is needed."""
+    deferred = {name: v for name, v in variables.items() if isinstance(v, Deferred)}
+    for name, let in reversed(deferred.items()):
+        if name in _words(rule):
+            rule = f"cel.bind({name}, ({let.rule}\n), ({rule}\n))"
     if clashing := _TYPE_NAMES.intersection(variables):
         for name in clashing:
             rule = _renamed(rule, name)
         variables = {f"{k}_samewise" if k in clashing else k: v for k, v in variables.items()}
+    variables = {name: v for name, v in variables.items() if not isinstance(v, Deferred)}
+    if not (count := _sums(rule)):
+        return _run(rule, variables, ())
+    return _with_any_zero(rule, variables, count)
+
+
+def _with_any_zero(rule: str, variables: dict[str, Any], count: int) -> Any:
+    """The sum of no items is the zero of their type. Only some types let the rule run."""
+    has_times = not _words(rule).isdisjoint(("timestamp", "duration"))
+    found: list[Any] = []
+    fault = BadRule()
+    for tried, zeroes in enumerate(product(cel_library.ZEROES[: 2 + has_times], repeat=count)):
+        if tried == _MOST_TRIED:
+            raise Undetermined("the types of so many empty sums are not known")
+        met = cel_library.EMPTY_SUMS.total()
+        try:
+            found.append(_run(rule, variables, zeroes))
+        except RuleError as error:
+            found.append(error)
+        except BadRule as error:
+            fault = error
+        if met == cel_library.EMPTY_SUMS.total():
+            break
+    if not found:
+        raise fault
+    first = found[0]
+    if isinstance(first, RuleError) and all(getattr(f, "code", "") == first.code for f in found):
+        raise first
+    if any(other != first for other in found[1:]):
+        raise Undetermined("the type of an empty sum decides it, and is not known")
+    return first
+
+
+def _run(rule: str, variables: dict[str, Any], zeroes: tuple[str, ...]) -> Any:
     bound = {name: value for name, value in variables.items() if not isinstance(value, RuleError)}
-    result = program(rule, tuple(variables)).eval(data=bound)
+    result = program(rule, tuple(variables), zeroes).eval(data=bound)
     value = result.plain_value()
     if result.type().name() != "ERROR":
         return value

@@ -1,13 +1,15 @@
 """What a contract makes of a document, worked out from the schema with no generated code."""
 
 import sys
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from samewise.frontend.entries import start_of
 from samewise.frontend.loading import load
 from samewise.oracle import text
 from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
 from samewise.oracle.fields import Place, Undetermined, stored
+from samewise.oracle.paths import paths
+from samewise.oracle.patterns import UNSETTLED
 from samewise.oracle.rules import Decision, RuleError, broken_invariants
 from samewise.oracle.validator import Site, Validator
 from samewise.schema.settings import ContractSpec
@@ -87,6 +89,8 @@ class Oracle:
             refused = Refused((("", refusal.keyword),))
             return Expectation(refused, refused if self.decision else None)
         roundtrip = self.admit(self.root, value)
+        if UNSETTLED and not UNSETTLED.isdisjoint(_strings(value)):
+            raise Undetermined("a pattern may run out of steps on it")
         try:
             return Expectation(roundtrip, self._decide(value))
         except Undetermined:
@@ -122,3 +126,8 @@ class Oracle:
         if isinstance(result, Refused):
             return Decided({"error": "output"})
         return Decided({"case": case, "output": result.output})
+
+
+def _strings(value: Json) -> Iterator[object]:
+    for path, part in paths(value):
+        yield from (*path[-1:], part if isinstance(part, str) else None)

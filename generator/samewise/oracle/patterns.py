@@ -1,11 +1,15 @@
 """The oracle's regular expressions: ECMA-262 with the `u` flag, matched by regress."""
 
 import functools
+from collections.abc import Callable
+from contextlib import suppress
 
 import regress
 
-from samewise.regex.parser import syntax_tree
+from samewise.regex.parser import PatternError, parse, syntax_tree
 from samewise.regex.printer import ECMASCRIPT, spell
+from samewise.regex.search import OutOfSteps, guarded
+from samewise.regex.tree import Term
 
 
 @functools.lru_cache(maxsize=4096)
@@ -23,3 +27,26 @@ def compiled(pattern: str) -> regress.Regex:
         return regress.Regex(respelled, "u")
     except regress.RegressError as error:
         raise ValueError(str(error)) from None
+
+
+@functools.lru_cache(maxsize=4096)
+def _search(pattern: str) -> Callable[[str], bool]:
+    def term() -> Term | None:
+        with suppress(PatternError):
+            return parse(pattern).tree
+        return None
+
+    return guarded(term, compiled(pattern))
+
+
+UNSETTLED: set[str] = set()
+"""The strings on which some pattern has run out of steps. They count as mismatches meanwhile."""
+
+
+def is_found(pattern: str, text: str) -> bool:
+    """A text that could hang regress goes to the matchers that generated code uses."""
+    try:
+        return _search(pattern)(text)
+    except OutOfSteps:
+        UNSETTLED.add(text)
+        return False

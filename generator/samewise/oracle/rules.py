@@ -71,6 +71,9 @@ class Evaluation:
 
     def bind(self, name: str, rule: Rule) -> None:
         self._lets[name] = rule
+        if cel_interpreter.must_defer(rule[1], self.variables):
+            self.variables[name] = cel_interpreter.Deferred(rule[1])
+            return
         # Keeping an error until its variable is read is the same as evaluating when first needed.
         try:
             self.variables[name] = self.value(rule)

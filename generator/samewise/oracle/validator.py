@@ -13,7 +13,7 @@ from itertools import compress
 from typing import Any, TypeAlias
 
 from samewise.oracle.assertions import Assertion, assertions, identity
-from samewise.oracle.patterns import compiled
+from samewise.oracle.patterns import compiled, is_found
 from samewise.oracle.text import WIDE
 from samewise.schema.bundle import RECURSIVE_ANCHOR, Bundle
 from samewise.schema.nodes import Node
@@ -290,7 +290,7 @@ def _kept(last: _Wide | None, name: str, member: Json) -> _Part | None:
 def _pattern_properties(run: _Run, keyword: str, patterns: dict[str, Any]) -> None:
     for name in run.value if isinstance(run.value, dict) else ():
         for pattern in patterns:
-            if compiled(pattern).find(name) is not None:
+            if is_found(pattern, name):
                 run.on_member(name, keyword, pattern)
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from samewise.regex import tree
-from samewise.regex.program import Op, compile_program
+from samewise.regex.program import Op, Program, compile_program
 from samewise.support.graphs import reachable
 
 FAILED, MATCHED, START = 0, 1, 2
@@ -24,6 +24,15 @@ class Automaton:
     """For each state and column, the next state."""
 
 
+def columns_of(program: Program) -> tuple[list[int], list[frozenset[int]]]:
+    """Where each run of characters that behave alike starts, and the sets that hold it."""
+    bounds = program.bounds
+    starts = sorted({0, *(end for ends in bounds for end in ends)})
+    return starts, [
+        frozenset(i for i, ends in enumerate(bounds) if bisect_right(ends, s) % 2) for s in starts
+    ]
+
+
 def automaton(pattern: tree.Term) -> Automaton | None:
     """None for a pattern that looks around, refers back, tests word boundaries or is large."""
     edges = {term.kind for term in tree.walk(pattern) if isinstance(term, tree.Edge)}
@@ -33,12 +42,7 @@ def automaton(pattern: tree.Term) -> Automaton | None:
         return None
     program = compile_program(pattern)
     code = list(zip(*[iter(program.code)] * 3, strict=True))
-    bounds = [[end for low, high in found for end in (low, high + 1)] for found in program.sets]
-    starts = sorted({0, *(end for ends in bounds for end in ends)})
-    # A column is the sets that hold its characters.
-    runs = [
-        frozenset(i for i, ends in enumerate(bounds) if bisect_right(ends, s) % 2) for s in starts
-    ]
+    starts, runs = columns_of(program)
     columns = list(dict.fromkeys(runs))
 
     def settle(pcs: list[int], *, first: bool = False, last: bool = False) -> frozenset[int]:

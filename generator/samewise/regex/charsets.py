@@ -62,3 +62,19 @@ def unicode_property(name: str) -> Ranges | None:
     data = _every_character().encode()
     texts = (data[run.range()].decode() for run in runs or ())
     return normalise((ord(text[0]), ord(text[-1])) for text in texts)
+
+
+@functools.cache
+def _cased() -> str:
+    ranges = unicode_property("Changes_When_Casemapped") or ()
+    return "".join(chr(code) for low, high in ranges for code in range(low, high + 1))
+
+
+@functools.lru_cache(maxsize=1024)
+def in_any_case(ranges: Ranges) -> Ranges:
+    """With every character that has the same simple case folding as one of these."""
+    import regress
+
+    listed = "".join(f"\\u{{{low:x}}}-\\u{{{high:x}}}" for low, high in ranges)
+    engine = regress.Regex(f"[{listed}]", "iu")
+    return normalise([*ranges, *((ord(c), ord(c)) for c in _cased() if engine.find(c))])

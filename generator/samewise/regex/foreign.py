@@ -9,7 +9,7 @@ from samewise.regex.parser import EDGES, Parser
 from samewise.regex.printer import ECMASCRIPT, spell
 from samewise.regex.tree import Chars, Edge, Term
 
-_POSIX = {
+POSIX = {
     "alnum": of_spans("09", "AZ", "az"),
     "alpha": of_spans("AZ", "az"),
     "ascii": of_spans("\0\x7f"),
@@ -25,7 +25,7 @@ _POSIX = {
     "word": charsets.WORD,
     "xdigit": of_spans("09", "AF", "af"),
 }
-_BRACKETED = rf"\[:(\^?)({'|'.join(_POSIX)}):\]"
+_BRACKETED = rf"\[:(\^?)({'|'.join(POSIX)}):\]"
 _WIDEST_FOLDED = 1000
 
 
@@ -77,7 +77,7 @@ class _ForeignParser(Parser):
 
     def character(self) -> int | Ranges:
         if found := self.take(_BRACKETED):
-            return complement(_POSIX[found[2]]) if found[1] else _POSIX[found[2]]
+            return complement(POSIX[found[2]]) if found[1] else POSIX[found[2]]
         if found := self.take(r"\\x\{([0-9A-Fa-f]{1,5}|10[0-9A-Fa-f]{4})\}"):
             return int(found[1], 16)
         if found := self.take(r"\\(0[0-7]{1,2})"):
@@ -85,8 +85,8 @@ class _ForeignParser(Parser):
         return super().character()
 
     def unicode_property(self) -> Ranges:
-        if found := self.take(rf"(?i)\{{({'|'.join(_POSIX)})\}}"):
-            return _POSIX[found[1].lower()]
+        if found := self.take(rf"(?i)\{{({'|'.join(POSIX)})\}}"):
+            return POSIX[found[1].lower()]
         if (found := self.take(r"([A-Z])")) and (ranges := charsets.unicode_property(found[1])):
             return ranges
         if self.take(r"\{all\}"):

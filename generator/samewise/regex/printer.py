@@ -1,9 +1,8 @@
 """Writes a parsed pattern in the syntax of one regex engine."""
 
-import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, assert_never
+from typing import assert_never
 
 from samewise.regex import charsets
 from samewise.regex.charsets import Ranges
@@ -14,7 +13,6 @@ from samewise.regex.tree import (
     Edge,
     Either,
     Look,
-    Pattern,
     Repeat,
     Series,
     Term,
@@ -39,7 +37,9 @@ class Engine:
 
 
 ECMASCRIPT = Engine(
-    code_point=lambda code: f"\\x{code:02x}" if code < 256 else f"\\u{{{code:x}}}",
+    code_point=lambda c: (
+        f"\\x{c:02x}" if c < 256 else f"\\u{c:04x}" if c < 65536 else f"\\u{{{c:x}}}"
+    ),
     edges={"start": "^", "end": "$", "boundary": "\\b", "inside": "\\B"},
     classes={
         **ASCII_CLASSES,
@@ -102,15 +102,3 @@ def _chars(ranges: Ranges, engine: Engine) -> str:
         return "[\\s\\S]" if ranges else "[^\\s\\S]"
     opening, listed = ("[^", others) if ranges[-1][1] == charsets.LAST else ("[", ranges)
     return opening + "".join(span(low, high) for low, high in listed) + "]"
-
-
-@functools.lru_cache(maxsize=1024)
-def _compiled(pattern: Pattern) -> Any:
-    import regress
-
-    return regress.Regex(spell(pattern.tree, ECMASCRIPT), "u")
-
-
-def matches(pattern: Pattern, text: str) -> bool:
-    """Whether a name that the schema itself spells out matches."""
-    return _compiled(pattern).find(text) is not None

@@ -1,4 +1,4 @@
-"""Compiles a pattern for the small backtracking matcher that some runtimes carry."""
+"""Compiles a pattern for the two matchers that the runtimes carry."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -6,6 +6,7 @@ from typing import assert_never
 
 from samewise.regex.charsets import Ranges
 from samewise.regex.tree import (
+    LEAST_LOOPED,
     Backreference,
     Capture,
     Chars,
@@ -45,8 +46,13 @@ class Program:
     slots: int
     """With no slots, the matcher visits each instruction once for each position."""
 
+    @property
+    def bounds(self) -> tuple[tuple[int, ...], ...]:
+        """For each set, the code points at which it starts and stops by turns."""
+        return tuple(tuple(end for low, high in s for end in (low, high + 1)) for s in self.sets)
 
-def compile_program(pattern: Term) -> Program:
+
+def compile_program(pattern: Term, least_looped: int = LEAST_LOOPED) -> Program:
     code: list[list[int]] = []
     sets: dict[Ranges, int] = {}
     groups = [term.number for term in walk(pattern) if isinstance(term, Capture)]
@@ -75,7 +81,7 @@ def compile_program(pattern: Term) -> Program:
                 emit(items[-1], step)
                 for jump in jumps:
                     jump[1] = len(code)
-            case Repeat(item, least, most) if is_loop(term):
+            case Repeat(item, least, most) if is_loop(term, least_looped):
                 for count, optional in ((least, 0), ((most or 2**31 - 1) - least, 1)):
                     add(Op.RUN, count, optional)
                     emit(item, step)

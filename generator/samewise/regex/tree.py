@@ -8,7 +8,7 @@ from typing import Literal
 
 from samewise.regex.charsets import Ranges
 
-_LEAST_LOOPED = 10_000
+LEAST_LOOPED = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,11 +100,11 @@ def walk(term: Term) -> Iterator[Term]:
         yield from walk(child)
 
 
-def is_loop(term: Term) -> bool:
+def is_loop(term: Term, least_looped: int = LEAST_LOOPED) -> bool:
     """Whether it repeats one character so often that our matcher counts, and writes nothing out."""
     if not isinstance(term, Repeat) or term.lazy or not isinstance(term.item, Chars):
         return False
-    return max(term.least, term.most or 0) >= _LEAST_LOOPED
+    return max(term.least, term.most or 0) >= least_looped
 
 
 def expanded_size(term: Term, *, loops: bool = False) -> int:

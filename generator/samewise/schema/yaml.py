@@ -2,16 +2,15 @@
 
 from typing import Any
 
-from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from samewise.schema.yaml_reader import TAG, reader, scalar
 from samewise.support.errors import SamewiseError
 
-_TAG = "tag:yaml.org,2002:"
-_TYPED = {_TAG + name for name in ("null", "bool", "int", "float")}
-_TEXT = {_TAG + name for name in ("str", "timestamp", "value", "merge")}
+_TYPED = {TAG + name for name in ("null", "bool", "int", "float")}
+_TEXT = {TAG + name for name in ("str", "timestamp", "value", "merge")}
 
 
 def parse(
@@ -49,12 +48,12 @@ def parse(
         if isinstance(node, MappingNode):
             return mapping(node)
         if node.tag in _TEXT:
-            return node.value
+            return _text(node)
         if node.tag not in _TYPED:
             raise refuse(f"the tag {node.tag} has no JSON meaning", node.start_mark)
         try:
-            return reader.constructor.construct_object(node)
-        except (ValueError, KeyError, IndexError):
+            return scalar(str(node.tag).removeprefix(TAG), node.value)
+        except ValueError:
             raise refuse(f"not a valid {node.tag}", node.start_mark, "quote it") from None
 
     def mapping(node: MappingNode) -> dict[str, Any]:
@@ -63,10 +62,10 @@ def parse(
         for key, item in node.value:
             if not isinstance(key, ScalarNode):
                 raise refuse("a key that is not text", key.start_mark)
-            if key.value in own:
+            if _text(key) in own:
                 raise refuse(f"the key {key.value!r} is written twice", key.start_mark)
-            if key.tag != _TAG + "merge":
-                own[key.value] = value(item)
+            if key.tag != TAG + "merge":
+                own[_text(key)] = value(item)
                 continue
             for base in item.value if isinstance(item, SequenceNode) else [item]:
                 if not isinstance(base, MappingNode):
@@ -74,14 +73,13 @@ def parse(
                 merged |= {k: v for k, v in mapping(base).items() if k not in merged}
         return merged | own
 
-    reader = YAML(typ="safe", pure=True)
     try:
         depth = 0
-        for event in YAML(typ="safe", pure=True).parse(text):
+        for event in reader().parse(text):
             depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
             if depth > max_depth:
                 raise refuse(too_deep, event.start_mark, "move inner schemas to $defs")
-        roots = list(reader.compose_all(text)) if many else [reader.compose(text)]
+        roots = list(reader().compose_all(text)) if many else [reader().compose(text)]
     except MarkedYAMLError as error:
         raise refuse(f"not YAML: {error.problem}", error.problem_mark) from None
     except YAMLError as error:
@@ -95,11 +93,16 @@ def parse(
     return [(root.start_mark.line + 1, value(root)) for root in roots]
 
 
+def _text(node: Node) -> str:
+    """As in JSON, two escaped surrogates are one character."""
+    return str(node.value).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
 class YamlLines:
     """Finds the line at which a YAML text writes the value at a pointer."""
 
     def __init__(self, text: str) -> None:
-        self._root = YAML(typ="safe", pure=True).compose(text)
+        self._root = reader().compose(text)
 
     def line_of(self, steps: list[str]) -> int:
         node = self._root

@@ -1,6 +1,7 @@
 """Reads text files, and brings a folder of them up to date."""
 
 import difflib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,6 +69,8 @@ class Update:
             # copytree reports a list of (source, copy, reason).
             cause = f"cannot write the package: {error.strerror or error.args[0][0][-1]}"
             fix = "it needs free space and a writable parent folder; nothing is half written"
+            if self.folder.exists() and not os.access(self.folder, os.W_OK):
+                fix = "the folder is read-only, so make it writable; nothing is half written"
             raise SamewiseError(cause, file=str(self.folder), fix=fix) from None
         if not self.new and not self.folder.is_symlink() and not any(self.folder.iterdir()):
             self.folder.rmdir()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from samewise.codegen.code import Home, Symbol
+from samewise.codegen.code import Declaration, Home, Symbol
 from samewise.codegen.codec import CodecEmitter, codec_symbol
 from samewise.codegen.language import Language
 from samewise.codegen.printer import Printer
@@ -89,5 +89,7 @@ class Assembly:
             "cases": [printer.text(lang.literal(case.id)) for case in lang.contract.decision.cases],
             "output": printer.text(lang.type(lang.contract.decision.output.shape)),
         }
-        functions = list(map(printer.declaration, self.emitter.rules.functions))
+        rules = self.emitter.rules
+        declared: list[Declaration] = [*rules.constants.values(), *rules.functions]
+        functions = list(map(printer.declaration, declared))
         return self.render(self.rules, "rules", decision=decision, functions=functions)

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// A backtracker matches the patterns that regexp cannot: those with lookaround, backreferences
-// or vast counts.
+// A backtracker matches the patterns that regexp cannot: those with lookaround or backreferences.
+// It gives up after a number of steps.
 type backtracker struct {
 	code  []int    // three numbers to an instruction
 	sets  [][]rune // for each set, the code points at which it starts and stops by turns
@@ -25,7 +25,11 @@ func (b backtracker) match(text string) bool {
 	for i := range slots {
 		slots[i] = -1
 	}
-	for at := 0; at <= len(text); at++ {
+	last := len(text)
+	if b.code[0] == 4 && b.code[1] == 0 { // It is anchored.
+		last = 0
+	}
+	for at := 0; at <= last; at++ {
 		if at == len(text) || utf8.RuneStart(text[at]) {
 			if _, ok := m.run(thread{0, at, slots}, seen); ok {
 				return true
@@ -90,6 +94,7 @@ func (m *matching) run(h thread, seen map[int]bool) ([]int, bool) {
 			}
 			ok = b > 0 && strings.HasPrefix(m.text[h.at:], same) || b < 0 && strings.HasSuffix(m.text[:h.at], same)
 			h.at += b * len(same)
+			m.steps -= utf8.RuneCountInString(same)
 		case 9: // run
 			set, way := m.code[3*h.pc+1], m.code[3*h.pc+2]
 			for h.pc++; a > 0; a, m.steps = a-1, m.steps-1 {
@@ -131,4 +136,66 @@ func (m *matching) isWord(at int) bool {
 	}
 	c := m.text[at]
 	return c == '_' || c-'0' <= 9 || (c|' ')-'a' < 26
+}
+
+// counting matches a pattern whose counts are too large for regexp. It follows every path at once,
+// so its time is linear.
+func counting(code []int, sets [][]rune) func(string) bool {
+	return func(text string) bool {
+		m := matching{backtracker{code, sets, 0}, text, 0}
+		seen, runs := make([]int, len(code)/3), map[int][]int{}
+		var stack, moved []int
+		for at, step := 0, 1; ; step++ {
+			stack, moved = append(append(stack, 0), moved...), moved[:0]
+			for len(stack) > 0 {
+				pc := stack[len(stack)-1]
+				if stack = stack[:len(stack)-1]; seen[pc] == step {
+					continue
+				}
+				seen[pc] = step
+				switch op, a, b := code[3*pc], code[3*pc+1], code[3*pc+2]; op {
+				case 0: // match
+					return true
+				case 1: // character
+					if _, ok := m.take(a, 1, at); ok {
+						moved = append(moved, pc+1)
+					}
+				case 2: // split
+					stack = append(stack, a, b)
+				case 3: // jump
+					stack = append(stack, a)
+				case 4: // edge
+					if edge := m.isWord(at-1) != m.isWord(at); [...]bool{at == 0, at == len(text), edge, !edge}[a] {
+						stack = append(stack, pc+1)
+					}
+				default: // run
+					if b == 1 || a == 0 {
+						stack = append(stack, pc+2)
+					}
+					if a > 0 && b == 1 { // Only the latest start matters.
+						runs[pc] = append(runs[pc][:0], step)
+					} else if a > 0 {
+						runs[pc] = append(runs[pc], step)
+					}
+				}
+			}
+			if at == len(text) {
+				return false
+			}
+			for pc, starts := range runs {
+				_, ok := m.take(code[3*pc+4], 1, at)
+				full := step+1-starts[0] == code[3*pc+1]
+				if ok && (full || code[3*pc+2] == 1) {
+					moved = append(moved, pc+2)
+				}
+				if !ok || full && len(starts) == 1 {
+					delete(runs, pc)
+				} else if full {
+					runs[pc] = starts[1:]
+				}
+			}
+			_, size := utf8.DecodeRuneInString(text[at:])
+			at += size
+		}
+	}
 }

@@ -8,7 +8,7 @@ import (
 
 // EvaluationError means that a rule has no value for an input. That is never a verdict.
 type EvaluationError struct {
-	// Code is absent, null, index, division, overflow or output.
+	// Code is absent, null, index, division, overflow, parse or output.
 	Code   string
 	Detail string
 }
@@ -166,7 +166,7 @@ func unsigned(value int64) (uint64, error) {
 }
 
 // least keeps the earlier of two values that do not compare, as CEL does and min does not.
-func least[T int64 | float64](best T, others ...T) T {
+func least[T int64 | float64 | string](best T, others ...T) T {
 	for _, value := range others {
 		if value < best {
 			best = value
@@ -176,7 +176,7 @@ func least[T int64 | float64](best T, others ...T) T {
 }
 
 // greatest keeps the earlier of two values that do not compare, as CEL does and max does not.
-func greatest[T int64 | float64](best T, others ...T) T {
+func greatest[T int64 | float64 | string](best T, others ...T) T {
 	for _, value := range others {
 		if value > best {
 			best = value
@@ -185,12 +185,49 @@ func greatest[T int64 | float64](best T, others ...T) T {
 	return best
 }
 
-func leastOf[T int64 | float64](values []T) (T, error) {
+func leastOf[T int64 | float64 | string](values []T) (T, error) {
 	first, err := itemAt(values, 0)
 	return least(first, values...), err
 }
 
-func greatestOf[T int64 | float64](values []T) (T, error) {
+func greatestOf[T int64 | float64 | string](values []T) (T, error) {
 	first, err := itemAt(values, 0)
 	return greatest(first, values...), err
+}
+
+func sumOfInts(items []int64) (total int64, err error) {
+	for _, item := range items {
+		if total, err = plus(total, item); err != nil {
+			break
+		}
+	}
+	return total, err
+}
+
+func sumOfDoubles(items []float64) (total float64) {
+	for _, item := range items {
+		total += item
+	}
+	return total
+}
+
+// isSorted lets a NaN stand anywhere, as CEL does and slices.IsSorted does not.
+func isSorted[T int64 | float64 | string](items []T) bool {
+	for i := 1; i < len(items); i++ {
+		if items[i-1] > items[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// shiftCase changes the ASCII letters of one case to the other. Each is given by its first letter.
+func shiftCase(text string, from, to byte) string {
+	letters := []byte(text)
+	for i, letter := range letters {
+		if letter-from < 26 {
+			letters[i] = letter - from + to
+		}
+	}
+	return string(letters)
 }

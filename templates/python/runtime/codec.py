@@ -1,12 +1,10 @@
 """Takes a document through its stages: text, checks, integer width, invariants."""
 
-import contextlib
-import gc
 import importlib
 import json
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -146,19 +144,33 @@ def _fill(model: Any, defaults: Defaults) -> None:
         _fill(value, defaults)
 
 
-_DEEP = threading.RLock()
+def afresh(function: Callable[..., T], *arguments: Any) -> T:
+    """Calls it again, on a new thread's empty stack.
 
+    A document at the nesting limit can need more frames than Python allows one thread.
+    """
+    state, results, errors = dict(vars(STATE)), list[T](), list[BaseException]()
 
-@contextlib.contextmanager
-def _headroom() -> Iterator[None]:
-    """A document at the nesting limit can need more frames than Python allows."""
-    with _DEEP:
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limit + 50_000)
+    def run() -> None:
+        vars(STATE).update(state)
         try:
-            yield
-        finally:
-            sys.setrecursionlimit(limit)
+            results.append(function(*arguments))
+        except BaseException as error:
+            errors.append(error)
+
+    _reserve(30)
+    thread = threading.Thread(target=run)
+    thread.start()
+    thread.join()
+    if errors:
+        raise errors[0]
+    return results[0]
+
+
+def _reserve(frames: int) -> None:
+    """With too little stack to start a thread, a caller further up has to."""
+    if frames:
+        _reserve(frames - 1)
 
 
 def _paths(root: Any, wanted: set[int]) -> dict[int, str]:
@@ -207,13 +219,6 @@ class Codec(Generic[T]):
 
         With `defaults`, absent members are given the schema's defaults.
         """
-        if len(text) > 65_536 and gc.isenabled():
-            # The collector would walk the growing tree again and again, and find no cycle.
-            gc.disable()
-            try:
-                return self.decode(text, defaults=defaults, max_bytes=max_bytes)
-            finally:
-                gc.enable()
         value = parse(text, max_bytes)
         if not defaults:
             try:
@@ -223,8 +228,7 @@ class Codec(Generic[T]):
         try:
             return self._read_slowly(value, defaults)
         except RecursionError:
-            with _headroom():
-                return self._read_slowly(value, defaults)
+            return afresh(self._read_slowly, value, defaults)
 
     def encode(self, value: T) -> str:
         """JSON text. It does not validate, but refuses what JSON cannot hold."""

@@ -155,7 +155,11 @@ def remember(check: Check, v: Any, r: Report | None) -> bool:
         if (check, r.path) in r.seen:
             return True
         r.seen.add((check, r.path))
-        return check(v, r)
+        try:
+            return check(v, r)
+        except RecursionError:  # It will be tried again.
+            r.seen.discard((check, r.path))
+            raise
     memory: dict[tuple[Check, int], bool] = STATE.memory
     key = check, id(v)
     verdict = memory.get(key)

@@ -11,7 +11,7 @@ from .values import T, Unset
 class EvaluationError(Exception):
     """A rule has no value for this input. That is never a verdict.
 
-    `code` is absent, null, index, division, overflow or output.
+    `code` is absent, null, index, division, overflow, parse or output.
     """
 
     def __init__(self, code: str, detail: str = "") -> None:
@@ -163,3 +163,30 @@ def truncate(value: float) -> int:
 def non_empty(items: Sequence[T]) -> Sequence[T]:
     item_at(items, 0)
     return items
+
+
+def sum_of_ints(items: Iterable[int]) -> int:
+    total = 0
+    for item in items:
+        total = checked(total + item)
+    return total
+
+
+def sum_of_doubles(items: Iterable[float]) -> float:
+    """From left to right. Python's `sum` makes up for rounding, as the others do not."""
+    total = 0.0
+    for item in items:
+        total += item
+    return total
+
+
+def is_sorted(items: Sequence[Any]) -> bool:
+    return not any(items[i - 1] > items[i] for i in range(1, len(items)))
+
+
+def trim(text: str) -> str:
+    """Of Unicode's White_Space, which is less than Python strips."""
+    spaces = "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    return text.strip(
+        spaces + "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
+    )

@@ -1,10 +1,11 @@
 import type { Codec } from "./codec.js";
 import { type Fitting, flaw } from "./fitting.js";
+import { compareText } from "./values.js";
 
 /** A rule has no value for this input. That is never a verdict. */
 export class EvaluationError extends Error {
   override readonly name = "EvaluationError";
-  readonly code: "absent" | "null" | "index" | "division" | "overflow" | "output";
+  readonly code: "absent" | "null" | "index" | "division" | "overflow" | "parse" | "output";
 
   constructor(code: EvaluationError["code"], detail?: string) {
     super(detail === undefined ? code : `${code}: ${detail}`);
@@ -151,4 +152,42 @@ export function least<T extends number | bigint>(values: readonly T[]): T {
 
 export function greatest<T extends number | bigint>(values: readonly T[]): T {
   return values.reduce((best, value) => (value > best ? value : best), itemAt(values, 0));
+}
+
+/** The least text, or with `way` -1 the greatest. */
+export function firstText(texts: readonly string[], way: 1 | -1): string {
+  return texts.reduce((best, text) => (way * compareText(text, best) < 0 ? text : best), itemAt(texts, 0));
+}
+
+export function sumOfInts(items: readonly bigint[]): bigint {
+  return items.reduce((total, item) => checked(total + item), 0n);
+}
+
+export function sumOfDoubles(items: readonly number[]): number {
+  return items.reduce((total, item) => total + item, 0);
+}
+
+export function isSorted<T extends number | bigint>(items: readonly T[]): boolean {
+  return !items.some((item, i) => i > 0 && (items[i - 1] as T) > item);
+}
+
+export function isSortedText(texts: readonly string[]): boolean {
+  return texts.every((text, i) => compareText(texts[i - 1] ?? "", text) <= 0);
+}
+
+export function lowerAscii(text: string): string {
+  return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}
+
+export function upperAscii(text: string): string {
+  return text.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
+}
+
+/** Of Unicode's White_Space, which is not what JavaScript trims. */
+export function trim(text: string): string {
+  const space = /[\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]/;
+  let [start, end] = [0, text.length];
+  while (start < end && space.test(text.charAt(start))) start++;
+  while (start < end && space.test(text.charAt(end - 1))) end--;
+  return text.slice(start, end);
 }

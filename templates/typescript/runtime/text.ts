@@ -89,10 +89,14 @@ function byteLength(text: string): number {
 }
 
 function decodeUtf8(bytes: Uint8Array): string | undefined {
+  if (typeof TextDecoder === "undefined") throw new Error("decoding bytes needs TextDecoder; pass a string");
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
+    return decoder.decode(bytes);
+  } catch (error) {
+    // By its name, since it may come from another realm.
+    if ((error as Error).name === "TypeError") return undefined;
+    throw error;
   }
 }
 

@@ -184,3 +184,12 @@ def test_reference_rows_match_clean_and_as_a_spreadsheet():
             assert envelope["calib_err"] == float(row["fak_calib_err"])
             assert envelope["verdict"] == row["fak_verdict"]
     assert envelopes(stdin=as_spreadsheet(text, ("lower_is_better", "intentional_floor"))) == found
+
+
+def test_a_row_of_totals_is_no_claim(cli, tmp_path):
+    rows = "metric,claimed,realized\norders,100,50\nsignups,100,100\n"
+    (tmp_path / "plain.csv").write_text(rows)
+    (tmp_path / "total.csv").write_text(rows + "Total,200,150\n")
+    done = cli("calibrate", "total.csv")
+    assert done.out == cli("calibrate", "plain.csv").out
+    assert "note: total.csv:4 is a row of totals, and is left out" in done.err

@@ -1,5 +1,6 @@
 """Turns flags and files of claims into inputs of the contract."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,6 +26,7 @@ _BY_KEY = {cells.key(name): name for name in _COLUMNS}
 _NUMBERS = ("claimed", "realized", "sample", "calibrated_max", "min_sample", "calib_err")
 _BOOLEANS = ("lower_is_better", "intentional_floor", "measured")
 _TOKENS = ("provenance", "verdict")
+_TOTAL = re.compile(r"(grand |sub ?-?)?totals?:?|sum:?", re.IGNORECASE)
 _UNMEASURED = {"realized": 0, "measured": False}
 
 
@@ -46,6 +48,8 @@ class Reader:
     mark: cells.Mark | None = None
     unread: dict[str, None] = field(default_factory=dict)
     """Collects the columns that mean nothing here: a misspelt one would change a verdict."""
+    totals: list[str] = field(default_factory=list)
+    """Collects the places of a spreadsheet's own sums, which are no claims."""
 
     def from_flags(self, flags: Mapping[str, str]) -> Claim:
         return self._claim(self._envelope(flags, self.mark or "point", None, None), None, None)
@@ -71,8 +75,13 @@ class Reader:
                 raise no_column(sheet.names, name, *header, fix)
         self.unread.update({n: None for n in sheet.names if n and cells.key(n) not in _BY_KEY})
         mark = self.mark or sheet.mark([columns[name] for name in _NUMBERS if name in columns])
+        has_claims = False
         for line, row in sheet.rows():
             flat = {name: row[index] for name, index in columns.items()}
+            if _TOTAL.fullmatch(flat["metric"].strip()) and has_claims:
+                self.totals.append(f"{source.name}:{line}")
+                continue
+            has_claims = True
             yield line, self._envelope(flat, mark, source.name, line)
 
     def _records(self, source: Source) -> Iterator[tuple[int, Record]]:

@@ -4,11 +4,14 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 
 from samewise.oracle.assertions import is_number
 from samewise.support.json import Json
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_FURTHEST = timedelta(days=700_000)
+"""From that, which leaves room to slide within the calendar."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,26 +29,30 @@ def numbers(*, whole: bool) -> Axis:
     return Axis(whole, lambda value: value if is_number(value) else None, lambda number: number)
 
 
-def of_formats(formats: Collection[str]) -> Axis | None:
-    """Timestamps are whole seconds in UTC, which sort alike as text and as instants."""
+def of_formats(formats: Collection[str], *, is_exact: bool) -> Axis | None:
+    """Unless `is_exact`, timestamps are whole seconds in UTC, which sort as text as they should."""
     if "date-time" in formats:
-        return Axis(True, _seconds, _timestamp, (1, 3600, 86_400, 400 * 86_400))
+        unit = timedelta(microseconds=1) if is_exact else timedelta(seconds=1)
+        steps = tuple(timedelta(seconds=n) // unit for n in (1, 3600, 86_400, 400 * 86_400))
+        return Axis(True, partial(_since_epoch, unit), partial(_timestamp, unit), steps)
     return Axis(True, _days, _date, (1, 31, 400)) if "date" in formats else None
 
 
-def _seconds(value: Json) -> int | None:
+def _since_epoch(unit: timedelta, value: Json) -> int | None:
     with suppress(ValueError, TypeError):
-        return (datetime.fromisoformat(str(value)) - _EPOCH) // timedelta(seconds=1)
+        count = (datetime.fromisoformat(str(value)) - _EPOCH) // unit
+        return count if abs(count * unit) < _FURTHEST else None
     return None
 
 
-def _timestamp(seconds: float) -> str:
-    return (_EPOCH + timedelta(seconds=seconds)).isoformat().replace("+00:00", "Z")
+def _timestamp(unit: timedelta, count: float) -> str:
+    return (_EPOCH + unit * int(count)).isoformat().replace("+00:00", "Z")
 
 
 def _days(value: Json) -> int | None:
     with suppress(ValueError):
-        return date.fromisoformat(str(value)).toordinal()
+        day = date.fromisoformat(str(value))
+        return day.toordinal() if abs(day - _EPOCH.date()) < _FURTHEST else None
     return None
 
 

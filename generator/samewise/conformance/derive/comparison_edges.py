@@ -47,6 +47,11 @@ def contests(rule: str) -> Iterator[Contest]:
                 yield from (
                     contest(index, a, b) for n, a in enumerate(given) for b in given[n + 1 :]
                 )
+            elif token.text in ("matches", "isSorted") and items[index - 1].text == ".":
+                closing = reach(items, index + 1, 1, frozenset()) + 1
+                yield contest(
+                    index, spelled(reach(items, index - 1, -1, _OPERATORS), closing), "true"
+                )
             elif token.text == "abs" and given:
                 yield contest(index, given[0], "0")
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from samewise.conformance.derive import structure
@@ -12,7 +12,7 @@ from samewise.oracle.expectations import Accepted, Expectation, Refused
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.text import TextRefused
 from samewise.oracle.traversal import children
-from samewise.oracle.validator import Conditions, Outcome, Scope, Site, Validator
+from samewise.oracle.validator import Conditions, Outcome, Scope, Site, Step, Validator
 from samewise.schema.nodes import Node
 from samewise.support.errors import SamewiseError
 from samewise.support.json import Json
@@ -106,6 +106,11 @@ class _Bent(Validator):
         return (
             super().site(node, scope) if node in self._above else self._original.site(node, scope)
         )
+
+    def below(self, site: Site, *steps: Step) -> Site:
+        if site.node is self._mutant.node and steps[0] not in site.node.written:
+            return self._original.site(replace(site.node, contents=site.contents[steps[0]]))
+        return super().below(site, *steps)
 
     def conditions(self, site: Site) -> Conditions:
         bent, original = self._mutant.node, self._original

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import assert_never
 
-from samewise.oracle.patterns import compiled
+from samewise.oracle.patterns import is_found
 from samewise.regex import charsets, tree
 from samewise.regex.parser import PatternError, syntax_tree
 
@@ -86,7 +86,7 @@ def matching(pattern: str, length: int | None = None) -> Iterator[str]:
                 made = made.ljust(length, "a")
         if made not in seen and length in (None, len(made)):
             seen.add(made)
-            if compiled(pattern).find(made) is not None:
+            if is_found(pattern, made):
                 yield made
 
 

@@ -1,20 +1,26 @@
 """Seeded values for a subschema that vary just the members its rules mention."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 from typing import TypeVar
 
-from samewise.conformance.derive import axes, scalars, structure
+from samewise.conformance.derive import axes, patterns, scalars, structure
 from samewise.conformance.derive.axes import Axis
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.scalars import stated
+from samewise.oracle import cel_interpreter
 from samewise.oracle.assertions import identity, is_number
-from samewise.oracle.cel_tokens import tokens
+from samewise.oracle.cel_tokens import Token, arguments, tokens
 from samewise.oracle.formats import FORMATS
 from samewise.oracle.paths import Path
 from samewise.oracle.traversal import conjuncts
 from samewise.oracle.validator import Site, Step
+from samewise.regex import re2
+from samewise.regex.parser import PatternError
+from samewise.regex.printer import ECMASCRIPT, spell
 from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, Json
 
 T = TypeVar("T")
@@ -23,6 +29,17 @@ _INTEGERS = (0, 1, 2, 3, 5, 10, 100, -1, -2, -7)
 _FRACTIONS = (0.0, 1.0, 0.5, 0.9, 1.1, 0.05, 4.2, 10.0, 97.3, 100.0, -1.0, -0.95, -12.7)
 _EXTREMES = (SAFE_MAX, -SAFE_MAX, INT64_MAX, INT64_MIN, 1e308, -1e308, 1e-300)
 _STRINGS = ("", "a", "b", "A", "ab", "é", "\uff5e", "😀")
+_TEXTS = {
+    # As text, these sort the other way round from their instants.
+    "timestamp": (
+        *("2024-02-29T12:30:00.500Z", "2024-02-29T12:30:00.000000001Z"),
+        *("2024-02-29T13:30:00+05:00", "2024-02-29T11:30:00-05:00", "2024-02-29T13:30:00+01:00"),
+    ),
+    "duration": ("0s", "1ns", "-1s", "90m", "1.5h", "24h"),
+    "trim": (" a ", "\u00a0a", "\ufeffa"),
+    "lowerAscii": ("aB", "É"),
+    "upperAscii": ("aB", "É"),
+}
 _DEEPEST = 6
 
 
@@ -45,6 +62,8 @@ class Inputs:
             dict.fromkeys(t.text.strip("'\"") for t in found if t.kind == "string")
         )
         self._words = {t.text.strip("`") for t in found if t.kind == "word"} | {*self._strings}
+        self._texts = [*_near_patterns(found)]
+        self._texts += (text for word in _TEXTS if word in self._words for text in _TEXTS[word])
         self._keys = [*self._strings, *sorted(self._words - {*self._strings})]
         spelled = dict.fromkeys(token.text for token in found if token.kind == "number")
         self._numbers = [int(n, 16) if "x" in n.lower() else float(n) for n in spelled]
@@ -116,11 +135,13 @@ class Inputs:
                 usual += _INTEGERS if whole else _FRACTIONS
                 extreme += [n for n in _EXTREMES if isinstance(n, int) == whole]
             formats = [name for name in stated(every, "format") if name in FORMATS]
-            axis = axes.of_formats(formats)
-            if axis and (middle := axis.position(scalars.FORMAT_SAMPLES[formats[0]][0])):
+            is_read_as_time = "timestamp" in self._words and any(type(v) is str for v in plain)
+            taken_for = formats or ["date-time"] * is_read_as_time
+            axis = axes.of_formats(taken_for, is_exact="timestamp" in self._words)
+            if axis and (middle := axis.position(scalars.FORMAT_SAMPLES[taken_for[0]][0])):
                 usual += [axis.value(middle + way * n) for n in axis.steps for way in (1, -1)]
             if any(isinstance(value, str) for value in plain):
-                usual += [*_STRINGS, *("😀" * size for size in self._sizes)]
+                usual += [*self._texts, *_STRINGS, *("😀" * size for size in self._sizes)]
                 usual += [v for s in self._strings for v in (s, f"{s}z", f"z{s}", s.swapcase())]
                 # For a rule that tests both how a string starts and how long it is.
                 usual += [s.ljust(n, "z") for s in self._strings[:6] for n in self._sizes[-6:]]
@@ -142,3 +163,17 @@ class Inputs:
     def _near(numbers: Sequence[float], *, whole: bool) -> Iterator[Json]:
         for number in (n for n in numbers if abs(n) < SAFE_MAX):
             yield from (int(number), int(number) + 1) if whole else (float(number),)
+
+
+def _near_patterns(found: list[Token]) -> Iterator[str]:
+    """Texts on both sides of each pattern that the rules match."""
+    for index in (index for index, token in enumerate(found) if token.text == "matches"):
+        *_, (_, last) = (index, index), *arguments(found, index + 1)
+        if found[last].kind == "string":
+            with suppress(PatternError):
+                source = cel_interpreter.evaluate(found[last].text, {})
+                for match in islice(
+                    patterns.matching(spell(re2.parse(source).tree, ECMASCRIPT)), 2
+                ):
+                    yield match
+                    yield from (miss for _, miss in islice(patterns.near_misses(match), 8))

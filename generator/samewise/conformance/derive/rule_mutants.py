@@ -45,6 +45,11 @@ _CALLS = {
     "startsWith": "contains",
     "endsWith": "contains",
     "contains": "startsWith",
+    "min": "max",
+    "max": "min",
+    "sum": "max",
+    "lowerAscii": "upperAscii",
+    "upperAscii": "lowerAscii",
 }
 
 
@@ -85,6 +90,10 @@ def _bendings(rule: str) -> Iterator[str]:
         is_call = index + 1 < len(items) and items[index + 1].text == "("
         if is_call and token.text == "abs" and index > 1:
             yield rule[: items[index - 2].start] + rule[token.end :]
+        if is_call and token.text in ("trim", "lowerAscii", "upperAscii") and items[index + 2 :]:
+            yield rule[: items[index - 1].start] + rule[items[index + 2].end :]
+        if token.kind == "string" and items[max(index - 2, 0)].text in ("duration", "timestamp"):
+            continue  # Its edge is found by sliding. With a letter more it would be no time at all.
         others = [_CALLS[token.text]] if is_call and token.text in _CALLS else _others(token)
         yield from (rule[: token.start] + other + rule[token.end :] for other in others)
 

@@ -7,7 +7,7 @@ from typing import Any
 from samewise.conformance.derive.scalars import ONE_OF_EACH_KIND, ZEROES, beside, limits, stated
 from samewise.oracle.contract import Oracle
 from samewise.oracle.paths import with_member, without
-from samewise.oracle.patterns import compiled
+from samewise.oracle.patterns import is_found
 from samewise.oracle.traversal import children, conjuncts
 from samewise.oracle.validator import Outcome, Site, Step, Validator
 from samewise.schema.nodes import KNOWN_VALUES
@@ -86,7 +86,7 @@ def _routes(keywords: dict[str, Any], step: Step) -> list[tuple[Step, ...]]:
     if isinstance(step, str):
         routes += [("properties", step)] if step in keywords.get("properties", ()) else []
         patterns = keywords.get("patternProperties", ())
-        routes += [("patternProperties", p) for p in patterns if compiled(p).find(step) is not None]
+        routes += [("patternProperties", p) for p in patterns if is_found(p, step)]
         rest = "additionalProperties"
     else:
         is_old_tuple = isinstance(keywords.get("items"), list)

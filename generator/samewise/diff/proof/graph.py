@@ -8,7 +8,7 @@ from samewise.ir import checks as c
 from samewise.ir.checks import Assertion, Check, CheckId, mapped
 from samewise.ir.evaluation import Evaluator
 from samewise.ir.facts import Facts
-from samewise.oracle.patterns import compiled
+from samewise.oracle.patterns import is_found
 
 
 class Graph:
@@ -37,7 +37,7 @@ class Graph:
 
 
 def matches(pattern: str, text: str) -> bool:
-    return compiled(pattern).find(text) is not None
+    return is_found(pattern, text)
 
 
 def _classes(checks: list[tuple[Assertion, ...]]) -> list[int]:

@@ -1,18 +1,33 @@
 """The types that each operator and function of the subset takes and gives."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
-from samewise.ir.rules import Expr
+from samewise.ir.rules import DURATION, TIMESTAMP, Expr
 from samewise.lower.cel.parser import RuleError, Syntax
-from samewise.lower.cel.types import BOOL, DOUBLE, INT, STRING, Types
+from samewise.lower.cel.types import BOOL, DOUBLE, EMPTY, INT, STRING, Types
+from samewise.regex import re2
+from samewise.regex.parser import PatternError
 
 _NUMBERS = (INT, DOUBLE)
+_TIMES = {
+    ("+", TIMESTAMP, DURATION): TIMESTAMP,
+    ("+", DURATION, TIMESTAMP): TIMESTAMP,
+    ("-", TIMESTAMP, DURATION): TIMESTAMP,
+    ("-", TIMESTAMP, TIMESTAMP): DURATION,
+    ("+", DURATION, DURATION): DURATION,
+    ("-", DURATION, DURATION): DURATION,
+}
+_ORDERED = (*_NUMBERS, STRING, TIMESTAMP, DURATION)
+_DURATION_TEXT = re.compile(r"[-+]?(0|((\d+\.?\d*|\.\d+)(h|ms?|s|us|ns))+)", re.ASCII)
 _ARITY = {
     **dict.fromkeys(("negate", "size", ".size", "int", "double", "math.abs"), 1),
-    **dict.fromkeys((".contains", ".startsWith", ".endsWith"), 2),
+    **dict.fromkeys(("timestamp", "duration", "string", ".lowerAscii", ".upperAscii", ".trim"), 1),
+    **dict.fromkeys((".sum", ".min", ".max", ".isSorted"), 1),
+    **dict.fromkeys((".contains", ".startsWith", ".endsWith", "matches", ".matches"), 2),
     **dict.fromkeys(("math.least", "math.greatest"), None),
 }
 
@@ -45,12 +60,18 @@ def binary(types: Types, node: Syntax, left: Expr, right: Expr) -> Expr:
 def _operator(types: Types, node: Syntax, operands: list[Expr]) -> Expr:
     op: Any = node.text
     comparing = op in ("<", "<=", ">", ">=")
+    left, right = (operand.type for operand in operands)
+    if result := next((r for key, r in _TIMES.items() if key == (op, left, right)), None):
+        return t.Call(result, op, tuple(operands))
     shape, args = unify(types, operands, node, mixing=comparing)
+    if comparing and all(map(types.is_date_time, operands)):
+        cause = "this orders two timestamps as text, so 10:00:00.500Z comes before 10:00:00Z"
+        types.warnings.append((RuleError(node.at, cause), "put timestamp() around each"))
     if comparing and shape == BOOL:
         one, zero = t.Constant(INT, 1), t.Constant(INT, 0)
         return t.Call(BOOL, op, tuple(t.Conditional(INT, arg, one, zero) for arg in args))
     allowed = shape == INT or (shape == DOUBLE and op != "%")
-    allowed = allowed or (shape == STRING and (comparing or op == "+"))
+    allowed = allowed or (shape in _ORDERED and comparing) or (shape == STRING and op == "+")
     if not (allowed or (isinstance(shape, s.ListOf) and op == "+")):
         raise RuleError(node.at, f"{op} does not take {types.describe(shape)}")
     return t.Call(BOOL if comparing else shape, op, tuple(args))
@@ -78,6 +99,17 @@ def _function(types: Types, node: Syntax, name: str, shown: str, args: list[Expr
         return types.coerce(args[0], DOUBLE, node.at)
     if op == "int" and first in _NUMBERS:
         return args[0] if first == INT else t.Call(INT, "truncate", tuple(args))
+    if op in ("lowerAscii", "upperAscii", "trim", "string") and first == STRING:
+        return args[0] if op == "string" else t.Call(STRING, op, tuple(args))
+    if op == "string" and first == INT:
+        return t.Call(STRING, op, tuple(args))
+    if op in ("timestamp", "duration") and first in (STRING, s.Scalar(op)):
+        return _time(types, node, op, args[0])
+    if op == "matches" and first == args[1].type == STRING:
+        return _matches(node, *args)
+    is_list = op in ("sum", "min", "max", "isSorted") and isinstance(first, s.ListOf)
+    if is_list and (folded := _of_list(types, node, op, args[0])):
+        return folded
     if op in ("least", "greatest"):
         shape, args = unify(types, args, node)
         if shape in _NUMBERS:
@@ -86,6 +118,43 @@ def _function(types: Types, node: Syntax, name: str, shown: str, args: list[Expr
             return t.Call(shape.item, op, tuple(args))
     found = " and ".join(types.describe(arg.type) for arg in args)
     raise RuleError(node.at, f"{shown} does not take {found}")
+
+
+def _time(types: Types, node: Syntax, op: Any, text: Expr) -> Expr:
+    literal = text.value if isinstance(text, t.Constant) else None
+    if op == "duration" and isinstance(literal, str) and not _DURATION_TEXT.fullmatch(literal):
+        fault = RuleError(node.at, "this is no duration, so it is always the error `parse`")
+        types.warnings.append((fault, "use the units h, m, s, ms, us and ns, as in '1h30m'"))
+    return t.Call(s.Scalar(op), op, (text,)) if text.type == STRING else text
+
+
+def _matches(node: Syntax, text: Expr, pattern: Expr) -> Expr:
+    at = node.children[-1].at
+    if not (isinstance(pattern, t.Constant) and isinstance(pattern.value, str)):
+        raise RuleError(at, "the pattern has to be a literal")
+    try:
+        re2.parse(pattern.value)
+    except PatternError as error:
+        raise RuleError(at, f"not a usable RE2 pattern: {error}") from None
+    return t.Call(BOOL, "matches", (text, pattern))
+
+
+def _of_list(types: Types, node: Syntax, op: Any, items: Expr) -> Expr | None:
+    """Kubernetes' functions of a list. Booleans are ordered as 0 and 1."""
+    listed = types.canonical(items.type)
+    assert isinstance(listed, s.ListOf)
+    shape = listed.item.item if isinstance(listed.item, s.Nullable) else listed.item
+    shape = INT if listed == EMPTY else shape
+    if shape not in ((*_NUMBERS, DURATION) if op == "sum" else (*_ORDERED, BOOL)):
+        return None
+    items = types.coerce(items, s.ListOf(shape), node.at)
+    if shape == BOOL:
+        item, one = t.Variable(BOOL, "item"), t.Constant(INT, 1)
+        ranks = t.Conditional(INT, item, one, t.Constant(INT, 0))
+        found = _of_list(types, node, op, t.Macro(s.ListOf(INT), "map", items, item, ranks))
+        return found if op == "isSorted" or not found else t.Call(BOOL, "==", (found, one))
+    names: dict[str, t.Operation] = {"min": "least", "max": "greatest"}
+    return t.Call(BOOL if op == "isSorted" else shape, names.get(op, op), (items,))
 
 
 def strictly(

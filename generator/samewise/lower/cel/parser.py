@@ -5,8 +5,17 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from samewise.support.identifiers import word_set
+
 MAX_LENGTH = 10_000
 MAX_DEPTH = 60
+
+LITERALS = frozenset({"true", "false", "null", "in"})
+RESERVED = LITERALS | word_set(
+    "as break const continue else for function if import let loop namespace package return var void"
+    " while __result__"
+)
+"""CEL lets none of these name a variable, and no literal name a member."""
 
 _GRAMMAR = r"""
 ?expr: or | or QUESTION or ":" expr -> conditional
@@ -40,7 +49,7 @@ NOT: "!"
 BRACKET: "["
 NAME: /(?!in\b)[A-Za-z_][A-Za-z0-9_]*/
 DOUBLE.2: /[0-9]*\.[0-9]+([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+/
-INT: /0x[0-9a-fA-F]+|[0-9]+/
+INT: /0[xX][0-9a-fA-F]+|[0-9]+/
 STRING.2: /[rR](?P<raw>"{3}|'{3})[\s\S]*?(?P=raw)|[rR]"[^"\r\n]*"|[rR]'[^'\r\n]*'/
     | /(?P<long>"{3}|'{3})(\\.|[^\\])*?(?P=long)|"(\\.|[^"\\\r\n])*"|'(\\.|[^'\\\r\n])*'/
 %ignore /[ \t\r\n\f]+|\/\/[^\n]*/
@@ -48,6 +57,7 @@ STRING.2: /[rR](?P<raw>"{3}|'{3})[\s\S]*?(?P=raw)|[rR]"[^"\r\n]*"|[rR]'[^'\r\n]*
 _ESCAPE = re.compile(
     r"\\(?:[xX]([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|([0-3][0-7]{2})|(.))"
 )
+_ENDS_IN_SIGN = re.compile(r"(?:^|[-+*/%(\[,?:<>=&|!])\s*-\Z")
 _SIMPLE = dict(zip("abfnrtv\\?\"'`", "\a\b\f\n\r\t\v\\?\"'`", strict=True))
 
 
@@ -74,6 +84,8 @@ class Syntax:
     text: str
     at: int
     children: tuple["Syntax", ...]
+    is_sign: bool = False
+    """For a minus: whether it is the only one, with no bracket between it and its operand."""
 
 
 @functools.cache
@@ -91,7 +103,9 @@ def parse(source: str) -> Syntax:
         if depth > MAX_DEPTH:
             raise RuleError(token.start_pos, f"nested deeper than {MAX_DEPTH}; split the rule")
         inner = (convert(c, depth + 1) for c in tree.children if not isinstance(c, Token))
-        return Syntax(str(tree.data), str(token), token.start_pos, tuple(inner))
+        before, after = source[: token.start_pos].rstrip(), source[token.end_pos :].lstrip()
+        is_sign = tree.data == "prefix" and after[:1] != "(" and not _ENDS_IN_SIGN.search(before)
+        return Syntax(str(tree.data), str(token), token.start_pos, tuple(inner), is_sign)
 
     if len(source) > MAX_LENGTH:
         raise RuleError(0, f"longer than {MAX_LENGTH} characters; split the rule")
@@ -115,4 +129,6 @@ def string_value(node: Syntax) -> str:
     text = node.text.lstrip("rR")
     fence = 3 if len(text) >= 6 and text[0] == text[1] == text[2] else 1
     body = re.sub("\r\n?", "\n", text[fence:-fence])
+    if node.text[0] in "rR" and (len(body) - len(body.rstrip("\\"))) % 2:
+        raise RuleError(node.at, "in CEL a raw string cannot end in a backslash; write '\\\\'")
     return body if node.text[0] in "rR" else _ESCAPE.sub(unescape, body)

@@ -10,7 +10,7 @@ from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.rules import Expr
 from samewise.lower.cel.operators import binary, function, strictly, unify
-from samewise.lower.cel.parser import RuleError, Syntax, string_value
+from samewise.lower.cel.parser import LITERALS, RESERVED, RuleError, Syntax, string_value
 from samewise.lower.cel.types import BOOL, DOUBLE, EMPTY, INT, STRING, Types
 from samewise.support.json import INT64_MAX, INT64_MIN
 
@@ -49,7 +49,7 @@ class Checker:
                 return t.MakeList(s.ListOf(shape), tuple(items))
             case "prefix" if node.text == "!":
                 return t.Call(BOOL, "!", (self.test(inner[0]),))
-            case "prefix" if inner[0].kind in ("int", "double"):
+            case "prefix" if inner[0].kind in ("int", "double") and node.is_sign:
                 return _number(inner[0], -1)
             case "prefix":
                 return function(self.types, node, "negate", [self.check(inner[0])])
@@ -66,6 +66,7 @@ class Checker:
                 shape, arms = unify(self.types, [then, otherwise], node)
                 return t.Conditional(shape, condition, *arms)
             case "select":
+                _refuse_literal(node)
                 owner = self.types.plain(self.check(inner[0]), inner[0].at, union=True)
                 return self._select(owner, node.text, node.at)
             case "index":
@@ -159,6 +160,7 @@ class Checker:
         if node.kind == "call" and name == "has":
             if len(args) != 1 or args[0].kind != "select":
                 raise RuleError(node.at, "has() takes one member, as in has(self.name)")
+            _refuse_literal(args[0])
             return self._has(self._plain(args[0].children[0]), args[0].text, args[0].at)
         if node.kind == "method":
             if name in _MACROS:
@@ -172,6 +174,8 @@ class Checker:
         owner, *args = node.children
         if len(args) not in ((2, 3) if op == "map" else (2,)) or args[0].kind != "name":
             raise RuleError(node.at, f"write it as list.{op}(item, expression)")
+        if args[0].text in RESERVED:
+            raise RuleError(args[0].at, f"CEL reserves {args[0].text!r}; choose another name")
         items = self._plain(owner)
         if not isinstance(items.type, s.ListOf):
             raise RuleError(node.at, f"{op} takes a list, not {self.types.describe(items.type)}")
@@ -187,12 +191,19 @@ class Checker:
         return t.Macro(s.ListOf(body.type), op, items, variable, body, only)
 
 
+def _refuse_literal(selection: Syntax) -> None:
+    if (word := selection.text) in LITERALS:
+        raise RuleError(selection.at, f"CEL reserves {word!r} even here; write ['{word}']")
+
+
 def _number(node: Syntax, sign: int) -> Expr:
     if node.kind == "double":
         if math.isinf(float(node.text)):
             raise RuleError(node.at, "too large for a double")
         return t.Constant(DOUBLE, math.copysign(float(node.text), sign))
-    value = sign * int(node.text[:100], 16 if node.text.startswith("0x") else 10)
+    is_hex = node.text[:2].lower() == "0x"
+    digits = node.text[2 * is_hex :].lstrip("0") or "0"
+    value = sign * int(digits[:21], 16 if is_hex else 10)  # So many are already too large.
     if not INT64_MIN <= value <= INT64_MAX:
         raise RuleError(node.at, "too large for an int")
     return t.Constant(INT, value)

@@ -1,6 +1,6 @@
 """How a model's shapes read as CEL's types, and the conversions between them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
@@ -17,14 +17,29 @@ EMPTY = s.ListOf(s.NULL)
 class Types:
     """The contract's types, as CEL sees them."""
 
-    def __init__(self, definitions: Mapping[s.TypeId, s.Definition]) -> None:
-        self.definitions = definitions
+    def __init__(
+        self,
+        definitions: Mapping[s.TypeId, s.Definition],
+        formats: Callable[[s.Field], Collection[object]],
+        warn: Callable[[str], None],
+    ) -> None:
+        self.definitions, self._formats, self.warn = definitions, formats, warn
+        self.warnings: list[tuple[RuleError, str]] = []
+        """Of the rule at hand, each with its fix."""
         self._temporaries = 0
 
     def temporary(self, shape: s.Shape, word: str) -> t.Variable:
         """A variable that no rule can name."""
         self._temporaries += 1
         return t.Variable(shape, f"{word} #{self._temporaries}")
+
+    def is_date_time(self, text: Expr) -> bool:
+        while isinstance(text, t.Call) and text.op in ("convert", "not_null"):
+            text = text.args[0]
+        if isinstance(text, t.Member | t.Common):
+            field = text.field if isinstance(text, t.Member) else text.fields[0][1]
+            return "date-time" in self._formats(field)
+        return text.type == s.Scalar("date-time")
 
     def body(self, shape: s.Shape) -> s.Body | None:
         return s.body_of(self.definitions, shape)
@@ -147,7 +162,8 @@ class Types:
 
     def _scalar(self, expr: Expr, target: s.Shape, at: int) -> Expr | None:
         given, wanted = self.canonical(expr.type), self.canonical(target)
-        fits = wanted in (given, s.ANY) or (given, wanted) == (INT, DOUBLE)
+        is_json = given not in (t.TIMESTAMP, t.DURATION)
+        fits = wanted == given or (wanted == s.ANY and is_json) or (given, wanted) == (INT, DOUBLE)
         if not isinstance(given, s.Scalar) or not fits:
             return None
         unsigned = s.Scalar("uint64")

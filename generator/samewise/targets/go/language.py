@@ -1,7 +1,6 @@
 """Go's choices, types and literals."""
 
 import functools
-from collections.abc import Iterable
 from typing import assert_never
 
 from samewise.codegen import code as ir
@@ -13,7 +12,9 @@ from samewise.codegen.runtime import Runtime
 from samewise.ir import shapes as s
 from samewise.ir.checks import NUMBER, Comparison, Kind, Value, kind_names
 from samewise.ir.contract import Contract
-from samewise.regex.tree import Term
+from samewise.regex.parser import is_plain
+from samewise.regex.routes import Route
+from samewise.regex.tree import Term, needs_backtracking
 from samewise.support.graphs import components
 from samewise.support.identifiers import word_set
 from samewise.support.json import SAFE_MAX, Json
@@ -31,6 +32,7 @@ _ZEROS = {
     "boolean": "false",
     "null": "nil",
     "date-time": "DateTime{}",
+    "timestamp": "time.Time{}",
     "date": "Date{}",
     "uuid": '""',
 }
@@ -51,7 +53,7 @@ class Go(Language):
     RUNTIME = Runtime(
         "go",
         "values.go codec.go tape.go scanner.go report.go predicates.go matcher.go readers.go "
-        "writer.go natives.go rules.go macros.go",
+        "writer.go natives.go rules.go macros.go times.go",
         tokens=r"""//.*|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)+'|(\w+)""",
         # An exported method belongs to its type. Any other is kept only if it is called.
         declares=r"(?m)^func \(\w+ \*?(\w+)[^)]*\) [A-Z]|^func \([^)]*\) (\w+)"
@@ -196,12 +198,11 @@ class Go(Language):
             return self.op("!=", self.op("text", value), "")
         return super().size(value, kind, op, limit)
 
-    def pattern_parts(self, pattern: Term) -> Iterable[tuple[Term, bool]]:
-        return patterns.without_leading_lookaheads(pattern)
-
-    def matcher(self, pattern: Term) -> tuple[Expr, str]:
+    def native_pattern(self, pattern: Term) -> tuple[Route, Expr | None]:
+        if not is_plain(pattern):
+            return Route.BACKTRACKER if needs_backtracking(pattern) else Route.AUTOMATON, None
         variant, *arguments = patterns.compiled(pattern)
-        return self.op(f"matcher {variant}", *map(ir.Literal, arguments)), variant
+        return Route.NATIVE, self.op(f"matcher {variant}", *map(ir.Literal, arguments))
 
     def constant(self, value: Json, shape: s.Shape) -> Expr:
         if isinstance(shape, s.Named):

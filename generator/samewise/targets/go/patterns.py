@@ -1,4 +1,4 @@
-"""Patterns as Go functions: a table where that is small, else regexp, else our own matcher."""
+"""Patterns as Go functions: a table where that is small, else regexp. Both are linear."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,27 +6,11 @@ from dataclasses import replace
 from samewise.codegen.text import quoted
 from samewise.regex import tree
 from samewise.regex.automaton import automaton
-from samewise.regex.parser import is_plain
 from samewise.regex.printer import ASCII_CLASSES, ECMASCRIPT, Engine, spell
-from samewise.regex.program import compile_program
 
 _RE2 = Engine(lambda code: f"\\x{{{code:x}}}", ECMASCRIPT.edges, ASCII_CLASSES, unsafe="`")
 _MAX_COUNT = 1000
 """regexp's limit on a repeat count, and on the product of nested ones."""
-
-
-def without_leading_lookaheads(pattern: tree.Term) -> list[tuple[tree.Term, bool]]:
-    """Patterns that must each match, or if negated not: `^(?!a)b` is `^b` and not `^a`."""
-    start = tree.Edge("start")
-    refers = any(isinstance(term, tree.Backreference) for term in tree.walk(pattern))
-    if refers or not isinstance(pattern, tree.Series) or pattern.items[:1] != (start,):
-        return [(pattern, False)]
-    parts: list[tuple[tree.Term, bool]] = []
-    rest = pattern.items[1:]
-    while rest and isinstance(look := rest[0], tree.Look) and not look.behind:
-        parts.append((tree.Series((start, look.item)), look.negated))
-        rest = rest[1:]
-    return [*parts, (tree.Series((start, *rest)), False)]
 
 
 def compiled(pattern: tree.Term) -> tuple[str, ...]:
@@ -34,12 +18,7 @@ def compiled(pattern: tree.Term) -> tuple[str, ...]:
     if small := automaton(pattern):
         table = _digits(state for row in small.table for state in row)
         return "table", ", ".join(map(str, small.starts)), _digits(small.columns), table
-    if is_plain(pattern):
-        return "regexp", f"`{spell(_within_limit(pattern)[0], _RE2)}`"
-    program = compile_program(pattern)
-    sets = (", ".join(f"{low}, {high + 1}" for low, high in ranges) for ranges in program.sets)
-    listed = ", ".join(f"{{{text}}}" for text in sets)
-    return "backtracker", ", ".join(map(str, program.code)), listed, str(program.slots)
+    return "regexp", f"`{spell(_within_limit(pattern)[0], _RE2)}`"
 
 
 def _digits(numbers: Iterable[int]) -> str:

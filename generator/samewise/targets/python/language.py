@@ -16,10 +16,11 @@ from samewise.codegen.unions import Inner, UnionLanguage
 from samewise.ir import shapes as s
 from samewise.ir.checks import NUMBER, Kind, Value
 from samewise.ir.contract import Contract
+from samewise.regex.printer import ASCII_CLASSES, ECMASCRIPT, Engine, spell
+from samewise.regex.routes import Route, route
 from samewise.regex.tree import Term
 from samewise.support.identifiers import snake, word_set
 from samewise.support.json import Json
-from samewise.targets.python import patterns
 from samewise.targets.python.names import EXTRAS, PythonNames
 from samewise.targets.python.spellings import SPELLINGS
 
@@ -31,10 +32,20 @@ _FROM = {
     "enum": "Enum IntEnum StrEnum",
     "fractions": "Fraction",
     "bisect": "bisect_right",
+    "collections": "deque",
     "typing": "Any Final Generic Literal SupportsIndex TypeAlias TypeVar",
     "uuid": "UUID",
 }
 _LIBRARY = {name: module for module, names in _FROM.items() for name in names.split()}
+
+
+_RE = Engine(
+    code_point=lambda c: ECMASCRIPT.code_point(c) if c < 65536 else f"\\U{c:08x}",
+    # Before 3.14, \B does not match in an empty string.
+    edges={"start": "^", "end": "\\Z", "boundary": "\\b", "inside": "(?!\\b)"},
+    classes=ASCII_CLASSES,
+    unsafe='"',
+)
 
 
 class Python(UnionLanguage):
@@ -53,15 +64,12 @@ class Python(UnionLanguage):
     RUNTIME = Runtime(
         "python",
         "values.py text.py report.py predicates.py matcher.py frameworks.py codec.py natives.py "
-        "rules.py",
+        "rules.py times.py",
         tokens=r'"""(?:[^\\]|\\[\s\S])*?"""|"(?:[^"\\\n]|\\.)*"|#.*|\.\w+|(f"[^"\n]*"|\w+)',
         declares=r"(?m)^(?:def|class) (\w+)|^(\w+)(?=: | = )",
         preamble=r'"""|import |from ',
         library=_LIBRARY
-        | {
-            name: name
-            for name in word_set("contextlib datetime gc importlib json math re sys threading")
-        },
+        | {name: name for name in word_set("datetime importlib json math re sys threading")},
     )
     OPERATORS = Operators(
         {"if": Level.SELECT, "and": Level.AND, "|": Level.SUM}
@@ -156,11 +164,8 @@ class Python(UnionLanguage):
         could_be_boolean = self.is_kind(value, Kind.BOOLEAN) if wanted.json in (0, 1) else ir.FALSE
         return ir.every([ir.negate(could_be_boolean), super().is_literal(value, wanted)])
 
-    def matcher(self, pattern: Term) -> tuple[Expr, str]:
-        if source := patterns.for_re(pattern):
-            return self.op("regex", ir.Literal(source)), "native"
-        parts = map(ir.Literal, patterns.for_backtracker(pattern))
-        return self.op("call", self.helper("Backtracker"), *parts), "own"
+    def native_pattern(self, pattern: Term) -> tuple[Route, Expr | None]:
+        return route(pattern), self.op("regex", ir.Literal(f'r"{spell(pattern, _RE)}"'))
 
     def constant(self, value: Json, shape: s.Shape) -> Expr:
         if isinstance(shape, s.Named):

@@ -15,7 +15,7 @@ from samewise.support.files import Files
 from samewise.support.identifiers import Namespace
 from samewise.support.json import Json
 from samewise.targets.assembly import Assembly
-from samewise.targets.python import layout, models
+from samewise.targets.python import deep_calls, layout, models
 from samewise.targets.python.language import MODELS, TABLES, Python
 from samewise.targets.python.names import PythonNames
 from samewise.targets.python.printer import PythonPrinter
@@ -40,6 +40,7 @@ def generate(contract: Contract) -> Files:
     package.models.declarations = models.declarations(lang, package.models.printer)
     _add_tables(lang, package.emitter)
     schemas = json_schemas(contract, _add_pydantic_hooks(lang, package.emitter))
+    deep_calls.guard(package.emitter.module)
     public = [*_PUBLIC, "EvaluationError"] if contract.decision else _PUBLIC
     files = {}
     for file, source in package.finish(public, MODELS).items():

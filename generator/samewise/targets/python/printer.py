@@ -8,6 +8,8 @@ from samewise.codegen.printer import Printer
 from samewise.codegen.text import Lines, indent, prose, sentence
 from samewise.ir.shapes import Doc
 
+_AFRESH = ir.Symbol("afresh", Home.RUNTIME)
+
 
 def docstring(doc: Doc, width: int = 76) -> str:
     """A docstring to be indented once, or nothing."""
@@ -59,6 +61,10 @@ class PythonPrinter(Printer):
     def function(self, function: ir.Function) -> Lines:
         head = f"def {function.symbol.name}{self.text(function.signature)}"
         first, *body = self.suite(head, function.body)
+        if function.may_run_deep:
+            arguments = "v, r" if "r:" in head.partition("->")[0] else "v"
+            again = f"return {self.text(_AFRESH)}({function.symbol.name}, {arguments})"
+            body = indent(["try:", *body, "except RecursionError:", self.UNIT + again], self.UNIT)
         text = f"{sentence(function.doc)} {function.source}"
         doc = [self.UNIT + docstring(Doc(text))] if function.doc else []
         return [first, *doc, *body]

@@ -13,7 +13,8 @@ from samewise.codegen.unions import Inner, UnionLanguage
 from samewise.ir import shapes as s
 from samewise.ir.checks import Comparison, Kind, Value
 from samewise.regex.printer import ECMASCRIPT, spell
-from samewise.regex.tree import Edge, Look, Series, Term, walk
+from samewise.regex.routes import Route, route
+from samewise.regex.tree import Chars, Edge, Term, needs_backtracking, walk
 from samewise.support.identifiers import word_set
 from samewise.support.json import SAFE_MAX, Json
 from samewise.targets.typescript import TARGET, literals
@@ -33,7 +34,8 @@ class TypeScript(UnionLanguage):
     STYLE = Style(Reading.IN_PLACE, None, most_compared=4, most_fetched=12, reader_verb="fit")
     RUNTIME = Runtime(
         "typescript",
-        "values.ts text.ts report.ts predicates.ts fitting.ts natives.ts codec.ts rules.ts",
+        "values.ts text.ts report.ts predicates.ts matcher.ts fitting.ts natives.ts codec.ts "
+        "rules.ts times.ts",
         tokens=r"/\*[\s\S]*?\*/|(?<== )/(?:[^/\\\n]|\\.)+/|//.*"
         r"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?<!\.)\.\w+|(\w+)""",
         declares=r"(?m)^(?:export |declare )?(?:function|class|const|type|interface) (\w+)",
@@ -132,16 +134,16 @@ class TypeScript(UnionLanguage):
         # A code point is one or two UTF-16 units, so the length often settles it.
         return ir.some([self.op(op, units, limit if op == "<=" else 2 * limit), exact])
 
-    def matcher(self, pattern: Term) -> tuple[Expr, str]:
+    def native_pattern(self, pattern: Term) -> tuple[Route, Expr | None]:
         source, terms = spell(pattern, ECMASCRIPT) or "(?:)", list(walk(pattern))
-        is_anchored = isinstance(pattern, Series) and pattern.items[:1] == (Edge("start"),)
-        is_negative = Edge("inside") in terms or any(
-            isinstance(t, Look) and t.negated for t in terms
-        )
-        if is_negative and not is_anchored:
-            # V8 also starts inside a surrogate pair, where only these can succeed.
-            source = f"^[\\s\\S]*?(?:{source})"
-        return ir.Literal(f"/{source}/u"), "native"
+        spans = (span for term in terms if isinstance(term, Chars) for span in term.ranges)
+        # With `u`, V8 remembers a choice for each character that a loop takes.
+        is_wide = any(high > 0xFFFF or low < 0xD800 < high for low, high in spans)
+        if Edge("inside") in terms:  # V8 would also find it inside a surrogate pair.
+            return Route.BACKTRACKER if needs_backtracking(pattern) else Route.AUTOMATON, None
+        is_wide = is_wide or any(term == Chars(()) for term in terms)
+        found = route(pattern, lambda loop: not is_wide and loop.least <= 1 and loop.most is None)
+        return found, ir.Literal(f"/{source}/{'u' * is_wide}")
 
     def constant(self, value: Json, shape: s.Shape) -> Expr:
         is_wide = type(value) is int and self._is_bigint(shape)
