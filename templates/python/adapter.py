@@ -43,7 +43,8 @@ def _is_of_msgspec(model):
 def codec(model):
     """A function from bytes to the model's value, and one from that to JSON or to None."""
     if inspect.isroutine(model) or isinstance(model, functools.partial):
-        return lambda document: model(json.loads(document)), _returned
+        given = _argument_of(model)
+        return lambda document: model(given(document)), _returned
     if hasattr(model, "parse_raw") and not hasattr(model, "model_validate_json"):
         return model.parse_raw, lambda value: value.json(by_alias=True, exclude_unset=True)
     if _is_of_msgspec(model):
@@ -61,6 +62,19 @@ def codec(model):
     adapter.validator.title  # noqa: B018 - raises if the model is not fully defined
     write = functools.partial(adapter.dump_json, by_alias=True, exclude_unset=True, warnings=False)
     return adapter.validate_json, write
+
+
+def _argument_of(function):
+    """A function gets the parsed document, unless its annotation asks for the text."""
+    try:
+        wanted = next(iter(inspect.signature(function).parameters.values())).annotation
+    except (ValueError, StopIteration):
+        return json.loads
+    spelled = wanted if isinstance(wanted, str) else inspect.formatannotation(wanted)
+    kinds = set(spelled.split(" | ")) - {"bytearray"}
+    if not kinds <= {"str", "bytes"}:
+        return json.loads
+    return bytes if "bytes" in kinds else bytes.decode
 
 
 def _returned(value):

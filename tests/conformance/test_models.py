@@ -145,7 +145,7 @@ def test_a_quirk_excuses_no_other_fault(project, saved):
     assert conform("python:builtins:repr", suite=suite).status == 1
 
 
-@pytest.mark.parametrize(("name", "trips"), [("parse", True), ("check", False)])
+@pytest.mark.parametrize(("name", "trips"), [("parse", True), ("check", False), ("read", True)])
 def test_a_function_that_raises(name, trips, project, suites):
     done = conform(f"python:with_pydantic:{name}", "--format=json", suite=suites)
     (scores,) = json.loads(done.out)["scores"].values()

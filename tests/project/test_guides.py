@@ -13,7 +13,7 @@ from toolkit import ROOT, require, run, succeed
 
 BLOCK = re.compile(r'^```(?:console|\w+ title="(.+?)")\n(.*?)^```', re.MULTILINE | re.DOTALL)
 PAGES = {
-    **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving"), ()),
+    **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving", "rules"), ()),
     "regenerate": ("go",),
     "openapi": ("go", "typescript"),
     "tutorial": ("go", "typescript"),
@@ -22,13 +22,14 @@ AUTHOR = {f"GIT_{who}_{what}": "t" for who in ("AUTHOR", "COMMITTER") for what i
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_a_guide_does_what_it_shows(cli, page):
+def test_a_guide_does_what_it_shows(cli, page, monkeypatch):
     for language in PAGES[page]:
         require(language)
     if page == "config":
         cli("init")
     folders = (Path(sys.executable).parent, ROOT / "node_modules" / ".bin", os.environ["PATH"])
     env = AUTHOR | {"PATH": os.pathsep.join(map(str, folders))}
+    monkeypatch.setenv("PATH", env["PATH"])
     commands = 0
     for file, text in BLOCK.findall((ROOT / "docs" / f"{page}.md").read_text("utf-8")):
         if file:

@@ -48,3 +48,7 @@ def parse(value):
 
 def check(value):
     Order.model_validate(value)
+
+
+def read(text: str):
+    return Order.model_validate_json(text)

@@ -146,8 +146,11 @@ class TypeScript(UnionLanguage):
         return found, ir.Literal(f"/{source}/{'u' * is_wide}")
 
     def constant(self, value: Json, shape: s.Shape) -> Expr:
-        is_wide = type(value) is int and self._is_bigint(shape)
-        return ir.Literal(f"{value}n") if is_wide else self.literal(value)
+        if type(value) is int and self._is_bigint(shape):
+            return ir.Literal(f"{value}n")
+        if type(value) is int and abs(value) > SAFE_MAX:  # The output's check will refuse it.
+            return ir.Literal(str(value))
+        return self.literal(value)
 
     def convert(self, value: Expr, source: s.Shape, target: s.Shape) -> Expr:
         if target == s.INT64 and not self._is_bigint(source):
