@@ -13,18 +13,27 @@ from samewise.ir.checks import CheckId, mapped
 from samewise.lower.checks import CheckTable
 from samewise.lower.cycles import settle_idle_cycles
 from samewise.oracle.contract import Oracle
+from samewise.support.graphs import reachable
 
 _MOST_TRIED = 60
+_REST = "additionalProperties"
 
 
 class Equivalence:
-    """The mutant is harmless if, on every way up to an entry, some subschema means the same."""
+    """The mutant is harmless if, on every way up to the root, some subschema means the same.
+
+    As in `diff`, a definition that the root uses is judged by what it does to the root's documents.
+    """
 
     def __init__(self, oracle: Oracle) -> None:
         self._table = CheckTable(oracle.bundle)
-        starts = [oracle.root.node, *(start.node for start in oracle.bundle.entries.values())]
-        starts += [oracle.decision.input.node] if oracle.decision else []
+        starts = [oracle.root.node, *([oracle.decision.input.node] if oracle.decision else [])]
         self._tops = {*map(self._table.add, starts)}
+        reached = len(self._table.checks)
+        entries = [self._table.add(start.node) for start in oracle.bundle.entries.values()]
+        self._tops.update(check for check in entries if check >= reached)
+        self._never = replace(starts[0], contents=False)
+        self._table.add(self._never)
         settle_idle_cycles(self._table, [*map(self._table.add, oracle.bundle.roots)])
 
     @cached_property
@@ -49,21 +58,37 @@ class Equivalence:
     def __call__(self, mutant: Mutant) -> bool:
         table, node = self._table, replace(mutant.node, contents=mutant.contents)
         node.links.update(mutant.node.links)
+        if node.written.get(_REST) is False and _REST not in mutant.node.written:
+            node.links[(_REST,)] = self._never
         own = [check for check, at in enumerate(table.nodes) if at is mutant.node]
         is_of_rules = node.keywords == mutant.node.keywords and isinstance(node.contents, dict)
-        if is_of_rules or len(own) != 1:
+        if (is_of_rules and not mutant.nullable) or len(own) != 1:
             return False
         changed = table.relowered(own[0], node)
-        return changed is not None and self._is_cut_off(own[0], self._copies(own[0], changed))
+        # A member that leads back here would have to be the mutant's version of it.
+        if changed is None or (mutant.nullable and own[0] in self._above(own[0])):
+            return False
+        changed = tuple(self._with_nulls(assertion, mutant.nullable) for assertion in changed)
+        return self._is_cut_off(own[0], self._copies(own[0], changed))
+
+    def _with_nulls(self, assertion: c.Assertion, names: frozenset[str]) -> c.Assertion:
+        if not (names and isinstance(assertion, c.Members)):
+            return assertion
+        add = self._prover.graph.add
+        null = add(c.Type(c.Kind.NULL))
+        named = (
+            (key, add(c.Choice("anyOf", (null, check))) if key in names else check)
+            for key, check in assertion.named
+        )
+        return replace(assertion, named=tuple(named))
+
+    def _above(self, check: CheckId) -> list[CheckId]:
+        return reachable(sorted(self._parents[check]), lambda each: sorted(self._parents[each]))
 
     def _copies(self, bent: CheckId, changed: tuple[c.Assertion, ...]) -> dict[CheckId, CheckId]:
         """The mutant's version of each check that leads to the change."""
-        graph, above = self._prover.graph, [bent]
-        copies = {bent: graph.add()}
-        for check in above:
-            fresh = sorted(self._parents[check] - copies.keys())
-            copies |= {parent: graph.add() for parent in fresh}
-            above += fresh
+        graph = self._prover.graph
+        copies = {check: graph.add() for check in dict.fromkeys([bent, *self._above(bent)])}
         for check, copy in copies.items():
             assertions = changed if check == bent else graph.checks[check]
             graph.checks[copy] = tuple(mapped(a, lambda n: copies.get(n, n)) for a in assertions)

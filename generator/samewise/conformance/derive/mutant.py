@@ -37,6 +37,8 @@ class Mutant:
     """For a slip that no schema can state: what a value at the node is taken for."""
     loses: bool = False
     """Whether that shows in the round trip, and not in the verdict."""
+    nullable: frozenset[str] = frozenset()
+    """The members that it lets be null, where that is all that it does."""
 
 
 class Bender:

@@ -193,6 +193,14 @@ def _undeclared(at: Prober, keyword: str, _: object) -> Probes:
         names = (name for name in ("unknown", "Unknown 1", "!", "0") if name not in value)
         changed = [value | {name: "text"} for name in names]
         yield "an unknown member", (at.outside(keyword, changed) or changed or [value])[0]
+        if changed and not at.sampler.holds(at.goal, changed[0]):
+            own = at.site.keywords.get("properties", ())
+            host = at.sampler.best(replace(at.goal, kind="object"))
+            around = scalars.stated(host.sites if host else at.sites, "properties")
+            others = (name for declared in around for name in declared)
+            for name in islice((name for name in others if name not in own), 1):
+                found = at.sample(kind="object", member=name)
+                yield from ((f"{name}, which is declared elsewhere", each) for each in found)
 
 
 def _further_item(at: Prober, keyword: str, _: object) -> Probes:

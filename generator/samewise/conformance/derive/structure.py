@@ -117,8 +117,11 @@ def _suspects(validator: Validator, sites: list[Site], near: Json, depth: int) -
         empty: Json = [] if step == 0 else {}
         host = near if type(near) is type(empty) else empty
         for member in member_sites(validator, sites, step):
-            for wrong in islice(breakers(validator, member, None, depth - 1), 3):
-                yield with_member(host, step, wrong)
+            wrongs = [*islice(breakers(validator, member, None, depth - 1), 3)]
+            # A neighbouring subschema may refuse another kind of value too, and so hide this one.
+            if depth > 1 and stated(conjuncts(validator, [member]), "properties"):
+                wrongs += islice(breakers(validator, member, {}, depth - 1), 1)
+            yield from (with_member(host, step, wrong) for wrong in wrongs)
     for bound in limits(sites, *KEYWORDS_BY_KIND["number"]):
         yield from (beside(bound, way, whole=True) for way in (-1, 1))
     yield from ("a" * int(length + 1) for length in stated(sites, "maxLength") if length < 999)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from samewise.conformance.derive import structure
 from samewise.conformance.derive.coverage import PASSED, REFUSED
@@ -34,9 +35,10 @@ def of_site(validator: Validator, site: Site) -> Iterator[Mutant]:
         if not validator.outcome(validator.below(site, "properties", name), None).valid
     }
     if optional:
-        yield slip(
-            "null for absent", _keeping(lambda k, v: not (v is None and k in optional)), REFUSED
-        )
+        solid = _keeping(lambda name, member: not (member is None and name in optional))
+        is_plain = own.keys() <= {"type", "properties", "required", "additionalProperties"}
+        mutant = slip("null for absent", solid, REFUSED)
+        yield replace(mutant, nullable=frozenset(optional)) if is_plain else mutant
     if own.keys().isdisjoint(_REST):
         closed = site.contents | {"additionalProperties": False}
         yield Mutant(site.node, "slip: the object is closed", closed, PASSED)
