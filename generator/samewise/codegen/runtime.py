@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from samewise.codegen.code import Home, Symbol
 from samewise.support.graphs import reachable
@@ -27,6 +28,8 @@ class Runtime:
     """The standard library's names that helpers and spellings use, each with its module."""
     library_use: str = r"\w+"
     """Matches the words that may be such a name."""
+    borrowed: tuple[Path, ...] = ()
+    """Those of the files that lie elsewhere, because samewise runs them too."""
 
     def __hash__(self) -> int:
         return hash(self.language)
@@ -35,7 +38,9 @@ class Runtime:
     def declarations(self) -> list[str]:
         """A declaration starts at the margin after a blank line."""
         folder = TEMPLATES / self.language / "runtime"
-        texts = ((folder / name).read_text("utf-8").strip() for name in self.files.split())
+        paths = {name: folder / name for name in self.files.split()}
+        paths |= {path.name: path for path in self.borrowed}
+        texts = (path.read_text("utf-8").strip() for path in paths.values())
         paragraphs = (part for text in texts for part in re.split(r"\n\n+(?=\S)", text))
         return [part for part in paragraphs if not re.match(self.preamble, part)]
 

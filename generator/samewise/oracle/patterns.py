@@ -6,9 +6,10 @@ from contextlib import suppress
 
 import regress
 
+from samewise.regex.limits import OutOfSteps
 from samewise.regex.parser import PatternError, parse, syntax_tree
 from samewise.regex.printer import ECMASCRIPT, spell
-from samewise.regex.search import OutOfSteps, guarded
+from samewise.regex.search import guarded
 from samewise.regex.tree import Term
 
 

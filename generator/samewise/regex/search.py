@@ -6,37 +6,23 @@ from collections.abc import Callable
 from typing import Any
 
 from samewise.regex import routes, tree
+from samewise.regex.limits import OutOfSteps
+from samewise.regex.matcher import Automaton, Backtracker
 from samewise.regex.printer import ECMASCRIPT, spell
-from samewise.support.resources import TEMPLATES
 
 _HARMLESS = 8
 """So few characters cannot hang any engine."""
 
 
-class OutOfSteps(Exception):
-    """The backtracker gave up, as it does in every language."""
-
-
-@functools.cache
-def _matchers() -> dict[str, Any]:
-    """The classes of the Python runtime, which raise our error in place of a refusal."""
-    file = TEMPLATES / "python" / "runtime" / "matcher.py"
-    source = file.read_text("utf-8").replace("from .values import refusal", "")
-    found: dict[str, Any] = {"__name__": __name__, "refusal": OutOfSteps}
-    exec(compile(source, file, "exec"), found)
-    return found
-
-
 def own_search(pattern: tree.Term) -> Callable[[str], bool]:
     """With our matchers alone."""
-    found = []
+    found: list[tuple[Automaton | Backtracker, bool]] = []
     for term, negated in routes.parts(pattern):
-        program, matchers = routes.program(term), _matchers()
-        arguments = program.code, program.bounds
+        program = routes.program(term)
         if tree.needs_backtracking(term):
-            found.append((matchers["Backtracker"](*arguments, program.slots), negated))
+            found.append((Backtracker(program.code, program.bounds, program.slots), negated))
         else:
-            found.append((matchers["Automaton"](*arguments), negated))
+            found.append((Automaton(program.code, program.bounds), negated))
     return lambda text: all(matcher.search(text) != negated for matcher, negated in found)
 
 

@@ -4,6 +4,7 @@ import functools
 import keyword
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from samewise.codegen import code as ir
 from samewise.codegen.code import Expr, Home, Level, Symbol
@@ -16,6 +17,7 @@ from samewise.codegen.unions import Inner, UnionLanguage
 from samewise.ir import shapes as s
 from samewise.ir.checks import NUMBER, Kind, Value
 from samewise.ir.contract import Contract
+from samewise.regex import matcher
 from samewise.regex.printer import ASCII_CLASSES, ECMASCRIPT, Engine, spell
 from samewise.regex.routes import Route, route
 from samewise.regex.tree import Term
@@ -68,6 +70,7 @@ class Python(UnionLanguage):
         tokens=r'"""(?:[^\\]|\\[\s\S])*?"""|"(?:[^"\\\n]|\\.)*"|#.*|\.\w+|(f"[^"\n]*"|\w+)',
         declares=r"(?m)^(?:def|class) (\w+)|^(\w+)(?=: | = )",
         preamble=r'"""|import |from ',
+        borrowed=(Path(matcher.__file__),),
         library=_LIBRARY
         | {name: name for name in word_set("datetime importlib json math re sys threading")},
     )

@@ -1,4 +1,4 @@
-"""Matches the patterns on which `re` could take too long."""
+"""Matches the patterns on which `re` could take too long. Generated packages get a copy."""
 
 import re
 from bisect import bisect_right
@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .values import refusal
+from samewise.regex.limits import refusal
 
 
 @dataclass(frozen=True, slots=True)
