@@ -51,7 +51,8 @@ def proofs_and_counterexamples(groups, settings, folder):
     versions, offset = [], 0
     for index, group in enumerate(groups):
         path = write_json(folder / f"{index}.json", group["schema"])
-        versions.append(Version(ContractSpec("it", (path,), settings), offset))
+        versions.append(Version(ContractSpec("it", (path,), settings)))
+        versions[-1].offset = offset
         offset += len(versions[-1].contract.checks)
     prover = Prover(Graph(*(version.contract.checks for version in versions)))
     documents = [test["data"] for group in groups for test in group["tests"]]
