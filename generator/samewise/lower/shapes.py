@@ -201,7 +201,12 @@ class Shaper:
     def _only_chooses(self, way: Conjunction, kinds: Kind, base: Conjunction) -> bool:
         left = self.facts.flatten(way, kinds)
         alone = self._choice(base, kinds) is None and self._choice(way, kinds) is not None
-        return alone and len(left) == 1 and isinstance(left[0], c.Choice)
+        if not (alone and len(left) == 1 and isinstance(left[0], c.Choice)):
+            return False
+        # To pass one branch of a `oneOf` is not to pass it, if another may pass too.
+        ways = self.facts.alternatives(left[0], kinds)
+        is_tagged = kinds == Kind.OBJECT and self.facts.tag_key(ways) in self.facts.required_of(way)
+        return left[0].keyword == "anyOf" or is_tagged
 
     def _leaf(self, conjunction: Conjunction, kinds: Kind) -> s.Shape:
         """The shape for one group of kinds, with no choice left to make."""
