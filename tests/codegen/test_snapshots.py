@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from samewise.codegen import plan as p
+from samewise.codegen.outlines import Outlines
 from samewise.codegen.planner import Planner
 from samewise.frontend.loading import load
 from samewise.ir import checks as c
@@ -86,7 +87,7 @@ def sections(contract):
     for rule in (rule for rules in contract.invariants.values() for rule in rules):
         yield f"\n== rule: {rule.source}\n{show(rule.rule, types)}"
     for reading in p.Reading:
-        planner = Planner(contract, Facts.of(contract.checks), reading)
+        planner = Planner(contract, Outlines(Facts.of(contract.checks)), reading)
         root = planner.entry(contract.root.shape, contract.root.check)
         yield f"\n== plan, {reading.name}\nroot = {show(root, types)}"
         for key in reachable(calls(root), lambda key, planner=planner: calls(planner.reader(key))):

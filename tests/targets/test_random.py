@@ -9,6 +9,7 @@ import pytest
 
 import random_rules
 import random_schemas
+import random_unions
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted
 from samewise.oracle.fields import Undetermined
@@ -51,6 +52,8 @@ def project(tmp_path_factory, request):
         schema = maker.root(CASES)
         documents = [maker.document(case) for case in range(CASES + 1) for _ in range(8)]
         groups.append(group(folder / "schemas" / f"rules{seed}.json", schema, documents, settings))
+        unions = random_unions.unions(seed)
+        groups.append(group(folder / "schemas" / f"unions{seed}.json", *unions, settings))
     write_json(folder / "suite.json", groups)
     write_project(folder, settings, sorted(folder.glob("schemas/*")))
     done = samewise("generate", cwd=folder)

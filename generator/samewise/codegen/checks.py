@@ -9,17 +9,19 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from samewise.codegen import code as ir
-from samewise.codegen.choices import plain_options
+from samewise.codegen.choices import overlapping, plain_options, rare_members
 from samewise.codegen.code import FALSE, TRUE, Block, Expr, Symbol, V, every, negate, some, when
 from samewise.codegen.conditions import Conditions
 from samewise.codegen.evaluated import evaluated
 from samewise.codegen.inlining import Inliner
+from samewise.codegen.language import is_op
 from samewise.codegen.loops import each_item, each_member
 from samewise.codegen.messages import Simple, complaint, counted, forbidden, wanted
 from samewise.codegen.module import Module, Section
+from samewise.codegen.outlines import Outlines
 from samewise.ir import checks as c
 from samewise.ir.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind
-from samewise.ir.facts import Facts, any_of
+from samewise.ir.facts import any_of
 
 _GROUPS = (Kind.STRING, c.NUMBER, Kind.ARRAY, Kind.OBJECT)
 _MOST_INLINED = 6
@@ -41,11 +43,12 @@ HERE, MEMBER, ITEM = Spot(V), Spot(ir.X, ir.K), Spot(ir.X, ir.I)
 class CheckEmitter:
     """Writes each check's function when it is first asked for."""
 
-    def __init__(self, module: Module, facts: Facts) -> None:
-        self.module, self.lang, self.facts = module, module.lang, facts
+    def __init__(self, module: Module, outlines: Outlines) -> None:
+        self.module, self.lang, self.facts = module, module.lang, outlines.facts
+        self._outlines = outlines
         self.conditions = Conditions(module)
         self._memoized = self.lang.contract.memoized
-        self._inliner = Inliner(self.conditions, facts)
+        self._inliner = Inliner(self.conditions, self.facts)
         self._simple = functools.cache(self._simple_assertions)
         self._in_place = functools.cache(self._simple_body)
         self._locals: list[str] = []
@@ -377,11 +380,23 @@ class CheckEmitter:
         return (ir.Switch(lang.op("tag", V, key), tuple(cases), default),) if cases else default
 
     def _satisfied(self, choice: c.Choice, checks: Sequence[CheckId], known: Kind) -> Expr:
-        verdicts = [self.passes(check, V, known) for check in checks]
-        kinds = [kind for check in checks for kind in self.facts.kinds(check)]
-        if choice.keyword == "anyOf" or len(checks) < 2 or len(kinds) == len(set(kinds)):
-            return some(verdicts)
-        return self.lang.op("==", self.lang.op("count_true", *verdicts), 1)
+        lang, rare = self.lang, rare_members(self.facts, checks)
+
+        def passes(check: CheckId) -> Expr:
+            verdict = self.passes(check, V, known)
+            if check not in rare or not is_op(verdict, "passes"):
+                return verdict
+            is_object = self.conditions.is_kind(V, Kind.OBJECT, known)
+            return every([is_object, lang.has_member(V, rare[check]), verdict])
+
+        def exactly_one(group: Sequence[CheckId]) -> Expr:
+            if len(group) == 1:
+                return passes(group[0])
+            return lang.op("==", lang.op("count_true", *map(passes, group)), 1)
+
+        if choice.keyword == "anyOf":
+            return some(map(passes, checks))
+        return some(map(exactly_one, overlapping(self._outlines, checks)))
 
 
 def _fail(wrong: Expr, fault: Expr) -> Block:

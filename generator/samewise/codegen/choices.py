@@ -1,10 +1,15 @@
-"""Finds the `anyOf` and `oneOf` that are no more than a list of types and values."""
+"""Finds the `anyOf` and `oneOf` that can be decided without running every branch."""
 
-from collections.abc import Iterable
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from samewise.codegen.messages import Simple
+from samewise.codegen.outlines import Outlines
 from samewise.ir import checks as c
-from samewise.ir.facts import any_of
+from samewise.ir.checks import CheckId, Kind
+from samewise.ir.facts import Facts, any_of
+from samewise.support.graphs import components
 
 
 def plain_options(
@@ -27,3 +32,31 @@ def plain_options(
     taken = [*by_kind, *listed]
     apart = len(taken) == len(set(taken)) and not any(v.kind & any_of(by_kind) for v in listed)
     return options if apart or choice.keyword == "anyOf" else None
+
+
+def overlapping(outlines: Outlines, checks: Sequence[CheckId]) -> list[list[CheckId]]:
+    """The branches in groups, such that no value passes branches of two groups."""
+    kinds = [outlines.facts.kinds(check) for check in checks]
+    links: list[list[int]] = [[] for _ in checks]
+    for first, second in itertools.combinations(range(len(checks)), 2):
+        common = kinds[first] & kinds[second]
+        if common and (common != Kind.OBJECT or outlines.may_meet(checks[first], checks[second])):
+            links[first].append(second)
+            links[second].append(first)
+    groups = sorted(map(sorted, components(range(len(checks)), links.__getitem__)))
+    return [[checks[index] for index in group] for group in groups]
+
+
+def rare_members(facts: Facts, checks: Sequence[CheckId]) -> dict[CheckId, str]:
+    """For each branch that takes only objects, a member that it requires and some other does not.
+
+    Looking for that first saves going over the object's other members in vain.
+    """
+    objects = [check for check in checks if Kind.OBJECT in facts.kinds(check)]
+    counts = Counter(key for check in objects for key in facts.required(check))
+    rarest = {
+        check: min(sorted(facts.required(check)), key=counts.__getitem__)
+        for check in objects
+        if facts.kinds(check) == Kind.OBJECT and facts.required(check)
+    }
+    return {check: key for check, key in rarest.items() if counts[key] < len(objects)}

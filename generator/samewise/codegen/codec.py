@@ -8,6 +8,7 @@ from samewise.codegen.checks import CheckEmitter
 from samewise.codegen.code import Home, Symbol
 from samewise.codegen.language import CodecParts, Language
 from samewise.codegen.module import Module, Section
+from samewise.codegen.outlines import Outlines
 from samewise.codegen.planner import Planner
 from samewise.codegen.readers import ReaderEmitter
 from samewise.codegen.records import lay_out
@@ -22,11 +23,11 @@ class CodecEmitter:
     """The emitters of one package. Making it writes the codec of every entry."""
 
     def __init__(self, lang: Language) -> None:
-        contract, facts = lang.contract, Facts.of(lang.contract.checks)
+        contract, outlines = lang.contract, Outlines(Facts.of(lang.contract.checks))
         self.lang, self.module = lang, Module(lang)
         self.rules = RuleEmitter(self.module)
-        self.checks = CheckEmitter(self.module, facts)
-        self.planner = Planner(contract, facts, lang.STYLE.reading, lang.by_table)
+        self.checks = CheckEmitter(self.module, outlines)
+        self.planner = Planner(contract, outlines, lang.STYLE.reading, lang.by_table)
         layout = partial(lay_out, self.rules.invariants)
         self.readers = ReaderEmitter(self.checks, self.planner, layout)
         self.writers = WriterEmitter(self.module)

@@ -5,9 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from samewise.codegen.residual_checks import Residual
+from samewise.codegen.outlines import Probe
 from samewise.ir import shapes as s
-from samewise.ir.checks import ANYTHING, CheckId, Kind, Value
+from samewise.ir.checks import ANYTHING, Assertion, CheckId, Kind, Value
+
+Residual = tuple[Assertion, ...]
+"""The assertions that a reader has still to enforce."""
 
 
 class Reading(Enum):
@@ -130,17 +133,23 @@ class Fields:
 
 
 @dataclass(frozen=True, slots=True)
+class Selector:
+    """What a value of the right kind has to pass to take a branch."""
+
+    probes: tuple[Probe, ...] = ()
+    tries: tuple[CheckId, ...] = ()
+    """Checks to run on the value, where nothing cheaper tells."""
+    doubts: tuple[Probe, ...] = ()
+    """Marks of the rivals that the probes leave. An object with none of them is not tried."""
+
+
+@dataclass(frozen=True, slots=True)
 class Branch:
-    """One way into a union. The tests of each selector cost more than those of the one before."""
+    """One way into a union."""
 
     read: Read
     kinds: Kind
-    tags: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    """Members, each with the strings that it holds on this branch."""
-    member: str | None = None
-    """A member that this branch requires and all its later rivals forbid."""
-    tries: tuple[CheckId, ...] = ()
-    """Checks to run on the value, where nothing cheaper tells."""
+    selector: Selector = Selector()
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,25 +4,21 @@ Where reading is fused, a reader is handed the assertions that are still due on 
 pushes those on members and items down to their readers, and tests the rest itself.
 """
 
+import functools
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import assert_never
 
 from samewise.codegen import plan as p
-from samewise.codegen.plan import Key, Read, Reading, Test
-from samewise.codegen.residual_checks import (
-    Residual,
-    narrowed,
-    residual_of,
-    tags_held,
-    telling_member,
-    within_arm,
-)
+from samewise.codegen.outlines import Outlines
+from samewise.codegen.plan import Key, Read, Reading, Residual, Test
+from samewise.codegen.residual_checks import WithinArm, narrowed, residual_of
+from samewise.codegen.selection import decision_tree
 from samewise.ir import checks as c
 from samewise.ir import shapes as s
 from samewise.ir.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind
 from samewise.ir.contract import Contract
-from samewise.ir.facts import Facts, any_of
+from samewise.ir.facts import any_of
 from samewise.support.graphs import reachable
 
 _RECAST: tuple[s.ScalarName, ...] = ("int64", "uint64", "date-time")
@@ -35,11 +31,13 @@ class Planner:
     def __init__(
         self,
         contract: Contract,
-        facts: Facts,
+        outlines: Outlines,
         reading: Reading,
         by_table: Callable[[s.Record], bool] = lambda _: False,
     ) -> None:
-        self.types, self.facts, self.reading = contract.types, facts, reading
+        self.types, self.facts, self.reading = contract.types, outlines.facts, reading
+        self._outlines = outlines
+        self._tree = functools.cache(functools.partial(decision_tree, outlines, self.types))
         self._fused, self._by_table = reading is Reading.FUSED, by_table
         records = ((i, d.body) for i, d in self.types.items() if isinstance(d.body, s.Record))
         filled = [i for i, record in records if any(field.fills for field in record.fields)]
@@ -224,7 +222,15 @@ class Planner:
                 return isinstance(body, s.AnyValue)
 
     def _union(self, type_id: s.TypeId, union: s.Union, residual: Residual) -> p.Branches:
-        branches = [self._branch(union, index, residual) for index in range(len(union.arms))]
+        tree, branches = self._tree(union), []
+        for place, (way, selector) in enumerate(tree):
+            arm = way.arm
+            if self._fused:
+                left = WithinArm(self._outlines, way, selector, tree[:place]).left_of(residual)
+                read = self.read(arm.shape, left, arm.kinds)
+            else:
+                read = self.read(arm.shape)
+            branches.append(p.Branch(read, arm.kinds, selector))
         kinds = any_of(arm.kinds for arm in union.arms)
         match self.reading:
             case Reading.FUSED:
@@ -237,19 +243,3 @@ class Planner:
             case _:
                 assert_never(self.reading)
         return p.Branches(type_id, tuple(branches), kinds)
-
-    def _branch(self, union: s.Union, index: int, residual: Residual) -> p.Branch:
-        arm, facts = union.arms[index], self.facts
-        member = telling_member(facts, self.types, arm, union.arms[index + 1 :])
-        tries = () if member is not None else arm.guard
-        if not self._fused:
-            tags = (arm.tag,) if arm.tag else ()
-            return p.Branch(self.read(arm.shape), arm.kinds, tags, member, tries)
-        left = within_arm(facts, residual, arm, union.arms[:index])
-        if member is not None:
-            left += residual_of(arm.guard)
-        elif isinstance(s.body_of(self.types, arm.shape), s.Record):
-            passed = set(facts.flatten(arm.guard, arm.kinds))
-            left = tuple(a for a in narrowed(facts, left, arm.kinds) if a not in passed)
-        held = tuple((key, tuple(sorted(tags))) for key, tags in tags_held(facts, arm).items())
-        return p.Branch(self.read(arm.shape, left, arm.kinds), arm.kinds, held, member, tries)

@@ -10,6 +10,7 @@ from samewise.codegen.checks import CheckEmitter
 from samewise.codegen.code import Block, Expr, Symbol, V, every, negate, when
 from samewise.codegen.messages import Simple
 from samewise.codegen.module import Section, draft
+from samewise.codegen.outlines import Probe
 from samewise.codegen.plan import Reading
 from samewise.codegen.planner import Planner
 from samewise.ir import checks as c
@@ -69,18 +70,22 @@ class ReaderEmitter:
                 yield from self.conditions.places.labels(place, f"{verb} {{}}")
 
     def _call(self, key: p.Key, value: Expr) -> Expr:
+        if filler := self._filler(key):
+            return self.lang.op("filled", filler, value, self.lang.type(key.shape))
+        return self.lang.op("read", self._function(key), value)
+
+    def _filler(self, key: p.Key) -> Symbol | None:
+        """What reads a record in place, as copying a wide one costs more than filling it."""
         lang = self.lang
         if not (isinstance(lang.body(key.shape), s.Record) and lang.forms("filled")):
-            return lang.op("read", self._function(key), value)
+            return None
 
         def write() -> tuple[Expr, Block]:
             body = self.store(self.planner.reader(key), V, ir.Return)
             return lang.reader_signature("filler", key.shape, body), body
 
-        # A record is read in place, as copying a wide one costs more than filling it.
         names = [f"fill {label(lang.types, key.shape)}"]
-        filler = self.module.function(Section.READERS, ("fill", key), names, write)
-        return lang.op("filled", filler, value, lang.type(key.shape))
+        return self.module.function(Section.READERS, ("fill", key), names, write)
 
     def require(self, tests: Sequence[p.Test], value: Expr) -> Block:
         """Gives up unless the value passes."""
@@ -161,6 +166,8 @@ class ReaderEmitter:
 
     def _elements(self, kind: Kind, item: p.Read, value: Expr) -> tuple[Block, Expr]:
         lang, container = self.lang, "list" if kind == Kind.ARRAY else "map"
+        if lang.forms(f"fill_{container}") and (filler := self._filler(item.key)):
+            return (), lang.op(f"fill_{container}", value, filler)
         if not lang.forms(f"{container}_of"):
             return (), lang.op(f"read_{container}", value, self.function(item))
         each = Symbol("item")
@@ -168,6 +175,10 @@ class ReaderEmitter:
         if model is each and not ir.assigns(lines, each):
             head = lang.op(f"elements {container}", value, each)
             return (ir.Loop(head, lines),) if lines else (), value
+        if lines and isinstance(item.build, p.Convert | p.Wrap) and not ir.assigns(lines, each):
+            # A second loop costs less than a call for each scalar.
+            tests = ir.Loop(lang.op(f"elements {container}", value, each), lines)
+            return (tests,), lang.op(f"{container}_of", value, each, model)
         model = lang.op("read", self.function(item), each) if lines else model
         return (), lang.op(f"{container}_of", value, each, model)
 
@@ -182,25 +193,45 @@ class ReaderEmitter:
         return lines + (self.give_up() if self.reading is Reading.FUSED else (ir.Return(V),))
 
     def _branches(self, union: s.TypeId, branches: list[p.Branch]) -> Block:
-        lang, key = self.lang, _only_tag(branches[0])
-        tagged = list(itertools.takewhile(lambda b: key and _only_tag(b) == key, branches))
+        """Those at the head that start by testing one tag become a switch."""
+        lang, key = self.lang, _first_tag(branches[0])
+        tagged = list(itertools.takewhile(lambda b: key and _first_tag(b) == key, branches))
+        if not key or len(tagged) < 2:
+            return self._in_turn(union, branches)
+        by_tag: dict[str, list[int]] = {}
+        for index, branch in enumerate(tagged):
+            for tag in branch.selector.probes[0].tags or ():
+                by_tag.setdefault(tag, []).append(index)
+        labels: dict[tuple[int, ...], list[Expr]] = {}
+        for tag, indexes in by_tag.items():
+            labels.setdefault(tuple(indexes), []).append(lang.literal(tag))
+        cases = tuple(
+            (tuple(tags), self._in_turn(union, [tagged[i] for i in indexes], skip=1))
+            for indexes, tags in labels.items()
+        )
+        switch = ir.Switch(lang.op("tag object", V, key), cases)
+        return (switch, *self._in_turn(union, branches[len(tagged) :]))
+
+    def _in_turn(self, union: s.TypeId, branches: list[p.Branch], skip: int = 0) -> Block:
+        """The first `skip` probes of each have passed."""
         lines: Block = ()
-        if key and len(tagged) > 1:
-            cases, seen = [], set[str]()
-            for branch in tagged:
-                if tags := [tag for tag in branch.tags[0][1] if tag not in seen]:
-                    cases.append((tuple(map(lang.literal, tags)), self._variant(union, branch)))
-                seen.update(tags)
-            lines = (ir.Switch(lang.op("tag object", V, key), tuple(cases)),)
-            branches = branches[len(tagged) :]
         for branch in branches:
-            owner = label(lang.types, branch.read.key.shape)
-            selectors = [self.conditions.has_tag(*tag, owner) for tag in branch.tags]
-            if branch.member is not None:
-                selectors.append(lang.has_member(V, branch.member))
-            selectors += (self.checks.passes(check, V, branch.kinds) for check in branch.tries)
-            lines += when(every(selectors), self._variant(union, branch))
+            selector, owner = branch.selector, label(self.lang.types, branch.read.key.shape)
+            tried = every(self.checks.passes(check, V, branch.kinds) for check in selector.tries)
+            if selector.doubts:
+                tried = ir.some([every(self._probe(~d, "rival") for d in selector.doubts), tried])
+            probes = (self._probe(probe, owner) for probe in selector.probes[skip:])
+            lines += when(every([*probes, tried]), self._variant(union, branch))
+            if lines and ir.leaves(lines[-1]):
+                break
         return lines
+
+    def _probe(self, probe: Probe, owner: str) -> Expr:
+        if probe.tags is not None:
+            found = self.conditions.has_tag(probe.key, probe.tags, owner)
+        else:
+            found = self.lang.has_member(V, probe.key)
+        return negate(found) if probe.negated else found
 
     def _variant(self, union: s.TypeId, branch: p.Branch) -> Block:
         lang, shape = self.lang, branch.read.key.shape
@@ -212,10 +243,11 @@ class ReaderEmitter:
         return self.store(branch.read, V, sink)
 
 
-def _only_tag(branch: p.Branch) -> str | None:
-    """The key of the one tag that selects the branch, if nothing else has a say."""
-    is_plain = len(branch.tags) == 1 and branch.member is None and not branch.tries
-    return branch.tags[0][0] if is_plain else None
+def _first_tag(branch: p.Branch) -> str | None:
+    match branch.selector.probes:
+        case (Probe(key, tags, False), *_) if tags:
+            return key
+    return None
 
 
 def label(types: Mapping[s.TypeId, s.Definition], shape: s.Shape) -> str:

@@ -57,7 +57,10 @@ class _Record:
         lang, plan, readers = self.lang, self.plan, self.readers
 
         def store(field: s.Field, model: Expr) -> ir.Statement:
-            return ir.Assign(self._place(field), lang.as_field(model, plan.type, field))
+            match held := lang.as_field(model, plan.type, field):
+                case ir.Op(ir.Form("filled"), (filler, value, _)):
+                    return ir.Do(lang.op("fill_field", self._place(field), filler, value))
+            return ir.Assign(self._place(field), held)
 
         rest: Block = ()
         if plan.rest:

@@ -1,14 +1,13 @@
 """The assertions that a reader has still to enforce, narrowed by what it has learned so far."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
+from samewise.codegen.outlines import Outline, Outlines, Probe
+from samewise.codegen.plan import Residual, Selector
+from samewise.codegen.selection import Way
 from samewise.ir import checks as c
-from samewise.ir import shapes as s
 from samewise.ir.checks import ALWAYS, Assertion, CheckId, Kind
-from samewise.ir.facts import Conjunction, Facts, Tags
-from samewise.ir.shapes import Arm
-
-Residual = tuple[Assertion, ...]
+from samewise.ir.facts import Conjunction, Facts
 
 
 def residual_of(checks: Iterable[CheckId]) -> Residual:
@@ -27,66 +26,86 @@ def narrowed(facts: Facts, residual: Residual, kinds: Kind) -> Residual:
     return tuple(dict.fromkeys(found))
 
 
-def tags_held(facts: Facts, arm: Arm) -> Tags:
-    """The members that every value on this arm has, each with the strings that it can be."""
-    if arm.tag:
-        return {arm.tag[0]: frozenset(arm.tag[1])}
-    required = facts.required_of(arm.guard) if arm.kinds == Kind.OBJECT else frozenset()
-    return {key: values for key, values in facts.tags_of(arm.guard).items() if key in required}
+class WithinArm:
+    """What is known of a value that one arm's selector has taken, and the earlier ones missed."""
 
-
-def telling_member(
-    facts: Facts, types: Mapping[s.TypeId, s.Definition], arm: Arm, later: Sequence[Arm]
-) -> str | None:
-    """A member that a guarded arm requires, and that no later arm for objects can hold.
-
-    An object that has it can take only this arm, and one that lacks it cannot, so the guard need
-    not be tried.
-    """
-    if not arm.guard or arm.kinds != Kind.OBJECT:
-        return None
-    telling = set(facts.required_of(arm.guard))
-    for rival in (s.body_of(types, other.shape) for other in later if Kind.OBJECT in other.kinds):
-        if not isinstance(rival, s.Record) or rival.extras:
-            return None
-        telling -= {field.key for field in rival.fields}
-    return min(telling, default=None)
-
-
-def within_arm(facts: Facts, residual: Residual, arm: Arm, earlier: Sequence[Arm]) -> Residual:
-    """For a value that has taken this arm of a union, having missed the earlier ones."""
-    missed = [other for other in earlier if arm.kinds in other.kinds]
-    failed = {other.guard for other in missed if other.guard}
-    ruled_out: dict[str, set[str]] = {}
-    for key, values in (other.tag for other in missed if other.tag):
-        ruled_out.setdefault(key, set()).update(values)
-
-    held = tags_held(facts, arm)
-
-    def is_possible(way: Conjunction) -> bool:
-        tags = facts.tags_of(way)
-        if any(tags.get(key, values).isdisjoint(values) for key, values in held.items()):
-            return False
-        required = facts.required_of(way) if ruled_out else frozenset()
-        gone = any(
-            key in required and key in tags and tags[key] <= out for key, out in ruled_out.items()
+    def __init__(
+        self,
+        outlines: Outlines,
+        way: Way,
+        selector: Selector,
+        earlier: Sequence[tuple[Way, Selector]],
+    ) -> None:
+        self._outlines, self._facts = outlines, outlines.facts
+        self._kinds, self._guard = way.arm.kinds, way.arm.guard
+        guard = self._facts.flatten(self._guard, self._kinds)
+        is_tried = selector.tries and not selector.doubts
+        self._due = [] if is_tried else guard
+        self._settled = {*way.own, *(guard if is_tried else ())}
+        missed = [(other, own) for other, own in earlier if self._kinds in other.arm.kinds]
+        self._failed = {
+            other.arm.guard
+            for other, own in missed
+            if other.arm.guard
+            and all(probe.is_sure(outlines.of(other.arm.guard)) for probe in own.probes)
+        }
+        lone = (own.probes[0] for _, own in missed if len(own.probes) == 1 and not own.tries)
+        probes = [*selector.probes, *(~probe for probe in lone)]
+        self._settled_keys = outlines.stated(self._settled).required.union(
+            probe.key for probe in probes if not probe.negated
         )
-        return not gone and way not in failed
+        # This rests on nothing that it will be used to leave out.
+        self._outline = Outline.all_of([way.outline, *(probe.outline() for probe in probes)])
 
-    found: list[Assertion] = []
-    for assertion in narrowed(facts, residual, arm.kinds):
-        if isinstance(assertion, c.Choice):
-            passed = [check for check in assertion.checks if check in arm.guard]
-            if passed and assertion.keyword == "anyOf":
-                continue
-            ways = list(filter(is_possible, facts.alternatives(assertion, arm.kinds)))
-            if len(passed) == 1 and len(ways) > 1:
-                found += (c.Not(check) for (check,) in ways if check not in passed)
-                continue
-            assertion = c.All(ways[0]) if len(ways) == 1 else assertion
-        elif isinstance(assertion, c.If) and (test := facts.tag_test(assertion.condition)):
-            outcomes = {value in test[1] for value in held.get(test[0], ())}
-            if len(outcomes) == 1:
-                assertion = c.All((assertion.then if True in outcomes else assertion.otherwise,))
-        found.append(assertion)
-    return tuple(found)
+    def left_of(self, residual: Residual) -> Residual:
+        """What the arm's reader has to enforce beside its record's own assertions."""
+        if not residual:
+            return ()
+        due = [*narrowed(self._facts, residual, self._kinds), *self._due]
+        return tuple(dict.fromkeys(left for each in due for left in self._reduced(each)))
+
+    def _opened(self, way: Conjunction) -> list[Assertion]:
+        assertions = self._facts.flatten(way, self._kinds)
+        return [left for each in assertions for left in self._reduced(each)]
+
+    def _is_sure(self, way: Conjunction) -> bool:
+        is_guard = set(way) <= set(self._guard)
+        return is_guard or self._settled.issuperset(self._facts.flatten(way, self._kinds))
+
+    def _is_possible(self, way: Conjunction) -> bool:
+        if way in self._failed or not self._facts.kinds_of(way) & self._kinds:
+            return False
+        if self._kinds != Kind.OBJECT:
+            return True
+        if self._outline.excludes(self._outlines.of(way)):
+            return False
+        inner = (a for a in self._facts.flatten(way, Kind.OBJECT) if isinstance(a, c.Choice))
+        return all(any(self._is_possible((check,)) for check in a.checks) for a in inner)
+
+    def _reduced(self, assertion: Assertion) -> list[Assertion]:
+        if assertion in self._settled:
+            return []
+        match assertion:
+            case c.Choice(keyword, checks):
+                left = [check for check in checks if self._is_possible((check,))]
+                if len(left) == 1:
+                    return self._opened((left[0],))
+                sure = next((check for check in left if self._is_sure((check,))), None)
+                if sure is None:
+                    return [c.Choice(keyword, tuple(left)) if left else assertion]
+                left.remove(sure)
+                return [c.Not(check) for check in left if keyword == "oneOf"]
+            case c.Not(check) if not self._is_possible((check,)):
+                return []
+            case c.If(condition, then, otherwise):
+                if not self._is_possible((condition,)):
+                    return self._opened((otherwise,))
+                if self._is_sure((condition,)) or self._has_tag_of(condition):
+                    return self._opened((then,))
+            case c.Required(_, keys) if self._settled_keys.issuperset(keys):
+                return []
+        return [assertion]
+
+    def _has_tag_of(self, condition: CheckId) -> bool:
+        test = self._facts.tag_test(condition) if self._kinds == Kind.OBJECT else None
+        return test is not None and Probe(test[0], tuple(test[1])).is_sure(self._outline)

@@ -79,6 +79,15 @@ func readListOf[T any](t *tape, v int, read func(*tape, int) T) []T {
 	return items
 }
 
+// fillListOf is readListOf for records, which are not copied.
+func fillListOf[T any](t *tape, v int, fill func(*tape, int, *T) *T) []T {
+	items := make([]T, t.count(v))
+	for i, x := 0, v+1; i < len(items); i, x = i+1, t.end(x) {
+		fill(t, x, &items[i])
+	}
+	return items
+}
+
 func readMapOf[T any](t *tape, v int, read func(*tape, int) T) map[string]T {
 	members := make(map[string]T, t.count(v))
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {

@@ -85,6 +85,8 @@ SPELLINGS: Spellings = {
     "reader.date": "readDate",
     "reader.uuid": "readUUID",
     "read_list": "readListOf(t, {0}, {1})",
+    "fill_list": "fillListOf(t, {0}, {1})",
+    "fill_field": "{1}(t, {2}, &{0})",
     "read_map": "readMapOf(t, {0}, {1})",
     "read_default": "readDefault({0}, {1})",
     "fills_defaults": "t.fillsDefaults()",
