@@ -1,5 +1,5 @@
 import type { Fit, Fitting } from "./fitting.js";
-import { type Check, memory, Report } from "./report.js";
+import { type Check, forget, Report } from "./report.js";
 import { MAX_BYTES, parse, write } from "./text.js";
 import { type JsonValue, rootCauses, ValidationError, type Violation } from "./values.js";
 
@@ -62,7 +62,7 @@ export function codec<T>(check: Check, fit?: Fit, always = false, dates = false)
       const model = stages(text, options?.maxBytes ?? MAX_BYTES, false);
       return (options?.defaults ? stages(text, Infinity, true) : model) as T;
     } finally {
-      if (memory.size > 0) memory.clear();
+      forget();
     }
   }
   const encode = (value: unknown): string => write(value, dates);

@@ -61,14 +61,17 @@ export function automaton(code: readonly number[], sets: CharacterSets, short?: 
     const edge = (state.before ?? false) !== isWordCode(character);
     for (const pc of seen) {
       const [op, a, b] = instruction(code, pc);
-      if (op === 0) return threads(undefined);
+      if (op === 0) return follow(state, character, threads(undefined));
       if (op === 1 && isInSet(sets[a], character)) moved.push(pc + 1);
       if (op === 2 || op === 3) seen.add(a).add(op === 2 ? b : a);
       if (op === 4 && [state.before === undefined, character < 0, edge, !edge][a]) seen.add(pc + 1);
       if (op === 9 && a > 0) entered.push(pc);
       if (op === 9 && (b || !a)) seen.add(pc + 2);
     }
-    const after = threads(moved, isWordCode(character), entered);
+    return follow(state, character, threads(moved, isWordCode(character), entered));
+  }
+
+  function follow(state: Threads, character: number, after: Threads): Threads {
     state.next.set(character, after);
     return after;
   }
@@ -92,7 +95,7 @@ export function automaton(code: readonly number[], sets: CharacterSets, short?: 
   function test(text: string): boolean {
     if (short && text.length <= 10_000) return short.test(text);
     const runs = new Map<number, Set<number>>();
-    let state = threads([]);
+    let state = known.get("/undefined/") ?? threads([]);
     for (let index = 0, at = 0; index < text.length; at++) {
       const character = text.codePointAt(index) as number;
       index += character > 0xffff ? 2 : 1;
@@ -102,7 +105,7 @@ export function automaton(code: readonly number[], sets: CharacterSets, short?: 
         state = threads([...state.places, ...count(runs, state, character, at)], state.before);
       }
     }
-    return !step(state, -1).places;
+    return !(state.next.get(-1) ?? step(state, -1)).places;
   }
   return { test };
 }

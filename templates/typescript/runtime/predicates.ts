@@ -36,6 +36,10 @@ export function fingerprint(v: unknown): string {
   return String(typeof v === "number" && Math.abs(v) >= 2 ** 53 ? BigInt(v) : v);
 }
 
+export function fingerprints(values: unknown[]): Set<string> {
+  return new Set(values.map(fingerprint));
+}
+
 function isEqual(a: unknown, b: unknown): boolean {
   if (isArray(a)) return isArray(b) && a.length === b.length && a.every((x, i) => isEqual(x, b[i]));
   if (!isObject(a)) return a === b || (isNumber(a) && isNumber(b) && a == b);

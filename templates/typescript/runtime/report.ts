@@ -2,19 +2,28 @@ import { isObject, pointer, sorted, type Violation } from "./values.js";
 
 /** Gathers errors. With no report, each function below says at once that the check has failed. */
 export class Report {
-  readonly path: string;
   /** How many unions within each other may yet be explained. */
   readonly depth: number;
   readonly found: Violation[];
+  private step: string | number;
+  private outer: Report | undefined;
 
-  constructor(path = "", depth = 16, found: Violation[] = []) {
-    this.path = path;
+  constructor(step: string | number = "", depth = 16, found: Violation[] = [], outer?: Report) {
     this.depth = depth;
     this.found = found;
+    this.step = step;
+    this.outer = outer;
   }
 
   at(step: string | number): Report {
-    return new Report(pointer(this.path, step), this.depth, this.found);
+    return new Report(step, this.depth, this.found, this);
+  }
+
+  /** It is spelled only when asked for, as few places have an error. */
+  get path(): string {
+    if (this.outer) this.step = pointer(this.outer.path, this.step);
+    this.outer = undefined;
+    return String(this.step);
   }
 }
 
@@ -111,10 +120,21 @@ export function badName(r: Report | undefined, _: object, key: string, check: Ch
 }
 
 /** What checks have found while one document is read: by report or none, by check, by value. */
-export const memory: Map<unknown, Map<Check, Map<unknown, boolean>>> = new Map();
+const memory: Map<unknown, Map<Check, Map<unknown, boolean>>> = new Map();
 
-/** Runs a check once for each value, however many routes lead to it. */
+/** Remembering costs more than it saves until a document has taken this many checks. */
+const UNREMEMBERED = 4096;
+
+const calls = { made: 0 };
+
+export function forget(): void {
+  calls.made = 0;
+  if (memory.size > 0) memory.clear();
+}
+
+/** Keeps a check from running again and again on one value, however many routes lead to it. */
 export function remember(check: Check, v: unknown, r: Report | undefined): boolean {
+  if (!r && calls.made++ < UNREMEMBERED) return check(v);
   let checks = memory.get(r?.found);
   if (!checks) memory.set(r?.found, (checks = new Map<Check, Map<unknown, boolean>>()));
   let verdicts = checks.get(check);

@@ -66,7 +66,8 @@ export function refusal(keyword: string, message: string, path = ""): Validation
 }
 
 export function pointer(path: string, step: string | number): string {
-  return `${path}/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  const isPlain = typeof step === "number" || !(step.includes("~") || step.includes("/"));
+  return `${path}/${isPlain ? step : step.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
 /** The errors, with each one that has causes replaced by those. */
