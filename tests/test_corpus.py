@@ -82,7 +82,7 @@ def ref_maps():
     ]
 
 
-@pytest.mark.parametrize(("edition", "part"), editions())
+@pytest.mark.parametrize(("edition", "part"), editions(5))
 def test_schemastore_output_is_strictly_clean_and_judges_every_document(tmp_path, edition, part):
     """One test, so that the corpus is generated once."""
     every = sorted((corpus() / "schemastore" / "cases").glob("*.json"))

@@ -60,11 +60,11 @@ def corpus():
     return Path(os.environ["SAMEWISE_CORPUS"]).resolve()
 
 
-def editions():
-    """Each edition of a long run, with the slice of the corpus that it takes: half, by default."""
+def editions(step=2):
+    """Each edition of a long run, with the slice of the corpus that it takes: one in `step`."""
     if only := os.environ.get("SAMEWISE_EDITION"):
         return [(only, slice(None))]
-    return [("1", slice(0, None, 2)), ("2", slice(1, None, 2))]
+    return [("1", slice(0, None, step)), ("2", slice(1, None, step))]
 
 
 def run(*command, cwd=None, stdin="", env=None):

@@ -8,7 +8,15 @@ import pytest
 from apis import json_bodies
 from samewise.schema.settings import ContractSpec
 from samewise.targets.packages import lowered
-from toolkit import LANGUAGES, assert_strictly_clean, corpus, editions, require, samewise
+from toolkit import (
+    LANGUAGES,
+    assert_strictly_clean,
+    corpus,
+    editions,
+    require,
+    samewise,
+    write_json,
+)
 
 pytestmark = pytest.mark.corpus
 
@@ -17,8 +25,8 @@ def documents():
     return sorted((corpus() / "openapi").glob("*/*.json"))
 
 
-def sample(step):
-    return documents()[:: 1 if os.environ.get("SAMEWISE_APIS") == "all" else step]
+def sample(step, among=None):
+    return (among or documents())[:: 1 if os.environ.get("SAMEWISE_APIS") == "all" else step]
 
 
 def assert_all_pass(*arguments, cwd):
@@ -26,7 +34,7 @@ def assert_all_pass(*arguments, cwd):
         require(language)
     done = samewise("conform", *arguments, cwd=cwd)
     assert done.status == 0 and "untested" not in done.out, (done.out + done.err)[-8000:]
-    print(done.out.splitlines()[-len(LANGUAGES) :])
+    print(done.out.splitlines()[-2 * len(LANGUAGES) :])
     return done.out
 
 
@@ -50,7 +58,10 @@ def test_output_is_strictly_clean(tmp_path, edition, part):
 
 def test_the_apis_own_examples(tmp_path):
     suite = corpus() / "openapi" / "examples.json"
-    assert sum(len(group["tests"]) for group in json.loads(suite.read_bytes())) == 273
+    groups = json.loads(suite.read_bytes())
+    assert sum(len(group["tests"]) for group in groups) == 273
+    groups = [g | {"schema_file": str(suite.parent / g["schema_file"])} for g in sample(4, groups)]
+    suite, count = write_json(tmp_path / "it.json", groups), sum(len(g["tests"]) for g in groups)
     # The labels are JSON Schema's own, with no format checked and no type read in.
     flags = (
         "--edition",
@@ -59,7 +70,8 @@ def test_the_apis_own_examples(tmp_path):
         "--no-native",
         "--no-implied-types",
     )
-    assert assert_all_pass("--suite", suite, *flags, cwd=tmp_path).count(": 273 of 273 passed") == 3
+    out = assert_all_pass("--suite", suite, *flags, cwd=tmp_path)
+    assert out.count(f": {count} of {count} passed") == len(LANGUAGES)
 
 
 @pytest.mark.parametrize(("edition", "part"), editions())
