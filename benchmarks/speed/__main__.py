@@ -1,8 +1,9 @@
 """Generated code beside its peers, interleaved in one run, as ratios.
 
-    SAMEWISE_CORPUS=DIR python benchmarks/speed [python] [typescript] [go] [generate] [growth]
+    SAMEWISE_CORPUS=DIR python benchmarks/speed [PART...]
 
-Peers are installed under .benchmarks/, and are no dependency of samewise.
+The parts are python, typescript, go, startup, generate and growth. Peers are installed under
+.benchmarks/, and are no dependency of samewise.
 """
 
 import json
@@ -12,8 +13,10 @@ import sys
 import generation
 import growth
 import harness
+import startup
 import workloads
 
+GROUPS = ("calibration", "ordinary", "hard", "webhooks")
 # Each line of a table: what is divided by what. Below 1, the first is faster or smaller.
 RATIOS = {
     "python": [
@@ -22,7 +25,11 @@ RATIOS = {
         ("decode", "jsonschema-rs"),
         ("decode", "pydantic"),
         ("decode", "msgspec"),
+        ("decode orjson", "json.loads"),
+        ("decode orjson", "pydantic"),
         ("encode", "json.dumps"),
+        ("encode orjson", "json.dumps"),
+        ("refuse", "accept"),
         ("refuse", "refuse fastjsonschema"),
         ("memory", "memory json.loads"),
     ],
@@ -30,6 +37,7 @@ RATIOS = {
         ("decode", "JSON.parse"),
         ("decode", "ajv"),
         ("encode", "JSON.stringify"),
+        ("refuse", "accept"),
         ("refuse", "refuse ajv"),
         ("memory", "memory JSON.parse"),
     ],
@@ -37,34 +45,45 @@ RATIOS = {
         ("decode", "json.Unmarshal"),
         ("decode", "santhosh-tekuri"),
         ("encode", "json.Marshal"),
+        ("refuse", "accept"),
         ("refuse", "refuse santhosh-tekuri"),
         ("memory", "memory json.Unmarshal"),
     ],
 }
 
 
-def table(language: str, results: dict[str, dict[str, float]]) -> None:
+def cell(ratios: list[float]) -> str:
+    """The geometric mean; then, for several, the worst and how many are ahead."""
+    if len(ratios) < 2:
+        return f"{ratios[0]:.2f}" if ratios else ""
+    ahead = sum(ratio < 1 for ratio in ratios)
+    return f"{statistics.geometric_mean(ratios):.2f} ({max(ratios):.2f}; {ahead}/{len(ratios)})"
+
+
+def table(
+    language: str, chosen: list[workloads.Workload], results: dict[str, dict[str, float]]
+) -> None:
     """A peer is absent from a workload where it could not be built or gave a wrong verdict."""
-    print(f"\n| {language}: ours / theirs | calibration | real schemas | range | schemas |")
-    print("|---|---|---|---|---|")
+    print(f"\n| {language}: ours / theirs | {' | '.join(GROUPS)} |\n|---|---|---|---|---|")
+    for workload in chosen:
+        own = results[workload.name]
+        if len(workload.spoiled) == len(workload.valid):
+            own["accept"] = own["decode"]
     for ours, theirs in RATIOS[language]:
-        ratios = {
-            name: r[ours] / r[theirs] for name, r in results.items() if {ours, theirs} <= {*r}
-        }
-        own = ratios.pop(workloads.CALIBRATION, None)
-        real = list(ratios.values()) or [float("nan")]
-        mean, spread = statistics.geometric_mean(real), f"{min(real):.2f} to {max(real):.2f}"
-        label = theirs if theirs.startswith(ours) else f"{ours} {theirs}"
-        first = "-" if own is None else f"{own:.2f}"
-        print(f"| {label} | {first} | {mean:.2f} | {spread} | {len(ratios)} |")
+        groups = ([results[w.name] for w in chosen if w.group == group] for group in GROUPS)
+        ratios = ([r[ours] / r[theirs] for r in each if {ours, theirs} <= {*r}] for each in groups)
+        print(f"| {ours} / {theirs} | {' | '.join(map(cell, ratios))} |")
 
 
 def main() -> None:
-    parts = sys.argv[1:] or [*RATIOS, "generate", "growth"]
+    parts = sys.argv[1:] or [*RATIOS, "startup", "generate", "growth"]
     for language in (part for part in parts if part in RATIOS):
-        results = harness.measure(language, workloads.chosen(), peers=True)
+        chosen = [*workloads.chosen(), workloads.webhooks(harness.node_peers())]
+        results = harness.measure(language, chosen, peers=True)
         (harness.WORK / f"{language}.json").write_text(json.dumps(results, indent=1))
-        table(language, results)
+        table(language, chosen, results)
+    if "startup" in parts:
+        startup.report()
     if "generate" in parts:
         generation.report()
     if "growth" in parts:

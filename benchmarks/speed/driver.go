@@ -132,8 +132,8 @@ func main() {
 	var plan struct {
 		Peers     bool
 		Workloads []struct {
-			Name, Schema   string
-			Valid, Invalid []string
+			Name, Schema            string
+			Valid, Invalid, Spoiled []string
 		}
 	}
 	must(0, json.Unmarshal(must(os.ReadFile("plan.json")), &plan))
@@ -145,20 +145,21 @@ func main() {
 		}
 		entrants := map[string][]func(){
 			"decode": decoding(own.decode, w.Valid, true),
-			"refuse": decoding(own.decode, w.Invalid, false),
+			"refuse": decoding(own.decode, w.Spoiled, false),
 			"encode": encoding(own, w.Valid),
+
+			"json.Unmarshal": decoding(plain.decode, w.Valid, true),
 		}
-		if len(entrants["decode"]) != len(w.Valid) || len(entrants["refuse"]) != len(w.Invalid) {
+		if len(entrants["decode"]) != len(w.Valid) || len(entrants["refuse"]) != len(w.Spoiled) {
 			panic(w.Name + ": a wrong verdict")
 		}
 		if schema, err := jsonschema.NewCompiler().Compile(w.Schema); plan.Peers {
-			entrants["json.Unmarshal"] = decoding(plain.decode, w.Valid, true)
 			entrants["json.Marshal"] = encoding(plain, w.Valid)
 			if validate := func(data []byte) error {
 				return schema.Validate(must(jsonschema.UnmarshalJSON(bytes.NewReader(data))))
 			}; err == nil {
 				entrants["santhosh-tekuri"] = decoding(validate, w.Valid, true)
-				entrants["refuse santhosh-tekuri"] = decoding(validate, w.Invalid, false)
+				entrants["refuse santhosh-tekuri"] = decoding(validate, w.Spoiled, false)
 			}
 		}
 		results[w.Name] = race(entrants)

@@ -54,25 +54,25 @@ function retained(action, inputs) {
 
 const plan = read("plan.json");
 const results = {};
-for (const { name, schema, valid, invalid } of plan.workloads) {
+for (const { name, schema, valid, invalid, spoiled } of plan.workloads) {
   const ours = await import(`./${name.split("/")[0]}/index.js`);
-  if (invalid.some(accepts(ours.decode))) throw new Error(`${name}: a wrong verdict`);
+  if ([...invalid, ...spoiled].some(accepts(ours.decode))) throw new Error(`${name}: a wrong verdict`);
   const entrants = {};
   const memory = {};
   if (valid.length > 0) {
     entrants.decode = [ours.decode, valid];
     entrants.encode = [ours.encode, valid.map((text) => ours.decode(text))];
+    entrants["JSON.parse"] = [JSON.parse, valid];
     memory.memory = retained(ours.decode, valid);
   }
-  if (invalid.length > 0) entrants.refuse = [accepts(ours.decode), invalid];
+  if (spoiled.length > 0) entrants.refuse = [accepts(ours.decode), spoiled];
   if (plan.peers) {
-    entrants["JSON.parse"] = [JSON.parse, valid];
     entrants["JSON.stringify"] = [JSON.stringify, valid.map((text) => JSON.parse(text))];
     memory["memory JSON.parse"] = retained(JSON.parse, valid);
     const decode = accepts(ajv)(read(schema)) && ajv(read(schema));
     if (decode && valid.every(accepts(decode)) && !invalid.some(accepts(decode))) {
       entrants.ajv = [decode, valid];
-      if (invalid.length > 0) entrants["refuse ajv"] = [accepts(decode), invalid];
+      if (spoiled.length > 0 && !spoiled.some(accepts(decode))) entrants["refuse ajv"] = [accepts(decode), spoiled];
     }
   }
   results[name] = { ...race(entrants), ...memory };

@@ -17,20 +17,23 @@ Action = Callable[[Any], object]
 ROUNDS, ROUND_SECONDS, MAX_SECONDS = 40, 0.002, 3
 
 
-def models(schema: Any, kind: str) -> Any:
-    """The root class that datamodel-code-generator makes of the schema, for this library."""
+def source(schema: Any, kind: str) -> str:
+    """The models that datamodel-code-generator makes of the schema, for this library."""
     import datamodel_code_generator as printer
 
-    output = printer.DataModelType(kind)
     text = printer.generate(
         schema,
         input_file_type=printer.InputFileType.JsonSchema,
-        output_model_type=output,
+        output_model_type=printer.DataModelType(kind),
         class_name="Root",
         formatters=[],
     )
+    return str(text)
+
+
+def models(schema: Any, kind: str) -> Any:
     module = sys.modules["peer"] = types.ModuleType("peer")
-    exec(str(text), vars(module))
+    exec(source(schema, kind), vars(module))
     return module.Root
 
 
@@ -94,17 +97,20 @@ def peak(action: Action, inputs: list[str]) -> int:
 
 def measure(workload: dict[str, Any], with_peers: bool) -> dict[str, float]:
     ours = importlib.import_module(workload["name"].partition("/")[0])
-    valid, invalid = workload["valid"], workload["invalid"]
-    assert not any(map(accepts(ours.decode), invalid))
+    valid, invalid, spoiled = workload["valid"], workload["invalid"], workload["spoiled"]
+    assert not any(map(accepts(ours.decode), invalid + spoiled))
     entrants: dict[str, tuple[Action, list[Any]]] = {}
     if valid:
         entrants["decode"] = ours.decode, valid
         entrants["encode"] = ours.encode, list(map(ours.decode, valid))
-    if invalid:
-        entrants["refuse"] = accepts(ours.decode), invalid
-    memory = {"memory": peak(ours.decode, valid) if valid else peak(accepts(ours.decode), invalid)}
-    if with_peers:
         entrants["json.loads"] = json.loads, valid
+    if spoiled:
+        entrants["refuse"] = accepts(ours.decode), spoiled
+    memory = {"memory": peak(ours.decode, valid) if valid else peak(accepts(ours.decode), spoiled)}
+    if with_peers:
+        twin = importlib.import_module(f"{workload['name']}_orjson")
+        entrants["decode orjson"] = twin.decode, valid
+        entrants["encode orjson"] = twin.encode, list(map(twin.decode, valid))
         entrants["json.dumps"] = json.dumps, list(map(json.loads, valid))
         memory["memory json.loads"] = peak(json.loads, valid)
         for name, build in peers(json.loads(Path(workload["schema"]).read_bytes())).items():
@@ -112,7 +118,8 @@ def measure(workload: dict[str, Any], with_peers: bool) -> dict[str, float]:
                 decode = build()
                 if all(map(accepts(decode), valid)) and not any(map(accepts(decode), invalid)):
                     entrants[name] = decode, valid
-                    entrants |= {f"refuse {name}": (accepts(decode), invalid)} if invalid else {}
+                    if spoiled and not any(map(accepts(decode), spoiled)):
+                        entrants[f"refuse {name}"] = accepts(decode), spoiled
     return race(entrants) | memory
 
 

@@ -14,6 +14,7 @@ from workloads import Workload, compact
 import samewise
 
 SMALL, LARGE = 10_000, 100_000
+BARE = ("json.loads", "JSON.parse", "json.Unmarshal")
 MEMORY_CAP = 1 << 30
 ROW = {"type": "object", "properties": {"id": {"type": "integer"}, "name": {"type": "string"}}}
 SCHEMA = {
@@ -33,7 +34,7 @@ def documents(count: int, schema: Path) -> list[Workload]:
     found = [
         Workload(f"it/{k}/{count}", str(schema), [compact({k: v})], []) for k, v in valid.items()
     ]
-    return [*found, Workload(f"it/errors/{count}", str(schema), [], [wrong])]
+    return [*found, Workload(f"it/errors/{count}", str(schema), [], [], spoiled=(wrong,))]
 
 
 def generating(count: int) -> tuple[float, int]:
@@ -80,9 +81,8 @@ def report() -> None:
     schema = WORK / "rows.json"
     schema.write_text(json.dumps(SCHEMA))
     kinds = ("array", "map", "unique", "errors")
-    print(
-        f"\n| ten times the document: time, memory | {' | '.join(kinds)} |\n|---|---|---|---|---|"
-    )
+    print(f"\n| ten times the document: time, bare parse, memory | {' | '.join(kinds)} |")
+    print("|---|---|---|---|---|")
     for language in ("python", "typescript", "go"):
         results = measure(
             language, documents(SMALL, schema) + documents(LARGE, schema), peers=False
@@ -90,7 +90,7 @@ def report() -> None:
         cells = []
         for kind in kinds:
             small, large = results[f"it/{kind}/{SMALL}"], results[f"it/{kind}/{LARGE}"]
-            keys = (key for key in ("decode", "refuse", "memory") if key in small)
+            keys = (key for key in ("decode", "refuse", *BARE, "memory") if key in small)
             cells.append(", ".join(f"{large[key] / small[key]:.1f}" for key in keys))
         print(f"| {language} | {' | '.join(cells)} |")
     slower, larger = (b / a for a, b in zip(generating(40), generating(400), strict=True))

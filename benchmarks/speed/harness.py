@@ -14,8 +14,16 @@ from samewise.targets.toolchains import find_tool
 
 HERE = Path(__file__).resolve().parent
 WORK = HERE.parents[1] / ".benchmarks"
-PYTHON_PEERS = ("fastjsonschema", "jsonschema-rs", "msgspec", "pydantic")
-NODE_PEERS = ("ajv", "ajv-draft-04", "quicktype")
+PYTHON_PEERS = ("fastjsonschema", "jsonschema-rs", "msgspec", "orjson", "pydantic")
+NODE_PEERS = (
+    "ajv",
+    "ajv-draft-04",
+    "esbuild",
+    "quicktype",
+    "@octokit/webhooks-examples@7.6.1",
+    "@octokit/webhooks-schemas@7.6.1",
+)
+ORJSON = samewise.Settings(options=(("python.parser", "orjson"),))
 GO_PEER = "github.com/santhosh-tekuri/jsonschema/v6"
 
 
@@ -46,6 +54,9 @@ def measure(
         workload.name.partition("/")[0]: workload.schema for workload in workloads
     }.items():
         samewise.generate(schema, languages=[language], name=name, out=WORK)
+        if peers and language == "python":
+            twin = f"{name}_orjson"
+            samewise.generate(schema, languages=[language], name=twin, out=WORK, settings=ORJSON)
     plan = {"peers": peers, "workloads": [workload.as_json() for workload in workloads]}
     (folder / "plan.json").write_text(json.dumps(plan))
     drivers = {"python": _python, "typescript": _typescript, "go": _go}
@@ -53,10 +64,14 @@ def measure(
     return results
 
 
-def _python(folder: Path) -> str:
+def python_peers() -> Path:
     if not (WORK / "peers").exists():
         run(sys.executable, "-m", "pip", "install", "--quiet", "--target", "peers", *PYTHON_PEERS)
-    path = os.pathsep.join([str(folder), str(WORK / "peers")])
+    return WORK / "peers"
+
+
+def _python(folder: Path) -> str:
+    path = os.pathsep.join([str(folder), str(python_peers())])
     return run(sys.executable, HERE / "driver.py", cwd=folder, PYTHONPATH=path)
 
 

@@ -3,13 +3,15 @@
 import functools
 import json
 import os
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from samewise.frontend.loading import load
 from samewise.ir import shapes as s
 from samewise.lower.contract import lower
+from samewise.oracle.validator import Validator
 from samewise.schema.settings import Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.graphs import components
@@ -19,6 +21,7 @@ from samewise.targets.contract_names import contract_name
 
 CALIBRATION = "prediction_calibration"
 EACH = 4
+ORDINARY = 12
 MAX_SCHEMA_BYTES, MIN_DOCUMENT_BYTES = 150_000, 1_000
 
 
@@ -28,6 +31,9 @@ class Workload:
     schema: str
     valid: list[str]
     invalid: list[str]
+    group: str = ""
+    spoiled: tuple[str, ...] = ()
+    """What refusing is timed on."""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -54,16 +60,58 @@ def _traits(schema: Path) -> tuple[int, int, int]:
     )
 
 
-@functools.cache
-def chosen() -> list[Workload]:
-    """The calibration contract, then the top four of the corpus for each trait.
+def _leaves(value: Any) -> Iterator[tuple[Any, Any]]:
+    """Each scalar's holder and key, the last first."""
+    keys = value if isinstance(value, dict) else range(len(value))
+    for key in reversed(keys):
+        yield from _leaves(value[key]) if isinstance(value[key], dict | list) else [(value, key)]
 
-    To take part, a schema is one file of at most 150 KB, with 1 KB or more of valid documents.
-    """
+
+@deep
+def _with_spoiled(workload: Workload) -> Workload:
+    """Each valid document gets one fault, as near its end as one can be."""
+    validator = Validator(load([Path(workload.schema)], Settings()))
+
+    def spoil(text: str) -> Iterator[str]:
+        document = json.loads(text)
+        for holder, key in _leaves(document):
+            kept, holder[key] = holder[key], [None]
+            if not validator.is_valid(validator.bundle.roots[0], document):
+                yield compact(document)
+            holder[key] = kept
+
+    spoiled = (next(spoil(text), None) for text in workload.valid)
+    return replace(workload, spoiled=tuple(filter(None, spoiled)))
+
+
+def _calibration() -> Workload:
     schema = SCHEMAS / f"{CALIBRATION}.schema.json"
     example = json.loads(schema.read_bytes())["examples"][0]
     wrong = example | {"verdict": "FINE"}
-    picked = [Workload(CALIBRATION, str(schema), [compact(example)], [compact(wrong)])]
+    return Workload(CALIBRATION, str(schema), [compact(example)], [compact(wrong)], "calibration")
+
+
+@functools.cache
+@deep
+def webhooks(packages: Path) -> Workload:
+    """GitHub's events, with the first example of each that the schema accepts."""
+    schema = packages / "@octokit" / "webhooks-schemas" / "schema.json"
+    index = packages / "@octokit" / "webhooks-examples" / "api.github.com" / "index.json"
+    validator = Validator(load([schema], Settings()))
+    accepted = functools.partial(validator.is_valid, validator.bundle.roots[0])
+    firsts = (next(filter(accepted, e["examples"]), None) for e in json.loads(index.read_bytes()))
+    valid = [compact(first) for first in firsts if first]
+    return _with_spoiled(Workload("webhooks", str(schema), valid, [], "webhooks"))
+
+
+@functools.cache
+def chosen() -> list[Workload]:
+    """The calibration contract, the hard schemas and the ordinary ones.
+
+    To take part, a schema is one file of at most 150 KB, with 1 KB or more of valid documents. The
+    hard ones are the top four for each trait. The ordinary ones are evenly spaced through the
+    middle half, by size, of all the others.
+    """
     candidates = []
     for case in sorted(corpus().glob("cases/*.json")):
         (group,) = json.loads(case.read_bytes())
@@ -78,8 +126,16 @@ def chosen() -> list[Workload]:
                 )
             except SamewiseError:
                 continue  # It refers to another file.
+    hard: list[Workload] = []
     for trait in range(3):
         ranked = sorted(candidates, key=lambda candidate: -candidate[0][trait])
-        picked += [workload for _, workload in ranked if workload not in picked][:EACH]
-    print("workloads:", ", ".join(workload.name for workload in picked))
-    return picked
+        hard += [workload for _, workload in ranked if workload not in hard][:EACH]
+    others = [workload for _, workload in candidates if workload not in hard]
+    others.sort(key=lambda workload: Path(workload.schema).stat().st_size)
+    middle = others[len(others) // 4 : -len(others) // 4]
+    ordinary = [middle[index * len(middle) // ORDINARY] for index in range(ORDINARY)]
+    picked = [_calibration()]
+    for name, members in {"ordinary": ordinary, "hard": hard}.items():
+        print(f"{name}:", ", ".join(workload.name for workload in members))
+        picked += (replace(workload, group=name) for workload in members)
+    return [*map(_with_spoiled, picked)]
