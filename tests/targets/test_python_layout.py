@@ -1,6 +1,7 @@
 """Large models are printed directly, with the bytes that the libraries give to small ones."""
 
 import json
+import re
 
 import pytest
 
@@ -25,13 +26,19 @@ AWKWARD = {
 }
 
 
+def declarations(files):
+    """All after the imports, and the statement by which a large package defers its classes."""
+    heading = r"(?ms)\A.*^(from \S+ import (\([^)]*\)|[^\n]*)|    dataclass = deferred_dataclass)$"
+    return re.sub(heading, "", files["python/it/models.py"]).lstrip()
+
+
 def assert_same_bytes(paths, monkeypatch):
     printed = []
     for most in (-1, 10**9):
         monkeypatch.setattr(classes, "MOST_THROUGH_LIBRARIES", most)
         printed.append([samewise.generate(p, languages=["python"], name="it") for p in paths])
     for path, direct, usual in zip(paths, *printed, strict=True):
-        assert direct["python/it/models.py"] == usual["python/it/models.py"], path
+        assert declarations(direct) == declarations(usual), path
 
 
 def test_awkward_random_and_bundled_schemas(tmp_path, monkeypatch):

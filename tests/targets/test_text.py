@@ -49,11 +49,13 @@ def case(rng):
     return {"text": text, "valid": True}
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_depth_and_numbers_are_judged_outside_strings_only(tmp_path, language):
+@pytest.mark.parametrize(
+    "port", [*([language] for language in LANGUAGES), ["python", "--python-parser=orjson"]], ids=str
+)
+def test_depth_and_numbers_are_judged_outside_strings_only(tmp_path, port):
     rng = random.Random(3)
     tests = [{"description": str(index), **case(rng)} for index in range(400)]
     suite = write_json(
         tmp_path / "it.json", [{"description": "text", "schema": {}, "tests": tests}]
     )
-    assert_conforms(language, len(tests), "--suite", suite)
+    assert_conforms(port[0], len(tests), "--suite", suite, *port[1:])

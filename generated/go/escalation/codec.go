@@ -172,9 +172,9 @@ func fillCandidate(t *tape, v int, m *Candidate) *Candidate {
 		case "context":
 			m.Context = optionalString(t, x)
 		case "claims":
-			m.Claims = readListOf(t, x, readClaim)
+			m.Claims = fillListOf(t, x, fillClaim)
 		case "checks":
-			m.Checks = readListOf(t, x, readCheck)
+			m.Checks = fillListOf(t, x, fillCheck)
 		case "verifier":
 			m.Verifier = fillVerifier(t, x, new(Verifier))
 		case "confidence":
@@ -202,10 +202,6 @@ func fillCandidate(t *tape, v int, m *Candidate) *Candidate {
 	return m
 }
 
-func readClaim(t *tape, v int) Claim {
-	return *fillClaim(t, v, new(Claim))
-}
-
 func fillClaim(t *tape, v int, m *Claim) *Claim {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
@@ -220,11 +216,7 @@ func fillClaim(t *tape, v int, m *Claim) *Claim {
 }
 
 func readClaimList(t *tape, v int) []Claim {
-	return readListOf(t, v, readClaim)
-}
-
-func readCheck(t *tape, v int) Check {
-	return *fillCheck(t, v, new(Check))
+	return fillListOf(t, v, fillClaim)
 }
 
 func fillCheck(t *tape, v int, m *Check) *Check {
@@ -241,7 +233,7 @@ func fillCheck(t *tape, v int, m *Check) *Check {
 }
 
 func readCheckList(t *tape, v int) []Check {
-	return readListOf(t, v, readCheck)
+	return fillListOf(t, v, fillCheck)
 }
 
 func fillVerifier(t *tape, v int, m *Verifier) *Verifier {
@@ -289,6 +281,14 @@ func readPolicy(t *tape, v int) Policy {
 
 func readCertainty(t *tape, v int) Certainty {
 	return Certainty(readString(t, v))
+}
+
+func readCheck(t *tape, v int) Check {
+	return *fillCheck(t, v, new(Check))
+}
+
+func readClaim(t *tape, v int) Claim {
+	return *fillClaim(t, v, new(Claim))
 }
 
 func readOutcome(t *tape, v int) Outcome {

@@ -161,14 +161,13 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 		c.check(t, 0, r)
 		return model, &ValidationError{t.place(0, r.found)}
 	}
-	built := c.read(t, 0)
-	if len(t.flaws) > 0 {
-		return model, &ValidationError{t.place(0, earliestStage(t.flaws))}
+	if model = c.read(t, 0); len(t.flaws) > 0 {
+		return *new(T), &ValidationError{t.place(0, earliestStage(t.flaws))}
 	}
 	if t.defaults = o.defaults; o.defaults {
-		built = c.read(t, 0) // Invariants have judged the document as it was written.
+		model = c.read(t, 0) // Invariants have judged the document as it was written.
 	}
-	return built, nil
+	return model, nil
 }
 
 // earliestStage keeps the faults of integer width if there are any, or else those of invariants.
@@ -823,6 +822,15 @@ func readListOf[T any](t *tape, v int, read func(*tape, int) T) []T {
 	items := make([]T, t.count(v))
 	for i, x := 0, v+1; i < len(items); i, x = i+1, t.end(x) {
 		items[i] = read(t, x)
+	}
+	return items
+}
+
+// fillListOf is readListOf for records, which are not copied.
+func fillListOf[T any](t *tape, v int, fill func(*tape, int, *T) *T) []T {
+	items := make([]T, t.count(v))
+	for i, x := 0, v+1; i < len(items); i, x = i+1, t.end(x) {
+		fill(t, x, &items[i])
 	}
 	return items
 }

@@ -157,9 +157,9 @@ func fillCalibration(t *tape, v int, m *Calibration) *Calibration {
 		case "version":
 			m.Version = optionalString(t, x)
 		case "prediction":
-			m.Prediction = *fillPrediction(t, x, new(Prediction))
+			fillPrediction(t, x, &m.Prediction)
 		case "measurement":
-			m.Measurement = *fillMeasurement(t, x, new(Measurement))
+			fillMeasurement(t, x, &m.Measurement)
 		case "band":
 			m.Band = fillEvalBand(t, x, new(EvalBand))
 		case "verdict":
@@ -270,9 +270,9 @@ func fillCalibrationInput(t *tape, v int, m *CalibrationInput) *CalibrationInput
 		case "version":
 			m.Version = optionalString(t, x)
 		case "prediction":
-			m.Prediction = *fillPrediction(t, x, new(Prediction))
+			fillPrediction(t, x, &m.Prediction)
 		case "measurement":
-			m.Measurement = *fillMeasurement(t, x, new(Measurement))
+			fillMeasurement(t, x, &m.Measurement)
 		case "band":
 			m.Band = fillEvalBand(t, x, new(EvalBand))
 		case "verdict":

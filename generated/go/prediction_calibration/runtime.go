@@ -161,14 +161,13 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 		c.check(t, 0, r)
 		return model, &ValidationError{t.place(0, r.found)}
 	}
-	built := c.read(t, 0)
-	if len(t.flaws) > 0 {
-		return model, &ValidationError{t.place(0, earliestStage(t.flaws))}
+	if model = c.read(t, 0); len(t.flaws) > 0 {
+		return *new(T), &ValidationError{t.place(0, earliestStage(t.flaws))}
 	}
 	if t.defaults = o.defaults; o.defaults {
-		built = c.read(t, 0) // Invariants have judged the document as it was written.
+		model = c.read(t, 0) // Invariants have judged the document as it was written.
 	}
-	return built, nil
+	return model, nil
 }
 
 // earliestStage keeps the faults of integer width if there are any, or else those of invariants.

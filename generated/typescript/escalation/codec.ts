@@ -83,7 +83,7 @@ export const VerdictCodec: Codec<models.Verdict> = /* @__PURE__ */ codec(checkVe
 export const VerifierCodec: Codec<models.Verifier> = /* @__PURE__ */ codec(checkVerifier);
 
 // Holds the values that are listed at #/$defs/Reason
-const reasonValues = new Set<unknown>(["FAILED_CHECK", "UNGROUNDED", "VERIFIER_REJECTED", "LOW_CONFIDENCE", "VERIFIED", "GROUNDED", "WELL_FORMED", "SELF_REPORT", "NO_SIGNAL"]);
+const reasonValues = /* @__PURE__ */ new Set<unknown>(["FAILED_CHECK", "UNGROUNDED", "VERIFIER_REJECTED", "LOW_CONFIDENCE", "VERIFIED", "GROUNDED", "WELL_FORMED", "SELF_REPORT", "NO_SIGNAL"]);
 
 function fitCandidate(v: unknown, f: Fitting): unknown {
   if (f.defaults) {

@@ -62,7 +62,8 @@ export function refusal(keyword: string, message: string, path = ""): Validation
 }
 
 export function pointer(path: string, step: string | number): string {
-  return `${path}/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  const isPlain = typeof step === "number" || !(step.includes("~") || step.includes("/"));
+  return `${path}/${isPlain ? step : step.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
 /** The errors, with each one that has causes replaced by those. */
@@ -308,19 +309,28 @@ function writeSlowly(value: unknown, steps: (string | number)[], dates: boolean)
 
 /** Gathers errors. With no report, each function below says at once that the check has failed. */
 export class Report {
-  readonly path: string;
   /** How many unions within each other may yet be explained. */
   readonly depth: number;
   readonly found: Violation[];
+  private step: string | number;
+  private outer: Report | undefined;
 
-  constructor(path = "", depth = 16, found: Violation[] = []) {
-    this.path = path;
+  constructor(step: string | number = "", depth = 16, found: Violation[] = [], outer?: Report) {
     this.depth = depth;
     this.found = found;
+    this.step = step;
+    this.outer = outer;
   }
 
   at(step: string | number): Report {
-    return new Report(pointer(this.path, step), this.depth, this.found);
+    return new Report(step, this.depth, this.found, this);
+  }
+
+  /** It is spelled only when asked for, as few places have an error. */
+  get path(): string {
+    if (this.outer) this.step = pointer(this.outer.path, this.step);
+    this.outer = undefined;
+    return String(this.step);
   }
 }
 
@@ -342,7 +352,14 @@ export function unexpected(r: Report | undefined, _: object, keyword: string, ke
 }
 
 /** What checks have found while one document is read: by report or none, by check, by value. */
-export const memory: Map<unknown, Map<Check, Map<unknown, boolean>>> = new Map();
+const memory: Map<unknown, Map<Check, Map<unknown, boolean>>> = new Map();
+
+const calls = { made: 0 };
+
+export function forget(): void {
+  calls.made = 0;
+  if (memory.size > 0) memory.clear();
+}
 
 export function isNumber(v: unknown): v is number | bigint {
   return typeof v === "number" || typeof v === "bigint";
@@ -450,7 +467,7 @@ export function codec<T>(check: Check, fit?: Fit, always = false, dates = false)
       const model = stages(text, options?.maxBytes ?? MAX_BYTES, false);
       return (options?.defaults ? stages(text, Infinity, true) : model) as T;
     } finally {
-      if (memory.size > 0) memory.clear();
+      forget();
     }
   }
   const encode = (value: unknown): string => write(value, dates);

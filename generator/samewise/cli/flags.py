@@ -9,8 +9,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from samewise.schema.settings import DialectName, Settings
+from samewise.schema.settings import DialectName, Options, Settings
 from samewise.support.errors import SamewiseError
+from samewise.targets.registry import OPTIONS
 
 
 def _switch(name: str, text: str) -> Any:
@@ -69,11 +70,14 @@ class Flags:
     any_component_root: Annotated[
         bool | None, _switch("any-component-root", "Give an API a root that takes any component.")
     ] = None
+    options: Options = ()
+    """The languages' own, each of which has a flag."""
 
     def over(self, base: Settings) -> Settings:
         given = {each.name: getattr(self, each.name) for each in fields(self)}
         maps = map(_ref_map, given.pop("ref_map") or ())
         given["only"] = tuple(self.only) if self.only else None
+        given["options"] = base.options + self.options
         chosen = {key: value for key, value in given.items() if value is not None}
         return base.choose(ref_maps=(*maps, *base.ref_maps), **chosen)
 
@@ -88,11 +92,18 @@ def _ref_map(item: str) -> tuple[str, Path]:
 
 def with_flags(verb: Callable[..., None]) -> Callable[..., None]:
     """The verb with an option for each of the Flags, in place of its first parameter."""
-    shared = inspect.signature(Flags).parameters
+    shared = dict(inspect.signature(Flags).parameters)
+    template, flags = shared.pop("options"), {name.replace(".", "_"): name for name in OPTIONS}
+    for flag, name in flags.items():
+        choices, text = OPTIONS[name].choices, OPTIONS[name].help
+        annotation: Any = Annotated[Literal[choices] | None, typer.Option(help=text)]
+        shared[flag] = template.replace(name=flag, default=None, annotation=annotation)
 
     @functools.wraps(verb)
     def run(**given: Any) -> None:
-        verb(Flags(**{name: given.pop(name) for name in shared}), **given)
+        own = {name: given.pop(name) for name in shared}
+        options = tuple((name, value) for flag, name in flags.items() if (value := own.pop(flag)))
+        verb(Flags(**own, options=options), **given)
 
     parameters = [*list(inspect.signature(verb).parameters.values())[1:], *shared.values()]
     vars(run)["__signature__"] = inspect.Signature(parameters)

@@ -32,8 +32,9 @@ def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[
     from samewise.targets.packages import compile_contract
 
     spec, _ = options.select_one(schema, flags)
-    if entry is not None:
-        spec = replace(spec, settings=replace(spec.settings, only=(entry,)))
+    only = spec.settings.only if entry is None else (entry,)
+    # A language's options change no verdict, and may need what is not installed here.
+    spec = replace(spec, settings=replace(spec.settings, only=only, options=()))
     compiled = compile_contract(spec, [IN_PROCESS.name]).package(IN_PROCESS.name)
     package = IN_PROCESS.load(spec.name, compiled.files)
     if entry is None and not compiled.has_root:

@@ -39,6 +39,8 @@ class Contract:
     """The schema files that it is made from."""
     runtime: str | None = None
     """How the language names the package of helpers; None if this one holds its own."""
+    options: tuple[tuple[str, str], ...] = ()
+    """The language's own settings, where they are not at their defaults."""
 
     @property
     def names(self) -> set[str]:

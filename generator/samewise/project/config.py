@@ -15,7 +15,7 @@ from samewise.support.files import read_text
 from samewise.support.identifiers import word_set
 from samewise.support.resources import SCHEMAS
 from samewise.targets.contract_names import is_contract_name
-from samewise.targets.registry import DEFAULT_LANGUAGES, TARGETS, model
+from samewise.targets.registry import DEFAULT_LANGUAGES, OPTIONS, TARGETS, model
 from samewise.targets.target import Model, Publication
 
 _PLAIN_SETTINGS = word_set(
@@ -53,7 +53,9 @@ class Config:
     def publication(self, language: str) -> Publication:
         folder = self.outs.get((None, language), self.out / language)
         name, version = self.package or (None, None)
-        return Publication(folder, name, version, self.modules.get(language))
+        specs = (*self.contracts, *self.peers)
+        options = {option for spec in specs for option in TARGETS[language].chosen(spec.settings)}
+        return Publication(folder, name, version, self.modules.get(language), (*sorted(options),))
 
     def folder(self, spec: ContractSpec, language: str) -> Path:
         """Where a contract's package goes."""
@@ -154,6 +156,8 @@ def _paths(value: str | list[str], folder: Path) -> tuple[Path, ...]:
 def _settings(table: dict[str, Any], base: Settings, folder: Path) -> Settings:
     chosen = {key: table[key] for key in _PLAIN_SETTINGS if key in table}
     chosen["only"] = tuple(table.get("only", ()))
+    own = ((name, table.get(name.split(".")[0], {}).get(o.name)) for name, o in OPTIONS.items())
+    chosen["options"] = base.options + tuple((name, value) for name, value in own if value)
     maps = tuple((prefix, folder / to) for prefix, to in table.get("ref_map", {}).items())
     dialect = str(table.get("dialect", base.dialect))
     return base.choose(ref_maps=maps + base.ref_maps, dialect=dialect, **chosen)

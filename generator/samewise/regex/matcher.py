@@ -120,7 +120,8 @@ class Automaton:
             if runs or state.entered:
                 places = state.places.union(self._count(runs, state, character, at))
                 state = self._state(places, state.before, ())
-        return self._step(state, "").places is None
+        end = state.get("")
+        return (self._step(state, "") if end is None else end).places is None
 
     def _state(
         self, places: frozenset[int] | None, before: str, entered: tuple[int, ...]
@@ -152,7 +153,8 @@ class Automaton:
             seen.add(pc)
             op, a, b = self.code[3 * pc : 3 * pc + 3]
             if op == 0:  # match
-                return self._state(None, "", ())
+                state[character] = after = self._state(None, "", ())
+                return after
             if op == 1:  # character
                 moved += [pc + 1] * self._takes(a, character)
             elif op == 4:  # edge

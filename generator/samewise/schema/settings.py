@@ -9,6 +9,7 @@ from samewise.support.errors import SamewiseError
 
 DialectName = Literal["2020-12", "2019-09", "7", "6", "4"]
 
+Options = tuple[tuple[str, str], ...]
 Compat = Literal["backward", "forward", "full"]
 _DEFAULTS: Mapping[str, tuple[object, object]] = {
     "aliases": (True, False),
@@ -58,6 +59,8 @@ class Settings:
     """A tolerant one keeps new enum values, new tags, and members that closed objects lack."""
     defaulted: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
     """The settings that nobody has chosen, and so follow the edition."""
+    options: Options = ()
+    """Settings of single languages, named as in the config. The last of one name wins."""
 
     def __post_init__(self) -> None:
         if self.edition not in (1, 2):

@@ -9,13 +9,13 @@ from itertools import repeat
 from samewise.frontend.loading import load_named
 from samewise.ir.contract import Contract
 from samewise.lower.contract import lower
-from samewise.schema.settings import ContractSpec
+from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files
 from samewise.support.garbage_collection import rare_collections
 from samewise.support.progress import progress
 from samewise.support.recursion import deep
-from samewise.targets.registry import RESERVED_TYPES, target
+from samewise.targets.registry import RESERVED_TYPES, check_options, target
 from samewise.targets.renaming import as_named_in
 from samewise.targets.target import Package
 from samewise.targets.templates import templates_from
@@ -39,9 +39,11 @@ class Compiled:
     has_root: bool
     entries: dict[str, dict[str, str]]
     """By language: each entry's type."""
+    settings: Settings
 
     def package(self, language: str) -> Package:
-        return Package(self.packages[language], self.entries[language], self.decides, self.has_root)
+        files, options = self.packages[language], target(language).chosen(self.settings)
+        return Package(files, self.entries[language], self.decides, self.has_root, options)
 
 
 def lowered(spec: ContractSpec) -> Contract:
@@ -61,15 +63,17 @@ def compiled_from(
     spec: ContractSpec, named: Mapping[str, Contract], contract: Contract
 ) -> Compiled:
     """`named` is the contract as each language has it."""
+    check_options(spec.settings)
     packages = {}
     for language, own in named.items():
         if len(contract.checks) > _MANY_CHECKS:
             gc.collect()  # What the stage before has left would double the memory.
+        options = target(language).chosen(spec.settings)
         with templates_from(spec.templates):
-            packages[language] = target(language).backend.generate(own)
+            packages[language] = target(language).backend.generate(replace(own, options=options))
     entries = {key: {n: e.name for n, e in own.by_name.items()} for key, own in named.items()}
     said, decides = (contract.warnings, contract.notes), bool(contract.decision)
-    return Compiled(spec.name, packages, *said, decides, contract.has_root, entries)
+    return Compiled(spec.name, packages, *said, decides, contract.has_root, entries, spec.settings)
 
 
 def _attempt(spec: ContractSpec, languages: Sequence[str]) -> Compiled | SamewiseError:

@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 from pathlib import Path
 
+from samewise.schema.settings import Settings
 from samewise.support.errors import SamewiseError
 from samewise.targets.target import Model, Target
 
@@ -21,6 +22,7 @@ DEFAULT_LANGUAGES = tuple(target.name for target in _DEFAULTS)
 DEFAULT_TITLES = f"{', '.join(t.title for t in _DEFAULTS[:-1])} and {_DEFAULTS[-1].title}"
 RESERVED_TYPES = frozenset(word for target in _DEFAULTS for word in target.reserved_types)
 RESERVED_PACKAGES = frozenset(word for target in _DEFAULTS for word in target.reserved_packages)
+OPTIONS = {f"{t.name}.{option.name}": option for t in TARGETS.values() for option in t.options}
 IN_PROCESS = next(target for target in TARGETS.values() if target.in_process)
 
 
@@ -28,6 +30,14 @@ def target(language: str) -> Target:
     if language not in TARGETS:
         raise SamewiseError(f"unknown language {language!r}", fix=f"use {', '.join(TARGETS)}")
     return TARGETS[language]
+
+
+def check_options(settings: Settings) -> None:
+    for name, value in settings.options:
+        if name not in OPTIONS:
+            raise SamewiseError(f"unknown option {name!r}", fix=f"use {', '.join(OPTIONS)}")
+        if value not in (choices := OPTIONS[name].choices):
+            raise SamewiseError(f"{name} cannot be {value!r}", fix=f"use {' or '.join(choices)}")
 
 
 def model(text: str) -> Model:

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Protocol, cast
 
+from samewise.schema.settings import Options, Settings
 from samewise.support.files import Files
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class Package:
     """Each entry's type. Its codec is called that and `Codec`."""
     decides: bool
     has_root: bool = True
+    options: Options = ()
 
 
 class Toolchain(Protocol):
@@ -80,6 +82,8 @@ class Publication:
     version: str | None = None
     module: str | None = None
     """The import path of the folder, in a language whose imports need one."""
+    options: Options = ()
+    """Those that any of its packages has."""
 
 
 class Publisher(Protocol):
@@ -96,6 +100,16 @@ class Publisher(Protocol):
 
     def manifests(self, publication: Publication, packages: Sequence[str]) -> Files:
         """What the folder needs, besides these packages, to be built and installed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """A setting of one language: `LANGUAGE.NAME` in the config, and the flag `--LANGUAGE-NAME`."""
+
+    name: str
+    choices: tuple[str, ...]
+    """The default first."""
+    help: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,11 +134,18 @@ class Target:
     reserved_packages: frozenset[str]
     native_types: tuple[tuple[str, str], ...] = ()
     """The types that a package exports once it holds any format natively, each with its format."""
+    options: tuple[Option, ...] = ()
     default: bool = False
     """Whether it is generated when no language is named. The default languages use the same
     names, so each avoids the words of all. Any other language's words bind only itself."""
     in_process: bool = False
     """Whether samewise can run its packages itself, through the folder's `loading` module."""
+
+    def chosen(self, settings: Settings) -> Options:
+        """Its options that are not at their defaults, each by its name in the config."""
+        given = dict(settings.options)
+        defaults = {f"{self.name}.{each.name}": each.choices[0] for each in self.options}
+        return tuple((k, given[k]) for k, usual in defaults.items() if given.get(k, usual) != usual)
 
     @property
     def backend(self) -> Backend:

@@ -193,6 +193,8 @@ class Tables:
     name: str
     encoder: json.JSONEncoder
     defaults: Defaults
+    parser: Callable[[str | bytes, int], Any] = parse
+    writer: Callable[[json.JSONEncoder, object], str] = write
 
     def schemas(self) -> Mapping[str, str]:
         module = importlib.import_module("._json_schemas", self.name)
@@ -219,7 +221,7 @@ class Codec(Generic[T]):
 
         With `defaults`, absent members are given the schema's defaults.
         """
-        value = parse(text, max_bytes)
+        value = self._tables.parser(text, max_bytes)
         if not defaults:
             try:
                 return self._read(value)
@@ -232,7 +234,7 @@ class Codec(Generic[T]):
 
     def encode(self, value: T) -> str:
         """JSON text. It does not validate, but refuses what JSON cannot hold."""
-        return write(self._tables.encoder, value)
+        return self._tables.writer(self._tables.encoder, value)
 
     def from_value(self, value: object, *, defaults: bool = False) -> T:
         """As `decode`, from parsed JSON, which is copied and left as it is."""

@@ -3,22 +3,36 @@
 import json
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from .values import Violation, pointer
 
 
-@dataclass(slots=True)
 class Report:
-    path: str = ""
-    depth: int = 16
-    """How many unions within each other may yet be explained."""
-    found: list[Violation] = field(default_factory=list)
-    seen: set[tuple[object, str]] = field(default_factory=set)
+    """A place in a document, and the errors so far. Few places need their path spelled."""
+
+    __slots__ = ("_outer", "_step", "depth", "found", "seen")
+
+    def __init__(self, path: str = "", depth: int = 16) -> None:
+        self._outer: Report | None = None
+        self._step: str | int = path
+        self.depth = depth
+        """How many unions within each other may yet be explained."""
+        self.found: list[Violation] = []
+        self.seen: set[tuple[object, str]] = set()
 
     def at(self, step: str | int) -> "Report":
-        return Report(pointer(self.path, step), self.depth, self.found, self.seen)
+        inner = object.__new__(Report)
+        inner._outer, inner._step = self, step
+        inner.depth, inner.found, inner.seen = self.depth, self.found, self.seen
+        return inner
+
+    @property
+    def path(self) -> str:
+        if self._outer is not None:
+            self._step = pointer(self._outer.path, self._step)
+            self._outer = None
+        return str(self._step)
 
 
 Check: TypeAlias = Callable[[Any, Report | None], bool]

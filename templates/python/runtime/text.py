@@ -26,28 +26,26 @@ def _real(literal: str) -> float:
 
 
 def _integer(literal: str) -> int | float:
-    exact = len(literal) < 19 or (
-        len(literal) < 21 and -(2**63) <= int(literal) < 2**64
-    )
-    return int(literal) if exact else _real(literal)
+    if len(literal) < 19 or (len(literal) < 21 and -(2**63) <= int(literal) < 2**64):
+        return int(literal)
+    return _real(literal)
+
+
+class _Integers(dict[str, int]):
+    """Looking up a small integer costs no more than the scanner's own conversion."""
+
+    __slots__ = ()
+    __missing__ = staticmethod(_integer)
 
 
 _EXACT = json.JSONDecoder(
-    parse_float=_real, parse_int=_integer, parse_constant=_constant
+    parse_float=_real,
+    parse_int=_Integers((str(n), n) for n in range(-1, 1025)).__getitem__,
+    parse_constant=_constant,
 )
 
 
-_scan: Callable[[str, int], tuple[Any, int]] = vars(
-    json.JSONDecoder(parse_constant=_constant)
-)["scan_once"]
-
-
-# A document's outline is its numbers and its structure. Digits become 0, E becomes e and
-# braces become brackets, so that a few short searches can rule out the rare cases.
-_OUTLINE = bytes.maketrans(b"123456789E+{}", b"000000000e0[]")
-
-
-_NOT_OUTLINE = bytes(set(range(256)) - set(b'0123456789eE+-.,"[]{}'))
+_scan: Callable[[str, int], tuple[Any, int]] = vars(_EXACT)["scan_once"]
 
 
 def parse(text: str | bytes, max_bytes: int = MAX_BYTES) -> Any:
@@ -59,37 +57,44 @@ def parse(text: str | bytes, max_bytes: int = MAX_BYTES) -> Any:
         source = text if isinstance(text, str) else str(text, "utf-8")
     except UnicodeError:
         raise refusal("syntax", "is not valid UTF-8") from None
-    outline = data.translate(_OUTLINE, _NOT_OUTLINE)
-    if len(outline) > MAX_DEPTH < outline.count(b"[") and _is_too_deep(data, outline):
+    if len(data) > MAX_DEPTH and _is_too_deep(data):
         raise refusal("limit", f"is nested deeper than {MAX_DEPTH}")
-    if outline.find(b"0e000") < 0 and outline.find(b"0000000000000000000") < 0:
-        try:
-            value, end = _scan(source, 0)
-        except (StopIteration, ValueError):
-            return _parse_slowly(source)
-        if end == len(source) or not source[end:].strip(" \t\r\n"):
-            if "\\" in source:
-                _refuse_lone_surrogates(source)
-            return value
-    return _parse_slowly(source)
+    try:
+        value, end = _scan(source, 0)
+    except (StopIteration, ValueError, OverflowError):
+        return _parse_slowly(source)
+    if end < len(source) and source[end:].strip(" \t\r\n"):
+        return _parse_slowly(source)
+    if "\\" in source:
+        _refuse_lone_surrogates(source)
+    return value
 
 
-_QUOTING = re.compile(rb'\\[\\"]')
+_BRACES = bytes.maketrans(b"{}", b"[]")
 
 
-def _is_too_deep(data: bytes, outline: bytes) -> bool:
-    if 0x5C in data:
-        outline = _QUOTING.sub(b"", data).translate(_OUTLINE, _NOT_OUTLINE)
-    quoted = outline.translate(None, b"0e-.,")
+_NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
+
+
+def _is_too_deep(data: bytes) -> bool:
+    if len(data) < 16_000:  # Taking a byte out is faster than counting it.
+        others = data.replace(b"{", b"", 129).replace(b"[", b"", 129)
+        if len(data) - len(others) <= MAX_DEPTH:
+            return False
+    if 0x5C in data and b'\\"' in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    quoted = data.translate(_BRACES, _NOT_MARKS)
     marks = quoted.translate(None, b'"')
+    if marks.count(b"[") <= MAX_DEPTH:
+        return False
     if len(quoted) - len(marks) != 2 * quoted.count(b'""'):  # A string holds brackets.
         marks = b"".join(quoted.replace(b'""', b"").split(b'"')[::2])
     # Each round strips the innermost pairs. A few rounds settle real documents.
     rest = marks
     for stripped in range(1, 17):
-        if rest.count(b"[") - rest.count(b"[]") + stripped <= MAX_DEPTH:
-            return False
         rest = rest.replace(b"[]", b"")
+        if rest.count(b"[") + stripped <= MAX_DEPTH:
+            return False
     depth = 0
     for mark in marks:
         depth += 1 if mark == 0x5B else -1
@@ -119,8 +124,9 @@ _SURROGATES = re.compile(
 
 
 def _refuse_lone_surrogates(source: str) -> None:
-    if _SURROGATES.search(source) and any(
-        _SURROGATES.findall(source.replace("\\\\", "__"))
+    part = source[source.find("\\") : source.rfind("\\") + 6]
+    if _SURROGATES.search(part) and any(
+        _SURROGATES.findall(part.replace("\\\\", "__"))
     ):
         raise refusal("syntax", "holds half a surrogate pair")
 
@@ -174,6 +180,10 @@ def write(encoder: json.JSONEncoder, value: object) -> str:
         raise refusal("syntax", f"cannot be written as JSON: {error}") from None
     if _COERCED_KEY_HINT.search(text):
         _refuse_unwritable(encoder, value)
+    return _with_exponents(text)
+
+
+def _with_exponents(text: str) -> str:
     if _LARGE_DOUBLE_HINT.search(text):
         # Python starts using exponents at 1e16, a little above 2**53.
         return _LARGE_DOUBLE.sub(_with_exponent, text)

@@ -3,7 +3,9 @@
 import keyword
 
 from samewise.support.identifiers import word_set
-from samewise.targets.target import Target
+from samewise.targets.target import Option, Target
+
+ORJSON = ("python.parser", "orjson")
 
 TARGET = Target(
     name="python",
@@ -26,6 +28,9 @@ TARGET = Target(
         "ValidationError Violation IntEnum Literal StrEnum TypeAlias None True False"
     ),
     reserved_packages=frozenset(keyword.kwlist),
+    options=(
+        Option("parser", ("json", "orjson"), "The library that reads and writes JSON in Python."),
+    ),
     default=True,
     in_process=True,
 )

@@ -30,12 +30,12 @@ TABLES, MODELS = Symbol("_TABLES", Home.CODEC), Symbol("_MODELS", Home.CODEC)
 _MOST_OPTIONAL_SLOTS = 24
 _FROM = {
     "collections.abc": "Callable Hashable Iterable Iterator Mapping Sequence",
-    "dataclasses": "dataclass field fields",
+    "dataclasses": "Field dataclass field fields",
     "enum": "Enum IntEnum StrEnum",
     "fractions": "Fraction",
     "bisect": "bisect_right",
     "collections": "deque",
-    "typing": "Any Final Generic Literal SupportsIndex TypeAlias TypeVar",
+    "typing": "Any Final Generic Literal SupportsIndex TYPE_CHECKING TypeAlias TypeVar",
     "uuid": "UUID",
 }
 _LIBRARY = {name: module for module, names in _FROM.items() for name in names.split()}
@@ -65,8 +65,8 @@ class Python(UnionLanguage):
     )
     RUNTIME = Runtime(
         "python",
-        "values.py text.py report.py predicates.py matcher.py frameworks.py codec.py natives.py "
-        "rules.py times.py",
+        "values.py text.py with_orjson.py report.py predicates.py matcher.py frameworks.py "
+        "codec.py natives.py rules.py times.py classes.py",
         tokens=r'"""(?:[^\\]|\\[\s\S])*?"""|"(?:[^"\\\n]|\\.)*"|#.*|\.\w+|(f"[^"\n]*"|\w+)',
         declares=r"(?m)^(?:def|class) (\w+)|^(\w+)(?=: | = )",
         preamble=r'"""|import |from ',

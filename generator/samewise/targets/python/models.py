@@ -24,10 +24,19 @@ def declarations(lang: Python, printer: Printer) -> list[str]:
     declared, aliases = list(_classes(lang, printer)), _aliases(lang, printer)
     first = ["\n".join(lines)] if (lines := [*_imported(lang, printer)]) else []
     if is_large(lang):
-        statements = [*map(classes.directly, declared), *aliases]
+        statements = [*_deferring(lang, printer, declared), *map(classes.directly, declared)]
+        statements += aliases
         return first + ["\n".join(map(layout.statement, each)) for each in statements]
     printed = classes.through_library(declared) if declared else ()
     return [*first, *printed, *map("\n".join, aliases)]
+
+
+def _deferring(lang: Python, printer: Printer, declared: list[Class]) -> Iterator[list[str]]:
+    if any(each.decorator for each in declared):
+        names = ("TYPE_CHECKING", "dataclass", "deferred_dataclass")
+        checking, usual, ours = (printer.text(lang.helper(name)) for name in names)
+        comment = "# A class gets its methods when one is first used, which makes importing quick."
+        yield [comment, f"if not {checking}:", f"    {usual} = {ours}"]
 
 
 def _imported(lang: Python, printer: Printer) -> Iterator[str]:

@@ -15,7 +15,7 @@ from samewise.support.files import Files
 from samewise.support.identifiers import Namespace
 from samewise.support.json import Json
 from samewise.targets.assembly import Assembly
-from samewise.targets.python import deep_calls, layout, models
+from samewise.targets.python import ORJSON, deep_calls, layout, models
 from samewise.targets.python.language import MODELS, TABLES, Python
 from samewise.targets.python.names import PythonNames
 from samewise.targets.python.printer import PythonPrinter
@@ -98,11 +98,16 @@ def _add_tables(lang: Python, emitter: CodecEmitter) -> None:
     for name in sorted(lang.contract.natives):
         writers.append(op("pair", lang.type(s.Scalar(name)), lang.runtime_writer(name)))
     encoder = op("call", lang.helper("make_encoder"), op("table", ir.Rows(tuple(writers))))
-    parts = (
+    parts: tuple[ir.Expr, ...] = (
         ir.Literal('__name__.rpartition(".")[0]'),
         encoder,
         op("table", ir.Rows(tuple(defaults))),
     )
+    if ORJSON in lang.contract.options:
+        library = ir.Symbol("orjson", ir.Home.LIBRARY, "orjson")
+        parts += tuple(
+            op("call", lang.helper(f"orjson_{x}"), library) for x in ("parser", "writer")
+        )
     tables = op("call", lang.helper("Tables"), ir.Rows(parts))
     doc = "holds the writer and the defaults of each class."
     emitter.module.add(Section.TABLES, ir.Constant(TABLES, tables, doc))
