@@ -2,7 +2,7 @@
 
     python benchmarks/patterns.py [CORPUS]
 
-A time is the best of three round trips through a generated port, less that of an empty text.
+A time is the best of seven round trips through a generated port, less that of an empty text.
 """
 
 import json
@@ -38,7 +38,7 @@ def seconds(port: subprocess.Popen[str], key: str, text: str) -> float:
     assert port.stdin and port.stdout
     document, times = json.dumps({key: f"{text}!"}), []
     line = json.dumps({"id": 1, "op": "roundtrip", "contract": "traps", "text": document})
-    for _ in range(3):
+    for _ in range(7):
         start = time.perf_counter()
         print(line, file=port.stdin, flush=True)
         assert json.loads(port.stdout.readline())["errors"][0]["keyword"] == "pattern"

@@ -149,13 +149,16 @@ _BRACES = bytes.maketrans(b"{}", b"[]")
 _NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 
 
+_QUOTING = re.compile(rb'\\[\\"]')
+
+
 def _is_too_deep(data: bytes) -> bool:
     if len(data) < 16_000:  # Taking a byte out is faster than counting it.
         others = data.replace(b"{", b"", 129).replace(b"[", b"", 129)
         if len(data) - len(others) <= MAX_DEPTH:
             return False
-    if 0x5C in data and b'\\"' in data:
-        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    if 0x5C in data:
+        data = _QUOTING.sub(b"", data)
     quoted = data.translate(_BRACES, _NOT_MARKS)
     marks = quoted.translate(None, b'"')
     if marks.count(b"[") <= MAX_DEPTH:
@@ -211,7 +214,24 @@ _LARGE_DOUBLE_HINT = re.compile(r"9\d{15}\.0")
 
 
 # The json module writes 1, True and None as keys, which may then repeat another.
-_COERCED_KEY_HINT = re.compile(r'"(?:[-0-9][-+.e0-9]*|true|false|null)":')
+_COERCED_KEY_HINT = re.compile(
+    r'"(?=[-0-9tfn])(?:-?[0-9]++(?:\.[0-9]+)?(?:e[-+][0-9]+)?|true|false|null)":'
+)
+
+
+def _has_other_keys(encoder: json.JSONEncoder, root: object) -> bool:
+    """For a value that can be written."""
+    values: list[Any] = [root]
+    for value in values:
+        if isinstance(value, dict):
+            if not all(isinstance(key, str) for key in value):
+                return True
+            values += value.values()
+        elif isinstance(value, (list, tuple)):
+            values += value
+        elif not (value is None or isinstance(value, (str, int, float))):
+            values.append(encoder.default(value))
+    return False
 
 
 def _refuse_unwritable(encoder: json.JSONEncoder, root: object) -> None:
@@ -251,7 +271,7 @@ def write(encoder: json.JSONEncoder, value: object) -> str:
     except (TypeError, ValueError) as error:
         _refuse_unwritable(encoder, value)
         raise refusal("syntax", f"cannot be written as JSON: {error}") from None
-    if _COERCED_KEY_HINT.search(text):
+    if _COERCED_KEY_HINT.search(text) and _has_other_keys(encoder, value):
         _refuse_unwritable(encoder, value)
     return _with_exponents(text)
 
@@ -452,6 +472,8 @@ def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEn
     _WRITERS.update(writers)
 
     def members(model: object) -> object:
+        if (writer := _WRITERS.get(type(model))) is not None:
+            return writer(model)
         for cls in type(model).__mro__:
             if cls in _WRITERS:
                 return _WRITERS[cls](model)

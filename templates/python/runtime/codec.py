@@ -111,6 +111,8 @@ def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEn
     _WRITERS.update(writers)
 
     def members(model: object) -> object:
+        if (writer := _WRITERS.get(type(model))) is not None:
+            return writer(model)
         for cls in type(model).__mro__:
             if cls in _WRITERS:
                 return _WRITERS[cls](model)

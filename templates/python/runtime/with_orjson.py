@@ -30,10 +30,11 @@ def orjson_writer(orjson: Any) -> Callable[[json.JSONEncoder, object], str]:
     def quickly(encoder: json.JSONEncoder, value: object) -> str:
         try:
             text = orjson.dumps(value, encoder.default, options).decode()
-        except TypeError:
-            return write(encoder, value)
-        # It writes NaN as null, and any enum's member as its value.
-        if "null" in text or "UNSET" in text:
+            if "null" in text or "UNSET" in text:
+                encoder.encode(
+                    value
+                )  # This refuses NaN and UNSET, which orjson writes so.
+        except (TypeError, ValueError):
             return write(encoder, value)
         return _with_exponents(text)
 
