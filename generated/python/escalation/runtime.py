@@ -104,21 +104,17 @@ def _integer(literal: str) -> int | float:
     return _real(literal)
 
 
-class _Integers(dict[str, int]):
-    """Looking up a small integer costs no more than the scanner's own conversion."""
-
-    __slots__ = ()
-    __missing__ = staticmethod(_integer)
-
-
 _EXACT = json.JSONDecoder(
-    parse_float=_real,
-    parse_int=_Integers((str(n), n) for n in range(-1, 1025)).__getitem__,
-    parse_constant=_constant,
+    parse_float=_real, parse_int=_integer, parse_constant=_constant
 )
 
 
-_scan: Callable[[str, int], tuple[Any, int]] = vars(_EXACT)["scan_once"]
+_scan: Callable[[str, int], tuple[Any, int]] = vars(
+    json.JSONDecoder(parse_float=_real, parse_constant=_constant)
+)["scan_once"]
+
+
+_DIGITS = bytes.maketrans(b"123456789", b"000000000")
 
 
 def parse(text: str | bytes, max_bytes: int = MAX_BYTES) -> Any:
@@ -132,6 +128,10 @@ def parse(text: str | bytes, max_bytes: int = MAX_BYTES) -> Any:
         raise refusal("syntax", "is not valid UTF-8") from None
     if len(data) > MAX_DEPTH and _is_too_deep(data):
         raise refusal("limit", f"is nested deeper than {MAX_DEPTH}")
+    # An integer beyond 64 bits has 19 digits or more, and so four among every fourth byte.
+    may_be_long = data[::4].translate(_DIGITS).find(b"0000") >= 0
+    if may_be_long and data.translate(_DIGITS).find(b"0" * 19) >= 0:
+        return _parse_slowly(source)
     try:
         value, end = _scan(source, 0)
     except (StopIteration, ValueError, OverflowError):
