@@ -175,7 +175,7 @@ class ReaderEmitter:
         if model is each and not ir.assigns(lines, each):
             head = lang.op(f"elements {container}", value, each)
             return (ir.Loop(head, lines),) if lines else (), value
-        if lines and isinstance(item.build, p.Convert | p.Wrap) and not ir.assigns(lines, each):
+        if lines and isinstance(item.build, p.Convert) and not ir.assigns(lines, each):
             # A second loop costs less than a call for each scalar.
             tests = ir.Loop(lang.op(f"elements {container}", value, each), lines)
             return (tests,), lang.op(f"{container}_of", value, each, model)
