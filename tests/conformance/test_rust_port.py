@@ -1,7 +1,11 @@
 import shutil
 import subprocess
 
+import pytest
+
 from samewise.support.resources import SUITES
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_example_port_passes_the_committed_suite(program, cli, tmp_path):

@@ -5,6 +5,8 @@ import itertools
 import json
 import os
 
+import pytest
+
 from random_schemas import Maker, edited
 from samewise.conformance.derive.sampler import Sampler
 from samewise.conformance.derive.walk import Walk
@@ -19,6 +21,8 @@ from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.support.recursion import deep
 from toolkit import write_json
+
+pytestmark = pytest.mark.slow
 
 ROUNDS = int(os.environ.get("SAMEWISE_DIFF_ROUNDS", "30"))
 

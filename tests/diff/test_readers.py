@@ -7,6 +7,8 @@ import json
 import os
 from contextlib import suppress
 
+import pytest
+
 import samewise
 from random_schemas import Maker, edited
 from samewise.conformance.derive.sampler import Sampler
@@ -17,6 +19,8 @@ from samewise.oracle.text import encode
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.recursion import deep
 from toolkit import write_json
+
+pytestmark = pytest.mark.slow
 
 ROUNDS = int(os.environ.get("SAMEWISE_DIFF_ROUNDS", "24"))
 

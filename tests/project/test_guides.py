@@ -11,6 +11,8 @@ from ruamel.yaml import YAML
 
 from toolkit import ROOT, require, run, succeed
 
+pytestmark = pytest.mark.slow
+
 BLOCK = re.compile(r'^```(?:console|\w+ title="(.+?)")\n(.*?)^```', re.MULTILINE | re.DOTALL)
 PAGES = {
     **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving", "rules"), ()),

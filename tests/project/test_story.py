@@ -11,6 +11,8 @@ import pytest
 from samewise.targets.toolchains import find_tool
 from toolkit import LANGUAGES, require, run, succeed
 
+pytestmark = pytest.mark.slow
+
 SCHEMA = Path("schemas/shipment.schema.json")
 PYTEST_AND_ITS_NEEDS = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments")
 

@@ -17,6 +17,8 @@ from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.recursion import deep
 from toolkit import LANGUAGES, assert_strictly_clean, port_flag, samewise, write_json, write_project
 
+pytestmark = pytest.mark.slow
+
 # A longer search: SAMEWISE_SEEDS=100:400 pytest tests/targets/test_random.py
 SEEDS = range(*map(int, os.environ.get("SAMEWISE_SEEDS", "0:28").split(":")))
 CASES = 40
