@@ -47,3 +47,18 @@ def test_no_check_runs_for_a_valid_event(saved, members, name):
     assert type(model).__name__.endswith(name)
     assert [call for call in called if call.startswith("_read")]
     assert not [call for call in called if call.startswith("_check")]
+
+
+def test_a_check_that_many_routes_reach_is_planned_once(generated):
+    """There are 2^40 routes to the last definition, which every object here passes."""
+    definitions = {"d40": {"minProperties": 1}}
+    for level in range(40):
+        inner = {"$ref": f"#/$defs/d{level + 1}"}
+        others = {"anyOf": {"maxProperties": level}, "oneOf": {"required": [f"k{level}"]}}
+        definitions[f"d{level}"] = {word: [inner, other] for word, other in others.items()}
+    branches = [closed("a", a={}), closed("b", b={}) | {"additionalProperties": True}]
+    schema = {"$defs": definitions, "oneOf": branches, "not": {"$ref": "#/$defs/d0"}}
+    package = IN_PROCESS.load("it", generated(schema, "python"))
+    assert package.decode('{"b": 1, "body": [], "k0": 1}').b == 1
+    with pytest.raises(package.ValidationError, match=r"\[not\]"):
+        package.decode('{"b": 1, "body": []}')

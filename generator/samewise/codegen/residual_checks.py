@@ -1,6 +1,7 @@
 """The assertions that a reader has still to enforce, narrowed by what it has learned so far."""
 
-from collections.abc import Iterable, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 
 from samewise.codegen.outlines import Outline, Outlines, Probe
 from samewise.codegen.plan import Residual, Selector
@@ -56,23 +57,27 @@ class WithinArm:
         )
         # This rests on nothing that it will be used to leave out.
         self._outline = Outline.all_of([way.outline, *(probe.outline() for probe in probes)])
+        # Nested unions can reach one check by exponentially many routes.
+        self._is_possible: Callable[[Conjunction], bool] = functools.cache(self._may_hold)
+        self._opened: Callable[[Conjunction], Residual] = functools.cache(self._open)
 
     def left_of(self, residual: Residual) -> Residual:
         """What the arm's reader has to enforce beside its record's own assertions."""
         if not residual:
             return ()
-        due = [*narrowed(self._facts, residual, self._kinds), *self._due]
-        return tuple(dict.fromkeys(left for each in due for left in self._reduced(each)))
+        return self._all_reduced([*narrowed(self._facts, residual, self._kinds), *self._due])
 
-    def _opened(self, way: Conjunction) -> list[Assertion]:
-        assertions = self._facts.flatten(way, self._kinds)
-        return [left for each in assertions for left in self._reduced(each)]
+    def _open(self, way: Conjunction) -> Residual:
+        return self._all_reduced(self._facts.flatten(way, self._kinds))
+
+    def _all_reduced(self, assertions: Iterable[Assertion]) -> Residual:
+        return tuple(dict.fromkeys(left for each in assertions for left in self._reduced(each)))
 
     def _is_sure(self, way: Conjunction) -> bool:
         is_guard = set(way) <= set(self._guard)
         return is_guard or self._settled.issuperset(self._facts.flatten(way, self._kinds))
 
-    def _is_possible(self, way: Conjunction) -> bool:
+    def _may_hold(self, way: Conjunction) -> bool:
         if way in self._failed or not self._facts.kinds_of(way) & self._kinds:
             return False
         if self._kinds != Kind.OBJECT:
@@ -82,7 +87,7 @@ class WithinArm:
         inner = (a for a in self._facts.flatten(way, Kind.OBJECT) if isinstance(a, c.Choice))
         return all(any(self._is_possible((check,)) for check in a.checks) for a in inner)
 
-    def _reduced(self, assertion: Assertion) -> list[Assertion]:
+    def _reduced(self, assertion: Assertion) -> Sequence[Assertion]:
         if assertion in self._settled:
             return []
         match assertion:
