@@ -23,7 +23,7 @@ from samewise.targets.target import Package
 from samewise.targets.toolchains import find_tool
 
 ROOT = Path(__file__).resolve().parents[1]
-LANGUAGES = tuple(TARGETS)
+LANGUAGES = tuple(os.environ.get("SAMEWISE_LANGUAGES", "").split() or TARGETS)
 CALIBRATION = ROOT / "schemas" / "prediction_calibration.schema.json"
 SHOP = ROOT / "examples" / "shop"
 SCHEMASTORE_HOSTS = (
@@ -31,7 +31,10 @@ SCHEMASTORE_HOSTS = (
     "http://json.schemastore.org/",
     "https://www.schemastore.org/",
 )
-
+NO_PANIC = (
+    "-Funsafe_code",
+    *(f"-Dclippy::{lint}" for lint in ("unwrap_used", "expect_used", "panic", "unreachable")),
+)
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -131,6 +134,15 @@ def assert_conforms(language, count, *arguments, cwd=None):
     assert f"{language}: {count} of {count} passed" in done.out
 
 
+def javac(files, classes, *flags):
+    """With every lint, and reading the files as ASCII, as a bare container would."""
+    classes.mkdir(parents=True, exist_ok=True)
+    (classes / "sources").write_text("\n".join(f'"{file.as_posix()}"' for file in files))
+    strict = ("-Xlint:all", "-Werror", "-Xdoclint:all,-missing", "-encoding", "US-ASCII")
+    quick = ("-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-proc:none")
+    succeed(find_tool("javac"), *quick, *strict, *flags, "-d", classes, f"@{classes / 'sources'}")
+
+
 def run_program(language, program, folder, *flags):
     """What a program prints, when it is put among the packages in `folder`."""
     require(language)
@@ -141,6 +153,12 @@ def run_program(language, program, folder, *flags):
         if not (folder / "go.mod").exists():
             (folder / "go.mod").write_text(MODULE)
         return succeed(find_tool("go"), "run", *flags, ".", cwd=folder)
+    if language == "java":
+        javac([*folder.glob("*/*.java"), folder / program.name], folder / ".classes", *flags)
+        return succeed(find_tool("java"), "-cp", folder / ".classes", program.stem, cwd=folder)
+    if language == "rust":
+        succeed(find_tool("rustc"), "--edition=2021", "-Dwarnings", program.name, cwd=folder)
+        return succeed(folder / program.stem, cwd=folder)
     options = {"strict": True, "target": "ES2022", "module": "nodenext", "lib": ["ES2022"]}
     write_json(folder / "tsconfig.json", {"compilerOptions": options | {"types": []}})
     write_json(folder / "package.json", {"type": "module"})
@@ -151,7 +169,12 @@ def run_program(language, program, folder, *flags):
 def write_project(folder, settings, schemas):
     """A config whose packages can import each other both where they are and in a port."""
     lines = [f"edition = {settings.edition}", f'reader = "{settings.reader}"']
-    lines += ["[package]", 'name = "it"', 'version = "1.0.0"']
+    lines += [
+        f"languages = {json.dumps(LANGUAGES)}",
+        "[package]",
+        'name = "it"',
+        'version = "1.0.0"',
+    ]
     lines.append('go.module = "port/contracts"')
     for path in schemas:
         lines += [f"[contracts.{path.stem}]", f'schema = "{path.relative_to(folder).as_posix()}"']
@@ -165,7 +188,7 @@ def port_flag(language, folder):
     require(language)
     packages, built = {}, folder.parent / f"{language}-port"
     for package in sorted(filter(Path.is_dir, folder.iterdir())):
-        if any(package.glob("codec.*")):
+        if any(package.glob("[cC]odec.*")):
             files = {f.name: f.read_text("utf-8") for f in package.iterdir() if f.is_file()}
             packages[package.name] = Package(files, {}, "DecisionResult" in "".join(files.values()))
         else:  # The shared runtime.
@@ -190,6 +213,14 @@ def assert_strictly_clean(language, folder):
             (folder / "go.mod").write_text(MODULE)
         assert succeed(find_tool("gofmt"), "-d", ".", cwd=folder) == ""
         succeed(find_tool("go"), "vet", "-trimpath", "./...", cwd=folder)
+    elif language == "java":
+        javac(sorted(folder.glob("*/*.java")), folder.parent / "classes")
+    elif language == "rust":
+        modules = "".join(f"pub mod {name};\n" for name in packages)
+        (folder / "strict.rs").write_text(modules)
+        succeed(find_tool("rustfmt"), "--check", "--edition=2021", "strict.rs", cwd=folder)
+        flags = ("--edition=2021", "--crate-type=lib", "--emit=metadata", "-Dwarnings")
+        succeed(find_tool("clippy-driver"), *flags, *NO_PANIC, "strict.rs", cwd=folder)
     else:
         shutil.copy(ROOT / "templates" / "typescript" / "runtime" / "tsconfig.json", folder)
         succeed(find_tool("tsc"), "--project", ".", cwd=folder)

@@ -7,7 +7,7 @@ from pathlib import Path
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.version import VERSION
-from samewise.targets.registry import DEFAULT_LANGUAGES
+from samewise.targets.registry import DEFAULT_LANGUAGES, target
 
 __version__ = VERSION
 __all__ = ["SamewiseError", "Settings", "generate"]
@@ -36,15 +36,17 @@ def generate(
     if not is_contract_name(name):
         fix = "use lower-case letters, digits and _, and no reserved word"
         raise SamewiseError(f"{name!r} cannot name a package", fix=fix)
-    packages = compile_contract(
-        ContractSpec(name, roots, settings or Settings()), languages
-    ).packages
+    spec = ContractSpec(name, roots, settings or Settings())
+    packages = {
+        f"{language}/{target(language).package(spec)}": files
+        for language, files in compile_contract(spec, languages).packages.items()
+    }
     if out is not None:
-        updates = [plan(Path(out, language, name), files) for language, files in packages.items()]
+        updates = [plan(Path(out, folder), files) for folder, files in packages.items()]
         for update in (update for update in updates if update.is_needed):
             update.apply()
     return {
-        f"{language}/{name}/{file}": text
-        for language, files in packages.items()
+        f"{folder}/{file}": text
+        for folder, files in packages.items()
         for file, text in files.items()
     }

@@ -95,8 +95,9 @@ def with_flags(verb: Callable[..., None]) -> Callable[..., None]:
     shared = dict(inspect.signature(Flags).parameters)
     template, flags = shared.pop("options"), {name.replace(".", "_"): name for name in OPTIONS}
     for flag, name in flags.items():
-        choices, text = OPTIONS[name].choices, OPTIONS[name].help
-        annotation: Any = Annotated[Literal[choices] | None, typer.Option(help=text)]
+        option = OPTIONS[name]
+        values: Any = str if option.pattern else Literal[option.choices]
+        annotation: Any = Annotated[values | None, typer.Option(help=option.help)]
         shared[flag] = template.replace(name=flag, default=None, annotation=annotation)
 
     @functools.wraps(verb)

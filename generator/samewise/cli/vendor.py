@@ -11,6 +11,7 @@ from samewise.cli.flags import Flags, with_flags
 from samewise.cli.notices import warn
 from samewise.support.errors import SamewiseError
 from samewise.support.resources import SCHEMAS, SUITES
+from samewise.targets.registry import target
 
 if TYPE_CHECKING:
     from samewise.vendor.vendoring import Drift
@@ -50,7 +51,7 @@ def vendor(
         (SUITES / "fixtures").glob(f"{spec.name}.json") if spec.roots[0].parent == SCHEMAS else ()
     )
     fresh = vendoring.release(spec, language, config.fixtures.get(spec.name, (*bundled,)))
-    folder = to / spec.package(language)
+    folder = to / target(language).package(spec)
     if check:
         _report({folder: [*vendoring.drifts(folder, fresh)]})
         return

@@ -313,6 +313,9 @@ def leaves(statement: Statement) -> bool:
     if isinstance(statement, If):
         then, otherwise = statement.then, statement.otherwise
         return bool(then and otherwise) and leaves(then[-1]) and leaves(otherwise[-1])
+    if isinstance(statement, Switch):
+        blocks = [statement.default, *(body for _, body in statement.cases)]
+        return all(block and leaves(block[-1]) for block in blocks)
     return statement.leaves if isinstance(statement, Do) else isinstance(statement, Return)
 
 

@@ -41,18 +41,30 @@ class CodecEmitter:
             name,
             self.checks.function(check),
             None if isinstance(read.build, p.Keep) else self.readers.function(read),
-            self.writers.function(shape) if lang.STYLE.writing == "text" else None,
+            self.writers.function(shape) if lang.STYLE.writing in ("text", "calls") else None,
             self.planner.always_reads(shape),
         )
         return lang.codec(shape, parts)
+
+    def type_codecs(self) -> dict[s.TypeId, ir.Expr]:
+        """A codec for each type that the package declares, for libraries that decode by type."""
+        lang = self.lang
+        entries = {e.shape: e for e in lang.contract.entries if e.type is not None}
+        return {
+            type_id: codec_symbol(lang, entries[own])
+            if (own := s.Named(type_id)) in entries
+            else self.value(definition.name, own, definition.check)
+            for type_id, definition in lang.types.items()
+            if not definition.imported
+        }
 
     def _codec(self, entry: s.Entry) -> Symbol:
         lang, value = self.lang, self.value(entry.name, entry.shape, entry.check)
         type_ = lang.op("codec_type", lang.type(entry.shape)) if lang.forms("codec_type") else None
         doc = f"decodes, encodes and validates {entry.name}."
-        codec = ir.Constant(codec_symbol(entry), value, doc, "", type_, True)
+        codec = ir.Constant(codec_symbol(lang, entry), value, doc, "", type_, True)
         return self.module.add(Section.CODECS, codec)
 
 
-def codec_symbol(entry: s.Entry) -> Symbol:
-    return Symbol(f"{entry.name}Codec", Home.CODEC)
+def codec_symbol(lang: Language, entry: s.Entry) -> Symbol:
+    return Symbol(lang.codec_name(entry.name), Home.CODEC)

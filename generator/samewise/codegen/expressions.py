@@ -59,6 +59,9 @@ class Lowering:
     """Gives the test that a text matches a pattern."""
     guards: frozenset[t.Expr] | None
     """The tests that a type checker has seen on the way here; None if it cannot follow them."""
+    lets: frozenset[str]
+    parameters: frozenset[str] = frozenset({"self"})
+    """The variables in scope that are handed to a function or lambda."""
 
     def lower(self, expr: t.Expr, name: str = "chosen") -> Expr:
         """`name` is for a temporary, if the value needs one."""
@@ -68,7 +71,9 @@ class Lowering:
                 return lang.constant(value, shape)
             case t.Variable(_, variable, lazy):
                 local = self.variables[variable]
-                return ir.Try(lang.op("call", local), f"{variable} value") if lazy else local
+                if lazy:
+                    return ir.Try(lang.op("call lazy", local), f"{variable} value")
+                return lang.op("lent", local) if variable in self.parameters else local
             case t.Member():
                 return self._member(expr)
             case t.Has(_, owner, record, field):
@@ -79,38 +84,46 @@ class Lowering:
             case t.Logic():
                 return self._logic(expr)
             case t.Conditional(shape, condition, then, otherwise):
-                first = self._knowing(condition, True).lower(then, name)
-                second = self._knowing(condition, False).lower(otherwise, name)
+                first = self._knowing(condition, True).owned(then, name)
+                second = self._knowing(condition, False).owned(otherwise, name)
                 return ir.Select(self.lower(condition), first, second, lang.type(shape), name)
             case t.Bind(_, variable, value, body):
                 local = self.temporary(variable.name.partition(" #")[0])
                 inside = replace(self, variables={**self.variables, variable.name: local})
-                return ir.Bind(local, self.lower(value), inside.lower(body, name))
+                return ir.Bind(local, self.owned(value), inside.owned(body, name))
             case t.Macro():
                 return self._macro(expr)
             case t.MakeList(shape, items):
-                return self._composite("list", shape, [self.lower(item) for item in items])
+                return self._composite("list", shape, [self.owned(item) for item in items])
             case t.MakeMap(shape, members):
-                pairs = [lang.op("pair", lang.key(k), self.lower(e)) for k, e in members]
+                pairs = [lang.op("pair", lang.key(k), self.owned(e)) for k, e in members]
                 return self._composite("map", shape, pairs)
-            case t.MakeRecord(shape, record, fields):
+            case t.MakeRecord(_, record, fields):
                 pairs = [self._field_value(record, field, value) for field, value in fields]
-                return self._composite("record", shape, pairs)
+                return lang.make_record(record, {field.key for field, _ in fields}, pairs)
             case t.Common(shape, owner, _, fields) if lang.common_field(fields):
                 place = lang.field(self.lower(owner), *fields[0])
-                return lang.common(place, shape)
+                return lang.common(place, shape, fields[0][1].shape)
             case t.Common():
-                return lang.op("call", self.common(expr), self.lower(expr.owner))
+                return lang.op("call common", self.common(expr), self.lower(expr.owner))
             case _:
                 assert_never(expr)
 
+    def owned(self, expr: t.Expr, name: str = "chosen") -> Expr:
+        """As `lower`, for a value that is to be kept or returned."""
+        return self.lang.owned(self.lower(expr, name), expr.type)
+
     def function(self, body: t.Expr, variable: t.Variable | None = None) -> ir.Lambda:
         """A type checker forgets, inside a lambda, what it knew outside."""
-        inside = replace(self, guards=self.guards and frozenset())
-        parameter = (
-            (self.variables[variable.name], self.lang.type(variable.type)) if variable else None
-        )
-        value = inside.lower(body)
+        inside, parameter = replace(self, guards=self.guards and frozenset()), None
+        if variable:
+            name, local = variable.name, self.variables[variable.name]
+            if not self.lang.STYLE.shadows and name in self.parameters | self.lets:
+                local = self.temporary(name)
+            variables = {**self.variables, name: local}
+            inside = replace(inside, variables=variables, parameters=self.parameters | {name})
+            parameter = local, self.lang.type(variable.type)
+        value = inside.owned(body)
         return ir.Lambda(parameter, self.lang.type(body.type), (ir.Return(value),), ir.fails(value))
 
     def _knowing(self, condition: t.Expr, outcome: bool) -> "Lowering":
@@ -122,7 +135,7 @@ class Lowering:
         return self.lang.op(name if parts else f"{name} empty", self.lang.type(shape), *parts)
 
     def _field_value(self, record: s.TypeId, field: s.Field, value: t.Expr) -> Expr:
-        held = self.lang.as_field(self.lower(value, field.key), record, field)
+        held = self.lang.as_field(self.owned(value, field.key), record, field)
         return self.lang.op("field_value", self.lang.field_name(record, field), held)
 
     def _member(self, member: t.Member) -> Expr:
@@ -157,6 +170,8 @@ class Lowering:
             lacking = "is_absent" if state == "present" else "is_none"
             forms = lang.forms(f"{lacking} {holding}")[0], lang.forms(value)[0]
             return ir.Require(place, *forms, lang.op(f"{state}_error", detail), name)
+        if not lang.STYLE.trusts_guards:
+            test = None
         if test and test in (self.guards or ()) and _is_path(place):
             return lang.op(value, place)
         call = lang.op(f"need_{state} {holding}", place, detail, lang.type(shape))
@@ -233,7 +248,7 @@ class Lowering:
                 boxing, code = lang.boxing(call.type), call.code or "null"
                 return self._unwrap(args[0], "solid", boxing, test, code, "value", call.type)
             case "wrap":
-                return lang.boxed(args[0], given)
+                return lang.boxed(lang.owned(args[0], given), given)
             case "convert" if call.code:
                 return ir.Try(
                     lang.op("signed" if call.code == "overflow" else "unsigned", *args), "whole"
@@ -244,7 +259,7 @@ class Lowering:
                 return lang.op(f"from_text {native}", args[0], lang.type(call.type))
             case "convert" if isinstance(given, s.MapOf) and isinstance(call.type, s.MapOf):
                 if call.type.key:
-                    return lang.op("keyed", args[0], lang.type(call.type.key))
+                    return lang.op("keyed", lang.owned(args[0], given), lang.type(call.type.key))
                 return lang.op("unkeyed", args[0], lang.type(call.type))
             case "convert":
                 return lang.convert(args[0], given, call.type)
@@ -267,7 +282,7 @@ class Lowering:
                 is_literal = isinstance(first, t.Constant) and first.value is not None
                 variant = "literal" if is_literal else "other"
                 left = lang.op(f"widen {variant}", left, lang.type(shape))
-            same = lang.op(f"== {_variants(shape)}", left, right)
+            same = lang.equal(left, right, shape, _variants(shape))
         return same if op == "==" else negate(same)
 
 

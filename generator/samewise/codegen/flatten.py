@@ -1,6 +1,6 @@
 """Turns a rule's expression into statements, as far as its language needs.
 
-Every language needs temporaries for what a rule binds. One with no conditional expression needs
+Most languages need temporaries for what a rule binds. One with no conditional expression needs
 an `if` for each. One with no exceptions needs every error edge written out:
 
     sum, err := plus(a, b)
@@ -31,6 +31,7 @@ class Flattener:
     ) -> None:
         self.lang, self.style, self.temporary = lang, lang.STYLE, temporary
         self._returns, self._returns_errors = returns, fallible and not lang.STYLE.exceptions
+        self._fallible = fallible
         self._out: list[ir.Statement] = []
         self._done: dict[Expr, Expr] = {}
         """The error edges that have been taken on the way here, each with its value."""
@@ -87,7 +88,7 @@ class Flattener:
         return self._nested(lambda: self._deliver(expr, target))
 
     def _return(self, value: Expr) -> ir.Return:
-        return ir.Return(self.lang.op("succeed", value) if self._returns_errors else value)
+        return ir.Return(self.lang.op("succeed", value) if self._fallible else value)
 
     def _fail_if(self, condition: Expr, error: Expr) -> None:
         failure = self.lang.op("fail", self.lang.zero(self._returns), error)
@@ -95,7 +96,8 @@ class Flattener:
 
     def _needs_statements(self, *exprs: Expr) -> bool:
         return any(
-            isinstance(node, ir.Bind | ir.Require)
+            isinstance(node, ir.Require)
+            or (isinstance(node, ir.Bind) and not self.style.blocks)
             or (isinstance(node, ir.Try) and not self.style.exceptions)
             or (isinstance(node, ir.Select) and not self.style.selects)
             for node in ir.walk(exprs, lambdas=not self.style.statement_lambdas)
@@ -126,6 +128,8 @@ class Flattener:
                 return self._try(expr)
             case ir.Require():
                 return self._require(expr)
+            case ir.Bind(local, value, body) if self.style.blocks:
+                return ir.Bind(local, self._value(value), self._value(body))
             case ir.Bind(local, value, body):
                 self._out.append(ir.Let(local, self._value(value)))
                 return self._value(body)

@@ -29,6 +29,7 @@ _USUAL: Spellings = {
     **{op: f"{{0}} {op} {{1}}" for op in ("<", "<=", ">", ">=", "==", "!=")},
     **dict.fromkeys(("text", "number", "present_value", "solid_value", "widen", "common"), "{0}"),
     **dict.fromkeys(("as", "unsigned", "variant_value", "literal_type"), "{0}"),
+    **dict.fromkeys(("built", "lent", "succeed"), "{0}"),
     "union": "{0} | {1}",
     "read": "{0}({1})",
     **dict.fromkeys(("cast", "variant"), "{1}"),
@@ -53,8 +54,9 @@ class Style:
     """The choices that suit a language. The emitters hold the logic for each."""
 
     reading: Reading
-    writing: OneOf["text", "values"] | None
-    """Whether a model is written as JSON text, or as plain values, or is one already."""
+    writing: OneOf["text", "calls", "values"] | None
+    """Whether a model is written as JSON text, or by calls to a writer of that, or as plain values,
+    or is one already."""
     most_compared: int
     """Up to this many strings are compared one by one. More go in a set."""
     most_fetched: int | None
@@ -73,6 +75,12 @@ class Style:
     """Whether a lambda can hold statements."""
     declares_in_order: bool = False
     """Whether a file is run from the top, so that its codecs must follow their functions."""
+    blocks: bool = False
+    """Whether an expression can declare a local."""
+    shadows: bool = True
+    """Whether a lambda's parameter may have the name of a local around it."""
+    trusts_guards: bool = True
+    """Whether a value that a test has vouched for can be taken with no error edge."""
 
 
 class Language(ABC):
@@ -86,6 +94,8 @@ class Language(ABC):
     """What no variable may be called, besides the runtime's helpers and imports."""
     LOCALS: ClassVar[tuple[Symbol, ...]] = (ir.V, ir.X, ir.K, ir.I, ir.R, ir.M)
     """The locals that spellings may name."""
+    SELF: ClassVar[Symbol] = Symbol("self")
+    """The model that a rule is about."""
     _forms: ClassVar[dict[str, tuple[Form, ...]]]
     _parsed: ClassVar[dict[tuple[str, str, bool], Form]]
 
@@ -157,6 +167,10 @@ class Language(ABC):
 
     def variable_name(self, words: str) -> str:
         return camel(words)
+
+    @staticmethod
+    def codec_name(type_name: str) -> str:
+        return f"{type_name}Codec"
 
     def body(self, shape: s.Shape) -> s.Body | None:
         return s.body_of(self.types, shape)
@@ -244,6 +258,18 @@ class Language(ABC):
     def variant_name(self, union: s.TypeId, variant: s.Shape) -> Expr:
         return self.type(variant)
 
+    def variant_value(self, model: Expr, union: s.TypeId, variant: s.Shape) -> Expr:
+        """What a union's model holds, which is this variant."""
+        return self.op("variant_value", model, self.variant_name(union, variant))
+
+    def as_variant(self, model: Expr, union: s.TypeId, variant: s.Shape) -> Expr:
+        name = self.variant_name(union, variant)
+        return self.op("variant", self.named(union), self.boxed(model, variant), name)
+
+    def as_named(self, model: Expr, type_id: s.TypeId) -> Expr:
+        """An enum's member or an alias's value, from the plain value beneath."""
+        return self.op("cast", self.named(type_id), model)
+
     def by_table(self, record: s.Record) -> bool:
         """Whether the record is so wide that a table should drive its reader and writer."""
         return False
@@ -281,14 +307,17 @@ class Language(ABC):
     def native_pattern(self, pattern: Term) -> tuple[Route, Expr | None]:
         """The pattern's route, and its constant for the language's own engine."""
 
+    def numbers(self, numbers: Sequence[int]) -> Expr:
+        """The items of a list of numbers."""
+        return ir.Literal(", ".join(map(str, numbers)))
+
     def matcher(self, pattern: Term) -> tuple[Expr, str]:
         """A constant for the pattern, and the variant of `matches` that runs it."""
         route, native = self.native_pattern(pattern)
         if native and route is Route.NATIVE:
             return native, route
         program = routes.program(pattern)
-
-        code, *sets = (ir.Literal(", ".join(map(str, n))) for n in (program.code, *program.bounds))
+        code, *sets = map(self.numbers, (program.code, *program.bounds))
         rows = (self.op("numbers", ends) for ends in sets)
         last = native if native and route is Route.NATIVE_IF_SHORT else program.slots
         return self.op(f"matcher {route}", code, last, *rows), route
@@ -302,12 +331,24 @@ class Language(ABC):
     def convert(self, value: Expr, source: s.Shape, target: s.Shape) -> Expr:
         """The same value, held as the target holds it. It fits."""
 
+    def owned(self, value: Expr, shape: s.Shape) -> Expr:
+        """The value, such that it can be kept. In a language that lends, that may be a copy."""
+        return value
+
+    def make_record(self, owner: s.TypeId, keys: set[str], values: Sequence[Expr]) -> Expr:
+        """A record with the fields of these keys, each given by a `field_value`."""
+        return self.op("record" if values else "record empty", self.type(s.Named(owner)), *values)
+
+    def equal(self, left: Expr, right: Expr, shape: s.Shape, variants: str) -> Expr:
+        """For scalars, which may be null."""
+        return self.op(f"== {variants}", left, right)
+
     def comparable(self, left: Expr, right: Expr, shape: s.Shape) -> tuple[Expr, Expr, s.Shape]:
         """Two operands, in the type that they are cheapest to compare in."""
         return left, right, shape
 
-    def common(self, place: Expr, shape: s.Shape) -> Expr:
-        """One variant's member, as the type that it has in all of them."""
+    def common(self, place: Expr, shape: s.Shape, own: s.Shape) -> Expr:
+        """One variant's member, of its `own` shape, as the type that it has in all of them."""
         return place if s.native_name(shape) else self.op("common", place, self.type(shape))
 
     def common_field(self, fields: Sequence[tuple[s.TypeId, s.Field]]) -> bool:

@@ -22,4 +22,5 @@ def _loop(lang: Language, noun: str, step: ir.Symbol, body: Block) -> Block:
     if has_value and lang.forms(f"current_{noun}"):
         body = (ir.Let(X, lang.op(f"current_{noun}")), *body)
     bound = ("both" if has_value else "step") if uses(body, step) else "value"
-    return (ir.Loop(lang.op(f"each_{noun} {bound}", lang.parameter(step, body)), body),)
+    names = lang.parameter(step, body), lang.parameter(X, body)
+    return (ir.Loop(lang.op(f"each_{noun} {bound}", *names), body),)

@@ -43,6 +43,9 @@ class Module:
         sections = self._sections.values()
         return {symbol: d for section in sections for symbol, d in section.items() if d}
 
+    def section(self, section: Section) -> list[ir.Declaration]:
+        return [declared for declared in self._sections[section].values() if declared]
+
     def add(self, section: Section, declaration: ir.Declaration) -> Symbol:
         self._sections[section][declaration.symbol] = declaration
         return declaration.symbol

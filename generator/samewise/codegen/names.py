@@ -66,6 +66,24 @@ def constant_names(
     return {value.json: names[value.json] for value, _ in enum.values}
 
 
+def variant_names(
+    types: Mapping[s.TypeId, s.Definition],
+    union: s.TypeId,
+    name_of: Callable[[s.TypeId], str],
+    reserved: Iterable[str],
+) -> dict[s.Shape, str]:
+    """Each is named for what it holds, less the union's own name."""
+    body, space = types[union].body, Namespace(reserved)
+    assert isinstance(body, s.Union)
+
+    def wishes(shape: s.Shape) -> list[str]:
+        full = s.variant_name(shape, name_of)
+        short = full.removeprefix(name_of(union))
+        return [short, full] if short[:1].isupper() else [full]
+
+    return {shape: space.claim(*wishes(shape)) for shape in body.variants}
+
+
 def _words_of(value: Json) -> str:
     text = str(value)
     if isinstance(value, float):

@@ -55,23 +55,15 @@ class Printer(ABC):
             case ir.Try(value):
                 return self.level(value)
             case _:
-                return Level.SELECT if isinstance(expr, ir.Select | ir.Lambda) else Level.ATOM
+                is_loose = isinstance(expr, ir.Select | ir.Lambda | ir.Bind)
+                return Level.SELECT if is_loose else Level.ATOM
 
     def _bare(self, expr: Expr) -> str:
         match expr:
             case ir.Op():
                 return self.operation(expr.form, expr.args)
             case Symbol():
-                if expr.home is Home.LOCAL:
-                    return expr.name
-                self.used.add(expr)
-                if expr.home is Home.RUNTIME:
-                    return self.own_text(expr.name)
-                return (
-                    expr.name
-                    if expr.home is self.home
-                    else self.QUALIFIERS.get(expr.home, "") + expr.name
-                )
+                return expr.name if expr.home is Home.LOCAL else self.symbol(expr)
             case ir.Literal():
                 return expr.text
             case ir.Not(ir.Op(Form(opposite=Form() as opposite), args)):
@@ -90,10 +82,26 @@ class Printer(ABC):
                 return self.SELECT.format(first, second, self.text(otherwise))
             case ir.Try(value):
                 return self._bare(value)
-            case ir.Require() | ir.Bind():
-                raise AssertionError("flattening has made statements of these")
+            case ir.Bind():
+                return self.bind(expr)
+            case ir.Require():
+                raise AssertionError("flattening has made statements of it")
             case _:
                 assert_never(expr)
+
+    def symbol(self, symbol: Symbol) -> str:
+        self.used.add(symbol)
+        if symbol.home is Home.RUNTIME:
+            return self.own_text(symbol.name)
+        qualifier = "" if symbol.home is self.home else self.QUALIFIERS.get(symbol.home, "")
+        return qualifier + symbol.name
+
+    def callee(self, function: Symbol) -> str:
+        """Its name where it is called, which may differ from that of its value."""
+        return self.symbol(function)
+
+    def bind(self, bind: ir.Bind) -> str:
+        raise AssertionError("flattening has made statements of it")
 
     def junction(self, junction: ir.Junction) -> str:
         if not junction.terms:

@@ -52,7 +52,7 @@ class ReaderEmitter:
             if is_record and lang.forms("filled"):
                 body: Block = (ir.Return(self._call(key, V)),)
             else:
-                body = self.store(read, V, ir.Return)
+                body = self.store(read, V, self.give)
             variant = "record" if is_record and not key.residual else "other"
             signature = lang.reader_signature(variant, key.shape, body)
             return signature, lang.prologue(body) + body
@@ -100,6 +100,9 @@ class ReaderEmitter:
                 conditions.append(self.checks.all_hold(others, value, test.kinds))
         return when(negate(every(conditions)), self.give_up()) if conditions else ()
 
+    def give(self, model: Expr) -> ir.Statement:
+        return ir.Return(self.lang.op("built", model))
+
     def give_up(self) -> Block:
         return (ir.Do(self.lang.op("give_up"), leaves=True),)
 
@@ -143,7 +146,7 @@ class ReaderEmitter:
                 if isinstance(lang.types[type_id].body, s.Enum) and lang.forms("enum_table"):
                     return tests, self._enum_member(type_id, inner, value)
                 lines, model = self.value(inner, value)
-                return tests + lines, lang.op("cast", lang.named(type_id), model)
+                return tests + lines, lang.as_named(model, type_id)
             case p.Elements(kind, item):
                 lines, model = self._elements(kind, item, value)
                 if isinstance(shape := read.key.shape, s.MapOf) and shape.key:
@@ -234,11 +237,8 @@ class ReaderEmitter:
         return negate(found) if probe.negated else found
 
     def _variant(self, union: s.TypeId, branch: p.Branch) -> Block:
-        lang, shape = self.lang, branch.read.key.shape
-
         def sink(model: Expr) -> ir.Statement:
-            name = lang.variant_name(union, shape)
-            return ir.Return(lang.op("variant", lang.named(union), lang.boxed(model, shape), name))
+            return self.give(self.lang.as_variant(model, union, branch.read.key.shape))
 
         return self.store(branch.read, V, sink)
 

@@ -10,6 +10,7 @@ from samewise.codegen.loops import each_item, each_member
 from samewise.codegen.module import Section, draft
 from samewise.codegen.readers import ReaderEmitter
 from samewise.codegen.rules import InvariantFunction
+from samewise.codegen.tapes import TapeLanguage
 from samewise.ir import shapes as s
 from samewise.ir.checks import ALWAYS
 
@@ -55,13 +56,8 @@ class _Record:
     def by_scan(self) -> Block:
         """Visits what the value has, and switches on each key or index."""
         lang, plan, readers = self.lang, self.plan, self.readers
-
-        def store(field: s.Field, model: Expr) -> ir.Statement:
-            match held := lang.as_field(model, plan.type, field):
-                case ir.Op(ir.Form("filled"), (filler, value, _)):
-                    return ir.Do(lang.op("fill_field", self._place(field), filler, value))
-            return ir.Assign(self._place(field), held)
-
+        assert isinstance(lang, TapeLanguage)
+        store = partial(lang.store, plan.type)
         rest: Block = ()
         if plan.rest:
             add = "add_member" if plan.keyed else "add_item"
@@ -76,10 +72,14 @@ class _Record:
                 defaults += when(negate(lang.has(V, field.key)), (store(field, model),))
         step = lang.op("text", ir.K) if plan.keyed else ir.I
         visit = (ir.Switch(step, tuple(cases), rest),) if cases else rest
-        if not plan.keyed:
-            return (ir.Let(M, None, self.type), *each_item(lang, visit), ir.Return(M))
-        filling = when(lang.op("fills_defaults"), defaults)
-        return (*each_member(lang, visit), *self.invariants, *filling, ir.Return(M))
+        lines = lang.start(plan.type) + (each_member if plan.keyed else each_item)(lang, visit)
+        filling = when(lang.op("fills_defaults"), defaults) if plan.keyed else ()
+        if (model := lang.finish(plan.type)) is M:
+            return (*lines, *self.invariants, *filling, readers.give(M))
+        if not self.invariants:
+            return (*lines, *filling, readers.give(model))
+        # Defaults are filled on a second reading, in which the invariants have no say.
+        return (*lines, *filling, ir.Let(M, model), *self.invariants, readers.give(M))
 
     def in_place(self) -> Block:
         """Replaces, in the value itself, the members that need it."""

@@ -10,13 +10,13 @@ from samewise.codegen.expressions import Lowering
 from samewise.codegen.flatten import Flattener
 from samewise.codegen.hoisting import hoist_defaults
 from samewise.codegen.module import Module
+from samewise.codegen.variants import by_variant
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.regex import re2
 from samewise.support.identifiers import Namespace
 
 CHOOSE, RESULT = Symbol("choose", Home.RULES), Symbol("DecisionResult", Home.RULES)
-_SELF = Symbol("self")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class RuleEmitter:
         self.constants: dict[ir.Expr, ir.Constant] = {}
         self.invariants: dict[s.TypeId, list[InvariantFunction]] = {}
         self._common: dict[tuple[s.TypeId, str], Symbol] = {}
-        self._space.taken |= {CHOOSE.name, _SELF.name}
+        self._space.taken |= {CHOOSE.name, self.lang.SELF.name}
         for type_id, rules in contract.invariants.items():
             self.invariants[type_id] = [self._invariant(type_id, rule) for rule in rules]
         if contract.decision:
@@ -64,10 +64,12 @@ class RuleEmitter:
 
         bound = (node.variable for node in nodes if isinstance(node, t.Macro))
         names = dict.fromkeys(variable.name for variable in (*lets, *bound))
-        variables = {name: local(name) for name in names if name != "self"} | {"self": _SELF}
+        variables = {name: local(name) for name in names if name != "self"}
+        variables["self"] = self.lang.SELF
         # Temporaries come between a test and what it guards.
         guards = None if any(isinstance(node, t.Bind) for node in nodes) else frozenset[t.Expr]()
-        return Lowering(self.lang, variables, local, self._common_function, self._matches, guards)
+        helpers = local, self._common_function, self._matches
+        return Lowering(self.lang, variables, *helpers, guards, frozenset(v.name for v in lets))
 
     def _matches(self, text: ir.Expr, source: str) -> ir.Expr:
         test = patterns.matches(
@@ -91,14 +93,14 @@ class RuleEmitter:
         fallible: bool,
     ) -> None:
         body = Flattener(self.lang, temporary, returns, fallible=fallible).body(head.body)
-        parameter = self.lang.parameter(_SELF, body), self.lang.type(model)
+        parameter = self.lang.parameter(self.lang.SELF, body), self.lang.type(model)
         signature = self.lang.rule_signature(parameter, returns, fallible=fallible)
         self.functions.append(replace(head, signature=signature, body=body))
 
     def _invariant(self, type_id: s.TypeId, rule: t.Invariant) -> InvariantFunction:
         symbol = self._claim(f"holds {self.lang.types[type_id].name} {rule.id}")
         lowering = self._start([rule.rule], [])
-        body = (ir.Return(lowering.lower(rule.rule)),)
+        body = (ir.Return(lowering.owned(rule.rule)),)
         head = ir.Function(symbol, ir.TRUE, body, "tests the rule:", rule.source, exported=True)
         fallible, truth = ir.fails(*body), self.lang.type(s.BOOLEAN)
         self._add(head, lowering.temporary, s.Named(type_id), truth, fallible=fallible)
@@ -121,9 +123,9 @@ class RuleEmitter:
                 compute = replace(lowering.function(value), fallible=True)
                 yield ir.Let(local, lang.op("lazy", compute, type_), lang.op("lazy_type", type_))
             else:
-                yield ir.Let(local, lowering.lower(value, f"{variable.name} value"), type_)
+                yield ir.Let(local, lowering.owned(value, f"{variable.name} value"), type_)
         for case in decision.cases:
-            result = ir.Return(lang.op("result", RESULT, case.id, lowering.lower(case.output)))
+            result = ir.Return(lang.op("result", RESULT, case.id, lowering.owned(case.output)))
             yield ir.If(lowering.lower(case.when), (result,)) if case.when else result
 
     def _common_function(self, common: t.Common) -> Symbol:
@@ -132,14 +134,16 @@ class RuleEmitter:
         if key in self._common:
             return self._common[key]
         symbol = self._common[key] = self._claim(f"{lang.types[key[0]].name} {key[1]} member")
-        body: Block = ()
-        for index, (record, field) in enumerate(common.fields, 1):
-            name = lang.variant_name(common.union, s.Named(record))
-            place = lang.field(lang.op("variant_value", _SELF, name), record, field)
-            read = (ir.Return(lang.common(place, common.type)),)
-            is_last = index == len(common.fields)
-            body += read if is_last else ir.when(lang.op("is_variant", _SELF, name), read)
-        parameter = _SELF, lang.type(common.owner.type)
+        fields = dict(common.fields)
+
+        def read(variant: s.Shape, model: ir.Expr) -> Block:
+            assert isinstance(variant, s.Named)
+            field = fields[variant.id]
+            value = lang.common(lang.field(model, variant.id, field), common.type, field.shape)
+            return (ir.Return(lang.owned(value, common.type)),)
+
+        body = by_variant(lang, lang.SELF, common.union, read)
+        parameter = lang.SELF, lang.type(common.owner.type)
         signature = lang.rule_signature(parameter, lang.type(common.type), fallible=False)
         self.functions.append(ir.Function(symbol, signature, body))
         return symbol

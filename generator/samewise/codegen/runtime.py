@@ -1,5 +1,6 @@
 """Indexes a language's runtime, the hand-written helpers under templates/<language>/runtime."""
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -9,6 +10,17 @@ from pathlib import Path
 from samewise.codegen.code import Home, Symbol
 from samewise.support.graphs import reachable
 from samewise.support.resources import TEMPLATES
+
+
+@dataclass(frozen=True, slots=True)
+class _Piece:
+    """What is kept or left out as one: a declaration, or the head or a member of one."""
+
+    text: str
+    names: list[str]
+    whole: int
+    """Which piece starts its declaration."""
+    is_divided: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,10 @@ class Runtime:
     """Matches the words that may be such a name."""
     borrowed: tuple[Path, ...] = ()
     """Those of the files that lie elsewhere, because samewise runs them too."""
+    divided: str = "(?!)"
+    """Matches the head of a declaration whose members are kept one by one, up to the first."""
+    declares_member: str = ""
+    """Finds a member's name, in whichever group took part. One with none is always kept."""
 
     def __hash__(self) -> int:
         return hash(self.language)
@@ -45,21 +61,39 @@ class Runtime:
         return [part for part in paragraphs if not re.match(self.preamble, part)]
 
     @cached_property
+    def _pieces(self) -> list[_Piece]:
+        pieces: list[_Piece] = []
+        for source in self.declarations:
+            head = re.match(self.divided, source)
+            whole, text = len(pieces), head[0] if head else source
+            pieces.append(_Piece(text, self.declared(text), whole, bool(head)))
+            members = source[len(text) :].removesuffix("\n}")
+            for member in re.split(r"\n\n(?=    \S)", members) if head else ():
+                found = re.search(self.declares_member, self._code(member))
+                pieces.append(_Piece(member, [found[found.lastindex or 0]] if found else [], whole))
+        return pieces
+
+    @cached_property
     def _homes(self) -> dict[str, list[int]]:
         homes: dict[str, list[int]] = {}
-        for index, source in enumerate(self.declarations):
-            for name in self.declared(source):
+        for index, piece in enumerate(self._pieces):
+            for name in piece.names:
                 homes.setdefault(name, []).append(index)
         return homes
 
     @cached_property
     def _needs(self) -> list[set[Symbol]]:
-        return [self.symbols(source) for source in self.declarations]
+        return [self.symbols(piece.text) for piece in self._pieces]
 
-    @property
+    @cached_property
     def names(self) -> set[str]:
-        """Every helper and import. No name made from a schema may be one of these."""
-        return {*self._homes, *self.library}
+        """Every import, and every helper but the members. No name from a schema may be one."""
+        wholes = (piece for index, piece in enumerate(self._pieces) if piece.whole == index)
+        return {*(name for piece in wholes for name in piece.names), *self.library}
+
+    def holder(self, name: str) -> str:
+        """The name of the declaration that a helper is, or is a member of."""
+        return self._pieces[self._pieces[self._homes[name][0]].whole].names[0]
 
     def declared(self, source: str) -> list[str]:
         return [found[found.lastindex or 0] for found in re.finditer(self.declares, source)]
@@ -89,6 +123,17 @@ class Runtime:
         def homes(symbols: Iterable[Symbol]) -> list[int]:
             return [i for s in symbols if s.home is Home.RUNTIME for i in self._homes[s.name]]
 
-        kept = sorted(reachable(homes(wanted), lambda index: homes(self._needs[index])))
-        imports = {s for index in kept for s in self._needs[index] if s.home is Home.LIBRARY}
-        return [self.declarations[index] for index in kept], imports
+        def onward(index: int) -> list[int]:
+            own = (i for i, p in enumerate(pieces) if p.whole == index and not p.names)
+            whole = own if pieces[index].is_divided else [pieces[index].whole]
+            return [*homes(self._needs[index]), *whole]
+
+        pieces, texts = self._pieces, []
+        kept = sorted(reachable(homes(wanted), onward))
+        for _, group in itertools.groupby((pieces[i] for i in kept), lambda piece: piece.whole):
+            first, *members = group
+            if members:
+                texts.append(first.text + "\n\n".join(member.text for member in members) + "\n}")
+            elif not first.is_divided:
+                texts.append(first.text)
+        return texts, {s for index in kept for s in self._needs[index] if s.home is Home.LIBRARY}

@@ -1,8 +1,8 @@
 """Prints only the declarations that something uses."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from samewise.codegen.code import Declaration, Symbol
+from samewise.codegen.code import Declaration, Expr, Function, Statement, Symbol, walk
 from samewise.codegen.printer import Printer
 from samewise.support.graphs import reachable
 
@@ -20,3 +20,17 @@ def print_used(
 
     reachable((root for root in roots if root in declarations), visit)
     return [texts[symbol] for symbol in declarations if symbol in texts]
+
+
+def contents(declared: Declaration) -> Sequence[Expr | Statement]:
+    return declared.body if isinstance(declared, Function) else [declared.value]
+
+
+def used_by(declarations: Mapping[Symbol, Declaration], roots: Iterable[Symbol]) -> set[Symbol]:
+    """The same choice, for a language that has to place its declarations before it prints them."""
+
+    def onward(symbol: Symbol) -> list[Symbol]:
+        nodes = walk(contents(declarations[symbol]))
+        return [node for node in nodes if type(node) is Symbol and node in declarations]
+
+    return set(reachable(roots, onward))

@@ -3,9 +3,13 @@
 from samewise.codegen import code as ir
 from samewise.codegen.code import TRUE, Block, Expr, M, Symbol, negate, when
 from samewise.codegen.module import Module, Section, draft
+from samewise.codegen.nominal import NominalLanguage
 from samewise.codegen.readers import label
+from samewise.codegen.variants import by_variant
 from samewise.ir import shapes as s
 from samewise.ir.checks import Value
+
+_HOLDERS = {s.ListOf: "write_list", s.MapOf: "write_map", s.Nullable: "write_nullable"}
 
 
 class WriterEmitter:
@@ -23,8 +27,9 @@ class WriterEmitter:
                 return lang.runtime_writer(name)
 
         def write() -> tuple[Expr, Block]:
-            body = self._as_text(shape) if lang.STYLE.writing == "text" else self._as_values(shape)
-            return lang.op("writer_signature", lang.type(shape)), body
+            ways = {"text": self._as_text, "calls": self._as_calls, "values": self._as_values}
+            body = ways[str(lang.STYLE.writing)](shape)
+            return lang.op("writer_signature", lang.type(shape), lang.parameter(M, body)), body
 
         names = [f"write {label(lang.types, shape)}"]
         return self.module.function(Section.WRITERS, shape, names, write)
@@ -140,3 +145,36 @@ class WriterEmitter:
         if index < len(body.fields):
             return self._is_present(owner, body.fields[index])
         return self.lang.op("has_items", self.lang.extras(M, owner)) if body.extras else ir.FALSE
+
+    def _as_calls(self, shape: s.Shape) -> Block:
+        """The runtime is handed each value with its writer, and keeps the commas and the path."""
+        lang, model = self.lang, self.lang.op("lent", M)
+        assert isinstance(lang, NominalLanguage)
+
+        def write(shape: s.Shape, value: Expr) -> Block:
+            return (ir.Do(lang.op("write", self.function(shape), value)),)
+
+        match lang.body(shape) or shape, shape:
+            case s.ListOf(item) | s.MapOf(item) | s.Nullable(item) as holder, _:
+                return (ir.Do(lang.op(_HOLDERS[type(holder)], model, self.function(item))),)
+            case s.Alias(item) | s.Enum(item), s.Named(type_id):
+                return write(item, lang.beneath(model, type_id))
+            case s.Union(), s.Named(type_id):
+                return by_variant(lang, M, type_id, lambda *held: (*write(*held), ir.Return(None)))
+            case s.Record() | s.Tuple() as body, s.Named(type_id):
+                return self._fields_by_calls(model, type_id, body)
+            case _:
+                raise AssertionError("the runtime writes scalars")
+
+    def _fields_by_calls(self, model: Expr, owner: s.TypeId, body: s.Record | s.Tuple) -> Block:
+        lang, kind = self.lang, "object" if isinstance(body, s.Record) else "array"
+        calls = [lang.op(f"open {kind}")]
+        for field in body.fields:
+            holding, shape = lang.holding(owner, field), field.shape
+            shape = shape.item if holding == "maybe" and isinstance(shape, s.Nullable) else shape
+            place, writer = lang.field(model, owner, field), self.function(shape)
+            calls.append(lang.op(f"write_field {holding}", field.key, place, writer))
+        if body.extras:
+            writer = self.function(body.extras)
+            calls.append(lang.op(f"write_rest {kind}", lang.extras(model, owner), writer))
+        return tuple(map(ir.Do, [*calls, lang.op("close")]))

@@ -60,7 +60,7 @@ class Config:
     def folder(self, spec: ContractSpec, language: str) -> Path:
         """Where a contract's package goes."""
         usual = self.publication(language).folder
-        return self.outs.get((spec.name, language), usual) / spec.package(language)
+        return self.outs.get((spec.name, language), usual) / TARGETS[language].package(spec)
 
 
 def find_config() -> Config | None:

@@ -13,7 +13,9 @@ from samewise.targets.registry import TARGETS
 _PARTS = frozenset(
     file for target in TARGETS.values() for file in (*target.files, *target.manifests)
 )
-_HEADINGS = {f'{{ "//": "{NOTICE}",', *(f"{t.comment} {NOTICE}" for t in TARGETS.values())}
+_HEADINGS = {f'{{ "//": "{NOTICE}",', f"<!-- {NOTICE} -->"}
+_HEADINGS |= {f"{t.comment} {NOTICE}" for t in TARGETS.values()}
+_TYPE_FILES = tuple(t.type_files for t in TARGETS.values() if t.type_files)
 _MANIFESTS = frozenset(f for t in TARGETS.values() for f in t.manifests if f not in t.files)
 
 
@@ -35,8 +37,15 @@ def plan(folder: Path, files: Files) -> Update:
             elif name in files:
                 cause, fix = "samewise did not generate this file", "move it, or generate elsewhere"
                 raise SamewiseError(cause, file=str(folder / name), fix=fix)
+        elif name.endswith(_TYPE_FILES) and _names_itself(name, read_written(folder / name)):
+            old[name] = read_written(folder / name)
     return Update(folder, old, files, holds_more=not _MANIFESTS.isdisjoint([*old, *files]))
 
 
 def _is_marked(text: str) -> bool:
     return text.partition("\n")[0] in _HEADINGS
+
+
+def _names_itself(name: str, text: str) -> bool:
+    """A copy that someone has made of a type's file has another name."""
+    return _is_marked(text) and text.split("\n")[1:2] == [f"{text.split()[0]} {name}"]

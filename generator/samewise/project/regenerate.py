@@ -43,8 +43,13 @@ def compile_project(config: Config) -> tuple[dict[ContractSpec, Compiled], dict[
         warning = f"{why}; set {language}.module in the config"
         shared[sharing[0]] = replace(first, warnings=(*first.warnings, warning))
     with templates_from(config.templates):
-        languages = (language for language in config.languages if language not in alone)
-        runtimes = {_runtime_folder(config, x): target(x).publisher.runtime() for x in languages}
+        runtimes = {
+            _runtime_folder(config, language): target(language).publisher.runtime(
+                config.publication(language)
+            )
+            for language in config.languages
+            if language not in alone
+        }
     return compiled | shared, runtimes
 
 

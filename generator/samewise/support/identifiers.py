@@ -89,6 +89,15 @@ def snake(text: str) -> str:
     return "_".join(word.lower() for word in words(text))
 
 
+def in_ascii(text: str) -> str:
+    """The text with each letter that has no ASCII form as a word of its code: `u540d`."""
+    if text.isascii():
+        return text
+    spelled = (c if c.isascii() else _spelled(c) for c in text)
+    plain = "".join(c if c.isascii() else f" u{ord(c):04x} " for c in spelled)
+    return plain if plain.strip() else " ".join(words(text))
+
+
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 

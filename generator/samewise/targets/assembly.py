@@ -59,9 +59,10 @@ class Assembly:
         return {f"{stem}.{self._extension}": source for stem, source in files.items()}
 
     def render(self, source: Source, stem: str, **values: object) -> str:
-        """A template's text for the file. In it, `use(name)` is a helper or an import."""
+        """A template's text for the file. `use(name)` is a helper or import; `call`, one to call."""
         lang, printer = self.lang, source.printer
         name = f"{lang.RUNTIME.language}/{stem}.{self._extension}.j2"
+        values["call"] = lambda helper: printer.callee(lang.helper(helper))
         text = render(name, use=lambda helper: printer.text(lang.helper(helper)), **values)
         if override(name):  # It may name helpers without `use`.
             printer.used |= lang.RUNTIME.symbols(text)
@@ -71,7 +72,8 @@ class Assembly:
         contract, show = self.lang.contract, self.codec.printer.text
 
         def end(entry: Entry) -> dict[str, str]:
-            return {"type": show(self.lang.type(entry.shape)), "codec": codec_symbol(entry).name}
+            codec = codec_symbol(self.lang, entry).name
+            return {"type": show(self.lang.type(entry.shape)), "codec": codec}
 
         decision = contract.decision and {
             "input": end(contract.decision.input),

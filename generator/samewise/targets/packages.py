@@ -43,7 +43,7 @@ class Compiled:
 
     def package(self, language: str) -> Package:
         files, options = self.packages[language], target(language).chosen(self.settings)
-        return Package(files, self.entries[language], self.decides, self.has_root, options)
+        return Package(files, self.entries[language], self.decides, self.has_root, options, True)
 
 
 def lowered(spec: ContractSpec) -> Contract:
@@ -52,11 +52,17 @@ def lowered(spec: ContractSpec) -> Contract:
 
 @deep
 @rare_collections()
-def compile_contract(spec: ContractSpec, languages: Sequence[str]) -> Compiled:
-    targets, contract = [target(language) for language in languages], lowered(spec)
-    return compiled_from(
-        spec, {t.name: as_named_in(t, contract, spec.package(t.name)) for t in targets}, contract
-    )
+def compile_contract(
+    spec: ContractSpec, languages: Sequence[str], *, for_port: bool = False
+) -> Compiled:
+    """With `for_port`, a language whose compiler is slow leaves its runtime out."""
+    contract, named = lowered(spec), {}
+    for each in map(target, languages):
+        runtime = each.port_runtime if for_port and each.port_runtime else None
+        named[each.name] = replace(
+            as_named_in(each, contract, spec.package(each.name)), runtime=runtime
+        )
+    return compiled_from(spec, named, contract)
 
 
 def compiled_from(
@@ -76,19 +82,21 @@ def compiled_from(
     return Compiled(spec.name, packages, *said, decides, contract.has_root, entries, spec.settings)
 
 
-def _attempt(spec: ContractSpec, languages: Sequence[str]) -> Compiled | SamewiseError:
+def _attempt(
+    spec: ContractSpec, languages: Sequence[str], for_port: bool
+) -> Compiled | SamewiseError:
     try:
-        return compile_contract(spec, languages)
+        return compile_contract(spec, languages, for_port=for_port)
     except SamewiseError as error:
         return error
 
 
 def attempt_all(
-    specs: Sequence[ContractSpec], languages: Sequence[str]
+    specs: Sequence[ContractSpec], languages: Sequence[str], *, for_port: bool = False
 ) -> list[Compiled | SamewiseError]:
     """Each contract compiled, or why it was not, in order. A long run shows its progress."""
     if len(specs) < _WORTH_PROCESSES and not any(map(_is_large, specs)):
-        return list(map(_attempt, specs, repeat(languages)))
+        return list(map(_attempt, specs, repeat(languages), repeat(for_port)))
     from concurrent.futures import ProcessPoolExecutor, wait
     from multiprocessing import get_context
 
@@ -97,7 +105,7 @@ def attempt_all(
         # Lowering a large contract again in each process costs less than sending it there.
         shares = (_shares(languages, workers // len(specs) if _is_large(s) else 1) for s in specs)
         jobs = [
-            [pool.submit(_attempt, spec, share) for share in own]
+            [pool.submit(_attempt, spec, share, for_port) for share in own]
             for spec, own in zip(specs, shares, strict=True)
         ]
         waiting = {job for own in jobs for job in own}

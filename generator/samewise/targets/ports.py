@@ -8,6 +8,11 @@ from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.targets.packages import Compiled, attempt_all
 from samewise.targets.registry import target
+from samewise.targets.target import Publication
+from samewise.targets.toolchains import write_files
+
+_MOST_APART = 8
+"""Up to this many contracts keep their own runtimes in a port, as they are generated."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +37,9 @@ def build_ports(
             raise SamewiseError(f"cannot build the {language} port", fix=missing)
     compiled: list[Compiled] = []
     failures: dict[str, str] = {}
-    for spec, outcome in zip(specs, attempt_all(specs, languages), strict=True):
+    are_many = len(specs) > _MOST_APART
+    outcomes = attempt_all(specs, languages, for_port=are_many)
+    for spec, outcome in zip(specs, outcomes, strict=True):
         if isinstance(outcome, Compiled):
             compiled.append(outcome)
         elif keep_going:
@@ -42,7 +49,9 @@ def build_ports(
     commands = {}
     for language in languages:
         packages = {contract.name: contract.package(language) for contract in compiled}
-        commands[language] = target(language).toolchain.build(
-            packages, failures, folder.resolve() / language
-        )
+        own, publication = target(language), Publication(folder.resolve() / language / "contracts")
+        if are_many and own.port_runtime:
+            runtime = publication.folder / own.publisher.runtime_name(publication)
+            write_files(runtime, own.publisher.runtime(publication))
+        commands[language] = own.toolchain.build(packages, failures, publication.folder.parent)
     return Built(commands, failures)

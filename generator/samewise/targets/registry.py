@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import re
 from pathlib import Path
 
 from samewise.schema.settings import Settings
@@ -36,8 +37,10 @@ def check_options(settings: Settings) -> None:
     for name, value in settings.options:
         if name not in OPTIONS:
             raise SamewiseError(f"unknown option {name!r}", fix=f"use {', '.join(OPTIONS)}")
-        if value not in (choices := OPTIONS[name].choices):
-            raise SamewiseError(f"{name} cannot be {value!r}", fix=f"use {' or '.join(choices)}")
+        option = OPTIONS[name]
+        if value not in option.choices and not re.fullmatch(option.pattern or "(?!)", value):
+            fix = option.help if option.pattern else f"use {' or '.join(option.choices)}"
+            raise SamewiseError(f"{name} cannot be {value!r}", fix=fix)
 
 
 def model(text: str) -> Model:

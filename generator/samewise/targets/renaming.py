@@ -1,11 +1,42 @@
 """Renames, for one language alone, the types and package that its reserved words forbid."""
 
+import itertools
+import re
 from dataclasses import replace
 
 from samewise.ir.contract import Contract
 from samewise.ir.shapes import Definition, Entry, native_name
-from samewise.support.identifiers import Namespace
+from samewise.support.identifiers import exported, in_ascii, pascal
 from samewise.targets.target import Target
+
+_LONGEST = 120
+"""File systems allow 255 bytes, and a compiler adds to a type's name."""
+
+
+def _renamed(target: Target, names: set[str], reserved: frozenset[str]) -> dict[str, str]:
+    def plain(name: str) -> str:
+        if not target.plain_names:
+            return name
+        return (name if name.isascii() else exported(pascal(in_ascii(name))))[:_LONGEST]
+
+    def key(name: str) -> str:
+        return re.sub("_(?=[^_])", "", name).lower() if target.plain_names else name
+
+    def is_free(name: str) -> bool:
+        return key(name) not in taken and not re.fullmatch(target.reserved_pattern, name)
+
+    taken, waiting, new = {*map(key, reserved)}, [], {}
+    for name in sorted(names, key=lambda name: (name.swapcase(), name)):
+        if plain(name) == name and is_free(name):
+            taken.add(key(name))
+        else:
+            waiting.append(name)
+    for name in sorted(waiting):
+        stem = plain(name)
+        wishes = itertools.chain([stem, f"{stem}_"], (f"{stem}_{n}" for n in itertools.count(2)))
+        new[name] = next(filter(is_free, wishes))
+        taken.add(key(new[name]))
+    return new
 
 
 def as_named_in(target: Target, contract: Contract, package: str) -> Contract:
@@ -15,8 +46,7 @@ def as_named_in(target: Target, contract: Contract, package: str) -> Contract:
     # `UUID: {format: uuid}` is that very type.
     same = {e.name for e in contract.entries if natives.get(e.name, "") == native_name(e.shape)}
     reserved = target.reserved_types | natives.keys() - same
-    space = Namespace(names | reserved)
-    new = {name: space.claim(f"{name}_") for name in sorted(names & reserved)}
+    new = _renamed(target, names, reserved)
 
     def entry(old: Entry) -> Entry:
         return replace(old, name=new.get(old.name, old.name))
@@ -30,7 +60,7 @@ def as_named_in(target: Target, contract: Contract, package: str) -> Contract:
         decision = replace(decision, input=entry(decision.input), output=entry(decision.output))
     return replace(
         contract,
-        name=f"{package}_" if package in target.reserved_packages else package,
+        name=target.allowed(package),
         types={i: definition(old) for i, old in contract.types.items()},
         root=entry(contract.root),
         entries=tuple(map(entry, contract.entries)),

@@ -7,7 +7,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Protocol, cast
 
-from samewise.schema.settings import Options, Settings
+from samewise.schema.settings import ContractSpec, Options, Settings
+from samewise.support.errors import SamewiseError
 from samewise.support.files import Files
 
 if TYPE_CHECKING:
@@ -31,10 +32,12 @@ class Package:
 
     files: Files
     entries: Mapping[str, str]
-    """Each entry's type. Its codec is called that and `Codec`."""
+    """Each entry's type. Its codec is named after that."""
     decides: bool
     has_root: bool = True
     options: Options = ()
+    stands_alone: bool = False
+    """Whether it is known to import from no other contract."""
 
 
 class Toolchain(Protocol):
@@ -92,7 +95,7 @@ class Publisher(Protocol):
     def runtime_name(self, publication: Publication) -> str:
         """The package that holds the helpers, where contracts share them."""
 
-    def runtime(self) -> Files:
+    def runtime(self, publication: Publication) -> Files:
         """That package's files."""
 
     def reference(self, publication: Publication, user: Path, used: Path) -> str | None:
@@ -108,8 +111,10 @@ class Option:
 
     name: str
     choices: tuple[str, ...]
-    """The default first."""
+    """The default first. With a `pattern`, that alone."""
     help: str
+    pattern: str = ""
+    """Matches the values of an option that takes text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +145,25 @@ class Target:
     names, so each avoids the words of all. Any other language's words bind only itself."""
     in_process: bool = False
     """Whether samewise can run its packages itself, through the folder's `loading` module."""
+    adapts: bool = True
+    """Whether it can hold someone else's model to a contract, through an `adapter` module."""
+    type_files: str = ""
+    """The extension of its files, where each type has one. Those name themselves on line 2."""
+    reserved_pattern: str = "(?!)"
+    """Matches further names that a type cannot have."""
+    plain_names: bool = False
+    """Whether its types' names must be short, in ASCII, and differ in more than letter case."""
+    test_hook: tuple[str, str] | None = None
+    """A file of the package, and what to add to it so that the language's tools find the test."""
+    port_runtime: str = ""
+    """How a package names a runtime beside it, where a port of many should compile only that."""
+
+    def package(self, spec: ContractSpec) -> str:
+        return self.allowed(spec.package(self.name))
+
+    def allowed(self, name: str) -> str:
+        """A package's name, with `_` if that is reserved."""
+        return f"{name}_" if name in self.reserved_packages else name
 
     def chosen(self, settings: Settings) -> Options:
         """Its options that are not at their defaults, each by its name in the config."""
@@ -157,6 +181,9 @@ class Target:
 
     @property
     def adapter(self) -> Adapter:
+        if not self.adapts:
+            fix = "wrap it in a port, and name that with --port"
+            raise SamewiseError(f"a model in {self.title} cannot be run as it is", fix=fix)
         return cast(Adapter, self._module("adapter"))
 
     @property

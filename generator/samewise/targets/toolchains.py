@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from samewise.support.errors import SamewiseError
@@ -41,6 +42,27 @@ def write_files(folder: Path, files: Files) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / name).write_bytes(text.encode())
+
+
+def run_all(commands: Sequence[Sequence[str]], folder: Path) -> None:
+    """As many at once as there are cores."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda command: run_tool(command, folder), commands))
+
+
+def batches(packages: Mapping[str, Package], most: int) -> list[list[str]]:
+    """The packages' names, in groups of about `most` characters that can be built apart."""
+    if not all(package.stands_alone for package in packages.values()):
+        return [[*packages]]
+    groups: list[list[str]] = [[]]
+    size = 0
+    for name, package in packages.items():
+        if size > most:
+            groups.append([])
+            size = 0
+        groups[-1].append(name)
+        size += sum(map(len, package.files.values()))
+    return groups
 
 
 def listing(packages: Mapping[str, Package], unsupported: Mapping[str, str]) -> str:

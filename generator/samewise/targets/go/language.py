@@ -1,23 +1,23 @@
 """Go's choices, types and literals."""
 
 import functools
-from typing import assert_never
 
 from samewise.codegen import code as ir
 from samewise.codegen.code import Expr, Home, Level, Symbol
 from samewise.codegen.forms import Operators
-from samewise.codegen.language import CodecParts, Language, Style, is_op
+from samewise.codegen.language import Style, is_op
 from samewise.codegen.plan import Reading
 from samewise.codegen.runtime import Runtime
+from samewise.codegen.tapes import TapeLanguage
 from samewise.ir import shapes as s
-from samewise.ir.checks import NUMBER, Comparison, Kind, Value, kind_names
+from samewise.ir.checks import Comparison, Kind, kind_names
 from samewise.ir.contract import Contract
 from samewise.regex.parser import is_plain
 from samewise.regex.routes import Route
-from samewise.regex.tree import Term, needs_backtracking
+from samewise.regex.tree import Term
 from samewise.support.graphs import components
 from samewise.support.identifiers import word_set
-from samewise.support.json import SAFE_MAX, Json
+from samewise.support.json import Json
 from samewise.targets.go import patterns
 from samewise.targets.go.names import EXTRAS, REST, GoNames
 from samewise.targets.go.spellings import SPELLINGS
@@ -38,7 +38,7 @@ _ZEROS = {
 }
 
 
-class Go(Language):
+class Go(TapeLanguage):
     """Checks run on a tape of tokens. Only then is the model built from it."""
 
     STYLE = Style(
@@ -92,25 +92,6 @@ class Go(Language):
         elif name.startswith("address nil") and args[0] == super().op("model"):
             return ir.M
         return super().op(name, *args)
-
-    def type(self, shape: s.Shape) -> Expr:
-        match shape:
-            case s.AnyValue():
-                return self.type(s.NULL)
-            case s.Scalar(name) | s.Const(_, s.Scalar(name)):
-                return self.op(f"scalar_type {name}")
-            case s.ListOf(item):
-                return self.op("list_type", self.type(item))
-            case s.MapOf(item, s.Named() as key):
-                return self.op("map_type keyed", self.type(item), self.type(key))
-            case s.MapOf(item):
-                return self.op("map_type", self.type(item))
-            case s.Nullable(item):
-                return self.op(f"held_type {self.boxing(item)}", self.type(item))
-            case s.Named(type_id):
-                return self.named(type_id)
-            case _:
-                assert_never(shape)
 
     def zero(self, type_: Expr) -> Expr:
         if isinstance(type_, Symbol):
@@ -167,9 +148,20 @@ class Go(Language):
             case _:
                 return self.op("pointer_to", model)
 
-    def codec(self, shape: s.Shape, parts: CodecParts) -> Expr:
-        assert parts.reader and parts.writer
-        return self.op("codec", self.type(shape), parts.check, parts.reader, parts.writer)
+    def start(self, owner: s.TypeId) -> ir.Block:
+        """A record's reader is handed the struct to fill."""
+        is_tuple = isinstance(self.types[owner].body, s.Tuple)
+        return (ir.Let(ir.M, None, self.named(owner)),) if is_tuple else ()
+
+    def store(self, owner: s.TypeId, field: s.Field, model: Expr) -> ir.Statement:
+        place = self.field(ir.M, owner, field)
+        match held := self.as_field(model, owner, field):
+            case ir.Op(ir.Form("filled"), (filler, value, _)):
+                return ir.Do(self.op("fill_field", place, filler, value))
+        return ir.Assign(place, held)
+
+    def finish(self, owner: s.TypeId) -> Expr:
+        return ir.M
 
     def is_kind(self, value: Expr, kinds: Kind) -> Expr:
         flags: list[Expr] = [self.helper(f"kind{name.title()}") for name in kind_names(kinds)]
@@ -178,31 +170,16 @@ class Go(Language):
         mask = functools.reduce(lambda left, right: self.op("either_kind", left, right), flags)
         return self.op("is_kind", value, mask)
 
-    def is_literal(self, value: Expr, wanted: Value) -> Expr:
-        if wanted.kind == Kind.BOOLEAN:
-            return self.op("is_boolean", value, self.literal(wanted.json))
-        same = self.op("==", self.op("number", value), self.literal(wanted.json))
-        return ir.every(
-            [self.is_kind(value, wanted.kind), same if wanted.kind == NUMBER else ir.TRUE]
-        )
-
-    def bound(self, value: Expr, op: Comparison, limit: int | float) -> Expr:
-        if abs(limit) <= SAFE_MAX:
-            return super().bound(value, op, limit)
-        return self.op(
-            op, self.op("compare", value, self.literal(float(limit)), str(int(limit))), 0
-        )
-
     def size(self, value: Expr, kind: Kind, op: Comparison, limit: int) -> Expr:
         if (kind, op, limit) == (Kind.STRING, ">=", 1):
             return self.op("!=", self.op("text", value), "")
         return super().size(value, kind, op, limit)
 
     def native_pattern(self, pattern: Term) -> tuple[Route, Expr | None]:
-        if not is_plain(pattern):
-            return Route.BACKTRACKER if needs_backtracking(pattern) else Route.AUTOMATON, None
-        variant, *arguments = patterns.compiled(pattern)
-        return Route.NATIVE, self.op(f"matcher {variant}", *map(ir.Literal, arguments))
+        route, table = super().native_pattern(pattern)
+        if table or not is_plain(pattern):
+            return route, table
+        return Route.NATIVE, self.op("matcher regexp", ir.Literal(patterns.for_regexp(pattern)))
 
     def constant(self, value: Json, shape: s.Shape) -> Expr:
         if isinstance(shape, s.Named):

@@ -3,7 +3,7 @@
 import functools
 from dataclasses import replace
 
-from samewise.codegen.names import Names, constant_names, field_names
+from samewise.codegen.names import Names, constant_names, field_names, variant_names
 from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
 from samewise.support.identifiers import Namespace, exported, pascal, word_set, words
@@ -64,15 +64,7 @@ class GoNames(Names):
         return {value: name.removeprefix(prefix) for value, name in self.values[type_id].items()}
 
     def _variants(self, type_id: s.TypeId) -> dict[s.Shape, str]:
-        definition, space = self.types[type_id], Namespace(_METHODS)
-        assert isinstance(definition.body, s.Union)
-
-        def wishes(shape: s.Shape) -> list[str]:
-            full = s.variant_name(shape, self._at_home)
-            short = full.removeprefix(self._at_home(type_id))
-            return [short, full] if short[:1].isupper() else [full]
-
-        return {shape: space.claim(*wishes(shape)) for shape in definition.body.variants}
+        return variant_names(self.types, type_id, self._at_home, _METHODS)
 
 
 def _cased(text: str, prefix: str = "") -> str:

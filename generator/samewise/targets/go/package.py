@@ -48,7 +48,7 @@ def _methods(lang: Go, package: Assembly) -> list[dict[str, object]]:
         if (entry or is_struct) and not definition.imported:
             whole = entry.shape if entry else own
             codec = (
-                codec_symbol(entry)
+                codec_symbol(lang, entry)
                 if entry
                 else package.emitter.value(definition.name, own, definition.check)
             )

@@ -1,11 +1,8 @@
-"""Patterns as Go functions: a table where that is small, else regexp. Both are linear."""
+"""Spells for regexp the patterns whose table of states would be large."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
-from samewise.codegen.text import quoted
 from samewise.regex import tree
-from samewise.regex.automaton import automaton
 from samewise.regex.printer import ASCII_CLASSES, ECMASCRIPT, Engine, spell
 
 _RE2 = Engine(lambda code: f"\\x{{{code:x}}}", ECMASCRIPT.edges, ASCII_CLASSES, unsafe="`")
@@ -13,17 +10,8 @@ _MAX_COUNT = 1000
 """regexp's limit on a repeat count, and on the product of nested ones."""
 
 
-def compiled(pattern: tree.Term) -> tuple[str, ...]:
-    """Which matcher to use, and then its arguments."""
-    if small := automaton(pattern):
-        table = _digits(state for row in small.table for state in row)
-        return "table", ", ".join(map(str, small.starts)), _digits(small.columns), table
-    return "regexp", f"`{spell(_within_limit(pattern)[0], _RE2)}`"
-
-
-def _digits(numbers: Iterable[int]) -> str:
-    """Small numbers as a string, counting from #."""
-    return quoted("".join(chr(ord("#") + number) for number in numbers))
+def for_regexp(pattern: tree.Term) -> str:
+    return f"`{spell(_within_limit(pattern)[0], _RE2)}`"
 
 
 def _within_limit(term: tree.Term) -> tuple[tree.Term, int]:

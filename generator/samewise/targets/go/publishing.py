@@ -16,7 +16,7 @@ def runtime_name(publication: Publication) -> str:
     return PACKAGE
 
 
-def runtime() -> Files:
+def runtime(publication: Publication) -> Files:
     declarations, imports = Go.RUNTIME.whole()
     text = render(
         "go/file.go.j2",

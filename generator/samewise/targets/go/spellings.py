@@ -27,7 +27,7 @@ SPELLINGS: Spellings = {
     # Conditions
     "is_kind": "t.is({0}, {1})",
     "either_kind": "{0}|{1}",
-    "is_boolean": "t.isBool({0}, {1})",
+    "is_truth": "t.isBool({0}, {1})",
     "text": "t.text({0})",
     "number": "t.double({0})",
     "compare": "t.compare({0*})",

@@ -122,7 +122,7 @@ def _add_pydantic_hooks(lang: Python, emitter: CodecEmitter) -> dict[str, CheckI
         if not isinstance(definition.body, s.Record) or definition.imported:
             continue
         if entry := entries.get((type_id, s.Named(type_id))):
-            codec: ir.Expr = codec_symbol(entry)
+            codec: ir.Expr = codec_symbol(lang, entry)
         else:
             # An entry of its name takes more, such as null.
             name = space.claim(definition.name, f"{definition.name}Object")

@@ -21,7 +21,7 @@ def runtime_name(publication: Publication) -> str:
     return f"{name}_runtime" if name[0].isalpha() else f"runtime_{name}"
 
 
-def runtime() -> Files:
+def runtime(publication: Publication) -> Files:
     printer = PythonPrinter(Home.RUNTIME)
     declarations, printer.used = Python.RUNTIME.whole()
     values = {"purpose": "The helpers that the contracts' packages use.", "laid_out": False}

@@ -15,7 +15,7 @@ def runtime_name(publication: Publication) -> str:
     return "samewise_runtime"
 
 
-def runtime() -> Files:
+def runtime(publication: Publication) -> Files:
     declarations, _ = TypeScript.RUNTIME.whole()
     return {"index.ts": render("typescript/module.ts.j2", imports=[], declarations=declarations)}
 

@@ -1,0 +1,87 @@
+"""What the compiled languages share: checks run on a tape of tokens, and a model is then built."""
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from typing import assert_never
+
+from samewise.codegen import code as ir
+from samewise.codegen.code import Block, Expr
+from samewise.codegen.language import CodecParts, Language
+from samewise.ir import shapes as s
+from samewise.ir.checks import NUMBER, Comparison, Kind, Value
+from samewise.regex.automaton import automaton
+from samewise.regex.routes import Route
+from samewise.regex.tree import Term, needs_backtracking
+from samewise.support.json import SAFE_MAX
+
+
+class TapeLanguage(Language):
+    """A language in which every named type is its own, and a value is a place on the tape."""
+
+    def type(self, shape: s.Shape) -> Expr:
+        match shape:
+            case s.AnyValue():
+                return self.type(s.NULL)
+            case s.Scalar(name) | s.Const(_, s.Scalar(name)):
+                return self.op(f"scalar_type {name}")
+            case s.ListOf(item):
+                return self.op("list_type", self.type(item))
+            case s.MapOf(item, s.Named() as key):
+                return self.op("map_type keyed", self.type(item), self.type(key))
+            case s.MapOf(item):
+                return self.op("map_type", self.type(item))
+            case s.Nullable(item):
+                return self.op(f"held_type {self.boxing(item)}", self.type(item))
+            case s.Named(type_id):
+                return self.named(type_id)
+            case _:
+                assert_never(shape)
+
+    def codec(self, shape: s.Shape, parts: CodecParts) -> Expr:
+        assert parts.reader and parts.writer
+        return self.op("codec", self.type(shape), parts.check, parts.reader, parts.writer)
+
+    # Reading a record or tuple
+
+    @abstractmethod
+    def start(self, owner: s.TypeId) -> Block:
+        """Declares what gathers its fields."""
+
+    @abstractmethod
+    def store(self, owner: s.TypeId, field: s.Field, model: Expr) -> ir.Statement: ...
+
+    @abstractmethod
+    def finish(self, owner: s.TypeId) -> Expr:
+        """The model; `m`, if the fields were stored in it."""
+
+    # Conditions
+
+    def is_literal(self, value: Expr, wanted: Value) -> Expr:
+        if wanted.kind == Kind.BOOLEAN:
+            return self.op("is_truth", value, self.literal(wanted.json))
+        if wanted.kind != NUMBER:
+            return self.is_kind(value, wanted.kind)
+        assert isinstance(wanted.json, int | float)
+        return ir.every([self.is_kind(value, NUMBER), self.bound(value, "==", wanted.json)])
+
+    def double(self, number: int | float) -> Expr:
+        """A number that is compared with a double."""
+        return self.literal(number)
+
+    def bound(self, value: Expr, op: Comparison, limit: int | float) -> Expr:
+        if abs(limit) <= SAFE_MAX:
+            return self.op(op, self.op("number", value), self.double(limit))
+        order = self.op("compare", value, self.literal(float(limit)), str(int(limit)))
+        return self.op(op, order, 0)
+
+    def native_pattern(self, pattern: Term) -> tuple[Route, Expr | None]:
+        """A table of states, where that is small."""
+        if small := automaton(pattern):
+            table = self._digits(state for row in small.table for state in row)
+            parts = self.numbers(small.starts), self._digits(small.columns), table
+            return Route.NATIVE, self.op("matcher table", *parts)
+        return Route.BACKTRACKER if needs_backtracking(pattern) else Route.AUTOMATON, None
+
+    def _digits(self, numbers: Iterable[int]) -> Expr:
+        """Small numbers as a string, counting from #."""
+        return self.literal("".join(chr(ord("#") + number) for number in numbers))

@@ -1,0 +1,48 @@
+"""The Java target."""
+
+from samewise.support.identifiers import word_set
+from samewise.targets.target import Option, Target
+
+PREFIX, SERIALIZER = "java.prefix", "java.serializer"
+KEYWORDS = word_set(
+    "abstract assert boolean break byte case catch char class const continue default do double "
+    "else enum extends false final finally float for goto if implements import instanceof int "
+    "interface long native new null package private protected public return short static "
+    "strictfp super switch synchronized this throw throws transient true try void volatile while"
+)
+_STEP = rf"(?!(?:{'|'.join(sorted(KEYWORDS))})\b)[a-z][a-z0-9_]*"
+
+TARGET = Target(
+    name="java",
+    title="Java",
+    order=4,
+    comment="//",
+    files=("Codec.java", "package-info.java"),
+    manifests=("pom.xml",),
+    test="ConformanceTest.java",
+    reserved_types=word_set(
+        "ArrayList Arrays BigInteger Boolean Builder Collections Deprecated Double HashMap "
+        "IllegalArgumentException Instant LinkedHashMap List Long Map Object Objects Optional "
+        "Override Predicate String StringJoiner Supplier SuppressWarnings "
+        "Codec CodecModule ConformanceTest DecisionResult DecodeOptions EvaluationException "
+        "JsonCodec JsonPatterns JsonReport JsonRules JsonScanner JsonSupport JsonTape JsonTimes "
+        "JsonValue JsonWriter Maybe ValidationException Violation "
+        "Aux Con Nul Prn"  # Windows gives no file these names.
+    ),
+    reserved_packages=KEYWORDS | {"java", "samewise"},
+    native_types=(("DateTime", "date-time"), ("LocalDate", "date"), ("Uuid", "uuid")),
+    options=(
+        Option(
+            "prefix",
+            ("",),
+            "Give the Java package that holds the contracts' own, such as com.acme.contracts.",
+            rf"(?!java\b){_STEP}(\.{_STEP})*",
+        ),
+        Option("serializer", ("none", "jackson", "jackson3"), "Add a module for Jackson 2 or 3."),
+    ),
+    type_files=".java",
+    # A union's nested records, and the classes that the codec is spread over.
+    reserved_pattern=r"Of[A-Z][A-Za-z0-9]*|(?i:Codec(Checks|Constants|Entries|Readers|Rules|Types|Writers)\d*)",
+    plain_names=True,
+    port_runtime="samewise",
+)

@@ -1,0 +1,186 @@
+"""Lays out the files of a Java package: one for each type, and classes that the JVM can hold."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from samewise.codegen import code as ir
+from samewise.codegen.code import Home, Symbol
+from samewise.codegen.module import Section
+from samewise.codegen.names import Names
+from samewise.codegen.nominal import has_deprecations
+from samewise.codegen.text import indent
+from samewise.codegen.tree_shake import contents, used_by
+from samewise.codegen.wrapping import wrapped
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
+from samewise.support.files import Files
+from samewise.targets.assembly import Assembly, Source
+from samewise.targets.java import PREFIX, SERIALIZER
+from samewise.targets.java.language import Java
+from samewise.targets.java.limits import split, weight
+from samewise.targets.java.models import Models
+from samewise.targets.java.names import JavaNames
+from samewise.targets.java.printer import JavaPrinter, Layout
+from samewise.targets.templates import render
+
+_CLASS_ROOM = 60_000
+"""In estimated bytes of code. Then neither its constant pool nor its initializer can overflow."""
+_CLASSES = {
+    "CodecChecks": "The schema's checks. Each stops at its first fault, unless it has a report.",
+    "CodecConstants": "The schema's compiled patterns and sets of values.",
+    "CodecReaders": "Builds the models of values that have passed their checks.",
+    "CodecWriters": "Writes the models as JSON.",
+    "CodecRules": "The schema's invariants and its decision.",
+    "CodecTypes": "Gives the Jackson module a codec for each type.",
+    "CodecEntries": "More of Codec's methods, as one class cannot hold them all.",
+}
+_REGISTER = Symbol("registerTypes", Home.CODEC)
+
+
+def names(contract: Contract) -> Names:
+    return JavaNames(contract)
+
+
+def qualified(options: Iterable[tuple[str, str]], package: str) -> str:
+    return ".".join(filter(None, [dict(options).get(PREFIX), package]))
+
+
+def package_of(files: Files) -> str:
+    return str(re.findall(r"(?m)^package (.+);", files["Codec.java"])[0])
+
+
+def source_file(name: str, package: str, imports: list[list[str]], text: str) -> Files:
+    values = {"name": name, "package": package, "imports": imports}
+    return {f"{name}.java": render("java/file.java.j2", text=wrapped(text, " " * 8), **values)}
+
+
+def runtime_files(layout: Layout, declarations: Iterable[str]) -> Files:
+    files: Files = {}
+    for text in declarations:
+        printer = JavaPrinter(layout)
+        printer.used = {x for x in Java.RUNTIME.symbols(text) if x.home is Home.LIBRARY}
+        files |= source_file(
+            Java.RUNTIME.declared(text)[0], layout.package, printer.imports(), text
+        )
+    return files
+
+
+def generate(contract: Contract) -> Files:
+    return _Package(contract).files()
+
+
+class _Package:
+    """One package under construction."""
+
+    def __init__(self, contract: Contract) -> None:
+        self.contract, self.lang = contract, Java(contract)
+        name = qualified(contract.options, contract.name)
+        own = {definition.name for definition in contract.types.values() if not definition.imported}
+        self.layout = Layout(name, contract.runtime or name, own)
+        self.assembly = Assembly(self.lang, lambda _: JavaPrinter(self.layout), "java")
+        self.serializer = dict(contract.options).get(SERIALIZER)
+        self._deprecates = has_deprecations(contract.types)
+        self._files: Files = {}
+        self._used: set[Symbol] = set()
+
+    def files(self) -> Files:
+        classes, models = self._classes(), Models(self.lang)
+        homes = {d.symbol: (name, d) for name, members in classes.items() for d in members}
+        self.layout = replace(self.layout, homes=homes)
+        for type_id, definition in self.contract.types.items():
+            if not definition.imported:
+                printer = JavaPrinter(self.layout)
+                template, values = models.view(type_id, printer)
+                self._add(definition.name, printer, template, **values)
+        for name, members in classes.items():
+            self._class(name, members, classes)
+        if decision := self.contract.decision:
+            printer = JavaPrinter(self.layout)
+            output = printer.text(self.lang.type(decision.output.shape))
+            self._add("DecisionResult", printer, "result", output=output)
+        if self.serializer:
+            self._jackson(JavaPrinter(self.layout))
+        info = render("java/package-info.java.j2", package=self.layout.package)
+        helpers = [] if self.contract.runtime else Java.RUNTIME.shake(self._used)[0]
+        return self._files | {"package-info.java": info} | runtime_files(self.layout, helpers)
+
+    def _add(self, file: str, printer: JavaPrinter, template: str, /, **values: object) -> None:
+        values |= {"package": self.layout.package, "deprecates": self._deprecates}
+        text = self.assembly.render(Source(printer), template, **values)
+        self._files |= source_file(file, self.layout.package, printer.imports(), text)
+        self._used |= printer.used
+
+    def _jackson(self, printer: JavaPrinter) -> None:
+        def library(package: str, name: str) -> str:
+            return printer.text(Symbol(name, Home.LIBRARY, package))
+
+        is_third = self.serializer == "jackson3"
+        self._add("CodecModule", printer, "jackson", is_third=is_third, library=library)
+
+    def _class(self, name: str, members: Sequence[ir.Declaration], classes: Iterable[str]) -> None:
+        printer, stem = JavaPrinter(self.layout, name), name.rstrip("0123456789")
+        texts = [printer.declaration(member) for member in members]
+        if name == "Codec":
+            texts[:0] = filter(None, [self.assembly.api])
+            printer.used |= self.assembly.codec.printer.used
+        # Static methods are inherited, so users find them all on Codec.
+        chain = ["Codec", *(each for each in classes if each.startswith("CodecEntries")), ""]
+        values = {"name": name, "doc": _CLASSES.get(stem), "is_base": stem == "CodecEntries"}
+        self._add(
+            name,
+            printer,
+            "class",
+            members=["\n".join(indent([text], printer.UNIT)) for text in texts],
+            base=chain[chain.index(name) + 1] if name in chain else "",
+            **values,
+        )
+
+    def _classes(self) -> dict[str, list[ir.Declaration]]:
+        emitter, module = self.assembly.emitter, self.assembly.emitter.module
+        registration = [self._registration()] if self.serializer else []
+        roots = [*emitter.codecs, *(function.symbol for function in registration)]
+        used = used_by(module.declarations() | {f.symbol: f for f in registration}, roots)
+
+        def fitted(declarations: Iterable[ir.Declaration]) -> Iterator[ir.Declaration]:
+            for each in declarations:
+                yield from split(each, module) if isinstance(each, ir.Function) else [each]
+
+        def section(which: Section) -> list[ir.Declaration]:
+            return [*fitted(each for each in module.section(which) if each.symbol in used)]
+
+        before = {each.symbol for each in module.section(Section.CONSTANTS)}
+        checks = section(Section.CHECKS)
+        used |= {each.symbol for each in module.section(Section.CONSTANTS)} - before
+        rules = emitter.rules  # The decision comes first, so that its class is known.
+        groups = {
+            "CodecEntries": module.section(Section.CODECS),
+            "CodecConstants": section(Section.CONSTANTS),
+            "CodecChecks": checks,
+            "CodecReaders": section(Section.READERS),
+            "CodecWriters": section(Section.WRITERS),
+            "CodecRules": [*fitted(reversed(rules.functions)), *rules.constants.values()],
+            "CodecTypes": [*fitted(registration)],
+        }
+        classes: dict[str, list[ir.Declaration]] = {}
+        for stem, members in groups.items():
+            count, size = 1, 0
+            for member in members:
+                own = 20 + weight(*contents(member))
+                if size and size + own > _CLASS_ROOM:
+                    count, size = count + 1, 0
+                size += own
+                name = f"{stem}{count}" if count > 1 else stem.removesuffix("Entries")
+                classes.setdefault(name, []).append(member)
+        return classes
+
+    def _registration(self) -> ir.Function:
+        lang = self.lang
+        nullable = {entry.shape for entry in self.contract.entries if entry.type is not None}
+        calls = (
+            lang.op(
+                "register", lang.named(i), codec, lang.literal(s.Nullable(s.Named(i)) in nullable)
+            )
+            for i, codec in self.assembly.emitter.type_codecs().items()
+        )
+        return ir.Function(_REGISTER, lang.op("register_signature"), tuple(map(ir.Do, calls)))

@@ -1,0 +1,153 @@
+"""Prints statements, methods and Javadoc."""
+
+import html
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from samewise.codegen import code as ir
+from samewise.codegen.code import Expr, Form, Home, Symbol
+from samewise.codegen.language import is_op
+from samewise.codegen.printer import Printer
+from samewise.codegen.text import Lines, indent, prose, sentence
+from samewise.targets.java.language import Java
+
+_STATIC = ("JsonSupport", "JsonPatterns", "JsonRules", "JsonTimes")
+"""The runtime's classes whose members are imported one by one."""
+_COUNTERS = re.compile(r"x|required|matching\d*")
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Where the names that a package's files use are declared."""
+
+    package: str
+    runtime: str
+    """The package of the helpers, which may be this one."""
+    own_types: Collection[str] = ()
+    homes: Mapping[Symbol, tuple[str, ir.Declaration]] = field(default_factory=dict)
+    """Each generated method and constant, with its class."""
+
+
+def as_prose(text: str) -> str:
+    """Text in which javac sees no escape or end of comment, and javadoc no tag or HTML."""
+    text = re.sub(r"[\\@]|(?<=\*)/", lambda c: f"&#{ord(c[0])};", html.escape(text, quote=False))
+    return text.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def paragraphs(text: str, width: int = 88) -> Lines:
+    lines = [as_prose(line) for line in prose(text, width)]
+    return [f"<p>{line}" if at and not lines[at - 1] else line for at, line in enumerate(lines)]
+
+
+def javadoc(lines: Lines) -> Lines:
+    if len(lines) == 1 and len(lines[0]) <= 88:
+        return [f"/** {lines[0]} */"]
+    return ["/**", *(f" * {line}".rstrip() for line in lines), " */"] if lines else []
+
+
+def local_type(let: ir.Let) -> Expr | None:
+    """A check's own locals are indexes, counts and flags."""
+    if let.type or not isinstance(let.local, Symbol):
+        return let.type
+    if _COUNTERS.fullmatch(let.local.name) and (let.mutable or let.local is ir.X):
+        return ir.Literal("int")
+    return ir.Literal("boolean") if let.local.name.startswith("applies") else None
+
+
+class JavaPrinter(Printer):
+    """Prints one class. A method that is not being called is a method reference."""
+
+    UNIT, END = "    ", ";"
+
+    def __init__(self, layout: Layout, own_class: str = "") -> None:
+        super().__init__(Home.CODEC)
+        self.layout, self._class = layout, own_class
+
+    def callee(self, function: Symbol) -> str:
+        self.used.add(function)
+        home = self.layout.homes[function][0] if function in self.layout.homes else self._class
+        is_near = home == self._class or home.startswith("CodecConstants")
+        return function.name if is_near else f"{home}.{function.name}"
+
+    def symbol(self, symbol: Symbol) -> str:
+        name = self.callee(symbol)
+        if symbol.home is Home.RUNTIME and name[0].islower():
+            return f"{self.symbol(Symbol(Java.RUNTIME.holder(name), Home.RUNTIME))}::{name}"
+        match self.layout.homes.get(symbol):
+            case home, ir.Function():
+                return f"{home}::{symbol.name}"
+            case _, ir.Constant(exported=True):
+                return f"{name}()"
+        return name
+
+    def operation(self, form: Form, args: tuple[Expr, ...]) -> str:
+        if "{0}(" in form.text and isinstance(args[0], Symbol):
+            args = (ir.Literal(self.callee(args[0])), *args[1:])
+        return super().operation(form, args)
+
+    def if_head(self, condition: Expr) -> str:
+        return f"if ({self.text(condition)})"
+
+    def let(self, let: ir.Let) -> str:
+        type_ = None if is_op(let.value or ir.TRUE, "builder") else local_type(let)
+        declared = f"{self.text(type_) if type_ else 'var'} {self.text(let.local)}"
+        return f"{declared} = {self.text(let.value)}" if let.value else declared
+
+    def switch(self, switch: ir.Switch) -> Lines:
+        arms = [(f"case {', '.join(map(self.text, keys))}", body) for keys, body in switch.cases]
+        lines: Lines = []
+        for head, body in [*arms, ("default", switch.default)]:
+            if len(body) == 1 and isinstance(body[0], ir.Do):
+                lines.append(f"{head} -> {self.block(body)[0]}")
+            else:
+                lines += self.suite(f"{head} ->", body) if body else [f"{head} -> {{}}"]
+        return [f"switch ({self.text(switch.value)}) {{", *indent(lines, self.UNIT), "}"]
+
+    def lambda_(self, function: ir.Lambda) -> str:
+        head = f"{self.text(function.parameter[0]) if function.parameter else '()'} ->"
+        match function.body:
+            case (ir.Return(value),) if value:
+                return f"{head} {self.text(value)}"
+        return "\n".join(self.suite(head, function.body))
+
+    def function(self, function: ir.Function) -> Lines:
+        head = self.text(function.signature).replace("@", function.symbol.name)
+        body = function.body[:-1] if function.body[-1:] == (ir.Return(None),) else function.body
+        return [*_described(function), *self.suite(f"static {head}", body)]
+
+    def constant(self, constant: ir.Constant) -> Lines:
+        """A codec is made on request, so that a package of thousands starts at once."""
+        name, value = constant.symbol.name, constant.value
+        if constant.type:
+            head = f"public static {self.text(constant.type)} {name}()"
+            doc = javadoc([f"Returns the codec that {as_prose(constant.doc)}"])
+            return [*doc, *self.suite(head, (ir.Return(value),))]
+        generic = "Predicate" if is_op(value, "matcher") else "Set"
+        type_ = self.text(Symbol(generic, Home.LIBRARY, Java.RUNTIME.library[generic]))
+        return [*_described(constant), f"static final {type_}<String> {name} = {self.text(value)};"]
+
+    def imports(self) -> list[list[str]]:
+        layout, static, plain = self.layout, set(), set()
+        for symbol in self.used:
+            home = layout.homes[symbol][0] if symbol in layout.homes else ""
+            if home.startswith("CodecConstants"):
+                static.add(f"static {layout.package}.{home}.{symbol.name}")
+            elif symbol.home is Home.RUNTIME:
+                holder = Java.RUNTIME.holder(symbol.name)
+                if holder != symbol.name and (holder in _STATIC or symbol.name == "QUIET"):
+                    static.add(f"static {layout.runtime}.{holder}.{symbol.name}")
+                elif holder == symbol.name and layout.runtime != layout.package:
+                    plain.add(f"{layout.runtime}.{holder}")
+            elif symbol.module and (
+                symbol.module != "java.lang" or symbol.name in layout.own_types
+            ):
+                plain.add(f"{symbol.module}.{symbol.name}")  # A model may hide a name of java.lang.
+        return [sorted(group) for group in (static, plain) if group]
+
+
+def _described(declared: ir.Declaration) -> Lines:
+    text = sentence(declared.doc, declared.source) if declared.doc else ""
+    # Even in a comment, javac takes an odd backslash before a u for an escape.
+    safe = re.sub(r"(?<!\\)(\\\\)*\\(?=u)", lambda found: found[0] + "\\", text)
+    return [f"// {safe.encode('ascii', 'xmlcharrefreplace').decode()}"] if text else []

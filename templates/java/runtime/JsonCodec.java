@@ -1,0 +1,97 @@
+package runtime;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/**
+ * Decodes, encodes and validates one type. It is safe for concurrent use.
+ *
+ * @param <T> the model
+ */
+public final class JsonCodec<T> {
+    private static final DecodeOptions UNLIMITED = new DecodeOptions(false, Integer.MAX_VALUE);
+
+    private final JsonReport.Check check;
+    private final JsonTape.Read<T> read;
+    private final JsonWriter.Write<T> write;
+
+    JsonCodec(JsonReport.Check check, JsonTape.Read<T> read, JsonWriter.Write<T> write) {
+        this.check = check;
+        this.read = read;
+        this.write = write;
+    }
+
+    /**
+     * Returns the model of a JSON document.
+     *
+     * @throws ValidationException with every fault
+     */
+    public T decode(String text) {
+        return decode(text, DecodeOptions.STANDARD);
+    }
+
+    /** As {@link #decode(String)}, from UTF-8. */
+    public T decode(byte[] data) {
+        return decode(data, DecodeOptions.STANDARD);
+    }
+
+    /** As {@link #decode(String)}, with options. */
+    public T decode(String text, DecodeOptions options) {
+        limit(text.length(), options);
+        byte[] data = text.getBytes(StandardCharsets.UTF_8);
+        limit(data.length, options);
+        if (JsonWriter.hasLoneSurrogate(text)) {
+            throw new ValidationException("syntax", "holds half a surrogate pair");
+        }
+        return decode(data, options);
+    }
+
+    /** As {@link #decode(byte[])}, with options. */
+    public T decode(byte[] data, DecodeOptions options) {
+        limit(data.length, options);
+        JsonTape t = JsonScanner.scan(data);
+        if (!check.test(t, 0, JsonReport.QUIET)) {
+            throw new ValidationException(JsonReport.everyFault(t, check));
+        }
+        T model = read.from(t, 0);
+        t.refuseFlaws();
+        // Invariants have judged the document as it was written.
+        return options.defaults() ? read.from(t.withDefaultsFilled(), 0) : model;
+    }
+
+    private static void limit(int size, DecodeOptions options) {
+        if (size > options.maxBytes()) {
+            throw new ValidationException("limit",
+                    "is larger than " + options.maxBytes() + " bytes");
+        }
+    }
+
+    /**
+     * Returns the model as JSON. It does not validate.
+     *
+     * @throws ValidationException for what JSON cannot hold
+     */
+    public String encode(T model) {
+        return JsonWriter.written(model, write);
+    }
+
+    /** Returns what is wrong with a model built in code, which may be nothing. */
+    public List<Violation> validate(T model) {
+        try {
+            decode(encode(model), UNLIMITED);
+            return List.of();
+        } catch (ValidationException refusal) {
+            return refusal.errors();
+        }
+    }
+
+    /** As {@link #decode(String)}, from parsed JSON. */
+    public T fromValue(JsonValue value) {
+        return decode(JsonWriter.written(value, JsonWriter::writeValue), UNLIMITED);
+    }
+
+    /** As {@link #encode}, to parsed JSON. */
+    public JsonValue toValue(T model) {
+        return JsonScanner.scan(encode(model).getBytes(StandardCharsets.UTF_8)).readValue(0);
+    }
+}

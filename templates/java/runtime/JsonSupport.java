@@ -1,0 +1,68 @@
+package runtime;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Small helpers of the checks and readers. */
+final class JsonSupport {
+    private JsonSupport() {}
+
+    public static <T> JsonCodec<T> newCodec(
+            JsonReport.Check check, JsonTape.Read<T> read, JsonWriter.Write<T> write) {
+        return new JsonCodec<>(check, read, write);
+    }
+
+    public static int countTrue(boolean... outcomes) {
+        int total = 0;
+        for (boolean outcome : outcomes) {
+            total += outcome ? 1 : 0;
+        }
+        return total;
+    }
+
+    public static Set<String> stringSet(String... items) {
+        return new HashSet<>(List.of(items));
+    }
+
+    /** The strings of a JSON array. So many would not fit a method as constants. */
+    public static String[] unpackStrings(String array) {
+        return JsonScanner.scanTrusted(array).readList(0, JsonTape::text).toArray(new String[0]);
+    }
+
+    /** The fingerprints of a JSON array's items. */
+    public static Set<String> valueSet(String array) {
+        return JsonScanner.scanTrusted(array).fingerprints(0);
+    }
+
+    public static <K, L, T> Map<L, T> withKeys(Map<K, T> members, Function<K, L> change) {
+        var changed = new LinkedHashMap<L, T>();
+        members.forEach((key, value) -> changed.put(change.apply(key), value));
+        return Collections.unmodifiableMap(changed);
+    }
+
+    /** A copy that cannot be changed. Unlike Map.copyOf, it keeps the order. */
+    public static <T> Map<String, T> frozen(Map<String, T> members) {
+        return members.isEmpty()
+                ? Map.of()
+                : Collections.unmodifiableMap(new LinkedHashMap<>(members));
+    }
+
+    static String pointerStep(String key) {
+        return "/" + key.replace("~", "~0").replace("/", "~1");
+    }
+
+    /** Orders by code point, where compareTo orders by UTF-16 unit. */
+    public static int compareText(String a, String b) {
+        for (int i = 0; i < Math.min(a.length(), b.length()); i++) {
+            if (a.charAt(i) != b.charAt(i)) {
+                return a.codePointAt(i) - b.codePointAt(i);
+            }
+        }
+        return a.length() - b.length();
+    }
+}

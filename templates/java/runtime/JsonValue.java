@@ -1,0 +1,67 @@
+package runtime;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+
+/** Any JSON value. An integer that fits 64 bits, signed or not, is held exactly. */
+public sealed interface JsonValue {
+    /** JSON's null. */
+    record OfNull() implements JsonValue {}
+
+    /** True or false. */
+    record OfBool(boolean value) implements JsonValue {}
+
+    /** An integer that fits a long. */
+    record OfInt(long value) implements JsonValue {}
+
+    /** An integer from 2^63 to 2^64-1. */
+    record OfUint64(BigInteger value) implements JsonValue {}
+
+    /** Any other number, as the nearest double. */
+    record OfNumber(double value) implements JsonValue {}
+
+    /** A string. */
+    record OfString(String value) implements JsonValue {}
+
+    /** An array. */
+    record OfList(List<JsonValue> value) implements JsonValue {}
+
+    /** An object. */
+    record OfMap(Map<String, JsonValue> value) implements JsonValue {}
+
+    /** Returns JSON's null. */
+    static JsonValue ofNull() {
+        return new OfNull();
+    }
+
+    /** Returns true or false. */
+    static JsonValue of(boolean value) {
+        return new OfBool(value);
+    }
+
+    /** Returns an integer. */
+    static JsonValue of(long value) {
+        return new OfInt(value);
+    }
+
+    /** Returns a number. */
+    static JsonValue of(double value) {
+        return new OfNumber(value);
+    }
+
+    /** Returns a string. */
+    static JsonValue of(String value) {
+        return new OfString(value);
+    }
+
+    /** Returns an array. */
+    static JsonValue of(List<JsonValue> items) {
+        return new OfList(items);
+    }
+
+    /** Returns an object. */
+    static JsonValue of(Map<String, JsonValue> members) {
+        return new OfMap(members);
+    }
+}

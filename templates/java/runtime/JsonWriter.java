@@ -1,0 +1,264 @@
+package runtime;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Writes JSON text. A refusal gathers its path on its way out. */
+final class JsonWriter {
+    private final StringBuilder out = new StringBuilder(256);
+    /** The fields written so far in each open container, and a null where each one starts. */
+    private final List<String> fields = new ArrayList<>();
+    private int depth;
+    /** In a tuple, the index of an item that was absent. */
+    private String gap;
+    /** For each open container, whether it is an array. */
+    private final boolean[] isArrayAt = new boolean[401];
+
+    /** Writes a model. */
+    public interface Write<T> {
+        void to(JsonWriter w, T m);
+    }
+
+    private JsonWriter() {}
+
+    static <T> String written(T model, Write<T> write) {
+        var w = new JsonWriter();
+        write.to(w, notNull(model));
+        return w.out.toString();
+    }
+
+    public static String quoted(String text) {
+        return written(text, JsonWriter::writeString);
+    }
+
+    private static ValidationException unwritable(String keyword, String why) {
+        return new ValidationException(keyword, "cannot be written as JSON: " + why);
+    }
+
+    private static <T> T notNull(T model) {
+        if (model == null) {
+            throw unwritable("type", "it is Java's null");
+        }
+        return model;
+    }
+
+    private static ValidationException under(String step, ValidationException refusal) {
+        Violation fault = refusal.errors().get(0);
+        boolean hasPlace = !fault.keyword().equals("limit");
+        return hasPlace ? new ValidationException(List.of(fault.beneath(step))) : refusal;
+    }
+
+    public void open(char bracket) {
+        if (++depth == isArrayAt.length) {
+            throw new ValidationException("limit", "is nested too deeply, or holds itself");
+        }
+        isArrayAt[depth] = bracket == '[';
+        fields.add(null);
+        out.append(bracket);
+    }
+
+    public void close() {
+        while (fields.remove(fields.size() - 1) != null) {
+            continue;
+        }
+        gap = null;
+        out.append(isArrayAt[depth--] ? ']' : '}');
+    }
+
+    /** Writes a member, or in an array an item. */
+    private <T> void writeEntry(Object key, T value, Write<T> write) {
+        if (gap != null) {
+            throw under("/" + gap, unwritable("type", "it is absent, and a later item is not"));
+        }
+        char last = out.charAt(out.length() - 1);
+        if (last != '{' && last != '[') {
+            out.append(',');
+        }
+        if (!isArrayAt[depth]) {
+            writeString(notNull(key).toString());
+            out.append(':');
+        }
+        try {
+            write.to(this, notNull(value));
+        } catch (ValidationException refusal) {
+            throw under(JsonSupport.pointerStep(key.toString()), refusal);
+        }
+    }
+
+    public <T> void field(String key, T value, Write<T> write) {
+        fields.add(key);
+        writeEntry(key, value, write);
+    }
+
+    private void skipField(String key) {
+        if (isArrayAt[depth] && gap == null) {
+            gap = key;
+        }
+    }
+
+    public <T> void optionalField(String key, Optional<T> value, Write<T> write) {
+        if (value.isPresent()) {
+            field(key, value.get(), write);
+        } else {
+            skipField(key);
+        }
+    }
+
+    public <T> void maybeField(String key, Maybe<T> value, Write<T> write) {
+        if (value.isAbsent()) {
+            skipField(key);
+        } else {
+            field(key, value.toOptional(), (w, held) -> w.writeNullable(held, write));
+        }
+    }
+
+    /** A field that is set wins over a member with its key. */
+    public <T> void otherMembers(Map<?, T> members, Write<T> write) {
+        if (members.isEmpty()) {
+            return;
+        }
+        List<String> own = List.copyOf(fields.subList(fields.lastIndexOf(null) + 1, fields.size()));
+        for (Map.Entry<?, T> member : members.entrySet()) {
+            if (!own.contains(notNull(member.getKey()))) {
+                writeEntry(member.getKey(), member.getValue(), write);
+            }
+        }
+    }
+
+    public <T> void otherItems(List<T> items, Write<T> write) {
+        int index = fields.size() - 1 - fields.lastIndexOf(null);
+        for (T item : items) {
+            writeEntry(index++, item, write);
+        }
+    }
+
+    public <T> void writeList(List<T> items, Write<T> write) {
+        open('[');
+        otherItems(items, write);
+        close();
+    }
+
+    public <T> void writeMap(Map<?, T> members, Write<T> write) {
+        open('{');
+        otherMembers(members, write);
+        close();
+    }
+
+    public <T> void writeNullable(Optional<T> value, Write<T> write) {
+        if (value.isPresent()) {
+            write.to(this, value.get());
+        } else {
+            out.append("null");
+        }
+    }
+
+    static boolean hasLoneSurrogate(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && text.codePointAt(i++) <= 0xFFFF) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public void writeString(String text) {
+        int from = 0;
+        out.append('"');
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c < ' ' || c == '"' || c == '\\') {
+                out.append(text, from, i).append('\\');
+                out.append(c >= ' '
+                        ? String.valueOf(c)
+                        : c == '\n'
+                        ? "n"
+                        : String.format("u%04x", (int) c));
+                from = i + 1;
+            } else if (Character.isSurrogate(c) && text.codePointAt(i++) <= 0xFFFF) {
+                throw unwritable("syntax", "a string holds half a surrogate pair");
+            }
+        }
+        out.append(text.substring(from)).append('"');
+    }
+
+    public void writeBool(boolean value) {
+        out.append(value);
+    }
+
+    public void writeInt(long value) {
+        out.append(value);
+    }
+
+    public void writeUint64(BigInteger value) {
+        out.append(value);
+    }
+
+    public void writeNumber(double value) {
+        double size = Math.abs(value);
+        if (!Double.isFinite(value)) {
+            throw unwritable("syntax", "a number is not finite");
+        } else if (size >= 0x1p53) {
+            BigDecimal digits = shortest(value);
+            int exponent = digits.precision() - digits.scale() - 1;
+            out.append(digits.movePointLeft(exponent).toPlainString())
+                    .append("e+")
+                    .append(exponent);
+        } else if (value == (long) value && Double.compare(value, -0.0) != 0) {
+            out.append((long) value);
+        } else {
+            out.append(value);
+        }
+    }
+
+    /** The fewest digits that read back as the value. Before Java 19, toString may give more. */
+    static BigDecimal shortest(double value) {
+        var exact = new BigDecimal(value);
+        for (int digits = Math.abs(value) < Double.MIN_NORMAL ? 1 : 15; ; digits++) {
+            for (RoundingMode mode : List.of(RoundingMode.HALF_EVEN, RoundingMode.UP)) {
+                BigDecimal rounded = exact.round(new MathContext(digits, mode));
+                if (Double.parseDouble(rounded.toString()) == value) {
+                    return rounded.stripTrailingZeros();
+                }
+            }
+        }
+    }
+
+    public void writeDateTime(DateTime value) {
+        writeString(value.toString());
+    }
+
+    public void writeDate(LocalDate value) {
+        writeString(value.toString());
+    }
+
+    public void writeUuid(Uuid value) {
+        writeString(value.toString());
+    }
+
+    public void writeValue(JsonValue value) {
+        if (value instanceof JsonValue.OfString held) {
+            writeString(notNull(held.value()));
+        } else if (value instanceof JsonValue.OfMap held) {
+            writeMap(notNull(held.value()), JsonWriter::writeValue);
+        } else if (value instanceof JsonValue.OfList held) {
+            writeList(notNull(held.value()), JsonWriter::writeValue);
+        } else if (value instanceof JsonValue.OfInt held) {
+            writeInt(held.value());
+        } else if (value instanceof JsonValue.OfBool held) {
+            writeBool(held.value());
+        } else if (value instanceof JsonValue.OfNumber held) {
+            writeNumber(held.value());
+        } else if (value instanceof JsonValue.OfUint64 held) {
+            writeUint64(notNull(held.value()));
+        } else {
+            out.append("null");
+        }
+    }
+}
