@@ -106,8 +106,10 @@ class Flattener:
     def _value(self, expr: Expr) -> Expr:
         """What is left of the expression once its statements have been put out."""
         match expr:
-            case Symbol() | ir.Literal() | ir.Rows():
+            case Symbol() | ir.Literal():
                 return expr
+            case ir.Rows(rows):
+                return ir.Rows(self._operands(rows))
             case ir.Op(form, args):
                 return ir.Op(form, self._operands(args))
             case ir.Not(term):

@@ -75,6 +75,8 @@ class Style:
     """Whether a lambda can hold statements."""
     declares_in_order: bool = False
     """Whether a file is run from the top, so that its codecs must follow their functions."""
+    constants_last: bool = False
+    """Whether its compiled patterns are too long to stand before the code."""
     blocks: bool = False
     """Whether an expression can declare a local."""
     shadows: bool = True

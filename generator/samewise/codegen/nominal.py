@@ -15,7 +15,7 @@ from samewise.ir.contract import Contract
 from samewise.support.identifiers import Namespace, in_ascii, snake
 from samewise.support.json import Json
 
-_MOST_COUNTED = 2**31 - 1
+MOST_COUNTED = 2**31 - 1
 """No document that can be read has so many of anything."""
 
 
@@ -86,7 +86,7 @@ class NominalLanguage(TapeLanguage):
         return "maybe" if isinstance(field.shape, s.Nullable) else "optional"
 
     def literal(self, value: Json) -> Expr:
-        return super().literal(min(value, _MOST_COUNTED) if type(value) is int else value)
+        return super().literal(min(value, MOST_COUNTED) if type(value) is int else value)
 
     def size(self, value: Expr, kind: Kind, op: Comparison, limit: int) -> Expr:
         return super().size(value, kind, "==" if (op, limit) == ("<=", 0) else op, limit)

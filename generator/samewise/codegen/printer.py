@@ -77,9 +77,8 @@ class Printer(ABC):
                 return "\n".join(["", *lines, ""]) if rows else ""
             case ir.Lambda():
                 return self.lambda_(expr)
-            case ir.Select(condition, then, otherwise):
-                first, second = self.text(condition, Level.OR), self.text(then, Level.OR)
-                return self.SELECT.format(first, second, self.text(otherwise))
+            case ir.Select():
+                return self.select(expr)
             case ir.Try(value):
                 return self._bare(value)
             case ir.Bind():
@@ -99,6 +98,10 @@ class Printer(ABC):
     def callee(self, function: Symbol) -> str:
         """Its name where it is called, which may differ from that of its value."""
         return self.symbol(function)
+
+    def select(self, select: ir.Select) -> str:
+        first, second = self.text(select.condition, Level.OR), self.text(select.then, Level.OR)
+        return self.SELECT.format(first, second, self.text(select.otherwise))
 
     def bind(self, bind: ir.Bind) -> str:
         raise AssertionError("flattening has made statements of it")

@@ -18,8 +18,11 @@ def wrapped(text: str, step: str) -> str:
         code = line.lstrip()
         if len(line) <= WIDTH or code.startswith(("//", "/*", "*")):
             lines.append(line)
+            continue
+        margin, assignment = line[: -len(code)], re.fullmatch(r'([^"(]* =) (.*)', code)
+        if assignment and len(margin + step + assignment[2]) <= WIDTH:
+            lines += margin + assignment[1], margin + step + assignment[2]
         else:
-            margin = line[: -len(code)]
             lines += _broken(margin, code, margin + step, step)
     return "\n".join(lines)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from samewise.codegen.code import Declaration, Home, Symbol
 from samewise.codegen.codec import CodecEmitter, codec_symbol
 from samewise.codegen.language import Language
+from samewise.codegen.module import Section
 from samewise.codegen.printer import Printer
 from samewise.codegen.rules import CHOOSE, RESULT
 from samewise.codegen.tree_shake import print_used
@@ -30,12 +31,17 @@ class Assembly:
         self.rules, self.runtime = Source(printer(Home.RULES)), Source(printer(Home.RUNTIME))
         self.api = self._api()
         """The public functions, as their template gave them."""
+        self.reached: set[str] = set()
+        """Once it is finished, the helpers that the package needs."""
 
     def finish(self, public: Iterable[str], *kept_code: Symbol) -> dict[str, Source]:
         """The files, by name. Nothing need use the `public` helpers or the `kept_code`."""
         declared, codecs = self.emitter.module.declarations(), self.emitter.codecs
         if not self.lang.STYLE.declares_in_order:
             declared = {symbol: declared[symbol] for symbol in codecs} | declared
+        if self.lang.STYLE.constants_last:
+            constants = self.emitter.module.section(Section.CONSTANTS)
+            declared |= {each.symbol: declared.pop(each.symbol) for each in constants}
         used = print_used(
             declared, [*codecs, *kept_code, *self.codec.printer.used], self.codec.printer
         )
@@ -46,20 +52,21 @@ class Assembly:
         wanted = {symbol for source in files.values() for symbol in source.printer.used}
         wanted.update(map(self.lang.helper, public))
         kept, imports = self.lang.RUNTIME.shake(wanted)
+        self.reached = {name for part in kept for name in self.lang.RUNTIME.declared(part)}
         if self.lang.contract.runtime is None:
             self.runtime.declarations, self.runtime.printer.used = kept, imports
         else:
             values = {
                 "runtime": self.lang.contract.runtime,
                 "used": sorted(s.name for s in wanted if s.home is Home.RUNTIME),
-                "reached": {name for part in kept for name in self.lang.RUNTIME.declared(part)},
+                "reached": self.reached,
             }
             self.runtime.declarations = [self.render(self.runtime, "shared", **values)]
         files["runtime"] = self.runtime
         return {f"{stem}.{self._extension}": source for stem, source in files.items()}
 
     def render(self, source: Source, stem: str, **values: object) -> str:
-        """A template's text for the file. `use(name)` is a helper or import; `call`, one to call."""
+        """A template's text. In it, `use(name)` is a helper or import; `call(name)`, a callee."""
         lang, printer = self.lang, source.printer
         name = f"{lang.RUNTIME.language}/{stem}.{self._extension}.j2"
         values["call"] = lambda helper: printer.callee(lang.helper(helper))
@@ -83,7 +90,8 @@ class Assembly:
         }
         if not contract.has_root:
             return ""
-        return self.render(self.codec, "api", root=end(contract.root), decision=decision)
+        root = end(contract.root)
+        return self.render(self.codec, "api", root=root, decision=decision, names=contract.names)
 
     def _rules(self) -> str:
         lang, printer = self.lang, self.rules.printer

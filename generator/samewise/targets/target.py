@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 
 class Backend(Protocol):
-    """The `package` module of a target's folder."""
+    """The `package` module of a target's folder.
+
+    It may also have `test_values(files)`, which gives more values to the vendored test's template.
+    """
 
     def generate(self, contract: "Contract") -> Files:
         """The package's files, by name."""

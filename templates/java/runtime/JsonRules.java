@@ -1,6 +1,7 @@
 package runtime;
 
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -183,12 +184,17 @@ final class JsonRules {
     }
 
     /** CEL's order, in which a NaN is neither before nor after anything. */
-    private static <T extends Comparable<T>> int orderOf(T a, T b) {
+    private static int orderOf(Object a, Object b) {
         if (a instanceof Double x && b instanceof Double y) {
             return x < y ? -1 : x > y ? 1 : 0;
         }
-        return a instanceof String x
-                && b instanceof String y ? JsonSupport.compareText(x, y) : a.compareTo(b);
+        if (a instanceof Long x && b instanceof Long y) {
+            return x.compareTo(y);
+        }
+        if (a instanceof Instant x && b instanceof Instant y) {
+            return x.compareTo(y);
+        }
+        return JsonSupport.compareText((String) a, (String) b);
     }
 
     private static <T> T firstBy(List<T> items, Comparator<T> order) {
@@ -199,15 +205,15 @@ final class JsonRules {
         return best;
     }
 
-    public static <T extends Comparable<T>> T least(List<T> items) {
+    public static <T> T least(List<T> items) {
         return firstBy(items, JsonRules::orderOf);
     }
 
-    public static <T extends Comparable<T>> T greatest(List<T> items) {
+    public static <T> T greatest(List<T> items) {
         return firstBy(items, (a, b) -> orderOf(b, a));
     }
 
-    public static <T extends Comparable<T>> boolean isSorted(List<T> items) {
+    public static boolean isSorted(List<?> items) {
         for (int i = 1; i < items.size(); i++) {
             if (orderOf(items.get(i - 1), items.get(i)) > 0) {
                 return false;

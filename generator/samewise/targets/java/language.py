@@ -8,7 +8,7 @@ from samewise.codegen import code as ir
 from samewise.codegen.code import Expr, Home, Level, Symbol
 from samewise.codegen.forms import Operators
 from samewise.codegen.language import Style, is_op
-from samewise.codegen.nominal import NominalLanguage
+from samewise.codegen.nominal import MOST_COUNTED, NominalLanguage
 from samewise.codegen.plan import Reading
 from samewise.codegen.runtime import Runtime
 from samewise.ir import shapes as s
@@ -23,7 +23,7 @@ T, W, B = map(Symbol, "twb")
 """The tape, the writer and a builder."""
 
 _PACKAGES = {
-    "java.lang": "Character Class Comparable Exception Integer Math RuntimeException StringBuilder "
+    "java.lang": "Character Class Exception Integer Math RuntimeException StringBuilder "
     "System Throwable",
     "java.lang.invoke": "MethodHandles VarHandle",
     "java.math": "BigDecimal BigInteger MathContext RoundingMode",
@@ -142,7 +142,7 @@ class Java(NominalLanguage):
         return self.literal(number if abs(number) < 2**31 - 1 else float(number))
 
     def numbers(self, numbers: Sequence[int]) -> Expr:
-        return self.literal(" ".join(map(str, numbers)))
+        return self.literal(" ".join(str(min(n, MOST_COUNTED)) for n in numbers))
 
     # Models
 

@@ -50,6 +50,10 @@ def package_of(files: Files) -> str:
     return str(re.findall(r"(?m)^package (.+);", files["Codec.java"])[0])
 
 
+def test_values(files: Files) -> dict[str, object]:
+    return {"package": package_of(files)}
+
+
 def source_file(name: str, package: str, imports: list[list[str]], text: str) -> Files:
     values = {"name": name, "package": package, "imports": imports}
     return {f"{name}.java": render("java/file.java.j2", text=wrapped(text, " " * 8), **values)}

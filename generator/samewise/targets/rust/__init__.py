@@ -1,0 +1,32 @@
+"""The Rust target."""
+
+from samewise.support.identifiers import word_set
+from samewise.targets.target import Target
+
+KEYWORDS = word_set(
+    "abstract as async await become box break const continue crate do dyn else enum extern false "
+    "final fn for gen if impl in let loop macro match mod move mut override priv pub ref return "
+    "self static struct super trait true try type typeof unsafe unsized use virtual where while "
+    "yield"
+)
+
+TARGET = Target(
+    name="rust",
+    title="Rust",
+    order=5,
+    comment="//",
+    files=("mod.rs", "models.rs", "codec.rs", "rules.rs", "runtime.rs"),
+    manifests=("Cargo.toml", "lib.rs"),
+    test="conformance_test.rs",
+    reserved_types=word_set(
+        "AsRef Box BTreeMap Default Err From None Ok Option Self Some String Vec "
+        "Codec DecisionResult DecodeOptions Evaluated EvaluationError JsonAutomaton JsonNode "
+        "JsonProgram JsonReport JsonSet JsonValue JsonWriter Maybe QUIET ValidationError Violation"
+    ),
+    reserved_packages=KEYWORDS | word_set("alloc core lib samewise serde std"),
+    native_types=(("DateTime", "date-time"), ("Date", "date"), ("Uuid", "uuid")),
+    adapts=False,
+    plain_names=True,
+    test_hook=("mod.rs", "\n#[cfg(test)]\nmod conformance_test;\n"),
+    port_runtime="super::super::samewise",
+)

@@ -1,0 +1,220 @@
+//! Checked types for the formats, since the standard library has none.
+
+/// An RFC 3339 timestamp. It keeps its text: the offset, the letter case, every digit of the
+/// fraction, and a leap second. Two are equal if their texts are. Make one with `parse`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct DateTime {
+    text: String,
+}
+
+impl DateTime {
+    /// The timestamp in UTC, if it lies within the years 0 to 9999.
+    pub fn from_unix(seconds: i64, nanosecond: u32) -> Option<Self> {
+        let (days, time) = (seconds.div_euclid(86_400), seconds.rem_euclid(86_400));
+        let near = u32::try_from((days + 719_528) * 400 / 146_097 + 1).ok();
+        let has_begun = |&date: &(u32, u32, u32)| days_since_1970(date) <= days;
+        let months = (0..=near?.min(9999))
+            .rev()
+            .flat_map(|y| (1..=12).rev().map(move |m| (y, m, 1)));
+        let first @ (year, month, _) = months.take(36).find(has_begun)?;
+        let day = days - days_since_1970(first) + 1;
+        let (hour, minute, second) = (time / 3600, time / 60 % 60, time % 60);
+        let fraction = format!(".{nanosecond:09}");
+        let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
+        let text =
+            format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}{fraction}Z");
+        text.parse().ok().filter(|_| nanosecond < 1_000_000_000)
+    }
+
+    /// The same, from the system's clock. It has to be after 1970.
+    pub fn from_system_time(time: std::time::SystemTime) -> Option<Self> {
+        let since = time.duration_since(std::time::UNIX_EPOCH).ok()?;
+        Self::from_unix(since.as_secs().try_into().ok()?, since.subsec_nanos())
+    }
+
+    /// The seconds since 1970, and the nanoseconds after those. Order timestamps by this.
+    /// A leap second is the instant before it.
+    pub fn to_unix(&self) -> (i64, u32) {
+        match clock_time(&self.text).unwrap_or_default() {
+            time if time.is_leap => (time.seconds, 999_999_999),
+            time => (time.seconds, time.nanosecond),
+        }
+    }
+
+    /// How far its clock is ahead of UTC.
+    pub fn offset_minutes(&self) -> i32 {
+        clock_time(&self.text).unwrap_or_default().offset_minutes
+    }
+
+    /// The text that is written.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+}
+
+impl std::str::FromStr for DateTime {
+    type Err = ValidationError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match clock_time(text) {
+            Some(time) if !time.is_leap || time.seconds.rem_euclid(86_400) == 86_399 => {
+                Ok(as_date_time(text))
+            }
+            _ => Err(refusal("format", "must be a valid date-time")),
+        }
+    }
+}
+
+impl fmt::Display for DateTime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}
+
+/// For text that has been checked, or will be with the rest of a decision's output.
+pub fn as_date_time(text: &str) -> DateTime {
+    DateTime {
+        text: text.to_owned(),
+    }
+}
+
+pub fn read_date_time(v: JsonNode) -> Option<DateTime> {
+    Some(as_date_time(v.text()))
+}
+
+pub fn write_date_time(w: &mut JsonWriter, m: &DateTime) {
+    write_string(w, m.as_str());
+}
+
+/// A day of the calendar, in no time zone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Date(u32, u32, u32);
+
+impl Date {
+    /// The day, if there is one such in the years 0 to 9999.
+    pub fn new(year: u32, month: u32, day: u32) -> Option<Self> {
+        let exists = year <= 9999 && (1..=days_in_month(year, month)).contains(&day);
+        exists.then_some(Self(year, month, day))
+    }
+
+    /// From 0 to 9999.
+    pub fn year(self) -> u32 {
+        self.0
+    }
+
+    /// From 1 to 12.
+    pub fn month(self) -> u32 {
+        self.1
+    }
+
+    /// From 1 to 31.
+    pub fn day(self) -> u32 {
+        self.2
+    }
+}
+
+impl std::str::FromStr for Date {
+    type Err = ValidationError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let date = calendar_date(text.as_bytes()).map(|(y, m, d)| Self(y, m, d));
+        date.ok_or_else(|| refusal("format", "must be a valid date"))
+    }
+}
+
+impl fmt::Display for Date {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:04}-{:02}-{:02}", self.0, self.1, self.2)
+    }
+}
+
+/// Gives a date that no check accepts, for text that is no date.
+pub fn as_date(text: &str) -> Date {
+    text.parse().unwrap_or(Date(0, 0, 0))
+}
+
+pub fn read_date(v: JsonNode) -> Option<Date> {
+    v.text().parse().ok()
+}
+
+pub fn write_date(w: &mut JsonWriter, m: &Date) {
+    w.print(format_args!("\"{m}\""));
+}
+
+/// A UUID that keeps the letter case that it was read with. Equality ignores that.
+#[derive(Clone, Copy, Eq)]
+pub struct Uuid([u8; 36]);
+
+impl Uuid {
+    /// The UUID with these bits, in lower case.
+    pub fn from_u128(bits: u128) -> Self {
+        let mut text = format!("{bits:032x}");
+        for at in [8, 13, 18, 23] {
+            text.insert(at, '-');
+        }
+        as_uuid(&text)
+    }
+
+    /// Its bits.
+    pub fn as_u128(&self) -> u128 {
+        let digits = self.as_str().chars().filter_map(|c| c.to_digit(16));
+        digits.fold(0, |bits, digit| bits << 4 | u128::from(digit))
+    }
+
+    /// The text that is written.
+    pub fn as_str(&self) -> &str {
+        std::str::from_utf8(&self.0).unwrap_or_default()
+    }
+}
+
+impl std::str::FromStr for Uuid {
+    type Err = ValidationError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let fits = |(at, c): (usize, u8)| match at {
+            8 | 13 | 18 | 23 => c == b'-',
+            _ => c.is_ascii_hexdigit(),
+        };
+        match text.as_bytes().try_into() {
+            Ok(bytes) if text.bytes().enumerate().all(fits) => Ok(Self(bytes)),
+            _ => Err(refusal("format", "must be a valid uuid")),
+        }
+    }
+}
+
+impl PartialEq for Uuid {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.eq_ignore_ascii_case(&other.0)
+    }
+}
+
+impl std::hash::Hash for Uuid {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u128(self.as_u128());
+    }
+}
+
+impl fmt::Display for Uuid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for Uuid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Uuid({self})")
+    }
+}
+
+/// Gives a value that no check accepts, for text that is no UUID.
+pub fn as_uuid(text: &str) -> Uuid {
+    Uuid(text.as_bytes().try_into().unwrap_or([b'?'; 36]))
+}
+
+pub fn read_uuid(v: JsonNode) -> Option<Uuid> {
+    Some(as_uuid(v.text()))
+}
+
+pub fn write_uuid(w: &mut JsonWriter, m: &Uuid) {
+    write_string(w, m.as_str());
+}

@@ -1,0 +1,112 @@
+//! Serves serde, under the feature of that name. Any format that describes itself will do.
+
+#[cfg(feature = "serde")]
+pub fn serialize_with<T: Send, S: serde::Serializer>(
+    codec: &Codec<T>,
+    model: &T,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    let text = codec.encode(model).map_err(serde::ser::Error::custom)?;
+    let tape = scan(text.as_bytes(), usize::MAX).map_err(serde::ser::Error::custom)?;
+    serde::Serialize::serialize(&tape.root(), to)
+}
+
+#[cfg(feature = "serde")]
+pub fn deserialize_with<'de, T: Send, D: serde::Deserializer<'de>>(
+    codec: &Codec<T>,
+    from: D,
+) -> Result<T, D::Error> {
+    let value = from.deserialize_any(ValueVisitor)?;
+    codec.decode_value(&value).map_err(serde::de::Error::custom)
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for JsonNode<'_> {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let token = self.token();
+        match (token.kind, token.form) {
+            (TokenKind::Object, _) => {
+                let members: Vec<_> = self.members().map(|(k, x)| (k.text(), x)).collect();
+                to.collect_map(members)
+            }
+            (TokenKind::Array, _) => to.collect_seq(Vec::from_iter(self.items())),
+            (TokenKind::String, _) => to.serialize_str(self.text()),
+            (TokenKind::Boolean, _) => to.serialize_bool(token.bits == 1),
+            (TokenKind::Null, _) => to.serialize_unit(),
+            (_, TokenForm::Plain) => to.serialize_i64(token.bits as i64),
+            (_, TokenForm::Unsigned) => to.serialize_u64(token.bits),
+            _ => to.serialize_f64(self.number()),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for JsonValue {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        serialize_with(&new_codec(|_, _| true, read_value, write_value), self, to)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for JsonValue {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(ValueVisitor)
+    }
+}
+
+#[cfg(feature = "serde")]
+struct ValueVisitor;
+
+#[cfg(feature = "serde")]
+impl<'de> serde::de::Visitor<'de> for ValueVisitor {
+    type Value = JsonValue;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<JsonValue, E> {
+        Ok(JsonValue::Null)
+    }
+
+    fn visit_none<E>(self) -> Result<JsonValue, E> {
+        Ok(JsonValue::Null)
+    }
+
+    fn visit_some<D: serde::Deserializer<'de>>(self, from: D) -> Result<JsonValue, D::Error> {
+        from.deserialize_any(self)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<JsonValue, E> {
+        Ok(JsonValue::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<JsonValue, E> {
+        Ok(JsonValue::Int(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<JsonValue, E> {
+        Ok(i64::try_from(value).map_or(JsonValue::Uint(value), JsonValue::Int))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<JsonValue, E> {
+        Ok(JsonValue::Number(value))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<JsonValue, E> {
+        Ok(JsonValue::String(value.to_owned()))
+    }
+
+    fn visit_seq<A: serde::de::SeqAccess<'de>>(self, mut from: A) -> Result<JsonValue, A::Error> {
+        let items = std::iter::from_fn(|| from.next_element().transpose());
+        items.collect::<Result<_, _>>().map(JsonValue::Array)
+    }
+
+    fn visit_map<A: serde::de::MapAccess<'de>>(self, mut from: A) -> Result<JsonValue, A::Error> {
+        let mut members = BTreeMap::new();
+        while let Some((key, value)) = from.next_entry()? {
+            members.insert(key, value);
+        }
+        Ok(JsonValue::Object(members))
+    }
+}
