@@ -1,4 +1,4 @@
-"""The outside corpora, in all three languages: verdict, round trip and error places."""
+"""The outside corpora, in every language: verdict, round trip and error places."""
 
 import csv
 import json
@@ -12,14 +12,18 @@ from samewise.targets.ports import build_ports
 from toolkit import (
     CALIBRATION,
     LANGUAGES,
+    OTHERS,
     ROOT,
     SCHEMASTORE_HOSTS,
+    USUAL,
     assert_strictly_clean,
     corpus,
     editions,
+    lang_flags,
     port_flag,
     require,
     samewise,
+    samples,
     succeed,
 )
 
@@ -31,18 +35,16 @@ FORMATS = (
 )
 
 
-def conform(*arguments):
-    """Each case's statuses in the three ports, by its name."""
-    for language in LANGUAGES:
-        require(language)
+def conform(languages, *arguments):
+    """Each case's statuses in the languages' ports, by its name."""
     done = samewise("conform", *arguments, "--format", "json")
     assert done.out, done.err[-4000:]
     cases = json.loads(done.out)["cases"]
-    return {case["name"]: [case["results"][port]["status"] for port in LANGUAGES] for case in cases}
+    return {case["name"]: {case["results"][port]["status"] for port in languages} for case in cases}
 
 
 def failures(results):
-    return {name: found for name, found in results.items() if found != ["passed"] * len(LANGUAGES)}
+    return {name: found for name, found in results.items() if found != {"passed"}}
 
 
 def official(draft, *paths):
@@ -52,12 +54,18 @@ def official(draft, *paths):
     return (*flags, "--dialect", draft, "--ref-map", f"http://localhost:1234/={folder / 'remotes'}")
 
 
-@pytest.mark.parametrize(
-    ("draft", "edition"), [(draft, name) for name, part in editions() for draft in [*DRAFTS][part]]
-)
-def test_official_suite(draft, edition):
+def drafts():
+    for each in samples(2, 5):
+        languages, edition, part = each.values
+        for draft in [*DRAFTS][part]:
+            yield pytest.param(languages, edition, draft, id=f"{each.id}-{draft}")
+
+
+@pytest.mark.parametrize(("languages", "edition", "draft"), drafts())
+def test_official_suite(languages, edition, draft):
     suites = official(draft, ".", "optional/ecmascript-regex.json", "optional/non-bmp-regex.json")
-    required = conform(*suites, "--edition", edition, "--formats", "annotate")
+    flags = *lang_flags(languages), "--edition", edition, "--formats", "annotate"
+    required = conform(languages, *suites, *flags)
     assert not failures(required)
     assert (
         sum(not name.startswith(("ecmascript-regex", "non-bmp-regex")) for name in required)
@@ -68,7 +76,9 @@ def test_official_suite(draft, edition):
 @pytest.mark.parametrize("draft", DRAFTS)
 def test_official_formats(draft):
     files = (f"optional/format/{name}.json" for name in FORMATS.split())
-    results = conform(*official(draft, *files), "--formats", "assert")
+    languages = LANGUAGES if draft == "2020-12" or len(editions()) == 1 else USUAL or OTHERS
+    flags = *lang_flags(languages), "--formats", "assert"
+    results = conform(languages, *official(draft, *files), *flags)
     assert len(results) > 100
     # The one known gap: what a Punycode label decodes to is not judged.
     assert not [
@@ -82,8 +92,8 @@ def ref_maps():
     ]
 
 
-@pytest.mark.parametrize(("edition", "part"), editions(5))
-def test_schemastore_output_is_strictly_clean_and_judges_every_document(tmp_path, edition, part):
+@pytest.mark.parametrize(("languages", "edition", "part"), samples(5, 17))
+def test_schemastore_is_strictly_clean_and_judged_rightly(tmp_path, languages, edition, part):
     """One test, so that the corpus is generated once."""
     every = sorted((corpus() / "schemastore" / "cases").glob("*.json"))
     groups = {case: json.loads(case.read_bytes()) for case in every}
@@ -91,15 +101,15 @@ def test_schemastore_output_is_strictly_clean_and_judges_every_document(tmp_path
     assert (len(counts), sum(counts.values())) == (204, 832)
     cases, flags = every[part], [*ref_maps(), "--edition", edition, "--formats", "annotate"]
     schemas = [case.parent / groups[case][0]["schema_file"] for case in cases]
-    done = samewise("generate", *schemas, *flags, cwd=tmp_path)
+    done = samewise("generate", *schemas, *flags, *lang_flags(languages), cwd=tmp_path)
     assert done.status == 0, done.err[-4000:]
-    ports = [port_flag(language, tmp_path / "generated" / language) for language in LANGUAGES]
-    results = conform(*(f"--suite={case}" for case in cases), *flags, *ports)
+    ports = [port_flag(language, tmp_path / "generated" / language) for language in languages]
+    results = conform(languages, *(f"--suite={case}" for case in cases), *flags, *ports)
     # `native` checks date-time whatever `formats` says, and this document's has no time zone.
     zoneless = "webjob-publish-settings/webjob-publish-settings/valid/scheduled"
     mislabelled = {zoneless} & results.keys() if edition == "2" else set()
     assert (len(results), {*failures(results)}) == (sum(map(counts.get, cases)), mislabelled)
-    for language in LANGUAGES:
+    for language in languages:
         assert_strictly_clean(language, tmp_path / "generated" / language)
 
 

@@ -24,6 +24,18 @@ from samewise.targets.toolchains import find_tool
 
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGES = tuple(os.environ.get("SAMEWISE_LANGUAGES", "").split() or TARGETS)
+USUAL = tuple(name for name in LANGUAGES if TARGETS[name].default)
+OTHERS = tuple(name for name in LANGUAGES if name not in USUAL)
+"""Their compilers are slow, so most of their tests are too, and their samples are smaller."""
+EACH = [*USUAL, *(pytest.param(name, marks=pytest.mark.slow) for name in OTHERS)]
+JARS = {
+    "jackson": ["com.fasterxml.jackson.core:jackson-databind:2.21.4"],
+    "jackson3": ["tools.jackson.core:jackson-databind:3.1.4"],
+    "validation": [
+        "org.hibernate.validator:hibernate-validator:9.2.0.Final",
+        "org.glassfish.expressly:expressly:6.0.0",
+    ],
+}
 CALIBRATION = ROOT / "schemas" / "prediction_calibration.schema.json"
 SHOP = ROOT / "examples" / "shop"
 SCHEMASTORE_HOSTS = (
@@ -68,6 +80,46 @@ def editions(step=2):
     if only := os.environ.get("SAMEWISE_EDITION"):
         return [(only, slice(None))]
     return [("1", slice(0, None, step)), ("2", slice(1, None, step))]
+
+
+def samples(step, sparser):
+    """As `editions`, for each group of languages."""
+    groups = ((USUAL, step), (OTHERS, sparser))
+    return [
+        pytest.param(names, *run, id=f"{'-'.join(names)}-{run[0]}")
+        for names, own in groups
+        for run in editions(own)
+        if names
+    ]
+
+
+def lang_flags(languages):
+    for language in languages:
+        require(language)
+    return [f"--lang={language}" for language in languages]
+
+
+def require_tool(name):
+    if not (found := find_tool(name)):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"install {name}")
+    return found
+
+
+def maven_class_path(folder, *names):
+    """The jars of some of JARS, and all that they need."""
+    tags = "groupId", "artifactId", "version"
+    own, *needed = (
+        "".join(f"<{tag}>{part}</{tag}>" for tag, part in zip(tags, jar.split(":"), strict=True))
+        for jar in ("it:it:1", *(jar for name in names for jar in JARS[name]))
+    )
+    listed = "".join(f"<dependency>{jar}</dependency>" for jar in needed)
+    head = f"<modelVersion>4.0.0</modelVersion>{own}"
+    (folder / "pom.xml").write_text(
+        f"<project>{head}<dependencies>{listed}</dependencies></project>"
+    )
+    goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
+    succeed(require_tool("mvn"), "-q", "-B", goal, "-Dmdep.outputFile=path", cwd=folder)
+    return (folder / "path").read_text()
 
 
 def run(*command, cwd=None, stdin="", env=None):
@@ -187,10 +239,12 @@ def port_flag(language, folder):
     """Builds the packages that are already in `folder` into a port, named for their language."""
     require(language)
     packages, built = {}, folder.parent / f"{language}-port"
+    alone = not (folder.parents[1] / "samewise.toml").exists()
     for package in sorted(filter(Path.is_dir, folder.iterdir())):
         if any(package.glob("[cC]odec.*")):
             files = {f.name: f.read_text("utf-8") for f in package.iterdir() if f.is_file()}
-            packages[package.name] = Package(files, {}, "DecisionResult" in "".join(files.values()))
+            decides = "DecisionResult" in "".join(files.values())
+            packages[package.name] = Package(files, {}, decides, stands_alone=alone)
         else:  # The shared runtime.
             shutil.copytree(package, built / "contracts" / package.name)
     command = TARGETS[language].toolchain.build(packages, {}, built)
@@ -218,9 +272,9 @@ def assert_strictly_clean(language, folder):
     elif language == "rust":
         modules = "".join(f"pub mod {name};\n" for name in packages)
         (folder / "strict.rs").write_text(modules)
-        succeed(find_tool("rustfmt"), "--check", "--edition=2021", "strict.rs", cwd=folder)
+        succeed(require_tool("rustfmt"), "--check", "--edition=2021", "strict.rs", cwd=folder)
         flags = ("--edition=2021", "--crate-type=lib", "--emit=metadata", "-Dwarnings")
-        succeed(find_tool("clippy-driver"), *flags, *NO_PANIC, "strict.rs", cwd=folder)
+        succeed(require_tool("clippy-driver"), *flags, *NO_PANIC, "strict.rs", cwd=folder)
     else:
         shutil.copy(ROOT / "templates" / "typescript" / "runtime" / "tsconfig.json", folder)
         succeed(find_tool("tsc"), "--project", ".", cwd=folder)

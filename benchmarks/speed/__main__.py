@@ -2,8 +2,8 @@
 
     SAMEWISE_CORPUS=DIR python benchmarks/speed [PART...]
 
-The parts are python, typescript, go, startup, generate and growth. Peers are installed under
-.benchmarks/, and are no dependency of samewise.
+The parts are python, typescript, go, java, rust, startup, generate and growth. Peers are installed
+under .benchmarks/, and are no dependency of samewise.
 """
 
 import json
@@ -48,6 +48,21 @@ RATIOS = {
         ("refuse", "accept"),
         ("refuse", "refuse santhosh-tekuri"),
         ("memory", "memory json.Unmarshal"),
+    ],
+    "java": [
+        ("decode", "Jackson"),
+        ("decode", "networknt"),
+        ("encode", "encode Jackson"),
+        ("refuse", "accept"),
+        ("refuse", "refuse networknt"),
+        ("memory", "memory Jackson"),
+    ],
+    "rust": [
+        ("decode", "serde_json"),
+        ("decode", "jsonschema"),
+        ("encode", "encode serde_json"),
+        ("refuse", "accept"),
+        ("refuse", "refuse jsonschema"),
     ],
 }
 

@@ -5,8 +5,11 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+import compiled
 from workloads import Workload
 
 import samewise
@@ -59,7 +62,10 @@ def measure(
             samewise.generate(schema, languages=[language], name=twin, out=WORK, settings=ORJSON)
     plan = {"peers": peers, "workloads": [workload.as_json() for workload in workloads]}
     (folder / "plan.json").write_text(json.dumps(plan))
+    drivers: dict[str, Callable[[Path], str]]
     drivers = {"python": _python, "typescript": _typescript, "go": _go}
+    for name, driver in {"java": compiled.java, "rust": compiled.rust}.items():
+        drivers[name] = partial(driver, run, workloads=workloads)
     results: dict[str, dict[str, float]] = json.loads(drivers[language](folder))
     return results
 

@@ -5,9 +5,11 @@ import json
 import pytest
 
 from samewise.targets.go.language import Go
+from samewise.targets.java.language import Java
 from samewise.targets.python.language import Python
+from samewise.targets.rust.language import Rust
 from samewise.targets.typescript.language import TypeScript
-from toolkit import LANGUAGES, assert_conforms, assert_strictly_clean, samewise, write_json
+from toolkit import EACH, LANGUAGES, assert_conforms, assert_strictly_clean, samewise, write_json
 
 MEMBERS = {
     "x": {"type": "number"},
@@ -43,7 +45,9 @@ def with_rules(rules, members=MEMBERS, required=("x", "b", "i")):
 def test_code_grows_no_faster_than_its_rule(generated, chain, language):
     def size(length):
         files = generated(with_rules([CHAINS[chain](length)]), language)
-        (rules,) = (text for name, text in files.items() if name.startswith("rules."))
+        (rules,) = (
+            text for name, text in files.items() if name.startswith(("rules.", "CodecRules."))
+        )
         return len("".join(rules.split()))
 
     short, middle, long = map(size, (8, 16, 32))
@@ -53,7 +57,8 @@ def test_code_grows_no_faster_than_its_rule(generated, chain, language):
 @pytest.fixture(scope="module")
 def named_like_ours(tmp_path_factory):
     """A variable with the name of each import, helper and keyword of every language."""
-    taken = {n for lang in (Python, Go, TypeScript) for n in lang.RUNTIME.names | lang.KEYWORDS}
+    languages = Python, Go, TypeScript, Java, Rust
+    taken = {"model", *(n for lang in languages for n in lang.RUNTIME.names | lang.KEYWORDS)}
     not_in_cel = (
         "as break const continue else false for function if import in let loop namespace null "
         "package return true var void while self"
@@ -71,11 +76,12 @@ def named_like_ours(tmp_path_factory):
     write_json(
         folder / "suite.json", [{"description": "d", "schema_file": "it.json", "tests": tests}]
     )
-    assert "sort" in names and samewise("generate", "it.json", cwd=folder).status == 0
+    languages = (f"--lang={language}" for language in LANGUAGES)
+    assert "sort" in names and samewise("generate", "it.json", *languages, cwd=folder).status == 0
     return folder
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", EACH)
 def test_a_variable_may_have_the_name_of_an_import_or_helper(named_like_ours, language):
     assert_strictly_clean(language, named_like_ours / "generated" / language)
     assert_conforms(language, 2, "--suite", "suite.json", cwd=named_like_ours)

@@ -9,14 +9,14 @@ import pytest
 
 import samewise
 from samewise.targets.toolchains import find_tool
-from toolkit import LANGUAGES, SHOP, assert_conforms, require, run, run_program
+from toolkit import EACH, SHOP, assert_conforms, require, run, run_program
 
 SUITES = sorted(Path(__file__).parent.glob("tolerant*.json"))
 TOLERANT = samewise.Settings(reader="tolerant", edition=2)
 EVENT = (SHOP / "event.json").read_text().replace("pending", "lost").replace('"card"', '"cheque"')
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", EACH)
 def test_written_cases(language):
     count = sum(len(group["tests"]) for path in SUITES for group in json.loads(path.read_bytes()))
     assert_conforms(language, count, "--reader=tolerant", *(f"--suite={path}" for path in SUITES))

@@ -13,8 +13,9 @@ from toolkit import (
     assert_strictly_clean,
     corpus,
     editions,
-    require,
+    lang_flags,
     samewise,
+    samples,
     write_json,
 )
 
@@ -29,12 +30,10 @@ def sample(step, among=None):
     return (among or documents())[:: 1 if os.environ.get("SAMEWISE_APIS") == "all" else step]
 
 
-def assert_all_pass(*arguments, cwd):
-    for language in LANGUAGES:
-        require(language)
-    done = samewise("conform", *arguments, cwd=cwd)
+def assert_all_pass(languages, *arguments, cwd):
+    done = samewise("conform", *arguments, *lang_flags(languages), cwd=cwd)
     assert done.status == 0 and "untested" not in done.out, (done.out + done.err)[-8000:]
-    print(done.out.splitlines()[-2 * len(LANGUAGES) :])
+    print(done.out.splitlines()[-2 * len(languages) :])
     return done.out
 
 
@@ -48,11 +47,12 @@ def test_every_json_body_has_an_entry():
     assert len(documents()) == 101
 
 
-@pytest.mark.parametrize(("edition", "part"), editions())
-def test_output_is_strictly_clean(tmp_path, edition, part):
-    done = samewise("generate", *sample(5)[part], "--edition", edition, cwd=tmp_path)
+@pytest.mark.parametrize(("languages", "edition", "part"), samples(2, 5))
+def test_output_is_strictly_clean(tmp_path, languages, edition, part):
+    flags = *lang_flags(languages), "--edition", edition
+    done = samewise("generate", *sample(5)[part], *flags, cwd=tmp_path)
     assert done.status == 0, done.err[-4000:]
-    for language in LANGUAGES:
+    for language in languages:
         assert_strictly_clean(language, tmp_path / "generated" / language)
 
 
@@ -70,10 +70,10 @@ def test_the_apis_own_examples(tmp_path):
         "--no-native",
         "--no-implied-types",
     )
-    out = assert_all_pass("--suite", suite, *flags, cwd=tmp_path)
+    out = assert_all_pass(LANGUAGES, "--suite", suite, *flags, cwd=tmp_path)
     assert out.count(f": {count} of {count} passed") == len(LANGUAGES)
 
 
-@pytest.mark.parametrize(("edition", "part"), editions())
-def test_derived_suites(tmp_path, edition, part):
-    assert_all_pass(*sample(10)[part], "--edition", edition, cwd=tmp_path)
+@pytest.mark.parametrize(("languages", "edition", "part"), samples(2, 5))
+def test_derived_suites(tmp_path, languages, edition, part):
+    assert_all_pass(languages, *sample(10)[part], "--edition", edition, cwd=tmp_path)

@@ -17,6 +17,8 @@ BLOCK = re.compile(r'^```(?:console|\w+ title="(.+?)")\n(.*?)^```', re.MULTILINE
 PAGES = {
     **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving", "rules"), ()),
     "regenerate": ("go",),
+    "java": ("java",),
+    "rust": ("rust",),
     "openapi": ("go", "typescript"),
     "tutorial": ("go", "typescript"),
 }

@@ -1,5 +1,6 @@
 """A project's contracts share a runtime and their types, and can be published."""
 
+import json
 import re
 import shutil
 import sys
@@ -9,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from samewise.targets.registry import TARGETS
 from samewise.targets.toolchains import find_tool
 from toolkit import (
-    LANGUAGES,
+    EACH,
     ROOT,
     SHOP,
     assert_strictly_clean,
@@ -30,6 +32,9 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sharing")
     shutil.copytree(SHOP, folder / "schemas")
     samewise("init", cwd=folder)
+    text = (folder / "samewise.toml").read_text()
+    text = re.sub(r"(?m)^languages = .*", f"languages = {json.dumps([*TARGETS])}", text)
+    (folder / "samewise.toml").write_text(text)
     with (folder / "samewise.toml").open("a") as config:
         config.write(PACKAGE)
     done = samewise("generate", cwd=folder)
@@ -44,14 +49,20 @@ def copied(project, language, to):
 
 @pytest.mark.parametrize(
     ("language", "declaration"),
-    [("python", "class Money:"), ("go", "type Money struct"), ("typescript", "interface Money ")],
+    [
+        ("python", "class Money:"),
+        ("go", "type Money struct"),
+        ("typescript", "interface Money "),
+        ("java", "record Money("),
+        ("rust", "struct Money "),
+    ],
 )
 def test_there_is_one_money(project, language, declaration):
-    files = (project / "generated" / language).glob("*/models.*")
+    files = (project / "generated" / language).glob("*/[mM]o*.*")
     assert [file.parent.name for file in files if declaration in file.read_text()] == ["common"]
 
 
-@pytest.mark.parametrize("language", [name for name in LANGUAGES if name != "python"])
+@pytest.mark.parametrize("language", [each for each in EACH if each != "python"])
 def test_shared_output_is_strictly_clean(project, language, tmp_path):
     assert_strictly_clean(language, copied(project, language, tmp_path))
 

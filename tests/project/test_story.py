@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from samewise.targets.toolchains import find_tool
-from toolkit import LANGUAGES, require, run, succeed
+from toolkit import LANGUAGES, require, require_tool, run, succeed
 
 pytestmark = pytest.mark.slow
 
@@ -18,7 +18,7 @@ PYTEST_AND_ITS_NEEDS = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packa
 
 
 def consumer(language, folder):
-    """Sets up a bare project. Gives its test command, and the mark of one case that passes."""
+    """Sets up a bare project. Gives its test command, and any mark of one case that passes."""
     folder.mkdir()
     if language == "python":
         (folder / "site").mkdir()
@@ -32,6 +32,15 @@ def consumer(language, folder):
     if language == "go":
         (folder / "go.mod").write_text("module example.com/app\n\ngo 1.22\n")
         return (find_tool("go"), "test", "-v", "-trimpath", "./..."), r"(?m)^ +--- PASS"
+    if language == "java":
+        build = "javac -Xlint:all -Werror -d classes contracts/*/*.java"
+        test = "java -cp classes shipment.ConformanceTest contracts/shipment/suite.json"
+        return ("sh", "-c", f"{build} && {test}"), None
+    if language == "rust":
+        package = '[package]\nname = "app"\nedition = "2021"\n[lib]\npath = "lib.rs"\n'
+        (folder / "Cargo.toml").write_text(package)
+        (folder / "lib.rs").write_text("pub mod contracts {\n    pub mod shipment;\n}\n")
+        return (require_tool("cargo"), "test", "--lib", "--offline", "--", "--nocapture"), None
     (folder / "node_modules" / ".bin").mkdir(parents=True)
     (folder / "node_modules" / ".bin" / "tsc").symlink_to(find_tool("tsc"))
     return (find_tool("node"), "--test", "--test-reporter=tap"), r"(?m)^ +ok \d"
@@ -45,9 +54,16 @@ def test_the_whole_story(cli, language):
     suite = project / "contracts" / "shipment" / "suite.json"
     vendor = ("vendor", "shipment", "--lang", language, "--to", project / "contracts")
 
+    def count_passed(output):
+        return (
+            len(re.findall(passed, output))
+            if passed
+            else int(re.findall(r"(\d+) cases passed", output)[0])
+        )
+
     def assert_every_case_passes():
         count = sum(len(group["tests"]) for group in json.loads(suite.read_text()))
-        assert len(re.findall(passed, succeed(*command, cwd=project))) == count > 100
+        assert count_passed(succeed(*command, cwd=project)) == count > 100
         return count
 
     assert cli("init").status == cli(*vendor).status == 0
@@ -69,6 +85,9 @@ def test_the_whole_story(cli, language):
     count = assert_every_case_passes()
     if language == "go":
         assert succeed(find_tool("gofmt"), "-d", ".", cwd=project) == ""
+    if language == "rust":
+        succeed("cargo", "fmt", "--check", cwd=project)
+        succeed("cargo", "clippy", "--offline", "--tests", "--", "-Dwarnings", cwd=project)
 
     # The test can fail: on a verdict, an error, the last digit of a round trip, and a decision.
     good = {"id": "a", "weight_kg": 1}
@@ -84,4 +103,7 @@ def test_the_whole_story(cli, language):
     groups[0]["tests"] += [{"description": f"wrong {n}"} | test for n, test in enumerate(wrong)]
     suite.write_text(json.dumps(groups))
     done = run(*command, cwd=project)
-    assert (done.status, len(re.findall(passed, done.out))) == (1, count)
+    assert (done.status, count_passed(done.out + done.err)) == (
+        101 if language == "rust" else 1,
+        count,
+    )

@@ -8,7 +8,7 @@ import pytest
 from samewise.regex.ambiguity import can_explode
 from samewise.regex.parser import parse
 from samewise.targets.toolchains import find_tool
-from toolkit import LANGUAGES, require, samewise, succeed, write_json
+from toolkit import EACH, require, samewise, succeed, write_json
 
 ATOMS = [
     "a",
@@ -76,7 +76,7 @@ def trial(tmp_path_factory):
     )
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", EACH)
 def test_random_patterns_match_as_ecma_262_says(trial, language):
     require(language)
     path, patterns, texts, missed = trial

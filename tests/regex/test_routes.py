@@ -11,7 +11,7 @@ from samewise.regex import routes
 from samewise.regex.parser import parse
 from samewise.regex.routes import Route
 from samewise.regex.search import own_search
-from toolkit import LANGUAGES, require, samewise, write_json
+from toolkit import EACH, require, samewise, write_json
 
 BASE64 = "^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"
 # With a backtracking engine, each miss would outlast the test run.
@@ -91,7 +91,7 @@ def replies(language, schema, documents, folder):
     ]
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", EACH)
 def test_every_language_answers_alike_and_soon(language, trial, tmp_path):
     # This branch matches none of the texts, and is too large for any engine but our automaton.
     patterns, texts, verdicts = trial

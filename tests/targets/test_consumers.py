@@ -7,21 +7,32 @@ import pytest
 
 import samewise
 from samewise.targets.toolchains import find_tool
-from toolkit import LANGUAGES, ROOT, assert_strictly_clean, require, run_program, succeed
+from toolkit import EACH, ROOT, assert_strictly_clean, require, run_program, succeed
 
 CONSUMERS = Path(__file__).parent / "consumers"
 
 
 @pytest.mark.parametrize(
     ("language", "program", "flags"),
-    [("python", "use.py", []), ("go", "use.go", ["-race"]), ("typescript", "use.ts", [])],
+    [
+        ("python", "use.py", []),
+        ("go", "use.go", ["-race"]),
+        ("typescript", "use.ts", []),
+        ("java", "Use.java", []),
+        ("rust", "use_it.rs", []),
+    ],
 )
 def test_a_program_finds_all_as_documented(tmp_path, language, program, flags):
     samewise.generate(CONSUMERS / "order.schema.json", languages=[language], out=tmp_path)
+    if language in ("java", "rust"):
+        settings = samewise.Settings(edition=2, reader="tolerant")
+        samewise.generate(
+            CONSUMERS / "trip.json", languages=[language], settings=settings, out=tmp_path
+        )
     assert run_program(language, CONSUMERS / program, tmp_path / language, *flags) == "ok\n"
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", EACH)
 def test_committed_bindings_pass_the_strict_checkers(tmp_path, language):
     ignore = shutil.ignore_patterns("__pycache__")
     shutil.copytree(ROOT / "generated" / language, tmp_path / language, ignore=ignore)

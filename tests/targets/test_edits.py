@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 import samewise
-from toolkit import LANGUAGES, run_program, write_json
+from toolkit import run_program, write_json
 
 SCHEMA = {
     "title": "Ticket",
@@ -168,7 +168,7 @@ def without_repeats(pairs):
 
 
 @pytest.mark.parametrize("edition", [1, 2])
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", PROGRAMS)
 def test_random_edits(tmp_path, language, edition):
     chance, column = random.Random(edition), 2 + [*PROGRAMS].index(language)
     edits = [edit for edit in EDITS + NATIVE_EDITS * (edition - 1) if edit[column]]

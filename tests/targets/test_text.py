@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from toolkit import LANGUAGES, assert_conforms, write_json
+from toolkit import EACH, assert_conforms, write_json
 
 DECOYS = ["[", "]", "{", "}}", "[]", '"', '""', "\\", "\n", "1e999", "3e45a", "-0", "9" * 20, " "]
 # A literal, the keyword that refuses it, and its value.
@@ -51,13 +51,12 @@ def case(rng):
     return {"text": text, "valid": True}
 
 
-@pytest.mark.parametrize(
-    "port", [*([language] for language in LANGUAGES), ["python", "--python-parser=orjson"]], ids=str
-)
+@pytest.mark.parametrize("port", [*EACH, "python --python-parser=orjson"])
 def test_depth_and_numbers_are_judged_outside_strings_only(tmp_path, port):
     rng = random.Random(3)
     tests = [{"description": str(index), **case(rng)} for index in range(400)]
     suite = write_json(
         tmp_path / "it.json", [{"description": "text", "schema": {}, "tests": tests}]
     )
-    assert_conforms(port[0], len(tests), "--suite", suite, *port[1:])
+    language, *flags = port.split()
+    assert_conforms(language, len(tests), "--suite", suite, *flags)

@@ -332,7 +332,7 @@ class CheckEmitter:
             return ()
         count = self._local("matching")
         tally = when(self.passes(contains.check, ir.X), (ir.Do(lang.op("increment", count)),))
-        lines = (ir.Let(count, lang.literal(0), mutable=True), *each_item(lang, tally))
+        lines = (ir.Let(count, lang.literal(0), mutable=bool(tally)), *each_item(lang, tally))
         if least:
             fault = lang.op("none_contained", self.function(contains.check))
             lines += _fail(lang.op("<", count, 1), fault)

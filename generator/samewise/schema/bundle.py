@@ -48,7 +48,7 @@ class Bundle:
     @property
     def is_rootless(self) -> bool:
         """Whether the root is an API's that accepts nothing, so that documents need an entry."""
-        return self.roots[0].links.keys() == {("not",)} and not self.roots[0].pointer
+        return False
 
     def add_root(self, path: Path, source: Source | None = None) -> None:
         """Add a root file. With `source`, that text is read in place of the file's."""

@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 
 /**
  * An RFC 3339 timestamp. It keeps its text, which an OffsetDateTime would not: the letter case,
@@ -33,7 +32,7 @@ public final class DateTime {
     /**
      * Returns the timestamp with this very text.
      *
-     * @throws DateTimeParseException if that is not RFC 3339
+     * @throws java.time.format.DateTimeParseException if that is not RFC 3339
      */
     public static DateTime parse(String text) {
         JsonTimes.offsetDateTime(text, false);

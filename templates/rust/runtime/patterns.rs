@@ -33,6 +33,7 @@ impl JsonAutomaton {
         }
     }
 
+    #[inline(never)]
     pub fn accepts(&self, text: &str) -> bool {
         let mut state = 2;
         for code in text.chars().map(u32::from) {

@@ -1,5 +1,6 @@
 //! Builds the models of values that have passed their checks. Those rule out every `None`.
 
+#[inline(never)]
 pub fn read_string(v: JsonNode) -> Option<String> {
     Some(v.text().to_owned())
 }
@@ -22,6 +23,7 @@ fn fitted<T: TryFrom<i128> + Default>(v: JsonNode, most: i128, advice: &str) -> 
         })
 }
 
+#[inline(never)]
 pub fn read_int(v: JsonNode) -> Option<i64> {
     let advice = "is beyond 2^53-1; give its schema format int64 to hold it";
     Some(fitted(v, (1 << 53) - 1, advice))
@@ -37,6 +39,7 @@ pub fn read_uint64(v: JsonNode) -> Option<u64> {
     Some(fitted(v, i128::MAX, advice))
 }
 
+#[inline(never)]
 pub fn read_value(v: JsonNode) -> Option<JsonValue> {
     let token = v.token();
     Some(match (token.kind, token.form) {
@@ -51,6 +54,7 @@ pub fn read_value(v: JsonNode) -> Option<JsonValue> {
     })
 }
 
+#[inline(never)]
 pub fn read_list_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<Vec<T>> {
     let mut items = Vec::with_capacity(v.count());
     for x in v.items() {
@@ -59,12 +63,18 @@ pub fn read_list_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<V
     Some(items)
 }
 
+#[inline(never)]
 pub fn read_map_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<BTreeMap<String, T>> {
     let mut members = BTreeMap::new();
     for (k, x) in v.members() {
         members.insert(k.text().to_owned(), read(x)?);
     }
     Some(members)
+}
+
+#[inline(never)]
+pub fn keep<T>(extras: &mut BTreeMap<String, T>, k: JsonNode, value: T) {
+    extras.insert(k.text().to_owned(), value);
 }
 
 /// The same map, with an enum for its keys. They are all among its values.
@@ -77,6 +87,7 @@ pub fn with_keys<K: Ord, T>(
 }
 
 /// Reads a default, which was checked when the package was generated.
+#[inline(never)]
 pub fn read_default<T>(text: &str, read: fn(JsonNode) -> Option<T>) -> Option<T> {
     read(scan_trusted(text).root())
 }

@@ -111,6 +111,7 @@ impl JsonReport<'_> {
         self.is_quiet() || self.explain(v, keyword, message, Vec::new())
     }
 
+    #[inline(never)]
     pub fn missing(self, v: JsonNode, keyword: &'static str, keys: &[&str]) -> bool {
         if self.is_quiet() {
             return true;
@@ -123,6 +124,7 @@ impl JsonReport<'_> {
         self.stop(v, keyword, &format!("must have {}", absent.join(", ")))
     }
 
+    #[inline(never)]
     pub fn unexpected(self, v: JsonNode, keyword: &'static str, k: JsonNode) -> bool {
         self.is_quiet() || self.stop(v, keyword, &format!("must not have {}", quoted(k.text())))
     }
@@ -154,6 +156,7 @@ impl JsonReport<'_> {
     }
 
     /// For a union that is only a list of types and values.
+    #[inline(never)]
     pub fn no_option(
         self,
         v: JsonNode,
@@ -164,6 +167,7 @@ impl JsonReport<'_> {
         self.is_quiet() || self.explain(v, keyword, why, vec![violation(cause, why)])
     }
 
+    #[inline(never)]
     pub fn no_match(self, v: JsonNode, keyword: &'static str, options: &[JsonCheck]) -> bool {
         if self.is_quiet() {
             return true;
@@ -184,6 +188,7 @@ impl JsonReport<'_> {
     }
 
     /// As `no_match`, given only the options that the value's tag selects.
+    #[inline(never)]
     pub fn no_tagged_match(
         self,
         v: JsonNode,
@@ -203,6 +208,7 @@ impl JsonReport<'_> {
         )
     }
 
+    #[inline(never)]
     pub fn unknown_tag(
         self,
         v: JsonNode,

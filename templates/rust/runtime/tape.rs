@@ -212,6 +212,7 @@ impl<'a> JsonNode<'a> {
         JsonMembers(self.items())
     }
 
+    #[inline(never)]
     fn member(self, key: &str) -> Option<Self> {
         self.members()
             .find(|(k, _)| k.text() == key)
@@ -293,6 +294,7 @@ impl<'a> JsonNode<'a> {
         self.items().map(Self::fingerprint).collect()
     }
 
+    #[inline(never)]
     pub fn is_unique(self) -> bool {
         if self.count() > 32 || !self.items().all(Self::is_string) {
             return self.count() < 2 || self.fingerprints().len() == self.count();

@@ -1,4 +1,5 @@
-//! Writes JSON text.
+//! Writes JSON text. What each field calls is kept out of line, or a large contract would take
+//! minutes to optimise.
 
 /// After its first fault it writes nothing. That gathers its path on the way out.
 #[derive(Default)]
@@ -43,6 +44,7 @@ impl JsonWriter {
         let _ = fmt::Write::write_fmt(&mut self.out, text);
     }
 
+    #[inline(never)]
     pub fn open(&mut self, bracket: char) {
         if self.levels.len() == 400 {
             self.cannot_write("limit", "it is nested too deeply");
@@ -51,6 +53,7 @@ impl JsonWriter {
         self.out.push(bracket);
     }
 
+    #[inline(never)]
     pub fn close(&mut self) {
         let (is_array, start) = self.levels.pop().unwrap_or_default();
         self.keys.truncate(start);
@@ -63,6 +66,7 @@ impl JsonWriter {
     }
 
     /// Writes a member, or in an array an item. An item that has no field has only an index.
+    #[inline(never)]
     fn write_entry(&mut self, key: &str, index: Option<usize>, write: &dyn Fn(&mut Self)) {
         if self.fault.is_some() {
             return;
@@ -85,6 +89,7 @@ impl JsonWriter {
         }
     }
 
+    #[inline(never)]
     pub fn field<T: ?Sized>(
         &mut self,
         key: &'static str,
@@ -101,6 +106,7 @@ impl JsonWriter {
         }
     }
 
+    #[inline(never)]
     pub fn optional_field<T: ?Sized>(
         &mut self,
         key: &'static str,
@@ -113,6 +119,7 @@ impl JsonWriter {
         }
     }
 
+    #[inline(never)]
     pub fn maybe_field<T: ?Sized>(
         &mut self,
         key: &'static str,
@@ -127,6 +134,7 @@ impl JsonWriter {
     }
 
     /// A field that is set wins over a member with its key.
+    #[inline(never)]
     pub fn other_members<T: ?Sized>(
         &mut self,
         members: &BTreeMap<impl AsRef<str>, impl Borrow<T>>,
@@ -139,6 +147,7 @@ impl JsonWriter {
         }
     }
 
+    #[inline(never)]
     pub fn other_items<T: ?Sized>(&mut self, items: &[impl Borrow<T>], write: JsonWrite<T>) {
         for (index, item) in (self.keys.len() - self.level().1..).zip(items) {
             self.write_entry("", Some(index), &|w| write(w, item.borrow()));

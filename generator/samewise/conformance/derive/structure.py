@@ -59,7 +59,8 @@ def reachable(oracle: Oracle, never_through: Collection[str] = ()) -> list[Site]
 
 def is_empty_root(site: Site) -> bool:
     """Whether it is the root of an API that has no components, which accepts nothing."""
-    return site.node.links.keys() == {("not",)} and not site.node.pointer
+    node = site.node
+    return node.links.keys() == {("not",)} and not node.pointer and not node.links["not",].keywords
 
 
 def outcomes_within(top: Outcome) -> list[Outcome]:

@@ -14,7 +14,7 @@ from samewise.targets.java.language import Java
 
 _STATIC = ("JsonSupport", "JsonPatterns", "JsonRules", "JsonTimes")
 """The runtime's classes whose members are imported one by one."""
-_COUNTERS = re.compile(r"x|required|matching\d*")
+_COUNTERS = re.compile(r"required|matching\d*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ def local_type(let: ir.Let) -> Expr | None:
     """A check's own locals are indexes, counts and flags."""
     if let.type or not isinstance(let.local, Symbol):
         return let.type
-    if _COUNTERS.fullmatch(let.local.name) and (let.mutable or let.local is ir.X):
+    if let.local is ir.X or (let.value == ir.Literal("0") and _COUNTERS.fullmatch(let.local.name)):
         return ir.Literal("int")
     return ir.Literal("boolean") if let.local.name.startswith("applies") else None
 

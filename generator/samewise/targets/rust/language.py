@@ -288,7 +288,18 @@ class Rust(NominalLanguage):
         assert isinstance(body, s.Record | s.Tuple)
         return body
 
+    def _has_default(self, owner: s.TypeId) -> bool:
+        """Such a struct is filled in place, which compiles much faster than a local for each."""
+        body = self._struct(owner)
+        return bool(body.fields or body.extras) and not any(field.required for field in body.fields)
+
+    def extras(self, model: Expr, owner: s.TypeId) -> Expr:
+        is_local = model is ir.M and not self._has_default(owner)
+        return Symbol(self.names.extras(owner)) if is_local else super().extras(model, owner)
+
     def start(self, owner: s.TypeId) -> ir.Block:
+        if self._has_default(owner):
+            return (ir.Let(ir.M, self.op("default", self.named(owner)), mutable=True),)
         body, extras = self._struct(owner), self.names.extras(owner)
         empty = {self._locals(owner)[f.key]: self.absent(owner, f) for f in body.fields}
         empty |= {Symbol(extras): self.op(f"no_extras {extras}")} if body.extras else {}
@@ -296,11 +307,15 @@ class Rust(NominalLanguage):
 
     def store(self, owner: s.TypeId, field: s.Field, model: Expr) -> ir.Statement:
         held = self.as_field(model, owner, field)
+        if self._has_default(owner):
+            return ir.Assign(self.field(ir.M, owner, field), held)
         return ir.Assign(
             self._locals(owner)[field.key], self.op("some", held) if field.required else held
         )
 
     def finish(self, owner: s.TypeId) -> Expr:
+        if self._has_default(owner):
+            return ir.M
         body, rows = self._struct(owner), []
         for field in body.fields:
             local, name = self._locals(owner)[field.key], self.field_text(owner, field)

@@ -128,8 +128,7 @@ class RustPrinter(Printer):
         lines: Lines = []
         for label, body in arms if is_total else [*arms, ("_", switch.default)]:
             inner = self._body(body, is_tail=is_tail)
-            is_unit = bool(body) and isinstance(body[0], ir.Do) and not is_total
-            if len(inner) == 1 and not is_unit:
+            if len(inner) == 1:
                 lines.append(f"{label} => {inner[0].removesuffix(';')},")
             else:
                 lines += (

@@ -1,0 +1,79 @@
+"""Jackson models under `conform --model`: a faithful one passes, and a slip is one named cause."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from toolkit import maven_class_path, refused, require, samewise, succeed
+
+pytestmark = pytest.mark.slow
+
+MODELS = Path(__file__).parent / "models"
+FAITHFUL = (MODELS / "Line.java").read_text()
+PLAIN = """package shop;
+public class Models {
+    public static class Line { public int quantity; }
+    public record Strict(int quantity) {
+        static Object mapper() { throw new IllegalStateException("its own mapper"); }
+    }
+}"""
+
+
+@pytest.fixture(scope="module")
+def jars(tmp_path_factory):
+    require("java")
+    folder = tmp_path_factory.mktemp("jars")
+    both = ("jackson", "validation"), ("jackson3",)
+    return {names[0]: maven_class_path(folder, *names) for names in both}
+
+
+def arguments(folder, jars, file, source, name):
+    (folder / file).write_text(source)
+    succeed("javac", "-cp", jars, "-d", "my classes", file, cwd=folder)
+    model = f"java:my classes{os.pathsep}{jars}:{name}"
+    return "conform", MODELS / "order.yaml", "--entry=Line", "--model", model, "--format=json"
+
+
+def causes(*words, cwd):
+    done = samewise(*words, cwd=cwd)
+    report = json.loads(done.out)
+    found = [cause["sentence"] for cause in report["causes"] if cause["status"] != "advice"]
+    assert done.status == bool(found) and len(report["cases"]) > 50
+    return found
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "wanted"),
+    [
+        ("", "", []),
+        ("@Max(99)", "@Max(100)", ["accepts a number over the maximum of 99 at /quantity"]),
+        ("< 1", "<= 1", ["refuses the minimum itself, 1, at /quantity"]),
+    ],
+)
+def test_a_slip_is_one_cause(tmp_path, jars, old, new, wanted):
+    words = arguments(tmp_path, jars["jackson"], "Line.java", FAITHFUL.replace(old, new), "Line")
+    assert causes(*words, cwd=tmp_path) == wanted
+
+
+def test_a_plain_nested_class_is_read_by_jackson_3(tmp_path, jars):
+    words = arguments(tmp_path, jars["jackson3"], "Models.java", PLAIN, "shop.Models.Line")
+    assert "accepts a number under the minimum of 1 at /quantity" in causes(*words, cwd=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "with_jars", "message"),
+    [
+        ("shop.Models.Lines", True, "the class path has no shop.Models.Lines"),
+        ("shop.Models.Line", False, "the class path has no jackson-databind"),
+        ("shop.Models.Strict", True, "its own mapper"),
+    ],
+)
+def test_a_model_that_cannot_be_loaded_says_why(tmp_path, jars, name, with_jars, message):
+    words = arguments(tmp_path, jars["jackson"] if with_jars else ".", "Models.java", PLAIN, name)
+    assert message in refused(*words, cwd=tmp_path)
+
+
+def test_a_rust_model_is_told_to_be_a_port():
+    assert "--port" in refused("conform", MODELS / "order.yaml", "--model=rust:src:Order")
