@@ -61,7 +61,7 @@ def drafts():
             yield pytest.param(languages, edition, draft, id=f"{each.id}-{draft}")
 
 
-@pytest.mark.parametrize(("languages", "edition", "draft"), drafts())
+@pytest.mark.parametrize(("languages", "edition", "draft"), [*drafts()])
 def test_official_suite(languages, edition, draft):
     suites = official(draft, ".", "optional/ecmascript-regex.json", "optional/non-bmp-regex.json")
     flags = *lang_flags(languages), "--edition", edition, "--formats", "annotate"

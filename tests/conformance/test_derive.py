@@ -189,3 +189,9 @@ def test_an_invariant_hides_no_keyword(oracle_for):
             if a["unit"] == b["unit"] and a["n"] == 2 * b["n"] + 17:
                 broken |= {keyword for _, keyword in case.expected.roundtrip.errors}
     assert {"enum", "maxLength"} <= broken
+
+
+def test_a_tolerant_root_that_is_only_a_not_gets_its_cases(oracle_for):
+    cases = derive(oracle_for({"not": {"enum": ["a"]}}, reader="tolerant"), "it").cases
+    accepted = {case.document: isinstance(case.expected.roundtrip, Accepted) for case in cases}
+    assert (accepted.get(b'"a"'), accepted.get(b"null")) == (False, True)

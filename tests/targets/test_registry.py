@@ -51,4 +51,4 @@ def test_a_new_language_renames_types_only_in_its_own_output(saved):
     assert (renamed.name, [e.name for e in renamed.entries]) == ("it_", ["It", "Box_", "Crate"])
     assert sorted(d.name for d in renamed.types.values()) == ["Box_", "Crate"]
     for target in TARGETS.values():
-        assert as_named_in(target, contract, "it") == contract
+        assert (as_named_in(target, contract, "it") == contract) == (target.name != "rust")

@@ -78,4 +78,4 @@ def test_serde_json_is_judged_by_our_checks(tmp_path):
     succeed(cargo, "clippy", "-q", "--all-features", "--", "-Dwarnings", cwd=folder)
     succeed(cargo, "fmt", "--check", cwd=folder)
     succeed(cargo, "doc", "-q", "--no-deps", cwd=folder, env={"RUSTDOCFLAGS": "-Dwarnings"})
-    assert "serde" not in succeed(cargo, "tree", cwd=folder)
+    assert len(succeed(cargo, "tree", cwd=folder).splitlines()) == 1
