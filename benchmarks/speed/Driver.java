@@ -20,7 +20,8 @@ public final class Driver {
     private static final ObjectMapper MAPPER = new ObjectMapper()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
-    private static final double WARMING_SECONDS = 1, ROUND_SECONDS = 0.02;
+    private static final double ROUND_SECONDS = 0.02;
+    private static final int MOST_WARMING_SECONDS = 20;
     private static final int ROUNDS = 25;
     private static final Map<String, List<Action>> ENTRANTS = new LinkedHashMap<>();
     static volatile Object sink;
@@ -78,6 +79,22 @@ public final class Driver {
         return (System.nanoTime() - start) / 1e9 / repeats;
     }
 
+    /** Runs them until a second goes by in which the JIT compiler is all but idle. */
+    private static double warmed(List<Action> actions) throws Exception {
+        var compiler = ManagementFactory.getCompilationMXBean();
+        double last = 0;
+        for (int second = 0; second < MOST_WARMING_SECONDS; second++) {
+            long before = compiler.getTotalCompilationTime();
+            for (double spent = 0; spent < 1; spent += 10 * last) {
+                last = once(actions, 10);
+            }
+            if (compiler.getTotalCompilationTime() - before < 30) {
+                break;
+            }
+        }
+        return last;
+    }
+
     private static double allocated(List<Action> actions) throws Exception {
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
@@ -112,11 +129,7 @@ public final class Driver {
         }
         var best = new LinkedHashMap<String, Double>();
         for (var entrant : ENTRANTS.entrySet()) {
-            for (double spent = 0; spent < WARMING_SECONDS; ) {
-                double last = once(entrant.getValue(), 10);
-                best.put(entrant.getKey(), last);
-                spent += 10 * last;
-            }
+            best.put(entrant.getKey(), warmed(entrant.getValue()));
         }
         for (int round = 0; round < ROUNDS; round++) {
             for (var each : best.entrySet()) {

@@ -35,7 +35,7 @@ NAMES = sorted(
 )
 WORDS = word_set(
     "class type self crate fn hashCode toString wait builder build extra extras rest values value "
-    "new v k x m read_string hold foo 1st 名前 a-b a_b A_B $ref"
+    "frozenExtras withExtra copy new v k x m read_string hold foo 1st 名前 a-b a_b A_B $ref"
 )
 KEYS = [*sorted(WORDS), "", '"\\']
 

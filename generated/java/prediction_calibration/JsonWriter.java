@@ -161,11 +161,11 @@ final class JsonWriter {
             char c = text.charAt(i);
             if (c < ' ' || c == '"' || c == '\\') {
                 out.append(text, from, i).append('\\');
-                out.append(c >= ' '
-                        ? String.valueOf(c)
-                        : c == '\n'
-                        ? "n"
-                        : String.format("u%04x", (int) c));
+                if (c >= ' ' || c == '\n') {
+                    out.append(c == '\n' ? 'n' : c);
+                } else {
+                    out.append(c < 16 ? "u000" : "u00").append(Integer.toHexString(c));
+                }
                 from = i + 1;
             } else if (Character.isSurrogate(c) && text.codePointAt(i++) <= 0xFFFF) {
                 throw unwritable("syntax", "a string holds half a surrogate pair");

@@ -32,7 +32,7 @@ final class JsonScanner {
     private int size;
     private boolean overflow;
 
-    private record KnownKey(long head, long tail, byte[] bytes, String text) {}
+    private record KnownKey(long head, long tail, byte[] bytes, String text, boolean interned) {}
 
     private JsonScanner(byte[] source) {
         this.source = source;
@@ -273,13 +273,20 @@ final class JsonScanner {
                     && known.bytes.length == length
                     && (length <= 16
                             || Arrays.equals(known.bytes, 0, length, source, start, end))) {
-                return known.text;
+                return known.interned ? known.text : interned(known, slot ^ way);
             }
         }
         String key = new String(source, start, length, StandardCharsets.ISO_8859_1);
         KEYS[slot ^ 1] = KEYS[slot];
-        KEYS[slot] = new KnownKey(head, tail, Arrays.copyOfRange(source, start, end), key);
+        KEYS[slot] = new KnownKey(head, tail, Arrays.copyOfRange(source, start, end), key, false);
         return key;
+    }
+
+    /** A key that comes again becomes the very string that a check compares it with. */
+    private static String interned(KnownKey known, int slot) {
+        String text = known.text.intern();
+        KEYS[slot] = new KnownKey(known.head, known.tail, known.bytes, text, true);
+        return text;
     }
 
     /** For a string with an escape or a character beyond ASCII at {@code at}. */

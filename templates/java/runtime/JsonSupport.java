@@ -35,7 +35,7 @@ final class JsonSupport {
     }
 
     /** The fingerprints of a JSON array's items. */
-    public static Set<String> valueSet(String array) {
+    public static Set<Object> valueSet(String array) {
         return JsonScanner.scanTrusted(array).fingerprints(0);
     }
 
@@ -45,11 +45,19 @@ final class JsonSupport {
         return Collections.unmodifiableMap(changed);
     }
 
-    /** A copy that cannot be changed. Unlike Map.copyOf, it keeps the order. */
-    public static <T> Map<String, T> frozen(Map<String, T> members) {
-        return members.isEmpty()
-                ? Map.of()
-                : Collections.unmodifiableMap(new LinkedHashMap<>(members));
+    /** Adds to a builder's members, or to a copy if a value has been built from them. */
+    public static <T> Map<String, T> withExtra(Map<String, T> members, String key, T value) {
+        Map<String, T> own = members;
+        if (!(own instanceof LinkedHashMap)) {
+            own = members.isEmpty() ? new LinkedHashMap<>() : new LinkedHashMap<>(members);
+        }
+        own.put(key, value);
+        return own;
+    }
+
+    /** A builder's members, as a value may hold them. Unlike Map.copyOf, it keeps the order. */
+    public static <T> Map<String, T> frozenExtras(Map<String, T> members) {
+        return members instanceof LinkedHashMap ? Collections.unmodifiableMap(members) : members;
     }
 
     static String pointerStep(String key) {

@@ -151,8 +151,15 @@ final class JsonTape {
     }
 
     /** Is equal for equal JSON values: 1 is 1.0, and is not true. */
-    public String fingerprint(int v) {
-        return addFingerprint(new StringBuilder(), v).toString();
+    public Object fingerprint(int v) {
+        if (isString(v)) {
+            return text(v);
+        } else if (isBoolean(v)) {
+            return readBool(v);
+        } else if (isInteger(v) && Math.abs(number(v)) < 0x1p53) {
+            return (long) number(v);
+        }
+        return List.of(addFingerprint(new StringBuilder(), v).toString());
     }
 
     private StringBuilder addFingerprint(StringBuilder to, int v) {
@@ -179,8 +186,8 @@ final class JsonTape {
         return to.append(';');
     }
 
-    Set<String> fingerprints(int v) {
-        var found = new HashSet<String>();
+    Set<Object> fingerprints(int v) {
+        var found = new HashSet<Object>();
         for (int x = v + 1; x < end(v); x = end(x)) {
             found.add(fingerprint(x));
         }

@@ -66,6 +66,11 @@ final class Use {
         expect(shortened.causes(), "[/pay/last4: must have at least 4 characters [minLength]]");
         expect(Codec.encode(plain.toBuilder().extra("id", JsonValue.of(2)).build()), "{\"id\":9007199254740993,\"other\":[\"text\"]}");
 
+        var reused = Order.builder().id(1).extra("b", JsonValue.of(1));
+        Order first = reused.build();
+        expect(Codec.encode(reused.extra("a", JsonValue.of(2)).build()), "{\"id\":1,\"b\":1,\"a\":2}");
+        expect(first.extras().keySet(), "[b]");
+
         var loop = new ArrayList<JsonValue>();
         loop.add(JsonValue.of(loop));
         expect(fault(() -> Codec.encode(plain.toBuilder().extra("a", JsonValue.of(loop)).build())), "[ limit]");

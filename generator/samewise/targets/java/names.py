@@ -14,7 +14,8 @@ class JavaNames(NominalNames):
 
     NOT_FIELDS = KEYWORDS | word_set(
         "build builder clone equals extra finalize getClass hashCode notify notifyAll toBuilder "
-        "toString wait yield"
+        "toString wait yield "
+        "frozenExtras withExtra"  # A setter would hide these helpers from its builder.
     )
     NOT_CONSTANTS = frozenset({"BY_VALUE"})
 

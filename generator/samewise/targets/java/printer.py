@@ -125,7 +125,8 @@ class JavaPrinter(Printer):
             return [*doc, *self.suite(head, (ir.Return(value),))]
         generic = "Predicate" if is_op(value, "matcher") else "Set"
         type_ = self.text(Symbol(generic, Home.LIBRARY, Java.RUNTIME.library[generic]))
-        return [*_described(constant), f"static final {type_}<String> {name} = {self.text(value)};"]
+        type_ += "<Object>" if is_op(value, "value_set") else "<String>"
+        return [*_described(constant), f"static final {type_} {name} = {self.text(value)};"]
 
     def imports(self) -> list[list[str]]:
         layout, static, plain = self.layout, set(), set()
