@@ -1,6 +1,7 @@
 """Schemas that strain a compiler or a file system: by their size, their names or their text."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -38,6 +39,8 @@ WORDS = word_set(
     "frozenExtras withExtra copy new v k x m read_string hold foo 1st 名前 a-b a_b A_B $ref"
 )
 KEYS = [*sorted(WORDS), "", '"\\']
+SLOW_IN_RUST = ("wide1200", "enums", "tagged", "chained", "cases", "entries")
+"""Together they take clippy and rustc minutes, so they wait for SAMEWISE_SIZES=all."""
 
 
 def record(members, *required, **more):
@@ -158,7 +161,9 @@ def written(folder, groups):
 @pytest.mark.parametrize("language", OTHERS)
 @pytest.mark.parametrize("groups", [sizes, names])
 def test_the_output_is_strictly_clean_and_exact(tmp_path, groups, language):
-    schemas, count = written(tmp_path, [*groups()])
+    is_whole = language != "rust" or os.environ.get("SAMEWISE_SIZES") == "all"
+    chosen = [each for each in groups() if is_whole or each["description"] not in SLOW_IN_RUST]
+    schemas, count = written(tmp_path, chosen)
     done = samewise(
         "generate",
         *schemas,
