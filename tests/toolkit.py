@@ -62,11 +62,14 @@ class Done:
         return json.loads(self.out)["changes"]
 
 
-def require(language):
+def _not_run(why):
     """Missing tools skip a test, saying what to install; under CI=true they fail it."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(why)
+
+
+def require(language):
     if missing := missing_tools(language):
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop(f"{language} was not run: {missing}")
+        _not_run(f"{language} was not run: {missing}")
 
 
 def corpus():
@@ -101,7 +104,7 @@ def lang_flags(languages):
 
 def require_tool(name):
     if not (found := find_tool(name)):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"install {name}")
+        _not_run(f"install {name}")
     return found
 
 

@@ -74,10 +74,8 @@ class ApiBundle(Bundle):
                 self.schema(top)
         return node
 
-    @property
-    def is_rootless(self) -> bool:
-        root = self.roots[0]
-        return self.is_api(root.document) and root.links.keys() == {("not",)} and not root.pointer
+    def is_empty_root(self, node: Node) -> bool:
+        return node.links.keys() == {("not",)} and not node.pointer and self.is_api(node.document)
 
     def is_api(self, document: Document) -> bool:
         return document in self._tops and version_of(self.files[document].value) is not None

@@ -48,6 +48,10 @@ class Bundle:
     @property
     def is_rootless(self) -> bool:
         """Whether the root is an API's that accepts nothing, so that documents need an entry."""
+        return self.is_empty_root(self.roots[0])
+
+    def is_empty_root(self, node: Node) -> bool:
+        """Whether it is a root that was made for an API, and accepts nothing."""
         return False
 
     def add_root(self, path: Path, source: Source | None = None) -> None:

@@ -90,7 +90,7 @@ class Coverage:
     def gaps(self) -> Iterator[str]:
         for site in {site.node: site for site in structure.reachable(self._oracle)}.values():
             place = where(self._oracle, site.node)
-            if not site.keywords or structure.is_empty_root(site):
+            if not site.keywords or self._oracle.bundle.is_empty_root(site.node):
                 continue
             if (site.node, PASSED) not in self.seen:
                 yield f"{place}: no case passes this subschema"

@@ -57,12 +57,6 @@ def reachable(oracle: Oracle, never_through: Collection[str] = ()) -> list[Site]
     return pending
 
 
-def is_empty_root(site: Site) -> bool:
-    """Whether it is the root of an API that has no components, which accepts nothing."""
-    node = site.node
-    return node.links.keys() == {("not",)} and not node.pointer and not node.links["not",].keywords
-
-
 def outcomes_within(top: Outcome) -> list[Outcome]:
     found, seen = [top], {top}
     for outcome in found:

@@ -49,7 +49,7 @@ def derive(oracle: Oracle, contract: str, seeds: Sequence[Probe] = ()) -> Deriva
     entries = oracle.bundle.entries
     for entry in _in_order(oracle):
         here, found = oracle.at(entry), dict[bytes, Case]()
-        if structure.is_empty_root(here.root):
+        if oracle.bundle.is_empty_root(here.root.node):
             continue
         given = entries[entry].examples if entry is not None else ()
         starts = _values([document for start, document in seeds if start == entry])

@@ -39,7 +39,7 @@ def mutants_of(oracle: Oracle) -> Iterator[Mutant]:
     heard = {site.node for site in structure.reachable(oracle, REPORT_THEMSELVES)}
     plain = {site.node for site in structure.reachable(oracle, ("if", "not", "contains"))}
     for site in {site.node: site for site in structure.reachable(oracle)}.values():
-        if structure.is_empty_root(site):
+        if oracle.bundle.is_empty_root(site.node):
             continue
         yield from keywords.of_site(oracle.validator, site, is_heard=site.node in heard)
         yield from slips.of_site(oracle.validator, site) if site.node in plain else ()
