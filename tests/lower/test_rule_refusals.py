@@ -96,7 +96,7 @@ def test_an_invariant_that_could_not_run_is_refused(refusal, schema, place):
 
 
 @pytest.mark.parametrize("edition", ["1", "2"])
-def test_ordering_timestamps_as_text_gets_a_warning(edition, cli, saved):
+def test_only_a_duration_that_cannot_parse_gets_a_warning(edition, cli, saved):
     members = {key: {"$ref": "#/$defs/Time"} for key in "ab"}
     schema = {"type": "object", "properties": members}
     schema["$defs"] = {"Time": {"type": "string", "format": "date-time"}}
@@ -105,6 +105,5 @@ def test_ordering_timestamps_as_text_gets_a_warning(edition, cli, saved):
         path = saved("it.json", schema | {"x-invariants": [{"id": "r", "rule": rule}]})
         return cli("generate", path, "--lang=go", "--edition", edition).err
 
-    assert "fix: put timestamp() around each" in warnings("self.a <= self.b")
     assert "this is no duration" in warnings("duration('1d') > duration('24h')")
-    assert "fix:" not in warnings("timestamp(self.a) <= timestamp(self.b) || self.a == self.b")
+    assert "fix:" not in warnings("timestamp(self.a) <= timestamp(self.b) || self.a < self.b")

@@ -36,6 +36,8 @@ class Variable:
     name: str
     lazy: bool = False
     """A `let` that can fail, and so is evaluated only when it is needed."""
+    date_time_depth: int | None = None
+    """0 if it holds a `date-time`, 1 for a list or map of those, and so on."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,13 +2,15 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from samewise.ir import checks as c
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId, Kind
+from samewise.ir.facts import Facts
 from samewise.lower.cel.parser import RESERVED, RuleError, Syntax, parse
 from samewise.lower.cel.type_checker import Checker
 from samewise.lower.cel.types import Types
@@ -19,7 +21,9 @@ from samewise.schema.nodes import Guard, Node
 from samewise.support.graphs import reachable
 
 Steps = tuple[str | int, ...]
-_KEYWORDS = _DECISION, _INVARIANTS = "x-decision", "x-invariants"
+_DECISION, _INVARIANTS = "x-decision", "x-invariants"
+_MOST_NESTED = 8
+"""How many lists and maps deep a rule may look for date-times."""
 _TAKEN = RESERVED | {"self", "math"}
 
 
@@ -53,7 +57,7 @@ def lower_decision(
         if let["name"] in _TAKEN or not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", let["name"]):
             raise root.error(f"{let['name']!r} cannot name a value", *steps, "name")
         value = _rule(root, (*steps, "value"), types, checker.check)
-        variables[let["name"]] = t.Variable(value.type, let["name"], t.can_fail(value))
+        variables[let["name"]] = replace(types.variable(let["name"], value), lazy=t.can_fail(value))
         lets.append((variables[let["name"]], value))
     cases = []
     for steps, case in _listed(root, (_DECISION, "cases"), "id", ("then",), ("when",)):
@@ -109,14 +113,6 @@ def _refuse_stranded(shaper: Shaper, running: set[Node]) -> None:
     written = [check for check in range(len(table.checks)) if check not in table.derived]
     for check in written:
         node = table.node(check)
-        for key in node.contents if isinstance(node.contents, dict) else ():
-            near = key.lower()[:2] == "x-" and difflib.get_close_matches(
-                key.lower(), _KEYWORDS, 1, 0.9
-            )
-            if near and key not in _KEYWORDS:
-                table.warnings.append(
-                    str(node.error("this is not a rule", key, fix=f"did you mean {near[0]}?"))
-                )
         other_root = node in table.bundle.roots[1:]
         if (node.pointer or other_root) and reducer.table.written(check, _DECISION) is not None:
             raise node.error("a decision must sit on the contract's first root", _DECISION)
@@ -144,13 +140,26 @@ def _refuse_stranded(shaper: Shaper, running: set[Node]) -> None:
 
 
 def _types(table: CheckTable, definitions: Mapping[s.TypeId, s.Definition]) -> Types:
-    def beside(check: CheckId) -> list[CheckId]:
-        return [inner for a in table.checks[check].assertions for inner in c.in_place(a)]
+    facts = Facts.of(table.checks)
 
-    def formats(field: s.Field) -> list[object]:
-        return [table.annotation(check, "format") for check in reachable(field.checks, beside)]
+    def is_date_time(check: CheckId) -> bool:
+        """Whether it has that format, by whichever branch a string passes."""
+        options = (facts.alternatives(a, Kind.STRING) for a in facts.assertions(check))
+        return table.annotation(check, "format") == "date-time" or any(
+            ways and all(any(map(is_date_time, way)) for way in ways) for ways in options
+        )
 
-    return Types(definitions, formats, table.warnings.append)
+    def field_depth(field: s.Field) -> int | None:
+        checks: Sequence[CheckId] = field.checks
+        for depth in range(_MOST_NESTED):
+            if Kind.STRING in facts.kinds_of(checks) and any(map(is_date_time, checks)):
+                return depth
+            held = (a for kind in (Kind.ARRAY, Kind.OBJECT) for a in facts.flatten(checks, kind))
+            uniform = (a for a in held if isinstance(a, c.Items | c.Members))
+            checks = [a.rest for a in uniform if a.rest is not None and c.below(a) == (a.rest,)]
+        return None
+
+    return Types(definitions, field_depth, table.warnings.append)
 
 
 def _output(node: Node, steps: Steps, checker: Checker, shape: s.Shape) -> t.Expr:

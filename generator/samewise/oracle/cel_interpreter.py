@@ -2,11 +2,12 @@
 
 import functools
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from samewise.oracle import cel_library
+from samewise.oracle import cel_library, date_times
 from samewise.oracle.cel_tokens import arguments, tokens
 from samewise.oracle.fields import Undetermined
 
@@ -78,7 +79,9 @@ def _environment(names: tuple[str, ...]) -> Any:
 
 @functools.lru_cache(maxsize=4096)
 def program(rule: str, names: tuple[str, ...], zeroes: tuple[str, ...] = ()) -> Any:
-    text = cel_library.rewritten(rule, zeroes or ["0"] * cel_library.sums(rule))
+    has_times = date_times.VARIABLE in names
+    rule = date_times.with_instants(rule) if has_times else rule
+    text = cel_library.rewritten(rule, zeroes or ["0"] * cel_library.sums(rule), has_times)
     try:
         return _environment(names).compile(_has_without_defaults(text), disable_check=True)
     except RuntimeError as error:
@@ -123,8 +126,11 @@ def _renamed(rule: str, name: str) -> str:
     return rule
 
 
-def evaluate(rule: str, variables: dict[str, Any]) -> Any:
-    """The rule's value. A variable may be a RuleError, which is raised only if it is needed."""
+def evaluate(rule: str, variables: dict[str, Any], times: Sequence[str] = ()) -> Any:
+    """The rule's value. A variable may be a RuleError, which is raised only if it is needed.
+
+    The strings in `times` are date-times, and so are ordered as instants.
+    """
     deferred = {name: v for name, v in variables.items() if isinstance(v, Deferred)}
     for name, let in reversed(deferred.items()):
         if name in _words(rule):
@@ -134,6 +140,7 @@ def evaluate(rule: str, variables: dict[str, Any]) -> Any:
             rule = _renamed(rule, name)
         variables = {f"{k}_samewise" if k in clashing else k: v for k, v in variables.items()}
     variables = {name: v for name, v in variables.items() if not isinstance(v, Deferred)}
+    variables |= {date_times.VARIABLE: list(times)} if times else {}
     if not (count := _sums(rule)):
         return _run(rule, variables, ())
     return _with_any_zero(rule, variables, count)

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import Any
 
 from samewise.oracle.cel_tokens import reach, tokens
+from samewise.oracle.date_times import is_listed
 from samewise.support.json import INT64_MAX, INT64_MIN
 
 ZEROES = ("0", "0.0", "['d', '0s']")
@@ -28,9 +29,13 @@ _PACKED = (
     " : type(e_) == type(duration('0')) ? ['d', string(e_)] : e_)"
 )
 _UNPACKED = (
-    ".map(e_, type(e_) != type([]) ? e_ : e_[0] == 't' ? timestamp(e_[1]) : duration(e_[1]))[0]"
+    ".map(e_, type(e_) != type([]) ? e_ : size(e_) == 3 ? e_[2]"
+    " : e_[0] == 't' ? timestamp(e_[1]) : duration(e_[1]))[0]"
 )
 _PLAIN = "(type(e_) == type('') ? samewise_{}(e_) : e_)"
+_DATE_TIMES_PACKED = (
+    f".map(e_, {is_listed('e_')} ? ['t', string(timestamp(samewise_timestamp(e_))), e_] : e_)"
+)
 
 
 def sums(rule: str) -> int:
@@ -41,8 +46,9 @@ def _calls(items: Sequence[Any]) -> list[tuple[int, str]]:
     return [(i, t.text) for i, (t, after) in enumerate(pairwise(items)) if after.text == "("]
 
 
-def rewritten(rule: str, zeroes: Sequence[str]) -> str:
+def rewritten(rule: str, zeroes: Sequence[str], has_date_times: bool) -> str:
     """The rule in terms of `functions`. `zeroes` has one for each sum."""
+    packed = (_DATE_TIMES_PACKED if has_date_times else "") + _PACKED
     items, edits, spare = tokens(rule), [], iter(zeroes)
     for index, name in _calls(items):
         last = min(reach(items, index + 1, 1, frozenset()) + 1, len(items) - 1)
@@ -52,7 +58,7 @@ def rewritten(rule: str, zeroes: Sequence[str]) -> str:
             edits.append((token.start, items[index + 1].end, f"{name}(["))
             edits.append((closing.start, closing.end, f"].map(e_, {_PLAIN.format(name)})[0])"))
         elif name in ("sum", "min", "max", "isSorted") and is_method:
-            call = f"{_PACKED}.samewise_{name}([{next(spare) if name == 'sum' else 0}]){_UNPACKED}"
+            call = f"{packed}.samewise_{name}([{next(spare) if name == 'sum' else 0}]){_UNPACKED}"
             edits.append((items[index - 1].start, closing.end, call))
     for start, end, text in sorted(edits, reverse=True):
         rule = rule[:start] + text + rule[end:]

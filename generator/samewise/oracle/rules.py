@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from samewise.oracle import cel_interpreter
+from samewise.oracle import cel_interpreter, date_times
 from samewise.oracle.assertions import is_number
 from samewise.oracle.cel_interpreter import DEFAULTED, TOO_WIDE, BadRule, RuleError
 from samewise.oracle.fields import Place, Undetermined, number_kind
@@ -38,12 +38,34 @@ class Evaluation:
         self._has_nul = self._has_soh = False
         self._lets: dict[str, Rule] = {}
         self.variables: dict[str, Any] = {"self": self._view(place, _DEFAULTS_DEEP)}
+        self._date_times = self._ordered_as_instants(place)
         if self._has_nul and (self._has_soh or _SPELLS_A_LOW_CONTROL.search(self._text)):
             raise Undetermined("the interpreter cannot be given U+0000 here")
 
+    def _ordered_as_instants(self, place: Place) -> list[str]:
+        orders, literals = _ordering(self._text)
+        texts: dict[bool | None, set[str]] = {True: {*literals}, False: set(), None: set()}
+        for text in self._readable_strings(place, _DEFAULTS_DEEP) if orders else ():
+            texts[date_times.is_date_time(text)].add(self._string(str(text.value)))
+        if texts[None] or texts[True] & texts[False]:
+            raise Undetermined("the interpreter cannot be told which strings are date-times here")
+        return sorted(texts[True]) if orders else []
+
+    def _readable_strings(self, place: Place, defaults_deep: int) -> Iterator[Place]:
+        """The strings within a value, but for those under a declared member that no rule names."""
+        if isinstance(place.value, str):
+            yield place
+        declared = [outcome.site.keywords.get("properties", ()) for outcome in place.applied]
+        for step, member in place.members():
+            if str(step) in self._text or not any(step in names for names in declared):
+                yield from self._readable_strings(member, defaults_deep)
+        if isinstance(place.value, dict) and defaults_deep:
+            for _, default in self._defaults(place, place.value):
+                yield from self._readable_strings(default, defaults_deep - 1)
+
     def value(self, rule: Rule) -> Any:
         try:
-            return cel_interpreter.evaluate(rule[1], self.variables)
+            return cel_interpreter.evaluate(rule[1], self.variables, self._date_times)
         except BadRule as error:
             raise self._site.node.error(f"the rule cannot run: {error}", *rule[0]) from None
 
@@ -131,6 +153,12 @@ class Evaluation:
                     outcomes = [self._validator.outcome(each, default) for each in sites]
                     yield name, Place.of(default, outcomes)
                     break
+
+
+@functools.lru_cache(maxsize=4096)
+def _ordering(rules: str) -> tuple[bool, frozenset[str]]:
+    """Whether the rules put any values in order, and the date-times that they spell out."""
+    return date_times.orders_values(rules), frozenset(date_times.literals(rules))
 
 
 def _text_at(site: Site, *steps: Step) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.rules import DURATION, TIMESTAMP, Expr
+from samewise.lower.cel import instants
 from samewise.lower.cel.parser import RuleError, Syntax
 from samewise.lower.cel.types import BOOL, DOUBLE, EMPTY, INT, STRING, Types
 from samewise.regex import re2
@@ -64,9 +65,8 @@ def _operator(types: Types, node: Syntax, operands: list[Expr]) -> Expr:
     if result := next((r for key, r in _TIMES.items() if key == (op, left, right)), None):
         return t.Call(result, op, tuple(operands))
     shape, args = unify(types, operands, node, mixing=comparing)
-    if comparing and all(map(types.is_date_time, operands)):
-        cause = "this orders two timestamps as text, so 10:00:00.500Z comes before 10:00:00Z"
-        types.warnings.append((RuleError(node.at, cause), "put timestamp() around each"))
+    if comparing and shape == STRING and all(types.date_time_depth(arg) == 0 for arg in args):
+        return _as_instants(types, op, args)
     if comparing and shape == BOOL:
         one, zero = t.Constant(INT, 1), t.Constant(INT, 0)
         return t.Call(BOOL, op, tuple(t.Conditional(INT, arg, one, zero) for arg in args))
@@ -75,6 +75,15 @@ def _operator(types: Types, node: Syntax, operands: list[Expr]) -> Expr:
     if not (allowed or (isinstance(shape, s.ListOf) and op == "+")):
         raise RuleError(node.at, f"{op} does not take {types.describe(shape)}")
     return t.Call(BOOL if comparing else shape, op, tuple(args))
+
+
+def _as_instants(types: Types, op: t.Operation, texts: list[Expr]) -> Expr:
+    """Both operands are evaluated before either is parsed, so that their own errors come first."""
+    if not t.can_fail(texts[1]):
+        return t.Call(BOOL, op, tuple(map(instants.instant, texts)))
+    left, right = (types.temporary(text, "time") for text in texts)
+    compared = t.Call(BOOL, op, (instants.instant(left), instants.instant(right)))
+    return t.Bind(BOOL, left, texts[0], t.Bind(BOOL, right, texts[1], compared))
 
 
 def function(types: Types, node: Syntax, name: str, given: list[Expr]) -> Expr:
@@ -154,6 +163,11 @@ def _of_list(types: Types, node: Syntax, op: Any, items: Expr) -> Expr | None:
         found = _of_list(types, node, op, t.Macro(s.ListOf(INT), "map", items, item, ranks))
         return found if op == "isSorted" or not found else t.Call(BOOL, "==", (found, one))
     names: dict[str, t.Operation] = {"min": "least", "max": "greatest"}
+    if shape == STRING and types.date_time_depth(items) == 1:
+        if op == "isSorted":
+            return t.Call(BOOL, op, (instants.instants(items),))
+        wanted = types.temporary(t.Constant(TIMESTAMP, None), op)
+        return instants.extreme(names[op], items, types.temporary(items, "times"), wanted)
     return t.Call(BOOL if op == "isSorted" else shape, names.get(op, op), (items,))
 
 
@@ -175,7 +189,7 @@ def strictly(
         elif arg.type.item == s.Scalar("uint64"):
             arg = types.coerce(arg, s.Nullable(INT), node.at)
         if t.can_fail(arg):
-            bound.append((types.temporary(arg.type, "operand"), arg))
+            bound.append((types.temporary(arg, "operand"), arg))
             arg = bound[-1][0]
         args.append(types.plain(arg, node.at))
     result = build(args)

@@ -179,9 +179,9 @@ class Checker:
         items = self._plain(owner)
         if not isinstance(items.type, s.ListOf):
             raise RuleError(node.at, f"{op} takes a list, not {self.types.describe(items.type)}")
-        variable = t.Variable(items.type.item, args[0].text)
+        variable = self.types.item_variable(args[0].text, items)
         # What was known of an outer variable of the same name is not true of this one.
-        present = frozenset(has for has in self.present if variable not in t.walk(has))
+        present = frozenset(has for has in self.present if not _reads(has, variable.name))
         inside = Checker(self.types, {**self.variables, variable.name: variable}, present)
         if op != "map":
             shape = items.type if op == "filter" else BOOL
@@ -189,6 +189,10 @@ class Checker:
         only = inside.test(args[1]) if len(args) == 3 else None
         body = inside.check(args[-1])
         return t.Macro(s.ListOf(body.type), op, items, variable, body, only)
+
+
+def _reads(expr: Expr, name: str) -> bool:
+    return any(isinstance(part, t.Variable) and part.name == name for part in t.walk(expr))
 
 
 def _refuse_literal(selection: Syntax) -> None:

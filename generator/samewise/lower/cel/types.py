@@ -1,11 +1,12 @@
 """How a model's shapes read as CEL's types, and the conversions between them."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.checks import whole
 from samewise.ir.rules import Expr
+from samewise.lower.cel.instants import FieldDepth, date_time_depth
 from samewise.lower.cel.parser import RuleError
 from samewise.support.json import INT64_MAX, INT64_MIN, Json
 
@@ -20,26 +21,30 @@ class Types:
     def __init__(
         self,
         definitions: Mapping[s.TypeId, s.Definition],
-        formats: Callable[[s.Field], Collection[object]],
+        field_depth: FieldDepth,
         warn: Callable[[str], None],
     ) -> None:
-        self.definitions, self._formats, self.warn = definitions, formats, warn
+        self.definitions, self._field_depth, self.warn = definitions, field_depth, warn
         self.warnings: list[tuple[RuleError, str]] = []
         """Of the rule at hand, each with its fix."""
         self._temporaries = 0
 
-    def temporary(self, shape: s.Shape, word: str) -> t.Variable:
-        """A variable that no rule can name."""
+    def temporary(self, value: Expr, word: str) -> t.Variable:
+        """A variable for the value, which no rule can name."""
         self._temporaries += 1
-        return t.Variable(shape, f"{word} #{self._temporaries}")
+        return self.variable(f"{word} #{self._temporaries}", value)
 
-    def is_date_time(self, text: Expr) -> bool:
-        while isinstance(text, t.Call) and text.op in ("convert", "not_null"):
-            text = text.args[0]
-        if isinstance(text, t.Member | t.Common):
-            field = text.field if isinstance(text, t.Member) else text.fields[0][1]
-            return "date-time" in self._formats(field)
-        return text.type == s.Scalar("date-time")
+    def variable(self, name: str, value: Expr) -> t.Variable:
+        return t.Variable(value.type, name, date_time_depth=self.date_time_depth(value))
+
+    def item_variable(self, name: str, items: Expr) -> t.Variable:
+        """A variable for each item of a list."""
+        assert isinstance(items.type, s.ListOf)
+        depth = self.date_time_depth(items)
+        return t.Variable(items.type.item, name, date_time_depth=depth - 1 if depth else None)
+
+    def date_time_depth(self, expr: Expr) -> int | None:
+        return date_time_depth(expr, self._field_depth)
 
     def body(self, shape: s.Shape) -> s.Body | None:
         return s.body_of(self.definitions, shape)
@@ -132,7 +137,7 @@ class Types:
         elif isinstance(source, s.Nullable) and not s.admits_null(target):
             return again(t.Call(source.item, "not_null", (expr,), null), target)
         elif isinstance(source, s.Nullable):
-            held = expr if _is_path(expr) else self.temporary(source, "value")
+            held = expr if _is_path(expr) else self.temporary(expr, "value")
             value = again(t.Call(source.item, "not_null", (held,)), target)
             absent = t.Call(BOOL, "is_null", (held,))
             recast = t.Recast(target, absent, t.Constant(target, None), value)
@@ -154,7 +159,7 @@ class Types:
                 return t.MakeList(target, tuple(again(item, target.item) for item in expr.items))
             if source == EMPTY:
                 return t.MakeList(target, ())
-            item = t.Variable(source.item, "item")
+            item = self.item_variable("item", expr)
             return t.Macro(target, "map", expr, item, again(item, target.item))
         elif (scalar := self._scalar(expr, target, at)) is not None:
             return scalar
