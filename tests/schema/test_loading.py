@@ -142,11 +142,12 @@ def test_a_discriminator_follows_references_to_files(generated, tmp_path):
     write_json(tmp_path / "Pet.json", {"oneOf": branches, "discriminator": discriminator})
     schemas = {name: {"$ref": f"{name}.json"} for name in ("Pet", "Cat")}
     models = generated({"openapi": "3.0.3", "components": {"schemas": schemas}})["models.ts"]
-    assert 't: "cat";' in models and 't: "Dog";' in models
+    assert 't?: "cat";' in models and 't?: "Dog";' in models
     assert "export interface Cat {" in models and "export type Pet = PetCat | PetDog;" in models
 
 
 def test_a_misspelt_rule_keyword_is_pointed_out(tmp_path):
-    spec = ContractSpec("it", (write_json(tmp_path / "it.json", {"x-invariant": []}),))
+    schema = {"type": "object", "x-invariant": []}
+    spec = ContractSpec("it", (write_json(tmp_path / "it.json", schema),))
     (warning,) = compile_contract(spec, []).warnings
-    assert "did you mean x-invariants?" in warning
+    assert "did you mean `x-invariants`?" in warning

@@ -90,6 +90,7 @@ def conform(
 ) -> None:
     """Test ports against cases derived from each schema, and against written ones."""
     from samewise.conformance import models, plan, run
+    from samewise.conformance.reports import wording
     from samewise.conformance.reports.formats import render
     from samewise.conformance.runner import ports
     from samewise.conformance.runner.expected_failures import read_entries
@@ -128,6 +129,7 @@ def conform(
     sys.stdout.flush()
     for name, why in report.not_run.items() if form != "text" else ():
         print(f"warning: {name} was not run. {why}", file=sys.stderr)
+    warn([*wording.outdated(report)] if form != "text" else [])
     for problem in problems[:_PROBLEMS_SHOWN]:
         print(f"error: {problem}", file=sys.stderr)
     if len(problems) > _PROBLEMS_SHOWN:

@@ -50,6 +50,9 @@ class Flags:
     strict: Annotated[
         bool | None, _switch("strict", "Refuse the slips in an OpenAPI document; repair none.")
     ] = None
+    nullable: Annotated[
+        bool | None, _switch("nullable", "Let `nullable: true` admit null in every dialect.")
+    ] = None
     edition: Annotated[
         int | None,
         typer.Option(metavar="1|2", help="The defaults of --formats and of those below."),

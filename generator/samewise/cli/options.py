@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from samewise.cli.flags import Flags
+from samewise.cli.notices import warn
 from samewise.project.config import Config, find_config
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
@@ -61,16 +62,18 @@ def select(
         )
     )
     refuse_collisions(contracts)
+    peers = _peers(config, contracts, flags)
+    configured = {(spec.name, spec.roots) for spec in config.contracts}
+    listed = {s.name for s in (*specs, *peers) if (s.name, s.roots) in configured}
+    listed -= {s.name for s in contracts if (s.name, s.roots) not in configured}
     return replace(
         config,
         contracts=contracts,
-        peers=_peers(config, contracts, flags),
+        peers=peers,
         settings=flags.over(config.settings),
         languages=tuple(dict.fromkeys(map(str, languages or config.languages))),
-        fixtures={s.name: config.fixtures[s.name] for s in specs if s in config.contracts},
-        suites={
-            s.name: p for s in specs if s in config.contracts and (p := config.suites.get(s.name))
-        },
+        fixtures={name: paths for name, paths in config.fixtures.items() if name in listed},
+        suites={name: path for name, path in config.suites.items() if name in listed},
     )
 
 
@@ -105,9 +108,10 @@ def select_versions(
 ) -> tuple[ContractSpec, ContractSpec, tuple[str, ...]]:
     """Two versions of one contract, and the languages. A loose copy is read as the contract is."""
     (old, first), (new, second) = (select_one(schema, flags) for schema in schemas)
-    if first.fixtures and not second.fixtures:
+    is_old_listed, is_new_listed = old.name in first.fixtures, new.name in second.fixtures
+    if is_old_listed and not is_new_listed:
         new = _as_version_of(old, new)
-    elif second.fixtures and not first.fixtures:
+    elif is_new_listed and not is_old_listed:
         old = _as_version_of(new, old)
     return old, new, second.languages
 
@@ -130,7 +134,9 @@ def _files(path: Path, config: Config) -> list[Path]:
         return [path]
     from samewise.project.folders import schemas_in
 
-    return schemas_in(path, config.settings)
+    found, passed_over = schemas_in(path, config.settings)
+    warn(passed_over)
+    return found
 
 
 def _spec(path: Path, config: Config) -> ContractSpec:

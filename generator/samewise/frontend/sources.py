@@ -7,6 +7,7 @@ from samewise.frontend.loading import fill
 from samewise.openapi.bundle import ApiBundle
 from samewise.schema.bundle import Bundle
 from samewise.schema.nodes import Node
+from samewise.schema.root_paths import split_root
 from samewise.schema.settings import ContractSpec
 from samewise.schema.subschemas import REFERENCES, subschemas
 from samewise.support.errors import SamewiseError
@@ -47,4 +48,5 @@ def source_files(spec: ContractSpec) -> set[Path]:
     with suppress(SamewiseError):
         fill(bundle, spec, strict=False)
         every_node(bundle)
-    return {*spec.roots, *(top.document.path for top in bundle.documents if top.document.path)}
+    roots = (split_root(root)[0] for root in spec.roots)
+    return {*roots, *(top.document.path for top in bundle.documents if top.document.path)}

@@ -107,7 +107,8 @@ def _origin(table: CheckTable, files: dict[Path, Path], tops: Conjunction) -> s.
     nodes = [table.node(top) for top in tops]
     if not nodes or (path := nodes[-1].document.path) is None:
         return None
-    return s.Origin(files[path], tuple(n.document.version.format(n.pointer) for n in nodes))
+    places = (n.document.version.format(n.document.source.prefix + n.pointer) for n in nodes)
+    return s.Origin(files[path], tuple(places))
 
 
 def _add_entries(

@@ -10,7 +10,6 @@ from samewise.lower.drafts import Draft
 from samewise.lower.reduction import Reducer
 from samewise.lower.wording import brief_names, joined, shortened, singular
 from samewise.schema.locations import (
-    MAX_NAME,
     definition_key,
     file_stem,
     is_definition,
@@ -22,6 +21,7 @@ from samewise.schema.locations import (
 )
 from samewise.schema.nodes import UNKNOWN_TAG, Document, Node
 from samewise.schema.reading import Source
+from samewise.schema.titles import MAX_NAME
 from samewise.support.identifiers import Namespace, exported, pascal
 from samewise.support.json import join_pointer, split_pointer
 

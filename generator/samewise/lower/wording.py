@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from samewise.schema.locations import MAX_NAME
+from samewise.schema.titles import MAX_NAME
 from samewise.support.identifiers import word_set
 
 _FIRST_TRIED = 2

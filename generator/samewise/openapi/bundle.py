@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urldefrag, urljoin
 
 from samewise.openapi.entries import OperationEntry
 from samewise.openapi.graph import REF, Graph
@@ -32,7 +32,7 @@ class ApiBundle(Bundle):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.findings = Findings(settings.strict, self.warnings)
+        self.findings = Findings(settings.strict, self.warnings, self.warn_of_unread)
         self.graph = Graph(self, self._register)
         self.polymorphism = Polymorphism(self.graph, self._extensions)
         self.files: dict[Document, Place] = {}
@@ -63,8 +63,10 @@ class ApiBundle(Bundle):
             dialect = dialect_of(top, version)
         elif not dialect.openapi or standard_dialect(str(top.get("$schema").value)):
             return super()._add(document, contents, dialect)
-        node = self._tops[document] = Node({}, document, "", document.uri, dialect)
-        self._resources[document.uri] = node
+        else:
+            self._note_if_no_schema(document, contents)
+        node = self._tops[document] = Node({}, document, "", _base_uri(top, version), dialect)
+        self._resources[document.uri] = self._resources[node.base_uri] = node
         if any(word in document.source.text for word in _IDENTIFIERS):
             # References may name these before anything else has led to them.
             if version and version >= "3.1":
@@ -128,7 +130,7 @@ class ApiBundle(Bundle):
         dialect, is_modern = top.dialect, str(top.dialect.openapi) >= "3.1"
         if is_modern and (own := standard_dialect(str(place.get("$schema").value))):
             dialect = replace(own, openapi=dialect.openapi)
-        contents = Translator(dialect, self.findings).schema(place)
+        contents = Translator(dialect, self.findings, self.settings.nullable).schema(place)
         node = replace(top, contents=contents, pointer=place.pointer, dialect=dialect)
         node = self._index(node, identify=True)
         return self._written.setdefault((place.document, place.pointer), node)
@@ -153,9 +155,8 @@ class ApiBundle(Bundle):
         self._settled.add(node)
         return node
 
-    def _prepare(self, node: Node) -> None:
-        if node.document not in self._tops:
-            super()._prepare(node)
+    def _prepare(self, node: Node) -> Node:
+        return node if node.document in self._tops else super()._prepare(node)
 
     def _descend(self, resource: Node, steps: list[str]) -> Node:
         document = resource.document
@@ -245,3 +246,14 @@ class ApiBundle(Bundle):
         pointer = quote(join_pointer("", *self._components_at(home), target))
         is_here = home is node.document or node.document in self._holders
         return f"{'' if is_here and node.base_uri == node.document.uri else home.uri}#{pointer}"
+
+
+def _base_uri(top: Place, version: str | None) -> str:
+    """What references in the file are relative to: from OpenAPI 3.2 on, its `$self`."""
+    stated = top.get("$self")
+    if stated.value is None or (version or "") < "3.2":
+        return top.document.uri
+    try:
+        return urldefrag(urljoin(top.document.uri, stated.value)).url
+    except (TypeError, ValueError):
+        raise stated.error("this is not a URI reference") from None

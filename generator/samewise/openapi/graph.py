@@ -4,10 +4,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from samewise.openapi.translation import Nullable
 from samewise.schema.bundle import Bundle
 from samewise.schema.dialects import DIALECTS
 from samewise.schema.nodes import Derived, Document, Node
+from samewise.schema.nullable import Nullable
 from samewise.schema.subschemas import Steps, held_by
 from samewise.support.graphs import reachable
 from samewise.support.json import join_pointer

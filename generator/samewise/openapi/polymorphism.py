@@ -11,8 +11,9 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from samewise.openapi.graph import CHOICES, REF, Graph
-from samewise.openapi.translation import Nullable
+from samewise.openapi.tags import is_listed, tag_values
 from samewise.schema.nodes import Node
+from samewise.schema.nullable import Nullable
 from samewise.schema.subschemas import Steps
 from samewise.support.graphs import reachable
 from samewise.support.json import join_pointer, split_pointer
@@ -47,6 +48,7 @@ class Polymorphism:
     def __init__(self, graph: Graph, components: Callable[[], Iterable[Node]]) -> None:
         self._graph, self._child, self._components = graph, graph.bundle.child, components
         self._bases: dict[Node, Node] = {}
+        self._asking: set[Node] = set()
         self._children = functools.cache(self._find_children)
 
     def _own(self, node: Node) -> Node:
@@ -71,12 +73,8 @@ class Polymorphism:
         targets = dict.fromkeys(node.links[REF] for node in nodes if REF in node.links)
         inherited = [(ref, parent) for parent in targets for ref in self._inheritors(parent)]
         for node in nodes:
-            if (key := self._key(node)) is None:
-                continue
-            if self._choice(node):
+            if (key := self._key(node)) is not None and self._choice(node):
                 self._hold_to_tags(node, key)
-            elif "defaultMapping" not in node.contents["discriminator"]:
-                _require(node.contents, key)
         known = len(self._bases)
         for reference, parent in inherited:
             reference.links[REF] = self._base(parent)
@@ -107,19 +105,45 @@ class Polymorphism:
         if parent not in self._bases:
             dropped = (self._choice(parent), "discriminator")
             contents = {k: v for k, v in parent.contents.items() if k not in dropped}
-            if self._key(parent) and "defaultMapping" not in parent.contents["discriminator"]:
-                _require(contents, str(self._key(parent)))
             self._bases[parent] = self._graph.copy(parent, contents, "{} base")
             self._base(self._own(parent))
         return self._bases[parent]
 
     def _mapping(self, node: Node) -> Tags:
         found: Tags = {}
+        key = str(self._key(node))
         for steps in mapped(node):
             if steps[1] == "mapping":
                 target = self._graph.aliases(node.links[steps])[-1]
-                found.setdefault(target, []).append(steps[2])
+                tags = self._read_tag(str(steps[2]), key, target, node) or [steps[2]]
+                found.setdefault(target, []).extend(tags)
         return found
+
+    def _read_tag(self, text: Any, key: str, *holders: Node) -> list[Any]:
+        """The values that a name stands for, in the type that these schemas give to the tag."""
+        graph = self._graph
+        parts = reachable(holders, graph.bases)
+        members = (member for part in parts for name, member in graph.members(part) if name == key)
+        stated = (part.keywords.get("type") for part in reachable(members, graph.bases))
+        types = next(([t] if isinstance(t, str) else t for t in stated if t), [])
+        lists = (self._listed(holder, key) for holder in holders)
+        return tag_values(text, types, next((each for each in lists if each is not None), None))
+
+    def _always_has(self, node: Node, key: str) -> bool:
+        """Whether the schema requires the member, itself or in every branch of a choice."""
+        parts = reachable([node], self._graph.bases)
+        if any(key in part.keywords.get("required", ()) for part in parts):
+            return True
+        if node in self._asking:  # A choice that lists itself is refused later.
+            return False
+        self._asking.add(node)
+        choices = filter(None, map(self._branches, parts))
+        found = any(all(self._always_has(branch, key) for branch in each) for each in choices)
+        self._asking.remove(node)
+        return found
+
+    def _states_type(self, node: Node) -> bool:
+        return any("type" in part.keywords for part in reachable([node], self._graph.bases))
 
     def _listed(self, node: Node, key: str) -> list[Any] | None:
         """The values that the schema lists for the member, the most particular part first."""
@@ -135,13 +159,19 @@ class Polymorphism:
         branches, tags = self._branches(node), dict[Node, list[Any]]()
         for branch in branches:
             if named := graph.aliases(branch)[1:]:
-                tags[branch] = mapping.get(named[-1]) or self._implicit(named[0], named[-1], key)
+                ends = named[0], named[-1]
+                tags[branch] = mapping.get(named[-1]) or self._implicit(*ends, key, node)
         default = node.links.get(("discriminator", "defaultMapping"))
         spare = None
         if default:
             target = graph.aliases(default)[-1]
             spare = next((b for b in tags if graph.aliases(b)[-1] is target), default)
             branches = branches if spare in branches else [*branches, spare]
+        # Where the tag may be absent, the choice as it is written judges a value without one.
+        is_needed = bool(default) or self._always_has(node, key)
+        is_of_objects = is_needed or (
+            keyword == "oneOf" and len(tags) > 1 and not any(map(self._states_type, branches))
+        )
         contents = []
         for index, branch in enumerate(branches):
             if branch is spare:
@@ -153,6 +183,10 @@ class Polymorphism:
                 schema = {"allOf": [branch], **_tagged(key, tags[branch])}
                 if not tags[branch]:
                     del schema["properties"]
+                if not is_needed:
+                    del schema["required"]
+                if self._states_type(branch) or not is_of_objects:
+                    del schema["type"]
             else:
                 contents.append(branch.contents)
                 continue
@@ -161,13 +195,14 @@ class Polymorphism:
             contents.append(node.links[keyword, index].contents)
         node.contents[keyword] = contents
 
-    def _implicit(self, named: Node, target: Node, key: str) -> list[Any]:
+    def _implicit(self, named: Node, target: Node, key: str, holder: Node) -> list[Any]:
         """The tag of a branch that no mapping names. With none, its own checks judge the tag."""
         if self._choice(self._own(target)) and self._key(self._own(target)) == key:
             return []
         stated = [target.written[word] for word in _OWN_TAG if word in target.written]
         name, listed = (stated or [name_of(named)])[0], self._listed(named, key)
-        return [name] if listed is None or name in listed else []
+        tags = self._read_tag(name, key, named, holder)
+        return [tag for tag in tags if listed is None or is_listed(tag, listed)]
 
     def _is_lone_parent(self, node: Node) -> bool:
         own = self._own(node)
@@ -175,9 +210,8 @@ class Polymorphism:
 
     def _find_children(self, parent: Node) -> Tags:
         own, aliases = self._own(parent), self._graph.aliases
-        if mapping := self._mapping(own):
-            return mapping
-        key, found = str(self._key(own)), Tags()
+        key, found = str(self._key(own)), self._mapping(own)
+        taken = [tag for tags in found.values() for tag in tags]
         for component in self._components():
             child = aliases(component)[-1] if len(component.keywords) == 1 else component
             if child is parent or child in found:
@@ -185,7 +219,8 @@ class Polymorphism:
             if parent in reachable([child], self._graph.bases):
                 listed = self._listed(child, key)
                 own_values = listed if listed != self._listed(parent, key) else None
-                if tags := self._implicit(component, child, key) or own_values:
+                tags = self._implicit(component, child, key, parent) or own_values or []
+                if tags := [tag for tag in tags if not is_listed(tag, taken)]:
                     found[child] = tags
         return found
 
@@ -248,10 +283,6 @@ class Polymorphism:
             k: v for k, v in parent.written.items() if k in ("description", "readOnly", "writeOnly")
         }
         return graph.make({"oneOf": branches, **notes}, document, parent.pointer, parent.origin)
-
-
-def _require(schema: dict[str, Any], key: str) -> None:
-    schema["required"] = list(dict.fromkeys([*schema.get("required", ()), key]))
 
 
 def _tagged(key: str, tags: list[Any]) -> dict[str, Any]:

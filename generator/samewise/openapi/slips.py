@@ -9,11 +9,11 @@ from typing import Any
 
 from samewise.regex.foreign import has_posix_class, respelled
 from samewise.regex.parser import PatternError, parse
+from samewise.schema.keywords import TYPES
 
 DROP: Any = object()
 """In place of a repaired value: the keyword is to be left out."""
 
-_TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,18})?")
 _MOST_SHOWN = 200
 
@@ -77,9 +77,9 @@ def _type(value: Any) -> None:
     names = value if isinstance(value, list) and value else [value]
     meant = ["null" if name is None else str(name).lower() for name in names]
     meant = list(dict.fromkeys("string" if name == "file" else name for name in meant))
-    if unknown := [name for name in meant if name not in _TYPES]:
-        near = difflib.get_close_matches(unknown[0], _TYPES, 1, 0.5)
-        fix = f"did you mean {near[0]!r}?" if near else f"use one of {', '.join(_TYPES)}"
+    if unknown := [name for name in meant if name not in TYPES]:
+        near = difflib.get_close_matches(unknown[0], TYPES, 1, 0.5)
+        fix = f"did you mean {near[0]!r}?" if near else f"use one of {', '.join(TYPES)}"
         raise Fault(_wrong(value, "a type"), fix)
     if meant != names:
         raise Slip(_wrong(value, "a JSON type"), meant if isinstance(value, list) else meant[0])

@@ -1,26 +1,21 @@
 """Turns a Schema Object into plain JSON Schema, and leaves the user's own as it is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from samewise.openapi import slips
 from samewise.openapi.slips import DROP, Fault, Slip
+from samewise.schema import nullable
 from samewise.schema.dialects import DIALECTS, Dialect, standard_dialect
+from samewise.schema.keywords import nullable_keyword
 from samewise.schema.nodes import Derived, Place
 from samewise.schema.subschemas import BY_NAME, DEFINITIONS, DIRECT
 from samewise.support.errors import SamewiseError
 
 VERSIONS = ("2.0", "3.0", "3.1", "3.2")
 _LISTS = ("allOf", "anyOf", "oneOf", "prefixItems")
-_COMBINING = ("$ref", "allOf", "anyOf", "oneOf")
 _BOUNDS = (("minimum", "exclusiveMinimum", 1), ("maximum", "exclusiveMaximum", -1))
-_LATER = DIALECTS["2020-12"].keywords
-
-
-class Nullable(Derived):
-    """A schema whose `anyOf` is ours: the applicators that the user wrote, or null."""
-
-    __slots__ = ()
 
 
 @dataclass(slots=True)
@@ -29,6 +24,7 @@ class Findings:
 
     strict: bool
     warnings: list[str]
+    warn_of_unread: Callable[[Place, dict[str, Any], Dialect], None]
     faults: list[SamewiseError] = field(default_factory=list)
 
     def slip(self, place: Place, cause: str, fix: str) -> None:
@@ -69,6 +65,8 @@ class Translator:
 
     dialect: Dialect
     findings: Findings
+    always_nullable: bool
+    """Whether `nullable` admits null even in a version that lacks that keyword."""
 
     @property
     def _is_old(self) -> bool:
@@ -86,8 +84,12 @@ class Translator:
             self.findings.faults.append(place.error("this is not a schema", "write an object"))
             return True
         schema = Derived(place.pointer, {})
-        nullable = "x-nullable" if self.dialect.openapi == "2.0" else "nullable"
-        is_bare = "$ref" in written and self.dialect.ref_stands_alone and not written.get(nullable)
+        marks = nullable.KEYWORDS if self.always_nullable else (nullable_keyword(self.dialect),)
+        is_marked = any(map(written.get, marks))
+        is_bare = "$ref" in written and self.dialect.ref_stands_alone and not is_marked
+        read = (*marks, *(() if is_bare else ["$ref"]))
+        others = {keyword: value for keyword, value in written.items() if keyword not in read}
+        self.findings.warn_of_unread(place, others, self.dialect)
         for keyword, value in written.items():
             if keyword == "required" and value in (True, False) and type(value) is bool:
                 fix = "list the name in the object's `required`" if value else "leave it out"
@@ -102,13 +104,11 @@ class Translator:
         self._settle_bounds(place, schema)
         if "example" in schema:
             schema["examples"] = [schema["example"], *schema.get("examples", ())]
-        return self._settle_null(place, schema, nullable)
+        return self._settle_null(place, schema, marks)
 
     def _keyword(self, holder: Place, keyword: str, value: Any) -> Any:
         is_active = keyword in self.dialect.keywords or keyword in DEFINITIONS
-        if not is_active and keyword in _LATER and self._is_old:
-            cause = f"`{keyword}` means nothing in OpenAPI {self.dialect.openapi}"
-            self.findings.warn(holder.get(keyword), cause, "move to OpenAPI 3.1")
+        if not is_active and keyword in DIALECTS["2020-12"].keywords and self._is_old:
             return value
         if keyword == "id" and self._is_old and holder.pointer:
             return DROP  # Draft 4 would take it for an identifier.
@@ -196,22 +196,11 @@ class Translator:
             cause = f"this is not how OpenAPI {self.dialect.openapi} writes an exclusive bound"
             self.findings.slip(place.get(exclusive), cause, fix)
 
-    def _settle_null(self, place: Place, schema: Derived, nullable: str) -> Derived:
-        if "nullable" in schema and not (self._is_old and nullable == "nullable"):
-            cause = f"`nullable` means nothing in OpenAPI {self.dialect.openapi}"
-            fix = "write x-nullable" if self._is_old else 'add "null" to `type`'
-            self.findings.warn(place.get("nullable"), cause, fix)
-        if not (self._is_old and schema.pop(nullable, False)):
+    def _settle_null(self, place: Place, schema: Derived, marks: tuple[str | None, ...]) -> Derived:
+        stated = [schema.pop(mark, False) for mark in marks if mark]
+        if not any(stated):
             return schema
         if None not in schema.get("enum", [None]):
             cause = "this enum lacks null, so null is refused although it is nullable"
             self.findings.warn(place.get("enum"), cause, "add null to the enum")
-        if "type" in schema:
-            names = [schema["type"]] if isinstance(schema["type"], str) else schema["type"]
-            schema["type"] = list(dict.fromkeys([*names, "null"]))
-        if not any(keyword in schema for keyword in _COMBINING):
-            return schema
-        moved = {key: schema.pop(key) for key in (*_COMBINING, "discriminator") if key in schema}
-        return Nullable(
-            place.pointer, schema | {"anyOf": [Derived(place.pointer, moved), {"type": "null"}]}
-        )
+        return nullable.admitting_null(schema)

@@ -20,7 +20,7 @@ from samewise.targets.target import Model, Publication
 
 _PLAIN_SETTINGS = word_set(
     "edition aliases any_component_root formats implied_types index_signatures integers native "
-    "reader share strict"
+    "nullable reader share strict"
 )
 
 
@@ -56,6 +56,11 @@ class Config:
         specs = (*self.contracts, *self.peers)
         options = {option for spec in specs for option in TARGETS[language].chosen(spec.settings)}
         return Publication(folder, name, version, self.modules.get(language), (*sorted(options),))
+
+    def runtime_folder(self, language: str) -> Path:
+        """Where the helpers go, if contracts share them."""
+        publication = self.publication(language)
+        return publication.folder / TARGETS[language].publisher.runtime_name(publication)
 
     def folder(self, spec: ContractSpec, language: str) -> Path:
         """Where a contract's package goes."""

@@ -2,56 +2,43 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 from samewise.frontend.sources import source_files
 from samewise.openapi.translation import version_of
+from samewise.schema import recognition
 from samewise.schema.reading import parse, read_source
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.recursion import deep
 from samewise.vendor.lock import LOCK
 
-_TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
-_TELLING = {
-    **dict.fromkeys(("properties", "$defs", "definitions", "patternProperties"), dict),
-    **dict.fromkeys(("allOf", "anyOf", "oneOf", "enum"), list),
-    **dict.fromkeys(("$ref", "$id"), str),
-}
-
 
 @deep
-def schemas_in(folder: Path, settings: Settings) -> list[Path]:
-    """At any depth. The files that an API is made of are parts of it, not contracts."""
+def schemas_in(folder: Path, settings: Settings) -> tuple[list[Path], list[str]]:
+    """The schemas at any depth, and a warning for each other file that holds a contract.
+
+    The files that an API is made of are parts of it, not contracts.
+    """
     found: list[Path] = []
+    others: dict[Path, str] = {}
     parts: set[Path] = set()
     for home, folders, names in os.walk(folder):
         folders[:] = sorted(n for n in folders if not n.startswith(".") and n != "node_modules")
         for path in (Path(home, name) for name in sorted(names) if LOCK not in names):
             if path.suffix.lower() not in (".json", ".yaml", ".yml") or path.name.startswith("."):
                 continue
-            contents = parse(read_source(path))
+            contents = parse(source := read_source(path))
             if version_of(contents):
                 used = source_files(ContractSpec("api", (path,), settings))
                 parts |= {file.resolve() for file in used} - {path.resolve()}
-            if (
-                version_of(contents)
-                or path.stem.lower().endswith(".schema")
-                or _is_schema(contents)
-            ):
+            is_named_so = path.stem.lower().endswith(".schema")
+            if version_of(contents) or is_named_so or recognition.is_surely_schema(contents):
                 found.append(path)
+            elif recognition.kind_of(contents) != recognition.DATA_FILE:
+                others[path] = f"left out: {recognition.refusal(source, contents)}"
+    warnings = [warning for path, warning in others.items() if path.resolve() not in parts]
     if not (found := [path for path in found if path.resolve() not in parts]):
-        fix = "name the files, or give each a `$schema`"
-        raise SamewiseError("there is no schema in this folder", file=str(folder), fix=fix)
-    return found
-
-
-def _is_schema(contents: Any) -> bool:
-    if not isinstance(contents, dict):
-        return False
-    if isinstance(contents.get("$schema"), str):  # A document may name its own schema there.
-        return "//json-schema.org/" in contents["$schema"]
-    types = contents.get("type")
-    if types is not None:
-        return all(name in _TYPES for name in (types if isinstance(types, list) else [types]))
-    return any(isinstance(contents.get(keyword), kind) for keyword, kind in _TELLING.items())
+        cause = "\n".join(["there is no schema in this folder", *warnings])
+        fix = None if warnings else "name the files, or give each a `$schema`"
+        raise SamewiseError(cause, file=str(folder), fix=fix)
+    return found, warnings

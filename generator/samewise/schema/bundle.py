@@ -8,16 +8,20 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 from urllib.request import url2pathname
 
 from jsonschema_specifications import REGISTRY as METASCHEMAS
 
+from samewise.schema import nullable, recognition
 from samewise.schema.dialects import DIALECTS, VOCABULARIES, Dialect, standard_dialect
+from samewise.schema.keywords import unread
 from samewise.schema.metaschema import check_schema
 from samewise.schema.neighbours import find_by_id
-from samewise.schema.nodes import Document, Node, Start
+from samewise.schema.nodes import Document, Node, Place, Start
+from samewise.schema.pointed_roots import pointed_root
 from samewise.schema.reading import Source, parse, read_source
+from samewise.schema.root_paths import last_steps, split_root
 from samewise.schema.settings import Settings
 from samewise.schema.subschemas import DEFINITIONS, Steps, subschemas
 from samewise.support.json import join_pointer, split_pointer, value_at
@@ -40,6 +44,10 @@ class Bundle:
         """By file and pointer: words for the type there, where its place gives none."""
         self.warnings: list[str] = []
         self.notes: list[str] = []
+        self.unenforced: dict[Place, str] = {}
+        """The constraints that the dialect does not read, each with its warning."""
+        self._files: dict[str, tuple[Source, Any]] = {}
+        self._not_schemas: dict[Document, Any] = {}
         self._nodes: dict[tuple[Document, str], Node] = {}
         self._resources: dict[str, Node] = {}
         self._anchors: dict[tuple[str, str], Node] = {}
@@ -56,7 +64,23 @@ class Bundle:
 
     def add_root(self, path: Path, source: Source | None = None) -> None:
         """Add a root file. With `source`, that text is read in place of the file's."""
-        self.roots.append(self._open(path, None, DIALECTS[self.settings.dialect], source))
+        file, pointer = split_root(path)
+        dialect = DIALECTS[self.settings.dialect]
+        top = self._open_at(file, pointer) if pointer else self._open(file, None, dialect, source)
+        self._require_schema(top)
+        self.roots.append(top)
+
+    def _require_schema(self, top: Node) -> None:
+        if top.document in self._not_schemas and not top.pointer:
+            raise recognition.refusal(top.document.source, self._not_schemas[top.document])
+
+    def warn_of_unread(self, place: Place, schema: dict[str, Any], dialect: Dialect) -> None:
+        """Warns of each member of the schema that looks like a keyword and has no effect."""
+        for found in unread(schema, dialect):
+            member = Place(place.document, join_pointer(place.pointer, found.keyword), None)
+            self.warnings.append(str(member.error(found.cause, found.fix)))
+            if found.constrains:
+                self.unenforced[replace(member, value=schema[found.keyword])] = self.warnings[-1]
 
     def child(self, node: Node, *steps: str | int) -> Node:
         """The subschema at `steps` below `node`."""
@@ -73,7 +97,7 @@ class Bundle:
         # Under an unknown keyword, no metaschema has looked yet and `$id` names nothing.
         stray = replace(node, contents=contents, pointer=pointer)
         if isinstance(contents, dict):
-            self._prepare(stray)
+            stray = self._prepare(stray)
         return self._index(stray, identify=False)
 
     def definitions(self, node: Node) -> list[Node]:
@@ -106,6 +130,8 @@ class Bundle:
         if steps in node.links:
             return node.links[steps]
         resource, fragment = self._resource(node, reference, steps)
+        if not fragment:
+            self._require_schema(resource)
         try:
             if fragment and not fragment.startswith("/"):
                 return self._anchors[resource.base_uri, fragment]
@@ -124,6 +150,8 @@ class Bundle:
         return self._resources.get(uri) or self._fetch(uri, address, node, steps), unquote(fragment)
 
     def _descend(self, resource: Node, steps: list[str]) -> Node:
+        if self.settings.nullable:
+            steps = nullable.moved_steps(resource.contents, steps)
         return self.child(resource, *steps)
 
     def _fetch(self, uri: str, address: str, node: Node, steps: tuple[str | int, ...]) -> Node:
@@ -175,24 +203,52 @@ class Bundle:
     def _open(
         self, path: Path, uri: str | None, dialect: Dialect, source: Source | None = None
     ) -> Node:
-        file_uri = Path(os.path.abspath(path)).as_uri()
-        if file_uri not in self._resources:
-            document = Document(source or read_source(path), path, uri or file_uri)
-            self._resources[file_uri] = self._add(document, parse(document.source), dialect)
+        if (file_uri := _file_uri(path)) not in self._resources:
+            source, contents = self._read(path, source)
+            document = Document(source, path, uri or file_uri)
+            self._resources[file_uri] = self._add(document, contents, dialect)
             self.documents.append(self._resources[file_uri])
         return self._resources[file_uri]
+
+    def _read(self, path: Path, source: Source | None = None) -> tuple[Source, Any]:
+        if (file_uri := _file_uri(path)) not in self._files:
+            source = source or read_source(path)
+            self._files[file_uri] = source, parse(source)
+        return self._files[file_uri]
+
+    def _open_at(self, path: Path, pointer: str) -> Node:
+        """The schema at a pointer, as a document of its own that lies beside its file."""
+        if (uri := _file_uri(path) + quote(f"#{pointer}", safe="")) not in self._resources:
+            source, whole = self._read(path)
+            contents, dialect = pointed_root(source, whole, pointer, self.settings.dialect)
+            own = replace(source, prefix=pointer)
+            document = Document(own, path, uri, stem=last_steps(pointer))
+            self.documents.append(self._add(document, contents, dialect))
+        return self._resources[uri]
 
     def _add(self, document: Document, contents: Any, dialect: Dialect) -> Node:
         node = Node(contents, document, "", document.uri, dialect)
         self._resources[document.uri] = node  # A metaschema may be its own `$schema`.
+        if self._note_if_no_schema(document, contents):
+            self._nodes[document, ""] = node  # A pointer may still lead to a schema inside.
+            return node
         node = replace(node, dialect=self._dialect_of(node))
         if document.path is not None:
-            self._prepare(node)
+            node = self._prepare(node)
         self._resources[document.uri] = self._index(node, identify=True)
         return self._resources[document.uri]
 
-    def _prepare(self, node: Node) -> None:
+    def _note_if_no_schema(self, document: Document, contents: Any) -> bool:
+        if recognition.is_no_schema(contents):
+            self._not_schemas[document] = contents
+        return document in self._not_schemas
+
+    def _prepare(self, node: Node) -> Node:
+        """Holds a schema that has just been read to its metaschema, and applies `nullable`."""
         check_schema(node.contents, node.dialect, node.document.source, node.pointer)
+        if not (self.settings.nullable and isinstance(node.contents, dict)):
+            return node
+        return replace(node, contents=nullable.honoured(node.contents, node.dialect, node.pointer))
 
     def _dialect_of(self, node: Node) -> Dialect:
         uri = node.contents.get("$schema") if isinstance(node.contents, dict) else None
@@ -229,6 +285,8 @@ class Bundle:
                 _imply_type(contents)
             if identify:
                 node = self._identify(node)
+            if node.document.path is not None and not node.dialect.openapi:
+                self.warn_of_unread(Place(node.document, node.origin, None), contents, node.dialect)
         self._nodes[node.document, node.pointer] = node
         for steps, child in subschemas(contents, node.dialect):
             inner = replace(node, contents=child, pointer=join_pointer(node.pointer, *steps))
@@ -260,6 +318,10 @@ class Bundle:
         if node.dialect.name == "2020-12" and "$dynamicAnchor" in contents:
             self._dynamic.setdefault(base, {})[contents["$dynamicAnchor"]] = node
         return node
+
+
+def _file_uri(path: Path) -> str:
+    return Path(os.path.abspath(path)).as_uri()
 
 
 def _imply_type(schema: dict[str, Any]) -> None:

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from samewise.schema.bundle import Bundle
 from samewise.schema.nodes import Node
 from samewise.schema.subschemas import BY_NAME, COMPONENTS, DEFINITIONS
-from samewise.support.identifiers import exported, pascal, words
+from samewise.schema.titles import MAX_NAME, name_from_title
+from samewise.support.identifiers import exported, pascal
 from samewise.support.json import split_pointer
 
-MAX_NAME = 80
-_MAX_TITLE_WORDS = 3
-_TITLE_FILLER = {"the", "a", "an", "json", "schema", "for"}
 _WORDS = {
     "additionalProperties": "value",
     "unevaluatedProperties": "value",
@@ -28,6 +26,8 @@ _WORDS = {
 
 
 def file_stem(node: Node) -> str:
+    if node.document.stem is not None:
+        return node.document.stem
     path = node.document.path
     return re.sub(r"(?i)\.schema$", "", path.stem if path else node.document.uri.split("/")[-1])
 
@@ -69,16 +69,7 @@ def is_definition(node: Node) -> bool:
 
 
 def title_name(node: Node) -> str | None:
-    """The title as a name, unless it is a sentence."""
-    title = node.written.get("title")
-    if not isinstance(title, str) or not any(character.isalpha() for character in title):
-        return None
-    if " " in title.strip():
-        kept = [word for word in title.split() if word.lower() not in _TITLE_FILLER]
-        if not 0 < len(kept) <= _MAX_TITLE_WORDS:
-            return None
-        title = " ".join(kept)
-    return exported(pascal(title)) if len("".join(words(title))) <= MAX_NAME else None
+    return name_from_title(node.written.get("title"))
 
 
 def root_names(root: Node, bundle: Bundle, own: str) -> list[str]:

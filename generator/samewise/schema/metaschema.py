@@ -6,11 +6,11 @@ import reprlib
 from typing import Any
 
 from samewise.schema.dialects import Dialect, standard_dialect
+from samewise.schema.keywords import TYPES
 from samewise.schema.reading import Source
 from samewise.schema.subschemas import DEFINITIONS
 from samewise.support.json import join_pointer
 
-_TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
 _ANNOTATIONS = ("title", "description", "examples", "$comment", "readOnly", "writeOnly")
 
 
@@ -48,7 +48,7 @@ def check_schema(schema: Any, dialect: Dialect, source: Source, pointer: str) ->
     message = error.message.replace(repr(error.instance), reprlib.repr(error.instance))
     fix = f"correct it, or set $schema if the file is not draft {dialect.name}"
     if "type" in list(error.absolute_path)[-2:] and isinstance(error.instance, str):
-        for near in difflib.get_close_matches(error.instance.lower(), _TYPES, 1, 0.5):
+        for near in difflib.get_close_matches(error.instance.lower(), TYPES, 1, 0.5):
             fix = f"did you mean {near!r}?"
     if "type" in list(error.absolute_path)[-2:] and error.instance is None:
         fix = 'put "null" in quotes'

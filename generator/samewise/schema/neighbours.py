@@ -46,5 +46,6 @@ def _id_of(path: Path) -> str:
 @lru_cache(maxsize=4096)
 def _read_id(path: Path, _modified: int) -> str:
     contents = parse(read_source(path))
-    written = contents.get("$id", contents.get("id")) if isinstance(contents, dict) else None
+    keys = ("$id", "$self", "id") if isinstance(contents, dict) else ()
+    written = next((contents[key] for key in keys if key in contents), None)
     return urldefrag(written).url if isinstance(written, str) else ""

@@ -23,6 +23,8 @@ class Document:
     uri: str
     version: str = "{}"
     """For second versions of a file's schemas, how their names are made: `{} request`."""
+    stem: str | None = None
+    """For a schema that a pointer picks out of its file: words that stand for the file's name."""
 
 
 class Derived(dict[str, Any]):

@@ -61,6 +61,8 @@ class Settings:
     """The settings that nobody has chosen, and so follow the edition."""
     options: Options = ()
     """Settings of single languages, named as in the config. The last of one name wins."""
+    nullable: bool = False
+    """Let `nullable: true` admit null in every dialect, as it does in OpenAPI 3.0."""
 
     def __post_init__(self) -> None:
         if self.edition not in (1, 2):

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from samewise.schema.root_paths import last_steps, split_root
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.targets.registry import RESERVED_PACKAGES
@@ -16,8 +17,20 @@ _RESERVED = RESERVED_PACKAGES.union(_DEVICES)
 
 
 def contract_name(path: Path) -> str:
-    """The file's name less `.schema` and the extension, in snake case."""
-    stem = re.sub(r"\.schema$", "", path.stem, flags=re.IGNORECASE)
+    """The file's name less `.schema` and the extension, in snake case.
+
+    The schema at `FILE#/pointer` is named from its title, or else from the pointer's last steps.
+    """
+    file, pointer = split_root(path)
+    if pointer:
+        from samewise.schema.pointed_roots import title_at
+
+        return name_from(title_at(file, pointer) or last_steps(pointer))
+    return name_from(re.sub(r"\.schema$", "", file.stem, flags=re.IGNORECASE))
+
+
+def name_from(stem: str) -> str:
+    """Any text as a contract's name."""
     letters = (c for c in unicodedata.normalize("NFKD", stem) if not unicodedata.combining(c))
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", "".join(letters))
     name = re.sub(r"[^a-z0-9]+", "_", spaced.lower()).strip("_")
@@ -34,7 +47,10 @@ def contract_names(paths: Sequence[Path]) -> list[str]:
         rivals.setdefault(contract_name(file), set()).add(file)
 
     def name(file: Path, depth: int) -> str:
-        return contract_name(Path("_".join(file.parts[1:][-1 - depth :])))
+        steps = "_".join(file.parts[1:][-1 - depth :])
+        if not depth:
+            return contract_name(file)
+        return name_from(steps) if split_root(file)[1] else contract_name(Path(steps))
 
     def told_apart(file: Path) -> str:
         group = rivals[contract_name(file)]

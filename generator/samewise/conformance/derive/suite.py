@@ -10,7 +10,7 @@ from samewise.conformance.derive.coverage import Coverage
 from samewise.conformance.derive.rules import Mender, RuleCases
 from samewise.conformance.derive.sampler import Goal, Sampler
 from samewise.conformance.derive.walk import Draft, Walk
-from samewise.conformance.suites.cases import Case, Probe, with_unique_names
+from samewise.conformance.suites.cases import DERIVED_GROUPS, Case, Probe, with_unique_names
 from samewise.oracle import text
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted
@@ -19,8 +19,6 @@ from samewise.schema.nodes import Place
 from samewise.support.garbage_collection import rare_collections
 from samewise.support.json import Json
 from samewise.support.recursion import deep
-
-_GROUPS = ("examples", "rules", "keywords", "members", "keys", "numbers", "text")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +76,7 @@ def derive(oracle: Oracle, contract: str, seeds: Sequence[Probe] = ()) -> Deriva
             found[document] = Case(
                 contract, draft.group, draft.description, contract, document, expected, None, entry
             )
-        ordered = sorted(found.values(), key=lambda case: _GROUPS.index(case.group))
+        ordered = sorted(found.values(), key=lambda case: DERIVED_GROUPS.index(case.group))
         if not any(isinstance(case.expected.roundtrip, Accepted) for case in ordered):
             where = "" if entry is None else f" for {entry}"
             gaps.append(f"no valid document was found{where}; add one to the schema's `examples`")

@@ -39,6 +39,11 @@ def render(report: Report) -> str:
         "causes": [_cause(report, cause) for cause in report.causes],
         "not_run": report.not_run,
         "stale": report.stale,
+        "outdated": [
+            {"case": case.name, "why": case.outdated.why, "renew": case.outdated.renewal}
+            for case in report.cases
+            if case.outdated
+        ],
         "notes": report.notes,
         "not_reached": report.gaps,
         "mutants": [

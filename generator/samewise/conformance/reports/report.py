@@ -65,6 +65,15 @@ class Report:
         return {(c.port, row): number for number, c in enumerate(self.causes) for row in c.rows}
 
     @property
+    def outdated(self) -> dict[str, list[Case]]:
+        """The stored cases whose result was not the right one, by the command that renews them."""
+        found: dict[str, list[Case]] = {}
+        for case in self.cases:
+            if case.outdated:
+                found.setdefault(case.outdated.renewal, []).append(case)
+        return found
+
+    @property
     def ok(self) -> bool:
         bad = any(result.status.is_bad for column in self.results.values() for result in column)
         return not (bad or self.stale or (self.not_run and self.must_all_run))

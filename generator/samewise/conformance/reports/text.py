@@ -94,4 +94,5 @@ def _summary(report: Report) -> Iterator[str]:
         yield from (f"  {count} untested: {reason}" for reason, count in untested.items())
     yield from (f"{name}: NOT RUN. {why}" for name, why in report.not_run.items())
     yield from (f"stale expected failure: {printable(entry)}" for entry in report.stale)
+    yield from wording.outdated(report)
     yield from (f"note: {note}" for note in report.notes)

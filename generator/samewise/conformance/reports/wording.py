@@ -1,6 +1,6 @@
 """The phrases that the report formats share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from samewise.conformance.diagnosis.causes import Cause
 from samewise.conformance.mutants.strength import Strength
@@ -11,6 +11,7 @@ from samewise.oracle.text import printable
 
 _DOCUMENT_SHOWN = 2000
 _LINES_SHOWN = 6
+_OUTDATED_SHOWN = 10
 
 
 def lines_of(text: str) -> list[str]:
@@ -82,3 +83,13 @@ def score(strength: Strength) -> str:
         f"{strength.contract}: {killed} of {killed + survived} mutants killed, {survived} survived;"
         f" {len(strength.equivalent)} more are equivalent to the original"
     )
+
+
+def outdated(report: Report) -> Iterator[str]:
+    """A paragraph for each suite file that stores results which are no longer the right ones."""
+    for renewal, cases in report.outdated.items():
+        count = "1 derived case" if len(cases) == 1 else f"{len(cases)} derived cases"
+        lines = [f"outdated: {count} ran with today's result in place of the stored one"]
+        shown = cases[:_OUTDATED_SHOWN]
+        lines += (f"  {c.name}: {printable(c.outdated.why)}" for c in shown if c.outdated)
+        yield "\n".join([*lines, f"  renew the suite with: {printable(renewal)}"])

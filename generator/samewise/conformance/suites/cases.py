@@ -10,6 +10,18 @@ from samewise.oracle.text import printable
 Probe = tuple[str | None, bytes]
 """An entry, or None for the root, and a document for it."""
 
+DERIVED_GROUPS = ("examples", "rules", "keywords", "members", "keys", "numbers", "text")
+"""The groups of derived cases, in order. An entry's name may come first: `Pet: members`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outdated:
+    """Says that a suite file stores another result for a derived case than the right one."""
+
+    why: str
+    renewal: str
+    """The command that writes the suite file afresh."""
+
 
 @dataclass(frozen=True, slots=True)
 class Case:
@@ -26,6 +38,7 @@ class Case:
     """Why a written case cannot be trusted: it contradicts the oracle, or its schema is broken."""
     entry: str | None = None
     """Where the document starts. None is the root."""
+    outdated: Outdated | None = None
 
     @property
     def probe(self) -> Probe:

@@ -1,11 +1,12 @@
 """Turns written tests into cases: finds each one's contract, and holds it to the oracle."""
 
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from samewise.conformance.suites.cases import Case
+from samewise.conformance.suites.cases import Case, Outdated
 from samewise.conformance.suites.differences import decision_difference, describe, errors_difference
 from samewise.conformance.suites.suite_file import Group, Written, read_groups, suite_files
 from samewise.frontend.entries import suggestion
@@ -15,7 +16,7 @@ from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
 from samewise.oracle.fields import Undetermined
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
-from samewise.targets.contract_names import contract_name
+from samewise.targets.contract_names import contract_name, name_from
 
 _NAME_LENGTH = 48
 _FIX = "correct the test or the schema, or list the case in --expected-failures"
@@ -65,8 +66,7 @@ class Contracts:
         return ContractSpec(contract_name(path), (path,), self._settings)
 
     def _free_name(self, description: str) -> str:
-        words = "".join(c if c.isalnum() else " " for c in description)[:_NAME_LENGTH]
-        name = stem = contract_name(Path(f"{words}.json"))
+        name = stem = name_from(description[:_NAME_LENGTH])
         number = 1
         while name in self._by_name:
             number += 1
@@ -87,6 +87,7 @@ def written_cases(
         for test in group.tests:
             if entry not in (None, test.entry):
                 continue
+            outdated = None
             try:
                 oracle = contracts.oracle(spec)
                 if test.entry is not None and test.entry not in oracle.bundle.entries:
@@ -95,8 +96,14 @@ def written_cases(
                     fix = suggestion(test.entry, oracle.bundle.entries)
                     cause = f"the schema has no entry {test.entry!r}"
                     raise group.source.error(f"{test.pointer}/entry", cause, fix)
-                expected, problem = _reconcile(test, oracle.at(test.entry))
-                problem = problem and str(group.source.error(test.pointer, problem, _FIX))
+                expected, clash = _reconcile(test, oracle.at(test.entry))
+                problem = None
+                if clash and group.is_derived:
+                    outdated = Outdated(clash, _renewal(group))
+                elif clash:
+                    cause = f"the test contradicts the oracle: {clash}"
+                    problem = str(group.source.error(test.pointer, cause, _FIX))
+                    expected = _as_written(test)
             except SamewiseError as error:
                 expected, problem = _as_written(test), str(_relocated(error, group, spec))
             suite = Path(group.source.name).stem
@@ -109,7 +116,18 @@ def written_cases(
                 expected,
                 problem,
                 test.entry,
+                outdated,
             )
+
+
+def _renewal(group: Group) -> str:
+    """The command that writes a stored suite afresh."""
+    suite = Path(group.source.name)
+    if suite.with_name("samewise.lock").exists():
+        folder = shlex.quote(os.path.normpath(suite.parent / ".."))
+        return f"samewise vendor SCHEMA --lang LANG --to {folder}"
+    schema = os.path.normpath(group.schema) if isinstance(group.schema, Path) else "SCHEMA"
+    return shlex.join(["samewise", "suite", schema, "--out", str(suite)])
 
 
 def _relocated(error: SamewiseError, group: Group, spec: ContractSpec) -> SamewiseError:
@@ -130,7 +148,7 @@ def _as_written(test: Written) -> Expectation:
 
 
 def _reconcile(test: Written, oracle: Oracle) -> tuple[Expectation, str | None]:
-    """What to expect, with the oracle filling in what is not written; and any contradiction."""
+    """What the oracle expects, with whatever it leaves open as written; and any contradiction."""
     try:
         known = oracle.expect(test.document)
     except Undetermined:
@@ -151,5 +169,5 @@ def _reconcile(test: Written, oracle: Oracle) -> tuple[Expectation, str | None]:
         elif decide or oracle.decision is None:
             clash = f"there is no decision: {describe(decide) if decide else 'no x-decision'}"
     if clash:
-        return _as_written(test), f"the test contradicts the oracle: {clash}"
+        return known, clash
     return Expectation(roundtrip, decide or test.decision), None

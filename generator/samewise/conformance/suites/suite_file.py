@@ -9,12 +9,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NoReturn
 
-from samewise.conformance.suites.cases import Case
+from samewise.conformance.suites.cases import DERIVED_GROUPS, Case
 from samewise.oracle import text
 from samewise.oracle.expectations import Accepted, Decided, Refused
 from samewise.oracle.file_formats import first_fault
 from samewise.oracle.paths import distinct
 from samewise.schema.reading import Source
+from samewise.schema.root_paths import split_root
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
 from samewise.support.json import Json
@@ -59,6 +60,8 @@ class Group:
     schema: Path | str
     """A schema file, or an inline schema's text."""
     tests: tuple[Written, ...]
+    is_derived: bool
+    """Whether samewise derived its tests and stored them, as against a person writing them."""
 
 
 def suite_files(paths: Sequence[Path]) -> Iterator[Path]:
@@ -114,7 +117,7 @@ def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
         schema: Path | str = text.write(spelled["schema"])
     else:
         schema = Path(source.name).parent / group["schema_file"]
-        if not schema.is_file():
+        if not split_root(schema)[0].is_file():
             fix = "give its path from the suite file's folder"
             raise source.error(f"{pointer}/schema_file", f"{schema} is not a file", fix)
     tests = []
@@ -136,7 +139,10 @@ def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
                 test.get("entry"),
             )
         )
-    return Group(source, pointer, group["description"], schema, tuple(tests))
+    description = group["description"]
+    is_ours = group.get("comment") == FORMAT_NOTE
+    is_derived = is_ours and description.rpartition(": ")[2] in DERIVED_GROUPS
+    return Group(source, pointer, description, schema, tuple(tests), is_derived)
 
 
 def read_refusal(errors: Any) -> Refused:
