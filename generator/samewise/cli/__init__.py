@@ -25,7 +25,7 @@ from samewise.cli import (
 )
 from samewise.support.errors import SamewiseError
 from samewise.support.version import VERSION
-from samewise.targets.registry import DEFAULT_TITLES
+from samewise.targets.registry import TITLES
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -56,7 +56,7 @@ def _show_version(asked: bool) -> None:
 
 
 @app.callback(
-    help=f"One JSON Schema in; {DEFAULT_TITLES} out, all reaching the same verdicts.\n\n"
+    help=f"One JSON Schema in; {TITLES} out, all reaching the same verdicts.\n\n"
     "Exit status: 0 fine, 1 a check found something, 2 bad usage or input."
 )
 def _root(

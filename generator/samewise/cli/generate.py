@@ -1,6 +1,7 @@
 """samewise generate."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +12,7 @@ from samewise.cli import options
 from samewise.cli.flags import Flags, with_flags
 from samewise.cli.notices import warn
 from samewise.project.config import Config
+from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 
 if TYPE_CHECKING:
@@ -65,19 +67,14 @@ def _run(
 ) -> bool:
     """Whether anything was stale. Only a run of a whole config knows what is no longer needed."""
     from samewise.project import ledger
-    from samewise.project.regenerate import (
-        compile_project,
-        plan_manifests,
-        plan_packages,
-        plan_removals,
-    )
+    from samewise.project.regenerate import plan_manifests, plan_project, plan_removals
 
-    compiled, runtimes = compile_project(config)
+    compiled, packages = plan_project(config)
     for contract in compiled.values():
         warn(contract.warnings, every=verbose, hint="; --verbose shows them all")
         for note in contract.notes if verbose else ():
             print(f"note: {note}", file=sys.stderr)
-    packages, suites = plan_packages(config, compiled, runtimes), _suites(config)
+    suites = _suites(config, compiled)
     packages += plan_manifests(config, packages) if every_contract else []
     removals = plan_removals(whole_of.parent, packages) if whole_of else []
     for update in (*packages, *removals):
@@ -103,10 +100,9 @@ def _run(
     return bool(stale or removals) or any(update.is_needed for update in packages)
 
 
-def _suites(config: Config) -> "list[SuiteUpdate]":
-    if not config.suites:
+def _suites(config: Config, compiled: Iterable[ContractSpec]) -> "list[SuiteUpdate]":
+    if not (specs := [spec for spec in compiled if spec.name in config.suites]):
         return []
     from samewise.conformance.export import of_contract
 
-    specs = [spec for spec in config.contracts if spec.name in config.suites]
     return [of_contract(s, config.fixtures[s.name], config.suites[s.name]) for s in specs]

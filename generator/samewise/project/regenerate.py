@@ -6,6 +6,7 @@ from pathlib import Path
 
 from samewise.project import ledger
 from samewise.project.config import Config
+from samewise.project.dependents import dependents
 from samewise.project.output import plan
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
@@ -17,7 +18,18 @@ from samewise.targets.templates import templates_from
 from samewise.vendor.lock import LOCK
 
 
-def compile_project(config: Config) -> tuple[dict[ContractSpec, Compiled], dict[Path, Files]]:
+def plan_project(config: Config) -> tuple[dict[ContractSpec, Compiled], list[Update]]:
+    """The run's contracts, with all that must change along with them, and their packages."""
+    while True:
+        compiled, runtimes = _compile(config)
+        packages = _plan_packages(config, compiled, runtimes)
+        rewritten = {update.folder for update in packages if update.is_needed}
+        if not (more := dependents(config, compiled, rewritten) if runtimes else []):
+            return compiled, packages
+        config = replace(config, contracts=(*config.contracts, *more))
+
+
+def _compile(config: Config) -> tuple[dict[ContractSpec, Compiled], dict[Path, Files]]:
     """The run's contracts with those that they import from, and any runtimes by their folders."""
     sharing = [spec for spec in config.contracts if spec in config.peers]
     apart = [spec for spec in config.contracts if spec not in sharing]
@@ -26,7 +38,7 @@ def compile_project(config: Config) -> tuple[dict[ContractSpec, Compiled], dict[
         return compiled, {}
 
     def reference(language: str, user: ContractSpec, used: ContractSpec | None) -> str:
-        to = config.folder(used, language) if used else _runtime_folder(config, language)
+        to = config.folder(used, language) if used else config.runtime_folder(language)
         given = config.publication(language), config.folder(user, language), to
         return target(language).publisher.reference(*given) or ""
 
@@ -44,7 +56,7 @@ def compile_project(config: Config) -> tuple[dict[ContractSpec, Compiled], dict[
         shared[sharing[0]] = replace(first, warnings=(*first.warnings, warning))
     with templates_from(config.templates):
         runtimes = {
-            _runtime_folder(config, language): target(language).publisher.runtime(
+            config.runtime_folder(language): target(language).publisher.runtime(
                 config.publication(language)
             )
             for language in config.languages
@@ -53,12 +65,7 @@ def compile_project(config: Config) -> tuple[dict[ContractSpec, Compiled], dict[
     return compiled | shared, runtimes
 
 
-def _runtime_folder(config: Config, language: str) -> Path:
-    publication = config.publication(language)
-    return publication.folder / target(language).publisher.runtime_name(publication)
-
-
-def plan_packages(
+def _plan_packages(
     config: Config, compiled: Mapping[ContractSpec, Compiled], runtimes: Mapping[Path, Files]
 ) -> list[Update]:
     wanted = [

@@ -20,7 +20,7 @@ TARGETS = {target.name: target for target in _discovered()}
 _DEFAULTS = [target for target in TARGETS.values() if target.default]
 
 DEFAULT_LANGUAGES = tuple(target.name for target in _DEFAULTS)
-DEFAULT_TITLES = f"{', '.join(t.title for t in _DEFAULTS[:-1])} and {_DEFAULTS[-1].title}"
+TITLES = " and ".join(", ".join(t.title for t in TARGETS.values()).rsplit(", ", 1))
 RESERVED_TYPES = frozenset(word for target in _DEFAULTS for word in target.reserved_types)
 RESERVED_PACKAGES = frozenset(word for target in _DEFAULTS for word in target.reserved_packages)
 OPTIONS = {f"{t.name}.{option.name}": option for t in TARGETS.values() for option in t.options}

@@ -140,6 +140,8 @@ class Target:
     reserved_types: frozenset[str]
     """What a package exports or imports, and so cannot call a type."""
     reserved_packages: frozenset[str]
+    importable: frozenset[str] = frozenset()
+    """Modules that a package of the same name would hide. Only this language avoids them."""
     native_types: tuple[tuple[str, str], ...] = ()
     """The types that a package exports once it holds any format natively, each with its format."""
     options: tuple[Option, ...] = ()
@@ -166,7 +168,7 @@ class Target:
 
     def allowed(self, name: str) -> str:
         """A package's name, with `_` if that is reserved."""
-        return f"{name}_" if name in self.reserved_packages else name
+        return f"{name}_" if name in self.reserved_packages or name in self.importable else name
 
     def chosen(self, settings: Settings) -> Options:
         """Its options that are not at their defaults, each by its name in the config."""

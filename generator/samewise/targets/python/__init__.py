@@ -3,6 +3,7 @@
 import keyword
 
 from samewise.support.identifiers import word_set
+from samewise.targets.python import modules
 from samewise.targets.target import Option, Target
 
 ORJSON = ("python.parser", "orjson")
@@ -28,6 +29,7 @@ TARGET = Target(
         "ValidationError Violation IntEnum Literal StrEnum TypeAlias None True False"
     ),
     reserved_packages=frozenset(keyword.kwlist),
+    importable=modules.STANDARD | modules.IMPORTED,
     options=(
         Option("parser", ("json", "orjson"), "The library that reads and writes JSON in Python."),
     ),
