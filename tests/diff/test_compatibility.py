@@ -37,6 +37,12 @@ EVERYDAY = {
     "Add a required member": (record(a=TEXT), record("b", a=TEXT, b=COUNT)),
     "Make a required member optional": (record("a", a=TEXT), record(a=TEXT)),
     "Remove an optional member": (record(a=TEXT, b=COUNT), record(a=TEXT)),
+    "Declare the first member of an object": ({"type": "object"}, record(a=TEXT)),
+    "Close an object that says `additionalProperties: true`": (
+        record(a=TEXT) | {"additionalProperties": True},
+        closed(record(a=TEXT)),
+    ),
+    "Rename an optional member": (record(a=TEXT), record(b=TEXT)),
     "Rename a required member": (record("a", a=TEXT), record("b", b=TEXT)),
     "Add an enum value": (record(a={"enum": ["x"]}), record(a={"enum": ["x", "y"]})),
     "Remove an enum value": (record(a={"enum": ["x", "y"]}), record(a={"enum": ["x"]})),
@@ -68,7 +74,10 @@ def test_the_documented_table(cli, change):
     assert [("passes", "breaks")[done.status] for done in runs] == [backward, backward, *others]
     for done in runs:
         breaking = [found for found in done.changes if found["breaking"]]
-        assert (bool(breaking), all("witness" in found for found in breaking)) == (
+        assert (
+            bool(breaking),
+            all("witness" in found or found["id"] == "key-renamed" for found in breaking),
+        ) == (
             done.status,
             True,
         )

@@ -55,3 +55,17 @@ def test_an_unknown_revision_is_an_error(project, cli, ref):
     done = cli("diff", f"--against={ref}")
     assert (done.status, done.out) == (2, "")
     assert done.err.startswith(f"error: --against {ref}: ")
+
+
+def test_annotations_have_paths_from_the_root_of_the_repository(project, cli):
+    def places(*arguments):
+        lines = cli("diff", *arguments, "--format=github").out.splitlines()[:-1]
+        return [line.split()[1].partition(",title=")[0] for line in lines]
+
+    Path("day.json").rename("old:day.json")
+    write_json(Path("day.json"), {"type": "string", "minLength": 1})
+    assert places("--against=HEAD") == ["file=app/day.json,line=3", "file=app/day.json"]
+    assert places("old:day.json", "day.json") == [
+        "file=app/day.json,line=3",
+        "file=app/old%3Aday.json,line=4",
+    ]

@@ -3,6 +3,7 @@
 import difflib
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -31,7 +32,10 @@ def diff(
     ] = None,
     compat: Annotated[
         Literal["backward", "forward", "full", "none"] | None,
-        typer.Option(help="Ask if new code reads old documents, old code new ones, or both."),
+        typer.Option(
+            help="Ask if new code reads old documents, old code new ones, or both. An API is"
+            " always compared as its old clients see it."
+        ),
     ] = None,
     accept: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Changes that were agreed, with reasons.")
@@ -51,7 +55,7 @@ def diff(
         bool, typer.Option("--verbose", help="Tell the harmless changes in full too.")
     ] = False,
 ) -> None:
-    """Say what a change of schema breaks, with a document that shows it."""
+    """Say what a change of schema or API breaks, with a document wherever one can show it."""
     failing = _failing(fail_on)
     if against is None and len(schemas or ()) != 2:
         raise SamewiseError("there are not two versions", fix="give OLD NEW, or --against GIT_REF")
@@ -60,6 +64,7 @@ def diff(
     from samewise.diff.compare import compare
     from samewise.diff.reports import Report
     from samewise.project.git_diff import compare_against
+    from samewise.project.git_revision import in_repository
 
     def asked(spec: ContractSpec) -> ContractSpec:
         return replace(spec, compat=None if compat == "none" else compat or spec.compat)
@@ -76,9 +81,10 @@ def diff(
         config = options.select(schemas, flags)
         config = replace(config, contracts=tuple(map(asked, options.require_contracts(config))))
         found = compare_against(against, config, flags.over, whole=not schemas)
-    report = Report(agreed.marked(found) if agreed else found, fails, verbose)
+    marked = agreed.marked(found) if agreed else found
+    report = Report(marked, fails, partial(in_repository, ref=against), verbose)
     sys.stdout.buffer.write(f"{getattr(report, output)()}\n".encode())
-    raise typer.Exit(int(any(map(fails, report.changes))))
+    raise typer.Exit(int(not report.passes))
 
 
 def _failing(given: list[str] | None) -> set[str]:

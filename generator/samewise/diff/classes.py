@@ -31,6 +31,9 @@ IDS = word_set(
     "member-retyped member-required default-changed extras-retyped constant-added constant-removed "
     "constant-renamed contract-added contract-removed package-renamed equivalent operation-added "
     "operation-removed status-added status-removed media-type-removed header-optional "
-    "body-required body-optional parameter-renamed"
+    "body-required body-optional parameter-renamed parameter-removed parameter-moved "
+    "parameter-restyled header-required header-restyled media-type-added encoding-changed "
+    "xml-changed security-changed server-removed callback-moved key-renamed content-changed "
+    "not-compared"
 ) | {f"{keyword}-{way}" for keyword in _BY_KEYWORD for way in ("narrowed", "widened")}
 """Every change's id is one of these."""

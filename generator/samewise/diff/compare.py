@@ -1,15 +1,17 @@
 """Compares two versions of a contract."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from samewise.diff import api, decisions
+from samewise.diff.alignment.survey import Survey
 from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
 from samewise.diff.compatibility import Pair, Versions, answers
-from samewise.diff.operations import Operations
+from samewise.diff.http.operations import compare_operations
 from samewise.diff.reach import Reach
 from samewise.diff.renames import with_renames
+from samewise.diff.unread import unread_changes
 from samewise.diff.validity import End, Validity
 from samewise.diff.versions import Version
 from samewise.ir.shapes import Entry
@@ -70,17 +72,29 @@ def _for_readers(
 ) -> list[Change]:
     """For the documents that one version writes and the other reads."""
     old, new = versions.old, versions.new
-    operations = Operations(versions)
+    pairs, changes = compare_operations(versions) if old.bundle.operations else ([], [])
     validity = Validity(*dict.fromkeys((old, new, versions.reader)))
     in_api, renamed, renames = api.changes(old, new, languages, validity)
-    pairs = [*operations.pairs, *_documents(versions, compat or "backward", renamed)]
-    changes = [*operations.changes] if old.bundle.operations else []
-    changes += answers(validity, versions, pairs)
+    pairs += _documents(versions, compat or "backward", renamed)
+    survey = Survey(versions, validity.prover, pairs)
+    changes += (*answers(validity, versions, [*pairs, *survey.embedded]), *unread_changes(old, new))
+    surveyed = _less_repeats(survey.changes(), changes)
+    told = {(change.id, change.location) for change in surveyed}
     others = (*decisions.changes(validity, old, new), *in_api)
-    changes += (replace(change, answer=change.is_breaking) for change in others)
-    message = "the schema is written differently, and no reader is affected"
+    changes += (replace(c, answer=c.is_breaking) for c in others if (c.id, c.location) not in told)
+    message = "the text differs, and nothing that is compared does"
     fallback = [replace(change, answer=False) for change in _else(old, new, message)]
-    return _with_entries(with_renames(changes, renames), old, new) or fallback
+    return _with_entries(with_renames([*changes, *surveyed], renames), old, new) or fallback
+
+
+def _less_repeats(surveyed: Iterable[Change], changes: list[Change]) -> list[Change]:
+    """Leaves out a changed `format` where the width of the same integer is known to break."""
+    widths = {
+        (change.location.file, f"{change.location.pointer}/format")
+        for change in changes
+        if change.id.startswith("width-") and change.is_breaking
+    }
+    return [each for each in surveyed if (each.location.file, each.location.pointer) not in widths]
 
 
 def _documents(versions: Versions, compat: Compat, renamed: Mapping[str, str]) -> Iterator[Pair]:

@@ -35,6 +35,12 @@ class Pair:
     forward: Entry | None
     """The reader's entry, if old code reads new documents."""
     unwritten: str = ""
+    """The keyword that marks the members which the writer leaves out, if there is one."""
+    fills_defaults: bool = False
+    """Whether the reader acts on the default of a member that is left out."""
+    is_xml: bool = False
+    groups: int = 0
+    """How many levels of the document only group an operation's parameters."""
 
     def questions(self, versions: Versions) -> tuple[Question, Question]:
         old, new = End(versions.old, self.old), End(versions.new, self.new)

@@ -47,7 +47,7 @@ def undeclared(
         if step is not None and keyword != "propertyNames":
             below[step].append(part)
             is_rest = keyword in ("additionalProperties", "unevaluatedProperties")
-            is_map |= is_rest and bool(part.site.keywords)
+            is_map |= is_rest and part.site.contents is not False
     is_free = is_map or isinstance(value, list) or not (names or patterns)
     for step, member in value.items() if isinstance(value, dict) else enumerate(value):
         is_marked = any(o.site.written.get(mark) is True for o in _applied(below[step]))

@@ -11,7 +11,7 @@ from samewise.diff.classes import ChangeClass
 class Rename:
     """Two members of one record that differ only in their keys."""
 
-    keys: tuple[str, str]
+    keys: tuple[str, ...]
     words: str
     records: tuple[Location, ...]
     """Where the record and the two members are written."""
@@ -29,8 +29,13 @@ class Rename:
 
 
 def with_renames(changes: list[Change], renames: Sequence[Rename]) -> list[Change]:
-    """Of the changes that one rename makes, it keeps the most telling of each class."""
-    for rename in renames:
+    """Of the changes that one rename makes, it keeps the most telling of each class.
+
+    A change that comes with a rename's words of its own joins the others where they are known.
+    """
+    own = [Rename((c.member,), c.rename, (c.location,)) for c in changes if c.rename and c.member]
+    changes = [replace(change, rename=None) for change in changes]
+    for rename in (*renames, *own):
         parts = [change for change in changes if not change.rename and rename.covers(change)]
         kept: dict[tuple[ChangeClass, bool], Change] = {}
         for change in sorted(parts, key=lambda change: not change.id.startswith("required")):

@@ -23,6 +23,8 @@ class Report:
 
     changes: Sequence[Change]
     fails: Callable[[Change], bool]
+    in_repository: Callable[[str], tuple[str, bool]]
+    """Gives a file's path from the repository's root, and whether it is of an earlier revision."""
     verbose: bool = False
 
     @property
@@ -43,18 +45,33 @@ class Report:
         told = [kept for group in groups.values() if (kept := list(filter(matters, group)))]
         return told, [group[0] for group in groups.values() if not any(map(matters, group))]
 
+    @property
+    def passes(self) -> bool:
+        """Whether the exit status is 0."""
+        return not any(map(self.fails, self.changes))
+
     def summary(self) -> str:
+        """The last line. It says so where `--fail-on` has the run end otherwise than is usual."""
         if not self.changes:
             return "no change"
-        if not self.is_answer:
-            counts = Counter(change.kind for change in self.changes)
-            return "changes: " + ", ".join(f"{counts[k]} {k}" for k in ChangeClass if counts[k])
         agreed = sum(change.is_breaking and bool(change.accepted) for change in self.changes)
         breaking = sum(change.is_breaking for change in self.changes) - agreed
-        parts = ("breaking", breaking), ("accepted", agreed)
-        counted = [*parts, ("harmless", len(self.changes) - breaking - agreed)]
-        listed = ", ".join(f"{count} {word}" for word, count in counted if count)
-        return f"{'not compatible' if breaking else 'compatible'}: {listed}"
+        failing = sum(map(self.fails, self.changes))
+        if self.is_answer:
+            unproven = sum(c.kind == ChangeClass.UNPROVEN and not c.accepted for c in self.changes)
+            counted = [("breaking", breaking - unproven), ("unproven", unproven)]
+            counted += ("accepted", agreed), ("harmless", len(self.changes) - breaking - agreed)
+            verdict = "not compatible" if breaking else "compatible"
+        else:
+            counts = Counter(change.kind for change in self.changes if not change.accepted)
+            counted = [(str(kind), counts[kind]) for kind in ChangeClass]
+            counted.append(("accepted", len(self.changes) - counts.total()))
+            verdict = "changes"
+        if bool(failing) != bool(breaking):
+            verdict = (
+                f"fails by --fail-on, which names {failing}" if failing else "passes by --fail-on"
+            )
+        return f"{verdict}: " + ", ".join(f"{count} {word}" for word, count in counted if count)
 
     def text(self) -> str:
         (told, others), lines = self._told(), []
@@ -69,7 +86,8 @@ class Report:
 
     def json(self) -> str:
         rows = ",\n".join(f"  {json.dumps(change.as_json())}" for change in self.changes)
-        return f'{{"changes": [\n{rows}\n]}}' if rows else '{"changes": []}'
+        verdict = json.dumps({"passes": self.passes, "summary": self.summary()})[1:]
+        return f'{{"changes": [\n{rows}\n], {verdict}' if rows else f'{{"changes": [], {verdict}'
 
     def markdown(self) -> str:
         """All that comes from a schema is in code, where nothing is a link, a mention or a tag."""
@@ -86,9 +104,10 @@ class Report:
         kept: list[str] = []
         for block in blocks:
             if sum(map(len, kept)) + len(block) > _MOST_IN_COMMENT:
-                return "\n\n".join([*kept, "The rest is too long for a comment."])
+                kept.append("The rest is too long for a comment.")
+                break
             kept.append(block)
-        return "\n\n".join(kept)
+        return "\n\n".join([*kept, self.summary()] if told else kept)
 
     def github(self) -> str:
         lines = []
@@ -96,8 +115,8 @@ class Report:
             first, at = group[0], group[0].location
             level = "error" if any(map(self.fails, group)) else "notice"
             # Lines of an earlier revision are not those of the checkout.
-            _, is_past, path = at.file.partition(":")
-            place = {"file": path} if is_past else {"file": at.file, "line": str(at.line)}
+            path, is_past = self.in_repository(at.file)
+            place = {"file": path} if is_past else {"file": path, "line": str(at.line)}
             place["title"] = f"samewise {first.id}"
             listed = ",".join(f"{key}={_escaped(x, ':,')}" for key, x in place.items())
             details = "\n".join(map(printable, _details(*group)))

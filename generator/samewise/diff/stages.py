@@ -100,7 +100,7 @@ class Stages:
             notes = (self._graph.annotations[check] for check in member.checks)
             return not any(said.get(writer.unwritten) is True for said in notes)
         if isinstance(body, s.MapOf):
-            return member.shape != s.ANY or step is _OTHERS
+            return True
         rests = (c.below(a)[len(a.named) :] for a in body.assertions if isinstance(a, c.Members))
         return member.shape != s.ANY or any(
             holder.version.table.checks[i].assertions for r in rests for i in r

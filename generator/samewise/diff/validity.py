@@ -18,7 +18,7 @@ from samewise.diff.rule_equivalence import Meanings
 from samewise.diff.stages import RANGES, Doubt, Held, Stages
 from samewise.diff.versions import Version
 from samewise.diff.witnesses import Search
-from samewise.ir.checks import CheckId
+from samewise.ir.checks import CheckId, Required
 from samewise.ir.rules import Invariant
 from samewise.ir.shapes import Entry
 from samewise.oracle.fields import Place, Undetermined
@@ -97,7 +97,8 @@ class Validity:
         writer = None if question.unwritten is None else Writer(ours.checks, question.unwritten)
         search = Search(ours, ours.site(had.check), theirs, theirs.site(wanted.check), writer)
         demands: dict[Demand, list[Gap]] = {}
-        for gap in self._finder.find(replace(Known.of(had.check), writer=writer), wanted.check):
+        found = self._finder.find(replace(Known.of(had.check), writer=writer), wanted.check)
+        for gap in _less_implied(found) if writer else found:
             demands.setdefault(Demand.of(gap, theirs), []).append(gap)
         for demand, gaps in demands.items():
             source = demand.node.document.source  # A schema's second versions share their origin.
@@ -111,6 +112,20 @@ class Validity:
             # A value that becomes an integer is already among the changes of its type.
             elif not demands or doubt.had.scalar in RANGES:
                 yield Finding(doubt.wanted, partial(_of_width, search, doubt, narrowed))
+
+
+def _less_implied(gaps: list[Gap]) -> list[Gap]:
+    """Where a member that a writer never declared is now required, its schema is no more news."""
+    required = {
+        (*(step for _, step in gap.route), *gap.assertion.keys)
+        for gap in gaps
+        if isinstance(gap.assertion, Required)
+    }
+    return [
+        gap
+        for gap in gaps
+        if gap.assertion or gap.known.passes or (*(step for _, step in gap.route),) not in required
+    ]
 
 
 def _of_demand(search: Search, demand: Demand, gaps: list[Gap], question: Question) -> Change:

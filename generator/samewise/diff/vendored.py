@@ -4,8 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from samewise.frontend.loading import fill
-from samewise.frontend.tolerance import loosen
 from samewise.openapi.bundle import ApiBundle
 from samewise.schema.dialects import Dialect
 from samewise.schema.nodes import Document, Node, Place
@@ -18,14 +16,7 @@ def is_vendored(spec: ContractSpec) -> bool:
     return spec.roots[0].name == "schema.json" and spec.roots[0].with_name("samewise.lock").exists()
 
 
-def load_vendored(spec: ContractSpec) -> ApiBundle:
-    bundle = _Joined(spec.settings)
-    fill(bundle, replace(spec, roots=spec.roots[:1]), strict=False)
-    loosen(bundle)
-    return bundle
-
-
-class _Joined(ApiBundle):
+class JoinedBundle(ApiBundle):
     """Each definition with a `$schema` and an identifier was a file: a root, if named as a type."""
 
     _inner_roots: tuple[Node, ...] = ()

@@ -3,25 +3,32 @@
 import functools
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from samewise.conformance.derive.sampler import Sampler
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.derive.walk import Walk
-from samewise.diff.vendored import is_vendored, load_vendored
-from samewise.frontend.loading import load_named
+from samewise.diff.changes import Location
+from samewise.diff.outline import Outline
+from samewise.diff.vendored import JoinedBundle, is_vendored
+from samewise.frontend.loading import fill
+from samewise.frontend.tolerance import loosen
 from samewise.ir.checks import CheckId
 from samewise.ir.shapes import ANY, Doc, Entry
 from samewise.lower.checks import CheckTable
 from samewise.lower.contract import lower_into
 from samewise.lower.cycles import settle_idle_cycles
+from samewise.openapi.bundle import ApiBundle
+from samewise.openapi.untyped import UntypedSchemas, content_schema, read_untyped
 from samewise.oracle import text
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Refused
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.validator import Site, Validator
-from samewise.schema.nodes import Node
+from samewise.schema.nodes import Node, Start
 from samewise.schema.settings import ContractSpec
 from samewise.support.json import Json
+from samewise.support.recursion import deep
 from samewise.targets.registry import RESERVED_TYPES
 
 
@@ -30,9 +37,15 @@ class Version:
 
     def __init__(self, spec: ContractSpec) -> None:
         self.is_vendored = is_vendored(spec)
-        self.bundle = load_vendored(spec) if self.is_vendored else load_named(spec, strict=False)
+        self.bundle, self.untyped = _load(spec, self.is_vendored)
         self.table = CheckTable(self.bundle)
         self.contract = lower_into(self.table, spec.name, RESERVED_TYPES)
+        entries = self.bundle.entries.items()
+        self._entries = {start.node: self.contract.by_name[name] for name, start in entries}
+        self.embedded: dict[Location, Entry] = {}
+        """The `contentSchema` of each subschema that has one."""
+        self._add_untyped()
+        self.outline = Outline(self.table)
         self.offset = 0
         """Where its checks start in the table that the versions share."""
         self.validator = Validator(self.bundle)
@@ -48,11 +61,29 @@ class Version:
     def checks(self) -> range:
         return range(self.offset + 1, self.offset + len(self.table.checks))
 
-    def add(self, node: Node) -> Entry:
-        """A schema that has no type, to compare all the same. Call it before offsets are set."""
-        check = self.table.add(node)
-        settle_idle_cycles(self.table, [check])
-        return Entry("", ANY, check, Doc(), None)
+    def entry(self, node: Node) -> Entry:
+        """The schema's entry. One that has no type gets a nameless one, until offsets are set."""
+        return self._entries.get(node) or Entry("", ANY, self.table.add(node), Doc(), None)
+
+    def lowered(self, node: Node) -> Node:
+        """The node, once it has a check."""
+        self.entry(node)
+        return node
+
+    def _add_untyped(self) -> None:
+        """Lowers the schemas that have no type, and those that describe the text of a string."""
+        count = len(self.table.checks)
+        checks = [self.table.add(node) for node in self.untyped.nodes.values()]
+        for holder in self.table.nodes:  # It grows, since one such schema may hold another.
+            if holder and isinstance(holder.written.get("contentSchema"), dict | bool):
+                place = Location.of(holder)
+                if place not in self.embedded and (
+                    node := content_schema(self.bundle, holder, self.untyped.unread)
+                ):
+                    self.embedded[place] = self.entry(node)
+                    checks.append(self.embedded[place].check)
+        if len(self.table.checks) > count:
+            settle_idle_cycles(self.table, checks)
 
     def node(self, check: CheckId) -> Node:
         return self.table.node(check - self.offset)
@@ -79,6 +110,18 @@ class Version:
         """The documents of the derived suite, which also reach each edge of each rule."""
         cases = derive(self.oracle, self.contract.name).cases
         return _read(case.document for case in cases)
+
+
+@deep
+def _load(spec: ContractSpec, is_joined: bool) -> tuple[ApiBundle, UntypedSchemas]:
+    """The bundle, in which the schemas that have no entry are read as tolerantly as the others."""
+    bundle = (JoinedBundle if is_joined else ApiBundle)(spec.settings)
+    fill(bundle, replace(spec, roots=spec.roots[:1]) if is_joined else spec, strict=False)
+    untyped, entries = read_untyped(bundle), bundle.entries
+    bundle.entries = entries | {str(at): Start(node) for at, node in untyped.nodes.items()}
+    loosen(bundle)
+    bundle.entries = entries
+    return bundle, untyped
 
 
 def as_document(value: Json) -> list[Json]:

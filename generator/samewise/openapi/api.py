@@ -15,7 +15,7 @@ from samewise.openapi.entries import (
 from samewise.openapi.graph import REF
 from samewise.openapi.operations import OperationReader
 from samewise.schema.locations import is_definition
-from samewise.schema.nodes import Node, Start
+from samewise.schema.nodes import Node, Place, Start
 from samewise.support.graphs import reachable
 
 
@@ -24,12 +24,13 @@ class Api:
 
     def __init__(self, bundle: ApiBundle, top: Node, keeps: Callable[[list[str]], bool]) -> None:
         self._bundle, document = bundle, top.document
-        reader = OperationReader(bundle.files[document], str(top.dialect.openapi), bundle.follow)
-        operations = list(reader.operations())
+        version = str(top.dialect.openapi)
+        reader = OperationReader(bundle.files[document], version, bundle.follow, self._locate)
+        operations = reader.operations()
         listed = with_unique_names([e for operation in operations for e in entries_of(operation)])
         self._entries = {n: e for n, e in listed.items() if keeps([n, *e.selectors])}
-        with_entries = {id(entry.operation) for entry in self._entries.values()}
-        kept = [o for o in operations if id(o) in with_entries or not bundle.settings.only]
+        with_entries = {entry.operation for entry in self._entries.values()}
+        kept = [o for o in operations if o in with_entries or not bundle.settings.only]
         bundle.operations += kept
         bundle.served |= self._entries
         bundle.findings.faults += (*reader.faults, *(f for o in kept for f in o.faults))
@@ -55,6 +56,12 @@ class Api:
             bodies, components = both[: len(bodies)], both[len(bodies) :]
         self.operations = self._operations(bodies)
         self.root = bundle.make_root(document, components)
+
+    def _locate(self, uri: Place) -> Place:
+        """Follows a URI that is written as a key, and so is not one for `vendor` to rewrite."""
+        target = self._bundle.follow(uri)
+        del self._bundle.references[uri]
+        return target
 
     def _schema(self, entry: OperationEntry) -> Node:
         if entry.media is None:

@@ -22,6 +22,7 @@ class OperationEntry:
     direction: str
     media: Media | None
     """None for the parameters."""
+    status: str | None = None
 
     @property
     def selectors(self) -> list[str]:
@@ -34,24 +35,25 @@ def entries_of(operation: Operation) -> Iterator[OperationEntry]:
     lead, stem = f"{operation.method} {operation.path}", _stem(operation)
     if operation.parameters:
         yield OperationEntry(f"{lead} params", f"{stem}Params", operation, "request", None)
-    responses = [body for body in operation.bodies if body.status and _distinct(body)]
-    for body in operation.bodies:
-        direction = "response" if body.status else "request"
-        status = pascal(body.status) if body.status and len(responses) > 1 else ""
-        own = pascal(body.component) if body.component else stem + status
+    responses = [status for status, body in operation.bodies if status and _distinct(body)]
+    for status, body in operation.bodies:
+        direction = "response" if status else "request"
+        suffix = pascal(status) if status and len(responses) > 1 else ""
+        own = pascal(body.component) if body.component else stem + suffix
         for index, media in enumerate(_distinct(body)):
-            name = f"{lead} {body.status or 'request'}{f' {media.type}' if index else ''}"
-            subtype = pascal(media.essence.partition("/")[2].replace("*", "any")) if index else ""
+            name = f"{lead} {status or 'request'}{f' {media.type}' if index else ''}"
+            essence = media.parsed.essence
+            subtype = pascal(essence.partition("/")[2].replace("*", "any")) if index else ""
             is_said = body.component and not index and own.endswith((pascal(direction), "Body"))
             words = own if is_said else own + subtype + pascal(direction)
-            yield OperationEntry(name, words, operation, direction, media)
+            yield OperationEntry(name, words, operation, direction, media, status)
 
 
 def not_json(operation: Operation) -> Iterator[str]:
-    for body in operation.bodies:
+    for status, body in operation.bodies:
         if not _distinct(body):
             types = ", ".join(media.type for media in body.media)
-            yield f"{operation.method} {operation.path} {body.status or 'request'} is {types}"
+            yield f"{operation.method} {operation.path} {status or 'request'} is {types}"
 
 
 def _stem(operation: Operation) -> str:
@@ -62,8 +64,8 @@ def _stem(operation: Operation) -> str:
 
 def _distinct(body: Body) -> list[Media]:
     """The plain entry's media type, then the other JSON ones whose schemas differ from its."""
-    found = [media for media in body.media if media.is_json]
-    found.sort(key=lambda m: (m.essence != "application/json", m.type != "application/json"))
+    found = [media for media in body.media if media.parsed.is_json]
+    found.sort(key=lambda m: (m.parsed.essence != "application/json", m.type != "application/json"))
     return [m for m in found if m is found[0] or m.schema.value != found[0].schema.value]
 
 

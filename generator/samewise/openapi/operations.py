@@ -2,172 +2,159 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
-from samewise.openapi.model import Body, Media, Operation, Parameter
+from samewise.openapi.access import AccessReader
+from samewise.openapi.content import ContentReader
+from samewise.openapi.model import Body, Operation, Parameter, Response
+from samewise.openapi.objects import Objects, is_set
 from samewise.schema.nodes import Place
 from samewise.support.errors import SamewiseError
-from samewise.support.json import split_pointer
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _GROUPS = ("path", "query", "header", "cookie", "querystring")
-_NOUNS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
-_SET_ELSEWHERE = ("accept", "content-type", "authorization")
-"""OpenAPI 3 leaves these headers to the media types and the security schemes."""
+
+_Kind = Literal["path", "webhook", "callback"]
+_Declared = dict[tuple[Any, Any], list[Place]]
+"""Each parameter by its `in` and its name, as the chain of references that leads to it."""
 
 
 class OperationReader:
-    """`follow` gives the place that a Reference Object's `$ref` names."""
+    """Reads one document.
 
-    def __init__(self, top: Place, version: str, follow: Callable[[Place], Place]) -> None:
-        self._top, self._is_swagger, self._follow = top, version == "2.0", follow
-        self.faults: list[SamewiseError] = []
+    `follow` gives the place that a Reference Object's `$ref` names, and `locate` the place that
+    any other URI names.
+    """
+
+    def __init__(
+        self,
+        top: Place,
+        version: str,
+        follow: Callable[[Place], Place],
+        locate: Callable[[Place], Place],
+    ) -> None:
+        self._objects = objects = Objects(top, version, follow)
+        self._content, self._access = ContentReader(objects), AccessReader(objects, locate)
+        self.faults = objects.faults
         """Those that lie outside every operation."""
-        self._callbacks: set[Place] = set()
+        self._callbacks: dict[Place, list[Operation]] = {}
 
-    def operations(self) -> Iterator[Operation]:
-        for holder in ("paths", "webhooks"):
-            for path, item in self._members(self._top.get(holder), extensible=holder == "paths"):
-                yield from self._path_item(path, item, is_callback=holder != "paths")
+    def operations(self) -> list[Operation]:
+        """Every operation, each followed by those of its callbacks that have not come before."""
+        objects, found = self._objects, dict[Operation, None]()
 
-    def _members(self, place: Place, *, extensible: bool = False) -> list[tuple[str, Place]]:
-        keys = place.value if self._is(place, dict) else ()
-        return [(k, place.get(k)) for k in keys if not (extensible and k.startswith("x-"))]
+        def add(operation: Operation) -> None:
+            if operation not in found:
+                found[operation] = None
+                for callback in operation.callbacks:
+                    add(callback)
 
-    def _items(self, place: Place) -> list[Place]:
-        return [place.get(i) for i in range(len(place.value) if self._is(place, list) else 0)]
+        holders: dict[str, _Kind] = {"paths": "path", "webhooks": "webhook"}
+        for holder, kind in holders.items():
+            for path, item in objects.members(objects.top.get(holder), extensible=kind == "path"):
+                for operation in self._path_item(path, item, kind, None):
+                    add(operation)
+        return list(found)
 
-    def _is(self, place: Place, kind: type) -> bool:
-        """Null, or an empty value of another kind, is as good as absent."""
-        if place.value and not isinstance(place.value, kind):
-            self.faults.append(place.error(f"this must be {_NOUNS[kind]}"))
-        return isinstance(place.value, kind)
-
-    def _chain(self, place: Place) -> list[Place]:
-        """The object, and each that its `$ref` leads to."""
-        chain = [place]
-        while self._is(chain[-1], dict) and self._is(reference := chain[-1].get("$ref"), str):
-            try:
-                if (target := self._follow(reference)) in chain:
-                    raise reference.error("these references lead round in a circle")
-            except SamewiseError as error:
-                self.faults.append(error)
-                return [replace(place, value=None)]
-            chain.append(target)
-        return chain
-
-    def _path_item(self, path: str, item: Place, *, is_callback: bool) -> Iterator[Operation]:
-        fields = dict(pair for part in self._chain(item)[::-1] for pair in self._members(part))
-        methods = [(name.upper(), place) for name, place in fields.items() if name in _METHODS]
-        if "additionalOperations" in fields:
-            methods += self._members(fields["additionalOperations"])
+    def _path_item(
+        self, path: str, item: Place, kind: _Kind, expression: str | None
+    ) -> Iterator[Operation]:
+        objects = self._objects
+        shared = dict(pair for part in objects.chain(item)[::-1] for pair in objects.members(part))
+        methods = [(name.upper(), place) for name, place in shared.items() if name in _METHODS]
+        if "additionalOperations" in shared:
+            methods += objects.members(shared["additionalOperations"])
         for method, place in methods:
-            if not self._is(place, dict):
-                continue
-            yield self._operation(method, path, place, fields.get("parameters"), is_callback)
-            for name, reference in self._members(place.get("callbacks")):
-                if (callback := self._chain(reference)[-1]) not in self._callbacks:
-                    self._callbacks.add(callback)
-                    for _, inner in self._members(callback, extensible=True):
-                        yield from self._path_item(name, inner, is_callback=True)
+            if objects.is_of(place, dict):
+                yield self._operation(method, path, kind, expression, place, shared)
 
     def _operation(
-        self, method: str, path: str, place: Place, shared: Place | None, is_callback: bool
+        self,
+        method: str,
+        path: str,
+        kind: _Kind,
+        expression: str | None,
+        place: Place,
+        shared: dict[str, Place],
     ) -> Operation:
-        outer, self.faults = self.faults, []
-        declared: dict[tuple[Any, Any], list[Place]] = {}
-        for written in (
-            *(self._items(shared) if shared else ()),
-            *self._items(place.get("parameters")),
-        ):
-            chain = self._chain(written)
+        objects, callbacks = self._objects, tuple(self._callbacks_of(place))
+        faults: list[SamewiseError] = []
+        objects.unread = []
+        with objects.noting(faults):
+            declared = self._declared(place, shared.get("parameters"))
+            parameters = [self._parameter(c) for (g, _), c in declared.items() if g in _GROUPS]
+            body, needs_body = self._request(place, declared)
+            listed = objects.members(place.get("responses"), extensible=True)
+            responses = [self._response(status, written, place) for status, written in listed]
+            tags = [str(tag.value) for tag in objects.items(place.get("tags"))]
+        with objects.noting(objects.unread):
+            servers = self._access.servers(place, shared.get("servers")) if kind == "path" else ()
+            security = self._access.security(place)
+        name = place.get("operationId").value
+        return Operation(
+            method=method,
+            path=path,
+            kind=kind,
+            expression=expression,
+            id=name if isinstance(name, str) and name.strip() else None,
+            tags=tuple(tags),
+            place=place,
+            servers=servers,
+            security=security,
+            parameters=tuple(parameters),
+            body=body,
+            needs_body=needs_body,
+            responses=tuple(responses),
+            callbacks=callbacks,
+            faults=tuple(faults),
+            unread=tuple(objects.unread),
+        )
+
+    def _callbacks_of(self, operation: Place) -> Iterator[Operation]:
+        """A callback that several operations share is read once, under the first name it has."""
+        objects = self._objects
+        for name, reference in objects.members(operation.get("callbacks")):
+            if (callback := objects.chain(reference)[-1]) not in self._callbacks:
+                self._callbacks[callback] = []  # It may lead back to itself.
+                self._callbacks[callback] = [
+                    inner
+                    for expression, item in objects.members(callback, extensible=True)
+                    for inner in self._path_item(name, item, "callback", expression)
+                ]
+            yield from self._callbacks[callback]
+
+    def _declared(self, operation: Place, shared: Place | None) -> _Declared:
+        objects, declared = self._objects, _Declared()
+        inherited = objects.items(shared) if shared else []
+        for written in (*inherited, *objects.items(operation.get("parameters"))):
+            chain = objects.chain(written)
             group, name = chain[-1].get("in").value, chain[-1].get("name").value
             if group in (*_GROUPS, "body", "formData") and isinstance(name, str | int):
                 declared[group, str(name).lower() if group == "header" else name] = chain
             elif chain[-1].value is not None:
                 cause = f"a parameter needs a `name`, and an `in` among {', '.join(_GROUPS[:4])}"
-                self.faults.append(chain[-1].error(cause))
-        parameters = [self._parameter(c) for (group, _), c in declared.items() if group in _GROUPS]
-        bodies = [self._body(None, place.get("requestBody"), place)]
-        for (group, _), chain in declared.items():
-            if group == "body":
-                bodies[0] = Body(None, self._media(chain[-1], place, "consumes"), _component(chain))
-            elif group == "formData" and not bodies[0].media:
-                bodies[0] = Body(None, (Media("a form", chain[-1]),), None)
-        responses = self._members(place.get("responses"), extensible=True)
-        bodies += (self._body(status, response, place) for status, response in responses)
-        name = place.get("operationId").value
-        tags = tuple(str(tag.value) for tag in self._items(place.get("tags")))
-        faults = tuple(self.faults)  # What follows has no type, and a fault in it harms nothing.
-        form = tuple(
-            self._parameter(c) for (group, _), c in declared.items() if group == "formData"
-        )
-        sent = [c[-1] for (group, _), c in declared.items() if group == "body"]
-        sent.append(self._chain(place.get("requestBody"))[-1])
-        needs_body = any(map(_is_required, sent)) or any(field.required for field in form)
-        statuses = tuple((status, self._required_headers(each)) for status, each in responses)
-        self.faults = outer
-        kept = tuple(body for body in bodies if body.media)
-        name = name if isinstance(name, str) and name.strip() else None
-        promised = is_callback, needs_body, form, statuses
-        return Operation(
-            method, path, name, tags, tuple(parameters), kept, place, faults, *promised
-        )
-
-    def _required_headers(self, response: Place) -> tuple[str, ...]:
-        headers = self._members(self._chain(response)[-1].get("headers"))
-        return tuple(name for name, header in headers if _is_required(self._chain(header)[-1]))
+                objects.faults.append(chain[-1].error(cause))
+        return declared
 
     def _parameter(self, chain: list[Place]) -> Parameter:
-        place = chain[-1]
-        name, group = str(place.value["name"]), place.value["in"]
-        schemas = [place.get("schema"), *(media.schema for media in self._content(place))]
-        schema = next((each for each in schemas if each.value is not None), place)
-        required = group == "path" or _is_required(place)
-        if group == "header" and not self._is_swagger and name.lower() in _SET_ELSEWHERE:
-            required = False
-        return Parameter(name, group, required, place, schema, _component(chain))
+        written = chain[-1].value
+        found = self._content.parameter(chain, str(written["name"]), written["in"])
+        is_ignored = found.is_set_elsewhere and not self._objects.is_swagger
+        return replace(found, required=False) if is_ignored else found
 
-    def _body(self, status: str | None, written: Place, operation: Place) -> Body:
-        chain = self._chain(written)
-        media = self._content(chain[-1]) or self._media(chain[-1], operation, "produces")
-        return Body(status, media, _component(chain))
+    def _request(self, operation: Place, declared: _Declared) -> tuple[Body, bool]:
+        """The request's body, and whether it is required."""
+        stated = self._objects.chain(operation.get("requestBody"))
+        body = self._content.body(stated, operation, "produces")
+        whole = [chain for (group, _), chain in declared.items() if group == "body"]
+        fields = [chain for (group, _), chain in declared.items() if group == "formData"]
+        for chain in whole:
+            body = self._content.body(chain, operation, "consumes")
+        if fields and not body.media:
+            body = self._content.form(fields, operation)
+        return body, any(is_set(chain[-1], "required") for chain in (stated, *whole, *fields))
 
-    def _content(self, place: Place) -> tuple[Media, ...]:
-        found = []
-        for name, written in self._members(place.get("content")):
-            media = self._chain(written)[-1]
-            examples = [media.get("example")]
-            # An example that cannot be read costs a case, and changes no verdict.
-            outer, self.faults = self.faults, []
-            for _, reference in self._members(media.get("examples")):
-                examples += map(self._chain(reference)[-1].get, ("value", "dataValue"))
-            self.faults = outer
-            given = tuple(example for example in examples if example.value is not None)
-            found.append(Media(name, media.get("schema"), given))
-        return tuple(found)
-
-    def _media(self, place: Place, operation: Place, keyword: str) -> tuple[Media, ...]:
-        """Swagger's way: one schema, for each type that the operation consumes or produces."""
-        if place.get("schema").value is None:
-            return ()
-        holder = operation if operation.get(keyword).value is not None else self._top
-        names = [str(name.value) for name in self._items(holder.get(keyword))]
-        found = []
-        for name in names or ["application/json"]:
-            example = place.get("examples", name)
-            given = () if example.value is None else (example,)
-            found.append(Media(name, place.get("schema"), given))
-        return tuple(found)
-
-
-def _is_required(place: Place) -> bool:
-    return place.get("required").value in (True, "true")
-
-
-def _component(chain: list[Place]) -> str | None:
-    """The name of an object that is reached by reference: its key, or its file's."""
-    steps, path = split_pointer(chain[-1].pointer), chain[-1].document.path
-    if len(chain) == 1 or steps[:1] in (["paths"], ["webhooks"]):
-        return None
-    return steps[-1] if steps else path.stem if path else None
+    def _response(self, status: str, written: Place, operation: Place) -> Response:
+        chain = self._objects.chain(written)
+        body = self._content.body(chain, operation, "produces")
+        return Response(status, written, self._content.headers(chain[-1]), body)

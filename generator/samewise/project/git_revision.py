@@ -71,3 +71,18 @@ class Revision:
         whole = Path(file).resolve()
         is_copy = whole.is_relative_to(self.copy)
         return f"{self.ref}:{whole.relative_to(self.copy).as_posix()}" if is_copy else file
+
+
+def in_repository(file: str, ref: str | None) -> tuple[str, bool]:
+    """A reported file's path from the root of the repository, and whether it is that of `ref`.
+
+    The repository is the one around the working folder, or else the one around the file. A file
+    that is in neither keeps its name.
+    """
+    if ref is not None and file.startswith(f"{ref}:"):
+        return file.removeprefix(f"{ref}:"), True
+    whole, here = Path(file).resolve(), Path.cwd().resolve()
+    for folder in (here, *here.parents, *whole.parents):
+        if (folder / ".git").exists() and whole.is_relative_to(folder):
+            return whole.relative_to(folder).as_posix(), False
+    return file, False

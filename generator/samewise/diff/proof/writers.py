@@ -22,8 +22,9 @@ class Writer:
 class Declared:
     """All that the writer's checks may say of one value's members and items.
 
-    An object that declares nothing is free-form. It may have any member, but for those that a later
-    version comes to name.
+    An object that declares no member is free-form, and may have any. One that states
+    `additionalProperties` beside its members may have others, but for those that the other version
+    declares.
     """
 
     def __init__(
@@ -44,7 +45,7 @@ class Declared:
         self._assertions = [a for check in reachable(starts, onward) for a in graph.checks[check]]
         self.names: dict[str, None] = {}
         self._patterns: list[str] = []
-        self._is_map = self.is_literal = False
+        self._is_map = self.is_literal = invites_others = False
         prefixes = (a.prefix for a in self._assertions if isinstance(a, c.Items))
         self.length = max(map(len, prefixes), default=0)
         for assertion in self._assertions:
@@ -53,8 +54,10 @@ class Declared:
                     self.names |= dict.fromkeys(key for key, _ in named)
                     self._patterns += (pattern.source for pattern, _ in patterns)
                     self._is_map |= self._describes(rest)
+                    invites_others |= rest is not None and bool(graph.kinds(rest))
                 case c.Unevaluated(Kind.OBJECT, check):
                     self._is_map |= self._describes(check)
+                    invites_others |= bool(graph.kinds(check))
                 case c.Required(_, keys, when):
                     self.names |= dict.fromkeys(keys if when is None else (*keys, when))
                 case c.Dependent(key):
@@ -62,7 +65,8 @@ class Declared:
                 case c.Among(_, values):
                     self.is_literal |= any(isinstance(v.json, dict | list) for v in values)
         self._is_map |= not self.names and any(isinstance(a, c.Keys) for a in self._assertions)
-        self._is_free = self._is_map or not (self.names or self._patterns)
+        self._is_map |= not (self.names or self._patterns)
+        self._is_free = self._is_map or invites_others
 
     def _describes(self, check: CheckId | None) -> bool:
         graph = self._graph

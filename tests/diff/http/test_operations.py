@@ -5,42 +5,15 @@ from pathlib import Path
 
 import pytest
 
+import api_builders
+from api_builders import JAR, MULTIPART, SHORT, TEXT, api, body, gives, record, sends
 from toolkit import write_json
 
-CASES = json.loads(Path(__file__).with_name("openapi-diff.json").read_bytes())
-TEXT, SHORT = {"type": "string"}, {"type": "string", "maxLength": 2}
-JAR, FORM = {"$ref": "#/components/schemas/Jar"}, "multipart/form-data"
-
-
-def record(*required, **members):
-    return {"type": "object", "properties": members} | (
-        {"required": [*required]} if required else {}
-    )
-
-
-def body(schema, media="application/json", **more):
-    return {"description": "", "content": {media: {"schema": schema}}, **more}
-
-
-def api(path="/jars", holder="paths", jar=None, **operation):
-    top = {"openapi": "3.1.0", "info": {"title": "t", "version": "1"}}
-    operation = {"responses": {"204": {"description": ""}}} | operation
-    return top | {
-        holder: {path: {"post": operation}},
-        "components": {"schemas": {"Jar": jar or {}}},
-    }
+CASES = json.loads((Path(__file__).parents[1] / "openapi-diff.json").read_bytes())
 
 
 def named(name, place, schema=TEXT, required=True):
     return [{"name": name, "in": place, "required": required, "schema": schema}]
-
-
-def sends(schema, **more):
-    return api(requestBody=body(schema, **more))
-
-
-def gives(**responses):
-    return api(responses={status.strip("_"): each for status, each in responses.items()})
 
 
 def hook(schema):
@@ -65,13 +38,13 @@ MORE = {
         api(parameters=named("q", "query", required=False)),
         None,
     ),
-    "the last parameter goes": (headed("X-Id"), api(), None),
+    "the last parameter goes": (headed("X-Id"), api(), "parameter-removed"),
     "a body becomes required": (sends(TEXT), sends(TEXT, required=True), "body-required"),
     "an optional body comes": (api(), sends(record("a")), None),
     "a media type goes": (sends(TEXT), sends(TEXT, media="text/plain"), "media-type-removed"),
     "a form needs more": (
-        sends(record(), media=FORM),
-        sends(record("a"), media=FORM),
+        sends(record(), media=MULTIPART),
+        sends(record("a"), media=MULTIPART),
         "required-narrowed",
     ),
     "a readOnly member narrows": (
@@ -79,7 +52,11 @@ MORE = {
         sends(record(id=SHORT | {"readOnly": True})),
         None,
     ),
-    "a success status changes": (gives(_200=body(TEXT)), gives(_201=body(TEXT)), "status-removed"),
+    "a success status changes": (
+        gives(_200=body(TEXT)),
+        gives(_201=body(TEXT)),
+        "status-removed status-added",
+    ),
     "it becomes a range": (gives(_200=body(TEXT)), gives(_2XX=body(TEXT)), None),
     "an error status comes and one goes": (gives(_404=body(TEXT)), gives(_409=body(TEXT)), None),
     "an error leaves the default": (
@@ -100,8 +77,7 @@ MORE = {
 
 
 def diff(cli, old, new, *flags):
-    files = write_json(Path("v1.json"), old), write_json(Path("v2.json"), new)
-    done = cli("diff", *files, "--format=json", *flags)
+    done = api_builders.diff(cli, old, new, *flags)
     assert "unproven" not in {change["class"] for change in done.changes}
     return done.status, [change for change in done.changes if change["breaking"]]
 
@@ -123,7 +99,9 @@ def test_everyday_changes(cli, case, edition):
 def test_more_changes(cli, name):
     old, new, wanted = MORE[name]
     status, breaking = diff(cli, old, new)
-    assert (status, [change["id"] for change in breaking]) == ((1, [wanted]) if wanted else (0, []))
+    assert (status, [change["id"] for change in breaking]) == (
+        (1, wanted.split()) if wanted else (0, [])
+    )
 
 
 def test_a_shared_type_is_reported_once_with_its_entries(cli):

@@ -1,0 +1,166 @@
+"""Compares the keywords that say what a value may be, and that no check enforces."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from samewise.diff.alignment.walk import Alignment, Position
+from samewise.diff.changes import Change, Location
+from samewise.diff.classes import ChangeClass
+from samewise.diff.outline import Schemas, holder_of, stated
+from samewise.diff.proof.constraints import Known
+from samewise.diff.proof.prover import Prover
+from samewise.diff.stages import RANGES
+from samewise.diff.versions import Version
+from samewise.ir import checks as c
+from samewise.ir.checks import Kind
+from samewise.lower.formats import asserted_format
+from samewise.openapi.media_types import OCTETS, MediaType
+from samewise.oracle.assertions import identity
+from samewise.oracle.text import brief
+from samewise.schema.nodes import Node
+
+_INTEGER_FORMATS = {
+    name: limits
+    for bits in (8, 16, 32, 64, 128)
+    for name, limits in (
+        (f"int{bits}", (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)),
+        (f"uint{bits}", (0, 2**bits - 1)),
+    )
+}
+_BASE64_FORMATS = ("byte", "base64")
+_FORMATS_OF_ANY_VALUE = ("password", "binary", "double", *c.KINDS)
+_NARROWER_FORMATS = {
+    "uri-reference": ("uri",),
+    "iri": ("uri",),
+    "iri-reference": ("uri", "uri-reference", "iri"),
+    "idn-email": ("email",),
+    "idn-hostname": ("hostname",),
+}
+_FOREIGN_CONSTRAINTS = ("extends", "disallow", "divisibleBy", "x-kubernetes-validations")
+"""Keywords that constrain a value for other tools, and that samewise does not read."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Side:
+    """What the writer's schema, or the reader's, says of one value."""
+
+    version: Version
+    parts: Schemas
+
+    @property
+    def known(self) -> Known:
+        outline, offset = self.version.outline, self.version.offset
+        return Known.of(*(outline.check(part) + offset for part in self.parts))
+
+    @property
+    def kinds(self) -> Kind:
+        return self.version.outline.kinds(self.parts) & ~Kind.NULL
+
+    @property
+    def formats(self) -> dict[str, Node]:
+        named = ((part.written.get("format"), part) for part in self.parts[::-1])
+        return {name: part for name, part in named if isinstance(name, str)}
+
+    @property
+    def encoding(self) -> str | None:
+        if self.formats.keys() & _BASE64_FORMATS:
+            return "base64"
+        return str(stated(self.parts, "contentEncoding") or "").lower() or None
+
+    @property
+    def integers(self) -> tuple[int, int]:
+        """The range of its integer format, or else of a field that has none."""
+        listed = (_INTEGER_FORMATS[name] for name in self.formats if name in _INTEGER_FORMATS)
+        is_wide = self.version.bundle.settings.integers == "int64"
+        return next(listed, RANGES["int64" if is_wide else "integer"])
+
+
+class Annotations:
+    """Compares them at one position. Nothing enforces them, so a difference is unproven."""
+
+    def __init__(self, sides: Alignment, prover: Prover, at: Position) -> None:
+        self._prover, self._at = prover, at
+        ends = _Side(sides.old, at.old), _Side(sides.new, at.new)
+        self._writer, self._reader = ends if at.use.old_writes else ends[::-1]
+        self._way = "narrowed" if at.use.old_writes else "widened"
+
+    def changes(self) -> Iterator[Change]:
+        writer, reader = self._writer, self._reader
+        if writer.encoding != reader.encoding and Kind.STRING in writer.kinds & reader.kinds:
+            has_keyword = holder_of((*writer.parts, *reader.parts), "contentEncoding")
+            yield self._doubt("content-changed", "contentEncoding" if has_keyword else "format")
+        elif not self._formats_fit():
+            yield self._doubt(f"format-{self._way}", "format")
+        if not self._media_type_fits():
+            yield self._doubt("content-changed", "contentMediaType")
+        if holder_of(reader.parts, "contentSchema") and not holder_of(
+            writer.parts, "contentSchema"
+        ):
+            yield self._doubt("content-changed", "contentSchema")
+        for keyword in _FOREIGN_CONSTRAINTS:
+            if _values(reader.parts, keyword) - _values(writer.parts, keyword):
+                yield self._doubt("not-compared", keyword)
+        if not self._at.use.is_typed and _rules(reader.parts) - _rules(writer.parts):
+            yield self._doubt(f"invariant-{self._way}", "x-invariants")
+
+    def _doubt(self, name: str, keyword: str) -> Change:
+        at = self._at
+        holders = holder_of(at.old, keyword), holder_of(at.new, keyword)
+        was, now = (brief(each.written[keyword], 80) if each else "absent" for each in holders)
+        holder = holder_of((*self._reader.parts, *self._writer.parts), keyword)
+        place = Location.of(holder, keyword) if holder else Location.of(at.new[0])
+        message = f"`{keyword}` for {at.name} was {was}, and is {now}, which no check enforces"
+        return Change(name, ChangeClass.UNPROVEN, place, message, answer=True)
+
+    def _formats_fit(self) -> bool:
+        """Whether each value that is written is of every format that the reader expects."""
+        reader = self._reader
+        is_integer = Kind.INTEGER == reader.kinds == self._writer.kinds
+        if is_integer and not (self._at.use.is_typed or self._integers_fit(reader.integers)):
+            return False
+        return all(self._fits(name, node) for name, node in reader.formats.items())
+
+    def _fits(self, name: str, node: Node) -> bool:
+        writer, version = self._writer, self._reader.version
+        if name in (*writer.formats, *_FORMATS_OF_ANY_VALUE, *_BASE64_FORMATS):
+            return True
+        assertions = version.table.checks[version.outline.check(node)].assertions
+        if any(isinstance(assertion, c.Format) for assertion in assertions):
+            return True  # The proof has it.
+        if name in _INTEGER_FORMATS:
+            has_range = Kind.STRING not in writer.kinds or writer.formats.keys() & _INTEGER_FORMATS
+            is_of_type = self._at.use.is_typed and name in RANGES and writer.kinds == Kind.INTEGER
+            return is_of_type or (bool(has_range) and self._integers_fit(_INTEGER_FORMATS[name]))
+        if name == "decimal" and Kind.STRING not in writer.kinds:
+            return True
+        if writer.formats.keys() & _NARROWER_FORMATS.get(name, ()):
+            return True
+        assertion = asserted_format(name)
+        return assertion is not None and self._prover.holds(writer.known, assertion)
+
+    def _integers_fit(self, limits: tuple[int, int]) -> bool:
+        (low, high), (least, most) = limits, self._writer.integers
+        bounds = [c.Bound("minimum", ">=", low)] if least < low else []
+        bounds += [c.Bound("maximum", "<=", high)] if most > high else []
+        if bounds and Kind.STRING in self._writer.kinds:
+            return False
+        return all(self._prover.holds(self._writer.known, bound) for bound in bounds)
+
+    def _media_type_fits(self) -> bool:
+        ends = self._writer, self._reader
+        written, read = (stated(end.parts, "contentMediaType") for end in ends)
+        if read in (None, OCTETS):
+            return True
+        if written is None:  # Before OpenAPI 3.1, the type of a file is stated outside its schema.
+            return str(self._writer.parts[0].dialect.openapi or "3.1") < "3.1"
+        return MediaType.parse(str(read)).covers(MediaType.parse(str(written)))
+
+
+def _values(parts: Schemas, keyword: str) -> set[object]:
+    return {identity(part.written[keyword]) for part in parts if keyword in part.written}
+
+
+def _rules(parts: Schemas) -> set[str]:
+    listed = (part.written.get("x-invariants") for part in parts)
+    items = (item for each in listed if isinstance(each, list) for item in each)
+    return {str(item.get("rule") if isinstance(item, dict) else item) for item in items}

@@ -1,0 +1,1 @@
+"""Compares the operations of two versions of an API."""

@@ -1,0 +1,113 @@
+"""Holds one operation in both versions, and gathers what comparing them finds."""
+
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeVar
+
+from samewise.diff.changes import Change, Location
+from samewise.diff.classes import ChangeClass
+from samewise.diff.compatibility import Pair, Versions
+from samewise.diff.http.schemas import Schema
+from samewise.diff.outline import Outline, Schemas
+from samewise.ir.shapes import ANY
+from samewise.openapi.model import Operation
+from samewise.schema.nodes import Place
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Both(Generic[T]):
+    """One thing in the old version and in the new."""
+
+    old: T
+    new: T
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """The schemas of one value, with the means to look into them."""
+
+    outline: Outline
+    schemas: Schemas
+
+
+@dataclass(frozen=True, slots=True)
+class Gathered:
+    """The pairs of schemas that are still to be compared, and the changes about no document."""
+
+    versions: Versions
+    pairs: list[Pair] = field(default_factory=list)
+    notes: dict[Change, list[Operation]] = field(default_factory=dict)
+    """Each change, whose message lacks its subject, with the operations that it is true of."""
+
+    def note(self, name: str, of: Operation, at: Place, words: str, kind: ChangeClass) -> None:
+        change = Change(name, kind, Location.at(at), words)
+        self.notes.setdefault(replace(change, answer=change.is_breaking), []).append(of)
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """The request of an operation that both versions have, or one of its responses."""
+
+    gathered: Gathered
+    was: Operation
+    now: Operation
+    statuses: Both[str] | None = None
+    """None for the request."""
+
+    @property
+    def direction(self) -> str:
+        return "response" if self.statuses else "request"
+
+    @property
+    def label(self) -> str:
+        """What an entry's name calls it."""
+        return self.statuses.new if self.statuses else "request"
+
+    @property
+    def old_writes(self) -> bool:
+        """Whether the client writes it. The client is the side that is still on the old version."""
+        return (self.statuses is None) != self.now.is_sent_by_api
+
+    def by_role(self, both: Both[T]) -> tuple[T, T]:
+        """The writer's, and then the reader's."""
+        return (both.old, both.new) if self.old_writes else (both.new, both.old)
+
+    def note(self, name: str, at: Place, words: str, *, breaks: bool = True) -> None:
+        kind = ChangeClass.REFUSES if breaks else ChangeClass.SAFE
+        self.gathered.note(name, self.now, at, words, kind)
+
+    def old_value(self, schema: Schema) -> Value:
+        version = self.gathered.versions.old
+        return Value(version.outline, (version.lowered(schema(version)),))
+
+    def new_value(self, schema: Schema) -> Value:
+        version = self.gathered.versions.new
+        return Value(version.outline, (version.lowered(schema(version)),))
+
+    def values(self, schemas: Both[Schema]) -> Both[Value]:
+        return Both(self.old_value(schemas.old), self.new_value(schemas.new))
+
+    def name(self, words: str) -> str:
+        """A name like an entry's, for a schema that has none."""
+        return f"{self.now.method} {self.now.path} {words}"
+
+    def compare(
+        self, name: str, schemas: Both[Schema], *, is_xml: bool = False, groups: int = 0
+    ) -> None:
+        """Has the two schemas compared, in the direction in which their documents travel."""
+        versions = self.gathered.versions
+        old = versions.old.entry(schemas.old(versions.old))
+        new = versions.new.entry(schemas.new(versions.new))
+        reader = None
+        if not self.old_writes:
+            is_strict = versions.reader is versions.old
+            reader = old if is_strict else versions.reader.entry(schemas.old(versions.reader))
+        if not (old.name and new.name):  # Types say something only where both sides have one.
+            old, new = (replace(each, name="", shape=ANY) for each in (old, new))
+            reader = reader and replace(reader, name="", shape=ANY)
+        unwritten = "writeOnly" if self.statuses else "readOnly"
+        fills_defaults = self.old_writes or self.statuses is None
+        self.gathered.pairs.append(
+            Pair(name, old, new, self.old_writes, reader, unwritten, fills_defaults, is_xml, groups)
+        )

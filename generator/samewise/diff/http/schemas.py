@@ -1,0 +1,68 @@
+"""Says which schema to compare, in a way that holds for the strict and the tolerant reading."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from samewise.diff.versions import Version
+from samewise.openapi.untyped import address_of
+from samewise.schema.nodes import Node, Place
+
+Schema = Callable[[Version], Node]
+"""Gives the schema in any version that was read from the files in which it is written."""
+
+
+def of_entry(name: str) -> Schema:
+    return lambda version: version.bundle.entries[name].node
+
+
+def written_at(place: Place, direction: str) -> Schema:
+    """The schema at a place that has no entry. Where none is written, it accepts anything."""
+    if place.value is None:
+        return made({}, place)
+    return lambda version: version.untyped.nodes[address_of(place, direction)]
+
+
+def member(holder: Schema, key: str) -> Schema:
+    """A member that the holder declares, itself or in the schema that it only refers to."""
+
+    def find(version: Version) -> Node:
+        bundle, node = version.bundle, holder(version)
+        declaring = next(n for n in version.outline.parts((node,)) if "properties" in n.keywords)
+        return bundle.child(declaring, "properties", key)
+
+    return find
+
+
+def made(schema: dict[str, Any], place: Place) -> Schema:
+    return lambda version: _make(version, dict(schema), place)
+
+
+def record(members: Mapping[str, Schema], required: Iterable[str], place: Place) -> Schema:
+    keys = list(required)
+
+    def make(version: Version) -> Node:
+        nodes = {key: schema(version) for key, schema in members.items()}
+        return _make(version, {"type": "object", "properties": nodes, "required": keys}, place)
+
+    return make
+
+
+def as_string(schema: Schema, place: Place) -> Schema:
+    return lambda version: _make(version, {"type": "string", "allOf": [schema(version)]}, place)
+
+
+def stream(whole: Schema, item: Schema, place: Place) -> Schema:
+    """A stream as the array of its items."""
+
+    def make(version: Version) -> Node:
+        inner = item(version)
+        contents = {"type": "array", "allOf": [whole(version)], "items": inner.contents}
+        node = _make(version, contents, place)
+        node.links["items",] = inner
+        return node
+
+    return make
+
+
+def _make(version: Version, schema: dict[str, Any], place: Place) -> Node:
+    return version.bundle.graph.make(schema, place.document, f"{place.pointer}/-", place.pointer)

@@ -1,0 +1,94 @@
+"""Says whether each URL at which an operation was served still serves it."""
+
+import functools
+import itertools
+import math
+import re
+from dataclasses import dataclass
+
+from samewise.diff.classes import ChangeClass
+from samewise.diff.http.exchange import Exchange
+from samewise.openapi.model import Server, Variable
+
+_URL = re.compile(r"(?:([A-Za-z{][\w+.{}-]*):(?=/))?(?://([^/]*))?(.*)", re.DOTALL)
+_VARIABLE = re.compile(r"\{([^{}]*)\}")
+_ANY_VALUE = "{}"
+"""Stands in a URL for every value of a variable that lists none."""
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+_MOST_URLS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class _Url:
+    """A server's URL, in which a part that is not stated is empty."""
+
+    scheme: str
+    host: str
+    path: str
+
+    @staticmethod
+    def parse(text: str) -> "_Url":
+        found = _URL.fullmatch(text.strip())
+        scheme, host, path = found.groups("") if found else ("", "", text)
+        host = host.lower().removesuffix(_DEFAULT_PORTS.get(scheme.lower(), ""))
+        return _Url(scheme.lower(), host, path.rstrip("/"))
+
+
+def compare_servers(exchange: Exchange) -> None:
+    before, after = exchange.was.servers, exchange.now.servers
+    if [(s.url, s.variables) for s in before] == [(s.url, s.variables) for s in after]:
+        return
+    offered = _offered(after)
+    if not before:
+        # It was served at the root of a host that the document did not name, and now may.
+        if not any(host or not path for host, path in offered):
+            exchange.note("server-removed", after[0].place, "is no longer served at /")
+        return
+    for server in before:
+        if any((server.url, server.variables) == (each.url, each.variables) for each in after):
+            continue
+        if (urls := _expanded(server)) is None:
+            words = f"was served at {server.url}, which has too many values to compare"
+            kind = ChangeClass.UNPROVEN
+            exchange.gathered.note("not-compared", exchange.now, server.place, words, kind)
+        elif gone := [url for url in urls if not _is_offered(_Url.parse(url), offered)]:
+            shown = server.url if _ANY_VALUE in gone[0] else gone[0]
+            now = ", ".join(each.url for each in after) or "/"
+            words = f"is no longer served at {shown}, and has the servers {now}"
+            exchange.note("server-removed", server.place, words)
+
+
+def _offered(servers: tuple[Server, ...]) -> dict[tuple[str, str], set[str]]:
+    """The schemes with which each host and path are served."""
+    found: dict[tuple[str, str], set[str]] = {}
+    for text in (
+        [url for server in servers for url in _expanded(server) or ()] if servers else ["/"]
+    ):
+        url = _Url.parse(text)
+        found.setdefault((url.host, url.path), set()).add(url.scheme)
+    return found
+
+
+def _is_offered(url: _Url, offered: dict[tuple[str, str], set[str]]) -> bool:
+    """A scheme that is not stated is that of the document, and so may be any."""
+    schemes = offered.get((url.host, url.path), set())
+    return bool(schemes) and (not url.scheme or not schemes.isdisjoint(("", url.scheme)))
+
+
+@functools.lru_cache(maxsize=64)
+def _expansions(url: str, variables: tuple[Variable, ...]) -> list[str] | None:
+    used = [variable for variable in variables if f"{{{variable.name}}}" in url]
+    choices = [dict.fromkeys((v.default, *(v.choices or [_ANY_VALUE]))) for v in used]
+    if math.prod(map(len, choices)) > _MOST_URLS:
+        return None
+
+    def filled(values: tuple[str, ...]) -> str:
+        by_name = {variable.name: value for variable, value in zip(used, values, strict=True)}
+        return _VARIABLE.sub(lambda found: by_name.get(found[1], _ANY_VALUE), url)
+
+    return list(map(filled, itertools.product(*choices)))
+
+
+def _expanded(server: Server) -> list[str] | None:
+    """Each URL that the server stands for, the default first; None if there are too many."""
+    return _expansions(server.url, server.variables)

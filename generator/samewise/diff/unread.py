@@ -1,0 +1,32 @@
+"""Reports each part that could not be read, unless it is written alike in both versions."""
+
+from collections.abc import Hashable, Iterator
+
+from samewise.diff.changes import Change, Location
+from samewise.diff.classes import ChangeClass
+from samewise.diff.versions import Version
+from samewise.oracle.assertions import identity
+from samewise.support.errors import SamewiseError
+from samewise.support.json import split_pointer
+
+
+def unread_changes(old: Version, new: Version) -> Iterator[Change]:
+    before, after = _by_text(old), _by_text(new)
+    told = {key: fault for key, fault in after.items() if key not in before}
+    pointers = {fault.pointer for fault in told.values()}
+    told |= {k: f for k, f in before.items() if k not in after and f.pointer not in pointers}
+    for fault in told.values():
+        place = Location(str(fault.file), fault.line or 1, fault.pointer or "")
+        message = f"this differs between the versions, and could not be read: {fault.cause}"
+        yield Change("not-compared", ChangeClass.UNPROVEN, place, message, answer=True)
+
+
+def _by_text(version: Version) -> dict[Hashable, SamewiseError]:
+    """Each fault, by where it is and what is written there."""
+    files = {d.source.name: top for d, top in version.bundle.files.items() if not d.source.prefix}
+    found: dict[Hashable, SamewiseError] = {}
+    for fault in version.untyped.unread:
+        top = files.get(str(fault.file))
+        written = top.get(*split_pointer(fault.pointer or "")).value if top else fault.cause
+        found[fault.pointer, identity(written)] = fault
+    return found
