@@ -151,11 +151,13 @@ APIS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCHEMAS)
 def test_any_schema(cli, name):
     assert_breaks(cli, *SCHEMAS[name], "--compat=full")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", APIS)
 def test_an_api(cli, name):
     assert_breaks(cli, *APIS[name])

@@ -229,6 +229,7 @@ PAIRS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAIRS)
 def test_pair(cli, name):
     assert_breaks(cli, *PAIRS[name])
