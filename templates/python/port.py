@@ -40,7 +40,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     try:
         model = codec.decode(text) if op == "roundtrip" else package.decode_input(text)
     except package.ValidationError as refusal:
-        return {"valid": False, "errors": list(map(as_json, refusal.errors))}
+        more = {"truncated": True} if refusal.truncated else {}
+        return {"valid": False, "errors": list(map(as_json, refusal.errors)), **more}
     if op == "roundtrip":
         return {"valid": True, "text": codec.encode(model)}
     try:

@@ -28,7 +28,7 @@ async function answer({ op, contract, entry, text, base64 }) {
   try {
     model = op === "roundtrip" ? codec.decode(document) : api.decodeInput(document);
   } catch (error) {
-    if (error instanceof api.ValidationError) return members({ valid: false, errors: error.errors });
+    if (error instanceof api.ValidationError) return members({ valid: false, errors: error.errors, truncated: error.truncated || undefined });
     throw error;
   }
   if (op === "roundtrip") return members({ valid: true, text: codec.encode(model) });

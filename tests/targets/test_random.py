@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+import random_links
 import random_rules
 import random_schemas
 import random_unions
@@ -56,6 +57,9 @@ def project(tmp_path_factory, request):
         groups.append(group(folder / "schemas" / f"rules{seed}.json", schema, documents, settings))
         unions = random_unions.unions(seed)
         groups.append(group(folder / "schemas" / f"unions{seed}.json", *unions, settings))
+        links = random_links.Maker(seed, 50 + seed % 3 * 15)
+        path = folder / "schemas" / f"links{seed}.json"
+        groups.append(group(path, links.root(), links.documents(), settings))
     write_json(folder / "suite.json", groups)
     write_project(folder, settings, sorted(folder.glob("schemas/*")))
     done = samewise("generate", cwd=folder)

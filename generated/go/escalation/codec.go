@@ -2,7 +2,7 @@
 
 package escalation
 
-// Decode returns the model of a JSON document, or a *ValidationError with every fault.
+// Decode returns the model of a JSON document, or a *ValidationError with its faults.
 func Decode(data []byte, options ...DecodeOption) (Candidate, error) {
 	return CandidateCodec.Decode(data, options...)
 }
@@ -164,6 +164,7 @@ func readCandidate(t *tape, v int) Candidate {
 }
 
 func fillCandidate(t *tape, v int, m *Candidate) *Candidate {
+	t.reserve(96)
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
 		x := k + 1
 		switch t.text(k) {

@@ -59,7 +59,7 @@ func (v Violation) MarshalJSON() ([]byte, error) {
 }
 
 func (v Violation) String() string {
-	path := v.Path
+	path := clipped(v.Path, 1000)
 	if path == "" {
 		path = "(document)"
 	}
@@ -67,12 +67,24 @@ func (v Violation) String() string {
 		return fmt.Sprintf("%s: %s [%s]", path, v.Message, v.Keyword)
 	}
 	summary, _, _ := strings.Cut(v.Message, ";")
-	return fmt.Sprintf("%s: %s [%s] (%s)", path, summary, v.Keyword, &ValidationError{v.Causes()})
+	return fmt.Sprintf("%s: %s [%s] (%s)", path, summary, v.Keyword, &ValidationError{Errors: v.Causes()})
 }
 
-// ValidationError is a refusal. Errors holds every violation, sorted by path and keyword.
+// clipped cuts text from a document short, so that no message grows with the document.
+func clipped(text string, most int) string {
+	for at := range text {
+		if most--; most < 0 {
+			return text[:at] + "..."
+		}
+	}
+	return text
+}
+
+// ValidationError is a refusal. Errors holds the violations, sorted by path and keyword.
 type ValidationError struct {
 	Errors []Violation
+	// Truncated says that the document has more errors than were gathered.
+	Truncated bool
 }
 
 func (e *ValidationError) Error() string {
@@ -83,27 +95,29 @@ func (e *ValidationError) Error() string {
 	if len(e.Errors) > 10 {
 		parts = append(parts, fmt.Sprintf("and %d more", len(e.Errors)-10))
 	}
+	if e.Truncated {
+		return strings.Join(parts, "; ") + " (truncated)"
+	}
 	return strings.Join(parts, "; ")
 }
 
 func refusal(keyword, message string) error {
-	return &ValidationError{[]Violation{{Keyword: keyword, Message: message}}}
+	return &ValidationError{Errors: []Violation{{Keyword: keyword, Message: message}}}
 }
 
-func sortViolations(all []Violation) []Violation {
-	order := func(a, b Violation) int {
+func sortViolations(all []Violation) {
+	slices.SortFunc(all, func(a, b Violation) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Keyword, b.Keyword), cmp.Compare(a.Message, b.Message), cmp.Compare(a.ID, b.ID))
-	}
-	slices.SortFunc(all, order)
-	return slices.CompactFunc(all, func(a, b Violation) bool { return order(a, b) == 0 })
+	})
 }
 
 // DecodeOption changes how a document is decoded.
 type DecodeOption func(*decodeOptions)
 
 type decodeOptions struct {
-	maxBytes int
-	defaults bool
+	maxBytes  int
+	maxErrors int
+	defaults  bool
 }
 
 // WithDefaults gives absent members the schema's defaults.
@@ -114,6 +128,11 @@ func WithDefaults() DecodeOption {
 // WithMaxBytes changes the limit on a document's size from 64 MiB, to 2 GiB at most.
 func WithMaxBytes(size int) DecodeOption {
 	return func(o *decodeOptions) { o.maxBytes = size }
+}
+
+// WithMaxErrors changes how many errors a refusal gathers from 100. Causes are counted.
+func WithMaxErrors(count int) DecodeOption {
+	return func(o *decodeOptions) { o.maxErrors = count }
 }
 
 // Codec decodes, encodes and validates one type. It is safe for concurrent use.
@@ -130,10 +149,10 @@ func newCodec[T any](passes check, read func(*tape, int) T, write func(*writer, 
 // outOfSteps is what a pattern's matcher panics with, to end the decoding at once.
 type outOfSteps struct{}
 
-// Decode returns the model of a JSON document, or a *ValidationError with every fault.
+// Decode returns the model of a JSON document, or a *ValidationError with its faults.
 // The model shares no memory with data.
 func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err error) {
-	o := decodeOptions{maxBytes: 64 << 20}
+	o := decodeOptions{maxBytes: 64 << 20, maxErrors: 100}
 	if len(options) > 0 {
 		chosen := o
 		for _, option := range options {
@@ -141,7 +160,8 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 		}
 		o = chosen
 	}
-	if limit := min(o.maxBytes, math.MaxInt32); len(data) > limit {
+	limit := min(o.maxBytes, math.MaxInt32)
+	if len(data) > limit {
 		return model, refusal("limit", fmt.Sprintf("is larger than %d bytes", limit))
 	}
 	t := tapes.Get().(*tape)
@@ -149,6 +169,8 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 		t.release()
 		if cause := recover(); cause == (outOfSteps{}) {
 			err = refusal("limit", "takes too many steps to match a pattern")
+		} else if cause == (outOfRoom{}) {
+			model, err = *new(T), refusal("limit", "would take too much memory as a model")
 		} else if cause != nil {
 			panic(cause)
 		}
@@ -156,31 +178,21 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 	if err = t.scan(string(data)); err != nil {
 		return model, err
 	}
+	room := 8*int64(max(limit, 64<<20)) + 64*int64(len(data))
+	t.maxErrors, t.room = o.maxErrors, room
 	if !c.check(t, 0, nil) {
 		r := &report{t: t, depth: 16}
 		c.check(t, 0, r)
-		return model, &ValidationError{t.place(0, r.found)}
+		return model, t.place(0, &r.findings)
 	}
-	if model = c.read(t, 0); len(t.flaws) > 0 {
-		return *new(T), &ValidationError{t.place(0, earliestStage(t.flaws))}
+	if model = c.read(t, 0); t.wide != nil || t.broken != nil {
+		return *new(T), t.place(0, cmp.Or(t.wide, t.broken))
 	}
 	if t.defaults = o.defaults; o.defaults {
+		t.room = room
 		model = c.read(t, 0) // Invariants have judged the document as it was written.
 	}
 	return model, nil
-}
-
-// earliestStage keeps the faults of integer width if there are any, or else those of invariants.
-func earliestStage(flaws []finding) (kept []finding) {
-	for _, flaw := range flaws {
-		if flaw.keyword == "range" {
-			kept = append(kept, flaw)
-		}
-	}
-	if kept == nil {
-		return flaws
-	}
-	return kept
 }
 
 // Encode returns the model as JSON. It does not validate, but refuses what JSON cannot hold.
@@ -199,7 +211,7 @@ func (c Codec[T]) FromValue(value JSONValue, options ...DecodeOption) (model T, 
 
 // ToValue is Encode to plain maps and slices.
 func (c Codec[T]) ToValue(model T) (JSONValue, error) {
-	t := new(tape)
+	t := &tape{room: math.MaxInt64}
 	data, err := c.Encode(model)
 	if err == nil {
 		err = t.scan(string(data))
@@ -271,7 +283,10 @@ type tape struct {
 	unescaped []string
 	overflow  bool
 	defaults  bool
-	flaws     []finding
+	maxErrors int
+	room      int64     // how many more bytes the model may take
+	wide      *findings // the faults of integer width, which come before those of invariants
+	broken    *findings
 	scratch   []byte
 	memory    [][]uint64 // for each 32 checks and each value: two bits to a verdict
 	spare     spare
@@ -283,13 +298,6 @@ type spare struct {
 	numbers []float64
 	ints    []int64
 	bools   []bool
-}
-
-// A finding is a violation whose place is still an index on the tape.
-type finding struct {
-	at                   int
-	keyword, message, id string
-	causes               []Violation // with paths that start here
 }
 
 var tapes = sync.Pool{New: func() any { return new(tape) }}
@@ -690,23 +698,124 @@ func parseDouble(literal string) float64 {
 	return value
 }
 
-// A check returns at its first fault when r is nil. Otherwise it records every fault in r.
+const maxPathBytes = 1 << 20
+
+// A finding is a violation whose place is still an index on the tape.
+type finding struct {
+	at                   int
+	keyword, message, id string
+	causes               *[]Violation // with paths that start here
+}
+
+// findings holds the errors of one refusal. It is full once it has more than can be reported.
+type findings struct {
+	found  []finding
+	known  map[finding]bool
+	total  int // with their causes
+	isFull bool
+}
+
+func countWithCauses(faults []Violation) int {
+	total := len(faults)
+	for _, fault := range faults {
+		total += countWithCauses(fault.Causes())
+	}
+	return total
+}
+
+// addFinding returns whether it is time to stop.
+func (f *findings) addFinding(t *tape, fault finding, causes []Violation) bool {
+	if f.isFull || f.known[fault] {
+		return f.isFull
+	}
+	if f.known == nil {
+		f.known = map[finding]bool{}
+	}
+	f.known[fault] = true
+	fault.causes = &causes
+	f.found = append(f.found, fault)
+	f.total += 1 + countWithCauses(causes)
+	f.isFull = f.total > max(t.maxErrors, 1)
+	return f.isFull
+}
+
+// An allowance counts the errors of a refusal against its bounds. The first is kept whatever its size.
+type allowance struct {
+	maxErrors, taken, pathBytes int
+	isSpent                     bool
+}
+
+// fitted returns as many of the faults as fit, with start before each path.
+func (a *allowance) fitted(start []byte, faults []Violation) (kept []Violation) {
+	for _, fault := range faults {
+		a.taken++
+		a.pathBytes += len(start) + len(fault.Path)
+		if a.isSpent = a.taken > 1 && (a.taken > a.maxErrors || a.pathBytes > maxPathBytes); a.isSpent {
+			break
+		}
+		causes := a.fitted(start, fault.Causes())
+		fault.Path, fault.causes = string(start)+fault.Path, nil
+		if causes != nil {
+			fault.causes = &causes
+		}
+		kept = append(kept, fault)
+	}
+	return kept
+}
+
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
+
+// place gives each finding its path from root, in one walk.
+func (t *tape) place(root int, f *findings) *ValidationError {
+	found, room := f.found, allowance{maxErrors: t.maxErrors}
+	sort.SliceStable(found, func(i, j int) bool { return found[i].at < found[j].at })
+	var placed []Violation
+	var path []byte
+	var visit func(v int)
+	visit = func(v int) {
+		for ; len(found) > 0 && found[0].at == v; found = found[1:] {
+			fault := Violation{"", found[0].keyword, found[0].message, found[0].id, found[0].causes}
+			placed = append(placed, room.fitted(path, []Violation{fault})...)
+		}
+		size := len(path)
+		for x, i := v+1, 0; x < t.end(v) && len(found) > 0 && !room.isSpent; x, i = t.end(x), i+1 {
+			if t.is(v, kindObject) {
+				x++
+			}
+			if found[0].at >= t.end(x) {
+				continue
+			}
+			if path = append(path[:size], '/'); t.is(v, kindObject) {
+				path = append(path, pointerEscapes.Replace(t.text(x-1))...)
+			} else {
+				path = strconv.AppendInt(path, int64(i), 10)
+			}
+			visit(x)
+		}
+	}
+	visit(root)
+	sortViolations(placed)
+	return &ValidationError{placed, f.isFull || room.isSpent}
+}
+
+// A check returns at its first fault when r is nil. Otherwise it records its faults in r.
 type check func(t *tape, v int, r *report) bool
 
-// A report gathers errors. On a nil report, each method says at once that the check has failed.
+// A report gathers errors. Each method returns whether the check should stop there.
+// It should if the report is nil, or full.
 type report struct {
+	findings
 	t     *tape
-	found []finding
 	depth int // how many unions within each other may yet be explained
 	seen  map[[2]int]bool
 }
 
 func (r *report) stop(v int, keyword, message string) bool {
-	if r == nil {
-		return true
-	}
-	r.found = append(r.found, finding{at: v, keyword: keyword, message: message})
-	return false
+	return r == nil || r.explain(v, keyword, message)
+}
+
+func quoteKey(key string) string {
+	return strconv.Quote(clipped(key, 100))
 }
 
 func (r *report) missing(v int, keyword string, keys ...string) bool {
@@ -716,51 +825,31 @@ func (r *report) missing(v int, keyword string, keys ...string) bool {
 	var absent []string
 	for _, key := range keys {
 		if !r.t.has(v, key) {
-			absent = append(absent, strconv.Quote(key))
+			absent = append(absent, quoteKey(key))
 		}
 	}
 	return r.stop(v, keyword, "must have "+strings.Join(absent, ", "))
 }
 
 func (r *report) unexpected(v int, keyword string, k int) bool {
-	return r == nil || r.stop(v, keyword, "must not have "+strconv.Quote(r.t.text(k)))
+	return r == nil || r.stop(v, keyword, "must not have "+quoteKey(r.t.text(k)))
 }
 
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
-
-// beneath puts path before the path of each cause.
-func beneath(path string, causes []Violation) *[]Violation {
-	if causes == nil {
-		return nil
-	}
-	for i := range causes {
-		causes[i].Path = path + causes[i].Path
-		beneath(path, causes[i].Causes())
-	}
-	return &causes
+type attempt struct {
+	name  string
+	check check
+	v     int
 }
 
-// place gives each finding its path from root, in one walk.
-func (t *tape) place(root int, found []finding) []Violation {
-	sort.SliceStable(found, func(i, j int) bool { return found[i].at < found[j].at })
-	placed := make([]Violation, 0, len(found))
-	var visit func(v int, path string)
-	visit = func(v int, path string) {
-		for ; len(found) > 0 && found[0].at == v; found = found[1:] {
-			placed = append(placed, Violation{path, found[0].keyword, found[0].message, found[0].id, beneath(path, found[0].causes)})
-		}
-		for x, i := v+1, 0; x < t.end(v) && len(found) > 0; x, i = t.end(x), i+1 {
-			if t.is(v, kindObject) {
-				if x++; found[0].at < t.end(x) {
-					visit(x, path+"/"+pointerEscapes.Replace(t.text(x-1)))
-				}
-			} else if found[0].at < t.end(x) {
-				visit(x, path+"/"+strconv.Itoa(i))
-			}
-		}
-	}
-	visit(root, "")
-	return sortViolations(placed)
+// faults has paths that start at the attempt's value.
+func (r *report) faults(a attempt, depth int) *ValidationError {
+	inner := &report{t: r.t, depth: depth}
+	a.check(r.t, a.v, inner)
+	return r.t.place(a.v, &inner.findings)
+}
+
+func (r *report) explain(v int, keyword, message string, causes ...Violation) bool {
+	return r.addFinding(r.t, finding{at: v, keyword: keyword, message: message}, causes)
 }
 
 func stringSet(items ...string) map[string]bool {
@@ -775,7 +864,32 @@ const maxSafeInteger = 1<<53 - 1
 
 // flaw notes a fault of integer width or an invariant, met while a model is built.
 func (t *tape) flaw(v int, keyword, message, id string) {
-	t.flaws = append(t.flaws, finding{v, keyword, message, id, nil})
+	flaws := &t.broken
+	if keyword == "range" {
+		flaws = &t.wide
+	}
+	if *flaws == nil {
+		*flaws = new(findings)
+	}
+	(*flaws).addFinding(t, finding{v, keyword, message, id, nil}, nil)
+}
+
+// outOfRoom is what a reader panics with when the model outgrows the memory that it may take.
+type outOfRoom struct{}
+
+// reserve counts the bytes of a wide struct, which may be far more than those of its text.
+func (t *tape) reserve(size int64) {
+	if t.room -= size; t.room < 0 {
+		panic(outOfRoom{})
+	}
+}
+
+// makeItems allocates a list, unless its items could not all be reserved.
+func makeItems[T any](t *tape, count int) []T {
+	if count > 64 && int64(count)*int64(reflect.TypeFor[T]().Size()) > t.room {
+		panic(outOfRoom{})
+	}
+	return make([]T, count)
 }
 
 func readString(t *tape, v int) string {
@@ -819,7 +933,7 @@ func readValue(t *tape, v int) JSONValue {
 }
 
 func readListOf[T any](t *tape, v int, read func(*tape, int) T) []T {
-	items := make([]T, t.count(v))
+	items := makeItems[T](t, t.count(v))
 	for i, x := 0, v+1; i < len(items); i, x = i+1, t.end(x) {
 		items[i] = read(t, x)
 	}
@@ -828,7 +942,7 @@ func readListOf[T any](t *tape, v int, read func(*tape, int) T) []T {
 
 // fillListOf is readListOf for records, which are not copied.
 func fillListOf[T any](t *tape, v int, fill func(*tape, int, *T) *T) []T {
-	items := make([]T, t.count(v))
+	items := makeItems[T](t, t.count(v))
 	for i, x := 0, v+1; i < len(items); i, x = i+1, t.end(x) {
 		fill(t, x, &items[i])
 	}
@@ -875,7 +989,7 @@ func (t *tape) fillsDefaults() bool {
 
 // readDefault reads a default, which was checked when the package was generated.
 func readDefault[T any](text string, read func(*tape, int) T) T {
-	t := &tape{src: text, defaults: true}
+	t := &tape{src: text, defaults: true, room: math.MaxInt64}
 	t.scanValue(0, -100)
 	return read(t, 0)
 }
@@ -906,7 +1020,7 @@ func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 // fail refuses the value that would have been written next.
 func (w *writer) fail(keyword, what string) {
 	if w.err == nil {
-		w.err = &ValidationError{[]Violation{{Path: nextPath(w.buf), Keyword: keyword, Message: "cannot be written as JSON: " + what}}}
+		w.err = &ValidationError{Errors: []Violation{{Path: nextPath(w.buf), Keyword: keyword, Message: "cannot be written as JSON: " + what}}}
 	}
 }
 

@@ -2,7 +2,7 @@
 
 package prediction_calibration
 
-// Decode returns the model of a JSON document, or a *ValidationError with every fault.
+// Decode returns the model of a JSON document, or a *ValidationError with its faults.
 func Decode(data []byte, options ...DecodeOption) (Calibration, error) {
 	return CalibrationCodec.Decode(data, options...)
 }

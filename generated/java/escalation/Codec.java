@@ -15,7 +15,7 @@ public final class Codec {
     /**
      * Returns the model of a JSON document.
      *
-     * @throws ValidationException with every fault
+     * @throws ValidationException with its faults
      */
     public static Candidate decode(String text) {
         return ofCandidate().decode(text);

@@ -15,7 +15,7 @@ public final class Codec {
     /**
      * Returns the model of a JSON document.
      *
-     * @throws ValidationException with every fault
+     * @throws ValidationException with its faults
      */
     public static Calibration decode(String text) {
         return ofCalibration().decode(text);

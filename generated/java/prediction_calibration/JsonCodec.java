@@ -12,8 +12,6 @@ import java.util.List;
  * @param <T> the model
  */
 public final class JsonCodec<T> {
-    private static final DecodeOptions UNLIMITED = new DecodeOptions(false, Integer.MAX_VALUE);
-
     private final JsonReport.Check check;
     private final JsonTape.Read<T> read;
     private final JsonWriter.Write<T> write;
@@ -27,7 +25,7 @@ public final class JsonCodec<T> {
     /**
      * Returns the model of a JSON document.
      *
-     * @throws ValidationException with every fault
+     * @throws ValidationException with its faults
      */
     public T decode(String text) {
         return decode(text, DecodeOptions.STANDARD);
@@ -53,13 +51,23 @@ public final class JsonCodec<T> {
     public T decode(byte[] data, DecodeOptions options) {
         limit(data.length, options);
         JsonTape t = JsonScanner.scan(data);
+        long room = 8L * Math.max(options.maxBytes(), 64 << 20) + 64L * data.length;
+        t.maxErrors = options.maxErrors();
+        t.room = room;
         if (!check.test(t, 0, JsonReport.QUIET)) {
-            throw new ValidationException(JsonReport.everyFault(t, check));
+            throw JsonReport.refusalBy(t, check);
         }
         T model = read.from(t, 0);
         t.refuseFlaws();
+        t.room = room;
         // Invariants have judged the document as it was written.
         return options.defaults() ? read.from(t.withDefaultsFilled(), 0) : model;
+    }
+
+    /** Decodes text that we have written, whatever its size. */
+    private T decodeOwn(String text) {
+        byte[] data = text.getBytes(StandardCharsets.UTF_8);
+        return decode(data, DecodeOptions.STANDARD.withMaxBytes(data.length));
     }
 
     private static void limit(int size, DecodeOptions options) {
@@ -81,7 +89,7 @@ public final class JsonCodec<T> {
     /** Returns what is wrong with a model built in code, which may be nothing. */
     public List<Violation> validate(T model) {
         try {
-            decode(encode(model), UNLIMITED);
+            decodeOwn(encode(model));
             return List.of();
         } catch (ValidationException refusal) {
             return refusal.errors();
@@ -90,7 +98,7 @@ public final class JsonCodec<T> {
 
     /** As {@link #decode(String)}, from parsed JSON. */
     public T fromValue(JsonValue value) {
-        return decode(JsonWriter.written(value, JsonWriter::writeValue), UNLIMITED);
+        return decodeOwn(JsonWriter.written(value, JsonWriter::writeValue));
     }
 
     /** As {@link #encode}, to parsed JSON. */

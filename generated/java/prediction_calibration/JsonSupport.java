@@ -20,6 +20,14 @@ final class JsonSupport {
         return new HashSet<>(List.of(items));
     }
 
+    /** Cuts text from a document short, so that no message grows with the document. */
+    static String clipped(String text, int most) {
+        if (text.codePointCount(0, Math.min(text.length(), 2 * most + 1)) <= most) {
+            return text;
+        }
+        return text.substring(0, text.offsetByCodePoints(0, most)) + "...";
+    }
+
     static String pointerStep(String key) {
         return "/" + key.replace("~", "~0").replace("/", "~1");
     }

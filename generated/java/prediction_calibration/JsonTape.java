@@ -20,7 +20,12 @@ final class JsonTape {
     /** Two for each value or key: its span and kind, then its count, number or offsets. */
     private final long[] tokens;
     private final String[] texts;
-    private final List<JsonReport.Finding> flaws = new ArrayList<>();
+    /** The faults of integer width, which come before those of invariants. */
+    private JsonReport wide;
+    private JsonReport broken;
+    int maxErrors;
+    /** How many more bytes the model may take. */
+    long room = 1L << 62;
     private boolean defaults;
     /** The verdicts of the checks that several routes lead to, by check and value. */
     byte[][] verdicts = {};
@@ -120,15 +125,19 @@ final class JsonTape {
 
     /** Notes a fault of integer width or an invariant, met while a model is built. */
     void noteFlaw(int v, Violation flaw) {
-        flaws.add(new JsonReport.Finding(v, flaw));
+        if (flaw.id().isEmpty()) {
+            wide = wide == null ? new JsonReport(this, 0) : wide;
+            wide.addFinding(v, flaw);
+        } else {
+            broken = broken == null ? new JsonReport(this, 0) : broken;
+            broken.addFinding(v, flaw);
+        }
     }
 
     /** Throws the faults of integer width if there are any, or else those of invariants. */
     void refuseFlaws() {
-        if (!flaws.isEmpty()) {
-            var wide = flaws.stream().filter(flaw -> flaw.fault().id().isEmpty()).toList();
-            throw new ValidationException(
-                    JsonReport.placed(this, 0, wide.isEmpty() ? flaws : wide));
+        if (wide != null || broken != null) {
+            throw (wide != null ? wide : broken).asRefusal();
         }
     }
 

@@ -11,6 +11,7 @@ from . import models, rules
 from .runtime import (
     Codec,
     MAX_BYTES,
+    MAX_ERRORS,
     Mismatch,
     Report,
     Tables,
@@ -27,9 +28,9 @@ from .runtime import (
 )
 
 
-def decode(text: str | bytes, *, defaults: bool = False, max_bytes: int = MAX_BYTES) -> models.Candidate:
-    """The model of a JSON document, or a ValidationError with every fault."""
-    return CandidateCodec.decode(text, defaults=defaults, max_bytes=max_bytes)
+def decode(text: str | bytes, *, defaults: bool = False, max_bytes: int = MAX_BYTES, max_errors: int = MAX_ERRORS) -> models.Candidate:
+    """The model of a JSON document, or a ValidationError with its faults."""
+    return CandidateCodec.decode(text, defaults=defaults, max_bytes=max_bytes, max_errors=max_errors)
 
 
 def encode(value: models.Candidate) -> str:
@@ -49,9 +50,9 @@ def decide(input: models.Candidate) -> rules.DecisionResult:
     return result
 
 
-def decode_input(text: str | bytes, *, max_bytes: int = MAX_BYTES) -> models.Candidate:
+def decode_input(text: str | bytes, *, max_bytes: int = MAX_BYTES, max_errors: int = MAX_ERRORS) -> models.Candidate:
     """As `decode`, for the decision's input."""
-    return CandidateCodec.decode(text, max_bytes=max_bytes)
+    return CandidateCodec.decode(text, max_bytes=max_bytes, max_errors=max_errors)
 
 
 def encode_output(value: models.Outcome) -> str:

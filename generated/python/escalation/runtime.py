@@ -50,7 +50,7 @@ class Violation:
     """For oneOf and anyOf: the errors of the branch that the value was meant for."""
 
     def __str__(self) -> str:
-        place, message = self.path or "(document)", self.message
+        place, message = clipped(self.path, 1000) or "(document)", self.message
         if not self.causes or self.causes[0].message == message:
             return f"{place}: {message} [{self.keyword}]"
         summary = message.partition(";")[0]
@@ -63,14 +63,22 @@ def _listed(errors: Sequence[Violation]) -> str:
 
 
 class ValidationError(ValueError):
-    """A refusal. `errors` holds every violation, sorted by path and keyword."""
+    """A refusal. `errors` holds the violations, sorted by path and keyword.
 
-    def __init__(self, errors: Iterable[Violation]) -> None:
-        self.errors = sorted(set(errors))
+    `truncated` says that the document has more of them than were gathered.
+    """
+
+    def __init__(self, errors: Iterable[Violation], truncated: bool = False) -> None:
+        self.errors, self.truncated = sorted(set(errors)), truncated
         super().__init__(self.errors)
 
     def __str__(self) -> str:
-        return _listed(self.errors)
+        return _listed(self.errors) + (" (truncated)" if self.truncated else "")
+
+
+def clipped(text: str, most: int) -> str:
+    """Cuts text from a document short, so that no message grows with the document."""
+    return text if len(text) <= most else f"{text[:most]}..."
 
 
 def refusal(keyword: str, message: str, path: str = "") -> ValidationError:
@@ -236,27 +244,31 @@ def _has_other_keys(encoder: json.JSONEncoder, root: object) -> bool:
 
 def _refuse_unwritable(encoder: json.JSONEncoder, root: object) -> None:
     """Raises at the first value that JSON cannot hold, if there is one."""
-    stack: list[tuple[str, Any]] = [("", root)]
+    stack: list[tuple[int, str | int, Any]] = [(0, "", root)]
+    steps: list[str | int] = []
     while stack:
-        path, value = stack.pop()
+        depth, step, value = stack.pop()
+        steps[depth:] = [step]
         try:
             if isinstance(value, dict):
                 for key in value:
                     if not isinstance(key, str):
-                        raise TypeError(f"the key {key!r} is not a string")
+                        shown = clipped(repr(key), 100)
+                        raise TypeError(f"the key {shown} is not a string")
                     key.encode()
-                stack += ((pointer(path, k), x) for k, x in reversed(value.items()))
+                stack += ((depth + 1, k, x) for k, x in reversed(value.items()))
             elif isinstance(value, list | tuple):
-                stack += reversed([(f"{path}/{i}", x) for i, x in enumerate(value)])
+                stack += reversed([(depth + 1, i, x) for i, x in enumerate(value)])
             elif isinstance(value, str):
                 value.encode()
             elif isinstance(value, float) and not math.isfinite(value):
                 raise ValueError(f"{value} is not finite")
             elif not (value is None or isinstance(value, int | float)):
-                stack.append((path, encoder.default(value)))
+                stack.append((depth, step, encoder.default(value)))
         except (TypeError, ValueError) as error:
             keyword = "type" if isinstance(error, TypeError) else "syntax"
             message = f"cannot be written as JSON: {error}"
+            path = "".join(pointer("", step) for step in steps[1:])
             raise refusal(keyword, message, path) from None
 
 
@@ -288,31 +300,84 @@ def _with_exponent(found: re.Match[str]) -> str:
     return f"{found[1][0]}.{found[1][1:16]}e+15" if large else found[0]
 
 
+MAX_ERRORS = 100
+
+
+MAX_PATH_BYTES = 1024 * 1024
+
+
+class Findings:
+    """The errors so far. The first is kept whatever its size."""
+
+    __slots__ = ("depth", "found", "max_errors", "room", "seen", "truncated")
+
+    def __init__(self, max_errors: int, depth: int = 16) -> None:
+        self.max_errors, self.truncated = max_errors, False
+        self.depth = depth
+        """How many unions within each other may yet be explained."""
+        self.room = max_errors, MAX_PATH_BYTES
+        """How many more errors, causes counted, and how many more bytes of paths."""
+        self.found: dict[tuple[str, str, str, str], Violation] = {}
+        self.seen: set[tuple[object, object]] = set()
+
+    def add(self, path: str, fault: Violation) -> bool:
+        """Records a fault whose paths start at `path`. True means that it is time to stop."""
+        key = path, fault.keyword, fault.message, fault.id
+        if not self.truncated and key not in self.found:
+            kept, room = _fitted(path, [fault], self.room, not self.found)
+            if kept:
+                self.found[key] = kept[0]
+            self.room, self.truncated = room, min(room) < 0
+        return self.truncated
+
+    def refusal(self) -> ValidationError:
+        return ValidationError(self.found.values(), self.truncated)
+
+
+def _fitted(
+    start: str, faults: list[Violation], room: tuple[int, int], is_first: bool = False
+) -> tuple[list[Violation], tuple[int, int]]:
+    """The faults that fit, beneath `start`. The room is negative if any is left out."""
+    kept = []
+    for fault in faults:
+        path = start + fault.path
+        room = room[0] - 1, room[1] - len(path.encode())
+        if is_first:
+            room = max(room[0], 0), max(room[1], 0)
+        if min(room) < 0:
+            break
+        causes, room = _fitted(start, fault.causes, room)
+        kept.append(Violation(path, fault.keyword, fault.message, fault.id, causes))
+    return kept, room
+
+
 class Report:
     """A place in a document, and the errors so far. Few places need their path spelled."""
 
-    __slots__ = ("_outer", "_step", "depth", "found", "seen")
+    __slots__ = ("_outer", "_step", "findings")
 
-    def __init__(self, path: str = "", depth: int = 16) -> None:
+    def __init__(self, findings: Findings) -> None:
         self._outer: Report | None = None
-        self._step: str | int = path
-        self.depth = depth
-        """How many unions within each other may yet be explained."""
-        self.found: list[Violation] = []
-        self.seen: set[tuple[object, str]] = set()
+        self._step: str | int = ""
+        self.findings = findings
 
     def at(self, step: str | int) -> "Report":
         inner = object.__new__(Report)
-        inner._outer, inner._step = self, step
-        inner.depth, inner.found, inner.seen = self.depth, self.found, self.seen
+        inner._outer, inner._step, inner.findings = self, step, self.findings
         return inner
 
     @property
     def path(self) -> str:
-        if self._outer is not None:
-            self._step = pointer(self._outer.path, self._step)
-            self._outer = None
+        steps, place = [], self
+        while place._outer is not None:
+            steps.append(pointer("", place._step))
+            place = place._outer
+        if steps:
+            self._step, self._outer = "".join([str(place._step), *steps[::-1]]), None
         return str(self._step)
+
+    def add(self, fault: Violation) -> bool:
+        return self.findings.truncated or self.findings.add(self.path, fault)
 
 
 Check: TypeAlias = Callable[[Any, Report | None], bool]
@@ -326,14 +391,11 @@ def stop(
 ) -> bool:
     if r is None:
         return True
-    r.found.append(
-        Violation(r.path if step is None else r.at(step).path, keyword, message)
-    )
-    return False
+    return (r if step is None else r.at(step)).add(Violation("", keyword, message))
 
 
 def _quote(key: str) -> str:
-    return json.dumps(key, ensure_ascii=False)
+    return json.dumps(clipped(key, 100), ensure_ascii=False)
 
 
 def missing(r: Report | None, v: Any, keyword: str, *keys: str) -> bool:
@@ -444,12 +506,53 @@ class Mismatch(Exception):
 new = object.__new__
 
 
+class Flaws:
+    """The faults of integer width or, while there are none, of invariants."""
+
+    def __init__(self, max_errors: int) -> None:
+        self.max_errors, self.of_width = max_errors, False
+        self.noted: dict[tuple[int, Violation], object] = {}
+
+    def note(self, v: object, fault: Violation) -> None:
+        if fault.keyword == "range" and not self.of_width:
+            self.of_width, self.noted = True, {}
+        is_due = fault.keyword == "range" or not self.of_width
+        if is_due and len(self.noted) <= max(self.max_errors, 1):
+            self.noted[id(v), fault] = v
+
+    def refusal(self, root: Any) -> ValidationError:
+        """Finds the place of each fault in the document."""
+        findings, faults = Findings(self.max_errors), dict[int, list[Violation]]()
+        for identity, fault in self.noted:
+            faults.setdefault(identity, []).append(fault)
+
+        def visit(value: Any, place: Report) -> None:
+            for fault in faults.pop(id(value), ()):
+                place.add(fault)
+            if faults and type(value) in (dict, list):
+                inner = value.items() if type(value) is dict else enumerate(value)
+                for step, x in inner:
+                    visit(x, place.at(step))
+
+        visit(root, Report(findings))
+        return findings.refusal()
+
+
+def _with_own_identities(v: Any) -> Any:
+    """Python has one object for each small integer, and a new one for each float."""
+    if type(v) is dict:
+        return dict(zip(v, map(_with_own_identities, v.values()), strict=True))
+    if type(v) is list:
+        return list(map(_with_own_identities, v))
+    return float(v) if type(v) is int and -(2**53) < v < 0 else v
+
+
 def flaw(v: object, keyword: str, message: str, id: str = "") -> None:
     """Note a fault of width or an invariant. The value's identity tells its place."""
     flaws = getattr(STATE, "flaws", None)
     if flaws is None:
         raise Mismatch
-    flaws.append((v, keyword, message, id))
+    flaws.note(v, Violation("", keyword, message, id))
 
 
 def _whole(v: Any) -> int:
@@ -536,19 +639,6 @@ def _reserve(frames: int) -> None:
         _reserve(frames - 1)
 
 
-def _paths(root: Any, wanted: set[int]) -> dict[int, str]:
-    paths, stack = {}, [(root, Report())]
-    while stack:
-        value, place = stack.pop()
-        if id(value) in wanted:
-            paths[id(value)] = place.path
-        if type(value) is dict:
-            stack += ((inner, place.at(key)) for key, inner in value.items())
-        elif type(value) is list:
-            stack += ((inner, place.at(i)) for i, inner in enumerate(value))
-    return paths
-
-
 @dataclass(frozen=True, slots=True)
 class Tables:
     """What the codecs of one package share."""
@@ -578,9 +668,14 @@ class Codec(Generic[T]):
     _tables: Tables
 
     def decode(
-        self, text: str | bytes, *, defaults: bool = False, max_bytes: int = MAX_BYTES
+        self,
+        text: str | bytes,
+        *,
+        defaults: bool = False,
+        max_bytes: int = MAX_BYTES,
+        max_errors: int = MAX_ERRORS,
     ) -> T:
-        """The model of a JSON document, or a ValidationError with every fault.
+        """The model of a JSON document, or a ValidationError with its faults.
 
         With `defaults`, absent members are given the schema's defaults.
         """
@@ -591,18 +686,22 @@ class Codec(Generic[T]):
             except (Mismatch, KeyError, RecursionError):
                 pass
         try:
-            return self._read_slowly(value, defaults)
+            return self._read_slowly(value, defaults, max_errors)
         except RecursionError:
-            return afresh(self._read_slowly, value, defaults)
+            return afresh(self._read_slowly, value, defaults, max_errors)
 
     def encode(self, value: T) -> str:
         """JSON text. It does not validate, but refuses what JSON cannot hold."""
         return self._tables.writer(self._tables.encoder, value)
 
-    def from_value(self, value: object, *, defaults: bool = False) -> T:
+    def from_value(
+        self, value: object, *, defaults: bool = False, max_errors: int = MAX_ERRORS
+    ) -> T:
         """As `decode`, from parsed JSON, which is copied and left as it is."""
         text = write(self._tables.encoder, value)
-        return self.decode(text, defaults=defaults, max_bytes=sys.maxsize)
+        return self.decode(
+            text, defaults=defaults, max_bytes=sys.maxsize, max_errors=max_errors
+        )
 
     def to_value(self, value: T) -> JsonValue:
         """As `encode`, to plain dicts and lists."""
@@ -627,22 +726,24 @@ class Codec(Generic[T]):
         tables = self._tables
         return json_schema(handler, tables.name, self._name, tables.schemas())
 
-    def _read_slowly(self, value: Any, defaults: bool) -> T:
-        report = Report()
-        self._check(value, report)
-        if report.found:
-            raise ValidationError(report.found)
-        STATE.flaws = flaws = list[tuple[object, str, str, str]]()
+    def _read_slowly(self, value: Any, defaults: bool, max_errors: int) -> T:
+        findings = Findings(max_errors)
+        self._check(value, Report(findings))
+        if findings.found:
+            raise findings.refusal()
+        STATE.flaws = flaws = Flaws(max_errors)
         try:
             model = self._read(value)
-            found = [f for f in flaws if f[1] == "range"] or flaws.copy()
-            if defaults and not found:
+            if any(type(v) is int and -(2**53) < v < 0 for v in flaws.noted.values()):
+                value = _with_own_identities(value)
+                STATE.flaws = flaws = Flaws(max_errors)
+                self._read(value)
+            if flaws.noted:
+                raise flaws.refusal(value)
+            if defaults:
                 _fill(model, self._tables.defaults)
         finally:
             STATE.flaws = None
-        if found:
-            paths = _paths(value, {id(f[0]) for f in found})
-            raise ValidationError(Violation(paths[id(f[0])], *f[1:]) for f in found)
         return model
 
 

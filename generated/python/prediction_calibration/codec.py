@@ -12,6 +12,7 @@ from . import models, rules
 from .runtime import (
     Codec,
     MAX_BYTES,
+    MAX_ERRORS,
     Mismatch,
     Report,
     Tables,
@@ -28,9 +29,9 @@ from .runtime import (
 )
 
 
-def decode(text: str | bytes, *, defaults: bool = False, max_bytes: int = MAX_BYTES) -> models.Calibration:
-    """The model of a JSON document, or a ValidationError with every fault."""
-    return CalibrationCodec.decode(text, defaults=defaults, max_bytes=max_bytes)
+def decode(text: str | bytes, *, defaults: bool = False, max_bytes: int = MAX_BYTES, max_errors: int = MAX_ERRORS) -> models.Calibration:
+    """The model of a JSON document, or a ValidationError with its faults."""
+    return CalibrationCodec.decode(text, defaults=defaults, max_bytes=max_bytes, max_errors=max_errors)
 
 
 def encode(value: models.Calibration) -> str:
@@ -50,9 +51,9 @@ def decide(input: models.CalibrationInput) -> rules.DecisionResult:
     return result
 
 
-def decode_input(text: str | bytes, *, max_bytes: int = MAX_BYTES) -> models.CalibrationInput:
+def decode_input(text: str | bytes, *, max_bytes: int = MAX_BYTES, max_errors: int = MAX_ERRORS) -> models.CalibrationInput:
     """As `decode`, for the decision's input."""
-    return CalibrationInputCodec.decode(text, max_bytes=max_bytes)
+    return CalibrationInputCodec.decode(text, max_bytes=max_bytes, max_errors=max_errors)
 
 
 def encode_output(value: models.Score) -> str:

@@ -15,7 +15,7 @@ use super::runtime::{Codec, DecodeOptions, EvaluationError, JsonNode, JsonReport
     ValidationError, failure, new_codec, read_bool, read_default, read_int, read_list_of,
     read_number, read_string, write_bool, write_int, write_number, write_string};
 
-/// The model of a JSON document, or every fault in it.
+/// The model of a JSON document, or its faults.
 pub fn decode(data: &[u8]) -> Result<Candidate, ValidationError> {
     CANDIDATE_CODEC.decode(data)
 }

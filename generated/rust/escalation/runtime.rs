@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::collections::HashMap;
 use std::collections::HashSet;
+use std::collections::VecDeque;
 use std::fmt;
 
 /// Any JSON value. An integer that fits 64 bits, signed or not, is held exactly.
@@ -52,9 +53,9 @@ impl fmt::Display for Violation {
             keyword, message, ..
         } = self;
         let path = if self.path.is_empty() {
-            "(document)"
+            "(document)".to_owned()
         } else {
-            &self.path
+            clipped(&self.path, 1000)
         };
         match self.causes.first() {
             Some(cause) if cause.message != *message => {
@@ -65,6 +66,14 @@ impl fmt::Display for Violation {
             }
             _ => write!(f, "{path}: {message} [{keyword}]"),
         }
+    }
+}
+
+/// Cuts text from a document short, so that no message grows with the document.
+fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
     }
 }
 
@@ -81,13 +90,16 @@ fn list_violations(errors: &[Violation], f: &mut fmt::Formatter<'_>) -> fmt::Res
 /// The refusal of a document, or of a model that JSON cannot hold.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ValidationError {
-    /// Every violation, sorted by path and keyword.
+    /// The violations, sorted by path and keyword.
     pub errors: Vec<Violation>,
+    /// Whether the document has more errors than were gathered.
+    pub truncated: bool,
 }
 
 impl fmt::Display for ValidationError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        list_violations(&self.errors, f)
+        list_violations(&self.errors, f)?;
+        f.write_str(if self.truncated { " (truncated)" } else { "" })
     }
 }
 
@@ -106,6 +118,7 @@ fn violation(keyword: &'static str, message: impl Into<String>) -> Violation {
 fn refusal(keyword: &'static str, message: impl Into<String>) -> ValidationError {
     ValidationError {
         errors: vec![violation(keyword, message)],
+        truncated: false,
     }
 }
 
@@ -120,6 +133,8 @@ pub struct DecodeOptions {
     pub defaults: bool,
     /// The limit on the document's size: by default 64 MiB, and 2 GiB at most.
     pub max_bytes: usize,
+    /// How many errors a refusal gathers, causes counted: by default 100.
+    pub max_errors: usize,
 }
 
 impl Default for DecodeOptions {
@@ -127,6 +142,7 @@ impl Default for DecodeOptions {
         Self {
             defaults: false,
             max_bytes: 64 << 20,
+            max_errors: 100,
         }
     }
 }
@@ -147,28 +163,26 @@ pub const fn new_codec<T>(
     Codec { check, read, write }
 }
 
-impl<T: Send> Codec<T> {
-    /// The model of a JSON document, or every fault in it.
+impl<T> Codec<T> {
+    /// The model of a JSON document, or its faults.
     pub fn decode(&self, data: &[u8]) -> Result<T, ValidationError> {
         self.decode_with(data, DecodeOptions::default())
     }
 
     /// As [`decode`](Self::decode), with options.
     pub fn decode_with(&self, data: &[u8], options: DecodeOptions) -> Result<T, ValidationError> {
-        let mut tape = scan(data, options.max_bytes)?;
-        let is_deep = tape.deepest > 24;
-        let mut build = || {
-            let model = tape.judged(self.check, self.read)?;
-            tape.defaults = options.defaults;
+        let mut tape = checked_tape(data, self.check, options)?;
+        let mut model = build_model(&mut tape, self.read);
+        if options.defaults && model.is_some() && !has_flaws(&tape) {
             // Invariants have judged the document as it was written.
-            let filled = tape.defaults.then(|| (self.read)(tape.root()));
-            Ok(filled.flatten().unwrap_or(model))
-        };
-        let mut outcome = None;
-        if is_deep {
-            on_large_stack(&mut || outcome = Some(build()));
+            drop(model);
+            tape.defaults = true;
+            model = build_model(&mut tape, self.read);
         }
-        outcome.unwrap_or_else(build)
+        match model {
+            Some(model) if tape.defaults || !has_flaws(&tape) => Ok(model),
+            _ => Err(why_not_built(&tape)),
+        }
     }
 
     /// The model as JSON. It does not validate, but refuses what JSON cannot hold.
@@ -190,25 +204,160 @@ impl<T: Send> Codec<T> {
     pub fn to_value(&self, model: &T) -> Result<JsonValue, ValidationError> {
         let text = self.encode(model)?;
         let tape = scan(text.as_bytes(), usize::MAX)?;
-        Ok(read_value(tape.root()).unwrap_or_default())
+        read_value(tape.root()).ok_or_else(|| refusal("limit", "would take too much memory"))
     }
 
     fn decode_own(&self, text: &str) -> Result<T, ValidationError> {
         let options = DecodeOptions {
-            defaults: false,
-            max_bytes: usize::MAX,
+            max_bytes: text.len(),
+            ..DecodeOptions::default()
         };
         self.decode_with(text.as_bytes(), options)
     }
 }
 
-/// Wide records within each other could overflow the caller's stack, which aborts the process.
-/// Where there are no threads, the work is not done.
+/// The tape of a document that passes its checks.
+fn checked_tape(
+    data: &[u8],
+    check: JsonCheck,
+    options: DecodeOptions,
+) -> Result<JsonTape<'_>, ValidationError> {
+    let mut tape = scan(data, options.max_bytes)?;
+    let limit = options.max_bytes.clamp(64 << 20, i32::MAX as usize);
+    tape.room = Some(8 * limit as u64 + 64 * data.len() as u64);
+    tape.max_errors = options.max_errors;
+    let (is_deep, mut faults) = (tape.deepest > 24, None);
+    let (judged, outcome) = (&mut tape, &mut faults);
+    let mut judge = move || {
+        if !check(judged.root(), QUIET) {
+            *outcome = Some(faults_of(judged.root(), check, 16));
+        }
+    };
+    if is_deep {
+        on_large_stack(&mut judge);
+    } else {
+        judge();
+    }
+    match faults {
+        _ if tape.out_of_steps.get() => Err(why_not_built(&tape)),
+        Some(faults) => Err(faults),
+        None => Ok(tape),
+    }
+}
+
+#[inline]
+fn has_flaws(tape: &JsonTape) -> bool {
+    let Building { wide, broken, .. } = &tape.building;
+    tape.out_of_steps.get() || wide.borrow().total + broken.borrow().total > 0
+}
+
+#[cold]
+fn why_not_built(tape: &JsonTape) -> ValidationError {
+    let (wide, broken) = (tape.building.wide.take(), tape.building.broken.take());
+    if tape.out_of_steps.get() {
+        refusal("limit", "takes too many steps to match a pattern")
+    } else if tape.is_out_of_room() {
+        refusal("limit", "would take too much memory as a model")
+    } else {
+        if wide.total > 0 { wide } else { broken }.placed(tape.root())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+enum BuildMode {
+    /// With no regard for the stack.
+    #[default]
+    Plain,
+    /// Until the stack has grown too far from this position.
+    Within(usize),
+    OutOfStack,
+    /// On a large stack, to list the model's parts.
+    Planning,
+    /// One part at a time, each from the parts within it.
+    FromParts,
+}
+
+type BuiltPart = Box<dyn std::any::Any>;
+
+type PartReader = Box<dyn Fn(JsonNode) -> Option<BuiltPart> + Send>;
+
+/// The state of one attempt to build a model.
+#[derive(Default)]
+struct Building {
+    mode: Cell<BuildMode>,
+    /// The index and the reader of each part, before those of the parts within it.
+    plan: RefCell<Vec<(usize, PartReader)>>,
+    /// Whether the next reader to start is that of the part itself.
+    is_entering: Cell<bool>,
+    reserved: Cell<u64>,
+    /// The faults of integer width, which come before those of invariants.
+    wide: RefCell<Findings>,
+    broken: RefCell<Findings>,
+}
+
+#[inline]
+fn stack_position() -> usize {
+    let marker = 0_u8;
+    std::ptr::addr_of!(marker) as usize
+}
+
+/// The parts that wait for what holds them. They are not on the tape, which other threads borrow.
+fn with_parts<T>(work: impl FnOnce(&mut Vec<BuiltPart>) -> T) -> T {
+    std::thread_local! {
+        static PARTS: RefCell<Vec<BuiltPart>> = const { RefCell::new(Vec::new()) };
+    }
+    PARTS.with(|parts| work(&mut parts.borrow_mut()))
+}
+
+/// Where there are no threads, the work is done on this one.
 fn on_large_stack(work: &mut (dyn FnMut() + Send)) {
-    std::thread::scope(|scope| {
+    let was_done = std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(256 << 20);
-        let _ = builder.spawn_scoped(scope, work);
+        builder.spawn_scoped(scope, &mut *work).is_ok()
     });
+    if !was_done {
+        work();
+    }
+}
+
+#[inline]
+fn start_building(tape: &mut JsonTape, mode: BuildMode) {
+    tape.building = Building::default();
+    tape.building.mode.set(mode);
+}
+
+/// The model of a document that has passed its checks, unless that takes too much memory.
+fn build_model<T>(tape: &mut JsonTape, read: fn(JsonNode) -> Option<T>) -> Option<T> {
+    start_building(tape, BuildMode::Within(stack_position()));
+    let model = read(tape.root());
+    if tape.building.mode.get() != BuildMode::OutOfStack {
+        // A reader that gave up may have left its member absent.
+        return model.filter(|_| !tape.is_out_of_room());
+    }
+    drop(model);
+    // No model may leave a thread: for many linked types the compiler gives up on proving `Send`.
+    // So a large stack only lists the parts, and they are built here from the inside out.
+    start_building(tape, BuildMode::Planning);
+    let planned = &mut *tape;
+    on_large_stack(&mut move || drop(read(planned.root())));
+    let model = build_parts(tape).and_then(|()| read(tape.root()));
+    with_parts(std::mem::take);
+    model.filter(|_| !tape.is_out_of_room())
+}
+
+/// Leaves the outermost parts waiting, with the first on top.
+fn build_parts(tape: &mut JsonTape) -> Option<()> {
+    if tape.is_out_of_room() {
+        return None;
+    }
+    let plan = tape.building.plan.take();
+    start_building(tape, BuildMode::FromParts);
+    for (at, read) in plan.into_iter().rev() {
+        tape.building.is_entering.set(true);
+        let part = read(JsonNode { tape, at })?;
+        with_parts(|parts| parts.push(part));
+    }
+    Some(())
 }
 
 /// A whole number is an `Integer` however it is written.
@@ -244,9 +393,6 @@ struct Token {
     bits: u64,
 }
 
-/// A violation whose place is still an index on the tape.
-type Finding = (usize, Violation);
-
 #[derive(Default)]
 struct JsonTape<'a> {
     source: &'a str,
@@ -256,8 +402,10 @@ struct JsonTape<'a> {
     overflow: bool,
     defaults: bool,
     out_of_steps: Cell<bool>,
-    /// The faults of integer width and of invariants, met while a model is built.
-    flaws: RefCell<Vec<Finding>>,
+    max_errors: usize,
+    /// How many bytes the model may take, if that is limited.
+    room: Option<u64>,
+    building: Building,
     /// For each check that several routes lead to, two bits to a value.
     verdicts: RefCell<Vec<Vec<u8>>>,
 }
@@ -279,36 +427,9 @@ impl JsonTape<'_> {
         whole.get(start..end).unwrap_or_default()
     }
 
-    fn judged<T>(
-        &self,
-        check: JsonCheck,
-        read: fn(JsonNode) -> Option<T>,
-    ) -> Result<T, ValidationError> {
-        let passes = check(self.root(), QUIET);
-        match passes.then(|| read(self.root())) {
-            Some(Some(model)) if self.flaws.borrow().is_empty() && !self.out_of_steps.get() => {
-                Ok(model)
-            }
-            _ => Err(self.why_refused(check, passes)),
-        }
-    }
-
-    #[cold]
-    fn why_refused(&self, check: JsonCheck, passes: bool) -> ValidationError {
-        let mut flaws = self.flaws.take();
-        if flaws.iter().any(|(_, flaw)| flaw.id.is_none()) {
-            flaws.retain(|(_, flaw)| flaw.id.is_none()); // Width comes before invariants.
-        }
-        let root = self.root();
-        let errors = if passes {
-            placed(root, flaws)
-        } else {
-            faults_of(root, check, 16)
-        };
-        if self.out_of_steps.get() {
-            return refusal("limit", "takes too many steps to match a pattern");
-        }
-        ValidationError { errors }
+    #[inline]
+    fn is_out_of_room(&self) -> bool {
+        self.building.reserved.get() > self.room.unwrap_or(u64::MAX)
     }
 }
 
@@ -426,7 +547,18 @@ impl<'a> JsonNode<'a> {
     }
 
     fn note_flaw(self, flaw: Violation) {
-        self.tape.flaws.borrow_mut().push((self.at, flaw));
+        let Building { wide, broken, .. } = &self.tape.building;
+        let flaws = if flaw.id.is_none() { wide } else { broken };
+        flaws.borrow_mut().add(self, flaw);
+    }
+
+    /// Counts heap memory for the model, since a wide type takes far more than its text.
+    #[inline]
+    pub fn reserve<T>(self, count: usize) -> Option<()> {
+        let size = (std::mem::size_of::<T>() as u64).saturating_mul(count as u64);
+        let total = self.tape.building.reserved.get().saturating_add(size);
+        self.tape.building.reserved.set(total);
+        (!self.tape.is_out_of_room()).then_some(())
     }
 
     #[inline]
@@ -844,71 +976,142 @@ impl JsonTape<'_> {
     }
 }
 
+const MAX_PATH_BYTES: usize = 1 << 20;
+
+/// The errors so far. It is full once it has more than can be reported.
+#[derive(Default)]
+struct Findings {
+    /// Each with its index on the tape, and with paths that start there.
+    found: Vec<(usize, Violation)>,
+    known: Option<HashSet<(usize, Violation)>>,
+    /// How many there are, with their causes.
+    total: usize,
+    is_full: bool,
+}
+
+fn count_with_causes(fault: &Violation) -> usize {
+    1 + fault.causes.iter().map(count_with_causes).sum::<usize>()
+}
+
+impl Findings {
+    /// Returns whether it is time to stop.
+    fn add(&mut self, v: JsonNode, mut fault: Violation) -> bool {
+        let causes = std::mem::take(&mut fault.causes);
+        let known = self.known.get_or_insert_with(HashSet::new);
+        if !self.is_full && known.insert((v.at, fault.clone())) {
+            fault.causes = causes;
+            self.total += count_with_causes(&fault);
+            self.is_full = self.total > v.tape.max_errors.max(1);
+            self.found.push((v.at, fault));
+        }
+        self.is_full
+    }
+
+    /// Gives each error its path from the root, in one walk.
+    fn placed(mut self, root: JsonNode) -> ValidationError {
+        fn order(fault: &Violation) -> (&str, &str, &str, Option<&str>) {
+            (&fault.path, fault.keyword, &fault.message, fault.id)
+        }
+        self.found.sort_by_key(|(at, _)| *at);
+        let mut placing = Placing {
+            waiting: self.found.into(),
+            max_errors: root.tape.max_errors,
+            ..Placing::default()
+        };
+        placing.visit(root);
+        placing.errors.sort_by(|a, b| order(a).cmp(&order(b)));
+        ValidationError {
+            errors: placing.errors,
+            truncated: self.is_full || placing.is_spent,
+        }
+    }
+}
+
+/// A walk that places as many errors as fit. The first is kept whatever its size.
+#[derive(Default)]
+struct Placing {
+    waiting: VecDeque<(usize, Violation)>,
+    errors: Vec<Violation>,
+    path: String,
+    max_errors: usize,
+    taken: usize,
+    path_bytes: usize,
+    is_spent: bool,
+}
+
+impl Placing {
+    fn visit(&mut self, v: JsonNode) {
+        let here = self.waiting.iter().take_while(|(at, _)| *at == v.at);
+        let faults = self.waiting.drain(..here.count());
+        let faults = faults.map(|(_, fault)| fault).collect();
+        let kept = self.fitted(faults);
+        self.errors.extend(kept);
+        let (mut key, size) = (v, self.path.len());
+        for (i, x) in v.items().enumerate() {
+            match self.waiting.front().filter(|_| !self.is_spent) {
+                None => break,
+                Some(_) if v.is_object() && i & 1 == 0 => key = x,
+                Some((at, _)) if *at >= x.end() => {}
+                Some(_) => {
+                    self.path.truncate(size);
+                    self.path += &if v.is_array() {
+                        format!("/{i}")
+                    } else {
+                        pointer_step(key.text())
+                    };
+                    self.visit(x);
+                }
+            }
+        }
+    }
+
+    fn fitted(&mut self, faults: Vec<Violation>) -> Vec<Violation> {
+        let mut kept = Vec::new();
+        for mut fault in faults {
+            self.taken += 1;
+            self.path_bytes += self.path.len() + fault.path.len();
+            let is_over = self.taken > self.max_errors || self.path_bytes > MAX_PATH_BYTES;
+            self.is_spent = self.taken > 1 && is_over;
+            if self.is_spent {
+                break;
+            }
+            fault.path.insert_str(0, &self.path);
+            fault.causes = self.fitted(fault.causes);
+            kept.push(fault);
+        }
+        kept
+    }
+}
+
 pub type JsonCheck = fn(JsonNode, JsonReport) -> bool;
 
 /// Each method that records a fault returns whether the check should stop there.
 #[derive(Clone, Copy)]
-pub struct JsonReport<'a>(Option<&'a Findings>);
+pub struct JsonReport<'a>(Option<&'a Gathering>);
 
 /// Records nothing, and so stops a check at its first fault.
 pub const QUIET: JsonReport = JsonReport(None);
 
 #[derive(Default)]
-struct Findings {
-    found: RefCell<Vec<Finding>>,
+struct Gathering {
+    findings: RefCell<Findings>,
     seen: RefCell<HashSet<(usize, usize)>>,
     /// How many unions within each other may yet be explained.
     depth: usize,
 }
 
 /// Their paths start at the value.
-fn faults_of(v: JsonNode, check: JsonCheck, depth: usize) -> Vec<Violation> {
-    let findings = Findings {
+fn faults_of(v: JsonNode, check: JsonCheck, depth: usize) -> ValidationError {
+    let gathering = Gathering {
         depth,
-        ..Findings::default()
+        ..Gathering::default()
     };
-    check(v, JsonReport(Some(&findings)));
-    placed(v, findings.found.into_inner())
+    check(v, JsonReport(Some(&gathering)));
+    gathering.findings.into_inner().placed(v)
 }
 
-/// Gives each finding its path from the root, in one walk.
-fn placed(root: JsonNode, mut found: Vec<Finding>) -> Vec<Violation> {
-    fn move_beneath(fault: &mut Violation, path: &str) {
-        fault.path.insert_str(0, path);
-        for cause in &mut fault.causes {
-            move_beneath(cause, path);
-        }
-    }
-    fn visit(v: JsonNode, path: &str, found: &mut [Finding], done: &mut usize) {
-        while let Some((_, fault)) = found.get_mut(*done).filter(|(at, _)| *at == v.at) {
-            move_beneath(fault, path);
-            *done += 1;
-        }
-        let mut key = v;
-        for (i, x) in v.items().enumerate() {
-            match found.get(*done) {
-                None => break,
-                Some(_) if v.is_object() && i & 1 == 0 => key = x,
-                Some((at, _)) if *at >= x.end() => {}
-                Some(_) if v.is_array() => visit(x, &format!("{path}/{i}"), found, done),
-                Some(_) => visit(
-                    x,
-                    &(path.to_owned() + &pointer_step(key.text())),
-                    found,
-                    done,
-                ),
-            }
-        }
-    }
-    fn order(fault: &Violation) -> (&str, &str, &str, Option<&str>) {
-        (&fault.path, fault.keyword, &fault.message, fault.id)
-    }
-    found.sort_by_key(|(at, _)| *at);
-    visit(root, "", &mut found, &mut 0);
-    let mut faults: Vec<_> = found.into_iter().map(|(_, fault)| fault).collect();
-    faults.sort_by(|a, b| order(a).cmp(&order(b)));
-    faults.dedup_by(|a, b| order(a) == order(b));
-    faults
+fn quote_key(key: &str) -> String {
+    quoted(&clipped(key, 100))
 }
 
 impl JsonReport<'_> {
@@ -925,14 +1128,14 @@ impl JsonReport<'_> {
         why: &str,
         causes: Vec<Violation>,
     ) -> bool {
-        if let Some(findings) = self.0 {
-            let fault = Violation {
-                causes,
-                ..violation(keyword, why)
-            };
-            findings.found.borrow_mut().push((v.at, fault));
-        }
-        self.is_quiet()
+        let Some(gathering) = self.0 else {
+            return true;
+        };
+        let fault = Violation {
+            causes,
+            ..violation(keyword, why)
+        };
+        gathering.findings.borrow_mut().add(v, fault)
     }
 
     #[inline(never)]
@@ -948,14 +1151,15 @@ impl JsonReport<'_> {
         let absent: Vec<_> = keys
             .iter()
             .filter(|key| !v.has(key))
-            .map(|key| quoted(key))
+            .map(|key| quote_key(key))
             .collect();
         self.stop(v, keyword, &format!("must have {}", absent.join(", ")))
     }
 
     #[inline(never)]
     pub fn unexpected(self, v: JsonNode, keyword: &'static str, k: JsonNode) -> bool {
-        self.is_quiet() || self.stop(v, keyword, &format!("must not have {}", quoted(k.text())))
+        let message = || format!("must not have {}", quote_key(k.text()));
+        self.is_quiet() || self.stop(v, keyword, &message())
     }
 }
 
@@ -1005,7 +1209,12 @@ pub fn read_value(v: JsonNode) -> Option<JsonValue> {
 
 #[inline(never)]
 pub fn read_list_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<Vec<T>> {
-    let mut items = Vec::with_capacity(v.count());
+    v.reserve::<T>(v.count())?;
+    let mut items = Vec::new();
+    if items.try_reserve_exact(v.count()).is_err() {
+        v.tape.building.reserved.set(u64::MAX);
+        return None;
+    }
     for x in v.items() {
         items.push(read(x)?);
     }
@@ -1016,9 +1225,21 @@ pub fn read_list_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<V
 pub fn read_map_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<BTreeMap<String, T>> {
     let mut members = BTreeMap::new();
     for (k, x) in v.members() {
-        members.insert(k.text().to_owned(), read(x)?);
+        keep(&mut members, k, read(x)?)?;
     }
     Some(members)
+}
+
+#[inline(never)]
+pub fn keep<T>(extras: &mut BTreeMap<String, T>, k: JsonNode, value: T) -> Option<()> {
+    // A map starts with a node for eleven values, and its later nodes may be half empty.
+    k.reserve::<T>(match extras.len() {
+        0 => 11,
+        1..=10 => 0,
+        _ => 2,
+    })?;
+    extras.insert(k.text().to_owned(), value);
+    Some(())
 }
 
 /// Reads a default, which was checked when the package was generated.
@@ -1051,6 +1272,7 @@ fn written<T: ?Sized>(model: &T, write: JsonWrite<T>) -> Result<String, Validati
     match w.fault {
         Some(fault) => Err(ValidationError {
             errors: vec![fault],
+            truncated: false,
         }),
         None => Ok(w.out),
     }
@@ -1290,7 +1512,7 @@ pub fn exists<T>(items: &[T], test: impl Fn(&T) -> bool) -> bool {
 }
 
 #[cfg(feature = "serde")]
-pub fn serialize_with<T: Send, S: serde::Serializer>(
+pub fn serialize_with<T, S: serde::Serializer>(
     codec: &Codec<T>,
     model: &T,
     to: S,
@@ -1301,7 +1523,7 @@ pub fn serialize_with<T: Send, S: serde::Serializer>(
 }
 
 #[cfg(feature = "serde")]
-pub fn deserialize_with<'de, T: Send, D: serde::Deserializer<'de>>(
+pub fn deserialize_with<'de, T, D: serde::Deserializer<'de>>(
     codec: &Codec<T>,
     from: D,
 ) -> Result<T, D::Error> {

@@ -15,7 +15,7 @@ use super::runtime::{Codec, DecodeOptions, EvaluationError, JsonAutomaton, JsonN
     JsonWriter, ValidationError, failure, new_codec, read_bool, read_default, read_int,
     read_number, read_string, write_bool, write_int, write_number, write_string};
 
-/// The model of a JSON document, or every fault in it.
+/// The model of a JSON document, or its faults.
 pub fn decode(data: &[u8]) -> Result<Calibration, ValidationError> {
     CALIBRATION_CODEC.decode(data)
 }

@@ -23,7 +23,7 @@ import {
   type Violation,
 } from "./runtime.js";
 
-/** The model of a JSON document, or a ValidationError with every fault. */
+/** The model of a JSON document, or a ValidationError with its faults. */
 export function decode(text: string | Uint8Array, options?: DecodeOptions): models.Candidate {
   return CandidateCodec.decode(text, options);
 }

@@ -38,22 +38,32 @@ export function sorted(errors: readonly Violation[]): Violation[] {
 
 function listed(errors: readonly Violation[]): string {
   const parts = errors.slice(0, 10).map(({ path, keyword, message, causes }) => {
-    const place = path || "(document)";
+    const place = clipped(path, 1000) || "(document)";
     if (!causes || causes[0]?.message === message) return `${place}: ${message} [${keyword}]`;
     return `${place}: ${message.split(";")[0]} [${keyword}] (${listed(causes)})`;
   });
   return parts.join("; ") + (errors.length > 10 ? `; and ${errors.length - 10} more` : "");
 }
 
-/** A refusal. `errors` holds every violation, sorted by path and keyword. */
+/** Cuts text from a document short, so that no message grows with the document. */
+export function clipped(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const start = Array.from(text.slice(0, 2 * most)).slice(0, most).join("");
+  return start.length < text.length ? `${start}...` : text;
+}
+
+/** A refusal. `errors` holds the violations, sorted by path and keyword. */
 export class ValidationError extends Error {
   override readonly name = "ValidationError";
   readonly errors: readonly Violation[];
+  /** Whether the document has more errors than were gathered. */
+  readonly truncated: boolean;
 
-  constructor(errors: readonly Violation[]) {
+  constructor(errors: readonly Violation[], truncated = false) {
     const kept = sorted(errors);
-    super(listed(kept));
+    super(listed(kept) + (truncated ? " (truncated)" : ""));
     this.errors = kept;
+    this.truncated = truncated;
   }
 }
 
@@ -159,7 +169,7 @@ function containers(value: unknown, levels: number): number {
   return found;
 }
 
-function byteLength(text: string): number {
+export function byteLength(text: string): number {
   let size = text.length;
   for (let at = 0; at < text.length; at++) {
     const unit = text.charCodeAt(at);
@@ -307,23 +317,73 @@ function writeSlowly(value: unknown, steps: (string | number)[], dates: boolean)
   throw unwritable(steps, "type", `this ${kind} is not a JSON value`);
 }
 
-/** Gathers errors. With no report, each function below says at once that the check has failed. */
-export class Report {
+export const MAX_ERRORS = 100;
+
+const MAX_PATH_BYTES = 1024 * 1024;
+
+/** The errors of one refusal, kept within its bounds. The first is kept whatever its size. */
+export class Findings {
+  readonly maxErrors: number;
   /** How many unions within each other may yet be explained. */
   readonly depth: number;
-  readonly found: Violation[];
+  readonly found: Violation[] = [];
+  truncated = false;
+  private readonly known = new Map<string, Set<string>>();
+  private count = 0;
+  private pathBytes = 0;
+
+  constructor(maxErrors: number, depth = 16) {
+    this.maxErrors = maxErrors;
+    this.depth = depth;
+  }
+
+  /** Records a fault whose paths start at `path`. True means that it is time to stop. */
+  add(path: string, fault: Violation): boolean {
+    const known = this.known.get(path) ?? new Set<string>();
+    const key = `${fault.keyword}\n${fault.id ?? ""}\n${fault.message}`;
+    if (!known.has(key)) {
+      this.known.set(path, known.add(key));
+      this.found.push(...this.fitted(path, [fault]));
+    }
+    return this.truncated;
+  }
+
+  refusal(): ValidationError {
+    return new ValidationError(this.found, this.truncated);
+  }
+
+  private fitted(start: string, faults: readonly Violation[]): Violation[] {
+    const kept: Violation[] = [];
+    for (const { causes, ...fault } of faults) {
+      if (this.truncated) break;
+      const path = start + fault.path;
+      this.pathBytes += byteLength(path);
+      this.truncated = ++this.count > 1 && (this.count > this.maxErrors || this.pathBytes > MAX_PATH_BYTES);
+      if (this.truncated) break;
+      const inner = this.fitted(start, causes ?? []);
+      kept.push({ ...fault, path, ...(inner.length > 0 && { causes: inner }) });
+    }
+    return kept;
+  }
+}
+
+/**
+ * A place in a document, and the errors so far. Each function below returns whether the check should
+ * stop there. It should if there is no report, or if the report is full.
+ */
+export class Report {
+  readonly findings: Findings;
   private step: string | number;
   private outer: Report | undefined;
 
-  constructor(step: string | number = "", depth = 16, found: Violation[] = [], outer?: Report) {
-    this.depth = depth;
-    this.found = found;
+  constructor(findings: Findings, step: string | number = "", outer?: Report) {
+    this.findings = findings;
     this.step = step;
     this.outer = outer;
   }
 
   at(step: string | number): Report {
-    return new Report(step, this.depth, this.found, this);
+    return new Report(this.findings, step, this);
   }
 
   /** It is spelled only when asked for, as few places have an error. */
@@ -332,27 +392,36 @@ export class Report {
     this.outer = undefined;
     return String(this.step);
   }
+
+  add(fault: Violation): boolean {
+    return this.findings.truncated || this.findings.add(this.path, fault);
+  }
 }
 
 export type Check = (v: unknown, r?: Report) => boolean;
 
 export function stop(r: Report | undefined, keyword: string, message: string, step?: string | number): boolean {
-  r?.found.push({ path: step === undefined ? r.path : pointer(r.path, step), keyword, message });
-  return !r;
+  return !r || (step === undefined ? r : r.at(step)).add({ path: "", keyword, message });
+}
+
+function quoteKey(key: string): string {
+  return JSON.stringify(clipped(key, 100));
 }
 
 export function missing(r: Report | undefined, v: object, keyword: string, ...keys: string[]): boolean {
   if (!r) return true;
   const absent = keys.filter((key) => !Object.hasOwn(v, key));
-  return absent.length > 0 && stop(r, keyword, `must have ${absent.map((key) => JSON.stringify(key)).join(", ")}`);
+  return absent.length > 0 && stop(r, keyword, `must have ${absent.map(quoteKey).join(", ")}`);
 }
 
 export function unexpected(r: Report | undefined, _: object, keyword: string, key: string): boolean {
-  return !r || stop(r, keyword, `must not have ${JSON.stringify(key)}`);
+  return !r || stop(r, keyword, `must not have ${quoteKey(key)}`);
 }
 
-/** What checks have found while one document is read: by report or none, by check, by value. */
-const memory: Map<unknown, Map<Check, Map<unknown, boolean>>> = new Map();
+type Verdicts = Map<Check, Map<unknown, boolean>>;
+
+/** What quiet checks have found while one document is read: by check, by value. */
+const memory: Verdicts = new Map();
 
 const calls = { made: 0 };
 
@@ -385,14 +454,18 @@ export function codePoints(text: string): number {
  */
 export interface Fitting {
   readonly steps: (string | number)[];
-  readonly flaws: Violation[];
+  readonly maxErrors: number;
+  /** The faults of integer width, which come before those of invariants. */
+  wide?: Findings;
+  broken?: Findings;
   readonly defaults: boolean;
 }
 
 export type Fit = (v: unknown, f: Fitting) => unknown;
 
 export function flaw(f: Fitting, fault: Omit<Violation, "path">): void {
-  f.flaws.push({ path: f.steps.reduce(pointer, ""), ...fault });
+  const findings = (f[fault.keyword === "range" ? "wide" : "broken"] ??= new Findings(f.maxErrors));
+  if (!findings.truncated) findings.add(f.steps.reduce(pointer, ""), { path: "", ...fault });
 }
 
 export function fitNumber(v: unknown, _: Fitting): unknown {
@@ -423,11 +496,13 @@ export interface DecodeOptions {
   readonly defaults?: boolean;
   /** The limit on the document's size in UTF-8. Default: 64 MiB. */
   readonly maxBytes?: number;
+  /** How many errors a refusal gathers, causes counted. Default: 100. */
+  readonly maxErrors?: number;
 }
 
 /** Decodes, encodes and validates one type. It is a Standard Schema too. */
 export interface Codec<T> {
-  /** The model of a JSON document, or a ValidationError with every fault. */
+  /** The model of a JSON document, or a ValidationError with its faults. */
   decode(text: string | Uint8Array, options?: DecodeOptions): T;
   /** JSON text. It does not validate, but refuses what JSON cannot hold. */
   encode(value: T): string;
@@ -457,25 +532,25 @@ function sameTypes(a: unknown, b: unknown): boolean {
 
 /** `always` says that every document needs fitting, for its bigints, invariants or `dates`. */
 export function codec<T>(check: Check, fit?: Fit, always = false, dates = false): Codec<T> {
-  function stages(text: string | Uint8Array, maxBytes: number, defaults: boolean): unknown {
+  function stages(text: string | Uint8Array, maxBytes: number, maxErrors: number, defaults: boolean): unknown {
     const { value, wide } = parse(text, maxBytes);
     if (!defaults && !check(value)) {
-      const report = new Report();
-      check(value, report);
-      throw new ValidationError(report.found);
+      const findings = new Findings(maxErrors);
+      check(value, new Report(findings));
+      throw findings.refusal();
     }
     if (!fit || !(wide || always || defaults)) return value;
-    const fitting: Fitting = { steps: [], flaws: [], defaults };
+    const fitting: Fitting = { steps: [], maxErrors, defaults };
     const model = fit(value, fitting);
-    if (defaults || fitting.flaws.length === 0) return model;
-    const ranges = fitting.flaws.filter((flaw) => flaw.keyword === "range");
-    throw new ValidationError(ranges.length > 0 ? ranges : fitting.flaws);
+    const flaws = fitting.wide ?? fitting.broken;
+    if (flaws && !defaults) throw flaws.refusal();
+    return model;
   }
   function decode(text: string | Uint8Array, options?: DecodeOptions): T {
     try {
       // Invariants judge the document as it was written, so defaults take a second pass.
-      const model = stages(text, options?.maxBytes ?? MAX_BYTES, false);
-      return (options?.defaults ? stages(text, Infinity, true) : model) as T;
+      const model = stages(text, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS, false);
+      return (options?.defaults ? stages(text, Infinity, MAX_ERRORS, true) : model) as T;
     } finally {
       forget();
     }

@@ -8,6 +8,7 @@ import typer
 from samewise.cli import judging, options
 from samewise.cli.flags import Flags, with_flags
 from samewise.support.errors import SamewiseError
+from samewise.support.refusals import MAX_ERRORS
 
 
 @with_flags
@@ -16,6 +17,7 @@ def decide(
     schema: options.Schema,
     files: judging.Files = None,
     lines: judging.Lines = False,
+    max_errors: judging.MaxErrors = MAX_ERRORS,
 ) -> None:
     """Print the schema's decision on each document, one JSON line each, in order.
 
@@ -29,10 +31,10 @@ def decide(
     all_decided = True
     for document in documents:
         try:
-            result = package.decide(package.decode_input(document.data))
+            result = package.decide(package.decode_input(document.data, max_errors=max_errors))
             line = {"case": result.case, "output": json.loads(package.encode_output(result.output))}
         except package.ValidationError as refusal:
-            line = {"valid": False, "errors": judging.violations(refusal.errors)}
+            line = judging.refused(refusal)
             print(judging.explain(document, refusal), file=sys.stderr)
         except package.EvaluationError as error:
             line = {"error": error.code}

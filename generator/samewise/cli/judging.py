@@ -24,6 +24,12 @@ Files = Annotated[
 Lines = Annotated[
     bool, typer.Option("--lines", help="Read every file as JSON Lines, whatever its name.")
 ]
+MaxErrors = Annotated[
+    int,
+    typer.Option(
+        "--max-errors", min=1, metavar="N", help="Gather up to N errors of each document."
+    ),
+]
 
 
 def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[ModuleType, Any]:
@@ -66,11 +72,17 @@ def _read(path: Path, lines: bool) -> Iterator[Document]:
     return iter(read_yaml(path))
 
 
-def violations(errors: Any) -> list[dict[str, object]]:
+def refused(refusal: Any) -> dict[str, object]:
+    """A refusal as the members of a JSON line."""
+    more = {"truncated": True} if refusal.truncated else {}
+    return {"valid": False, "errors": _violations(refusal.errors), **more}
+
+
+def _violations(errors: Any) -> list[dict[str, object]]:
     return [
         {"path": e.path, "keyword": e.keyword, "message": e.message}
         | ({"id": e.id} if e.id else {})
-        | ({"causes": violations(e.causes)} if e.causes else {})
+        | ({"causes": _violations(e.causes)} if e.causes else {})
         for e in errors
     ]
 
@@ -88,6 +100,8 @@ def explain(document: Document, refusal: Any) -> str:
     lines = []
     for first, *causes in map(_lines, refusal.errors):
         lines += [f"{document.place}: {first}", *causes]
+    if refusal.truncated:
+        lines.append(f"{document.place}: truncated: there are more errors than these")
     if document.line is None and "Extra data" in lines[0]:
         lines.append("  fix: if each line is a document, name the file .jsonl or pass --lines")
     # A key may hold anything, and a terminal would obey it.

@@ -7,6 +7,7 @@ import typer
 
 from samewise.cli import judging, options
 from samewise.cli.flags import Flags, with_flags
+from samewise.support.refusals import MAX_ERRORS
 
 
 @with_flags
@@ -19,6 +20,7 @@ def validate(
     output: Annotated[
         Literal["text", "json"], typer.Option("--format", help="json: one line for each document.")
     ] = "text",
+    max_errors: judging.MaxErrors = MAX_ERRORS,
 ) -> None:
     """Say whether each document is valid, and if not, where and why. Exit 1 if any is not."""
     documents = judging.documents(files, lines)
@@ -28,10 +30,10 @@ def validate(
         result: dict[str, object] = {"document": document.place, "valid": True}
         text = f"{document.place}: valid"
         try:
-            codec.decode(document.data)
+            codec.decode(document.data, max_errors=max_errors)
         except package.ValidationError as refusal:
             all_valid = False
-            result |= {"valid": False, "errors": judging.violations(refusal.errors)}
+            result |= judging.refused(refusal)
             text = judging.explain(document, refusal)
         print(text if output == "text" else json.dumps(result), flush=document.file == "<stdin>")
     raise typer.Exit(0 if all_valid else 1)

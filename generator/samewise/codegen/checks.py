@@ -1,7 +1,8 @@
 """Emits the check functions, once for every language.
 
 A check function takes a value `v` and a report `r`. With no report it returns false at the first
-fault. With one it records every fault: a call such as `stop(r, ...)` is true only if there is none.
+fault. With one it records its faults: a call such as `stop(r, ...)` is true only if there is no
+report, or the report is full.
 """
 
 import functools

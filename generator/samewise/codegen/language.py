@@ -2,7 +2,7 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 from typing import Literal as OneOf
@@ -213,6 +213,10 @@ class Language(ABC):
 
     def prologue(self, body: ir.Block) -> ir.Block:
         """What a check or reader has to declare before this body."""
+        return ()
+
+    def before_reading(self, shape: s.Shape, reader: Callable[[], Symbol]) -> ir.Block:
+        """What a reader does first, to keep a model within the memory and stack that it may use."""
         return ()
 
     # Models

@@ -52,7 +52,8 @@ class ReaderEmitter:
             if is_record and lang.forms("filled"):
                 body: Block = (ir.Return(self._call(key, V)),)
             else:
-                body = self.store(read, V, self.give)
+                body = lang.before_reading(key.shape, lambda: self._function(key))
+                body += self.store(read, V, self.give)
             variant = "record" if is_record and not key.residual else "other"
             signature = lang.reader_signature(variant, key.shape, body)
             return signature, lang.prologue(body) + body
@@ -81,7 +82,8 @@ class ReaderEmitter:
             return None
 
         def write() -> tuple[Expr, Block]:
-            body = self.store(self.planner.reader(key), V, ir.Return)
+            body = lang.before_reading(key.shape, lambda: self._function(key))
+            body += self.store(self.planner.reader(key), V, ir.Return)
             return lang.reader_signature("filler", key.shape, body), body
 
         names = [f"fill {label(lang.types, key.shape)}"]

@@ -1,11 +1,11 @@
 """What the compiled languages share: checks run on a tape of tokens, and a model is then built."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import assert_never
 
 from samewise.codegen import code as ir
-from samewise.codegen.code import Block, Expr
+from samewise.codegen.code import Block, Expr, Symbol
 from samewise.codegen.language import CodecParts, Language
 from samewise.ir import shapes as s
 from samewise.ir.checks import NUMBER, Comparison, Kind, Value
@@ -13,6 +13,9 @@ from samewise.regex.automaton import automaton
 from samewise.regex.routes import Route
 from samewise.regex.tree import Term, needs_backtracking
 from samewise.support.json import SAFE_MAX
+
+_MOST_UNCOUNTED = 64
+"""The bytes of a model that stay in proportion even to the text `{},`."""
 
 
 class TapeLanguage(Language):
@@ -40,6 +43,16 @@ class TapeLanguage(Language):
     def codec(self, shape: s.Shape, parts: CodecParts) -> Expr:
         assert parts.reader and parts.writer
         return self.op("codec", self.type(shape), parts.check, parts.reader, parts.writer)
+
+    def before_reading(self, shape: s.Shape, reader: Callable[[], Symbol]) -> Block:
+        """Counts the memory of a wide model, which has a slot for each member that is absent."""
+        body = self.body(shape)
+        size = self.slot_bytes(body) if body else 0
+        return (ir.Do(self.op("reserve", size)),) if size > _MOST_UNCOUNTED else ()
+
+    def slot_bytes(self, body: s.Body) -> int:
+        """Roughly what a model takes with nothing set, where the compiler cannot be asked."""
+        return 0
 
     # Reading a record or tuple
 

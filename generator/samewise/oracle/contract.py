@@ -6,14 +6,16 @@ from collections.abc import Hashable, Iterator
 from samewise.frontend.entries import start_of
 from samewise.frontend.loading import load
 from samewise.oracle import text
+from samewise.oracle.error_tree import ErrorTree
 from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
 from samewise.oracle.fields import Place, Undetermined, stored
-from samewise.oracle.paths import paths
+from samewise.oracle.paths import Path, paths
 from samewise.oracle.patterns import UNSETTLED
+from samewise.oracle.replaced_members import hold_the_only_fault
 from samewise.oracle.rules import Decision, RuleError, broken_invariants
 from samewise.oracle.validator import Site, Validator
 from samewise.schema.settings import ContractSpec
-from samewise.support.json import Json, join_pointer
+from samewise.support.json import Json
 
 _REMEMBERED = 100_000
 _LARGE = 4096
@@ -86,6 +88,8 @@ class Oracle:
         try:
             value = self.read(document)
         except text.TextRefused as refusal:
+            if hold_the_only_fault(document, refusal.keyword):
+                raise Undetermined("the limits of a replaced member are left open") from None
             refused = Refused((("", refusal.keyword),))
             return Expectation(refused, refused if self.decision else None)
         roundtrip = self.admit(self.root, value)
@@ -100,16 +104,16 @@ class Oracle:
         """The stages after the text: checks, integer width, invariants."""
         outcome = self.validator.outcome(site, value)
         if not outcome.valid:
-            return Refused(tuple(outcome.errors()))
+            return Refused.of(outcome.error_tree())
         place = Place.of(value, [outcome])
-        too_wide: list[str] = []
-        output = stored(place, self.validator, "", too_wide)
+        too_wide: list[Path] = []
+        output = stored(place, self.validator, (), too_wide)
         if too_wide:
-            return Refused(tuple(sorted((path, "range") for path in too_wide)))
+            return Refused.of(ErrorTree.of(too_wide, "range"))
         has_invariants = "x-invariants" in self.validator.words
         found = broken_invariants(self.validator, place) if has_invariants else ()
-        if broken := sorted({join_pointer("", *path) for path, _, _ in found}):
-            return Refused(tuple((path, "x-invariants") for path in broken))
+        if broken := [path for path, _, _ in found]:
+            return Refused.of(ErrorTree.of(broken, "x-invariants"))
         return Accepted(output)
 
     def _decide(self, value: Json) -> Decided | Refused | None:

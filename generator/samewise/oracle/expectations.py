@@ -1,8 +1,9 @@
 """What a port is expected to make of a document."""
 
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, field
+from typing import Self, TypeAlias
 
+from samewise.oracle.error_tree import ErrorTree
 from samewise.support.json import Json
 
 Errors: TypeAlias = tuple[tuple[str, str], ...]
@@ -24,9 +25,16 @@ class Refused:
     """The document is invalid, with these paths and keywords if they are known."""
 
     errors: Errors | None
-    """None where only the refusal is known."""
+    """None where only the refusal is known, or where there are too many to list."""
     causes: Causes = ()
     """Of those errors for which a written case states them."""
+    unlisted: ErrorTree | None = field(default=None, compare=False)
+    """Every error, where there are too many to list."""
+
+    @classmethod
+    def of(cls, tree: ErrorTree) -> Self:
+        errors, is_whole = tree.listed()
+        return cls(tuple(errors)) if is_whole else cls(None, unlisted=tree)
 
 
 @dataclass(frozen=True, slots=True)

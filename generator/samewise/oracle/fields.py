@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from samewise.oracle.assertions import is_number
-from samewise.oracle.paths import distinct, paths
+from samewise.oracle.paths import Path, distinct, paths
 from samewise.oracle.traversal import children
 from samewise.oracle.validator import Outcome, Site, Step, Validator
 from samewise.schema.settings import Settings
@@ -88,7 +88,7 @@ def number_kind(sites: Sequence[Site]) -> Literal["integer", "number"] | None:
         return None
     if stated and not all("number" in types for types in stated):
         return "integer"
-    if not stated and all(number == int(number) for number in listed):
+    if not stated and all(n == int(n) and INT64_MIN <= n <= UINT64_MAX for n in listed):
         return "integer"
     return "number" if all(float(number) == number for number in listed) else None
 
@@ -117,7 +117,7 @@ def integer_range(sites: Sequence[Site], settings: Settings) -> tuple[int, int]:
     return -SAFE_MAX, SAFE_MAX
 
 
-def stored(place: Place, validator: Validator, path: str, too_wide: list[str]) -> Json:
+def stored(place: Place, validator: Validator, path: Path, too_wide: list[Path]) -> Json:
     """The value as its fields hold it. The paths of integers that do not fit join `too_wide`."""
     value = place.value
     if _fits_any_field(value):
@@ -125,13 +125,13 @@ def stored(place: Place, validator: Validator, path: str, too_wide: list[str]) -
     if isinstance(value, dict | list):
         members, before = {}, len(too_wide)
         for step, member in place.members():
-            inner = join_pointer(path, step)
+            inner = (*path, step)
             is_wide = any(is_number(n) and abs(n) > SAFE_MAX for _, n in paths(member.value))
             if is_wide and not member.firm and _is_declared_somewhere(validator, place, step):
-                raise Undetermined(f"the width of the numbers at {inner} is left open")
+                raise Undetermined(f"the width of the numbers at {_named(inner)} is left open")
             members[step] = stored(member, validator, inner, too_wide)
         if len(too_wide) > before and _open_choices(place.applied):
-            raise Undetermined(f"which branch holds {path or 'the root'} is left open")
+            raise Undetermined(f"which branch holds {_named(path)} is left open")
         if isinstance(value, list):
             return list(members.values())
         return {str(key): member for key, member in members.items()}
@@ -139,10 +139,10 @@ def stored(place: Place, validator: Validator, path: str, too_wide: list[str]) -
     settings = validator.bundle.settings
     held = _held(value, place.firm, settings)
     if held != _held(value, place.applied, settings):
-        raise Undetermined(f"the width of the number at {path or 'the root'} is left open")
+        raise Undetermined(f"the width of the number at {_named(path)} is left open")
     if held is None and (choices := _open_choices(place.applied)):
         if len(choices) > 1 or choices[0][0] not in place.firm:
-            raise Undetermined(f"which branch holds {path or 'the root'} is left open")
+            raise Undetermined(f"which branch holds {_named(path)} is left open")
         first, *later = (_closure([branch], _ALWAYS | _CHOICES) for branch in choices[0])
         beside = [outcome for outcome in place.firm if outcome not in first]
         attempts = (_held(value, [*beside, *branch], settings) for branch in later)
@@ -150,6 +150,10 @@ def stored(place: Place, validator: Validator, path: str, too_wide: list[str]) -
     if held is None:
         too_wide.append(path)
     return held
+
+
+def _named(path: Path) -> str:
+    return join_pointer("", *path) or "the root"
 
 
 def _open_choices(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:

@@ -13,12 +13,13 @@ from itertools import compress
 from typing import Any, TypeAlias
 
 from samewise.oracle.assertions import Assertion, assertions, identity
+from samewise.oracle.error_tree import ErrorTree
 from samewise.oracle.patterns import compiled, is_found
 from samewise.oracle.text import WIDE
 from samewise.schema.bundle import RECURSIVE_ANCHOR, Bundle
 from samewise.schema.nodes import Node
 from samewise.schema.subschemas import REFERENCES
-from samewise.support.json import Json, join_pointer
+from samewise.support.json import Json
 from samewise.support.recursion import deep
 
 Step: TypeAlias = str | int
@@ -64,20 +65,23 @@ class Outcome:
     They were judged on a value that is like this one in all that they ask about."""
 
     def errors(self) -> list[tuple[str, str]]:
-        """Every error as (path, keyword), sorted."""
-        found: set[tuple[str, str]] = set()
-        pending, seen = [("", self)], set()
+        """The errors as (path, keyword), sorted. Of megabytes of them, only some."""
+        return self.error_tree().listed()[0]
+
+    def error_tree(self) -> ErrorTree:
+        root = ErrorTree()
+        pending, seen = [(root, self)], set()
         while pending:
-            path, outcome = place = pending.pop()
+            tree, outcome = place = pending.pop()
             if place not in seen:
                 seen.add(place)
-                found.update((path, keyword) for keyword in outcome.faults)
+                tree.keywords.update(outcome.faults)
                 pending += [
-                    (path if step is None else join_pointer(path, step), part)
+                    (tree if step is None else tree.at(step), part)
                     for keyword, step, part in outcome.parts
                     if not part.valid and keyword not in REPORT_THEMSELVES
                 ]
-        return sorted(found)
+        return root
 
 
 _Part: TypeAlias = tuple[str, Step | None, Outcome]
@@ -110,7 +114,7 @@ class Validator:
         return self._afresh(node, value).valid
 
     def errors(self, node: Node, value: Json) -> list[tuple[str, str]]:
-        """Every error as (path, keyword), sorted."""
+        """The errors as (path, keyword), sorted."""
         return self._afresh(node, value).errors()
 
     def contents_of(self, node: Node) -> Any:

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -9,8 +10,9 @@ import (
 type DecodeOption func(*decodeOptions)
 
 type decodeOptions struct {
-	maxBytes int
-	defaults bool
+	maxBytes  int
+	maxErrors int
+	defaults  bool
 }
 
 // WithDefaults gives absent members the schema's defaults.
@@ -21,6 +23,11 @@ func WithDefaults() DecodeOption {
 // WithMaxBytes changes the limit on a document's size from 64 MiB, to 2 GiB at most.
 func WithMaxBytes(size int) DecodeOption {
 	return func(o *decodeOptions) { o.maxBytes = size }
+}
+
+// WithMaxErrors changes how many errors a refusal gathers from 100. Causes are counted.
+func WithMaxErrors(count int) DecodeOption {
+	return func(o *decodeOptions) { o.maxErrors = count }
 }
 
 // Codec decodes, encodes and validates one type. It is safe for concurrent use.
@@ -37,10 +44,10 @@ func newCodec[T any](passes check, read func(*tape, int) T, write func(*writer, 
 // outOfSteps is what a pattern's matcher panics with, to end the decoding at once.
 type outOfSteps struct{}
 
-// Decode returns the model of a JSON document, or a *ValidationError with every fault.
+// Decode returns the model of a JSON document, or a *ValidationError with its faults.
 // The model shares no memory with data.
 func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err error) {
-	o := decodeOptions{maxBytes: 64 << 20}
+	o := decodeOptions{maxBytes: 64 << 20, maxErrors: 100}
 	if len(options) > 0 {
 		chosen := o
 		for _, option := range options {
@@ -48,7 +55,8 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 		}
 		o = chosen
 	}
-	if limit := min(o.maxBytes, math.MaxInt32); len(data) > limit {
+	limit := min(o.maxBytes, math.MaxInt32)
+	if len(data) > limit {
 		return model, refusal("limit", fmt.Sprintf("is larger than %d bytes", limit))
 	}
 	t := tapes.Get().(*tape)
@@ -56,6 +64,8 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 		t.release()
 		if cause := recover(); cause == (outOfSteps{}) {
 			err = refusal("limit", "takes too many steps to match a pattern")
+		} else if cause == (outOfRoom{}) {
+			model, err = *new(T), refusal("limit", "would take too much memory as a model")
 		} else if cause != nil {
 			panic(cause)
 		}
@@ -63,31 +73,21 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 	if err = t.scan(string(data)); err != nil {
 		return model, err
 	}
+	room := 8*int64(max(limit, 64<<20)) + 64*int64(len(data))
+	t.maxErrors, t.room = o.maxErrors, room
 	if !c.check(t, 0, nil) {
 		r := &report{t: t, depth: 16}
 		c.check(t, 0, r)
-		return model, &ValidationError{t.place(0, r.found)}
+		return model, t.place(0, &r.findings)
 	}
-	if model = c.read(t, 0); len(t.flaws) > 0 {
-		return *new(T), &ValidationError{t.place(0, earliestStage(t.flaws))}
+	if model = c.read(t, 0); t.wide != nil || t.broken != nil {
+		return *new(T), t.place(0, cmp.Or(t.wide, t.broken))
 	}
 	if t.defaults = o.defaults; o.defaults {
+		t.room = room
 		model = c.read(t, 0) // Invariants have judged the document as it was written.
 	}
 	return model, nil
-}
-
-// earliestStage keeps the faults of integer width if there are any, or else those of invariants.
-func earliestStage(flaws []finding) (kept []finding) {
-	for _, flaw := range flaws {
-		if flaw.keyword == "range" {
-			kept = append(kept, flaw)
-		}
-	}
-	if kept == nil {
-		return flaws
-	}
-	return kept
 }
 
 // Encode returns the model as JSON. It does not validate, but refuses what JSON cannot hold.
@@ -106,7 +106,7 @@ func (c Codec[T]) FromValue(value JSONValue, options ...DecodeOption) (model T, 
 
 // ToValue is Encode to plain maps and slices.
 func (c Codec[T]) ToValue(model T) (JSONValue, error) {
-	t := new(tape)
+	t := &tape{room: math.MaxInt64}
 	data, err := c.Encode(model)
 	if err == nil {
 		err = t.scan(string(data))

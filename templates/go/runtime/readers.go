@@ -1,12 +1,40 @@
 package runtime
 
-import "math"
+import (
+	"math"
+	"reflect"
+)
 
 const maxSafeInteger = 1<<53 - 1
 
 // flaw notes a fault of integer width or an invariant, met while a model is built.
 func (t *tape) flaw(v int, keyword, message, id string) {
-	t.flaws = append(t.flaws, finding{v, keyword, message, id, nil})
+	flaws := &t.broken
+	if keyword == "range" {
+		flaws = &t.wide
+	}
+	if *flaws == nil {
+		*flaws = new(findings)
+	}
+	(*flaws).addFinding(t, finding{v, keyword, message, id, nil}, nil)
+}
+
+// outOfRoom is what a reader panics with when the model outgrows the memory that it may take.
+type outOfRoom struct{}
+
+// reserve counts the bytes of a wide struct, which may be far more than those of its text.
+func (t *tape) reserve(size int64) {
+	if t.room -= size; t.room < 0 {
+		panic(outOfRoom{})
+	}
+}
+
+// makeItems allocates a list, unless its items could not all be reserved.
+func makeItems[T any](t *tape, count int) []T {
+	if count > 64 && int64(count)*int64(reflect.TypeFor[T]().Size()) > t.room {
+		panic(outOfRoom{})
+	}
+	return make([]T, count)
 }
 
 func readString(t *tape, v int) string {
@@ -72,7 +100,7 @@ func readValue(t *tape, v int) JSONValue {
 }
 
 func readListOf[T any](t *tape, v int, read func(*tape, int) T) []T {
-	items := make([]T, t.count(v))
+	items := makeItems[T](t, t.count(v))
 	for i, x := 0, v+1; i < len(items); i, x = i+1, t.end(x) {
 		items[i] = read(t, x)
 	}
@@ -81,7 +109,7 @@ func readListOf[T any](t *tape, v int, read func(*tape, int) T) []T {
 
 // fillListOf is readListOf for records, which are not copied.
 func fillListOf[T any](t *tape, v int, fill func(*tape, int, *T) *T) []T {
-	items := make([]T, t.count(v))
+	items := makeItems[T](t, t.count(v))
 	for i, x := 0, v+1; i < len(items); i, x = i+1, t.end(x) {
 		fill(t, x, &items[i])
 	}
@@ -144,7 +172,7 @@ func (t *tape) fillsDefaults() bool {
 
 // readDefault reads a default, which was checked when the package was generated.
 func readDefault[T any](text string, read func(*tape, int) T) T {
-	t := &tape{src: text, defaults: true}
+	t := &tape{src: text, defaults: true, room: math.MaxInt64}
 	t.scanValue(0, -100)
 	return read(t, 0)
 }

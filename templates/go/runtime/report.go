@@ -3,28 +3,28 @@ package runtime
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 )
 
-// A check returns at its first fault when r is nil. Otherwise it records every fault in r.
+// A check returns at its first fault when r is nil. Otherwise it records its faults in r.
 type check func(t *tape, v int, r *report) bool
 
-// A report gathers errors. On a nil report, each method says at once that the check has failed.
+// A report gathers errors. Each method returns whether the check should stop there.
+// It should if the report is nil, or full.
 type report struct {
+	findings
 	t     *tape
-	found []finding
 	depth int // how many unions within each other may yet be explained
 	seen  map[[2]int]bool
 }
 
 func (r *report) stop(v int, keyword, message string) bool {
-	if r == nil {
-		return true
-	}
-	r.found = append(r.found, finding{at: v, keyword: keyword, message: message})
-	return false
+	return r == nil || r.explain(v, keyword, message)
+}
+
+func quoteKey(key string) string {
+	return strconv.Quote(clipped(key, 100))
 }
 
 func (r *report) missing(v int, keyword string, keys ...string) bool {
@@ -34,14 +34,14 @@ func (r *report) missing(v int, keyword string, keys ...string) bool {
 	var absent []string
 	for _, key := range keys {
 		if !r.t.has(v, key) {
-			absent = append(absent, strconv.Quote(key))
+			absent = append(absent, quoteKey(key))
 		}
 	}
 	return r.stop(v, keyword, "must have "+strings.Join(absent, ", "))
 }
 
 func (r *report) unexpected(v int, keyword string, k int) bool {
-	return r == nil || r.stop(v, keyword, "must not have "+strconv.Quote(r.t.text(k)))
+	return r == nil || r.stop(v, keyword, "must not have "+quoteKey(r.t.text(k)))
 }
 
 type attempt struct {
@@ -51,10 +51,10 @@ type attempt struct {
 }
 
 // faults has paths that start at the attempt's value.
-func (r *report) faults(a attempt, depth int) []Violation {
+func (r *report) faults(a attempt, depth int) *ValidationError {
 	inner := &report{t: r.t, depth: depth}
 	a.check(r.t, a.v, inner)
-	return r.t.place(a.v, inner.found)
+	return r.t.place(a.v, &inner.findings)
 }
 
 // distance puts the wrong kind of value, then the wrong constant, further off than any detail.
@@ -78,9 +78,9 @@ func distance(faults []Violation) (total float64) {
 }
 
 // nearest finds the attempt that came closest: the end of a message, and its faults.
-func (r *report) nearest(attempts []attempt) (why string, faults []Violation) {
+func (r *report) nearest(attempts []attempt) (why string, miss *ValidationError) {
 	if r.depth == 0 || len(attempts) == 0 {
-		return "", nil
+		return "", &ValidationError{}
 	}
 	// Only the winner is explained in depth, or the work would double at each level.
 	depth, best := r.depth-1, attempts[0]
@@ -88,19 +88,25 @@ func (r *report) nearest(attempts []attempt) (why string, faults []Violation) {
 		depth = min(depth, 1)
 	}
 	for _, a := range attempts {
-		if own := r.faults(a, depth); faults == nil || distance(own) < distance(faults) {
-			best, faults = a, own
+		if own := r.faults(a, depth); miss == nil || distance(own.Errors) < distance(miss.Errors) {
+			best, miss = a, own
 		}
 	}
-	if depth < r.depth-1 && slices.ContainsFunc(faults, func(v Violation) bool { return v.causes != nil }) {
-		faults = r.faults(best, r.depth-1)
+	if depth < r.depth-1 && slices.ContainsFunc(miss.Errors, func(v Violation) bool { return v.causes != nil }) {
+		miss = r.faults(best, r.depth-1)
 	}
-	return "; " + strings.TrimSpace(strings.TrimSpace(best.name+" "+faults[0].Path)+" "+faults[0].Message), faults
+	first := miss.Errors[0]
+	return "; " + strings.TrimSpace(strings.TrimSpace(best.name+" "+clipped(first.Path, 200))+" "+first.Message), miss
 }
 
 func (r *report) explain(v int, keyword, message string, causes ...Violation) bool {
-	r.found = append(r.found, finding{at: v, keyword: keyword, message: message, causes: causes})
-	return false
+	return r.addFinding(r.t, finding{at: v, keyword: keyword, message: message}, causes)
+}
+
+func (r *report) explainNearest(v int, keyword, message string, attempts []attempt) bool {
+	why, miss := r.nearest(attempts)
+	r.isFull = r.explain(v, keyword, message+why, miss.Errors...) || miss.Truncated
+	return r.isFull
 }
 
 // noOption is for a union that is only a list of types and values.
@@ -123,8 +129,7 @@ func (r *report) noMatch(v int, keyword string, options ...check) bool {
 	if len(passed) > 0 {
 		return r.stop(v, keyword, "must match one option, not "+strings.Join(passed, " and "))
 	}
-	why, causes := r.nearest(attempts)
-	return r.explain(v, keyword, "matches no option"+why, causes...)
+	return r.explainNearest(v, keyword, "matches no option", attempts)
 }
 
 // noTaggedMatch is noMatch, given only the options that the value's tag selects.
@@ -139,8 +144,7 @@ func (r *report) noTaggedMatch(v int, keyword string, options ...check) bool {
 		}
 		attempts = append(attempts, attempt{"", option, v})
 	}
-	why, causes := r.nearest(attempts)
-	return r.explain(v, keyword, "breaks the option for its tag"+why, causes...)
+	return r.explainNearest(v, keyword, "breaks the option for its tag", attempts)
 }
 
 func (r *report) unknownTag(v int, keyword, key, message string, options ...check) bool {
@@ -148,7 +152,7 @@ func (r *report) unknownTag(v int, keyword, key, message string, options ...chec
 		return r.noMatch(v, keyword, options...)
 	}
 	cause := Violation{Path: "/" + pointerEscapes.Replace(key), Keyword: "enum", Message: message}
-	return r.explain(v, keyword, "matches no option; "+strconv.Quote(key)+" "+message, cause)
+	return r.explain(v, keyword, "matches no option; "+quoteKey(key)+" "+message, cause)
 }
 
 func (r *report) noneContained(v int, wanted check) bool {
@@ -168,7 +172,7 @@ func (r *report) badName(v, k int, wanted check) bool {
 		return true
 	}
 	why, _ := r.nearest([]attempt{{"a name", wanted, k}})
-	return r.stop(v, "propertyNames", "must not have "+strconv.Quote(r.t.text(k))+why)
+	return r.stop(v, "propertyNames", "must not have "+quoteKey(r.t.text(k))+why)
 }
 
 // remember runs a check once for each value, however many routes lead to it.
@@ -192,41 +196,4 @@ func remember(t *tape, v int, r *report, id int, once check) bool {
 		*word |= known
 	}
 	return *word&(known<<1) != 0
-}
-
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
-
-// beneath puts path before the path of each cause.
-func beneath(path string, causes []Violation) *[]Violation {
-	if causes == nil {
-		return nil
-	}
-	for i := range causes {
-		causes[i].Path = path + causes[i].Path
-		beneath(path, causes[i].Causes())
-	}
-	return &causes
-}
-
-// place gives each finding its path from root, in one walk.
-func (t *tape) place(root int, found []finding) []Violation {
-	sort.SliceStable(found, func(i, j int) bool { return found[i].at < found[j].at })
-	placed := make([]Violation, 0, len(found))
-	var visit func(v int, path string)
-	visit = func(v int, path string) {
-		for ; len(found) > 0 && found[0].at == v; found = found[1:] {
-			placed = append(placed, Violation{path, found[0].keyword, found[0].message, found[0].id, beneath(path, found[0].causes)})
-		}
-		for x, i := v+1, 0; x < t.end(v) && len(found) > 0; x, i = t.end(x), i+1 {
-			if t.is(v, kindObject) {
-				if x++; found[0].at < t.end(x) {
-					visit(x, path+"/"+pointerEscapes.Replace(t.text(x-1)))
-				}
-			} else if found[0].at < t.end(x) {
-				visit(x, path+"/"+strconv.Itoa(i))
-			}
-		}
-	}
-	visit(root, "")
-	return sortViolations(placed)
 }

@@ -37,7 +37,7 @@ func hold(t *tape, v int, holds bool, id, message string) {
 func tryHold[T any](t *tape, v int, rule func(T) (bool, error), model T, id, message string) {
 	holds, err := rule(model)
 	if err != nil {
-		holds, message = false, message+" (could not evaluate: "+err.Error()+")"
+		holds, message = false, message+" (could not evaluate: "+clipped(err.Error(), 200)+")"
 	}
 	hold(t, v, holds, id, message)
 }

@@ -39,7 +39,10 @@ type tape struct {
 	unescaped []string
 	overflow  bool
 	defaults  bool
-	flaws     []finding
+	maxErrors int
+	room      int64     // how many more bytes the model may take
+	wide      *findings // the faults of integer width, which come before those of invariants
+	broken    *findings
 	scratch   []byte
 	memory    [][]uint64 // for each 32 checks and each value: two bits to a verdict
 	spare     spare
@@ -51,13 +54,6 @@ type spare struct {
 	numbers []float64
 	ints    []int64
 	bools   []bool
-}
-
-// A finding is a violation whose place is still an index on the tape.
-type finding struct {
-	at                   int
-	keyword, message, id string
-	causes               []Violation // with paths that start here
 }
 
 var tapes = sync.Pool{New: func() any { return new(tape) }}

@@ -59,7 +59,7 @@ func (v Violation) MarshalJSON() ([]byte, error) {
 }
 
 func (v Violation) String() string {
-	path := v.Path
+	path := clipped(v.Path, 1000)
 	if path == "" {
 		path = "(document)"
 	}
@@ -67,12 +67,24 @@ func (v Violation) String() string {
 		return fmt.Sprintf("%s: %s [%s]", path, v.Message, v.Keyword)
 	}
 	summary, _, _ := strings.Cut(v.Message, ";")
-	return fmt.Sprintf("%s: %s [%s] (%s)", path, summary, v.Keyword, &ValidationError{v.Causes()})
+	return fmt.Sprintf("%s: %s [%s] (%s)", path, summary, v.Keyword, &ValidationError{Errors: v.Causes()})
 }
 
-// ValidationError is a refusal. Errors holds every violation, sorted by path and keyword.
+// clipped cuts text from a document short, so that no message grows with the document.
+func clipped(text string, most int) string {
+	for at := range text {
+		if most--; most < 0 {
+			return text[:at] + "..."
+		}
+	}
+	return text
+}
+
+// ValidationError is a refusal. Errors holds the violations, sorted by path and keyword.
 type ValidationError struct {
 	Errors []Violation
+	// Truncated says that the document has more errors than were gathered.
+	Truncated bool
 }
 
 func (e *ValidationError) Error() string {
@@ -83,17 +95,18 @@ func (e *ValidationError) Error() string {
 	if len(e.Errors) > 10 {
 		parts = append(parts, fmt.Sprintf("and %d more", len(e.Errors)-10))
 	}
+	if e.Truncated {
+		return strings.Join(parts, "; ") + " (truncated)"
+	}
 	return strings.Join(parts, "; ")
 }
 
 func refusal(keyword, message string) error {
-	return &ValidationError{[]Violation{{Keyword: keyword, Message: message}}}
+	return &ValidationError{Errors: []Violation{{Keyword: keyword, Message: message}}}
 }
 
-func sortViolations(all []Violation) []Violation {
-	order := func(a, b Violation) int {
+func sortViolations(all []Violation) {
+	slices.SortFunc(all, func(a, b Violation) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Keyword, b.Keyword), cmp.Compare(a.Message, b.Message), cmp.Compare(a.ID, b.ID))
-	}
-	slices.SortFunc(all, order)
-	return slices.CompactFunc(all, func(a, b Violation) bool { return order(a, b) == 0 })
+	})
 }

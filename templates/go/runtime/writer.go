@@ -39,7 +39,7 @@ func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 // fail refuses the value that would have been written next.
 func (w *writer) fail(keyword, what string) {
 	if w.err == nil {
-		w.err = &ValidationError{[]Violation{{Path: nextPath(w.buf), Keyword: keyword, Message: "cannot be written as JSON: " + what}}}
+		w.err = &ValidationError{Errors: []Violation{{Path: nextPath(w.buf), Keyword: keyword, Message: "cannot be written as JSON: " + what}}}
 	}
 }
 

@@ -1,5 +1,6 @@
 package runtime;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -8,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.TreeSet;
 
 /** Gathers errors. Each method that records one returns whether the check should stop there. */
 final class JsonReport {
@@ -19,6 +19,11 @@ final class JsonReport {
     /** How many unions within each other may yet be explained. */
     private final int depth;
     private final List<Finding> found = new ArrayList<>();
+    private final Set<Finding> recorded = new HashSet<>();
+    /** How many errors there are, with their causes. */
+    private long total;
+    /** Whether there are more errors than can be reported. */
+    private boolean isFull;
     private final Set<Long> seen = new HashSet<>();
 
     /** Tests a value. */
@@ -31,54 +36,122 @@ final class JsonReport {
 
     private record Attempt(String name, Check check, int v) {}
 
-    private record Miss(String why, List<Violation> faults) {}
+    private record Miss(String why, List<Violation> faults, boolean truncated) {}
 
-    private JsonReport(JsonTape t, int depth) {
+    /** Gives findings their paths, within a refusal's bounds. The first is always kept. */
+    private static final class Placing {
+        private static final int MAX_PATH_BYTES = 1 << 20;
+
+        private final JsonTape t;
+        private final List<Finding> waiting;
+        private final List<Violation> faults = new ArrayList<>();
+        private final StringBuilder path = new StringBuilder();
+        private int done;
+        private long taken;
+        private long pathBytes;
+        private boolean isSpent;
+
+        Placing(JsonTape t, List<Finding> found) {
+            this.t = t;
+            waiting = found.stream().sorted(Comparator.comparingInt(Finding::at)).toList();
+        }
+
+        private boolean hasMore() {
+            return done < waiting.size() && !isSpent;
+        }
+
+        void visit(int v) {
+            while (hasMore() && waiting.get(done).at == v) {
+                faults.addAll(fitted(List.of(waiting.get(done++).fault)));
+            }
+            int size = path.length();
+            for (int i = 0, x = v + 1; x < t.end(v) && hasMore(); i++, x = t.end(x)) {
+                x += t.isObject(v) ? 1 : 0;
+                if (waiting.get(done).at < t.end(x)) {
+                    path.setLength(size);
+                    path.append(t.isObject(v) ? JsonSupport.pointerStep(t.text(x - 1)) : "/" + i);
+                    visit(x);
+                }
+            }
+        }
+
+        private List<Violation> fitted(List<Violation> all) {
+            var kept = new ArrayList<Violation>();
+            for (int i = 0; i < all.size() && !isSpent; i++) {
+                Violation fault = all.get(i);
+                String whole = path + fault.path();
+                pathBytes += whole.getBytes(StandardCharsets.UTF_8).length;
+                isSpent = ++taken > 1 && (taken > t.maxErrors || pathBytes > MAX_PATH_BYTES);
+                if (!isSpent) {
+                    kept.add(new Violation(whole, fault.keyword(), fault.message(), fault.id(),
+                            fitted(fault.causes())));
+                }
+            }
+            return List.copyOf(kept);
+        }
+    }
+
+    JsonReport(JsonTape t, int depth) {
         this.t = t;
         this.depth = depth;
     }
 
-    static List<Violation> everyFault(JsonTape t, Check check) {
-        return faultsOf(t, new Attempt("", check, 0), 16);
+    static ValidationException refusalBy(JsonTape t, Check check) {
+        var report = new JsonReport(t, 16);
+        check.test(t, 0, report);
+        return report.asRefusal();
+    }
+
+    ValidationException asRefusal() {
+        Miss all = placed(0);
+        return new ValidationException(all.faults, all.truncated);
     }
 
     /** Their paths start at the attempt's value. */
-    private static List<Violation> faultsOf(JsonTape t, Attempt attempt, int depth) {
-        var report = new JsonReport(t, depth);
+    private Miss faultsOf(Attempt attempt, int deepest) {
+        var report = new JsonReport(t, deepest);
         attempt.check.test(t, attempt.v, report);
-        return placed(t, attempt.v, report.found);
+        return report.placed(attempt.v);
     }
 
     /** Gives each finding its path from the root, in one walk. */
-    static List<Violation> placed(JsonTape t, int root, List<Finding> found) {
-        var sorted = new TreeSet<>(Comparator.comparing(Violation::path, JsonSupport::compareText)
+    private Miss placed(int root) {
+        var placing = new Placing(t, found);
+        placing.visit(root);
+        placing.faults.sort(Comparator.comparing(Violation::path, JsonSupport::compareText)
                 .thenComparing(Violation::keyword)
                 .thenComparing(Violation::message, JsonSupport::compareText)
                 .thenComparing(fault -> fault.id().orElse("")));
-        var inOrder = found.stream().sorted(Comparator.comparingInt(Finding::at)).toList();
-        placeFrom(t, root, "", inOrder, 0, sorted);
-        return List.copyOf(sorted);
+        return new Miss("", placing.faults, isFull || placing.isSpent);
     }
 
-    /** Returns how many findings have been placed, given that {@code done} had been. */
-    private static int placeFrom(
-            JsonTape t, int v, String path, List<Finding> found, int done, Set<Violation> to) {
-        while (done < found.size() && found.get(done).at == v) {
-            to.add(found.get(done++).fault.beneath(path));
+    private static long countWithCauses(List<Violation> faults) {
+        return faults.stream().mapToLong(fault -> 1 + countWithCauses(fault.causes())).sum();
+    }
+
+    /** Returns whether it is time to stop. */
+    boolean addFinding(int v, Violation fault) {
+        var bare = new Violation("", fault.keyword(), fault.message(), fault.id(), List.of());
+        if (!isFull && recorded.add(new Finding(v, bare))) {
+            found.add(new Finding(v, fault));
+            total += 1 + countWithCauses(fault.causes());
+            isFull = total > Math.max(t.maxErrors, 1);
         }
-        for (int i = 0, x = v + 1; x < t.end(v) && done < found.size(); i++, x = t.end(x)) {
-            x += t.isObject(v) ? 1 : 0;
-            if (found.get(done).at < t.end(x)) {
-                String step = t.isObject(v) ? JsonSupport.pointerStep(t.text(x - 1)) : "/" + i;
-                done = placeFrom(t, x, path + step, found, done, to);
-            }
-        }
-        return done;
+        return isFull;
     }
 
     private boolean explain(int v, String keyword, String message, List<Violation> causes) {
-        found.add(new Finding(v, new Violation("", keyword, message, Optional.empty(), causes)));
-        return false;
+        return addFinding(v, new Violation("", keyword, message, Optional.empty(), causes));
+    }
+
+    private boolean explainNearest(int v, String keyword, String message, List<Attempt> attempts) {
+        Miss miss = nearest(attempts);
+        isFull = explain(v, keyword, message + miss.why, miss.faults) || miss.truncated;
+        return isFull;
+    }
+
+    private static String quoteKey(String key) {
+        return JsonWriter.quoted(JsonSupport.clipped(key, 100));
     }
 
     public boolean stop(int v, String keyword, String message) {
@@ -92,14 +165,14 @@ final class JsonReport {
         var absent = new StringJoiner(", ", "must have ", "");
         for (String key : keys) {
             if (!t.has(v, key)) {
-                absent.add(JsonWriter.quoted(key));
+                absent.add(quoteKey(key));
             }
         }
         return stop(v, keyword, absent.toString());
     }
 
     public boolean unexpected(int v, String keyword, int k) {
-        return this == QUIET || stop(v, keyword, "must not have " + JsonWriter.quoted(t.text(k)));
+        return this == QUIET || stop(v, keyword, "must not have " + quoteKey(t.text(k)));
     }
 
     /** Puts the wrong kind of value, then the wrong constant, further off than any detail. */
@@ -123,24 +196,26 @@ final class JsonReport {
     /** Finds the attempt that came closest. */
     private Miss nearest(List<Attempt> attempts) {
         if (depth == 0 || attempts.isEmpty()) {
-            return new Miss("", List.of());
+            return new Miss("", List.of(), false);
         }
         // Only the winner is explained in depth, or the work would double at each level.
         int brief = attempts.size() > 1 ? Math.min(depth - 1, 1) : depth - 1;
         Attempt best = null;
-        List<Violation> faults = List.of();
+        Miss miss = null;
         for (Attempt attempt : attempts) {
-            List<Violation> own = faultsOf(t, attempt, brief);
-            if (best == null || distance(own) < distance(faults)) {
+            Miss own = faultsOf(attempt, brief);
+            if (miss == null || distance(own.faults) < distance(miss.faults)) {
                 best = attempt;
-                faults = own;
+                miss = own;
             }
         }
-        if (brief < depth - 1 && faults.stream().anyMatch(fault -> !fault.causes().isEmpty())) {
-            faults = faultsOf(t, best, depth - 1);
+        if (brief < depth - 1 && miss.faults.stream().anyMatch(each -> !each.causes().isEmpty())) {
+            miss = faultsOf(best, depth - 1);
         }
-        String place = (best.name + " " + faults.get(0).path()).strip();
-        return new Miss("; " + (place + " " + faults.get(0).message()).strip(), faults);
+        Violation first = miss.faults.get(0);
+        String place = (best.name + " " + JsonSupport.clipped(first.path(), 200)).strip();
+        String why = "; " + (place + " " + first.message()).strip();
+        return new Miss(why, miss.faults, miss.truncated);
     }
 
     /** For a union that is only a list of types and values. */
@@ -164,8 +239,7 @@ final class JsonReport {
         if (passed.length() > 0) {
             return stop(v, keyword, "must match one option, not " + passed);
         }
-        Miss miss = nearest(attempts);
-        return explain(v, keyword, "matches no option" + miss.why, miss.faults);
+        return explainNearest(v, keyword, "matches no option", attempts);
     }
 
     /** As noMatch, given only the options that the value's tag selects. */
@@ -180,8 +254,7 @@ final class JsonReport {
             }
             attempts.add(new Attempt("", option, v));
         }
-        Miss miss = nearest(attempts);
-        return explain(v, keyword, "breaks the option for its tag" + miss.why, miss.faults);
+        return explainNearest(v, keyword, "breaks the option for its tag", attempts);
     }
 
     public boolean unknownTag(int v, String keyword, String key, String message, Check... options) {
@@ -189,7 +262,7 @@ final class JsonReport {
             return noMatch(v, keyword, options);
         }
         var cause = new Violation(JsonSupport.pointerStep(key), "enum", message);
-        String why = JsonWriter.quoted(key) + " " + message;
+        String why = quoteKey(key) + " " + message;
         return explain(v, keyword, "matches no option; " + why, List.of(cause));
     }
 
@@ -209,7 +282,7 @@ final class JsonReport {
             return true;
         }
         String why = nearest(List.of(new Attempt("a name", wanted, k))).why;
-        return stop(v, "propertyNames", "must not have " + JsonWriter.quoted(t.text(k)) + why);
+        return stop(v, "propertyNames", "must not have " + quoteKey(t.text(k)) + why);
     }
 
     /** Runs a check once for each value, however many routes lead to it. */

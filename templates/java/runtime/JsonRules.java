@@ -24,7 +24,8 @@ final class JsonRules {
                 return;
             }
         } catch (EvaluationException failure) {
-            message += " (could not evaluate: " + failure.getMessage() + ")";
+            String why = JsonSupport.clipped(failure.getMessage(), 200);
+            message += " (could not evaluate: " + why + ")";
         }
         t.noteFlaw(v, new Violation("", "x-invariants", message, Optional.of(id), List.of()));
     }

@@ -28,7 +28,7 @@ public record Violation(
 
     @Override
     public String toString() {
-        String place = (path.isEmpty() ? "(document)" : path) + ": ";
+        String place = (path.isEmpty() ? "(document)" : JsonSupport.clipped(path, 1000)) + ": ";
         if (causes.isEmpty() || causes.get(0).message.equals(message)) {
             return place + message + " [" + keyword + "]";
         }

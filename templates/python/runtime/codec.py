@@ -8,9 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from .findings import MAX_ERRORS, Findings, Report
 from .frameworks import core_schema, json_schema
 from .predicates import is_whole_float
-from .report import STATE, Check, Report
+from .report import STATE, Check
 from .text import MAX_BYTES, parse, write
 from .values import JsonValue, T, ValidationError, Violation
 
@@ -22,12 +23,53 @@ class Mismatch(Exception):
 new = object.__new__
 
 
+class Flaws:
+    """The faults of integer width or, while there are none, of invariants."""
+
+    def __init__(self, max_errors: int) -> None:
+        self.max_errors, self.of_width = max_errors, False
+        self.noted: dict[tuple[int, Violation], object] = {}
+
+    def note(self, v: object, fault: Violation) -> None:
+        if fault.keyword == "range" and not self.of_width:
+            self.of_width, self.noted = True, {}
+        is_due = fault.keyword == "range" or not self.of_width
+        if is_due and len(self.noted) <= max(self.max_errors, 1):
+            self.noted[id(v), fault] = v
+
+    def refusal(self, root: Any) -> ValidationError:
+        """Finds the place of each fault in the document."""
+        findings, faults = Findings(self.max_errors), dict[int, list[Violation]]()
+        for identity, fault in self.noted:
+            faults.setdefault(identity, []).append(fault)
+
+        def visit(value: Any, place: Report) -> None:
+            for fault in faults.pop(id(value), ()):
+                place.add(fault)
+            if faults and type(value) in (dict, list):
+                inner = value.items() if type(value) is dict else enumerate(value)
+                for step, x in inner:
+                    visit(x, place.at(step))
+
+        visit(root, Report(findings))
+        return findings.refusal()
+
+
+def _with_own_identities(v: Any) -> Any:
+    """Python has one object for each small integer, and a new one for each float."""
+    if type(v) is dict:
+        return dict(zip(v, map(_with_own_identities, v.values()), strict=True))
+    if type(v) is list:
+        return list(map(_with_own_identities, v))
+    return float(v) if type(v) is int and -(2**53) < v < 0 else v
+
+
 def flaw(v: object, keyword: str, message: str, id: str = "") -> None:
     """Note a fault of width or an invariant. The value's identity tells its place."""
     flaws = getattr(STATE, "flaws", None)
     if flaws is None:
         raise Mismatch
-    flaws.append((v, keyword, message, id))
+    flaws.note(v, Violation("", keyword, message, id))
 
 
 def _whole(v: Any) -> int:
@@ -175,19 +217,6 @@ def _reserve(frames: int) -> None:
         _reserve(frames - 1)
 
 
-def _paths(root: Any, wanted: set[int]) -> dict[int, str]:
-    paths, stack = {}, [(root, Report())]
-    while stack:
-        value, place = stack.pop()
-        if id(value) in wanted:
-            paths[id(value)] = place.path
-        if type(value) is dict:
-            stack += ((inner, place.at(key)) for key, inner in value.items())
-        elif type(value) is list:
-            stack += ((inner, place.at(i)) for i, inner in enumerate(value))
-    return paths
-
-
 @dataclass(frozen=True, slots=True)
 class Tables:
     """What the codecs of one package share."""
@@ -217,9 +246,14 @@ class Codec(Generic[T]):
     _tables: Tables
 
     def decode(
-        self, text: str | bytes, *, defaults: bool = False, max_bytes: int = MAX_BYTES
+        self,
+        text: str | bytes,
+        *,
+        defaults: bool = False,
+        max_bytes: int = MAX_BYTES,
+        max_errors: int = MAX_ERRORS,
     ) -> T:
-        """The model of a JSON document, or a ValidationError with every fault.
+        """The model of a JSON document, or a ValidationError with its faults.
 
         With `defaults`, absent members are given the schema's defaults.
         """
@@ -230,18 +264,22 @@ class Codec(Generic[T]):
             except (Mismatch, KeyError, RecursionError):
                 pass
         try:
-            return self._read_slowly(value, defaults)
+            return self._read_slowly(value, defaults, max_errors)
         except RecursionError:
-            return afresh(self._read_slowly, value, defaults)
+            return afresh(self._read_slowly, value, defaults, max_errors)
 
     def encode(self, value: T) -> str:
         """JSON text. It does not validate, but refuses what JSON cannot hold."""
         return self._tables.writer(self._tables.encoder, value)
 
-    def from_value(self, value: object, *, defaults: bool = False) -> T:
+    def from_value(
+        self, value: object, *, defaults: bool = False, max_errors: int = MAX_ERRORS
+    ) -> T:
         """As `decode`, from parsed JSON, which is copied and left as it is."""
         text = write(self._tables.encoder, value)
-        return self.decode(text, defaults=defaults, max_bytes=sys.maxsize)
+        return self.decode(
+            text, defaults=defaults, max_bytes=sys.maxsize, max_errors=max_errors
+        )
 
     def to_value(self, value: T) -> JsonValue:
         """As `encode`, to plain dicts and lists."""
@@ -266,20 +304,22 @@ class Codec(Generic[T]):
         tables = self._tables
         return json_schema(handler, tables.name, self._name, tables.schemas())
 
-    def _read_slowly(self, value: Any, defaults: bool) -> T:
-        report = Report()
-        self._check(value, report)
-        if report.found:
-            raise ValidationError(report.found)
-        STATE.flaws = flaws = list[tuple[object, str, str, str]]()
+    def _read_slowly(self, value: Any, defaults: bool, max_errors: int) -> T:
+        findings = Findings(max_errors)
+        self._check(value, Report(findings))
+        if findings.found:
+            raise findings.refusal()
+        STATE.flaws = flaws = Flaws(max_errors)
         try:
             model = self._read(value)
-            found = [f for f in flaws if f[1] == "range"] or flaws.copy()
-            if defaults and not found:
+            if any(type(v) is int and -(2**53) < v < 0 for v in flaws.noted.values()):
+                value = _with_own_identities(value)
+                STATE.flaws = flaws = Flaws(max_errors)
+                self._read(value)
+            if flaws.noted:
+                raise flaws.refusal(value)
+            if defaults:
                 _fill(model, self._tables.defaults)
         finally:
             STATE.flaws = None
-        if found:
-            paths = _paths(value, {id(f[0]) for f in found})
-            raise ValidationError(Violation(paths[id(f[0])], *f[1:]) for f in found)
         return model

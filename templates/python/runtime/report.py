@@ -1,39 +1,15 @@
-"""Gathers errors. With no report, each of these says at once that the check has failed."""
+"""Gathers errors. Each of these returns whether the check should stop there.
+
+It should if there is no report, or if the report is full.
+"""
 
 import json
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
-from .values import Violation, pointer
-
-
-class Report:
-    """A place in a document, and the errors so far. Few places need their path spelled."""
-
-    __slots__ = ("_outer", "_step", "depth", "found", "seen")
-
-    def __init__(self, path: str = "", depth: int = 16) -> None:
-        self._outer: Report | None = None
-        self._step: str | int = path
-        self.depth = depth
-        """How many unions within each other may yet be explained."""
-        self.found: list[Violation] = []
-        self.seen: set[tuple[object, str]] = set()
-
-    def at(self, step: str | int) -> "Report":
-        inner = object.__new__(Report)
-        inner._outer, inner._step = self, step
-        inner.depth, inner.found, inner.seen = self.depth, self.found, self.seen
-        return inner
-
-    @property
-    def path(self) -> str:
-        if self._outer is not None:
-            self._step = pointer(self._outer.path, self._step)
-            self._outer = None
-        return str(self._step)
-
+from .findings import Findings, Report
+from .values import Violation, clipped, pointer
 
 Check: TypeAlias = Callable[[Any, Report | None], bool]
 
@@ -46,14 +22,11 @@ def stop(
 ) -> bool:
     if r is None:
         return True
-    r.found.append(
-        Violation(r.path if step is None else r.at(step).path, keyword, message)
-    )
-    return False
+    return (r if step is None else r.at(step)).add(Violation("", keyword, message))
 
 
 def _quote(key: str) -> str:
-    return json.dumps(key, ensure_ascii=False)
+    return json.dumps(clipped(key, 100), ensure_ascii=False)
 
 
 def missing(r: Report | None, v: Any, keyword: str, *keys: str) -> bool:
@@ -67,19 +40,20 @@ def unexpected(r: Report | None, v: Any, keyword: str, key: str) -> bool:
     return r is None or stop(r, keyword, f"must not have {_quote(key)}")
 
 
-def _faults(r: Report, check: Check, v: Any, depth: int) -> list[Violation]:
-    attempt = Report(r.path, depth)
-    check(v, attempt)
-    return sorted(set(attempt.found))
+def _faults(r: Report, check: Check, v: Any, depth: int) -> Findings:
+    """Their paths start at the value."""
+    attempt = Findings(r.findings.max_errors, depth)
+    check(v, Report(attempt))
+    return attempt
 
 
-def _distance(faults: Iterable[Violation], root: str) -> int:
+def _distance(faults: Iterable[Violation]) -> int:
     """The wrong kind of value, then the wrong constant, is further off than any detail."""
     total = 0
     for fault in faults:
-        steps = fault.path.count("/") - root.count("/")
+        steps = fault.path.count("/")
         if not steps and fault.causes:
-            total += _distance(fault.causes, root)
+            total += _distance(fault.causes)
         elif not steps and fault.keyword in ("type", "false"):
             total += 10**12
         elif steps < 2 and fault.keyword in ("const", "enum"):
@@ -91,32 +65,36 @@ def _distance(faults: Iterable[Violation], root: str) -> int:
 
 def _nearest(
     r: Report, tries: Sequence[tuple[str, Check, Any]]
-) -> tuple[str, list[Violation]]:
-    """The attempt that came closest: the end of a message, and its faults."""
-    if not r.depth or not tries:
-        return "", []
+) -> tuple[str, list[Violation], bool]:
+    """The attempt that came closest: the end of a message, its faults, and if it has more."""
+    deepest = r.findings.depth - 1
+    if deepest < 0 or not tries:
+        return "", [], False
     # Only the winner is explained in depth, or the work would double at each level.
-    depth = r.depth - 1 if len(tries) == 1 else min(r.depth - 1, 1)
+    depth = deepest if len(tries) == 1 else min(deepest, 1)
     misses = ((each, _faults(r, each[1], each[2], depth)) for each in tries)
-    (name, check, v), faults = min(misses, key=lambda miss: _distance(miss[1], r.path))
-    if depth < r.depth - 1 and any(fault.causes for fault in faults):
-        faults = _faults(r, check, v, r.depth - 1)
-    words = name, faults[0].path.removeprefix(r.path), faults[0].message
-    return f"; {' '.join(filter(None, words))}", faults
+    (name, check, v), best = min(misses, key=lambda m: _distance(m[1].found.values()))
+    if depth < deepest and any(fault.causes for fault in best.found.values()):
+        best = _faults(r, check, v, deepest)
+    faults = sorted(best.found.values())
+    words = name, clipped(faults[0].path, 200), faults[0].message
+    return f"; {' '.join(filter(None, words))}", faults, best.truncated
 
 
 def _explain(
-    r: Report, keyword: str, message: str, why: str, causes: list[Violation]
+    r: Report, keyword: str, message: str, tries: Sequence[tuple[str, Check, Any]]
 ) -> bool:
-    r.found.append(Violation(r.path, keyword, message + why, "", causes))
-    return False
+    why, causes, has_more = _nearest(r, tries)
+    is_full = r.add(Violation("", keyword, message + why, "", causes))
+    r.findings.truncated = is_full or has_more
+    return r.findings.truncated
 
 
 def no_option(r: Report | None, keyword: str, cause: str, message: str) -> bool:
     """For a union that is only a list of types and values."""
     if r is None:
         return True
-    return _explain(r, keyword, message, "", [Violation(r.path, cause, message)])
+    return r.add(Violation("", keyword, message, "", [Violation("", cause, message)]))
 
 
 def no_match(r: Report | None, v: Any, keyword: str, *options: Check) -> bool:
@@ -126,7 +104,7 @@ def no_match(r: Report | None, v: Any, keyword: str, *options: Check) -> bool:
     if passed:
         return stop(r, keyword, f"must match one option, not {' and '.join(passed)}")
     tries = [(f"nearest is option {n}:", o, v) for n, o in enumerate(options, 1)]
-    return _explain(r, keyword, "matches no option", *_nearest(r, tries))
+    return _explain(r, keyword, "matches no option", tries)
 
 
 def no_tagged_match(r: Report | None, v: Any, keyword: str, *options: Check) -> bool:
@@ -136,7 +114,7 @@ def no_tagged_match(r: Report | None, v: Any, keyword: str, *options: Check) -> 
     if any(option(v, None) for option in options):
         return stop(r, keyword, "must match one option, not several")
     tries = [("", option, v) for option in options]
-    return _explain(r, keyword, "breaks the option for its tag", *_nearest(r, tries))
+    return _explain(r, keyword, "breaks the option for its tag", tries)
 
 
 def unknown_tag(
@@ -144,9 +122,9 @@ def unknown_tag(
 ) -> bool:
     if r is None or type(v) is not dict or key not in v:
         return no_match(r, v, keyword, *options)
-    cause = Violation(r.at(key).path, "enum", message)
-    why = f"; {_quote(key)} {message}"
-    return _explain(r, keyword, "matches no option", why, [cause])
+    cause = Violation(pointer("", key), "enum", message)
+    why = f"matches no option; {_quote(key)} {message}"
+    return r.add(Violation("", keyword, why, "", [cause]))
 
 
 def none_contained(r: Report | None, v: Sequence[Any], check: Check) -> bool:
@@ -159,20 +137,22 @@ def none_contained(r: Report | None, v: Sequence[Any], check: Check) -> bool:
 def bad_name(r: Report | None, v: Any, key: str, check: Check) -> bool:
     if r is None:
         return True
-    why, _ = _nearest(r, [("a name", check, key)])
+    why = _nearest(r, [("a name", check, key)])[0]
     return stop(r, "propertyNames", f"must not have {_quote(key)}{why}")
 
 
 def remember(check: Check, v: Any, r: Report | None) -> bool:
     """Run a check once for each value, however many routes lead to it."""
     if r is not None:
-        if (check, r.path) in r.seen:
+        # Equal scalars may be one object, so one of those is known by its place.
+        seen, visit = r.findings.seen, (check, id(v) if type(v) in (dict, list) else r)
+        if visit in seen:
             return True
-        r.seen.add((check, r.path))
+        seen.add(visit)
         try:
             return check(v, r)
         except RecursionError:  # It will be tried again.
-            r.seen.discard((check, r.path))
+            seen.discard(visit)
             raise
     memory: dict[tuple[Check, int], bool] = STATE.memory
     key = check, id(v)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from .codec import Codec, flaw
-from .values import T, Unset
+from .values import T, Unset, clipped
 
 
 class EvaluationError(Exception):
@@ -27,7 +27,8 @@ def hold(rule: Callable[[T], bool], model: T, v: object, id: str, message: str) 
         if not rule(model):
             flaw(v, "x-invariants", message, id)
     except EvaluationError as error:
-        flaw(v, "x-invariants", f"{message} (could not evaluate: {error})", id)
+        why = clipped(str(error), 200)
+        flaw(v, "x-invariants", f"{message} (could not evaluate: {why})", id)
 
 
 def check_output(codec: Codec[T], output: T) -> None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from .values import pointer, refusal
+from .values import clipped, pointer, refusal
 
 MAX_BYTES = 64 * 1024 * 1024
 
@@ -163,27 +163,31 @@ def _has_other_keys(encoder: json.JSONEncoder, root: object) -> bool:
 
 def _refuse_unwritable(encoder: json.JSONEncoder, root: object) -> None:
     """Raises at the first value that JSON cannot hold, if there is one."""
-    stack: list[tuple[str, Any]] = [("", root)]
+    stack: list[tuple[int, str | int, Any]] = [(0, "", root)]
+    steps: list[str | int] = []
     while stack:
-        path, value = stack.pop()
+        depth, step, value = stack.pop()
+        steps[depth:] = [step]
         try:
             if isinstance(value, dict):
                 for key in value:
                     if not isinstance(key, str):
-                        raise TypeError(f"the key {key!r} is not a string")
+                        shown = clipped(repr(key), 100)
+                        raise TypeError(f"the key {shown} is not a string")
                     key.encode()
-                stack += ((pointer(path, k), x) for k, x in reversed(value.items()))
+                stack += ((depth + 1, k, x) for k, x in reversed(value.items()))
             elif isinstance(value, list | tuple):
-                stack += reversed([(f"{path}/{i}", x) for i, x in enumerate(value)])
+                stack += reversed([(depth + 1, i, x) for i, x in enumerate(value)])
             elif isinstance(value, str):
                 value.encode()
             elif isinstance(value, float) and not math.isfinite(value):
                 raise ValueError(f"{value} is not finite")
             elif not (value is None or isinstance(value, int | float)):
-                stack.append((path, encoder.default(value)))
+                stack.append((depth, step, encoder.default(value)))
         except (TypeError, ValueError) as error:
             keyword = "type" if isinstance(error, TypeError) else "syntax"
             message = f"cannot be written as JSON: {error}"
+            path = "".join(pointer("", step) for step in steps[1:])
             raise refusal(keyword, message, path) from None
 
 

@@ -51,7 +51,7 @@ class Violation:
     """For oneOf and anyOf: the errors of the branch that the value was meant for."""
 
     def __str__(self) -> str:
-        place, message = self.path or "(document)", self.message
+        place, message = clipped(self.path, 1000) or "(document)", self.message
         if not self.causes or self.causes[0].message == message:
             return f"{place}: {message} [{self.keyword}]"
         summary = message.partition(";")[0]
@@ -64,14 +64,22 @@ def _listed(errors: Sequence[Violation]) -> str:
 
 
 class ValidationError(ValueError):
-    """A refusal. `errors` holds every violation, sorted by path and keyword."""
+    """A refusal. `errors` holds the violations, sorted by path and keyword.
 
-    def __init__(self, errors: Iterable[Violation]) -> None:
-        self.errors = sorted(set(errors))
+    `truncated` says that the document has more of them than were gathered.
+    """
+
+    def __init__(self, errors: Iterable[Violation], truncated: bool = False) -> None:
+        self.errors, self.truncated = sorted(set(errors)), truncated
         super().__init__(self.errors)
 
     def __str__(self) -> str:
-        return _listed(self.errors)
+        return _listed(self.errors) + (" (truncated)" if self.truncated else "")
+
+
+def clipped(text: str, most: int) -> str:
+    """Cuts text from a document short, so that no message grows with the document."""
+    return text if len(text) <= most else f"{text[:most]}..."
 
 
 def refusal(keyword: str, message: str, path: str = "") -> ValidationError:

@@ -7,6 +7,8 @@ pub struct DecodeOptions {
     pub defaults: bool,
     /// The limit on the document's size: by default 64 MiB, and 2 GiB at most.
     pub max_bytes: usize,
+    /// How many errors a refusal gathers, causes counted: by default 100.
+    pub max_errors: usize,
 }
 
 impl Default for DecodeOptions {
@@ -14,6 +16,7 @@ impl Default for DecodeOptions {
         Self {
             defaults: false,
             max_bytes: 64 << 20,
+            max_errors: 100,
         }
     }
 }
@@ -34,28 +37,26 @@ pub const fn new_codec<T>(
     Codec { check, read, write }
 }
 
-impl<T: Send> Codec<T> {
-    /// The model of a JSON document, or every fault in it.
+impl<T> Codec<T> {
+    /// The model of a JSON document, or its faults.
     pub fn decode(&self, data: &[u8]) -> Result<T, ValidationError> {
         self.decode_with(data, DecodeOptions::default())
     }
 
     /// As [`decode`](Self::decode), with options.
     pub fn decode_with(&self, data: &[u8], options: DecodeOptions) -> Result<T, ValidationError> {
-        let mut tape = scan(data, options.max_bytes)?;
-        let is_deep = tape.deepest > 24;
-        let mut build = || {
-            let model = tape.judged(self.check, self.read)?;
-            tape.defaults = options.defaults;
+        let mut tape = checked_tape(data, self.check, options)?;
+        let mut model = build_model(&mut tape, self.read);
+        if options.defaults && model.is_some() && !has_flaws(&tape) {
             // Invariants have judged the document as it was written.
-            let filled = tape.defaults.then(|| (self.read)(tape.root()));
-            Ok(filled.flatten().unwrap_or(model))
-        };
-        let mut outcome = None;
-        if is_deep {
-            on_large_stack(&mut || outcome = Some(build()));
+            drop(model);
+            tape.defaults = true;
+            model = build_model(&mut tape, self.read);
         }
-        outcome.unwrap_or_else(build)
+        match model {
+            Some(model) if tape.defaults || !has_flaws(&tape) => Ok(model),
+            _ => Err(why_not_built(&tape)),
+        }
     }
 
     /// The model as JSON. It does not validate, but refuses what JSON cannot hold.
@@ -77,23 +78,61 @@ impl<T: Send> Codec<T> {
     pub fn to_value(&self, model: &T) -> Result<JsonValue, ValidationError> {
         let text = self.encode(model)?;
         let tape = scan(text.as_bytes(), usize::MAX)?;
-        Ok(read_value(tape.root()).unwrap_or_default())
+        read_value(tape.root()).ok_or_else(|| refusal("limit", "would take too much memory"))
     }
 
     fn decode_own(&self, text: &str) -> Result<T, ValidationError> {
         let options = DecodeOptions {
-            defaults: false,
-            max_bytes: usize::MAX,
+            max_bytes: text.len(),
+            ..DecodeOptions::default()
         };
         self.decode_with(text.as_bytes(), options)
     }
 }
 
-/// Wide records within each other could overflow the caller's stack, which aborts the process.
-/// Where there are no threads, the work is not done.
-fn on_large_stack(work: &mut (dyn FnMut() + Send)) {
-    std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().stack_size(256 << 20);
-        let _ = builder.spawn_scoped(scope, work);
-    });
+/// The tape of a document that passes its checks.
+fn checked_tape(
+    data: &[u8],
+    check: JsonCheck,
+    options: DecodeOptions,
+) -> Result<JsonTape<'_>, ValidationError> {
+    let mut tape = scan(data, options.max_bytes)?;
+    let limit = options.max_bytes.clamp(64 << 20, i32::MAX as usize);
+    tape.room = Some(8 * limit as u64 + 64 * data.len() as u64);
+    tape.max_errors = options.max_errors;
+    let (is_deep, mut faults) = (tape.deepest > 24, None);
+    let (judged, outcome) = (&mut tape, &mut faults);
+    let mut judge = move || {
+        if !check(judged.root(), QUIET) {
+            *outcome = Some(faults_of(judged.root(), check, 16));
+        }
+    };
+    if is_deep {
+        on_large_stack(&mut judge);
+    } else {
+        judge();
+    }
+    match faults {
+        _ if tape.out_of_steps.get() => Err(why_not_built(&tape)),
+        Some(faults) => Err(faults),
+        None => Ok(tape),
+    }
+}
+
+#[inline]
+fn has_flaws(tape: &JsonTape) -> bool {
+    let Building { wide, broken, .. } = &tape.building;
+    tape.out_of_steps.get() || wide.borrow().total + broken.borrow().total > 0
+}
+
+#[cold]
+fn why_not_built(tape: &JsonTape) -> ValidationError {
+    let (wide, broken) = (tape.building.wide.take(), tape.building.broken.take());
+    if tape.out_of_steps.get() {
+        refusal("limit", "takes too many steps to match a pattern")
+    } else if tape.is_out_of_room() {
+        refusal("limit", "would take too much memory as a model")
+    } else {
+        if wide.total > 0 { wide } else { broken }.placed(tape.root())
+    }
 }

@@ -56,7 +56,12 @@ pub fn read_value(v: JsonNode) -> Option<JsonValue> {
 
 #[inline(never)]
 pub fn read_list_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<Vec<T>> {
-    let mut items = Vec::with_capacity(v.count());
+    v.reserve::<T>(v.count())?;
+    let mut items = Vec::new();
+    if items.try_reserve_exact(v.count()).is_err() {
+        v.tape.building.reserved.set(u64::MAX);
+        return None;
+    }
     for x in v.items() {
         items.push(read(x)?);
     }
@@ -67,14 +72,28 @@ pub fn read_list_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<V
 pub fn read_map_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<BTreeMap<String, T>> {
     let mut members = BTreeMap::new();
     for (k, x) in v.members() {
-        members.insert(k.text().to_owned(), read(x)?);
+        keep(&mut members, k, read(x)?)?;
     }
     Some(members)
 }
 
 #[inline(never)]
-pub fn keep<T>(extras: &mut BTreeMap<String, T>, k: JsonNode, value: T) {
+pub fn keep<T>(extras: &mut BTreeMap<String, T>, k: JsonNode, value: T) -> Option<()> {
+    // A map starts with a node for eleven values, and its later nodes may be half empty.
+    k.reserve::<T>(match extras.len() {
+        0 => 11,
+        1..=10 => 0,
+        _ => 2,
+    })?;
     extras.insert(k.text().to_owned(), value);
+    Some(())
+}
+
+#[inline(never)]
+pub fn keep_item<T>(rest: &mut Vec<T>, x: JsonNode, value: T) -> Option<()> {
+    x.reserve::<T>(2)?; // The list doubles as it grows.
+    rest.push(value);
+    Some(())
 }
 
 /// The same map, with an enum for its keys. They are all among its values.

@@ -4,67 +4,31 @@ pub type JsonCheck = fn(JsonNode, JsonReport) -> bool;
 
 /// Each method that records a fault returns whether the check should stop there.
 #[derive(Clone, Copy)]
-pub struct JsonReport<'a>(Option<&'a Findings>);
+pub struct JsonReport<'a>(Option<&'a Gathering>);
 
 /// Records nothing, and so stops a check at its first fault.
 pub const QUIET: JsonReport = JsonReport(None);
 
 #[derive(Default)]
-struct Findings {
-    found: RefCell<Vec<Finding>>,
+struct Gathering {
+    findings: RefCell<Findings>,
     seen: RefCell<HashSet<(usize, usize)>>,
     /// How many unions within each other may yet be explained.
     depth: usize,
 }
 
 /// Their paths start at the value.
-fn faults_of(v: JsonNode, check: JsonCheck, depth: usize) -> Vec<Violation> {
-    let findings = Findings {
+fn faults_of(v: JsonNode, check: JsonCheck, depth: usize) -> ValidationError {
+    let gathering = Gathering {
         depth,
-        ..Findings::default()
+        ..Gathering::default()
     };
-    check(v, JsonReport(Some(&findings)));
-    placed(v, findings.found.into_inner())
+    check(v, JsonReport(Some(&gathering)));
+    gathering.findings.into_inner().placed(v)
 }
 
-/// Gives each finding its path from the root, in one walk.
-fn placed(root: JsonNode, mut found: Vec<Finding>) -> Vec<Violation> {
-    fn move_beneath(fault: &mut Violation, path: &str) {
-        fault.path.insert_str(0, path);
-        for cause in &mut fault.causes {
-            move_beneath(cause, path);
-        }
-    }
-    fn visit(v: JsonNode, path: &str, found: &mut [Finding], done: &mut usize) {
-        while let Some((_, fault)) = found.get_mut(*done).filter(|(at, _)| *at == v.at) {
-            move_beneath(fault, path);
-            *done += 1;
-        }
-        let mut key = v;
-        for (i, x) in v.items().enumerate() {
-            match found.get(*done) {
-                None => break,
-                Some(_) if v.is_object() && i & 1 == 0 => key = x,
-                Some((at, _)) if *at >= x.end() => {}
-                Some(_) if v.is_array() => visit(x, &format!("{path}/{i}"), found, done),
-                Some(_) => visit(
-                    x,
-                    &(path.to_owned() + &pointer_step(key.text())),
-                    found,
-                    done,
-                ),
-            }
-        }
-    }
-    fn order(fault: &Violation) -> (&str, &str, &str, Option<&str>) {
-        (&fault.path, fault.keyword, &fault.message, fault.id)
-    }
-    found.sort_by_key(|(at, _)| *at);
-    visit(root, "", &mut found, &mut 0);
-    let mut faults: Vec<_> = found.into_iter().map(|(_, fault)| fault).collect();
-    faults.sort_by(|a, b| order(a).cmp(&order(b)));
-    faults.dedup_by(|a, b| order(a) == order(b));
-    faults
+fn quote_key(key: &str) -> String {
+    quoted(&clipped(key, 100))
 }
 
 /// Puts the wrong kind of value, then the wrong constant, further off than any detail.
@@ -96,14 +60,29 @@ impl JsonReport<'_> {
         why: &str,
         causes: Vec<Violation>,
     ) -> bool {
-        if let Some(findings) = self.0 {
-            let fault = Violation {
-                causes,
-                ..violation(keyword, why)
-            };
-            findings.found.borrow_mut().push((v.at, fault));
-        }
-        self.is_quiet()
+        let Some(gathering) = self.0 else {
+            return true;
+        };
+        let fault = Violation {
+            causes,
+            ..violation(keyword, why)
+        };
+        gathering.findings.borrow_mut().add(v, fault)
+    }
+
+    fn explain_nearest(
+        self,
+        v: JsonNode,
+        keyword: &'static str,
+        message: &str,
+        attempts: &[Attempt],
+    ) -> bool {
+        let (Some(gathering), Some((why, miss))) = (self.0, self.nearest(attempts)) else {
+            return self.stop(v, keyword, message);
+        };
+        let is_full = self.explain(v, keyword, &format!("{message}{why}"), miss.errors);
+        gathering.findings.borrow_mut().is_full |= miss.truncated;
+        is_full || miss.truncated
     }
 
     #[inline(never)]
@@ -119,18 +98,19 @@ impl JsonReport<'_> {
         let absent: Vec<_> = keys
             .iter()
             .filter(|key| !v.has(key))
-            .map(|key| quoted(key))
+            .map(|key| quote_key(key))
             .collect();
         self.stop(v, keyword, &format!("must have {}", absent.join(", ")))
     }
 
     #[inline(never)]
     pub fn unexpected(self, v: JsonNode, keyword: &'static str, k: JsonNode) -> bool {
-        self.is_quiet() || self.stop(v, keyword, &format!("must not have {}", quoted(k.text())))
+        let message = || format!("must not have {}", quote_key(k.text()));
+        self.is_quiet() || self.stop(v, keyword, &message())
     }
 
     /// Finds the attempt that came closest: the end of a message, and its faults.
-    fn nearest(self, attempts: &[Attempt]) -> Option<(String, Vec<Violation>)> {
+    fn nearest(self, attempts: &[Attempt]) -> Option<(String, ValidationError)> {
         let depth = self.0?.depth.checked_sub(1)?;
         // Only the winner is explained in depth, or the work would double at each level.
         let brief = if attempts.len() > 1 {
@@ -139,20 +119,22 @@ impl JsonReport<'_> {
             depth
         };
         let tried = attempts.iter().map(|each| {
-            let faults = faults_of(each.2, each.1, brief);
-            (distance(&faults), each, faults)
+            let miss = faults_of(each.2, each.1, brief);
+            (distance(&miss.errors), each, miss)
         });
-        let (_, (name, check, v), mut faults) = tried.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        if brief < depth && faults.iter().any(|fault| !fault.causes.is_empty()) {
-            faults = faults_of(*v, *check, depth);
+        let (_, (name, check, v), mut miss) = tried.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        if brief < depth && miss.errors.iter().any(|fault| !fault.causes.is_empty()) {
+            miss = faults_of(*v, *check, depth);
         }
-        let first = faults.first()?;
-        let why = format!(
-            "{} {}",
-            format!("{name} {}", first.path).trim(),
-            first.message
-        );
-        Some((format!("; {}", why.trim()), faults))
+        let first = miss.errors.first()?;
+        let place = format!("{name} {}", clipped(&first.path, 200));
+        let why = format!("{} {}", place.trim(), first.message);
+        Some((format!("; {}", why.trim()), miss))
+    }
+
+    fn why_nearest(self, attempts: &[Attempt]) -> String {
+        let nearest = self.nearest(attempts);
+        nearest.map(|(why, _)| why).unwrap_or_default()
     }
 
     /// For a union that is only a list of types and values.
@@ -183,8 +165,7 @@ impl JsonReport<'_> {
             let message = format!("must match one option, not {}", passed.join(" and "));
             return self.stop(v, keyword, &message);
         }
-        let (why, causes) = self.nearest(&attempts).unwrap_or_default();
-        self.explain(v, keyword, &format!("matches no option{why}"), causes)
+        self.explain_nearest(v, keyword, "matches no option", &attempts)
     }
 
     /// As `no_match`, given only the options that the value's tag selects.
@@ -199,13 +180,7 @@ impl JsonReport<'_> {
             return self.stop(v, keyword, "must match one option, not several");
         }
         let attempts: Vec<_> = options.iter().map(|&o| (String::new(), o, v)).collect();
-        let (why, causes) = self.nearest(&attempts).unwrap_or_default();
-        self.explain(
-            v,
-            keyword,
-            &format!("breaks the option for its tag{why}"),
-            causes,
-        )
+        self.explain_nearest(v, keyword, "breaks the option for its tag", &attempts)
     }
 
     #[inline(never)]
@@ -224,7 +199,7 @@ impl JsonReport<'_> {
             path: pointer_step(key),
             ..violation("enum", message)
         };
-        let why = format!("matches no option; {} {message}", quoted(key));
+        let why = format!("matches no option; {} {message}", quote_key(key));
         self.explain(v, keyword, &why, vec![cause])
     }
 
@@ -234,7 +209,7 @@ impl JsonReport<'_> {
         }
         let attempt = |(i, x)| (format!("nearest is item {i}:"), wanted, x);
         let attempts: Vec<_> = v.items().take(100).enumerate().map(attempt).collect();
-        let (why, _) = self.nearest(&attempts).unwrap_or_default();
+        let why = self.why_nearest(&attempts);
         self.stop(v, "contains", &format!("must have a matching item{why}"))
     }
 
@@ -243,15 +218,15 @@ impl JsonReport<'_> {
             return true;
         }
         let attempt = ("a name".to_owned(), wanted, k);
-        let (why, _) = self.nearest(&[attempt]).unwrap_or_default();
-        let message = format!("must not have {}{why}", quoted(k.text()));
+        let why = self.why_nearest(&[attempt]);
+        let message = format!("must not have {}{why}", quote_key(k.text()));
         self.stop(v, "propertyNames", &message)
     }
 
     /// Runs a check once for each value, however many routes lead to it.
     pub fn remember(self, v: JsonNode, id: usize, once: JsonCheck) -> bool {
-        if let Some(findings) = self.0 {
-            let is_new = findings.seen.borrow_mut().insert((id, v.at));
+        if let Some(gathering) = self.0 {
+            let is_new = gathering.seen.borrow_mut().insert((id, v.at));
             return !is_new || once(v, self);
         }
         let note = |verdict: u8| {

@@ -33,7 +33,10 @@ pub fn hold(v: JsonNode, outcome: Evaluated<bool>, id: &'static str, message: &s
     let message = match outcome {
         Ok(true) => return,
         Ok(false) => message.to_owned(),
-        Err(error) => format!("{message} (could not evaluate: {error})"),
+        Err(error) => {
+            let why = clipped(&error.to_string(), 200);
+            format!("{message} (could not evaluate: {why})")
+        }
     };
     v.note_flaw(Violation {
         id: Some(id),

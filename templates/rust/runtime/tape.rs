@@ -33,9 +33,6 @@ struct Token {
     bits: u64,
 }
 
-/// A violation whose place is still an index on the tape.
-type Finding = (usize, Violation);
-
 #[derive(Default)]
 struct JsonTape<'a> {
     source: &'a str,
@@ -45,8 +42,10 @@ struct JsonTape<'a> {
     overflow: bool,
     defaults: bool,
     out_of_steps: Cell<bool>,
-    /// The faults of integer width and of invariants, met while a model is built.
-    flaws: RefCell<Vec<Finding>>,
+    max_errors: usize,
+    /// How many bytes the model may take, if that is limited.
+    room: Option<u64>,
+    building: Building,
     /// For each check that several routes lead to, two bits to a value.
     verdicts: RefCell<Vec<Vec<u8>>>,
 }
@@ -68,36 +67,9 @@ impl JsonTape<'_> {
         whole.get(start..end).unwrap_or_default()
     }
 
-    fn judged<T>(
-        &self,
-        check: JsonCheck,
-        read: fn(JsonNode) -> Option<T>,
-    ) -> Result<T, ValidationError> {
-        let passes = check(self.root(), QUIET);
-        match passes.then(|| read(self.root())) {
-            Some(Some(model)) if self.flaws.borrow().is_empty() && !self.out_of_steps.get() => {
-                Ok(model)
-            }
-            _ => Err(self.why_refused(check, passes)),
-        }
-    }
-
-    #[cold]
-    fn why_refused(&self, check: JsonCheck, passes: bool) -> ValidationError {
-        let mut flaws = self.flaws.take();
-        if flaws.iter().any(|(_, flaw)| flaw.id.is_none()) {
-            flaws.retain(|(_, flaw)| flaw.id.is_none()); // Width comes before invariants.
-        }
-        let root = self.root();
-        let errors = if passes {
-            placed(root, flaws)
-        } else {
-            faults_of(root, check, 16)
-        };
-        if self.out_of_steps.get() {
-            return refusal("limit", "takes too many steps to match a pattern");
-        }
-        ValidationError { errors }
+    #[inline]
+    fn is_out_of_room(&self) -> bool {
+        self.building.reserved.get() > self.room.unwrap_or(u64::MAX)
     }
 }
 
@@ -316,7 +288,48 @@ impl<'a> JsonNode<'a> {
     }
 
     fn note_flaw(self, flaw: Violation) {
-        self.tape.flaws.borrow_mut().push((self.at, flaw));
+        let Building { wide, broken, .. } = &self.tape.building;
+        let flaws = if flaw.id.is_none() { wide } else { broken };
+        flaws.borrow_mut().add(self, flaw);
+    }
+
+    /// Counts heap memory for the model, since a wide type takes far more than its text.
+    #[inline]
+    pub fn reserve<T>(self, count: usize) -> Option<()> {
+        let size = (std::mem::size_of::<T>() as u64).saturating_mul(count as u64);
+        let total = self.tape.building.reserved.get().saturating_add(size);
+        self.tape.building.reserved.set(total);
+        (!self.tape.is_out_of_room()).then_some(())
+    }
+
+    /// Whether a reader should leave this value to `built_apart`.
+    #[inline]
+    pub fn is_built_apart(self) -> bool {
+        let building = &self.tape.building;
+        match building.mode.get() {
+            BuildMode::Within(start) => stack_position().abs_diff(start) > MAX_BUILDING_STACK,
+            BuildMode::Plain => false,
+            BuildMode::OutOfStack => true,
+            BuildMode::Planning | BuildMode::FromParts => !building.is_entering.take(),
+        }
+    }
+
+    #[cold]
+    pub fn built_apart<T: 'static>(self, read: fn(JsonNode) -> Option<T>) -> Option<T> {
+        let building = &self.tape.building;
+        match building.mode.get() {
+            BuildMode::Planning => {
+                let part: PartReader = Box::new(move |v| Some(Box::new(read(v)?)));
+                building.plan.borrow_mut().push((self.at, part));
+                building.is_entering.set(true);
+                read(self)
+            }
+            BuildMode::FromParts => Some(*with_parts(Vec::pop)?.downcast().ok()?),
+            _ => {
+                building.mode.set(BuildMode::OutOfStack);
+                None
+            }
+        }
     }
 
     #[inline]

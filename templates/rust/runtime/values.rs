@@ -77,9 +77,9 @@ impl fmt::Display for Violation {
             keyword, message, ..
         } = self;
         let path = if self.path.is_empty() {
-            "(document)"
+            "(document)".to_owned()
         } else {
-            &self.path
+            clipped(&self.path, 1000)
         };
         match self.causes.first() {
             Some(cause) if cause.message != *message => {
@@ -90,6 +90,14 @@ impl fmt::Display for Violation {
             }
             _ => write!(f, "{path}: {message} [{keyword}]"),
         }
+    }
+}
+
+/// Cuts text from a document short, so that no message grows with the document.
+fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
     }
 }
 
@@ -106,13 +114,16 @@ fn list_violations(errors: &[Violation], f: &mut fmt::Formatter<'_>) -> fmt::Res
 /// The refusal of a document, or of a model that JSON cannot hold.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ValidationError {
-    /// Every violation, sorted by path and keyword.
+    /// The violations, sorted by path and keyword.
     pub errors: Vec<Violation>,
+    /// Whether the document has more errors than were gathered.
+    pub truncated: bool,
 }
 
 impl fmt::Display for ValidationError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        list_violations(&self.errors, f)
+        list_violations(&self.errors, f)?;
+        f.write_str(if self.truncated { " (truncated)" } else { "" })
     }
 }
 
@@ -131,6 +142,7 @@ fn violation(keyword: &'static str, message: impl Into<String>) -> Violation {
 fn refusal(keyword: &'static str, message: impl Into<String>) -> ValidationError {
     ValidationError {
         errors: vec![violation(keyword, message)],
+        truncated: false,
     }
 }
 

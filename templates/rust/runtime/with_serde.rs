@@ -1,7 +1,7 @@
 //! Serves serde, under the feature of that name. Any format that describes itself will do.
 
 #[cfg(feature = "serde")]
-pub fn serialize_with<T: Send, S: serde::Serializer>(
+pub fn serialize_with<T, S: serde::Serializer>(
     codec: &Codec<T>,
     model: &T,
     to: S,
@@ -12,7 +12,7 @@ pub fn serialize_with<T: Send, S: serde::Serializer>(
 }
 
 #[cfg(feature = "serde")]
-pub fn deserialize_with<'de, T: Send, D: serde::Deserializer<'de>>(
+pub fn deserialize_with<'de, T, D: serde::Deserializer<'de>>(
     codec: &Codec<T>,
     from: D,
 ) -> Result<T, D::Error> {

@@ -25,6 +25,7 @@ fn written<T: ?Sized>(model: &T, write: JsonWrite<T>) -> Result<String, Validati
     match w.fault {
         Some(fault) => Err(ValidationError {
             errors: vec![fault],
+            truncated: false,
         }),
         None => Ok(w.out),
     }

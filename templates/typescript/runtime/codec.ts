@@ -1,3 +1,4 @@
+import { Findings, MAX_ERRORS } from "./findings.js";
 import type { Fit, Fitting } from "./fitting.js";
 import { type Check, forget, Report } from "./report.js";
 import { MAX_BYTES, parse, write } from "./text.js";
@@ -8,11 +9,13 @@ export interface DecodeOptions {
   readonly defaults?: boolean;
   /** The limit on the document's size in UTF-8. Default: 64 MiB. */
   readonly maxBytes?: number;
+  /** How many errors a refusal gathers, causes counted. Default: 100. */
+  readonly maxErrors?: number;
 }
 
 /** Decodes, encodes and validates one type. It is a Standard Schema too. */
 export interface Codec<T> {
-  /** The model of a JSON document, or a ValidationError with every fault. */
+  /** The model of a JSON document, or a ValidationError with its faults. */
   decode(text: string | Uint8Array, options?: DecodeOptions): T;
   /** JSON text. It does not validate, but refuses what JSON cannot hold. */
   encode(value: T): string;
@@ -42,25 +45,25 @@ function sameTypes(a: unknown, b: unknown): boolean {
 
 /** `always` says that every document needs fitting, for its bigints, invariants or `dates`. */
 export function codec<T>(check: Check, fit?: Fit, always = false, dates = false): Codec<T> {
-  function stages(text: string | Uint8Array, maxBytes: number, defaults: boolean): unknown {
+  function stages(text: string | Uint8Array, maxBytes: number, maxErrors: number, defaults: boolean): unknown {
     const { value, wide } = parse(text, maxBytes);
     if (!defaults && !check(value)) {
-      const report = new Report();
-      check(value, report);
-      throw new ValidationError(report.found);
+      const findings = new Findings(maxErrors);
+      check(value, new Report(findings));
+      throw findings.refusal();
     }
     if (!fit || !(wide || always || defaults)) return value;
-    const fitting: Fitting = { steps: [], flaws: [], defaults };
+    const fitting: Fitting = { steps: [], maxErrors, defaults };
     const model = fit(value, fitting);
-    if (defaults || fitting.flaws.length === 0) return model;
-    const ranges = fitting.flaws.filter((flaw) => flaw.keyword === "range");
-    throw new ValidationError(ranges.length > 0 ? ranges : fitting.flaws);
+    const flaws = fitting.wide ?? fitting.broken;
+    if (flaws && !defaults) throw flaws.refusal();
+    return model;
   }
   function decode(text: string | Uint8Array, options?: DecodeOptions): T {
     try {
       // Invariants judge the document as it was written, so defaults take a second pass.
-      const model = stages(text, options?.maxBytes ?? MAX_BYTES, false);
-      return (options?.defaults ? stages(text, Infinity, true) : model) as T;
+      const model = stages(text, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS, false);
+      return (options?.defaults ? stages(text, Infinity, MAX_ERRORS, true) : model) as T;
     } finally {
       forget();
     }

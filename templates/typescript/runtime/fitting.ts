@@ -1,3 +1,4 @@
+import { Findings } from "./findings.js";
 import { parse } from "./text.js";
 import { define, pointer, type Violation } from "./values.js";
 
@@ -7,14 +8,18 @@ import { define, pointer, type Violation } from "./values.js";
  */
 export interface Fitting {
   readonly steps: (string | number)[];
-  readonly flaws: Violation[];
+  readonly maxErrors: number;
+  /** The faults of integer width, which come before those of invariants. */
+  wide?: Findings;
+  broken?: Findings;
   readonly defaults: boolean;
 }
 
 export type Fit = (v: unknown, f: Fitting) => unknown;
 
 export function flaw(f: Fitting, fault: Omit<Violation, "path">): void {
-  f.flaws.push({ path: f.steps.reduce(pointer, ""), ...fault });
+  const findings = (f[fault.keyword === "range" ? "wide" : "broken"] ??= new Findings(f.maxErrors));
+  if (!findings.truncated) findings.add(f.steps.reduce(pointer, ""), { path: "", ...fault });
 }
 
 export function fitNumber(v: unknown, _: Fitting): unknown {

@@ -1,22 +1,23 @@
-import { isObject, pointer, sorted, type Violation } from "./values.js";
+import { Findings } from "./findings.js";
+import { clipped, isObject, pointer, sorted, type Violation } from "./values.js";
 
-/** Gathers errors. With no report, each function below says at once that the check has failed. */
+/**
+ * A place in a document, and the errors so far. Each function below returns whether the check should
+ * stop there. It should if there is no report, or if the report is full.
+ */
 export class Report {
-  /** How many unions within each other may yet be explained. */
-  readonly depth: number;
-  readonly found: Violation[];
+  readonly findings: Findings;
   private step: string | number;
   private outer: Report | undefined;
 
-  constructor(step: string | number = "", depth = 16, found: Violation[] = [], outer?: Report) {
-    this.depth = depth;
-    this.found = found;
+  constructor(findings: Findings, step: string | number = "", outer?: Report) {
+    this.findings = findings;
     this.step = step;
     this.outer = outer;
   }
 
   at(step: string | number): Report {
-    return new Report(step, this.depth, this.found, this);
+    return new Report(this.findings, step, this);
   }
 
   /** It is spelled only when asked for, as few places have an error. */
@@ -25,33 +26,40 @@ export class Report {
     this.outer = undefined;
     return String(this.step);
   }
+
+  add(fault: Violation): boolean {
+    return this.findings.truncated || this.findings.add(this.path, fault);
+  }
 }
 
 export type Check = (v: unknown, r?: Report) => boolean;
 
 export function stop(r: Report | undefined, keyword: string, message: string, step?: string | number): boolean {
-  r?.found.push({ path: step === undefined ? r.path : pointer(r.path, step), keyword, message });
-  return !r;
+  return !r || (step === undefined ? r : r.at(step)).add({ path: "", keyword, message });
+}
+
+function quoteKey(key: string): string {
+  return JSON.stringify(clipped(key, 100));
 }
 
 export function missing(r: Report | undefined, v: object, keyword: string, ...keys: string[]): boolean {
   if (!r) return true;
   const absent = keys.filter((key) => !Object.hasOwn(v, key));
-  return absent.length > 0 && stop(r, keyword, `must have ${absent.map((key) => JSON.stringify(key)).join(", ")}`);
+  return absent.length > 0 && stop(r, keyword, `must have ${absent.map(quoteKey).join(", ")}`);
 }
 
 export function unexpected(r: Report | undefined, _: object, keyword: string, key: string): boolean {
-  return !r || stop(r, keyword, `must not have ${JSON.stringify(key)}`);
+  return !r || stop(r, keyword, `must not have ${quoteKey(key)}`);
 }
 
 /** The wrong kind of value, then the wrong constant, is further off than any detail. */
-function distance(faults: readonly Violation[], root: string): number {
+function distance(faults: readonly Violation[]): number {
   let total = 0;
   for (const { path, keyword, causes } of faults) {
-    const isHere = path === root;
-    if (isHere && causes) total += distance(causes, root);
+    const isHere = path === "";
+    if (isHere && causes) total += distance(causes);
     else if (isHere && (keyword === "type" || keyword === "false")) total += 1e12;
-    else if (path.lastIndexOf("/") <= root.length && (keyword === "const" || keyword === "enum")) total += isHere ? 1e8 : 1e4;
+    else if (path.lastIndexOf("/") <= 0 && (keyword === "const" || keyword === "enum")) total += isHere ? 1e8 : 1e4;
     else total++;
   }
   return total;
@@ -59,33 +67,40 @@ function distance(faults: readonly Violation[], root: string): number {
 
 type Attempt = [name: string, check: Check, value: unknown];
 
-function faultsOf(r: Report, [, check, value]: Attempt, depth: number): Violation[] {
-  const inner = new Report(r.path, depth);
-  check(value, inner);
-  return sorted(inner.found);
+/** Their paths start at the attempt's value. */
+function faultsOf(r: Report, [, check, value]: Attempt, depth: number): Findings {
+  const findings = new Findings(r.findings.maxErrors, depth);
+  check(value, new Report(findings));
+  return findings;
 }
 
-/** The attempt that came closest: the end of a message, and its faults. */
-function nearest(r: Report, attempts: Attempt[]): [why: string, faults: Violation[]] {
-  if (r.depth === 0 || attempts.length === 0) return ["", []];
+/** The attempt that came closest: the end of a message, its faults, and whether it has more. */
+function nearest(r: Report, attempts: Attempt[]): [why: string, faults: Violation[], hasMore: boolean] {
+  const deepest = r.findings.depth - 1;
   // Only the winner is explained in depth, or the work would double at each level.
-  const depth = attempts.length === 1 ? r.depth - 1 : Math.min(r.depth - 1, 1);
-  const misses = attempts.map((attempt) => ({ attempt, faults: faultsOf(r, attempt, depth) }));
-  const best = misses.reduce((a, b) => (distance(b.faults, r.path) < distance(a.faults, r.path) ? b : a));
-  const isShallow = depth < r.depth - 1 && best.faults.some((fault) => fault.causes);
-  const faults = isShallow ? faultsOf(r, best.attempt, r.depth - 1) : best.faults;
-  const words = [best.attempt[0], faults[0]?.path.slice(r.path.length), faults[0]?.message];
-  return [`; ${words.filter(Boolean).join(" ")}`, faults];
+  const depth = attempts.length === 1 ? deepest : Math.min(deepest, 1);
+  let best: { attempt: Attempt; findings: Findings } | undefined;
+  for (const attempt of deepest < 0 ? [] : attempts) {
+    const findings = faultsOf(r, attempt, depth);
+    if (!best || distance(findings.found) < distance(best.findings.found)) best = { attempt, findings };
+  }
+  if (!best) return ["", [], false];
+  const isShallow = depth < deepest && best.findings.found.some((fault) => fault.causes);
+  const { found, truncated } = isShallow ? faultsOf(r, best.attempt, deepest) : best.findings;
+  const faults = sorted(found);
+  const words = [best.attempt[0], clipped(faults[0]?.path ?? "", 200), faults[0]?.message];
+  return [`; ${words.filter(Boolean).join(" ")}`, faults, truncated];
 }
 
-function explain(r: Report, keyword: string, message: string, why: string, causes: Violation[]): boolean {
-  r.found.push({ path: r.path, keyword, message: message + why, ...(causes.length > 0 && { causes }) });
-  return false;
+function explain(r: Report, keyword: string, message: string, attempts: Attempt[]): boolean {
+  const [why, causes, hasMore] = nearest(r, attempts);
+  r.findings.truncated = r.add({ path: "", keyword, message: message + why, causes }) || hasMore;
+  return r.findings.truncated;
 }
 
 /** For a union that is only a list of types and values. */
 export function noOption(r: Report | undefined, keyword: string, cause: string, message: string): boolean {
-  return !r || explain(r, keyword, message, "", [{ path: r.path, keyword: cause, message }]);
+  return !r || r.add({ path: "", keyword, message, causes: [{ path: "", keyword: cause, message }] });
 }
 
 export function noMatch(r: Report | undefined, v: unknown, keyword: string, ...options: Check[]): boolean {
@@ -93,20 +108,20 @@ export function noMatch(r: Report | undefined, v: unknown, keyword: string, ...o
   const passed = options.flatMap((option, i) => (option(v) ? [i + 1] : []));
   if (passed.length > 0) return stop(r, keyword, `must match one option, not ${passed.join(" and ")}`);
   const attempts = options.map((option, i): Attempt => [`nearest is option ${i + 1}:`, option, v]);
-  return explain(r, keyword, "matches no option", ...nearest(r, attempts));
+  return explain(r, keyword, "matches no option", attempts);
 }
 
 /** As `noMatch`, given only the options that the value's tag selects. */
 export function noTaggedMatch(r: Report | undefined, v: unknown, keyword: string, ...options: Check[]): boolean {
   if (!r) return true;
   if (options.some((option) => option(v))) return stop(r, keyword, "must match one option, not several");
-  return explain(r, keyword, "breaks the option for its tag", ...nearest(r, options.map((option) => ["", option, v])));
+  return explain(r, keyword, "breaks the option for its tag", options.map((option) => ["", option, v]));
 }
 
 export function unknownTag(r: Report | undefined, v: unknown, keyword: string, key: string, message: string, ...options: Check[]): boolean {
   if (!r || !isObject(v) || !Object.hasOwn(v, key)) return noMatch(r, v, keyword, ...options);
-  const cause = { path: pointer(r.path, key), keyword: "enum", message };
-  return explain(r, keyword, "matches no option", `; ${JSON.stringify(key)} ${message}`, [cause]);
+  const cause = { path: pointer("", key), keyword: "enum", message };
+  return r.add({ path: "", keyword, message: `matches no option; ${quoteKey(key)} ${message}`, causes: [cause] });
 }
 
 export function noneContained(r: Report | undefined, v: unknown[], check: Check): boolean {
@@ -116,11 +131,16 @@ export function noneContained(r: Report | undefined, v: unknown[], check: Check)
 }
 
 export function badName(r: Report | undefined, _: object, key: string, check: Check): boolean {
-  return !r || stop(r, "propertyNames", `must not have ${JSON.stringify(key)}${nearest(r, [["a name", check, key]])[0]}`);
+  return !r || stop(r, "propertyNames", `must not have ${quoteKey(key)}${nearest(r, [["a name", check, key]])[0]}`);
 }
 
-/** What checks have found while one document is read: by report or none, by check, by value. */
-const memory: Map<unknown, Map<Check, Map<unknown, boolean>>> = new Map();
+type Verdicts = Map<Check, Map<unknown, boolean>>;
+
+/** What quiet checks have found while one document is read: by check, by value. */
+const memory: Verdicts = new Map();
+
+/** The values that each check has reported on. It goes when its findings do. */
+const reported: WeakMap<Findings, Verdicts> = new WeakMap();
 
 /** Remembering costs more than it saves until a document has taken this many checks. */
 const UNREMEMBERED = 4096;
@@ -135,11 +155,14 @@ export function forget(): void {
 /** Keeps a check from running again and again on one value, however many routes lead to it. */
 export function remember(check: Check, v: unknown, r: Report | undefined): boolean {
   if (!r && calls.made++ < UNREMEMBERED) return check(v);
-  let checks = memory.get(r?.found);
-  if (!checks) memory.set(r?.found, (checks = new Map<Check, Map<unknown, boolean>>()));
+  let checks = r ? reported.get(r.findings) : memory;
+  if (!checks) {
+    checks = new Map();
+    if (r) reported.set(r.findings, checks);
+  }
   let verdicts = checks.get(check);
   if (!verdicts) checks.set(check, (verdicts = new Map<unknown, boolean>()));
-  const key = r ? r.path : v;
+  const key = r && (typeof v !== "object" || v === null) ? r : v; // Equal scalars lie in many places.
   let verdict = verdicts.get(key);
   if (verdict === undefined) verdicts.set(key, (verdict = check(v, r)));
   return verdict;

@@ -1,6 +1,6 @@
 import type { Codec } from "./codec.js";
 import { type Fitting, flaw } from "./fitting.js";
-import { compareText } from "./values.js";
+import { clipped, compareText } from "./values.js";
 
 /** A rule has no value for this input. That is never a verdict. */
 export class EvaluationError extends Error {
@@ -25,7 +25,7 @@ function evaluate<T>(rule: () => T): T | EvaluationError {
 export function hold<T>(v: unknown, f: Fitting, rule: (self: T) => boolean, id: string, message: string): void {
   const outcome = f.defaults || evaluate(() => rule(v as T));
   if (outcome === true) return;
-  const why = outcome ? ` (could not evaluate: ${outcome.message})` : "";
+  const why = outcome ? ` (could not evaluate: ${clipped(outcome.message, 200)})` : "";
   flaw(f, { keyword: "x-invariants", message: message + why, id });
 }
 

@@ -79,7 +79,7 @@ function containers(value: unknown, levels: number): number {
   return found;
 }
 
-function byteLength(text: string): number {
+export function byteLength(text: string): number {
   let size = text.length;
   for (let at = 0; at < text.length; at++) {
     const unit = text.charCodeAt(at);

@@ -42,22 +42,32 @@ export function sorted(errors: readonly Violation[]): Violation[] {
 
 function listed(errors: readonly Violation[]): string {
   const parts = errors.slice(0, 10).map(({ path, keyword, message, causes }) => {
-    const place = path || "(document)";
+    const place = clipped(path, 1000) || "(document)";
     if (!causes || causes[0]?.message === message) return `${place}: ${message} [${keyword}]`;
     return `${place}: ${message.split(";")[0]} [${keyword}] (${listed(causes)})`;
   });
   return parts.join("; ") + (errors.length > 10 ? `; and ${errors.length - 10} more` : "");
 }
 
-/** A refusal. `errors` holds every violation, sorted by path and keyword. */
+/** Cuts text from a document short, so that no message grows with the document. */
+export function clipped(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const start = Array.from(text.slice(0, 2 * most)).slice(0, most).join("");
+  return start.length < text.length ? `${start}...` : text;
+}
+
+/** A refusal. `errors` holds the violations, sorted by path and keyword. */
 export class ValidationError extends Error {
   override readonly name = "ValidationError";
   readonly errors: readonly Violation[];
+  /** Whether the document has more errors than were gathered. */
+  readonly truncated: boolean;
 
-  constructor(errors: readonly Violation[]) {
+  constructor(errors: readonly Violation[], truncated = false) {
     const kept = sorted(errors);
-    super(listed(kept));
+    super(listed(kept) + (truncated ? " (truncated)" : ""));
     this.errors = kept;
+    this.truncated = truncated;
   }
 }
 

@@ -79,6 +79,11 @@ final class Use {
         expect(fault(() -> Codec.encode(plain.toBuilder().note(Maybe.of("\ud800")).build())), "[/note syntax]");
         expect(fault(() -> Codec.decode("{\"id\": 1, \"a\": \"\ud800\"}")), "[ syntax]");
         expect(fault(() -> Codec.decode("{\"id\": 1}", DecodeOptions.STANDARD.withMaxBytes(8))), "[ limit]");
+        try {
+            expect(Codec.decode("{\"id\": \"a\", \"price\": -1}", DecodeOptions.STANDARD.withMaxErrors(1)), "a refusal");
+        } catch (order.ValidationException cut) {
+            expect(cut.truncated() + " " + cut.getMessage(), "true /id: must be an integer [type] (truncated)");
+        }
         expect(fault(() -> Order.builder().build()), "NullPointerException");
         expect(fault(() -> Codec.ofBox().fromValue(JsonValue.of(Map.of("walls", JsonValue.of("4"))))), "[/walls type]");
         var box = Codec.ofBox().fromValue(JsonValue.of(Map.of("walls", JsonValue.of(3.0))));

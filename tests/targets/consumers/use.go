@@ -54,6 +54,8 @@ func main() {
 	expect(fault(order.Encode(order.Order{Price: order.Ptr(math.NaN())})).Keyword, "syntax")
 	expect(fault(order.Encode(order.Order{Pay: &order.OrderPay{}})).Keyword, "type")
 	expect(fault(order.Decode([]byte(`{"id": 1}`), order.WithMaxBytes(8))).Keyword, "limit")
+	_, cut := order.Decode([]byte(`{"id": "a", "price": -1}`), order.WithMaxErrors(1))
+	expect(cut, "/id: must be an integer [type] (truncated)")
 	expect(fault(order.BoxCodec.FromValue(map[string]string{"walls": "4"})).Path, "/walls")
 	expect(must(order.BoxCodec.ToValue(must(order.BoxCodec.FromValue(map[string]any{"walls": json.Number("3.0")})))), "map[walls:3]")
 	var holder struct{ Box order.Box }

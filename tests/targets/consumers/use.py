@@ -40,6 +40,13 @@ assert missed.message.endswith(
 
 assert faults(lambda: order.encode(order.Order(id=1, price=math.nan))) == [("/price", "syntax")]
 assert faults(lambda: order.decode('{"id": 1}', max_bytes=8)) == [("", "limit")]
+for count, ending in ((1, "[type] (truncated)"), (2, "[minimum]")):
+    try:
+        order.decode('{"id": "a", "price": -1}', max_errors=count)
+        raise AssertionError("it was accepted")
+    except order.ValidationError as refusal:
+        assert (len(refusal.errors), refusal.truncated) == (count, count == 1)
+        assert str(refusal).endswith(ending)
 assert faults(lambda: order.BoxCodec.from_value({"walls": "4"})) == [("/walls", "type")]
 assert order.BoxCodec.to_value(order.BoxCodec.decode('{"walls": 3.0}')) == {"walls": 3}
 assert typing.get_type_hints(order.Order)["box"] == order.Box | None

@@ -36,6 +36,11 @@ expect(
 expect(faults(() => order.encode({ id: 1n, price: NaN })), "/price:syntax");
 expect(faults(() => order.encode({ id: 1n, when: new Date() })), "/when:type");
 expect(faults(() => order.decode('{"id": 1, "é": 1}', { maxBytes: 17 })), ":limit");
+try {
+  expect(order.decode('{"id": "a", "price": -1}', { maxErrors: 1 }), "a refusal");
+} catch (error) {
+  expect(error instanceof order.ValidationError && [error.truncated, error.message], "true,/id: must be an integer [type] (truncated)");
+}
 expect(faults(() => order.BoxCodec.fromValue({ walls: "4" })), "/walls:type");
 expect([order.OrderCodec.is({ id: 1n }), order.OrderCodec.is({ id: 1 }), order.BoxCodec.is(null)], "true,false,false");
 expect(order.BoxCodec["~standard"].validate({ walls: 0.5 }).issues?.[0]?.path, "walls");

@@ -52,6 +52,9 @@ fn orders() -> Result<(), Box<dyn Error + Send + Sync>> {
     assert_eq!(faults!(order::encode(&unpriced)), "/price syntax");
     let options = DecodeOptions { max_bytes: 8, ..options };
     assert_eq!(faults!(order::decode_with(br#"{"id": 1}"#, options)), " limit");
+    let options = DecodeOptions { max_errors: 1, ..DecodeOptions::default() };
+    let cut = order::decode_with(br#"{"id": "a", "price": -1}"#, options).unwrap_err();
+    assert_eq!(cut.to_string(), "/id: must be an integer [type] (truncated)");
 
     let boxes: Codec<order::Box_> = order::BOX__CODEC;
     let walls = |value| JsonValue::Object([("walls".into(), value)].into());

@@ -9,7 +9,7 @@ from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Refused
 from samewise.oracle.paths import Path
 from samewise.oracle.text import brief, differences
-from samewise.support.json import Json, join_pointer
+from samewise.support.json import Json, join_pointer, split_pointer
 
 
 def of_round_trip(expected: Json, given: list[Json], found: Mapping[Path, Part]) -> Iterator[Clue]:
@@ -33,7 +33,10 @@ def of_round_trip(expected: Json, given: list[Json], found: Mapping[Path, Part])
 
 
 def of_errors(expected: Refused, given: Refused, found: Mapping[Path, Part]) -> Iterator[Clue]:
-    by_pointer = {join_pointer("", *path): part for path, part in found.items()}
+    if expected.unlisted:
+        yield Clue("misreports the errors of a document that has very many")
+        return
+    by_steps = {tuple(map(str, path)): part for path, part in found.items()}
     due, reported = {*(expected.errors or ())}, {*(given.errors or ())}
     if due == reported:
         yield Clue("gives the wrong causes for an error")
@@ -41,7 +44,7 @@ def of_errors(expected: Refused, given: Refused, found: Mapping[Path, Part]) -> 
         deed = "reports an error that is not due, {},"
         if due - reported:
             deed = "misreports the error {}" if reported - due else "leaves out the error {}"
-        part, variant = by_pointer.get(pointer), f"`{keyword}`"
+        part, variant = by_steps.get(tuple(split_pointer(pointer))), f"`{keyword}`"
         yield part.clue(deed, keyword, variant) if part else Clue(deed, pointer, variant=variant)
 
 

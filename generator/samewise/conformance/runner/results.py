@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from enum import Flag, StrEnum, auto
 from typing import Any
 
+from samewise.conformance.runner.truncation import may_be_truncated, wrong_errors
 from samewise.conformance.suites.differences import (
     SHOWN,
     causes_difference,
     decision_difference,
     describe,
-    errors_difference,
     places,
 )
 from samewise.conformance.suites.suite_file import read_refusal
@@ -94,7 +94,11 @@ class Unreadable(Exception):
 
 
 def compare(
-    op: str, expected: Accepted | Decided | Refused, reply: dict[str, Any], reports: Collection[str]
+    op: str,
+    expected: Accepted | Decided | Refused,
+    reply: dict[str, Any],
+    reports: Collection[str],
+    document: bytes = b"",
 ) -> Result:
     """Raises Unreadable for a reply that breaks the protocol."""
     if "unsupported" in reply:
@@ -129,9 +133,14 @@ def compare(
     if detail is None:
         return untested(f"the verdict is right; it does not report {aspect}")
     match expected:
-        case Refused(errors):
-            if errors is not None and (found := errors_difference(errors, detail.errors)):
-                return failed(f"wrong errors: {found}")
+        case Refused():
+            says_so = reply.get("truncated") is True
+            is_truncated = says_so and may_be_truncated(expected, reply["errors"], document)
+            if found := wrong_errors(expected, detail.errors, is_truncated):
+                early = "; it says `truncated` before any bound" * (says_so and not is_truncated)
+                return failed(f"wrong errors: {found}{early}")
+            if is_truncated:
+                return passed
             if not detail.causes and any(inner.errors for _, inner in expected.causes):
                 return untested("the errors are right; it gives no causes")
             found = causes_difference(expected, detail)

@@ -143,7 +143,7 @@ class Session:
                     reply = await self._reply(number, self.port.timeout)
                     # A function may give nothing back.
                     reports = reply.keys() & {"text"} if self.port.model else self._reports
-                    result = worst(result, compare(op, expected, reply, reports))
+                    result = worst(result, compare(op, expected, reply, reports, case.document))
                 except (PortFault, Unreadable) as fault:
                     await self._stop()
                     self._count(fault)

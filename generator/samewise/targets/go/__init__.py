@@ -14,7 +14,7 @@ TARGET = Target(
     reserved_types=word_set(
         "Codec Decide DecodeInput EncodeOutput DecisionResult Decode DecodeOption Encode "
         "EvaluationError JSONValue Maybe Ptr Some Validate ValidationError Violation "
-        "WithDefaults WithMaxBytes"
+        "WithDefaults WithMaxBytes WithMaxErrors"
     ),
     reserved_packages=word_set(
         "break case chan const continue default defer else fallthrough for func go goto if "

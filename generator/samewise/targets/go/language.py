@@ -52,8 +52,8 @@ class Go(TapeLanguage):
     )
     RUNTIME = Runtime(
         "go",
-        "values.go codec.go tape.go scanner.go report.go predicates.go matcher.go readers.go "
-        "writer.go natives.go rules.go macros.go times.go",
+        "values.go codec.go tape.go scanner.go findings.go report.go predicates.go matcher.go "
+        "readers.go writer.go natives.go rules.go macros.go times.go",
         tokens=r"""//.*|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)+'|(\w+)""",
         # An exported method belongs to its type. Any other is kept only if it is called.
         declares=r"(?m)^func \(\w+ \*?(\w+)[^)]*\) [A-Z]|^func \([^)]*\) (\w+)"
@@ -135,6 +135,12 @@ class Go(TapeLanguage):
         if holding == "maybe":
             return self.op("some", model)
         return self._pointer(model) if holding == "pointer" else model
+
+    def slot_bytes(self, body: s.Body) -> int:
+        if not isinstance(body, s.Record | s.Tuple | s.Union):
+            return 0
+        sizes = {s.ListOf: 24, s.AnyValue: 16, s.Nullable: 16}
+        return sum(sizes.get(type(shape), 8) for shape in s.inner_shapes(body))
 
     def boxed(self, model: Expr, shape: s.Shape) -> Expr:
         return self._pointer(model) if self.boxing(shape) == "pointer" else model

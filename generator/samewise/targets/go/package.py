@@ -14,6 +14,8 @@ from samewise.targets.go.names import GoNames
 from samewise.targets.go.printer import GoPrinter, SharingPrinter
 from samewise.targets.templates import render
 
+_PUBLIC = ("Ptr", "WithDefaults", "WithMaxBytes", "WithMaxErrors")
+
 
 def names(contract: Contract) -> Names:
     return GoNames(contract)
@@ -34,7 +36,7 @@ def generate(contract: Contract) -> Files:
             declarations=source.declarations,
             describes=file == "models.go",
         )
-        for file, source in package.finish(["Ptr", "WithDefaults", "WithMaxBytes"]).items()
+        for file, source in package.finish(_PUBLIC).items()
     }
 
 

@@ -89,6 +89,7 @@ SPELLINGS: Spellings = {
     "fill_field": "{1}(t, {2}, &{0})",
     "read_map": "readMapOf(t, {0}, {1})",
     "read_default": "readDefault({0}, {1})",
+    "reserve": "t.reserve({0})",
     "fills_defaults": "t.fillsDefaults()",
     "add_member": "keep(&{0}, t.text(k), {1})",
     "add_item": "{0} = append({0}, {1})",

@@ -146,6 +146,9 @@ class Java(NominalLanguage):
 
     # Models
 
+    def slot_bytes(self, body: s.Body) -> int:
+        return 4 * len(body.fields) if isinstance(body, s.Record | s.Tuple) else 0
+
     def start(self, owner: s.TypeId) -> ir.Block:
         named = self.named(owner)
         return (ir.Let(B, self.op("builder", named), self.op("builder_type", named)),)

@@ -89,6 +89,7 @@ SPELLINGS: Spellings = {
     "read_list": "t.readList({0}, {1})",
     "read_map": "t.readMap({0}, {1})",
     "read_default": "t.readDefault({0}, {1})",
+    "reserve": "t.reserve({0})",
     "fills_defaults": "t.fillsDefaults()",
     "builder": "{0}.builder()",
     "builder_type": "{0}.Builder",

@@ -65,8 +65,8 @@ class Python(UnionLanguage):
     )
     RUNTIME = Runtime(
         "python",
-        "values.py text.py with_orjson.py report.py predicates.py matcher.py frameworks.py "
-        "codec.py natives.py rules.py times.py classes.py",
+        "values.py text.py with_orjson.py findings.py report.py predicates.py matcher.py "
+        "frameworks.py codec.py natives.py rules.py times.py classes.py",
         tokens=r'"""(?:[^\\]|\\[\s\S])*?"""|"(?:[^"\\\n]|\\.)*"|#.*|\.\w+|(f"[^"\n]*"|\w+)',
         declares=r"(?m)^(?:def|class) (\w+)|^(\w+)(?=: | = )",
         preamble=r'"""|import |from ',

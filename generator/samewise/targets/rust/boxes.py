@@ -19,6 +19,9 @@ class Boxes:
         self._same = {i: first[d.imported or i] for i, d in types.items()}
         cycles = components(first.values(), self._held)
         self._cycle = {type_id: index for index, cycle in enumerate(cycles) for type_id in cycle}
+        self._recursive = {
+            i for cycle in cycles for i in cycle if len(cycle) > 1 or i in self._held(i)
+        }
         self._size = functools.cache(self._bytes)
         self._looped = {
             self._same[field.shape.item.id]
@@ -38,6 +41,11 @@ class Boxes:
         """Whether the item, where it may be null, is an `Option<Box<T>>`."""
         return isinstance(item, s.Named) and (
             self._same[item.id] in self._looped or self._size(item) > _MOST_BYTES
+        )
+
+    def is_ever_boxed(self, shape: s.Shape) -> bool:
+        return isinstance(shape, s.Named) and (
+            self._same[shape.id] in self._recursive or self._size(shape) > _MOST_BYTES
         )
 
     def _leads_back(self, owner: s.TypeId, held: s.Named) -> bool:

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from samewise.codegen import code as ir
 from samewise.codegen.code import Expr, Level, Symbol
@@ -19,6 +19,7 @@ from samewise.support.json import Json
 from samewise.targets.rust import KEYWORDS
 from samewise.targets.rust.boxes import Boxes
 from samewise.targets.rust.names import RustNames
+from samewise.targets.rust.nesting import deeply_nested
 from samewise.targets.rust.places import bare, is_borrowed_option, is_place, keeping_edge, operand
 from samewise.targets.rust.spellings import FALLIBLE, SPELLINGS
 
@@ -58,8 +59,8 @@ class Rust(NominalLanguage):
     )
     RUNTIME = Runtime(
         "rust",
-        "values.rs natives.rs codec.rs tape.rs scanner.rs report.rs patterns.rs readers.rs "
-        "writer.rs rules.rs times.rs with_serde.rs",
+        "values.rs natives.rs codec.rs building.rs tape.rs scanner.rs findings.rs report.rs "
+        "patterns.rs readers.rs writer.rs rules.rs times.rs with_serde.rs",
         tokens=r"""//.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\[^']+|\\')'|(\w+)""",
         # A trait's impl, and a public type's, belong to the type.
         declares=r"(?m)^(?:pub )?(?:const fn|fn|struct|enum|type|const) (\w+)"
@@ -78,6 +79,7 @@ class Rust(NominalLanguage):
         self.rust_names, self.boxes = RustNames(contract), Boxes(contract.types)
         super().__init__(contract, self.rust_names)
         self._bodies: dict[Expr, s.Body] = {self.named(i): d.body for i, d in self.types.items()}
+        self._deep = deeply_nested(contract.types)
         self._locals = functools.cache(self._reader_locals)
 
     def op(self, name: str, *args: Expr | str | int) -> Expr:
@@ -200,6 +202,16 @@ class Rust(NominalLanguage):
 
     def reader_signature(self, variant: str, shape: s.Shape, body: ir.Block) -> Expr:
         return self.op("reader_signature", self.type(shape), self.parameter(ir.V, body))
+
+    def before_reading(self, shape: s.Shape, reader: Callable[[], Symbol]) -> ir.Block:
+        """Guards the stack where types nest deeply, and counts the memory of a `Box`."""
+        lines = ir.Block()
+        if isinstance(shape, s.Named) and shape.id in self._deep:
+            apart = ir.Return(self.op("built_apart", reader()))
+            lines = ir.when(self.op("is_built_apart"), (apart,))
+        if self.boxes.is_ever_boxed(shape):
+            lines += (ir.Do(self.op("reserve", self.type(shape))),)
+        return lines
 
     def codec(self, shape: s.Shape, parts: CodecParts) -> Expr:
         """The writers of strings and lists take slices."""

@@ -104,8 +104,11 @@ SPELLINGS: Spellings = {
     "read_map": "read_map_of({0}, {1})",
     "read_default": "read_default({0}, {1})",
     "fills_defaults": "v.fills_defaults()",
+    "reserve": "v.reserve::<{0}>(1)",
+    "is_built_apart": "v.is_built_apart()",
+    "built_apart": "v.built_apart({0})",
     "add_member": "keep(&mut {0}, k, {1})",
-    "add_item": "{0}.push({1})",
+    "add_item": "keep_item(&mut {0}, x, {1})",
     "keyed": "with_keys({0}, {1}::from_value)",
     "keyed.open": "with_keys({0}, |key| Some({1}::from_value(key)))",
     "unkeyed": "with_text_keys(&{0})",
@@ -252,6 +255,7 @@ SPELLINGS: Spellings = {
 FALLIBLE = word_set(
     "read read_list read_map read_default both either add_int subtract_int multiply_int divide_int "
     "remainder_int negate_int abs_int signed unsigned truncate least_of greatest_of sum_int "
-    "timestamp duration add_timestamp add_duration subtract_timestamp between"
+    "timestamp duration add_timestamp add_duration subtract_timestamp between "
+    "add_member add_item reserve"
 )
 """The operations that give a `Result` or an `Option`, and so are followed by `?`."""

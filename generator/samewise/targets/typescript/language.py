@@ -34,8 +34,8 @@ class TypeScript(UnionLanguage):
     STYLE = Style(Reading.IN_PLACE, None, most_compared=4, most_fetched=12, reader_verb="fit")
     RUNTIME = Runtime(
         "typescript",
-        "values.ts text.ts report.ts predicates.ts matcher.ts fitting.ts natives.ts codec.ts "
-        "rules.ts times.ts",
+        "values.ts text.ts findings.ts report.ts predicates.ts matcher.ts fitting.ts natives.ts "
+        "codec.ts rules.ts times.ts",
         tokens=r"/\*[\s\S]*?\*/|(?<== )/(?:[^/\\\n]|\\.)+/|//.*"
         r"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?<!\.)\.\w+|(\w+)""",
         declares=r"(?m)^(?:export |declare )?(?:function|class|const|type|interface) (\w+)",
