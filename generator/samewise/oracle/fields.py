@@ -86,11 +86,19 @@ def number_kind(sites: Sequence[Site]) -> Literal["integer", "number"] | None:
     listed = _listed(sites)
     if not stated and not listed:
         return None
-    if stated and not all("number" in types for types in stated):
-        return "integer"
-    if not stated and all(n == int(n) and INT64_MIN <= n <= UINT64_MAX for n in listed):
-        return "integer"
+    are_whole = all(n == int(n) and INT64_MIN <= n <= UINT64_MAX for n in listed)
+    if not all("number" in types for types in stated) or (not stated and are_whole):
+        return None if _needs_both_signs(sites, listed) else "integer"
     return "number" if all(float(number) == number for number in listed) else None
+
+
+def _needs_both_signs(sites: Sequence[Site], listed: Sequence[int | float]) -> bool:
+    """Whether the listed values go both below zero and above int64, as no integer type does."""
+    floors = (site.keywords.get(name) for site in sites for name in _BOUNDS[:2])
+    is_chosen = any(site.keywords.get("format") in ("int64", "uint64") for site in sites)
+    if is_chosen or any(is_number(floor) and floor >= 0 for floor in floors):
+        return False
+    return min(listed, default=0) < 0 and max(listed) > INT64_MAX
 
 
 def _listed(sites: Sequence[Site]) -> list[int | float]:
