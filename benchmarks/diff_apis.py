@@ -5,7 +5,8 @@
     python benchmarks/diff_apis.py package/api [PAIR_NUMBER]...
 
 The tools count changes differently, so the unit is an operation that has at least one break.
-oasdiff's are its errors. Each disagreement is printed, to be read.
+oasdiff's are its errors. A server that goes is left out: Adyen has the version in its URLs, so it
+would count every operation. Each disagreement is printed, to be read.
 """
 
 import json
@@ -47,6 +48,8 @@ for old, new in [PAIRS[int(number)] for number in sys.argv[2:]] or PAIRS:
     found, their_time = timed("oasdiff", "breaking", *files, "--format=json", "--flatten-allof")
     changes, ours, theirs = report["changes"], defaultdict(set), defaultdict(set)
     for change in (change for change in changes if change["breaking"]):
+        if change["id"] == "server-removed":
+            continue
         for name in change["entries"] or [change["message"]]:
             ours[operation(name)].add(f"{change['class']} {change['message']}")
     for change in (change for change in found if change["level"] == ERROR):

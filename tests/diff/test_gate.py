@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from api_builders import COUNT, SHORT, TEXT, diff, record
+from api_builders import COUNT, SHORT, TEXT, diff, record, sends
 from toolkit import succeed
 
 HERE = Path(__file__).parent
@@ -54,6 +54,18 @@ def test_the_last_line_agrees_with_the_exit_status(cli, new, flags, status, word
             assert last.startswith(f'], "passes": {json.dumps(status == 0)}')
             last = json.loads(done.out)["summary"]
         assert (done.status, last[: len(words)]) == (status, words)
+
+
+def test_changes_that_were_agreed_under_the_first_release_still_match(cli):
+    """That release gave these ids and pointers, when neither change broke the gate."""
+    members = "/paths/~1jars/post/requestBody/content/application~1json/schema/properties"
+    items = [("default-changed", f"{members}/n"), ("member-removed", f"{members}/a")]
+    agreed = [{"id": name, "pointer": pointer, "reason": "Agreed"} for name, pointer in items]
+    Path("agreed.json").write_text(json.dumps(agreed))
+    old = sends(record(a=TEXT, n=COUNT | {"default": 1}))
+    new = sends(record(b=TEXT, n=COUNT | {"default": 2}))
+    changes = diff(cli, old, new, "--accept=agreed.json").changes
+    assert [(each["id"], each["pointer"]) for each in changes if "accepted" in each] == items
 
 
 @pytest.mark.slow
