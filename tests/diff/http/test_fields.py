@@ -56,7 +56,7 @@ NARROWED_IN_BODIES = NARROWED | {
     "additionalProperties": ({"type": "object"}, False),
     "not": (TEXT, {"enum": ["a"]}),
     "nullable": (TEXT | {"nullable": True}, False),
-    "discriminator": (record(a=TEXT), {"propertyName": "a"}),
+    "discriminator": ({"oneOf": [JAR]}, {"propertyName": "a"}),
     "xml": (TEXT, {"name": "b"}),
     **dict.fromkeys(("minProperties", "maxProperties"), ({"type": "object"}, 1)),
     **dict.fromkeys(("allOf", "anyOf", "oneOf"), ({}, [TEXT])),
@@ -114,9 +114,9 @@ def edited(major, place, values):
 def in_body(major, schema):
     member = record(m=copy.deepcopy(schema))
     if major == "3":
-        return api(version="3.0.3", jar=TEXT, requestBody=body(member, "application/xml"))
+        return api(version="3.0.3", jar=MEMBERS, requestBody=body(member, "application/xml"))
     member = json.loads(json.dumps(member).replace("components/schemas", "definitions"))
-    top = {"definitions": {"Jar": TEXT}, "consumes": ["application/xml"]}
+    top = {"definitions": {"Jar": MEMBERS}, "consumes": ["application/xml"]}
     return swagger(top=top, parameters=[{"name": "b", "in": "body", "schema": member}])
 
 
