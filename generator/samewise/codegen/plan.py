@@ -141,6 +141,8 @@ class Selector:
     """Checks to run on the value, where nothing cheaper tells."""
     doubts: tuple[Probe, ...] = ()
     """Marks of the rivals that the probes leave. An object with none of them is not tried."""
+    contests: tuple[s.Contest, ...] = ()
+    """What an object that is tried must also win."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from samewise.codegen import code as ir
 from samewise.codegen import plan as p
 from samewise.codegen.checks import CheckEmitter
 from samewise.codegen.code import Block, Expr, Symbol, V, every, negate, when
+from samewise.codegen.contests import wins
 from samewise.codegen.messages import Simple
 from samewise.codegen.module import Section, draft
 from samewise.codegen.outlines import Probe
@@ -222,7 +223,9 @@ class ReaderEmitter:
         lines: Block = ()
         for branch in branches:
             selector, owner = branch.selector, label(self.lang.types, branch.read.key.shape)
-            tried = every(self.checks.passes(check, V, branch.kinds) for check in selector.tries)
+            passed = (self.checks.passes(check, V, branch.kinds) for check in selector.tries)
+            won = (wins(self.checks, x, self.lang.types[union].name) for x in selector.contests)
+            tried = every([*passed, *won])
             if selector.doubts:
                 tried = ir.some([every(self._probe(~d, "rival") for d in selector.doubts), tried])
             probes = (self._probe(probe, owner) for probe in selector.probes[skip:])

@@ -48,9 +48,11 @@ class WithinArm:
             other.arm.guard
             for other, own in missed
             if other.arm.guard
+            and not own.contests
             and all(probe.is_sure(outlines.of(other.arm.guard)) for probe in own.probes)
         }
-        lone = (own.probes[0] for _, own in missed if len(own.probes) == 1 and not own.tries)
+        untried = (own for _, own in missed if not (own.tries or own.contests))
+        lone = (own.probes[0] for own in untried if len(own.probes) == 1)
         probes = [*selector.probes, *(~probe for probe in lone)]
         self._settled_keys = outlines.stated(self._settled).required.union(
             probe.key for probe in probes if not probe.negated

@@ -84,7 +84,7 @@ def _selector(way: Way, given: list[Probe], rivals: list[Way]) -> Selector:
     arm, probes = way.arm, [*given]
     if arm.tag and not any(probe.key == arm.tag[0] for probe in probes):
         probes.append(Probe(*arm.tag))
-    if not arm.guard:  # The tag, or else the kind, settles it against every later arm.
+    if not arm.is_guarded:  # The tag, or else the kind, settles it against every later arm.
         rivals = [rival for rival in rivals if rival.index < way.index]
     elif arm.kinds != Kind.OBJECT:
         return Selector(tries=arm.guard)
@@ -103,9 +103,8 @@ def _selector(way: Way, given: list[Probe], rivals: list[Way]) -> Selector:
     probes += filter(None, [_distinctive(way, close[0])])
     doubts = dict.fromkeys(_distinctive(rival, way) for rival in close)
     are_few = None not in doubts and len(doubts) <= _MOST_DOUBTS
-    return Selector(
-        tuple(dict.fromkeys(probes)), arm.guard, tuple(filter(None, doubts)) if are_few else ()
-    )
+    doubted = tuple(filter(None, doubts)) if are_few else ()
+    return Selector(tuple(dict.fromkeys(probes)), arm.guard, doubted, arm.contests)
 
 
 def _distinctive(way: Way, other: Way) -> Probe | None:

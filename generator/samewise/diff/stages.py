@@ -136,7 +136,15 @@ class Stages:
 
         def tests(held: Held) -> list[object]:
             classes, offset = self._graph.classes, held.version.offset
-            return [(a.kinds, a.tag, [classes[g + offset] for g in a.guard]) for _, a in arms(held)]
+
+            def claimed(contest: s.Contest) -> list[object]:
+                claims = (*contest.own, *contest.rivals.claims)
+                return [(x.keys, [classes[i + offset] for i in x.checks]) for x in claims]
+
+            return [
+                (a.kinds, a.tag, [classes[g + offset] for g in a.guard], *map(claimed, a.contests))
+                for _, a in arms(held)
+            ]
 
         # Unwrap both sides first, so that a union meets a union.
         is_wrapped = [isinstance(h.body, s.Nullable | s.Alias) for h in (had, wanted)]

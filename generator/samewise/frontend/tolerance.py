@@ -259,7 +259,9 @@ class _Loosening:
                 for row, other in enumerate(() if is_apart else branches)
                 if row != index and self._may_overlap(choice, branch, other)
             ]
-            exact = [self._exact(other) for row, other in rivals if is_exclusive or row > index]
+            # An object does not take the first branch that it passes, so earlier ones count too.
+            is_unordered = is_exclusive or "object" in outlines.types(branch)
+            exact = [self._exact(other) for row, other in rivals if is_unordered or row > index]
             earlier = [
                 b for row, b in rivals if is_exclusive and row < index and b in self._changed
             ]

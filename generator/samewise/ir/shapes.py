@@ -146,6 +146,31 @@ class Enum:
 
 
 @dataclass(frozen=True, slots=True)
+class Claim:
+    """The keys that a branch of an `anyOf` declares, for an object that passes these checks."""
+
+    checks: tuple[CheckId, ...]
+    keys: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rivals:
+    """The claims by which a branch of one `anyOf` can win an object from an earlier branch."""
+
+    claims: tuple[Claim, ...]
+    common: frozenset[str]
+    """The keys that are in every claim of every branch involved."""
+
+
+@dataclass(frozen=True, slots=True)
+class Contest:
+    """An object takes a branch only if no rival that it passes declares more of its members."""
+
+    own: tuple[Claim, ...]
+    rivals: Rivals
+
+
+@dataclass(frozen=True, slots=True)
 class Arm:
     """One way into a union. A value that has passed its checks takes the first arm that it fits."""
 
@@ -153,6 +178,12 @@ class Arm:
     kinds: Kind
     guard: tuple[CheckId, ...] = ()
     tag: tuple[str, tuple[str, ...]] | None = None
+    contests: tuple[Contest, ...] = ()
+
+    @property
+    def is_guarded(self) -> bool:
+        """Whether it takes more than the value's kind and tag to tell that the value fits."""
+        return bool(self.guard or self.contests)
 
 
 @dataclass(frozen=True, slots=True)

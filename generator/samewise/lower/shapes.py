@@ -8,6 +8,7 @@ from samewise.ir import shapes as s
 from samewise.ir.checks import Kind
 from samewise.ir.facts import Conjunction
 from samewise.lower.containers import Containers
+from samewise.lower.contests import Contests
 from samewise.lower.drafts import Draft
 from samewise.lower.enums import enum_of
 from samewise.lower.reduction import CONTAINERS, MAX_MERGED, Fork, Reducer
@@ -31,6 +32,7 @@ class Shaper:
         self.reducer, self.facts = reducer, reducer.facts
         self.drafts: list[Draft] = []
         self.containers = Containers(reducer, self.drafts, self.place)
+        self._contests = Contests(self.facts)
         self._shapes: dict[Hashable, s.Shape | None] = {}
         self._routes: dict[Hashable, list[Route]] = {}
         self._shared: dict[Hashable, s.Named] = {}
@@ -72,7 +74,7 @@ class Shaper:
         groups = [group for group in groups if self.facts.values_of(conjunction, group) != ()]
         routes = [r for group in groups for r in self._routes_of(conjunction, group, kinds)]
         arms = settle(routes, self.facts)
-        plain = not any(arm.guard or arm.tag for arm in arms)
+        plain = not any(arm.is_guarded or arm.tag for arm in arms)
         if any(route.fits for route in routes):
             arms = settle(with_yielding(routes), self.facts)
         union = s.Union(arms, inline=False)
@@ -140,6 +142,12 @@ class Shaper:
         routes: list[Route] = []
         ways = self.facts.alternatives(fork.choice, kinds)
         overlap = isinstance(fork.choice, c.Choice) and fork.choice.keyword == "anyOf"
+        is_ours = (
+            fork.holder in self.reducer.table.derived
+            and fork.holder not in self.reducer.table.copies
+        )
+        is_contested = overlap and kinds == Kind.OBJECT and not is_ours
+        contests, fits_of = self._contests_of(ways, base) if is_contested else ({}, {})
         overlap = overlap and not (kinds == Kind.OBJECT and self.facts.tag_key(ways))
         for index, way in enumerate(ways):
             merged, narrowed = (*base, *way), kinds & self.facts.kinds_of(way)
@@ -153,24 +161,42 @@ class Shaper:
             elif self._only_chooses(way, narrowed, base):
                 guard = ()  # Its own branches' guards say as much.
             later = [(*base, *other) for other in ways[index + 1 :]] if overlap else []
-            fit = fitting(self.reducer, merged, later, narrowed)
-            fits = () if fit is None else (fit,)
-            routes += (replace(r, guard=guard + r.guard, fits=fits + r.fits) for r in inner)
+            fit = fits_of.get(way[0]) or fitting(self.reducer, merged, later, narrowed)
+            fits, own = () if fit is None else (fit,), contests.get(way[0], ())
+            routes += (
+                replace(r, guard=guard + r.guard, fits=fits + r.fits, contests=own + r.contests)
+                for r in inner
+            )
             fuel[0] -= 1
             if fuel[0] < 0 or len(known) > MAX_MERGED:
                 raise _Explosion
         routes = list(dict.fromkeys(routes))
         if len(routes) > fuel[0] + 4 * sum(len(self.reducer.spread(top, kinds)) for top in tops):
             raise _Explosion
-        by_key = (
-            fork.holder in self.reducer.table.derived
-            and fork.holder not in self.reducer.table.copies
-        )
-        if by_key and kinds in c.NUMBER and len({route.shape for route in routes}) > 1:
+        if is_ours and kinds in c.NUMBER and len({route.shape for route in routes}) > 1:
             # Which branch applies depends on more than the number, so it stays exact.
             routes = [Route(s.AnyValue(kinds), kinds)]
         self._routes[key] = routes
         return routes
+
+    def _contests_of(
+        self, ways: list[Conjunction], base: Conjunction
+    ) -> tuple[dict[c.CheckId, tuple[s.Contest, ...]], dict[c.CheckId, c.CheckId | None]]:
+        """By branch of an `anyOf`: what it must win, and what its integers must fit to win."""
+        branches = [way[0] for way in ways]
+        rivalries = self._contests.rivalries(branches)
+        winners = {rival for rivals in rivalries.values() for rival in rivals}
+        fits: dict[c.CheckId, c.CheckId | None] = {}
+        claims: list[s.Claim] = []
+        for rival in filter(winners.__contains__, branches):
+            others = [(*base, other) for other in branches if other != rival]
+            fits[rival] = fitting(self.reducer, (*base, rival), others, Kind.OBJECT)
+            needed = (rival, *filter(None, [fits[rival]]))
+            claims += (replace(x, checks=needed + x.checks) for x in self._contests.claims(rival))
+        own = {branch: tuple(self._contests.claims(branch)) for branch in rivalries}
+        keys = [frozenset(claim.keys) for group in (claims, *own.values()) for claim in group]
+        rivals = s.Rivals(tuple(claims), frozenset.intersection(*keys) if keys else frozenset())
+        return {branch: (s.Contest(own[branch], rivals),) for branch in own}, fits
 
     def _is_unknown_in_vain(self, way: Conjunction, base: Conjunction) -> bool:
         """Whether it is an inner union's Unknown branch, and the outer union has the tag."""

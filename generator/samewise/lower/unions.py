@@ -18,12 +18,13 @@ class Route:
     """Other checks that a value on this route passes."""
     fits: Conjunction = ()
     """What a value must also pass to take this route while a later one is open to it."""
+    contests: tuple[s.Contest, ...] = ()
 
 
 def with_yielding(routes: list[Route]) -> list[Route]:
     """A route that may yield comes again at the end, to refuse what no other can hold."""
     first = [replace(route, guard=route.guard + route.fits) for route in routes]
-    return first + [route for route in routes if route.fits]
+    return first + [replace(route, contests=()) for route in routes if route.fits]
 
 
 def settle(routes: list[Route], facts: Facts) -> tuple[s.Arm, ...]:
@@ -42,7 +43,7 @@ def settle(routes: list[Route], facts: Facts) -> tuple[s.Arm, ...]:
         ]
         if route.kinds in settled:
             continue
-        if not rivals or not route.guard:
+        if not rivals or not (route.guard or route.contests):
             settled |= route.kinds
             arms.append(s.Arm(route.shape, route.kinds))
             continue
@@ -57,8 +58,9 @@ def settle(routes: list[Route], facts: Facts) -> tuple[s.Arm, ...]:
             )
         )
         tag = next(telling, None) if route.kinds == Kind.OBJECT else None
-        arms.append(s.Arm(route.shape, route.kinds, () if tag else route.guard, tag))
+        tests = ((), tag, ()) if tag else (route.guard, None, route.contests)
+        arms.append(s.Arm(route.shape, route.kinds, *tests))
     # Nothing after an unguarded arm competes for its kinds, so those of the fallback can join up.
-    fallback = [arm for arm in arms if arm.shape == loose and not arm.guard and not arm.tag]
+    fallback = [arm for arm in arms if arm.shape == loose and not arm.is_guarded and not arm.tag]
     last = [s.Arm(loose, any_of(arm.kinds for arm in fallback))] if fallback else []
     return tuple(dict.fromkeys([*(arm for arm in arms if arm not in fallback), *last]))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from samewise.oracle.assertions import is_number
+from samewise.oracle.branches import taken
 from samewise.oracle.paths import Path, distinct, paths
 from samewise.oracle.traversal import children
 from samewise.oracle.validator import Outcome, Site, Step, Validator
@@ -70,13 +71,13 @@ class Place:
 def _closure(start: Iterable[Outcome], through: frozenset[str]) -> tuple[Outcome, ...]:
     found = list(dict.fromkeys(start))
     for outcome in found:
-        chosen = set()
+        applied: dict[str, list[Outcome]] = {}
         for keyword, step, part in outcome.parts:
-            if step is None and part.valid and keyword in through and keyword not in chosen:
-                if keyword in _CHOICES:
-                    chosen.add(keyword)
-                if part not in found:
-                    found.append(part)
+            if step is None and part.valid and keyword in through:
+                applied.setdefault(keyword, []).append(part)
+        for keyword, parts in applied.items():
+            chosen = [taken(parts)] if keyword in _CHOICES else parts
+            found += (part for part in chosen if part not in found)
     return tuple(found)
 
 

@@ -40,6 +40,7 @@ class Site:
     keywords: dict[str, Any]
     assertions: tuple[tuple[str, Assertion, Any], ...]
     applicators: tuple[tuple[str, _Applicator], ...]
+    validator: Validator
     below: dict[tuple[Step, ...], Site] = field(default_factory=dict)
 
     @property
@@ -132,7 +133,7 @@ class Validator:
             table = assertions(draft4=node.dialect.name == "4", formats=formats)
             own = tuple((name, table[name], keywords[name]) for name in keywords if name in table)
             applied = tuple(item for item in _APPLICATORS.items() if item[0] in keywords)
-            self._sites[node, scope] = Site(node, scope, contents, keywords, own, applied)
+            self._sites[node, scope] = Site(node, scope, contents, keywords, own, applied, self)
             self.words.update(self._sites[node, scope].written)
         return self._sites[node, scope]
 

@@ -50,6 +50,8 @@ SPELLINGS: Spellings = {
     "is_leap_second_right": "t.isLeapSecondRight({0})",
     "count_true": "countTrue({0*})",
     # Checks
+    "rivals_signature": "(t *tape, v int, declared int) bool",
+    "ask_rivals": "{0}(t, v, {1})",
     "check_signature": "(t *tape, v int, r *report) bool",
     "passes": "{0}(t, {1}, nil)",
     "reports": "{0}(t, {1}, r)",

@@ -54,6 +54,8 @@ SPELLINGS: Spellings = {
     "is_leap_second_right": "t.isLeapSecondRight({0})",
     "count_true": "countTrue({0*})",
     # Checks
+    "rivals_signature": "boolean @(JsonTape t, int v, int declared)",
+    "ask_rivals": "{0}(t, v, {1})",
     "check_signature": "boolean @(JsonTape t, int v, JsonReport r)",
     "passes": "{0}(t, {1}, QUIET)",
     "reports": "{0}(t, {1}, r)",

@@ -60,6 +60,8 @@ SPELLINGS: Spellings = {
     "is_leap_second_right": "is_leap_second_right({0})",
     "count_true": "[{0*}].count(True)",
     # Checks
+    "rivals_signature": "(v: Any, declared: int) -> bool",
+    "ask_rivals": "{0}(v, {1})",
     "check_signature": "(v: Any, r: Report | None) -> bool",
     "passes": "{0}({1}, None)",
     "reports": "{0}({1}, r)",

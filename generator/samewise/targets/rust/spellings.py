@@ -70,6 +70,8 @@ SPELLINGS: Spellings = {
     "count_true": "count_true(&[{0*}])",
     "increment": "{0} += 1",
     # Checks
+    "rivals_signature": "(v: JsonNode, declared: usize) -> bool",
+    "ask_rivals": "{0}(v, {1})",
     "check_signature": "({0}: JsonNode, {1}: JsonReport) -> bool",
     "passes": "{0}({1}, QUIET)",
     "reports": "{0}({1}, r)",

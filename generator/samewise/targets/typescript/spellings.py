@@ -58,6 +58,8 @@ SPELLINGS: Spellings = {
     "is_leap_second_right": "isLeapSecondRight({0})",
     "count_true": "countTrue({0*})",
     # Checks
+    "rivals_signature": "(v: unknown, declared: number): boolean",
+    "ask_rivals": "{0}(v, {1})",
     "check_signature": "({0}: unknown, {1}?: Report): boolean",
     "passes": "{0}({1})",
     "reports": "{0}({1}, r)",
