@@ -40,3 +40,12 @@ def test_a_written_case_is_still_an_error(cli, bend):
     bend("mine")
     done = cli("conform", "--suite=suite.json", "--lang=python")
     assert (done.status, "contradicts the oracle" in done.err) == (2, True)
+
+
+def test_a_suite_is_read_with_the_settings_that_it_was_derived_with(cli, saved):
+    """Without them, each case that needs `format` checked would pass as outdated."""
+    saved("it.json", {"type": "string", "format": "email"})
+    assert cli("suite", "it.json", "--out=suite.json", "--formats=assert").status == 0
+    assert '"keyword": "format"' in Path("suite.json").read_text()
+    done = cli("conform", "--suite=suite.json", "--lang=python")
+    assert (done.status, "outdated" in done.out) == (0, False)

@@ -51,3 +51,15 @@ def test_a_tolerant_reader_keeps_the_branch_that_a_valid_document_took(cli, save
     path = saved("it.json", {"anyOf": [first, closed | {"x-invariants": never}]})
     for text, status in (('{"a": 1, "b": 1, "c": 1}', 0), ('{"a": 1, "b": 1}', 1)):
         assert cli("validate", path, "--reader=tolerant", stdin=text).status == status
+
+
+def test_the_gate_sees_a_document_move_to_a_branch_with_an_invariant(cli, saved):
+    def version(*keys):
+        second = {"type": "object", "properties": {key: {} for key in keys}}
+        second["x-invariants"] = [{"id": "never", "rule": "false"}]
+        return {"anyOf": [{"type": "object", "properties": {"a": {}, "b": {}}}, second]}
+
+    old, new = saved("old.json", version("c")), saved("new.json", version("a", "c"))
+    assert cli("validate", old, stdin='{"a": 1, "c": 1}').status == 0
+    assert cli("validate", new, stdin='{"a": 1, "c": 1}').status == 1
+    assert cli("diff", old, new).status == 1

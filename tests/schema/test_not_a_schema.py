@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from apis import api, record, ref
-from toolkit import refused
+from toolkit import refused, succeed
 
 INPUTS = Path(__file__).parent / "inputs"
 CRD_SCHEMA = "crd.json#/spec/versions/0/schema/openAPIV3Schema"
@@ -165,3 +165,17 @@ def test_a_pointer_serves_in_the_config_a_suite_and_a_vendored_copy(cli, saved, 
     assert verdicts(cli, "out/a/schema.json", {"id": 1}, {}, "x") == [True, False, False]
     done = cli("conform", "--suite=s/a.json", "--lang=python")
     assert (done.status, "outdated" in done.out) == (0, False)
+
+
+def test_a_pointed_schema_is_compared_with_its_past(cli, saved):
+    succeed("git", "init", "-q")
+    succeed("git", "add", ".")
+    succeed("git", "-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-qm", "One")
+    saved("tool.json", {"name": "f", "inputSchema": record("id", id={"type": "string"})})
+    done = cli("diff", "--against=HEAD", "tool.json#/inputSchema", "--format=json")
+    assert done.status == 1
+    assert "/inputSchema/properties/id/type" in [change["pointer"] for change in done.changes]
+
+
+def test_a_suite_does_not_replace_the_file_that_its_schema_is_in():
+    assert "would replace" in refused("suite", "tool.json#/inputSchema", "--out=tool.json")

@@ -109,3 +109,18 @@ def test_nullable_in_openapi_3_1(cli):
 def test_references_are_relative_to_an_apis_self(cli):
     arguments = "validate", INPUTS / "relative_self" / "api.yaml", "--entry=Id"
     assert [cli(*arguments, stdin=text).status for text in ("1", '"1"')] == [0, 1]
+
+
+@pytest.mark.parametrize("verb", [["validate"], ["conform", "--lang=python", "--filter=*type*"]])
+def test_a_verdict_comes_with_the_warning(cli, verb):
+    done = cli(*verb, INPUTS / "k8s_rules.yaml", stdin='{"low": 2, "high": 1}')
+    assert "`x-kubernetes-validations` is not enforced" in done.err
+
+
+@pytest.mark.parametrize(
+    "added", [{"maxlength": 1}, {"formatMinimum": "2026-01-01"}, {"nullable": True}]
+)
+def test_the_gate_does_not_pass_a_change_to_one(cli, saved, added):
+    old, new = saved("old.json", record(a=TEXT)), saved("new.json", record(a=TEXT | added))
+    done = cli("diff", old, new, "--compat=full", "--format=json")
+    assert (done.status, [change["id"] for change in done.changes]) == (1, ["not-compared"])

@@ -10,6 +10,7 @@ import typer
 
 from samewise.cli import options
 from samewise.cli.flags import Flags
+from samewise.cli.notices import warn
 from samewise.support.documents import Document, read_documents
 from samewise.support.errors import SamewiseError
 from samewise.targets.registry import IN_PROCESS
@@ -41,7 +42,9 @@ def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[
     only = spec.settings.only if entry is None else (entry,)
     # A language's options change no verdict, and may need what is not installed here.
     spec = replace(spec, settings=replace(spec.settings, only=only, options=()))
-    compiled = compile_contract(spec, [IN_PROCESS.name]).package(IN_PROCESS.name)
+    contract = compile_contract(spec, [IN_PROCESS.name])
+    warn(contract.unenforced)
+    compiled = contract.package(IN_PROCESS.name)
     package = IN_PROCESS.load(spec.name, compiled.files)
     if entry is None and not compiled.has_root:
         fix = "name one with --entry; `samewise entries` lists them"

@@ -11,7 +11,8 @@ from samewise.conformance import plan
 from samewise.conformance.suites import suite_file
 from samewise.conformance.suites.cases import Case
 from samewise.conformance.suites.fixtures import Contracts
-from samewise.schema.settings import ContractSpec
+from samewise.schema.root_paths import split_root
+from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
 from samewise.support.recursion import deep
@@ -24,6 +25,7 @@ class SuiteUpdate:
     path: Path
     cases: Sequence[Case]
     schema_file: str
+    settings: Settings
     gaps: Sequence[str] = ()
     warnings: Sequence[str] = ()
 
@@ -35,13 +37,13 @@ class SuiteUpdate:
     def is_needed(self) -> bool:
         if not self.path.is_file():
             return True
-        text = deep(suite_file.render)(self.cases, self.schema_file)
+        text = deep(suite_file.render)(self.cases, self.schema_file, self.settings)
         return read_text(self.path).replace("\r\n", "\n") != text
 
     @deep
     def _write(self, path: Path) -> None:
         with path.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(suite_file.pieces(self.cases, self.schema_file))
+            file.writelines(suite_file.pieces(self.cases, self.schema_file, self.settings))
 
     def apply(self) -> None:
         """Write it beside its place first, so that the file is never half written."""
@@ -57,12 +59,12 @@ class SuiteUpdate:
 
 def of_cases(cases: Sequence[Case], spec: ContractSpec, path: Path) -> SuiteUpdate:
     schema_file = Path(os.path.relpath(spec.roots[0].resolve(), path.resolve().parent))
-    return SuiteUpdate(path, cases, schema_file.as_posix())
+    return SuiteUpdate(path, cases, schema_file.as_posix(), spec.settings)
 
 
 def of_contract(spec: ContractSpec, fixtures: Sequence[Path], path: Path) -> SuiteUpdate:
     """The contract's written and derived cases, as the file at `path` should hold them."""
-    sources = (*spec.roots, *suite_file.suite_files(fixtures))
+    sources = (*(split_root(root)[0] for root in spec.roots), *suite_file.suite_files(fixtures))
     if path.resolve() in (source.resolve() for source in sources):
         fix = "write it somewhere else"
         raise SamewiseError(

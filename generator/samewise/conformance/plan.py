@@ -38,7 +38,7 @@ def gather(
 ) -> Plan:
     """With an `entry`, only the cases that start there."""
     cases = list(written_cases(suites, contracts, entry))
-    gaps, strengths, warnings = [], [], []
+    gaps, strengths, warnings = [], [], list[str]()
     for spec in derive_from:
         oracle = contracts.oracle(spec).at(entry)
         reachable(oracle)  # A broken schema stops the run here, and is not blamed on a fixture.
@@ -47,7 +47,7 @@ def gather(
         derivation = derive(oracle, spec.name, seeds)
         cases += [*written, *derivation.cases]
         gaps += derivation.gaps
-        warnings += derivation.warnings
+        warnings += (*oracle.bundle.unenforced, *derivation.warnings)
         strengths += [measure(oracle, spec.name, derivation, mutants)] if mutants else []
         advance(1)
     return Plan(with_unique_names(cases), gaps, strengths, [*dict.fromkeys(warnings)])

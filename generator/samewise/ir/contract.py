@@ -33,6 +33,8 @@ class Contract:
     index_signatures: bool
     """Whether a record's type admits undeclared keys, where a language has that choice."""
     warnings: tuple[str, ...]
+    unenforced: tuple[str, ...]
+    """Those of the warnings that bear on a verdict: each names a constraint that is not read."""
     notes: tuple[str, ...]
     """Where a type is looser than its schema, and why."""
     files: frozenset[Path]

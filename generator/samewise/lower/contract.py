@@ -98,6 +98,7 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
         aliases=bundle.settings.aliases,
         index_signatures=bundle.settings.index_signatures,
         warnings=_warnings(name, table),
+        unenforced=tuple(dict.fromkeys(bundle.unenforced)),
         notes=(*bundle.notes, *_notes(shaper, types)),
         files=frozenset(files.values()),
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from samewise.project.config import Config, first_config
+from samewise.schema.root_paths import split_root
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 
@@ -26,7 +27,8 @@ class Revision:
         )
         tree = ("--empty",) if is_unborn else ("--end-of-options", ref)
         self._git("read-tree", "--no-sparse-checkout", *tree)
-        named = {os.fsencode(os.path.relpath(root.resolve(), self.top)) for root in roots}
+        files = (split_root(root)[0].resolve() for root in roots)
+        named = {os.fsencode(os.path.relpath(file, self.top)) for file in files}
         listed = self._git("ls-files", "-z").split(b"\0")
         wanted = [path for path in listed if path.lower().endswith(_SUFFIXES) or path in named]
         prefix = f"--prefix={self.copy.as_posix()}/"
@@ -58,7 +60,7 @@ class Revision:
         maps = tuple((prefix, self._mapped(folder)) for prefix, folder in spec.settings.ref_maps)
         roots = tuple(map(self.then, spec.roots))
         spec = replace(spec, roots=roots, settings=replace(spec.settings, ref_maps=maps))
-        return spec if roots[0].is_file() else None
+        return spec if split_root(roots[0])[0].is_file() else None
 
     def _mapped(self, folder: Path) -> Path:
         """A mapped folder that Git does not track, such as a download, is taken as it is now."""

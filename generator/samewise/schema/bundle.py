@@ -44,8 +44,8 @@ class Bundle:
         """By file and pointer: words for the type there, where its place gives none."""
         self.warnings: list[str] = []
         self.notes: list[str] = []
-        self.unenforced: dict[Place, str] = {}
-        """The constraints that the dialect does not read, each with its warning."""
+        self.unenforced: list[str] = []
+        """Those of the warnings that are about a constraint which is not read."""
         self._files: dict[str, tuple[Source, Any]] = {}
         self._not_schemas: dict[Document, Any] = {}
         self._nodes: dict[tuple[Document, str], Node] = {}
@@ -80,7 +80,7 @@ class Bundle:
             member = Place(place.document, join_pointer(place.pointer, found.keyword), None)
             self.warnings.append(str(member.error(found.cause, found.fix)))
             if found.constrains:
-                self.unenforced[replace(member, value=schema[found.keyword])] = self.warnings[-1]
+                self.unenforced.append(self.warnings[-1])
 
     def child(self, node: Node, *steps: str | int) -> Node:
         """The subschema at `steps` below `node`."""

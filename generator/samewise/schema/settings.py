@@ -23,6 +23,12 @@ _DEFAULTS: Mapping[str, tuple[object, object]] = {
 """Each setting in editions 1 and 2. An edition is this table, and nothing else."""
 _BY_EDITION: Any = None
 
+_OF_VERDICTS = (
+    *("dialect", "formats", "integers", "implied_types", "native", "nullable", "reader"),
+    *("aliases", "any_component_root"),
+)
+"""The settings that can change what a document's verdict or round trip is."""
+
 NATIVE_FORMATS = ("date-time", "date", "uuid")
 
 
@@ -76,6 +82,16 @@ class Settings:
         """These settings with more on top. A new edition changes only what was never chosen."""
         left: dict[str, Any] = dict.fromkeys(self.defaulted - given.keys(), _BY_EDITION)
         return replace(self, **left, **given, defaulted=frozenset())
+
+    def recorded(self, edition: Literal[1, 2] = 1) -> dict[str, Any]:
+        """Those that bear on verdicts and are not an edition's defaults, for a suite to store."""
+        usual, own = Settings(edition=edition), {name: getattr(self, name) for name in _OF_VERDICTS}
+        return {name: value for name, value in own.items() if value != getattr(usual, name)}
+
+    def beside(self, recorded: Mapping[str, Any]) -> Self:
+        """These settings, with what a suite file has stored in place of their defaults."""
+        known = (name for name in _OF_VERDICTS if name in recorded and name not in self.recorded())
+        return self.choose(**{name: recorded[name] for name in known})
 
     def checks_format(self, keywords: Mapping[str, Any]) -> bool:
         """Whether the `format` among one subschema's keywords is an assertion."""

@@ -34,6 +34,7 @@ class Compiled:
     packages: dict[str, Files]
     """By language."""
     warnings: tuple[str, ...]
+    unenforced: tuple[str, ...]
     notes: tuple[str, ...]
     decides: bool
     has_root: bool
@@ -78,7 +79,10 @@ def compiled_from(
         with templates_from(spec.templates):
             packages[language] = target(language).backend.generate(replace(own, options=options))
     entries = {key: {n: e.name for n, e in own.by_name.items()} for key, own in named.items()}
-    said, decides = (contract.warnings, contract.notes), bool(contract.decision)
+    said, decides = (
+        (contract.warnings, contract.unenforced, contract.notes),
+        bool(contract.decision),
+    )
     return Compiled(spec.name, packages, *said, decides, contract.has_root, entries, spec.settings)
 
 

@@ -4,6 +4,7 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 
 from samewise.conformance.suites.cases import Case, Outdated
@@ -49,21 +50,22 @@ class Contracts:
     def of(self, group: Group) -> ContractSpec:
         schema = group.schema
         if isinstance(schema, Path):
-            spec = self._by_file.setdefault(os.path.realpath(schema), self._spec(schema))
+            spec = self._by_file.get(file := os.path.realpath(schema)) or self._spec(schema, group)
+            self._by_file[file] = spec
         elif schema in self._by_text:
             spec = self._by_text[schema]
         else:
             path = self._folder / f"{self._free_name(group.description)}.schema.json"
             path.write_text(schema, encoding="utf-8")
-            spec = self._by_text[schema] = self._spec(path)
+            spec = self._by_text[schema] = self._spec(path, group)
         if (other := self._by_name.setdefault(spec.name, spec)) != spec:
             cause = f"the contract name {other.name!r} is also that of {other.roots[0]}"
             fix = "run the two apart, or name both under [contracts] in samewise.toml"
             raise group.source.error(f"{group.pointer}/schema_file", cause, fix)
         return spec
 
-    def _spec(self, path: Path) -> ContractSpec:
-        return ContractSpec(contract_name(path), (path,), self._settings)
+    def _spec(self, path: Path, group: Group) -> ContractSpec:
+        return ContractSpec(contract_name(path), (path,), self._settings.beside(group.settings))
 
     def _free_name(self, description: str) -> str:
         name = stem = name_from(description[:_NAME_LENGTH])
@@ -127,7 +129,20 @@ def _renewal(group: Group) -> str:
         folder = shlex.quote(os.path.normpath(suite.parent / ".."))
         return f"samewise vendor SCHEMA --lang LANG --to {folder}"
     schema = os.path.normpath(group.schema) if isinstance(group.schema, Path) else "SCHEMA"
-    return shlex.join(["samewise", "suite", schema, "--out", str(suite)])
+    settings = Settings().beside(group.settings)
+    if settings.implied_types == "openapi":  # Only the edition gives this value.
+        flags = ["--edition=2", *starmap(_flag, settings.recorded(edition=2).items())]
+    else:
+        flags = [*starmap(_flag, settings.recorded().items())]
+    return shlex.join(["samewise", "suite", schema, "--out", str(suite), *flags])
+
+
+def _flag(name: str, value: object) -> str:
+    """The flag that gives a setting this value."""
+    name = name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
+    return f"--{name}={value}"
 
 
 def _relocated(error: SamewiseError, group: Group, spec: ContractSpec) -> SamewiseError:

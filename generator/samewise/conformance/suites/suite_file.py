@@ -3,7 +3,7 @@
 import base64
 import difflib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -16,6 +16,7 @@ from samewise.oracle.file_formats import first_fault
 from samewise.oracle.paths import distinct
 from samewise.schema.reading import Source
 from samewise.schema.root_paths import split_root
+from samewise.schema.settings import Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
 from samewise.support.json import Json
@@ -62,6 +63,8 @@ class Group:
     tests: tuple[Written, ...]
     is_derived: bool
     """Whether samewise derived its tests and stored them, as against a person writing them."""
+    settings: Mapping[str, Json]
+    """Those that its tests were derived with, where they are not the defaults."""
 
 
 def suite_files(paths: Sequence[Path]) -> Iterator[Path]:
@@ -141,8 +144,9 @@ def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
         )
     description = group["description"]
     is_ours = group.get("comment") == FORMAT_NOTE
-    is_derived = is_ours and description.rpartition(": ")[2] in DERIVED_GROUPS
-    return Group(source, pointer, description, schema, tuple(tests), is_derived)
+    is_derived = is_ours and description.rpartition(": ")[2] in (*DERIVED_GROUPS, "fuzz")
+    settings = group.get("settings", {})
+    return Group(source, pointer, description, schema, tuple(tests), is_derived, settings)
 
 
 def read_refusal(errors: Any) -> Refused:
@@ -207,11 +211,13 @@ def _is_plain(value: Json, depth: int) -> bool:
     return not isinstance(value, int) or abs(value) < 2**53
 
 
-def pieces(cases: Sequence[Case], schema_file: str) -> Iterator[str]:
+def pieces(cases: Sequence[Case], schema_file: str, settings: Settings) -> Iterator[str]:
     """One contract's cases as a suite file, a test to a line so that changes diff well."""
     yield "[\n"
     for number, (description, members) in enumerate(groupby(cases, lambda case: case.group)):
+        head: dict[str, Json]
         head = {"description": description, "comment": FORMAT_NOTE, "schema_file": schema_file}
+        head |= {"settings": settings.recorded()} if settings.recorded() else {}
         yield ",\n" * (number > 0) + f'{json.dumps(head)[:-1]}, "tests": [\n'
         for index, case in enumerate(members):
             yield ",\n" * (index > 0) + f"  {json.dumps(_as_data(as_test(case)))}"
@@ -219,5 +225,5 @@ def pieces(cases: Sequence[Case], schema_file: str) -> Iterator[str]:
     yield "\n]\n"
 
 
-def render(cases: Sequence[Case], schema_file: str) -> str:
-    return "".join(pieces(cases, schema_file))
+def render(cases: Sequence[Case], schema_file: str, settings: Settings) -> str:
+    return "".join(pieces(cases, schema_file, settings))

@@ -17,6 +17,8 @@ from samewise.lower.formats import asserted_format
 from samewise.openapi.media_types import OCTETS, MediaType
 from samewise.oracle.assertions import identity
 from samewise.oracle.text import brief
+from samewise.schema import nullable
+from samewise.schema.keywords import unread
 from samewise.schema.nodes import Node
 
 _INTEGER_FORMATS = {
@@ -36,8 +38,6 @@ _NARROWER_FORMATS = {
     "idn-email": ("email",),
     "idn-hostname": ("hostname",),
 }
-_FOREIGN_CONSTRAINTS = ("extends", "disallow", "divisibleBy", "x-kubernetes-validations")
-"""Keywords that constrain a value for other tools, and that samewise does not read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +60,12 @@ class _Side:
     def formats(self) -> dict[str, Node]:
         named = ((part.written.get("format"), part) for part in self.parts[::-1])
         return {name: part for name, part in named if isinstance(name, str)}
+
+    @property
+    def unread(self) -> set[str]:
+        """Its keywords that are constraints for other tools, and that samewise does not read."""
+        found = (each for part in self.parts for each in unread(part.written, part.dialect))
+        return {each.keyword for each in found if each.constrains}
 
     @property
     def encoding(self) -> str | None:
@@ -97,8 +103,11 @@ class Annotations:
             writer.parts, "contentSchema"
         ):
             yield self._doubt("content-changed", "contentSchema")
-        for keyword in _FOREIGN_CONSTRAINTS:
-            if _values(reader.parts, keyword) - _values(writer.parts, keyword):
+        for keyword in sorted(reader.unread | writer.unread):
+            # `nullable` would allow more, where every other keyword would allow less.
+            asking, other = (writer, reader) if keyword in nullable.KEYWORDS else (reader, writer)
+            is_new = _values(asking.parts, keyword) - _values(other.parts, keyword)
+            if is_new and keyword in asking.unread:
                 yield self._doubt("not-compared", keyword)
         if not self._at.use.is_typed and _rules(reader.parts) - _rules(writer.parts):
             yield self._doubt(f"invariant-{self._way}", "x-invariants")
