@@ -29,7 +29,7 @@ def test_a_derived_case_is_outdated_and_no_error(cli, bend):
     count, run = bend("keywords"), ("conform", "--suite=suite.json", "--lang=python")
     done = cli(*run)
     assert (done.status, f"python: {count} of {count} passed" in done.out) == (0, True)
-    assert "outdated: 1 derived case" in done.out
+    assert "outdated: the stored result of 1 derived case" in done.out
     (outdated,) = json.loads(cli(*run, "--format=json").out)["outdated"]
     assert outdated["renew"] == "samewise suite it.json --out suite.json"
     assert cli(*outdated["renew"].split()[1:]).status == 0

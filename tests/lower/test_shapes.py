@@ -50,7 +50,6 @@ DEFINITIONS = {
         ({"allOf": [ref("Cat"), {"required": ["kind"]}]}, "Cat"),
         (ref("Cat", anyOf=[{"required": ["kind"]}, {"maxProperties": 0}]), "Cat"),
         ({"oneOf": [STRING, {"type": "array", "items": STRING}]}, "string[] | string"),
-        ({"anyOf": [ref("Color"), STRING]}, "string"),
         ({"type": "object", "additionalProperties": INTEGER}, "{ [key: string]: number }"),
         (
             {"type": "object", "patternProperties": {"^a": STRING}, "additionalProperties": False},

@@ -33,12 +33,12 @@ def test_the_tag_picks_the_child_wherever_the_parent_is_a_value(judge, component
     assert is_valid("POST /it 200", [CAT | {"kind": "Eel"}]) == ("oneOf" not in components["Pet"])
 
 
-def test_a_lone_parent_dispatches_to_grandchildren_and_keeps_its_own_codec(judge):
+def test_a_lone_parent_dispatches_to_grandchildren_as_a_body_and_by_itself(judge):
     lion = {"allOf": [ref("Cat"), record("mane", mane=COUNT)]}
     is_valid = judge(api(ref("Pet"), **SPELLINGS["a parent alone"], Lion=lion))
     maneless = CAT | {"kind": "Lion"}
     assert is_valid("POST /it 200", maneless | {"mane": 1})
-    assert (is_valid("POST /it 200", maneless), is_valid("Pet", maneless)) == (False, True)
+    assert (is_valid("POST /it 200", maneless), is_valid("Pet", maneless)) == (False, False)
 
 
 def test_a_mapping_gives_a_child_several_tags(judge):

@@ -8,22 +8,6 @@ from enum import StrEnum
 
 
 @dataclass(slots=True, kw_only=True)
-class Calibration:
-    """A claim, what was then measured, and the verdict on how the two compare."""
-
-    version: str | None = None
-    """The wire format: fak-calibrate/v1, or v1.N for a later minor version."""
-    prediction: Prediction
-    measurement: Measurement
-    band: EvalBand | None = None
-    verdict: Verdict
-    calib_err: float | None = None
-    """The error recorded with the verdict."""
-    reason: str | None = None
-    """A remark for whoever reads the record."""
-
-
-@dataclass(slots=True, kw_only=True)
 class CalibrationInput:
     """What the decision reads: an envelope that need not have its verdict yet."""
 
@@ -37,6 +21,13 @@ class CalibrationInput:
     """The error recorded with the verdict."""
     reason: str | None = None
     """A remark for whoever reads the record."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Calibration(CalibrationInput):
+    """A claim, what was then measured, and the verdict on how the two compare."""
+
+    verdict: Verdict
 
 
 @dataclass(slots=True, kw_only=True)

@@ -18,6 +18,7 @@ from samewise.cli import (
     fuzz,
     generate,
     init,
+    notices,
     port,
     suite,
     validate,
@@ -70,6 +71,7 @@ def _root(
 def main() -> None:
     # Importing and compiling make many objects and little garbage.
     gc.set_threshold(200_000)
+    notices.TOLD.clear()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -57,7 +57,6 @@ class Flags:
         int | None,
         typer.Option(metavar="1|2", help="The defaults of --formats and of those below."),
     ] = None
-    aliases: Annotated[bool | None, _switch("aliases", "Keep the types' former names.")] = None
     native: Annotated[
         bool | None, _switch("native", "Check date-time, date and uuid, and type them natively.")
     ] = None
@@ -69,9 +68,6 @@ class Flags:
     ] = None
     implied_types: Annotated[
         bool | None, _switch("implied-types", "Read `properties` as `type: object`, and so on.")
-    ] = None
-    any_component_root: Annotated[
-        bool | None, _switch("any-component-root", "Give an API a root that takes any component.")
     ] = None
     options: Options = ()
     """The languages' own, each of which has a flag."""

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Sequence
 
 _MOST_SHOWN = 50
+TOLD: set[str] = set()
+"""What `warn_once` has printed in this run."""
 
 
 def warn(warnings: Sequence[str], *, every: bool = False, hint: str = "") -> None:
@@ -14,3 +16,9 @@ def warn(warnings: Sequence[str], *, every: bool = False, hint: str = "") -> Non
         print(f"warning: {text}", file=sys.stderr)
     if len(shown) < len(warnings):
         print(f"warning: and {len(warnings) - len(shown):,} more{hint}", file=sys.stderr)
+
+
+def warn_once(warnings: Sequence[str]) -> None:
+    """For what a verb may come upon several times, as it does the config."""
+    warn([warning for warning in warnings if warning not in TOLD])
+    TOLD.update(warnings)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from samewise.cli.flags import Flags
-from samewise.cli.notices import warn
+from samewise.cli.notices import warn, warn_once
 from samewise.project.config import Config, find_config
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
@@ -46,6 +46,7 @@ def select(
 ) -> Config:
     """The config, narrowed to what the command line names. It may hold no contract."""
     config = find_config() or Config()
+    warn_once(config.notices)
     paths = [file for path in schemas or () for file in _files(path, config)]
     specs = [_spec(path, config) for path in paths] if schemas else [*config.contracts]
     loose = [spec.roots[0] for spec in specs if spec not in config.contracts]

@@ -40,7 +40,9 @@ def vendor(
     from samewise.vendor import vendoring
 
     if check and schema is None:
-        _report({folder: [*vendoring.edits(folder)] for folder in vendoring.vendored_in(to)})
+        folders = vendoring.vendored_in(to)
+        warn([notice for folder in folders for notice in vendoring.lock_notices(folder)])
+        _report({folder: [*vendoring.edits(folder)] for folder in folders})
         return
     if schema is None or lang is None:
         cause = f"vendoring needs {'--lang' if schema else 'a schema'}"
@@ -52,6 +54,7 @@ def vendor(
     )
     fresh = vendoring.release(spec, language, config.fixtures.get(spec.name, (*bundled,)))
     folder = to / target(language).package(spec)
+    warn(vendoring.lock_notices(folder))
     if check:
         _report({folder: [*vendoring.drifts(folder, fresh)]})
         return

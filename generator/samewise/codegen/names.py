@@ -14,9 +14,13 @@ class Names(ABC):
     """One language's names for one contract. The types' own names are the Contract's."""
 
     def __init__(self, contract: Contract) -> None:
-        self.types, self.keeps_former = contract.types, contract.aliases
+        self.types = contract.types
         self.fields = functools.cache(self._fields)
         self.constants = functools.cache(self._constants)
+
+    def at_home(self, type_id: s.TypeId) -> str:
+        """The type's name in the package that declares it."""
+        return (self.types[type_id].imported or self.types[type_id]).name
 
     @abstractmethod
     def _fields(self, type_id: s.TypeId) -> dict[str, str]:
@@ -42,28 +46,12 @@ def field_names(
     return {field.key: name for field, name in zip(record.fields, names, strict=True)}
 
 
-def constant_names(
-    enum: s.Enum,
-    cased: Callable[[str], str],
-    space: Namespace,
-    kept: Mapping[Json, str] | None = None,
-) -> dict[Json, str]:
-    """By value. Values that differ only in symbols spell them out, as does a minus sign.
-
-    `kept` is their former names, which `space` has handed out. One that still suits is kept.
-    """
-    labels, names = dict(enum.labels), dict[Json, str]()
-    wanted: dict[Json, tuple[str, list[str]]] = {}
-    for value, _ in enum.values:
-        text = labels.get(value) or _words_of(value.json)
-        wishes = [cased(text), cased(spelled_out(text))]
-        former = (kept or {}).get(value.json, "")
-        if former in wishes or (value not in labels and former.rpartition("_")[0] == wishes[1]):
-            names[value.json] = former
-        else:
-            wanted[value.json] = text, wishes
-    names |= zip(wanted, space.claim_all(list(wanted.values())), strict=True)
-    return {value.json: names[value.json] for value, _ in enum.values}
+def constant_names(enum: s.Enum, cased: Callable[[str], str], space: Namespace) -> dict[Json, str]:
+    """By value. Values that differ only in symbols spell them out, as does a minus sign."""
+    labels = dict(enum.labels)
+    texts = [labels.get(value) or _words_of(value.json) for value, _ in enum.values]
+    names = space.claim_all([(text, [cased(text), cased(spelled_out(text))]) for text in texts])
+    return {value.json: name for (value, _), name in zip(enum.values, names, strict=True)}
 
 
 def variant_names(

@@ -35,10 +35,6 @@ class NominalNames(Names):
     @abstractmethod
     def constant_case(self, text: str) -> str: ...
 
-    def at_home(self, type_id: s.TypeId) -> str:
-        """The type's name in the package that declares it."""
-        return (self.types[type_id].imported or self.types[type_id]).name
-
     def extras(self, owner: s.TypeId) -> str:
         return "extras" if isinstance(self.types[owner].body, s.Record) else "rest"
 

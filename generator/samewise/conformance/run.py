@@ -56,6 +56,9 @@ def conform(
     for row, case in enumerate(cases):
         for language in choice.languages if case.contract in failures else ():
             results[language][row] = Result(Status.UNSUPPORTED, failures[case.contract])
+        if case.outdated and not case.outdated.can_run:
+            for column in results.values():
+                column[row] = Result(Status.UNTESTED, f"outdated: {case.outdated.why}")
         if case.problem and not any(
             expected_failures.matches(case.name, e.pattern) for e in entries
         ):

@@ -52,8 +52,8 @@ def fill(bundle: ApiBundle, spec: ContractSpec, *, strict: bool) -> None:
         elif top.document.stem is not None and "$ref" in top.keywords:
             # A pointer into an API means what the entry of that component means.
             target = bundle.resolve(top, top.keywords["$ref"], "$ref")
-            if target.dialect.openapi and not spec.settings.aliases:
-                (top.links["$ref",],) = bundle.polymorphism.dispatching([target], "{}")
+            if target.dialect.openapi:
+                (top.links["$ref",],) = bundle.polymorphism.dispatching([target])
     bundle.findings.raise_any()
     bundle.entries = plain_entries(bundle, selection) | operations
     selection.refuse_unused(spec.roots[0])

@@ -14,7 +14,7 @@ from typing import Any
 from samewise.frontend.outlines import Outlines
 from samewise.openapi.bundle import ApiBundle
 from samewise.openapi.graph import CHOICES
-from samewise.schema.nodes import KNOWN_VALUES, UNKNOWN_TAG, Guard, Node, Opened
+from samewise.schema.nodes import KNOWN_VALUES, UNKNOWN_TAG, Guard, Node
 from samewise.schema.subschemas import REFERENCES, Steps
 from samewise.support.errors import SamewiseError
 from samewise.support.graphs import reachable
@@ -146,7 +146,7 @@ class _Loosening:
             kinds = sorted(self._outlines.types(node))
             del contents["enum"]
             extra = [x for x in more if x not in values] if isinstance(more, list) else []
-            contents |= {"type": kinds, KNOWN_VALUES: Opened(values + extra)}
+            contents |= {"type": kinds, KNOWN_VALUES: values + extra}
             if not kinds:
                 return None
         for keyword in CHOICES if self._is_tolerant else ():

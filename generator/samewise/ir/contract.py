@@ -28,8 +28,6 @@ class Contract:
     decision: Decision | None
     natives: frozenset[NativeName]
     """The formats that some type holds natively."""
-    aliases: bool
-    """Whether programs written against former names and types have to keep working."""
     index_signatures: bool
     """Whether a record's type admits undeclared keys, where a language has that choice."""
     warnings: tuple[str, ...]
@@ -47,8 +45,7 @@ class Contract:
     @property
     def names(self) -> set[str]:
         """Every name that it gives to a type."""
-        typed = (name for d in self.types.values() for name in (d.name, d.former) if name)
-        return {*typed, *(entry.name for entry in self.entries)}
+        return {named.name for group in (self.types.values(), self.entries) for named in group}
 
     @property
     def has_root(self) -> bool:

@@ -217,7 +217,6 @@ class Import:
     reference: str
     """How the language names that package from this one."""
     name: str
-    former: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -239,8 +238,6 @@ class Definition:
     """What a value must pass to be read as this type, wherever it stands."""
     bases: tuple[TypeId, ...] = ()
     """The records that it extends. It has all their fields, some perhaps narrower."""
-    former: str | None = None
-    """Another name that programs know it by, to keep as a deprecated alias."""
     origin: Origin | None = None
     """None if it is named for what it holds, and belongs to no place."""
     imported: Import | None = None

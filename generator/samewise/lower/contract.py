@@ -46,8 +46,7 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
     named = {entry: table.add(start.node) for entry, start in bundle.entries.items()}
     reached = range(1, len(table.checks))
     settle_idle_cycles(table, roots)
-    if not bundle.settings.aliases:
-        join_twins(table)
+    join_twins(table)
     reducer = Reducer(table, Facts.of(table.checks))
     shaper, names = Shaper(reducer), TypeNames(reducer, name, reserved)
     # Operations come second, so that adding one renames no type that was there before.
@@ -75,7 +74,6 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
             doc(i),
             TypeChecks(shaper).of(i),
             tuple(base for base in bases_of(shaper, i) if base in bodies),
-            names.former.get(i) if names.former.get(i) != names.types[i] else None,
             None if drafts[i].shared else _origin(table, files, drafts[i].tops),
         )
         for i in sorted(used, key=lambda i: (i != root.type, names.types[i]))
@@ -95,7 +93,6 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
         invariants=lower_invariants(shaper, types),
         decision=lower_decision(table, types, ends),
         natives=frozenset(name for name in s.NATIVES if s.Scalar(name) in held),
-        aliases=bundle.settings.aliases,
         index_signatures=bundle.settings.index_signatures,
         warnings=_warnings(name, table),
         unenforced=tuple(dict.fromkeys(bundle.unenforced)),
@@ -125,8 +122,7 @@ def _add_entries(
 
     @functools.cache
     def uses(type_id: s.TypeId) -> list[s.TypeId]:
-        bases = [] if reducer.keeps_former else bases_of(shaper, type_id)
-        return s.mentions(shaper.containers.body(type_id)) + bases
+        return s.mentions(shaper.containers.body(type_id)) + bases_of(shaper, type_id)
 
     def in_use() -> list[s.TypeId]:
         every = (*(entry.shape for entry in entries.values()), *shapes.values())
@@ -152,8 +148,7 @@ def _add_entries(
     used = in_use()
     entry_names = names.name_entries(list(bearers.items()))
     from_root = set(reachable(s.mentions(next(iter(shapes.values()))), uses))
-    # Operations have never had other names.
-    names.name_the_rest(from_root, with_former=reducer.keeps_former and not entries)
+    names.name_the_rest(from_root)
     for name, (check, bearer) in zip(entry_names, bearers.items(), strict=True):
         own = bearer if bearer is not None and names.types[bearer] == name else None
         entries[check] = s.Entry(name, shapes[check], check, doc_of(reducer, [check]), own)

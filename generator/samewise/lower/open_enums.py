@@ -7,7 +7,7 @@ from samewise.ir import checks as c
 from samewise.ir.checks import CheckId, Kind, Value
 from samewise.ir.facts import Conjunction, Facts
 from samewise.lower.checks import CheckTable
-from samewise.schema.nodes import KNOWN_VALUES, Opened
+from samewise.schema.nodes import KNOWN_VALUES
 
 Values = tuple[Value, ...]
 
@@ -16,9 +16,7 @@ class KnownStrings:
     """Several schemas on one value narrow the list, and the branches of a choice join theirs."""
 
     def __init__(self, table: CheckTable, facts: Facts) -> None:
-        self._table, self._facts, settings = table, facts, table.bundle.settings
-        self._keeps_strings = settings.aliases and settings.reader == "strict"
-        """Whether what programs know as a plain string has to stay one."""
+        self._table, self._facts = table, facts
         self._of = functools.cache(self._find)
 
     def __call__(self, conjunction: Conjunction) -> Values:
@@ -27,8 +25,6 @@ class KnownStrings:
     def written(self, check: CheckId) -> Values:
         listed = self._table.written(check, KNOWN_VALUES)
         if not isinstance(listed, list):
-            return ()
-        if self._keeps_strings and not isinstance(listed, Opened):
             return ()
         # Some style guides list objects, each with a `value` and its description.
         values = (item.get("value") if isinstance(item, dict) else item for item in listed)
@@ -40,8 +36,7 @@ class KnownStrings:
             ways = [] if isinstance(assertion, c.If) else facts.alternatives(assertion, Kind.STRING)
             closed = [facts.values_of(way, Kind.STRING) for way in ways]
             found = [values or self(way) for way, values in zip(ways, closed, strict=True)]
-            is_listed = any(self(way) for way in ways) or not self._keeps_strings
-            lists += [tuple(dict.fromkeys(v for each in found for v in each))] if is_listed else []
+            lists.append(tuple(dict.fromkeys(v for each in found for v in each)))
         return _narrowest(lists)
 
 

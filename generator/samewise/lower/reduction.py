@@ -39,8 +39,6 @@ class Reducer:
 
     def __init__(self, table: CheckTable, facts: Facts) -> None:
         self.table, self.facts = table, facts
-        self.keeps_former = table.bundle.settings.aliases
-        """Whether a type must stay as it was where an alias could not stand in for a better one."""
         self.remainders: set[CheckId] = set()
         """The branches for those values of a tag that no `if` asks for."""
         self.known_strings = KnownStrings(table, facts)
@@ -73,8 +71,8 @@ class Reducer:
         )
 
     def lists_keys(self, assertion: Assertion) -> bool:
-        is_typed = isinstance(assertion, c.Keys) and not self.keeps_former
-        return is_typed and bool(self.facts.values_of(c.below(assertion), Kind.STRING))
+        is_of_keys = isinstance(assertion, c.Keys)
+        return is_of_keys and bool(self.facts.values_of(c.below(assertion), Kind.STRING))
 
     def named_record(self, conjunction: Conjunction) -> CheckId | None:
         """A definition to which the other checks add no member, and narrow only strings."""

@@ -209,7 +209,7 @@ class Shaper:
             return number_shape(self.reducer.table, self.facts, conjunction, kinds) or s.AnyValue(
                 kinds
             )
-        if kinds == Kind.OBJECT and not self.reducer.keeps_former:
+        if kinds == Kind.OBJECT:
             named = self.reducer.named_record(conjunction)
             if named is not None and (record := self.plain_record(named)):
                 return record
@@ -260,7 +260,7 @@ class Shaper:
             return base
         if base == s.NUMBER:
             is_small = all(abs(float(value.text)) <= SAFE_MAX for value in values)
-            if self.reducer.keeps_former or len(values) == 1 or not is_small:
+            if len(values) == 1 or not is_small:
                 return base
         defined = len(tops) == 1 and self.reducer.is_definition(tops[0])
         if len(values) == 1 and (base == s.BOOLEAN or not defined):

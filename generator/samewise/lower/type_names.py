@@ -31,11 +31,7 @@ _SUFFIXES = {s.Record: "Object", s.Tuple: "Tuple", s.Enum: "Enum", s.Union: "Cho
 
 
 class TypeNames:
-    """Hands out the names of one contract's types.
-
-    An inline type is named from its last steps. Where aliases are kept it is first given the name
-    of its whole path, which programs know it by, and no other type may take that.
-    """
+    """Hands out the names of one contract's types. An inline type is named from its last steps."""
 
     def __init__(self, reducer: Reducer, contract: str, reserved: frozenset[str]) -> None:
         self.reducer, self.table = reducer, reducer.table
@@ -45,10 +41,7 @@ class TypeNames:
         self.space = Namespace(reserved)
         self.types: dict[s.TypeId, str] = {}
         self.hints: Mapping[tuple[Source, str], str] = {}
-        self.former: dict[s.TypeId, str] = {}
         self._at: dict[tuple[Document, str], str] = {}
-        self._whole_paths = False
-        self._constants: set[str] = set()
 
     def name_entries(self, entries: list[tuple[CheckId, s.TypeId | None]]) -> list[str]:
         """Names for roots and definitions, each with the type that bears its name, if any."""
@@ -79,7 +72,7 @@ class TypeNames:
                 self.types.setdefault(type_id, name)
         return [names[index] for index in range(len(entries))]
 
-    def name_the_rest(self, from_root: set[s.TypeId], *, with_former: bool) -> None:
+    def name_the_rest(self, from_root: set[s.TypeId]) -> None:
         """What the root uses chooses first, so that an unused definition takes nothing from it."""
 
         def rank(type_id: s.TypeId) -> tuple[object, ...]:
@@ -90,25 +83,8 @@ class TypeNames:
             return draft.shared, type_id not in from_root, len(nodes) > 1, places, order
 
         rest = sorted((i for i in self.drafts if i not in self.types), key=rank)
-        if with_former:
-            anchors, self._whole_paths = dict(self._at), True
-            self.former = {type_id: self._name(type_id) for type_id in rest}
-            for type_id, draft in self.drafts.items():
-                values = draft.body.values if isinstance(draft.body, s.Enum) else ()
-                # In some languages a constant starts with its type's name.
-                self._constants.update(self.types[type_id] + pascal(v.text) for v, _ in values)
-            self.types = {i: name for i, name in self.types.items() if i not in self.former}
-            self._at, self._whole_paths = anchors, False
         for type_id in rest:
             self._name(type_id)
-
-    def _claim(self, type_id: s.TypeId, *wishes: str) -> str:
-        former = self.former.get(type_id)
-        for wish in wishes if former else ():
-            if wish == former or (wish not in self.space.taken and wish not in self._constants):
-                self.space.taken.add(wish)
-                return wish
-        return former or self.space.claim(*wishes)
 
     def _name(self, type_id: s.TypeId) -> str:
         draft = self.drafts[type_id]
@@ -117,19 +93,17 @@ class TypeNames:
             if draft.shared:
                 variants = list(map(self._describe, s.inner_shapes(draft.body)))
                 name = "Or".join(variants)
-                if self._whole_paths or len(name) <= MAX_NAME:
-                    name = name[-MAX_NAME:]
-                else:
+                if len(name) > MAX_NAME:
                     name = shortened(f"{variants[0]}OrOthers")
-                self.types[type_id] = self._claim(type_id, exported(name))
+                self.types[type_id] = self.space.claim(exported(name))
                 return self.types[type_id]
             node = self.table.node(draft.tops[-1])
             own = self._own_names(draft, node)
             wishes = [*own, *self._wishes(draft, node)]
             wishes.append(_versioned(wishes[-1], node))
             suffix = _SUFFIXES.get(type(draft.body), "Value")
-            name = self.types[type_id] = self._claim(type_id, *wishes, wishes[-1] + suffix)
-            is_anchor = self._whole_paths or name in own or is_definition(node)
+            name = self.types[type_id] = self.space.claim(*wishes, wishes[-1] + suffix)
+            is_anchor = name in own or is_definition(node)
             if len(draft.tops) == 1 and not self._joins_branches(draft) and is_anchor:
                 self._at.setdefault((node.document, node.pointer), name)
         return self.types[type_id]
@@ -164,8 +138,6 @@ class TypeNames:
             return [f"{path}Other" for path in paths]
         if self._is_merged(draft):
             outer = self._paths(self.table.node(draft.tops[-2]))
-            if self._whole_paths:
-                return [outer[0] + paths[0]]
             return [shortened(joined(path, paths[0])) for path in outer]
         return paths
 
@@ -195,9 +167,7 @@ class TypeNames:
             elif word:
                 one = singular(parts[-1]) if keyword in _ELEMENTS and " " not in word else None
                 whole, parts = whole + pascal(word), [*parts[:-1], one or parts[-1] + pascal(word)]
-        if not self._whole_paths:
-            return [*brief_names(parts[0], parts[1:]), shortened(whole)]
-        return [whole if len(whole) <= MAX_NAME else exported(whole[:30] + whole[-50:])]
+        return [*brief_names(parts[0], parts[1:]), shortened(whole)]
 
     def _entry_wishes(self, node: Node) -> list[str]:
         chosen = node.contents.get("x-name") if isinstance(node.contents, dict) else None
@@ -217,8 +187,7 @@ class TypeNames:
         else:
             own = self.contract if node is self.table.bundle.roots[0] else stem
             texts = root_names(node, self.table.bundle, own)
-        most = MAX_NAME if self.reducer.keeps_former else None
-        names = [exported(pascal(text))[:most] if node.pointer else text for text in texts]
+        names = [exported(pascal(text)) if node.pointer else text for text in texts]
         names = [_versioned(name, node) for name in names]
         return [*names, f"{names[-1]}Type"]
 

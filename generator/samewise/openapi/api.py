@@ -43,17 +43,14 @@ class Api:
         chosen = [bundle.schema(place) for name, place in places.items() if keeps([name])]
         self._nodes = bundle.settle([*map(self._schema, self._entries.values()), *chosen])
         if bundle.settings.only:
-            starts = [*self._nodes, *bundle.polymorphism.dispatching(self._nodes, "{} body")]
+            starts = [*self._nodes, *bundle.polymorphism.dispatching(self._nodes)]
             found = reachable(starts, lambda node: (n for _, n in bundle.graph.edges(node)))
             used = {(node.document.source, node.pointer) for node in found}
             places = {n: p for n, p in places.items() if (document.source, p.pointer) in used}
         components = bundle.settle(map(bundle.schema, places.values()))
         bodies = self._nodes[: len(self._entries)]
-        if bundle.settings.aliases:  # Each component keeps the type that it has by itself.
-            bodies = bundle.polymorphism.dispatching(bodies, "{} body")
-        else:
-            both = bundle.polymorphism.dispatching([*bodies, *components], "{}")
-            bodies, components = both[: len(bodies)], both[len(bodies) :]
+        both = bundle.polymorphism.dispatching([*bodies, *components])
+        bodies, components = both[: len(bodies)], both[len(bodies) :]
         self.operations = self._operations(bodies)
         self.root = bundle.make_root(document, components)
 

@@ -180,9 +180,8 @@ class ApiBundle(Bundle):
         return self.schema(top.get(*steps))
 
     def make_root(self, document: Document, components: list[Node]) -> Node:
-        """The root of an API, which accepts what any of these components accepts, or nothing."""
-        branches = [{"$ref": node} for node in components if self.settings.any_component_root]
-        root = self.graph.make({"anyOf": branches} if branches else {"not": {}}, document, "", "")
+        """The root of an API, which holds its components and accepts nothing."""
+        root = self.graph.make({"not": {}}, document, "", "")
         self._components[root], self._written[document, ""] = components, root
         return root
 

@@ -59,8 +59,7 @@ class Graph:
 
     def version(self, document: Document, pattern: str) -> Document:
         """Where the second versions of a file's schemas lie."""
-        name = pattern.format(document.version.removesuffix(" body"))
-        name = name.removesuffix(" body") if name.startswith("any ") else name
+        name = pattern.format(document.version)
         key = document.source, name
         return self._documents.setdefault(key, replace(document, version=name))
 

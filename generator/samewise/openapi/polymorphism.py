@@ -224,7 +224,7 @@ class Polymorphism:
                     found[child] = tags
         return found
 
-    def dispatching(self, nodes: Sequence[Node], pattern: str) -> list[Node]:
+    def dispatching(self, nodes: Sequence[Node]) -> list[Node]:
         """The third spelling: versions of these schemas in which each such parent is a choice."""
         graph = self._graph
         if not any("discriminator" in top.document.source.text for top in graph.bundle.documents):
@@ -260,7 +260,7 @@ class Polymorphism:
             return enter(inner, (inheriting or is_branch) and graph.is_base(node, steps))
 
         starts = [enter(node, False) for node in nodes]
-        version = graph.rewrite(starts, step, lambda *_: None, pattern)
+        version = graph.rewrite(starts, step, lambda *_: None, "{}")
         return [version(*start) for start in starts]
 
     def _dispatch(self, parent: Node) -> Node:

@@ -51,7 +51,7 @@ def read_untyped(bundle: ApiBundle) -> UntypedSchemas:
                 wanted[direction][place] = schema
     for direction, schemas in wanted.items():
         nodes = [_translated(bundle, schema, found.unread) for schema in schemas.values()]
-        nodes = bundle.polymorphism.dispatching(nodes, "{} body") if nodes else []
+        nodes = bundle.polymorphism.dispatching(nodes) if nodes else []
         for place, node in zip(schemas, directed(bundle.graph, nodes, direction), strict=True):
             found.nodes[address_of(place, direction)] = node
     found.unread.extend(_taken_faults(bundle))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from samewise.schema.settings import Compat, ContractSpec, Settings
+from samewise.schema.settings import Compat, ContractSpec, Settings, retired_notices
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
 from samewise.support.identifiers import word_set
@@ -19,8 +19,7 @@ from samewise.targets.registry import DEFAULT_LANGUAGES, OPTIONS, TARGETS, model
 from samewise.targets.target import Model, Publication
 
 _PLAIN_SETTINGS = word_set(
-    "edition aliases any_component_root formats implied_types index_signatures integers native "
-    "nullable reader share strict"
+    "edition formats implied_types index_signatures integers native nullable reader share strict"
 )
 
 
@@ -49,6 +48,8 @@ class Config:
 
     compat: Compat | None = None
     models: tuple[Model, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What to tell whoever runs a verb with this config."""
 
     def publication(self, language: str) -> Publication:
         folder = self.outs.get((None, language), self.out / language)
@@ -103,11 +104,11 @@ def read_config(path: Path) -> Config | None:
     for name, entry in table.get("contracts", {}).items():
         packages = _by_language(entry, "package")
         places = [(name, [name]), *((p, [name, language, "package"]) for language, p in packages)]
-        for package, keys in places:
+        for package, steps in places:
             if not is_contract_name(package):
                 fix = "use lower-case letters, digits and _, and no reserved word"
                 cause = f"{package!r} cannot name a package"
-                raise SamewiseError(cause, file=str(path), line=_line(text, *keys), fix=fix)
+                raise SamewiseError(cause, file=str(path), line=_line(text, *steps), fix=fix)
         roots, own = _paths(entry["schema"], folder), _settings(entry, settings, folder)
         names = tuple(entry.get("names", {}).items())
         compat = entry.get("compat", table.get("compat"))
@@ -121,10 +122,12 @@ def read_config(path: Path) -> Config | None:
     config = Config(
         tuple(contracts), out, languages, settings, fixtures, suites, outs, templates, path
     )
+    keys = {key for holder in (table, *table.get("contracts", {}).values()) for key in holder}
     published = table.get("package", {})
     return replace(
         config,
         compat=table.get("compat"),
+        notices=tuple(retired_notices(path, keys)),
         models=tuple(_model(item, [*fixtures], path, text) for item in table.get("models", ())),
         package=(published["name"], published["version"]) if published else None,
         modules=dict(_by_language(table, "module") + _by_language(published, "module")),

@@ -41,10 +41,6 @@ class Guard(Derived):
     """A schema of ours whose `not` only chooses between branches, so that no rule runs in it."""
 
 
-class Opened(list[Any]):
-    """The values of an `enum` that a front end has opened."""
-
-
 KNOWN_VALUES = "x-extensible-enum"
 """Lists the strings that have names, where any string is allowed."""
 UNKNOWN_TAG = "x-samewise-unknown-tag"

@@ -1,6 +1,6 @@
 """The choices that change what a schema means. The compiler and the oracle both follow them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -12,24 +12,28 @@ DialectName = Literal["2020-12", "2019-09", "7", "6", "4"]
 Options = tuple[tuple[str, str], ...]
 Compat = Literal["backward", "forward", "full"]
 _DEFAULTS: Mapping[str, tuple[object, object]] = {
-    "aliases": (True, False),
     "native": (False, True),
     "formats": ("annotate", "assert"),
     "index_signatures": (True, False),
     "share": (False, True),
     "implied_types": (False, "openapi"),
-    "any_component_root": (True, False),
 }
 """Each setting in editions 1 and 2. An edition is this table, and nothing else."""
 _BY_EDITION: Any = None
 
-_OF_VERDICTS = (
-    *("dialect", "formats", "integers", "implied_types", "native", "nullable", "reader"),
-    *("aliases", "any_component_root"),
-)
+_OF_VERDICTS = ("dialect", "formats", "integers", "implied_types", "native", "nullable", "reader")
 """The settings that can change what a document's verdict or round trip is."""
 
+RETIRED = ("aliases", "any_component_root")
+"""Keys that a stored config or lock may have, and that no longer mean anything."""
+
 NATIVE_FORMATS = ("date-time", "date", "uuid")
+
+
+def retired_notices(file: Path, keys: Collection[str]) -> list[str]:
+    """What to tell of each retired setting among the keys of a stored file."""
+    notice = "is no longer a setting, and is ignored; CHANGELOG.md gives the upgrade step"
+    return [f"{file}: `{key}` {notice}" for key in RETIRED if key in keys]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,16 +55,12 @@ class Settings:
     neighbours: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     """Other schema files of the same run, which a reference may name by their `$id`."""
     edition: Literal[1, 2] = field(default=1, compare=False)
-    aliases: bool = _BY_EDITION
-    """Keep the former names of types and constants, and the former types where those differ."""
     native: bool = _BY_EDITION
     """Check `date-time`, `date` and `uuid` strings, and hold them in the language's own types."""
     index_signatures: bool = _BY_EDITION
     """Let a record's type admit keys that it does not declare, where a language can."""
     share: bool = _BY_EDITION
     """Let a project's contracts have one runtime, and import each other's types."""
-    any_component_root: bool = _BY_EDITION
-    """Give an OpenAPI document a root that accepts any of its components."""
     reader: Literal["strict", "tolerant"] = "strict"
     """A tolerant one keeps new enum values, new tags, and members that closed objects lack."""
     defaulted: frozenset[str] = field(default=frozenset(), compare=False, repr=False)

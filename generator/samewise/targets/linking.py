@@ -25,7 +25,7 @@ def link(
         if type_id in found or not definition.origin or definition.origin not in origins:
             continue
         owner = owners[definition.origin.file]
-        for candidate in origins[definition.origin] if owner.aliases == contract.aliases else ():
+        for candidate in origins[definition.origin]:
             pairs = _paired(contract, owner, type_id, candidate)
             homes = [(ours, links[owner.name].get(i, (owner.name, i))) for ours, i in pairs]
             joined = dict(homes) | found

@@ -52,8 +52,7 @@ def as_named_in(target: Target, contract: Contract, package: str) -> Contract:
         return replace(old, name=new.get(old.name, old.name))
 
     def definition(old: Definition) -> Definition:
-        former = old.former and new.get(old.former, old.former)
-        return replace(old, name=new.get(old.name, old.name), former=former)
+        return replace(old, name=new.get(old.name, old.name))
 
     decision = contract.decision
     if decision:

@@ -92,7 +92,7 @@ def compile_shared(
         types = dict(contract.types)
         for type_id, (name, there) in group.links[spec.name].items():
             home, path = named[name, language], reference(language, spec, group.specs[name])
-            imported = Import(home.name, path, home.types[there].name, home.types[there].former)
+            imported = Import(home.name, path, home.types[there].name)
             types[type_id] = replace(types[type_id], imported=imported)
         return replace(contract, types=types, runtime=reference(language, spec, None))
 

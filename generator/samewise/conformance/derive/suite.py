@@ -93,12 +93,12 @@ def derive(oracle: Oracle, contract: str, seeds: Sequence[Probe] = ()) -> Deriva
 
 
 def _in_order(oracle: Oracle) -> list[str | None]:
-    """An API's root comes last: any component may excuse a document that another refuses."""
+    """The root, and then the entries, of which an API's operations come first."""
     if oracle.entry is not None:
         return [oracle.entry]
     entries = oracle.bundle.entries
     named = sorted(entries, key=lambda entry: not entries[entry].is_operation)
-    return [*named, None] if oracle.root.node.links else [None, *named]
+    return [None, *named]
 
 
 def _drafts(
@@ -117,8 +117,7 @@ def _drafts(
             if outcome.valid:
                 sampler.known.setdefault(outcome.site, outcome.value)
     yield from (Draft("examples", f"the API's example {n}", x) for n, x in enumerate(examples))
-    if is_first or not root.node.links or oracle.entry is not None:
-        yield from walk.drafts(root)
+    yield from walk.drafts(root)
     if oracle.decision:
         yield from walk.drafts(oracle.decision.input)
     plain = sampler.best(Goal((root,)))

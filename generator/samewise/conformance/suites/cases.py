@@ -21,6 +21,8 @@ class Outdated:
     why: str
     renewal: str
     """The command that writes the suite file afresh."""
+    can_run: bool = True
+    """False if it starts at a root that the contract does not have."""
 
 
 @dataclass(frozen=True, slots=True)

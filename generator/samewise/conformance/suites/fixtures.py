@@ -20,6 +20,7 @@ from samewise.support.errors import SamewiseError
 from samewise.targets.contract_names import contract_name, name_from
 
 _NAME_LENGTH = 48
+_NO_ROOT = "an API has entries, and no root for this test to start at"
 _FIX = "correct the test or the schema, or list the case in --expected-failures"
 
 
@@ -99,9 +100,12 @@ def written_cases(
                     cause = f"the schema has no entry {test.entry!r}"
                     raise group.source.error(f"{test.pointer}/entry", cause, fix)
                 expected, clash = _reconcile(test, oracle.at(test.entry))
-                problem = None
-                if clash and group.is_derived:
-                    outdated = Outdated(clash, _renewal(group))
+                problem, is_lost = None, test.entry is None and oracle.bundle.is_rootless
+                if is_lost and not group.is_derived:
+                    fix = "give it an `entry`; `samewise entries` lists them"
+                    raise group.source.error(test.pointer, _NO_ROOT, fix)
+                if group.is_derived and (why := _NO_ROOT if is_lost else clash):
+                    outdated = Outdated(why, _renewal(group), can_run=not is_lost)
                 elif clash:
                     cause = f"the test contradicts the oracle: {clash}"
                     problem = str(group.source.error(test.pointer, cause, _FIX))

@@ -43,18 +43,6 @@ def declarations(lang: Go, printer: Printer) -> list[str]:
             found.append([f"// The values of {name}.", "const (", *_aligned(rows), ")"])
             if body.is_open and not definition.imported:
                 found.append(_is_known(name, [names[v.json] for v, _ in body.values]))
-            former = lang.names.former.get(type_id, {}).items()
-            if rows := [([], (old, f"= {names[v]}")) for v, old in former if old != names[v]]:
-                found.append(
-                    [
-                        f"// Deprecated: former names of the values of {name}.",
-                        "const (",
-                        *_aligned(rows),
-                        ")",
-                    ]
-                )
-        if definition.former:
-            found.append([f"// Deprecated: use {name}.", f"type {definition.former} = {name}"])
     for entry in (entry for entry in lang.contract.entries if entry.type is None):
         if (meant := printer.text(lang.type(entry.shape))) != entry.name:
             found.append([*comment(entry.doc, entry.name), f"type {entry.name} = {meant}"])

@@ -1,7 +1,6 @@
 """Go's names for fields, variants and constants."""
 
 import functools
-from dataclasses import replace
 
 from samewise.codegen.names import Names, constant_names, field_names, variant_names
 from samewise.ir import shapes as s
@@ -27,29 +26,13 @@ class GoNames(Names):
         self.variants = functools.cache(self._variants)
         natives = dict(TARGET.native_types if contract.natives else ())
         codecs = (f"{entry.name}Codec" for entry in contract.entries)
-        known = (self._known_as(type_id) for type_id in self.types)
-        entries = (entry.name for entry in contract.entries)
-        space = Namespace([*RESERVED_TYPES, *natives, *known, *entries, *codecs], "_")
+        space = Namespace([*RESERVED_TYPES, *natives, *contract.names, *codecs], "_")
         enums = {i: d.body for i, d in self.types.items() if isinstance(d.body, s.Enum)}
-        self.former: dict[s.TypeId, dict[Json, str]] = {}
-        """The constants that programs may be using. Most are still the constants' names."""
-        # The longer name first: ColorDark's RED has no other name, while Color's "dark red" has.
-        for i in sorted(enums if self.keeps_former else (), key=lambda i: -len(self._known_as(i))):
-            cased = functools.partial(_cased, prefix=self._known_as(i))
-            self.former[i] = constant_names(replace(enums[i], labels=()), cased, space)
-        space.taken |= contract.names
         self.values: dict[s.TypeId, dict[Json, str]] = {}
+        # The longer name first: ColorDark's RED has no other name, while Color's "dark red" has.
         for i in sorted(enums, key=lambda i: -len(self.types[i].name)):
             cased = functools.partial(_cased, prefix=self.types[i].name)
-            self.values[i] = constant_names(enums[i], cased, space, self.former.get(i))
-
-    def _known_as(self, type_id: s.TypeId) -> str:
-        """The name that programs know, which fields are still made from: they have no aliases."""
-        return self.types[type_id].former or self.types[type_id].name
-
-    def _at_home(self, type_id: s.TypeId) -> str:
-        imported = self.types[type_id].imported
-        return imported.former or imported.name if imported else self._known_as(type_id)
+            self.values[i] = constant_names(enums[i], cased, space)
 
     def _fields(self, type_id: s.TypeId) -> dict[str, str]:
         body = self.types[type_id].body
@@ -64,7 +47,7 @@ class GoNames(Names):
         return {value: name.removeprefix(prefix) for value, name in self.values[type_id].items()}
 
     def _variants(self, type_id: s.TypeId) -> dict[s.Shape, str]:
-        return variant_names(self.types, type_id, self._at_home, _METHODS)
+        return variant_names(self.types, type_id, self.at_home, _METHODS)
 
 
 def _cased(text: str, prefix: str = "") -> str:

@@ -65,9 +65,6 @@ def _classes(lang: Python, printer: Printer) -> Iterator[Class]:
                 else Member(names[v.json], (), printer.text(lang.literal(v.json)), docstring(own))
                 for v, own in body.values
             ]
-            for value, former in lang.names.former_constants(type_id).items():
-                if former != names[value]:
-                    members.append(Member(former, (), names[value], _deprecation(names[value])))
             if body.base == s.NUMBER:
                 base = f"float, {printer.text(lang.imported('Enum'))}"
             else:
@@ -89,11 +86,8 @@ def _classes(lang: Python, printer: Printer) -> Iterator[Class]:
 
 
 def _base(lang: Python, type_id: s.TypeId) -> list[s.TypeId]:
-    """Its base class, if any. Slots allow one, and a Literal cannot stand for an enum's member.
-
-    A subclass would change what `isinstance` says to the programs that aliases are kept for.
-    """
-    for base in () if lang.contract.aliases else lang.types[type_id].bases:
+    """Its base class, if any. Slots allow one, and a Literal cannot stand for an enum's member."""
+    for base in lang.types[type_id].bases:
         parent, record = s.record_of(lang.types, base), s.record_of(lang.types, type_id)
         shapes = {field.key: field.shape for field in record.fields}
         narrowed = (f.shape for f in parent.fields if f.shape != shapes[f.key])
@@ -102,10 +96,6 @@ def _base(lang: Python, type_id: s.TypeId) -> list[s.TypeId]:
         if same_names and has_slots and all(isinstance(shape, s.Scalar) for shape in narrowed):
             return [base]
     return []
-
-
-def _deprecation(name: str) -> str:
-    return docstring(s.Doc(f"Deprecated: use {name}."))
 
 
 def _field(lang: Python, printer: Printer, owner: s.TypeId, field: s.Field) -> Member:
@@ -156,8 +146,4 @@ def _aliases(lang: Python, printer: Printer) -> list[list[str]]:
             found.append(alias(aliases[type_id].name, aliases[type_id].body, aliases[type_id].doc))
             later.remove(type_id)
     found += (alias(e.name, e.shape, e.doc) for e in lang.contract.entries if e.type is None)
-    for type_id, definition in lang.types.items():
-        if definition.former and not lang.is_inline(type_id):
-            doc = s.Doc(f"Deprecated: use {definition.name}.")
-            found.append(alias(definition.former, s.Named(type_id), doc))
     return found

@@ -1,7 +1,6 @@
 """Python's names for fields and enum members."""
 
 import keyword
-from dataclasses import replace
 
 from samewise.codegen.names import Names, constant_names, field_names
 from samewise.ir import shapes as s
@@ -23,19 +22,9 @@ class PythonNames(Names):
         return field_names(record, lambda text: _led(snake(text), "n_"), reserved, "_")
 
     def _constants(self, type_id: s.TypeId) -> dict[Json, str]:
-        former = self.former_constants(type_id)
-        space = Namespace(former.values(), "_")
-        return constant_names(self._enum(type_id), _capitals, space, former)
-
-    def former_constants(self, type_id: s.TypeId) -> dict[Json, str]:
-        """The names that come from the values alone, where programs may be using those."""
-        unlabelled, space = replace(self._enum(type_id), labels=()), Namespace(separator="_")
-        return constant_names(unlabelled, _capitals, space) if self.keeps_former else {}
-
-    def _enum(self, type_id: s.TypeId) -> s.Enum:
         enum = self.types[type_id].body
         assert isinstance(enum, s.Enum)
-        return enum
+        return constant_names(enum, _capitals, Namespace(separator="_"))
 
 
 def _capitals(text: str) -> str:

@@ -55,7 +55,7 @@ def generate(contract: Contract) -> Files:
         is_rough = file == "rules.py" or (file == "models.py" and not models.is_large(lang))
         files[file] = layout.whole(text) if is_rough else text
     declared = (d for i, d in contract.types.items() if not lang.is_inline(i))
-    types = [name for d in declared for name in (d.name, d.former) if name]
+    types = [definition.name for definition in declared]
     codecs = (symbol.name for symbol in package.emitter.codecs)
     exports = {
         "codec": sorted([*codecs, *lang.RUNTIME.declared(package.api)]),

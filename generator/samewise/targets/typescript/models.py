@@ -41,11 +41,6 @@ def declarations(lang: UnionLanguage, printer: Printer) -> list[str]:
             found.append([line] if len(line) <= _WIDTH else rows)
         elif not lang.is_inline(type_id):
             found.append([*doc, *_alias(name, options(body))])
-        if definition.former and not lang.is_inline(type_id):
-            found.append([f"/** @deprecated Use {name}. */", *_alias(definition.former, [name])])
-        if definition.former and isinstance(body, s.Enum):
-            line = f"export const {definition.former}Values: typeof {name}Values = {name}Values;"
-            found.append([f"/** @deprecated Use {name}Values. */", line])
     synonyms = (entry for entry in lang.contract.entries if entry.type is None)
     for entry in synonyms:
         if (meant := options(entry.shape)) != [entry.name]:
