@@ -11,9 +11,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from samewise.build.ports import build_ports
 from samewise.schema.settings import ContractSpec
 from samewise.support.resources import SCHEMAS, SUITES
-from samewise.targets.ports import build_ports
 from samewise.targets.registry import DEFAULT_LANGUAGES
 
 NAME = "prediction_calibration"

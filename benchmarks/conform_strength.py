@@ -11,13 +11,13 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from samewise.build.contract_names import contract_name
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.mutants.strength import Strength, measure
 from samewise.conformance.suites.suite_file import render
 from samewise.diff.mutants import Equivalence
 from samewise.oracle.contract import Oracle
 from samewise.schema.settings import ContractSpec, Settings
-from samewise.targets.contract_names import contract_name
 
 HOSTS = (
     "https://json.schemastore.org/",

@@ -14,8 +14,8 @@ import jsonschema_rs
 
 from samewise.diff.classes import ChangeClass
 from samewise.diff.compare import compare
-from samewise.schema.reading import parse, read_source
 from samewise.schema.settings import ContractSpec, Settings
+from samewise.schema.text.reading import parse, read_source
 
 HOSTS = (
     "https://json.schemastore.org/",

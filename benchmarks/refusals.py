@@ -15,8 +15,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from hostile_documents import SCHEMA, documents
+from samewise.build.packages import compile_contract
 from samewise.schema.settings import ContractSpec, Settings
-from samewise.targets.packages import compile_contract
 from samewise.targets.registry import TARGETS
 
 SMALL, LARGE = 40_000, 400_000

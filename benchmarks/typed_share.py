@@ -13,7 +13,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from samewise.frontend.loading import load
+from samewise.frontends.loading import load
 from samewise.ir import checks as c
 from samewise.ir import shapes as s
 from samewise.ir.contract import Contract

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from samewise.build.ports import build_ports
 from samewise.schema.settings import ContractSpec
-from samewise.targets.ports import build_ports
 from toolkit import (
     CALIBRATION,
     LANGUAGES,

@@ -15,9 +15,9 @@ from unittest import mock
 import pytest
 from typer.testing import CliRunner
 
+from samewise.build.ports import missing_tools
 from samewise.cli import main
 from samewise.targets.go.port import MODULE, OFFLINE
-from samewise.targets.ports import missing_tools
 from samewise.targets.registry import TARGETS
 from samewise.targets.target import Package
 from samewise.targets.toolchains import find_tool

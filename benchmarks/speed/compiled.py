@@ -9,10 +9,10 @@ from pathlib import Path
 import plain_models
 from workloads import Workload
 
+from samewise.build.packages import lowered
 from samewise.ir.contract import Contract
 from samewise.schema.settings import ContractSpec
 from samewise.support.recursion import deep
-from samewise.targets.packages import lowered
 
 HERE = Path(__file__).resolve().parent
 JAVA_PEERS = (

@@ -8,7 +8,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from samewise.frontend.loading import load
+from samewise.build.contract_names import contract_name
+from samewise.frontends.loading import load
 from samewise.ir import shapes as s
 from samewise.lower.contract import lower
 from samewise.oracle.validator import Validator
@@ -17,7 +18,6 @@ from samewise.support.errors import SamewiseError
 from samewise.support.graphs import components
 from samewise.support.recursion import deep
 from samewise.support.resources import SCHEMAS
-from samewise.targets.contract_names import contract_name
 
 CALIBRATION = "prediction_calibration"
 EACH = 4

@@ -25,9 +25,9 @@ def generate(
     Several schemas share the one package, and the first gives its root type. Nothing is written
     unless `out` names a folder. Bad input raises SamewiseError.
     """
+    from samewise.build.contract_names import contract_name, is_contract_name
+    from samewise.build.packages import compile_contract
     from samewise.project.output import plan
-    from samewise.targets.contract_names import contract_name, is_contract_name
-    from samewise.targets.packages import compile_contract
 
     roots = tuple(map(Path, schemas))
     if not roots:

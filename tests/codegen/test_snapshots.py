@@ -12,7 +12,7 @@ import pytest
 from samewise.codegen import plan as p
 from samewise.codegen.outlines import Outlines
 from samewise.codegen.planner import Planner
-from samewise.frontend.loading import load
+from samewise.frontends.loading import load
 from samewise.ir import checks as c
 from samewise.ir import shapes as s
 from samewise.ir.facts import Facts

@@ -7,11 +7,11 @@ from itertools import islice
 import jsonschema_rs
 import pytest
 
-from samewise.conformance.derive.patterns import matching
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.mutants.strength import measure
 from samewise.diff.mutants import Equivalence
 from samewise.oracle.expectations import Accepted, Decided
+from samewise.sampling.patterns import matching
 from samewise.support.resources import SUITES
 
 SCHEMAS = json.loads((SUITES.parent / "tests/conformance/schemas.json").read_text("utf-8"))

@@ -7,10 +7,10 @@ import pytest
 
 from samewise.diff.compare import compare
 from samewise.diff.proof.constraints import Known
-from samewise.diff.proof.graph import Graph
+from samewise.diff.proof.graph import CheckGraph
 from samewise.diff.proof.prover import Prover
 from samewise.diff.versions import Version
-from samewise.frontend.loading import load
+from samewise.frontends.loading import load
 from samewise.oracle.validator import Validator
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.recursion import deep
@@ -54,7 +54,7 @@ def proofs_and_counterexamples(groups, settings, folder):
         versions.append(Version(ContractSpec("it", (path,), settings)))
         versions[-1].offset = offset
         offset += len(versions[-1].contract.checks)
-    prover = Prover(Graph(*(version.contract.checks for version in versions)))
+    prover = Prover(CheckGraph(*(version.contract.checks for version in versions)))
     documents = [test["data"] for group in groups for test in group["tests"]]
     valid = {
         v.contract.root.check + v.offset: [v.validator.is_valid(v.root, d) for d in documents]

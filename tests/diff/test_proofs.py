@@ -8,7 +8,6 @@ import os
 import pytest
 
 from random_schemas import Maker, edited
-from samewise.conformance.derive.sampler import Sampler
 from samewise.conformance.derive.walk import Walk
 from samewise.diff.compare import compare
 from samewise.diff.proof.graph import matches
@@ -17,6 +16,7 @@ from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.text import encode
+from samewise.sampling.sampler import Sampler
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.support.recursion import deep

@@ -11,11 +11,11 @@ import pytest
 
 import samewise
 from random_schemas import Maker, edited
-from samewise.conformance.derive.sampler import Sampler
 from samewise.conformance.derive.walk import Walk
 from samewise.diff.compare import compare
 from samewise.oracle.contract import Oracle
 from samewise.oracle.text import encode
+from samewise.sampling.sampler import Sampler
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.recursion import deep
 from toolkit import write_json

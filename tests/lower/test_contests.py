@@ -7,8 +7,8 @@ import random
 import jsonschema_rs
 import pytest
 
+from samewise.build.packages import compile_contract
 from samewise.schema.settings import ContractSpec
-from samewise.targets.packages import compile_contract
 from samewise.targets.registry import IN_PROCESS
 
 KEYS = "abcd"

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import samewise
+from samewise.build.packages import compile_contract
 from samewise.schema.settings import ContractSpec
-from samewise.targets.packages import compile_contract
 from toolkit import write_json
 
 PLAIN = {"type": "object", "properties": {"on": {"enum": ["no", "2024-01-01"]}, "200": {}}}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from apis import api, record, ref
-from samewise.frontend.loading import load
+from samewise.frontends.loading import load
 from samewise.schema.settings import Settings
 
 INPUTS = Path(__file__).parent / "inputs"

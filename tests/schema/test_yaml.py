@@ -5,7 +5,7 @@ import math
 import pytest
 
 from samewise import SamewiseError
-from samewise.schema import yaml
+from samewise.schema.text import yaml
 
 
 def read(text):

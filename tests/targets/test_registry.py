@@ -5,11 +5,11 @@ import re
 import sys
 from dataclasses import replace
 
-from samewise.frontend.loading import load
+from samewise.build.renaming import as_named_in
+from samewise.frontends.loading import load
 from samewise.lower.contract import lower
 from samewise.schema.settings import Settings
 from samewise.targets.registry import TARGETS
-from samewise.targets.renaming import as_named_in
 from toolkit import ROOT, succeed
 
 SOURCE = ROOT / "generator" / "samewise"

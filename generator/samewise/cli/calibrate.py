@@ -69,7 +69,7 @@ def calibrate(
     Exit 1 if nothing could be scored, or a recorded verdict is not the computed one.
     """
     from samewise.apps.calibration import report, scoring
-    from samewise.apps.calibration.claims import Reader
+    from samewise.apps.calibration.claims import ClaimReader
     from samewise.apps.calibration.telemetry import read_telemetry
     from samewise.apps.tables.source import opened
     from samewise.bindings import prediction_calibration as contract
@@ -85,7 +85,7 @@ def calibrate(
     }
     flags = {name: value for name, value in given.items() if value is not None}
     _check_usage(files, flags, telemetry)
-    reader = Reader(band_of(calibrated_max, min_sample), telemetry is not None, decimal)
+    reader = ClaimReader(band_of(calibrated_max, min_sample), telemetry is not None, decimal)
     claims = [reader.from_flags({"metric": "claim"} | flags)] if flags else []
     for path in files or ([] if flags else [Path("-")]):
         with opened(path) as source:

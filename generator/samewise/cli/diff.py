@@ -62,7 +62,7 @@ def diff(
 
     from samewise.diff.agreed import Agreed
     from samewise.diff.compare import compare
-    from samewise.diff.reports import Report
+    from samewise.diff.reports import DiffReport
     from samewise.project.git_diff import compare_against
     from samewise.project.git_revision import in_repository
 
@@ -82,7 +82,7 @@ def diff(
         config = replace(config, contracts=tuple(map(asked, options.require_contracts(config))))
         found = compare_against(against, config, flags.over, whole=not schemas)
     marked = agreed.marked(found) if agreed else found
-    report = Report(marked, fails, partial(in_repository, ref=against), verbose)
+    report = DiffReport(marked, fails, partial(in_repository, ref=against), verbose)
     sys.stdout.buffer.write(f"{getattr(report, output)()}\n".encode())
     raise typer.Exit(int(not report.passes))
 

@@ -17,8 +17,8 @@ def entries(
     output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
 ) -> None:
     """List the places, besides the root, where a document may start, each with its type."""
+    from samewise.build.packages import lowered
     from samewise.oracle.text import printable
-    from samewise.targets.packages import lowered
 
     spec, _ = options.select_one(schema, flags)
     found = {name: entry.name for name, entry in lowered(spec).by_name.items()}

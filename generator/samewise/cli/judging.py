@@ -11,7 +11,7 @@ import typer
 from samewise.cli import options
 from samewise.cli.flags import Flags
 from samewise.cli.notices import warn
-from samewise.support.documents import Document, read_documents
+from samewise.support.documents import InputDocument, read_documents
 from samewise.support.errors import SamewiseError
 from samewise.targets.registry import IN_PROCESS
 
@@ -35,8 +35,8 @@ MaxErrors = Annotated[
 
 def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[ModuleType, Any]:
     """The package, and what decodes the entry. Only what the entry reaches is generated."""
-    from samewise.frontend.entries import suggestion
-    from samewise.targets.packages import compile_contract
+    from samewise.build.packages import compile_contract
+    from samewise.frontends.entries import suggestion
 
     spec, _ = options.select_one(schema, flags)
     only = spec.settings.only if entry is None else (entry,)
@@ -57,7 +57,7 @@ def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[
     return package, getattr(package, f"{compiled.entries[entry]}Codec")
 
 
-def documents(files: list[Path] | None, lines: bool) -> Iterator[Document]:
+def documents(files: list[Path] | None, lines: bool) -> Iterator[InputDocument]:
     paths = files or [Path("-")]
     for path in paths:  # Before any result is printed.
         if str(path) != "-" and (path.is_dir() or not path.exists()):
@@ -67,10 +67,10 @@ def documents(files: list[Path] | None, lines: bool) -> Iterator[Document]:
     return (document for path in paths for document in _read(path, lines))
 
 
-def _read(path: Path, lines: bool) -> Iterator[Document]:
+def _read(path: Path, lines: bool) -> Iterator[InputDocument]:
     if path.suffix.lower() not in (".yaml", ".yml"):
         return read_documents(path, lines=lines)
-    from samewise.schema.yaml_documents import read_yaml
+    from samewise.schema.text.yaml_documents import read_yaml
 
     return iter(read_yaml(path))
 
@@ -98,7 +98,7 @@ def _lines(error: Any) -> Iterator[str]:
     yield from (f"  {line}" for cause in causes for line in _lines(cause))
 
 
-def explain(document: Document, refusal: Any) -> str:
+def explain(document: InputDocument, refusal: Any) -> str:
     """A refusal as one line for each error and each cause."""
     lines = []
     for first, *causes in map(_lines, refusal.errors):

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from samewise.build.contract_names import contract_name, contract_names, refuse_collisions
 from samewise.cli.flags import Flags
 from samewise.cli.notices import warn, warn_once
 from samewise.project.config import Config, find_config
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.support.resources import SCHEMAS
-from samewise.targets.contract_names import contract_name, contract_names, refuse_collisions
 from samewise.targets.registry import TARGETS
 
 if TYPE_CHECKING:

@@ -25,7 +25,7 @@ def port(
     import subprocess
     import tempfile
 
-    from samewise.targets.ports import build_ports
+    from samewise.build.ports import build_ports
 
     config = options.select(schemas, flags)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # So that the folder is removed.

@@ -27,18 +27,18 @@ def wins(checks: CheckEmitter, contest: s.Contest, union: str) -> Expr:
     names = [f"has fuller {union} branch"]
     function = checks.module.function(Section.CHECKS, rivals, names, write)
 
-    def is_unbeaten(claim: s.Claim) -> Expr:
+    def is_unbeaten(claim: s.BranchClaim) -> Expr:
         is_beaten = lang.op("ask_rivals", function, _count(checks, claim, rivals))
         return every([_passes(checks, claim), negate(is_beaten)])
 
     return some(map(is_unbeaten, contest.own))
 
 
-def _passes(checks: CheckEmitter, claim: s.Claim) -> Expr:
+def _passes(checks: CheckEmitter, claim: s.BranchClaim) -> Expr:
     return every(checks.passes(check, V, Kind.OBJECT) for check in claim.checks)
 
 
-def _count(checks: CheckEmitter, claim: s.Claim, rivals: s.Rivals) -> Expr:
+def _count(checks: CheckEmitter, claim: s.BranchClaim, rivals: s.Rivals) -> Expr:
     """How many of the claim's keys the object has. Those that every branch has decide nothing."""
     lang = checks.lang
     present = [lang.has_member(V, key) for key in claim.keys if key not in rivals.common]

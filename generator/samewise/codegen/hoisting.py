@@ -25,7 +25,7 @@ def hoist_defaults(decision: t.Decision) -> t.Decision:
     def rewrite(node: Any) -> Any:
         if isinstance(node, tuple):
             return tuple(map(rewrite, node))
-        if not (isinstance(node, t.Expr | t.Case) and is_dataclass(node)):
+        if not (isinstance(node, t.Expr | t.DecisionCase) and is_dataclass(node)):
             return node
         node = replace(node, **{f.name: rewrite(getattr(node, f.name)) for f in fields(node)})
         if not (isinstance(node, t.Member) and node.default and is_always_there(node.owner)):

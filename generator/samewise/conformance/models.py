@@ -7,7 +7,7 @@ from pathlib import Path
 from samewise.conformance.plan import Plan, gather
 from samewise.conformance.suites.cases import with_unique_names
 from samewise.conformance.suites.fixtures import Contracts, written_cases
-from samewise.openapi.bundle import ApiBundle
+from samewise.frontends.openapi.bundle import ApiBundle
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.support.recursion import deep

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from samewise.conformance.derive.structure import reachable
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.mutants.strength import Prover, Strength, measure
 from samewise.conformance.suites.cases import Case, with_unique_names
 from samewise.conformance.suites.fixtures import Contracts, written_cases
+from samewise.sampling.structure import reachable
 from samewise.schema.settings import ContractSpec
 from samewise.support.garbage_collection import rare_collections
 from samewise.support.recursion import deep

@@ -18,9 +18,9 @@ from samewise.support.progress import progress
 def conform(
     plan: Plan,
     contracts: Contracts,
-    choice: ports.Choice,
+    choice: ports.PortSelection,
     only: str | None,
-    entries: Sequence[expected_failures.Entry],
+    entries: Sequence[expected_failures.ExpectedFailure],
     folder: Path,
     must_generate: Collection[str],
 ) -> tuple[Report, list[str]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from samewise.diff.changes import Change
-from samewise.schema.reading import parse, read_source
+from samewise.schema.text.reading import parse, read_source
 from samewise.support.errors import SamewiseError
 
 _KEYS = ("id", "pointer", "reason")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from samewise.diff.changes import Change
 from samewise.diff.classes import ChangeClass
-from samewise.diff.validity import End, Finding, Question, Validity
+from samewise.diff.validity import End, PendingChange, Question, Validity
 from samewise.diff.versions import Version
 from samewise.ir.shapes import Entry
 
@@ -53,8 +53,8 @@ class Pair:
 
 def answers(validity: Validity, versions: Versions, pairs: Iterable[Pair]) -> Iterator[Change]:
     """The changes in validity. Those in a direction that nobody reads are not breaking."""
-    causes: dict[Hashable, list[tuple[Pair, bool, Finding]]] = {}
-    asked: dict[tuple[object, ...], list[Finding]] = {}
+    causes: dict[Hashable, list[tuple[Pair, bool, PendingChange]]] = {}
+    asked: dict[tuple[object, ...], list[PendingChange]] = {}
     for pair in pairs:
         for question in pair.questions(versions):
             key = question.had.check, question.wanted.check, pair.unwritten, question.matters

@@ -9,7 +9,7 @@ from typing import Any
 from samewise.diff.changes import Change, Location, Witness
 from samewise.diff.classes import ChangeClass
 from samewise.diff.proof.constraints import Known
-from samewise.diff.proof.graph import Graph
+from samewise.diff.proof.graph import CheckGraph
 from samewise.diff.validity import End, Validity
 from samewise.diff.versions import Version
 from samewise.ir import checks as c
@@ -129,7 +129,7 @@ def _outputs_fare_alike(validity: Validity, decision: t.Decision, old: End, new:
     )
 
 
-def _built(graph: Graph, output: t.Expr) -> c.CheckId:
+def _built(graph: CheckGraph, output: t.Expr) -> c.CheckId:
     """A check that every value of `output` passes."""
     match output:
         case t.Call(op="wrap", args=(inner,)):

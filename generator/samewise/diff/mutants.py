@@ -6,12 +6,12 @@ from functools import cached_property
 
 from samewise.conformance.derive.mutant import Mutant
 from samewise.diff.proof.constraints import Known
-from samewise.diff.proof.graph import Graph
+from samewise.diff.proof.graph import CheckGraph
 from samewise.diff.proof.prover import Prover
 from samewise.ir import checks as c
 from samewise.ir.checks import CheckId, mapped
-from samewise.lower.checks import CheckTable
-from samewise.lower.cycles import settle_idle_cycles
+from samewise.lower.checks.cycles import settle_idle_cycles
+from samewise.lower.checks.table import CheckTable
 from samewise.oracle.contract import Oracle
 from samewise.support.graphs import reachable
 
@@ -47,7 +47,7 @@ class Equivalence:
 
     @cached_property
     def _prover(self) -> Prover:
-        return Prover(Graph(self._table.checks))
+        return Prover(CheckGraph(self._table.checks))
 
     @cached_property
     def _marks_matter(self) -> bool:

@@ -18,7 +18,7 @@ _MOST_IN_COMMENT = 60_000
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class DiffReport:
     """The changes, and which of them fail the run."""
 
     changes: Sequence[Change]

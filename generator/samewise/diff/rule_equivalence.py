@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import assert_never
 
-from samewise.diff.proof.graph import Graph
+from samewise.diff.proof.graph import CheckGraph
 from samewise.diff.versions import Version
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
@@ -14,7 +14,7 @@ Scope = Mapping[str, int]
 class Meanings:
     """Spacing, brackets, and the names of `let` values and of macros' variables do not count."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: CheckGraph) -> None:
         self._graph = graph
         self._numbers: dict[Hashable, int] = {}
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
-from samewise.conformance.derive.structure import outcomes_within
 from samewise.diff.changes import Change, Location, Witness
 from samewise.diff.classes import ChangeClass
 from samewise.diff.keywords import Demand, path_of
 from samewise.diff.proof.constraints import Known
 from samewise.diff.proof.gaps import Gap, GapFinder
-from samewise.diff.proof.graph import Graph
+from samewise.diff.proof.graph import CheckGraph
 from samewise.diff.proof.prover import Prover
 from samewise.diff.proof.writers import Writer
 from samewise.diff.rule_equivalence import Meanings
@@ -21,9 +20,10 @@ from samewise.diff.witnesses import Search
 from samewise.ir.checks import CheckId, Required
 from samewise.ir.rules import Invariant
 from samewise.ir.shapes import Entry
-from samewise.oracle.fields import Place, Undetermined
+from samewise.oracle.fields import AppliedValue, Undetermined
 from samewise.oracle.rules import Evaluation, RuleError, invariants
 from samewise.oracle.text import brief
+from samewise.sampling.structure import outcomes_within
 from samewise.schema.nodes import Node
 from samewise.support.json import Json
 
@@ -61,7 +61,7 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class PendingChange:
     """A reason to answer no. Looking for its witness takes time, and so is left to the caller."""
 
     cause: Hashable
@@ -74,7 +74,7 @@ class Validity:
     def __init__(self, *versions: Version) -> None:
         for before, version in pairwise(versions):
             version.offset = before.checks.stop
-        self.graph = Graph(*(version.table.checks for version in versions))
+        self.graph = CheckGraph(*(version.table.checks for version in versions))
         self.prover, self.meanings = Prover(self.graph), Meanings(self.graph)
         self.stages = Stages(self.prover, self.meanings)
 
@@ -91,7 +91,7 @@ class Validity:
                     told.add(finding.cause)
                     yield finding.change()
 
-    def findings(self, question: Question) -> Iterator[Finding]:
+    def findings(self, question: Question) -> Iterator[PendingChange]:
         had, wanted, narrowed = question.had, question.wanted, question.narrowed
         ours, theirs = had.version, wanted.version
         writer = None if question.unwritten is None else Writer(ours.checks, question.unwritten)
@@ -104,14 +104,14 @@ class Validity:
             source = demand.node.document.source  # A schema's second versions share their origin.
             place = source.name, source.prefix + demand.node.origin
             cause = narrowed, *place, demand.keyword, demand.member
-            yield Finding(cause, partial(_of_demand, search, demand, gaps, question))
+            yield PendingChange(cause, partial(_of_demand, search, demand, gaps, question))
         for doubt in self.stages.doubts(had.held, wanted.held, writer):
             if doubt.invariant:
                 change = partial(_of_invariant, search, doubt.invariant, narrowed)
-                yield Finding((narrowed, doubt.invariant), change)
+                yield PendingChange((narrowed, doubt.invariant), change)
             # A value that becomes an integer is already among the changes of its type.
             elif not demands or doubt.had.scalar in RANGES:
-                yield Finding(doubt.wanted, partial(_of_width, search, doubt, narrowed))
+                yield PendingChange(doubt.wanted, partial(_of_width, search, doubt, narrowed))
 
 
 def _less_implied(gaps: list[Gap]) -> list[Gap]:
@@ -177,7 +177,7 @@ def _of_invariant(search: Search, invariant: Invariant, narrowed: bool) -> Chang
     def breaks(document: Json) -> bool:
         for outcome in outcomes_within(validator.outcome(search.other, document)):
             if outcome.site.node is node and outcome.valid and isinstance(outcome.value, dict):
-                rules, place = invariants(outcome.site), Place.of(outcome.value, [outcome])
+                rules, place = invariants(outcome.site), AppliedValue.of(outcome.value, [outcome])
                 try:
                     if not Evaluation(validator, outcome.site, place, rules).holds(rules[index]):
                         return True

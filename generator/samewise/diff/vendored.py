@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from samewise.openapi.bundle import ApiBundle
+from samewise.frontends.openapi.bundle import ApiBundle
 from samewise.schema.dialects import Dialect
 from samewise.schema.nodes import Document, Node, Place
 from samewise.schema.settings import ContractSpec

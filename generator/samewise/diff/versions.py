@@ -5,26 +5,26 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from samewise.conformance.derive.sampler import Sampler
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.derive.walk import Walk
 from samewise.diff.changes import Location
-from samewise.diff.outline import Outline
+from samewise.diff.schema_view import SchemaView
 from samewise.diff.vendored import JoinedBundle, is_vendored
-from samewise.frontend.loading import fill
-from samewise.frontend.tolerance import loosen
+from samewise.frontends.loading import fill
+from samewise.frontends.openapi.bundle import ApiBundle
+from samewise.frontends.openapi.untyped import UntypedSchemas, content_schema, read_untyped
+from samewise.frontends.tolerance import loosen
 from samewise.ir.checks import CheckId
 from samewise.ir.shapes import ANY, Doc, Entry
-from samewise.lower.checks import CheckTable
+from samewise.lower.checks.cycles import settle_idle_cycles
+from samewise.lower.checks.table import CheckTable
 from samewise.lower.contract import lower_into
-from samewise.lower.cycles import settle_idle_cycles
-from samewise.openapi.bundle import ApiBundle
-from samewise.openapi.untyped import UntypedSchemas, content_schema, read_untyped
 from samewise.oracle import text
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Refused
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.validator import Site, Validator
+from samewise.sampling.sampler import Sampler
 from samewise.schema.nodes import Node, Start
 from samewise.schema.settings import ContractSpec
 from samewise.support.json import Json
@@ -45,7 +45,7 @@ class Version:
         self.embedded: dict[Location, Entry] = {}
         """The `contentSchema` of each subschema that has one."""
         self._add_untyped()
-        self.outline = Outline(self.table)
+        self.outline = SchemaView(self.table)
         self.offset = 0
         """Where its checks start in the table that the versions share."""
         self.validator = Validator(self.bundle)

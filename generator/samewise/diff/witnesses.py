@@ -5,10 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 
-from samewise.conformance.derive import patterns, structure
 from samewise.conformance.derive.probes import Prober
-from samewise.conformance.derive.sampler import Goal
-from samewise.conformance.derive.scalars import stated
 from samewise.diff.changes import Witness
 from samewise.diff.documents import minimal, undeclared
 from samewise.diff.proof.constraints import Known, OtherKey, Step
@@ -21,6 +18,9 @@ from samewise.oracle.expectations import Accepted, Refused
 from samewise.oracle.paths import Path, put, with_member
 from samewise.oracle.traversal import children, conjuncts
 from samewise.oracle.validator import Outcome, Site
+from samewise.sampling import patterns, structure
+from samewise.sampling.sampler import Goal
+from samewise.sampling.scalars import stated
 from samewise.support.graphs import reachable
 from samewise.support.json import Json
 

@@ -185,7 +185,7 @@ class Invariant:
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class DecisionCase:
     """One case of a decision. The last has no `when`."""
 
     id: str
@@ -201,7 +201,7 @@ class Decision:
     output: Entry
     lets: tuple[tuple[Variable, Expr], ...]
     """Those that some case needs, in order."""
-    cases: tuple[Case, ...]
+    cases: tuple[DecisionCase, ...]
 
 
 def operands(expr: Expr) -> tuple[Expr, ...]:

@@ -146,7 +146,7 @@ class Enum:
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class BranchClaim:
     """The keys that a branch of an `anyOf` declares, for an object that passes these checks."""
 
     checks: tuple[CheckId, ...]
@@ -157,7 +157,7 @@ class Claim:
 class Rivals:
     """The claims by which a branch of one `anyOf` can win an object from an earlier branch."""
 
-    claims: tuple[Claim, ...]
+    claims: tuple[BranchClaim, ...]
     common: frozenset[str]
     """The keys that are in every claim of every branch involved."""
 
@@ -166,7 +166,7 @@ class Rivals:
 class Contest:
     """An object takes a branch only if no rival that it passes declares more of its members."""
 
-    own: tuple[Claim, ...]
+    own: tuple[BranchClaim, ...]
     rivals: Rivals
 
 

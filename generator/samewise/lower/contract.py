@@ -9,18 +9,18 @@ from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId
 from samewise.ir.contract import Contract
 from samewise.ir.facts import Conjunction, Facts
-from samewise.lower.checks import CheckTable
-from samewise.lower.cycles import settle_idle_cycles
-from samewise.lower.defaults import mark_fillable
-from samewise.lower.drafts import doc_of
-from samewise.lower.inheritance import bases_of
-from samewise.lower.memoization import memoized_checks
-from samewise.lower.reduction import Reducer
+from samewise.lower.checks.cycles import settle_idle_cycles
+from samewise.lower.checks.duplicates import deduplicate
+from samewise.lower.checks.memoization import memoized_checks
+from samewise.lower.checks.table import CheckTable
+from samewise.lower.names.type_names import TypeNames
 from samewise.lower.rules import decision_nodes, lower_decision, lower_invariants
-from samewise.lower.shapes import Shaper
-from samewise.lower.twins import join_twins
-from samewise.lower.type_checks import TypeChecks
-from samewise.lower.type_names import TypeNames
+from samewise.lower.shapes.defaults import mark_fillable
+from samewise.lower.shapes.drafts import doc_of
+from samewise.lower.shapes.inheritance import bases_of
+from samewise.lower.shapes.reduction import Reducer
+from samewise.lower.shapes.shaper import Shaper
+from samewise.lower.shapes.type_checks import TypeChecks
 from samewise.schema.bundle import Bundle
 from samewise.schema.locations import definition_key, file_stem
 from samewise.support.graphs import reachable
@@ -46,7 +46,7 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
     named = {entry: table.add(start.node) for entry, start in bundle.entries.items()}
     reached = range(1, len(table.checks))
     settle_idle_cycles(table, roots)
-    join_twins(table)
+    deduplicate(table)
     reducer = Reducer(table, Facts.of(table.checks))
     shaper, names = Shaper(reducer), TypeNames(reducer, name, reserved)
     # Operations come second, so that adding one renames no type that was there before.

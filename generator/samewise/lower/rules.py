@@ -11,11 +11,11 @@ from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId, Kind
 from samewise.ir.facts import Facts
-from samewise.lower.cel.parser import RESERVED, RuleError, Syntax, parse
+from samewise.lower.cel.parser import RESERVED, RuleSourceError, Syntax, parse
 from samewise.lower.cel.type_checker import Checker
 from samewise.lower.cel.types import Types
-from samewise.lower.checks import CheckTable
-from samewise.lower.shapes import Shaper
+from samewise.lower.checks.table import CheckTable
+from samewise.lower.shapes.shaper import Shaper
 from samewise.schema.bundle import Bundle
 from samewise.schema.nodes import Guard, Node
 from samewise.support.graphs import reachable
@@ -71,7 +71,7 @@ def lower_decision(
             raise root.error(f"{cause}, so that every input is decided by one case", *steps)
         when = None if last else _rule(root, (*steps, "when"), types, checker.test)
         output = _output(root, (*steps, "then"), checker, ends["output"].shape)
-        cases.append(t.Case(case["id"], when, output))
+        cases.append(t.DecisionCase(case["id"], when, output))
     if not cases:
         raise root.error("a decision needs at least one case", _DECISION, "cases")
     needed = {v for case in cases for e in (case.when, case.output) if e for v in _free(e)}
@@ -203,7 +203,7 @@ def _rule(node: Node, steps: Steps, types: Types, check: Callable[[Syntax], t.Ex
         raise node.error("a rule is a string of CEL", *steps, fix="put it in quotes")
     try:
         rule = check(parse(source))
-    except RuleError as error:
+    except RuleSourceError as error:
         raise node.error(error.shown_in(source), *steps) from None
     for warning, fix in types.warnings:
         types.warn(str(node.error(warning.shown_in(source), *steps, fix=fix)))

@@ -3,16 +3,16 @@
 import sys
 from collections.abc import Hashable, Iterator
 
-from samewise.frontend.entries import start_of
-from samewise.frontend.loading import load
+from samewise.frontends.entries import start_of
+from samewise.frontends.loading import load
 from samewise.oracle import text
 from samewise.oracle.error_tree import ErrorTree
 from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
-from samewise.oracle.fields import Place, Undetermined, stored
+from samewise.oracle.fields import AppliedValue, Undetermined, stored
 from samewise.oracle.paths import Path, paths
 from samewise.oracle.patterns import UNSETTLED
 from samewise.oracle.replaced_members import hold_the_only_fault
-from samewise.oracle.rules import Decision, RuleError, broken_invariants
+from samewise.oracle.rules import InterpretedDecision, RuleError, broken_invariants
 from samewise.oracle.validator import Site, Validator
 from samewise.schema.settings import ContractSpec
 from samewise.support.json import Json
@@ -21,7 +21,7 @@ _REMEMBERED = 100_000
 _LARGE = 4096
 
 
-class Reader:
+class DocumentReader:
     """Reads documents so that equal parts are one object, which the validator judges once."""
 
     def __init__(self, validator: Validator) -> None:
@@ -65,15 +65,15 @@ class Oracle:
     def __init__(
         self,
         validator: Validator,
-        read: Reader | None = None,
+        read: DocumentReader | None = None,
         entry: str | None = None,
     ) -> None:
         self.validator, self.bundle, self.entry = validator, validator.bundle, entry
-        self.read = read or Reader(validator)
+        self.read = read or DocumentReader(validator)
         node = self.bundle.roots[0] if entry is None else start_of(self.bundle, entry).node
         self.root = validator.site(node)
         has_decision = entry is None and "x-decision" in self.root.written
-        self.decision = Decision(validator, self.root) if has_decision else None
+        self.decision = InterpretedDecision(validator, self.root) if has_decision else None
 
     def at(self, entry: str | None) -> "Oracle":
         """The oracle for documents that start at an entry. None is the root."""
@@ -105,7 +105,7 @@ class Oracle:
         outcome = self.validator.outcome(site, value)
         if not outcome.valid:
             return Refused.of(outcome.error_tree())
-        place = Place.of(value, [outcome])
+        place = AppliedValue.of(value, [outcome])
         too_wide: list[Path] = []
         output = stored(place, self.validator, (), too_wide)
         if too_wide:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from samewise.oracle.cel_tokens import reach, tokens
-from samewise.oracle.fields import Place
+from samewise.oracle.fields import AppliedValue
 from samewise.oracle.validator import Outcome
 from samewise.schema.subschemas import REFERENCES
 
@@ -33,7 +33,7 @@ def literals(rule: str) -> Iterator[str]:
     return (text for text in texts if _LITERAL.fullmatch(text))
 
 
-def is_date_time(place: Place) -> bool | None:
+def is_date_time(place: AppliedValue) -> bool | None:
     """Whether the string's schema gives it that format; None if that depends on the branch."""
     if not any(map(_states_it, place.applied)):
         return False

@@ -28,7 +28,7 @@ class Undetermined(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class AppliedValue:
     """A value in a document, and the subschemas that apply to it."""
 
     value: Json
@@ -48,7 +48,7 @@ class Place:
             fixed = _closure(firm, _ALWAYS | _CHOICES)
         return cls(value, fixed, _closure((*firm, *loose), _IN_PLACE))
 
-    def members(self) -> Iterator[tuple[Step, "Place"]]:
+    def members(self) -> Iterator[tuple[Step, "AppliedValue"]]:
         value: Any = self.value
         if not isinstance(value, dict | list):
             return
@@ -65,7 +65,7 @@ class Place:
                 if step is not None and part.valid and keyword != "propertyNames":
                     found[step][0 if is_firm and keyword in typed else 1].append(part)
         for step, (firm, loose) in found.items():
-            yield step, Place.of(members[step], firm, loose)
+            yield step, AppliedValue.of(members[step], firm, loose)
 
 
 def _closure(start: Iterable[Outcome], through: frozenset[str]) -> tuple[Outcome, ...]:
@@ -126,7 +126,7 @@ def integer_range(sites: Sequence[Site], settings: Settings) -> tuple[int, int]:
     return -SAFE_MAX, SAFE_MAX
 
 
-def stored(place: Place, validator: Validator, path: Path, too_wide: list[Path]) -> Json:
+def stored(place: AppliedValue, validator: Validator, path: Path, too_wide: list[Path]) -> Json:
     """The value as its fields hold it. The paths of integers that do not fit join `too_wide`."""
     value = place.value
     if _fits_any_field(value):
@@ -171,7 +171,7 @@ def _open_choices(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
     return [branches for branches in valid if len(branches) > 1]
 
 
-def _is_declared_somewhere(validator: Validator, place: Place, name: Step) -> bool:
+def _is_declared_somewhere(validator: Validator, place: AppliedValue, name: Step) -> bool:
     """Whether a branch that does not apply declares the member, which may then have a field."""
     sites = dict.fromkeys(outcome.site for outcome in place.applied)
     pending = list(sites)

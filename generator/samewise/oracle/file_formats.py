@@ -2,7 +2,7 @@
 
 import functools
 
-from samewise.frontend.loading import load
+from samewise.frontends.loading import load
 from samewise.oracle.validator import Validator
 from samewise.schema.settings import Settings
 from samewise.support.json import Json, split_pointer, value_at

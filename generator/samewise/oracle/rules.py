@@ -12,13 +12,20 @@ from typing import Any
 from samewise.oracle import cel_interpreter, date_times
 from samewise.oracle.assertions import is_number
 from samewise.oracle.cel_interpreter import DEFAULTED, TOO_WIDE, BadRule, RuleError
-from samewise.oracle.fields import Place, Undetermined, number_kind
+from samewise.oracle.fields import AppliedValue, Undetermined, number_kind
 from samewise.oracle.paths import Path
 from samewise.oracle.traversal import conjuncts
 from samewise.oracle.validator import Site, Step, Validator
 from samewise.support.json import INT64_MAX, Json
 
-__all__ = ["Decision", "Evaluation", "Rule", "RuleError", "broken_invariants", "invariants"]
+__all__ = [
+    "Evaluation",
+    "InterpretedDecision",
+    "Rule",
+    "RuleError",
+    "broken_invariants",
+    "invariants",
+]
 
 Rule = tuple[tuple[Step, ...], str]
 """Where a rule is written below its subschema, and its text."""
@@ -31,7 +38,7 @@ class Evaluation:
     """The variables that some rules see for one value: `self`, then each `let`."""
 
     def __init__(
-        self, validator: Validator, site: Site, place: Place, rules: Sequence[Rule]
+        self, validator: Validator, site: Site, place: AppliedValue, rules: Sequence[Rule]
     ) -> None:
         self._validator, self._site = validator, site
         self._text = "\n".join(text for _, text in rules)
@@ -42,7 +49,7 @@ class Evaluation:
         if self._has_nul and (self._has_soh or _SPELLS_A_LOW_CONTROL.search(self._text)):
             raise Undetermined("the interpreter cannot be given U+0000 here")
 
-    def _ordered_as_instants(self, place: Place) -> list[str]:
+    def _ordered_as_instants(self, place: AppliedValue) -> list[str]:
         orders, literals = _ordering(self._text)
         texts: dict[bool | None, set[str]] = {True: {*literals}, False: set(), None: set()}
         for text in self._readable_strings(place, _DEFAULTS_DEEP) if orders else ():
@@ -51,7 +58,7 @@ class Evaluation:
             raise Undetermined("the interpreter cannot be told which strings are date-times here")
         return sorted(texts[True]) if orders else []
 
-    def _readable_strings(self, place: Place, defaults_deep: int) -> Iterator[Place]:
+    def _readable_strings(self, place: AppliedValue, defaults_deep: int) -> Iterator[AppliedValue]:
         """The strings within a value, but for those under a declared member that no rule names."""
         if isinstance(place.value, str):
             yield place
@@ -115,7 +122,7 @@ class Evaluation:
         result: Json = value.replace("\1", "\0") if self._has_nul and type(value) is str else value
         return result
 
-    def _view(self, place: Place, defaults_deep: int) -> Any:
+    def _view(self, place: AppliedValue, defaults_deep: int) -> Any:
         value = place.value
         if isinstance(value, list):
             return [self._view(member, defaults_deep) for _, member in place.members()]
@@ -139,7 +146,9 @@ class Evaluation:
         self._has_soh |= "\1" in text
         return text.replace("\0", "\1")
 
-    def _defaults(self, place: Place, value: dict[str, Json]) -> Iterator[tuple[str, Place]]:
+    def _defaults(
+        self, place: AppliedValue, value: dict[str, Json]
+    ) -> Iterator[tuple[str, AppliedValue]]:
         absent: dict[str, list[Site]] = {}
         for outcome in place.applied:
             for name in outcome.site.keywords.get("properties", ()):
@@ -151,7 +160,7 @@ class Evaluation:
                 if "default" in site.written:
                     default = site.written["default"]
                     outcomes = [self._validator.outcome(each, default) for each in sites]
-                    yield name, Place.of(default, outcomes)
+                    yield name, AppliedValue.of(default, outcomes)
                     break
 
 
@@ -186,7 +195,7 @@ def invariants(site: Site) -> list[Rule]:
 
 
 def broken_invariants(
-    validator: Validator, place: Place, path: Path = ()
+    validator: Validator, place: AppliedValue, path: Path = ()
 ) -> Iterator[tuple[Path, Site, int]]:
     """Each invariant that is false or fails: the object's path, its subschema, and its index."""
     for outcome in place.applied if isinstance(place.value, dict) else ():
@@ -199,7 +208,7 @@ def broken_invariants(
             yield from broken_invariants(validator, member, (*path, step))
 
 
-class Decision:
+class InterpretedDecision:
     """The x-decision of a root schema."""
 
     def __init__(self, validator: Validator, root: Site) -> None:
@@ -228,7 +237,7 @@ class Decision:
 
     def start(self, value: Json) -> Evaluation:
         """The variables for `value`, which the input's checks accept."""
-        place = Place.of(value, [self._validator.outcome(self.input, value)])
+        place = AppliedValue.of(value, [self._validator.outcome(self.input, value)])
         evaluation = Evaluation(self._validator, self.root, place, self.rules)
         for name, rule in self.lets.items():
             evaluation.bind(name, rule)

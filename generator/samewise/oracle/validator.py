@@ -109,7 +109,7 @@ class Validator:
         self._outcomes: dict[tuple[Site, int], Outcome | None] = {}
         self._weight = 0
         self.wide: dict[Site, _Wide] = {}
-        self._conditions: dict[Site, Conditions] = {}
+        self._conditions: dict[Site, ConditionalBranches] = {}
 
     def is_valid(self, node: Node, value: Json) -> bool:
         return self._afresh(node, value).valid
@@ -172,9 +172,9 @@ class Validator:
         self._weight += len(run.parts) >> 3
         return result
 
-    def conditions(self, site: Site) -> Conditions:
+    def conditions(self, site: Site) -> ConditionalBranches:
         if site not in self._conditions:
-            self._conditions[site] = Conditions(self, site)
+            self._conditions[site] = ConditionalBranches(self, site)
         return self._conditions[site]
 
     def forget(self, *, beyond: int = 0) -> None:
@@ -367,7 +367,7 @@ def _branches(run: _Run, keyword: str, branches: list[Any]) -> None:
         run.require(keyword, passed == 1 if keyword == "oneOf" else passed > 0)
 
 
-class Conditions:
+class ConditionalBranches:
     """Those branches of an `allOf` that are only an `if` about named members, and a `then`."""
 
     def __init__(self, validator: Validator, site: Site) -> None:

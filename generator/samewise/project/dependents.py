@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from samewise.frontend.sources import source_files
+from samewise.frontends.sources import source_files
 from samewise.project.config import Config
 from samewise.schema.settings import ContractSpec
 

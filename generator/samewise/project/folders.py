@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from samewise.frontend.sources import source_files
-from samewise.openapi.translation import version_of
+from samewise.frontends.openapi.translation import version_of
+from samewise.frontends.sources import source_files
 from samewise.schema import recognition
-from samewise.schema.reading import parse, read_source
 from samewise.schema.settings import ContractSpec, Settings
+from samewise.schema.text.reading import parse, read_source
 from samewise.support.errors import SamewiseError
 from samewise.support.recursion import deep
 from samewise.vendor.lock import LOCK

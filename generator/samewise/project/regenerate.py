@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from samewise.build.packages import Compiled, compile_all
+from samewise.build.sharing import compile_shared
 from samewise.project import ledger
 from samewise.project.config import Config
 from samewise.project.dependents import dependents
@@ -11,9 +13,7 @@ from samewise.project.output import plan
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files, Update
-from samewise.targets.packages import Compiled, compile_all
 from samewise.targets.registry import target
-from samewise.targets.sharing import compile_shared
 from samewise.targets.templates import templates_from
 from samewise.vendor.lock import LOCK
 

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from samewise.build.contract_names import contract_name
 from samewise.codegen.text import quoted
-from samewise.openapi.translation import VERSIONS, version_of
+from samewise.frontends.openapi.translation import VERSIONS, version_of
 from samewise.project.config import first_config
-from samewise.schema.reading import parse, read_source
+from samewise.schema.text.reading import parse, read_source
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files, read_text
 from samewise.support.resources import TEMPLATES
-from samewise.targets.contract_names import contract_name
 from samewise.targets.templates import render
 from samewise.vendor.lock import LOCK
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from samewise.frontend.sources import source_files
+from samewise.frontends.sources import source_files
 from samewise.project.config import Config
 from samewise.support.errors import SamewiseError
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from samewise.regex import tree
 from samewise.regex.automaton import columns_of
-from samewise.regex.program import Op, compile_program
+from samewise.regex.program import Opcode, compile_program
 
 _MOST_PATHS = 8
 _MOST_WORK = 200_000
@@ -63,12 +63,14 @@ def _is_bounded(pattern: tree.Term, *, is_exact: bool) -> bool:
             if visits[pc] > _MOST_PATHS or work > _MOST_WORK:
                 raise _Unproven
             op, a, b = code[pc]
-            matched |= op == Op.MATCH and is_sure and is_exact
-            if op == Op.EDGE and (a or first):
+            matched |= op == Opcode.MATCH and is_sure and is_exact
+            if op == Opcode.EDGE and (a or first):
                 stack.append((pc + 1, count, is_sure and not a))
-            elif op in (Op.SPLIT, Op.JUMP):
-                stack += ((to, count, is_sure) for to in ((a, b) if op == Op.SPLIT else (a,)))
-        return frozenset(item for item in visits.items() if code[item[0]][0] == Op.CHAR), matched
+            elif op in (Opcode.SPLIT, Opcode.JUMP):
+                stack += ((to, count, is_sure) for to in ((a, b) if op == Opcode.SPLIT else (a,)))
+        return frozenset(
+            item for item in visits.items() if code[item[0]][0] == Opcode.CHAR
+        ), matched
 
     try:
         states = [settle(Counter([0]), first=True)]

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from samewise.regex import tree
-from samewise.regex.program import Op, Program, compile_program
+from samewise.regex.program import Opcode, Program, compile_program
 from samewise.support.graphs import reachable
 
 FAILED, MATCHED, START = 0, 1, 2
@@ -13,7 +13,7 @@ _MAX_SIZE, _MAX_STATES, _MAX_CELLS = 600, 90, 2500
 
 
 @dataclass(frozen=True, slots=True)
-class Automaton:
+class StateTable:
     """A table of next states, with a row for each state and a column for each class of text."""
 
     starts: tuple[int, ...]
@@ -33,7 +33,7 @@ def columns_of(program: Program) -> tuple[list[int], list[frozenset[int]]]:
     ]
 
 
-def automaton(pattern: tree.Term) -> Automaton | None:
+def automaton(pattern: tree.Term) -> StateTable | None:
     """None for a pattern that looks around, refers back, tests word boundaries or is large."""
     edges = {term.kind for term in tree.walk(pattern) if isinstance(term, tree.Edge)}
     if tree.needs_backtracking(pattern) or edges - {"start", "end"}:
@@ -48,12 +48,12 @@ def automaton(pattern: tree.Term) -> Automaton | None:
     def settle(pcs: list[int], *, first: bool = False, last: bool = False) -> frozenset[int]:
         def onward(pc: int) -> tuple[int, ...]:
             op, a, b = code[pc]
-            if op == Op.EDGE:
+            if op == Opcode.EDGE:
                 return (pc + 1,) if (first, last)[a] else ()
-            return (a, b) if op == Op.SPLIT else (a,) if op == Op.JUMP else ()
+            return (a, b) if op == Opcode.SPLIT else (a,) if op == Opcode.JUMP else ()
 
-        waiting = (pc for pc in reachable(pcs, onward) if code[pc][:2] != (Op.EDGE, 0))
-        return frozenset(pc for pc in waiting if code[pc][0] not in (Op.SPLIT, Op.JUMP))
+        waiting = (pc for pc in reachable(pcs, onward) if code[pc][:2] != (Opcode.EDGE, 0))
+        return frozenset(pc for pc in waiting if code[pc][0] not in (Opcode.SPLIT, Opcode.JUMP))
 
     done = len(code) - 1
     states, numbers = [settle([0], first=True)], dict[frozenset[int], int]()
@@ -61,7 +61,7 @@ def automaton(pattern: tree.Term) -> Automaton | None:
     for index, state in enumerate(states):
         row = [MATCHED if done in settle([*state], first=not index, last=True) else FAILED]
         for sets in columns:
-            moved = [pc + 1 for pc in state if code[pc][0] == Op.CHAR and code[pc][1] in sets]
+            moved = [pc + 1 for pc in state if code[pc][0] == Opcode.CHAR and code[pc][1] in sets]
             after = settle([*moved, 0])  # A match may start anywhere.
             if done in state or done in after or not after:
                 row.append(MATCHED if done in state or after else FAILED)
@@ -75,4 +75,4 @@ def automaton(pattern: tree.Term) -> Automaton | None:
             return None
     if len(columns) > _MAX_STATES or len(starts) > _MAX_SIZE:
         return None
-    return Automaton(tuple(starts), tuple(1 + columns.index(run) for run in runs), tuple(table))
+    return StateTable(tuple(starts), tuple(1 + columns.index(run) for run in runs), tuple(table))

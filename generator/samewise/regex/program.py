@@ -21,7 +21,7 @@ from samewise.regex.tree import (
 )
 
 
-class Op(IntEnum):
+class Opcode(IntEnum):
     """The runtimes' matchers number their instructions the same way."""
 
     MATCH = 0
@@ -58,46 +58,46 @@ def compile_program(pattern: Term, least_looped: int = LEAST_LOOPED) -> Program:
     groups = [term.number for term in walk(pattern) if isinstance(term, Capture)]
     slots = 2 * len(groups)
 
-    def add(op: Op, a: int = 0, b: int = 0) -> list[int]:
+    def add(op: Opcode, a: int = 0, b: int = 0) -> list[int]:
         code.append([int(op), a, b])
         return code[-1]
 
     def emit(term: Term, step: int) -> None:
         match term:
             case Chars(ranges):
-                add(Op.CHAR, sets.setdefault(ranges, len(sets)), step)
+                add(Opcode.CHAR, sets.setdefault(ranges, len(sets)), step)
             case Edge(kind):
-                add(Op.EDGE, ("start", "end", "boundary", "inside").index(kind))
+                add(Opcode.EDGE, ("start", "end", "boundary", "inside").index(kind))
             case Series(items):
                 for item in items[::step]:
                     emit(item, step)
             case Either(items):
                 jumps = []
                 for item in items[:-1]:
-                    split = add(Op.SPLIT, len(code) + 1)
+                    split = add(Opcode.SPLIT, len(code) + 1)
                     emit(item, step)
-                    jumps.append(add(Op.JUMP))
+                    jumps.append(add(Opcode.JUMP))
                     split[2] = len(code)
                 emit(items[-1], step)
                 for jump in jumps:
                     jump[1] = len(code)
             case Repeat(item, least, most) if is_loop(term, least_looped):
                 for count, optional in ((least, 0), ((most or 2**31 - 1) - least, 1)):
-                    add(Op.RUN, count, optional)
+                    add(Opcode.RUN, count, optional)
                     emit(item, step)
             case Repeat():
                 repeat(term, step)
             case Capture(item, number):
                 first = 2 * groups.index(number)
-                add(Op.SAVE, first + (step < 0), 1)
+                add(Opcode.SAVE, first + (step < 0), 1)
                 emit(item, step)
-                add(Op.SAVE, first + (step > 0), 1)
+                add(Opcode.SAVE, first + (step > 0), 1)
             case Backreference(number):
-                add(Op.SAME, 2 * groups.index(number), step)
+                add(Opcode.SAME, 2 * groups.index(number), step)
             case Look(item, behind, negated):
-                look = add(Op.LOOK, int(negated))
+                look = add(Opcode.LOOK, int(negated))
                 emit(item, -1 if behind else 1)
-                add(Op.MATCH)
+                add(Opcode.MATCH)
                 look[2] = len(code)
             case _:
                 assert_never(term)
@@ -108,8 +108,8 @@ def compile_program(pattern: Term, least_looped: int = LEAST_LOOPED) -> Program:
         def once() -> None:
             for inner in walk(term.item):  # Each round starts with its groups unset.
                 if isinstance(inner, Capture):
-                    add(Op.SAVE, 2 * groups.index(inner.number), 0)
-                    add(Op.SAVE, 2 * groups.index(inner.number) + 1, 0)
+                    add(Opcode.SAVE, 2 * groups.index(inner.number), 0)
+                    add(Opcode.SAVE, 2 * groups.index(inner.number) + 1, 0)
             emit(term.item, step)
 
         for _ in range(term.least):
@@ -118,17 +118,17 @@ def compile_program(pattern: Term, least_looped: int = LEAST_LOOPED) -> Program:
         starts = []
         for _ in range(1 if term.most is None else term.most - term.least):
             starts.append(len(code))
-            add(Op.SPLIT)
+            add(Opcode.SPLIT)
             if groups:  # An optional round that consumes nothing fails.
-                add(Op.SAVE, mark, 1)
+                add(Opcode.SAVE, mark, 1)
             once()
             if groups:
-                add(Op.MOVED, mark)
+                add(Opcode.MOVED, mark)
         if term.most is None:
-            add(Op.JUMP, starts[0])
+            add(Opcode.JUMP, starts[0])
         for start in starts:
             code[start][1:] = [len(code), start + 1] if term.lazy else [start + 1, len(code)]
 
     emit(pattern, 1)
-    add(Op.MATCH)
+    add(Opcode.MATCH)
     return Program(tuple(number for row in code for number in row), tuple(sets), slots)

@@ -20,10 +20,10 @@ from samewise.schema.metaschema import check_schema
 from samewise.schema.neighbours import find_by_id
 from samewise.schema.nodes import Document, Node, Place, Start
 from samewise.schema.pointed_roots import pointed_root
-from samewise.schema.reading import Source, parse, read_source
 from samewise.schema.root_paths import last_steps, split_root
 from samewise.schema.settings import Settings
 from samewise.schema.subschemas import DEFINITIONS, Steps, subschemas
+from samewise.schema.text.reading import Source, parse, read_source
 from samewise.support.json import join_pointer, split_pointer, value_at
 
 RECURSIVE_ANCHOR = ""

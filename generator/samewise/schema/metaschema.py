@@ -7,8 +7,8 @@ from typing import Any
 
 from samewise.schema.dialects import Dialect, standard_dialect
 from samewise.schema.keywords import TYPES
-from samewise.schema.reading import Source
 from samewise.schema.subschemas import DEFINITIONS
+from samewise.schema.text.reading import Source
 from samewise.support.json import join_pointer
 
 _ANNOTATIONS = ("title", "description", "examples", "$comment", "readOnly", "writeOnly")

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urldefrag, urljoin
 
 from samewise.schema.nodes import Node
-from samewise.schema.reading import parse, read_source
+from samewise.schema.text.reading import parse, read_source
 from samewise.support.errors import SamewiseError
 
 

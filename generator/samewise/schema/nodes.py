@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from samewise.schema.dialects import Dialect
-from samewise.schema.reading import Source
 from samewise.schema.subschemas import Steps
+from samewise.schema.text.reading import Source
 from samewise.support.errors import SamewiseError
 from samewise.support.json import join_pointer
 

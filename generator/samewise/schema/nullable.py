@@ -12,7 +12,7 @@ KEYWORDS = ("nullable", "x-nullable")
 _COMBINING = ("$ref", "$dynamicRef", "$recursiveRef", "allOf", "anyOf", "oneOf")
 
 
-class Nullable(Derived):
+class OrNullSchema(Derived):
     """A schema whose `anyOf` is ours: the applicators that the user wrote, or null."""
 
     __slots__ = ()
@@ -28,7 +28,7 @@ def admitting_null(schema: Derived) -> Derived:
         return Derived(schema.origin, own)
     moved = {key: own.pop(key) for key in (*_COMBINING, "discriminator") if key in own}
     branches = [Derived(schema.origin, moved), {"type": "null"}]
-    return Nullable(schema.origin, own | {"anyOf": branches})
+    return OrNullSchema(schema.origin, own | {"anyOf": branches})
 
 
 def honoured(schema: dict[str, Any], dialect: Dialect, pointer: str) -> dict[str, Any]:
@@ -54,7 +54,7 @@ def moved_steps(schema: Any, steps: list[str]) -> list[str]:
     """The steps to what the user wrote at `steps`, now that `honoured` has moved applicators."""
     found: list[str] = []
     for step in steps:
-        if isinstance(schema, Nullable) and step in _COMBINING:
+        if isinstance(schema, OrNullSchema) and step in _COMBINING:
             found += ["anyOf", "0"]
             schema = schema["anyOf"][0]
         schema = schema[int(step) if isinstance(schema, list) else step]

@@ -9,8 +9,8 @@ from urllib.parse import quote, unquote
 
 from samewise.schema import recognition
 from samewise.schema.dialects import DIALECTS, Dialect
-from samewise.schema.reading import Source, parse, read_source
 from samewise.schema.settings import DialectName
+from samewise.schema.text.reading import Source, parse, read_source
 from samewise.schema.titles import name_from_title
 from samewise.support.errors import SamewiseError
 from samewise.support.json import join_pointer, split_pointer, value_at

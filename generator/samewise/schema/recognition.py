@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import quote
 
 from samewise.schema.keywords import ASSERTING, KNOWN, TYPES, near_miss
-from samewise.schema.reading import Source
+from samewise.schema.text.reading import Source
 from samewise.support.errors import SamewiseError
 from samewise.support.json import join_pointer
 

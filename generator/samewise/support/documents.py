@@ -16,7 +16,7 @@ _BLANK = b" \t\r\n"
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class InputDocument:
     """One JSON document as bytes, and where it came from."""
 
     file: str
@@ -30,7 +30,7 @@ class Document:
         return self.file if self.line is None else f"{self.file}:{self.line}"
 
 
-def read_documents(path: Path, *, lines: bool = False) -> Iterator[Document]:
+def read_documents(path: Path, *, lines: bool = False) -> Iterator[InputDocument]:
     """A file is JSON Lines by its extension or by `lines`. Standard input, `-`, shows by itself."""
     if str(path) == "-":
         yield from _split("<stdin>", sys.stdin.buffer, True if lines else None)
@@ -42,7 +42,7 @@ def read_documents(path: Path, *, lines: bool = False) -> Iterator[Document]:
         raise SamewiseError(f"cannot read the file: {error.strerror}", file=str(path)) from None
 
 
-def _split(name: str, stream: BinaryIO, lines: bool | None) -> Iterator[Document]:
+def _split(name: str, stream: BinaryIO, lines: bool | None) -> Iterator[InputDocument]:
     rows: Iterator[tuple[int, bytes]] = enumerate(_rows(stream), 1)
     head = b""
     if lines is None:
@@ -50,9 +50,9 @@ def _split(name: str, stream: BinaryIO, lines: bool | None) -> Iterator[Document
         number, head = next(((n, row) for n, row in rows if not _is_blank(row)), (1, b""))
         lines, rows = _is_json(head), itertools.chain([(number, head)], rows)
     if not lines:
-        yield Document(name, None, head + stream.read(max(MAX_BYTES + 1 - len(head), 0)))
+        yield InputDocument(name, None, head + stream.read(max(MAX_BYTES + 1 - len(head), 0)))
         return
-    documents = (Document(name, number, row) for number, row in rows if not _is_blank(row))
+    documents = (InputDocument(name, number, row) for number, row in rows if not _is_blank(row))
     first = next(documents, None)
     if first is None:
         raise SamewiseError("it holds no document", file=name)

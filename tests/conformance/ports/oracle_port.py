@@ -5,12 +5,12 @@ import json
 import sys
 from pathlib import Path
 
+from samewise.build.contract_names import contract_name
 from samewise.oracle import text
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Refused
 from samewise.schema.settings import ContractSpec
 from samewise.support.recursion import deep
-from samewise.targets.contract_names import contract_name
 
 
 @deep

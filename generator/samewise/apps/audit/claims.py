@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from samewise.apps.audit.figures import Audit
-from samewise.apps.calibration.claims import Claim, Reader
+from samewise.apps.calibration.claims import Claim, ClaimReader
 from samewise.apps.calibration.scoring import Scored, score
 from samewise.apps.tables import cells
 from samewise.bindings import prediction_calibration as contract
@@ -35,7 +35,7 @@ def parse(text: str, band: Mapping[str, float]) -> Claim:
         "lower_is_better": str(found[2] == "<" if found[2] else metric in _LOWER_IS_BETTER),
         "intentional_floor": str(bool(found[2])),
     }
-    return Reader(band).from_flags(flags)
+    return ClaimReader(band).from_flags(flags)
 
 
 def measure(claim: Claim, audit: Audit) -> Scored:

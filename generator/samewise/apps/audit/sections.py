@@ -21,7 +21,7 @@ class Grid:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class ReportSection:
     """A titled part of the report."""
 
     id: str
@@ -53,7 +53,7 @@ def headline(audit: Audit) -> str:
     return text
 
 
-def sections(audit: Audit, claims: Sequence[Scored]) -> list[Section]:
+def sections(audit: Audit, claims: Sequence[Scored]) -> list[ReportSection]:
     parts = [
         ("errors", "Error rates", _errors(audit)),
         ("claims", "Claims", _claims(claims)),
@@ -66,7 +66,7 @@ def sections(audit: Audit, claims: Sequence[Scored]) -> list[Section]:
         ("logged", "Escalations as logged", _rival(audit.logged, "The logged decision")),
         ("weeks", "By week", _weeks(audit)),
     ]
-    return [Section(id, title, blocks) for id, title, part in parts if (blocks := list(part))]
+    return [ReportSection(id, title, blocks) for id, title, part in parts if (blocks := list(part))]
 
 
 def _count(value: float) -> str:

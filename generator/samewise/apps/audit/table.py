@@ -16,7 +16,7 @@ from samewise.apps.tables.cells import Mark, key
 from samewise.apps.tables.printing import shown
 from samewise.apps.tables.records import Record, as_cell, read_records
 from samewise.apps.tables.sheets import MAX_LINE, find_column, find_sheet, no_column
-from samewise.apps.tables.source import Source, opened
+from samewise.apps.tables.source import TableFile, opened
 from samewise.support.errors import SamewiseError
 
 _HEAD = 1000
@@ -36,7 +36,7 @@ class Table:
 
     def __init__(
         self,
-        source: Source,
+        source: TableFile,
         wanted: Collection[str],
         database: duckdb.DuckDBPyConnection,
         scratch: Path,

@@ -9,7 +9,7 @@ from samewise.apps.tables import cells
 from samewise.apps.tables.printing import shown
 from samewise.apps.tables.records import Record, as_cell, read_records
 from samewise.apps.tables.sheets import find_column, find_sheet, no_column
-from samewise.apps.tables.source import Source
+from samewise.apps.tables.source import TableFile
 from samewise.bindings import prediction_calibration as contract
 from samewise.support.errors import SamewiseError
 
@@ -39,7 +39,7 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
-class Reader:
+class ClaimReader:
     """Reads claims from flags, spreadsheets and JSON."""
 
     band: Mapping[str, float]
@@ -54,7 +54,7 @@ class Reader:
     def from_flags(self, flags: Mapping[str, str]) -> Claim:
         return self._claim(self._envelope(flags, self.mark or "point", None, None), None, None)
 
-    def from_file(self, source: Source) -> list[Claim]:
+    def from_file(self, source: TableFile) -> list[Claim]:
         if source.kind == "parquet":
             raise SamewiseError("claims are read from CSV, JSON or JSON Lines", file=source.name)
         envelopes = self._sheet(source) if source.kind == "csv" else self._records(source)
@@ -63,7 +63,7 @@ class Reader:
             raise SamewiseError("it holds no claim", file=source.name)
         return claims
 
-    def _sheet(self, source: Source) -> Iterator[tuple[int, Record]]:
+    def _sheet(self, source: TableFile) -> Iterator[tuple[int, Record]]:
         sheet = find_sheet(source, _COLUMNS)
         header = (source.name, sheet.header_line)
         found = {name: find_column(sheet.names, name, *header) for name in _COLUMNS}
@@ -84,7 +84,7 @@ class Reader:
             has_claims = True
             yield line, self._envelope(flat, mark, source.name, line)
 
-    def _records(self, source: Source) -> Iterator[tuple[int, Record]]:
+    def _records(self, source: TableFile) -> Iterator[tuple[int, Record]]:
         for line, record in read_records(source):
             if "prediction" in record:
                 yield line, ({"measurement": _UNMEASURED} if self.has_telemetry else {}) | record

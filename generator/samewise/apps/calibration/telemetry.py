@@ -11,7 +11,7 @@ from samewise.apps.tables import cells
 from samewise.apps.tables.printing import counted
 from samewise.apps.tables.records import as_cell, read_records
 from samewise.apps.tables.sheets import find_column, find_sheet, no_column
-from samewise.apps.tables.source import Source
+from samewise.apps.tables.source import TableFile
 from samewise.bindings import prediction_calibration as contract
 from samewise.support.errors import SamewiseError
 
@@ -56,7 +56,7 @@ class Telemetry:
         return lines
 
 
-def read_telemetry(source: Source, mark: cells.Mark | None) -> Telemetry:
+def read_telemetry(source: TableFile, mark: cells.Mark | None) -> Telemetry:
     if source.kind == "parquet":
         raise SamewiseError("telemetry is read from CSV, JSON or JSON Lines", file=source.name)
     values: dict[str, list[float]] = defaultdict(list)
@@ -79,7 +79,7 @@ def _joined(metric: str) -> str:
     return " ".join(unicodedata.normalize("NFC", metric).casefold().split())
 
 
-def _sheet(source: Source, mark: cells.Mark | None) -> Iterator[_Row]:
+def _sheet(source: TableFile, mark: cells.Mark | None) -> Iterator[_Row]:
     sheet = find_sheet(source, ("metric", *_VALUE_NAMES))
     header = (source.name, sheet.header_line)
     metric = find_column(sheet.names, "metric", *header)
@@ -91,7 +91,7 @@ def _sheet(source: Source, mark: cells.Mark | None) -> Iterator[_Row]:
     return ((line, row[metric], row[value], mark) for line, row in sheet.rows())
 
 
-def _records(source: Source, mark: cells.Mark | None) -> Iterator[_Row]:
+def _records(source: TableFile, mark: cells.Mark | None) -> Iterator[_Row]:
     for line, record in read_records(source):
         members = {cells.key(name): value for name, value in record.items()}
         value = next((members[name] for name in _VALUE_NAMES if name in members), None)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from samewise.apps.tables.source import Source
+from samewise.apps.tables.source import TableFile
 from samewise.support.documents import MAX_BYTES
 from samewise.support.errors import SamewiseError
 
@@ -16,7 +16,7 @@ _FIX = "write one object on each line, or one array of objects"
 Record = dict[str, Any]
 
 
-def read_records(source: Source) -> Iterator[tuple[int, Record]]:
+def read_records(source: TableFile) -> Iterator[tuple[int, Record]]:
     for line, value in _values(source):
         if not isinstance(value, dict):
             raise SamewiseError("this is not a JSON object", file=source.name, line=line, fix=_FIX)
@@ -30,7 +30,7 @@ def as_cell(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _values(source: Source) -> Iterator[tuple[int, object]]:
+def _values(source: TableFile) -> Iterator[tuple[int, object]]:
     with source.lines() as lines:
         is_first = True
         for number, line in enumerate(lines, 1):
@@ -46,7 +46,7 @@ def _values(source: Source) -> Iterator[tuple[int, object]]:
             yield from _scan(source, line.rstrip(), number)
 
 
-def _scan(source: Source, text: str, first_line: int) -> Iterator[tuple[int, object]]:
+def _scan(source: TableFile, text: str, first_line: int) -> Iterator[tuple[int, object]]:
     """The values in `text`, or the items if it is an array."""
     at, counted, line = _skip(text, 0), 0, first_line
     try:

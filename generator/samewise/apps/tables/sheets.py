@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from samewise.apps.tables.cells import Mark, evident_marks, key, quoted
 from samewise.apps.tables.printing import counted
-from samewise.apps.tables.source import Source
+from samewise.apps.tables.source import TableFile
 from samewise.support.errors import SamewiseError
 
 MAX_LINE = 16 * 1024 * 1024
@@ -20,7 +20,7 @@ _MARK_WITHIN = 1000
 class Sheet:
     """A CSV file whose header and separator have been found."""
 
-    source: Source
+    source: TableFile
     separator: str
     header_line: int
     names: tuple[str, ...]
@@ -61,7 +61,7 @@ class Sheet:
         return SamewiseError(cause, file=self.source.name, line=line, fix=fix)
 
 
-def find_sheet(source: Source, wanted: Collection[str]) -> Sheet:
+def find_sheet(source: TableFile, wanted: Collection[str]) -> Sheet:
     """The header is the early line with the most wanted names or, failing that, the most cells."""
     keys = set(map(key, wanted))
     with source.lines() as lines:

@@ -22,7 +22,7 @@ _SUFFIXES: dict[str, Kind] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class TableFile:
     """An input file, and the name to call it by in messages."""
 
     name: str
@@ -41,21 +41,21 @@ class Source:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Source]:
+def opened(path: Path) -> Iterator[TableFile]:
     """`-` is standard input. It and any other pipe are copied to a file first."""
     is_stdin = str(path) == "-"
     name = "<stdin>" if is_stdin else str(path)
     if not is_stdin and (path.is_dir() or not path.exists()):
         raise SamewiseError("it is a folder" if path.is_dir() else "no such file", file=name)
     if not is_stdin and path.is_file():
-        yield Source(name, path.resolve(), _kind(name, path))
+        yield TableFile(name, path.resolve(), _kind(name, path))
         return
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "input")
         with nullcontext(sys.stdin.buffer) if is_stdin else path.open("rb") as stream:  # noqa: SIM117
             with copy.open("wb") as file:
                 shutil.copyfileobj(stream, file)
-        yield Source(name, copy, _kind(name, copy))
+        yield TableFile(name, copy, _kind(name, copy))
 
 
 def _kind(name: str, path: Path) -> Kind:

@@ -14,7 +14,7 @@ _MACROS = ("all", "exists", "exists_one", "filter", "map")
 
 
 @dataclass(frozen=True, slots=True)
-class Contest:
+class RuleComparison:
     """A comparison, a cap, a divisor against zero, or an absolute value against zero."""
 
     rule: str
@@ -23,17 +23,17 @@ class Contest:
     """CEL for the list of its two values. Inside a macro, those for the first element."""
 
 
-def contests(rule: str) -> Iterator[Contest]:
+def comparisons(rule: str) -> Iterator[RuleComparison]:
     items = tokens(rule)
 
     def spelled(first: int, last: int) -> str:
         return rule[items[first].start : items[last].end]
 
-    def contest(index: int, left: str, right: str) -> Contest:
+    def contest(index: int, left: str, right: str) -> RuleComparison:
         operands = f"[{left}, {right}]"
         for receiver, variable in _macros_around(items, index):
             operands = f"[{spelled(*receiver)}[0]].map({variable}, {operands})[0]"
-        return Contest(rule, " ".join(f"{left} against {right}".split()), operands)
+        return RuleComparison(rule, " ".join(f"{left} against {right}".split()), operands)
 
     for index, token in enumerate(items[:-1]):
         if token.text in _COMPARISONS:

@@ -5,14 +5,14 @@ from collections.abc import Hashable, Iterator
 from itertools import filterfalse
 from operator import itemgetter
 
-from samewise.conformance.derive import structure
-from samewise.conformance.derive.scalars import FORMAT_SAMPLES
 from samewise.conformance.suites.cases import Probe
 from samewise.oracle import text
 from samewise.oracle.assertions import identity
 from samewise.oracle.contract import Oracle
 from samewise.oracle.traversal import is_idle
 from samewise.oracle.validator import REPORT_THEMSELVES, Outcome, Site
+from samewise.sampling import structure
+from samewise.sampling.scalars import FORMAT_SAMPLES
 from samewise.schema.nodes import Node
 
 PASSED = "(passed)"

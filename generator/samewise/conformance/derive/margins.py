@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from typing import Any
 
 from samewise.conformance.derive.axes import Axis
-from samewise.conformance.derive.comparison_edges import Contest, edge, sign
+from samewise.conformance.derive.comparison_edges import RuleComparison, edge, sign
 from samewise.oracle import cel_interpreter
 from samewise.oracle.assertions import is_number
 from samewise.oracle.fields import Undetermined
@@ -24,24 +24,24 @@ class Margins:
         self._start, self._path, self._axis = start, path, axis
         self._evaluations: dict[float, Evaluation] = {}
 
-    def margin(self, contest: Contest, number: float) -> float | None:
+    def margin(self, contest: RuleComparison, number: float) -> float | None:
         if number not in self._evaluations and math.isfinite(number):
             view = put(self._start.variables["self"], self._path, self._axis.value(number))
             self._evaluations[number] = self._start.about(view)
         evaluation = self._evaluations.get(number)
         return _margin(_operands(evaluation, contest)) if evaluation else None
 
-    def side(self, contest: Contest, number: float) -> str:
+    def side(self, contest: RuleComparison, number: float) -> str:
         return _SIDES[sign(self.margin(contest, number) or 0)]
 
-    def edges(self, contest: Contest, steps: Sequence[float]) -> Iterator[list[float]]:
+    def edges(self, contest: RuleComparison, steps: Sequence[float]) -> Iterator[list[float]]:
         known = [(x, found) for x in steps if (found := self.margin(contest, x)) is not None]
         crossings = ((a, b) for (a, m), (b, n) in pairwise(known) if m and sign(m) != sign(n))
         for low, high in islice(crossings, 2):
             yield edge(lambda number: self.margin(contest, number), low, high)
 
 
-def _operands(evaluation: Evaluation, contest: Contest) -> list[Any]:
+def _operands(evaluation: Evaluation, contest: RuleComparison) -> list[Any]:
     try:
         return list(cel_interpreter.evaluate(contest.operands, evaluation.variables))
     except (RuleError, cel_interpreter.BadRule, Undetermined):
@@ -59,7 +59,7 @@ def _margin(operands: list[Any]) -> float | None:
     return None if math.isnan(margin) else margin
 
 
-def side_of(evaluation: Evaluation, contest: Contest) -> object:
+def side_of(evaluation: Evaluation, contest: RuleComparison) -> object:
     operands = _operands(evaluation, contest)
     if (margin := _margin(operands)) is not None:
         return sign(margin)

@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from samewise.conformance.derive import structure
 from samewise.conformance.suites.cases import Probe
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Expectation, Refused
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.text import TextRefused
 from samewise.oracle.traversal import children
-from samewise.oracle.validator import Conditions, Outcome, Scope, Site, Step, Validator
+from samewise.oracle.validator import ConditionalBranches, Outcome, Scope, Site, Step, Validator
+from samewise.sampling import structure
 from samewise.schema.nodes import Node
 from samewise.support.errors import SamewiseError
 from samewise.support.json import Json
@@ -114,7 +114,7 @@ class _Bent(Validator):
             return self._original.site(replace(site.node, contents=site.contents[steps[0]]))
         return super().below(site, *steps)
 
-    def conditions(self, site: Site) -> Conditions:
+    def conditions(self, site: Site) -> ConditionalBranches:
         bent, original = self._mutant.node, self._original
         usual = original.conditions(original.site(site.node, site.scope))
         is_apart = bent is not site.node and "if" not in bent.written

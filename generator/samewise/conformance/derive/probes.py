@@ -6,14 +6,14 @@ from fractions import Fraction
 from itertools import chain, islice, pairwise
 from typing import Any, TypeAlias
 
-from samewise.conformance.derive import patterns, scalars, structure
-from samewise.conformance.derive.sampler import Goal, Sampler
-from samewise.conformance.derive.scalars import LONGEST, ONE_OF_EACH_KIND, ZEROES
 from samewise.oracle.assertions import is_number
 from samewise.oracle.paths import without
 from samewise.oracle.text import WIDE, brief
 from samewise.oracle.traversal import branches_of, children, conjuncts, is_idle
 from samewise.oracle.validator import Site
+from samewise.sampling import patterns, scalars, structure
+from samewise.sampling.sampler import Goal, Sampler
+from samewise.sampling.scalars import LONGEST, ONE_OF_EACH_KIND, ZEROES
 from samewise.schema.subschemas import REFERENCES
 from samewise.support.json import Json, type_of
 

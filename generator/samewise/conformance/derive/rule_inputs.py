@@ -7,10 +7,8 @@ from itertools import islice
 from random import Random
 from typing import TypeVar
 
-from samewise.conformance.derive import axes, patterns, scalars, structure
+from samewise.conformance.derive import axes
 from samewise.conformance.derive.axes import Axis
-from samewise.conformance.derive.sampler import Goal, Sampler
-from samewise.conformance.derive.scalars import stated
 from samewise.oracle import cel_interpreter
 from samewise.oracle.assertions import identity, is_number
 from samewise.oracle.cel_tokens import Token, arguments, tokens
@@ -21,6 +19,9 @@ from samewise.oracle.validator import Site, Step
 from samewise.regex import re2
 from samewise.regex.parser import PatternError
 from samewise.regex.printer import ECMASCRIPT, spell
+from samewise.sampling import patterns, scalars, structure
+from samewise.sampling.sampler import Goal, Sampler
+from samewise.sampling.scalars import stated
 from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, Json
 
 T = TypeVar("T")

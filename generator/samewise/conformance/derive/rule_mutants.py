@@ -4,9 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from samewise.conformance.derive import structure
 from samewise.conformance.derive.mutant import ANYWHERE, Mutant
-from samewise.conformance.derive.scalars import beside
 from samewise.oracle import cel_interpreter
 from samewise.oracle.assertions import is_number
 from samewise.oracle.cel_tokens import Token, tokens
@@ -16,6 +14,8 @@ from samewise.oracle.rules import Rule, invariants
 from samewise.oracle.text import brief
 from samewise.oracle.traversal import conjuncts
 from samewise.oracle.validator import Site
+from samewise.sampling import structure
+from samewise.sampling.scalars import beside
 from samewise.support.json import Json
 
 _SWAPS = {

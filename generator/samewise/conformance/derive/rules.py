@@ -8,19 +8,19 @@ from itertools import chain, islice
 from typing import Any
 
 from samewise.conformance.derive import rule_mutants as rule_mutants
-from samewise.conformance.derive.comparison_edges import contests
+from samewise.conformance.derive.comparison_edges import comparisons
 from samewise.conformance.derive.margins import Margins, side_of
 from samewise.conformance.derive.mutant import Bender, Mutant
 from samewise.conformance.derive.rule_inputs import Inputs
-from samewise.conformance.derive.sampler import Goal, Sample, Sampler
-from samewise.conformance.derive.walk import Draft, Spot
+from samewise.conformance.derive.walk import CaseDraft, ProbeSpot
 from samewise.oracle import text
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Decided, Expectation
-from samewise.oracle.fields import Place, Undetermined
+from samewise.oracle.fields import AppliedValue, Undetermined
 from samewise.oracle.paths import Path, at, put
 from samewise.oracle.rules import Evaluation, Rule, invariants
 from samewise.oracle.validator import Site
+from samewise.sampling.sampler import Goal, Sample, Sampler
 from samewise.support.json import Json
 
 _TRIALS = 300
@@ -36,7 +36,9 @@ class RuleCases:
     def __init__(self, oracle: Oracle, sampler: Sampler, gaps: list[str]) -> None:
         self._oracle, self._sampler, self._gaps = oracle, sampler, gaps
 
-    def drafts(self, spots: Mapping[Site, Spot], starts: Sequence[Json]) -> Iterator[Draft]:
+    def drafts(
+        self, spots: Mapping[Site, ProbeSpot], starts: Sequence[Json]
+    ) -> Iterator[CaseDraft]:
         oracle = self._oracle
         for site, spot in spots.items():
             if invariants(site):
@@ -48,7 +50,7 @@ class RuleCases:
             # Documents that the root accepts too say more, but the decision's input is what counts.
             both = Goal(tuple(dict.fromkeys((oracle.root, decision.input))))
             goal = both if self._sampler.best(both) else Goal((decision.input,))
-            spot = Spot(decision.input, goal, lambda value: value, "decision")
+            spot = ProbeSpot(decision.input, goal, lambda value: value, "decision")
             search = _Search(
                 oracle, self._sampler, spot, decision.rules, decision.start, self._gaps
             )
@@ -82,7 +84,7 @@ class Mender:
             self._accepted[site] = []  # The search asks for samples in its turn.
             alone = copy.copy(self._oracle)
             alone.root, alone.decision = site, None
-            spot = Spot(site, Goal((site,), kind="object"), lambda value: value)
+            spot = ProbeSpot(site, Goal((site,), kind="object"), lambda value: value)
             self._accepted[site] = _of_invariants(alone, self._sampler, spot, site, []).accepted()
         return self._accepted[site]
 
@@ -92,12 +94,14 @@ def _results(site: Site) -> list[str]:
 
 
 def _of_invariants(
-    oracle: Oracle, sampler: Sampler, spot: Spot, site: Site, gaps: list[str]
+    oracle: Oracle, sampler: Sampler, spot: ProbeSpot, site: Site, gaps: list[str]
 ) -> "_Search":
     rules, validator = invariants(site), oracle.validator
 
     def start(value: Json) -> Evaluation:
-        return Evaluation(validator, site, Place.of(value, [validator.outcome(site, value)]), rules)
+        return Evaluation(
+            validator, site, AppliedValue.of(value, [validator.outcome(site, value)]), rules
+        )
 
     return _Search(oracle, sampler, replace(spot, site=site), rules, start, gaps)
 
@@ -125,7 +129,7 @@ class _Search:
         self,
         oracle: Oracle,
         sampler: Sampler,
-        spot: Spot,
+        spot: ProbeSpot,
         rules: Sequence[Rule],
         start: Callable[[Json], Evaluation],
         gaps: list[str],
@@ -134,7 +138,7 @@ class _Search:
         self._rules, self._start, self._gaps = rules, start, gaps
         self._is_decision = bool(oracle.decision) and rules[0][0][0] == "x-decision"
         self._inputs = Inputs(sampler, [rule for _, rule in rules])
-        found = (contest for _, rule in rules for contest in contests(rule))
+        found = (contest for _, rule in rules for contest in comparisons(rule))
         self._contests = list({contest.operands: contest for contest in found}.values())
         self._trials: dict[bytes, _Trial] = {}
         self._kept: set[object] = set()
@@ -168,7 +172,7 @@ class _Search:
 
     def drafts(
         self, results: Sequence[str], mutants: Iterator[Mutant], starts: Sequence[Json]
-    ) -> Iterator[Draft]:
+    ) -> Iterator[CaseDraft]:
         edges = self._explore(results, starts)
         chosen = [(trial.result, trial) for trial in self._one_for_each_result()]
         chosen += [*edges, *self._defaults()]

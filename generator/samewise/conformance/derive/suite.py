@@ -5,16 +5,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from samewise.conformance.derive import spellings, structure
+from samewise.conformance.derive import spellings
 from samewise.conformance.derive.coverage import Coverage
 from samewise.conformance.derive.rules import Mender, RuleCases
-from samewise.conformance.derive.sampler import Goal, Sampler
-from samewise.conformance.derive.walk import Draft, Walk
+from samewise.conformance.derive.walk import CaseDraft, Walk
 from samewise.conformance.suites.cases import DERIVED_GROUPS, Case, Probe, with_unique_names
 from samewise.oracle import text
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted
 from samewise.oracle.fields import Undetermined
+from samewise.sampling import structure
+from samewise.sampling.sampler import Goal, Sampler
 from samewise.schema.nodes import Place
 from samewise.support.garbage_collection import rare_collections
 from samewise.support.json import Json
@@ -109,14 +110,14 @@ def _drafts(
     seeds: list[Json],
     gaps: list[str],
     is_first: bool,
-) -> Iterator[Draft]:
+) -> Iterator[CaseDraft]:
     root, validator, probed = oracle.root, oracle.validator, len(walk.spots)
     starts = [*examples, *structure.examples(root), *seeds]
     for start in starts:
         for outcome in structure.outcomes_within(validator.outcome(root, start)):
             if outcome.valid:
                 sampler.known.setdefault(outcome.site, outcome.value)
-    yield from (Draft("examples", f"the API's example {n}", x) for n, x in enumerate(examples))
+    yield from (CaseDraft("examples", f"the API's example {n}", x) for n, x in enumerate(examples))
     yield from walk.drafts(root)
     if oracle.decision:
         yield from walk.drafts(oracle.decision.input)
@@ -124,11 +125,11 @@ def _drafts(
     if is_first:
         yield from walk.leftovers()
         for label, value in spellings.of_document({} if plain is None else plain.value):
-            yield Draft("text", label, value)
+            yield CaseDraft("text", label, value)
     else:
-        yield from [Draft("members", "root: a plain value", plain.value)] if plain else ()
+        yield from [CaseDraft("members", "root: a plain value", plain.value)] if plain else ()
         for wrong in islice(structure.breakers(validator, root, plain.value if plain else None), 2):
-            yield Draft("members", f"root: {text.brief(wrong)}", wrong)
+            yield CaseDraft("members", f"root: {text.brief(wrong)}", wrong)
     spots = dict(islice(walk.spots.items(), probed, None))
     yield from RuleCases(oracle, sampler, gaps).drafts(spots, starts)
 

@@ -7,14 +7,15 @@ from functools import partial, reduce
 from itertools import chain, islice
 from typing import TypeAlias
 
-from samewise.conformance.derive import patterns, spellings, structure
+from samewise.conformance.derive import spellings
 from samewise.conformance.derive.probes import Prober, member_probes
-from samewise.conformance.derive.sampler import Goal, Like, Sample, Sampler
 from samewise.oracle.assertions import is_number
 from samewise.oracle.paths import at, paths, put, with_member, without
 from samewise.oracle.text import WIDE, Verbatim, brief, write
 from samewise.oracle.traversal import applied, branches_of, conjuncts
 from samewise.oracle.validator import Site, Step
+from samewise.sampling import patterns, structure
+from samewise.sampling.sampler import Goal, Like, Sample, Sampler
 from samewise.support.json import Json, type_of
 
 THOROUGH_PLACES = 120
@@ -27,7 +28,7 @@ _HOLE = Verbatim("hole")
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class CaseDraft:
     """A document that has a name, and no expected result yet."""
 
     group: str
@@ -37,7 +38,7 @@ class Draft:
 
 
 @dataclass(frozen=True, slots=True)
-class Spot:
+class ProbeSpot:
     """A hole in a document, the subschema to probe there, and what else the hole must satisfy."""
 
     site: Site
@@ -47,15 +48,15 @@ class Spot:
     depth: int = 0
     is_key: bool = False
 
-    def drafts(self, group: str, probes: Iterable[tuple[str, Json]]) -> Iterator[Draft]:
+    def drafts(self, group: str, probes: Iterable[tuple[str, Json]]) -> Iterator[CaseDraft]:
         for label, value in probes:
             if not self.is_key or type(value) is str:
-                yield Draft(
+                yield CaseDraft(
                     group, f"{self.path.strip() or 'root'}: {label}", self.embed(value), self.site
                 )
 
 
-_Finder: TypeAlias = Callable[[], Spot | None]
+_Finder: TypeAlias = Callable[[], ProbeSpot | None]
 
 
 class Walk:
@@ -63,7 +64,7 @@ class Walk:
 
     def __init__(self, sampler: Sampler) -> None:
         self._sampler, self._validator = sampler, sampler.validator
-        self.spots: dict[Site, Spot] = {}
+        self.spots: dict[Site, ProbeSpot] = {}
         """Where each subschema was probed."""
         self._tries: Counter[Site] = Counter()
         self._places = 0
@@ -72,8 +73,8 @@ class Walk:
         # A subschema that is also used plainly is better probed there than under `not` or `if`.
         self._later: deque[tuple[Site, _Finder]] = deque()
 
-    def drafts(self, root: Site) -> Iterator[Draft]:
-        self._queue.append((root, lambda: Spot(root, Goal((root,)), lambda value: value)))
+    def drafts(self, root: Site) -> Iterator[CaseDraft]:
+        self._queue.append((root, lambda: ProbeSpot(root, Goal((root,)), lambda value: value)))
         while self._queue or self._later:
             site, find = (self._queue or self._later).popleft()
             if site not in self.spots and self._tries[site] < _TRIES:
@@ -82,7 +83,7 @@ class Walk:
                     yield from self._visit(spot)
                 self._validator.forget(beyond=100_000)
 
-    def _visit(self, spot: Spot) -> Iterator[Draft]:
+    def _visit(self, spot: ProbeSpot) -> Iterator[CaseDraft]:
         sample = self._sampler.best(spot.goal)
         if self._places <= THOROUGH_PLACES:
             self._places += 1 + (len(write(spot.embed(sample.value))) // _LARGE if sample else 0)
@@ -104,7 +105,7 @@ class Walk:
         if thorough and not spot.is_key:
             yield from self._spellings(spot, sample)
 
-    def _with_twins(self, spot: Spot, sample: Sample | None) -> Iterator[Spot]:
+    def _with_twins(self, spot: ProbeSpot, sample: Sample | None) -> Iterator[ProbeSpot]:
         """An invariant may want two members equal, and so hide a wrong value in only one."""
         if "x-invariants" not in self._validator.words or not sample or spot.is_key:
             return
@@ -118,7 +119,7 @@ class Walk:
 
             yield replace(spot, embed=embed, path=f"{spot.path} (and its like)")
 
-    def _spellings(self, spot: Spot, sample: Sample) -> Iterator[Draft]:
+    def _spellings(self, spot: ProbeSpot, sample: Sample) -> Iterator[CaseDraft]:
         value = sample.value
         if any(keyword in site.keywords for site in sample.sites for keyword in ("enum", "const")):
             return
@@ -142,20 +143,22 @@ class Walk:
                     "nesting", spot, ((k, value | {"unknown": v}) for k, v in nested)
                 )
 
-    def _once(self, kind: str, spot: Spot, probes: Iterable[tuple[str, Json]]) -> Iterator[Draft]:
+    def _once(
+        self, kind: str, spot: ProbeSpot, probes: Iterable[tuple[str, Json]]
+    ) -> Iterator[CaseDraft]:
         if kind not in self._rare:
             self._rare.add(kind)
             yield from spot.drafts("text", probes)
 
-    def leftovers(self) -> Iterator[Draft]:
+    def leftovers(self) -> Iterator[CaseDraft]:
         """The text cases that found no place of their kind, as whole documents."""
         for kind, table in (("number", spellings.BAD_NUMBERS), ("string", spellings.RARE_STRINGS)):
             if kind not in self._rare:
                 yield from (
-                    Draft("text", f"root: {label}", value) for label, value in table.items()
+                    CaseDraft("text", f"root: {label}", value) for label, value in table.items()
                 )
 
-    def _schedule(self, spot: Spot, site: Site) -> None:
+    def _schedule(self, spot: ProbeSpot, site: Site) -> None:
         keywords = site.keywords
         for steps, child in applied(self._validator, site):
             keyword, last = str(steps[0]), str(steps[-1])
@@ -183,7 +186,7 @@ class Walk:
                     find = partial(self._in_place, spot, site, keyword, last, child)
             (self._later if keyword in ("not", "if") else self._queue).append((child, find))
 
-    def _member(self, spot: Spot, child: Site, steps: Iterable[Step]) -> Spot | None:
+    def _member(self, spot: ProbeSpot, child: Site, steps: Iterable[Step]) -> ProbeSpot | None:
         for step in steps:
             kind = "object" if isinstance(step, str) else "array"
             host = self._sampler.best(replace(spot.goal, kind=kind, size=None))
@@ -199,7 +202,7 @@ class Walk:
                     return _inside(spot, host.value, step, child, goal)
         return None
 
-    def _undeclared(self, spot: Spot, site: Site, child: Site) -> Spot | None:
+    def _undeclared(self, spot: ProbeSpot, site: Site, child: Site) -> ProbeSpot | None:
         if child.contents is False:
             return None
         spare = self._sampler.spare_names(conjuncts(self._validator, spot.goal.must))
@@ -207,7 +210,7 @@ class Walk:
         fitting = (n for n in names if child in structure.member_sites(self._validator, [site], n))
         return self._member(spot, child, islice(fitting, 3))
 
-    def _contained(self, spot: Spot, child: Site) -> Spot | None:
+    def _contained(self, spot: ProbeSpot, child: Site) -> ProbeSpot | None:
         host = self._sampler.best(replace(spot.goal, kind="array"))
         if host is None or not host.value:
             return None
@@ -215,7 +218,7 @@ class Walk:
         sites = structure.member_sites(self._validator, host.sites, last)
         return _inside(spot, host.value, last, child, Goal((*sites, child)))
 
-    def _key(self, spot: Spot, child: Site) -> Spot | None:
+    def _key(self, spot: ProbeSpot, child: Site) -> ProbeSpot | None:
         host = self._sampler.best(replace(spot.goal, kind="object"))
         if host is None or spot.is_key:
             return None
@@ -226,9 +229,11 @@ class Walk:
             return spot.embed(host.value | {name: member and member.value})
 
         goal = Goal((child,), kind="string")
-        return Spot(child, goal, embed, f"{spot.path} (a key)", spot.depth + 1, is_key=True)
+        return ProbeSpot(child, goal, embed, f"{spot.path} (a key)", spot.depth + 1, is_key=True)
 
-    def _in_place(self, spot: Spot, site: Site, keyword: str, last: str, child: Site) -> Spot:
+    def _in_place(
+        self, spot: ProbeSpot, site: Site, keyword: str, last: str, child: Site
+    ) -> ProbeSpot:
         goal, below = replace(spot.goal, must=(*spot.goal.must, child)), self._validator.below
         label = keyword
         if keyword in ("anyOf", "oneOf"):
@@ -251,7 +256,7 @@ class Walk:
         return replace(spot, site=child, goal=goal, path=f"{spot.path} ({label})")
 
 
-def _inside(spot: Spot, host: Json, step: Step, child: Site, goal: Goal) -> Spot | None:
+def _inside(spot: ProbeSpot, host: Json, step: Step, child: Site, goal: Goal) -> ProbeSpot | None:
     if spot.is_key:
         return None  # A key has no members, whatever its schema says of them.
 
@@ -263,4 +268,4 @@ def _inside(spot: Spot, host: Json, step: Step, child: Site, goal: Goal) -> Spot
         path = f"{spot.path}[{brief(step)}]"
     else:
         path = f"{spot.path}.{step}" if spot.path else str(step)
-    return Spot(child, goal, embed, path, spot.depth + 1)
+    return ProbeSpot(child, goal, embed, path, spot.depth + 1)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from samewise.conformance.diagnosis.parts import Clue, Part, own_faults
-from samewise.oracle.fields import Place
+from samewise.oracle.fields import AppliedValue
 from samewise.oracle.paths import Path
 from samewise.oracle.rules import broken_invariants
 from samewise.oracle.text import brief
@@ -55,7 +55,7 @@ def clues(validator: Validator, found: Mapping[Path, Part]) -> Iterator[Clue]:
                 yield from _of_keyword(part, outcome, keyword)
     top = found[()].outcomes[0]
     if top.valid:
-        for path, site, index in broken_invariants(validator, Place.of(top.value, [top])):
+        for path, site, index in broken_invariants(validator, AppliedValue.of(top.value, [top])):
             name = brief(site.written["x-invariants"][index].get("id", index), 80)
             deed = f"accepts an object that breaks the invariant {name}"
             yield Clue(deed, (found.get(path) or found[()]).pattern, site, ("x-invariants", index))

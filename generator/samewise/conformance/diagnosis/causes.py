@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from samewise.conformance.diagnosis import acceptances, answers, quirks, refusals
-from samewise.conformance.diagnosis.parts import Clue, Part, Place, own_faults, parts
+from samewise.conformance.diagnosis.parts import Clue, Part, SchemaLine, own_faults, parts
 from samewise.conformance.runner.results import (
     DECISIONS,
     ROUND_TRIPS,
@@ -39,7 +39,7 @@ class Cause:
     port: str
     status: Status
     sentence: str
-    places: tuple[Place, ...]
+    places: tuple[SchemaLine, ...]
     rows: tuple[int, ...]
     """Its cases, by their place in the run. The first has the smallest document."""
 

@@ -16,7 +16,7 @@ _TESTS = ("not", "if", "contains", "propertyNames")
 
 
 @dataclass(frozen=True, slots=True, order=True)
-class Place:
+class SchemaLine:
     """A place in documents, and the line of the schema that rules it."""
 
     path: str
@@ -26,9 +26,9 @@ class Place:
     pointer: str = ""
 
     @staticmethod
-    def of(path: str, site: Site, *steps: str | int) -> "Place":
+    def of(path: str, site: Site, *steps: str | int) -> "SchemaLine":
         pointer, source = join_pointer(site.node.origin, *steps), site.node.document.source
-        return Place(path, source.name, source.line_of(pointer), source.prefix + pointer)
+        return SchemaLine(path, source.name, source.line_of(pointer), source.prefix + pointer)
 
     def __str__(self) -> str:
         return printable(self.path, 100) or "the root"
@@ -46,10 +46,12 @@ class Clue:
     variant: str = field(default="", compare=False)
 
     @property
-    def place(self) -> Place | None:
+    def place(self) -> SchemaLine | None:
         if self.path is None:
             return None
-        return Place.of(self.path, self.site, *self.steps) if self.site else Place(self.path)
+        return (
+            SchemaLine.of(self.path, self.site, *self.steps) if self.site else SchemaLine(self.path)
+        )
 
 
 @dataclass(slots=True)

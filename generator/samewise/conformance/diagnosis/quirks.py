@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from samewise.conformance.derive.scalars import FORMAT_SAMPLES
 from samewise.conformance.diagnosis.parts import Clue, Part, own_faults
 from samewise.oracle.assertions import is_number
 from samewise.oracle.expectations import Refused
 from samewise.oracle.formats import FORMATS
 from samewise.oracle.paths import Path, paths
+from samewise.sampling.scalars import FORMAT_SAMPLES
 from samewise.support.json import SAFE_MAX, Json
 
 _DEEP = 64

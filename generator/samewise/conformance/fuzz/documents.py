@@ -9,12 +9,12 @@ from random import Random
 from typing import Any
 
 from samewise.conformance.derive import spellings
-from samewise.conformance.derive.scalars import ONE_OF_EACH_KIND, ZEROES
 from samewise.conformance.suites.cases import Case
 from samewise.oracle import text
 from samewise.oracle.assertions import is_number
 from samewise.oracle.expectations import Accepted
 from samewise.oracle.paths import Path, paths, put
+from samewise.sampling.scalars import ONE_OF_EACH_KIND, ZEROES
 from samewise.support.json import Json
 
 _LARGEST_START = 8000

@@ -3,15 +3,15 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from samewise.conformance.derive import structure
 from samewise.conformance.derive.coverage import PASSED, REFUSED, can_refuse
 from samewise.conformance.derive.mutant import Mutant
-from samewise.conformance.derive.scalars import beside
 from samewise.oracle.assertions import identity, is_number
 from samewise.oracle.paths import without
 from samewise.oracle.text import brief
 from samewise.oracle.traversal import branches_of, children
 from samewise.oracle.validator import Site, Validator
+from samewise.sampling import structure
+from samewise.sampling.scalars import beside
 
 _COUNTS = frozenset(
     f"{end}{what}"

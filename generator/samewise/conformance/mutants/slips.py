@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from samewise.conformance.derive import structure
 from samewise.conformance.derive.coverage import PASSED, REFUSED
 from samewise.conformance.derive.mutant import Mutant
 from samewise.oracle.validator import Site, Validator
+from samewise.sampling import structure
 from samewise.support.json import Json
 
 _QUOTED = re.compile(r"true|false|-?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)

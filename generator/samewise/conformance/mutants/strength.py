@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from samewise.conformance.derive import rule_mutants as rules
-from samewise.conformance.derive import structure
 from samewise.conformance.derive.coverage import PASSED, REFUSED, Coverage, where
 from samewise.conformance.derive.mutant import ANYWHERE, Bender, Mutant
 from samewise.conformance.derive.suite import Derivation
@@ -12,6 +11,7 @@ from samewise.conformance.mutants import keywords, slips
 from samewise.conformance.suites.cases import Probe
 from samewise.oracle.contract import Oracle
 from samewise.oracle.validator import REPORT_THEMSELVES
+from samewise.sampling import structure
 from samewise.support.garbage_collection import rare_collections
 from samewise.support.recursion import deep
 

@@ -19,7 +19,7 @@ def matches(name: str, pattern: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ExpectedFailure:
     """One line of the file: a glob of cases, and the port that it is for."""
 
     place: str
@@ -27,14 +27,18 @@ class Entry:
     pattern: str
 
 
-def read_entries(path: Path) -> list[Entry]:
+def read_entries(path: Path) -> list[ExpectedFailure]:
     lines = enumerate((line.strip() for line in read_text(path).split("\n")), 1)
     found = ((n, _ENTRY.fullmatch(line)) for n, line in lines if not line.startswith("#"))
-    return [Entry(f"{path}:{n}", entry["port"], entry["pattern"]) for n, entry in found if entry]
+    return [
+        ExpectedFailure(f"{path}:{n}", entry["port"], entry["pattern"])
+        for n, entry in found
+        if entry
+    ]
 
 
 def excuse(
-    entries: Sequence[Entry],
+    entries: Sequence[ExpectedFailure],
     cases: Sequence[Case],
     results: dict[str, list[Result]],
     filtered_out: Sequence[Case],

@@ -23,7 +23,7 @@ _GENERATED_BATCH = 128
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class PortSelection:
     """Which ports to run."""
 
     languages: tuple[str, ...]
@@ -43,7 +43,7 @@ def choose(
     timeout: float | None,
     models: Sequence[Model] = (),
     judge: str | None = None,
-) -> Choice:
+) -> PortSelection:
     """From --port and --lang. With neither, the `usual` languages that this machine can run."""
     if timeout is not None and not 0 < timeout < float("inf"):
         raise SamewiseError(f"--timeout {timeout:g}", fix="give a number of seconds above 0")
@@ -56,13 +56,13 @@ def choose(
         commands[name] = command
     not_run = {}
     if languages:
-        from samewise.targets.ports import missing_tools
+        from samewise.build.ports import missing_tools
 
         not_run = {name: why for name in languages if (why := missing_tools(name))}
     in_ci = os.environ.get("CI", "").lower() in ("true", "1")
     runnable = tuple(name for name in languages if name not in not_run)
     must_all_run = bool(asked) or in_ci or not (runnable or commands or models)
-    return Choice(
+    return PortSelection(
         runnable, commands, not_run, must_all_run, timeout, (*dict.fromkeys(models),), judge
     )
 
@@ -93,12 +93,12 @@ def _parse(item: str) -> tuple[str, list[str]]:
 
 
 def prepare(
-    choice: Choice, specs: Sequence[ContractSpec], folder: Path, *, keep_going: bool
+    choice: PortSelection, specs: Sequence[ContractSpec], folder: Path, *, keep_going: bool
 ) -> tuple[list[Port], dict[str, str]]:
     """The ports, ready to start, and why any contract failed to generate."""
     ports, failures = [], {}
     if choice.languages and specs:
-        from samewise.targets.ports import build_ports
+        from samewise.build.ports import build_ports
 
         built = build_ports(specs, choice.languages, folder, keep_going=keep_going)
         timeout, failures = choice.timeout or _GENERATED_TIMEOUT, dict(built.failures)
@@ -114,7 +114,7 @@ def prepare(
     return [*ports, *_adapters(choice, folder)], failures
 
 
-def _adapters(choice: Choice, folder: Path) -> Iterator[Port]:
+def _adapters(choice: PortSelection, folder: Path) -> Iterator[Port]:
     short = Counter((model.language, model.name) for model in choice.models)
     spelled = Counter(map(str, choice.models))
     for number, model in enumerate(choice.models):

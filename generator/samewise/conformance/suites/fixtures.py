@@ -7,17 +7,17 @@ from dataclasses import replace
 from itertools import starmap
 from pathlib import Path
 
+from samewise.build.contract_names import contract_name, name_from
 from samewise.conformance.suites.cases import Case, Outdated
 from samewise.conformance.suites.differences import decision_difference, describe, errors_difference
 from samewise.conformance.suites.suite_file import Group, Written, read_groups, suite_files
-from samewise.frontend.entries import suggestion
+from samewise.frontends.entries import suggestion
 from samewise.oracle import text
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
 from samewise.oracle.fields import Undetermined
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
-from samewise.targets.contract_names import contract_name, name_from
 
 _NAME_LENGTH = 48
 _NO_ROOT = "an API has entries, and no root for this test to start at"

@@ -14,9 +14,9 @@ from samewise.oracle import text
 from samewise.oracle.expectations import Accepted, Decided, Refused
 from samewise.oracle.file_formats import first_fault
 from samewise.oracle.paths import distinct
-from samewise.schema.reading import Source
 from samewise.schema.root_paths import split_root
 from samewise.schema.settings import Settings
+from samewise.schema.text.reading import Source
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
 from samewise.support.json import Json

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from samewise.diff.alignment.walk import Alignment, Position
 from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
-from samewise.diff.outline import Schemas, holder_of, stated
 from samewise.diff.proof.constraints import Known
 from samewise.diff.proof.prover import Prover
+from samewise.diff.schema_view import Schemas, holder_of, stated
 from samewise.diff.stages import RANGES
 from samewise.diff.versions import Version
 from samewise.ir import checks as c
 from samewise.ir.checks import Kind
-from samewise.lower.formats import asserted_format
-from samewise.openapi.media_types import OCTETS, MediaType
+from samewise.ir.media_types import OCTETS, MediaType
+from samewise.lower.checks.formats import asserted_format
 from samewise.oracle.assertions import identity
 from samewise.oracle.text import brief
 from samewise.schema import nullable

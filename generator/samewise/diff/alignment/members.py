@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from samewise.diff.alignment.walk import Alignment, Position
 from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
-from samewise.diff.outline import Schemas, definition_name, holder_of, stated
+from samewise.diff.schema_view import Schemas, definition_name, holder_of, stated
 from samewise.diff.versions import Version
 from samewise.oracle.assertions import identity
 from samewise.oracle.text import brief

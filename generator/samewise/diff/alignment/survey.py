@@ -8,8 +8,8 @@ from samewise.diff.alignment.annotations import Annotations
 from samewise.diff.alignment.walk import Alignment, Position, Use
 from samewise.diff.changes import Change, Location
 from samewise.diff.compatibility import Pair, Versions
-from samewise.diff.outline import holder_of
 from samewise.diff.proof.prover import Prover
+from samewise.diff.schema_view import holder_of
 from samewise.support.graphs import reachable
 
 

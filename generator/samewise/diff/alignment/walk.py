@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from samewise.diff.outline import Outline, Schemas, stated
+from samewise.diff.schema_view import Schemas, SchemaView, stated
 from samewise.diff.versions import Version
 from samewise.ir.checks import Kind
 
@@ -143,7 +143,7 @@ class Alignment:
                 yield replace(at, old=old, new=new, name=_within(at.name), groups=0)
 
 
-def _tags(outline: Outline, parts: Schemas) -> dict[str, frozenset[str]]:
+def _tags(outline: SchemaView, parts: Schemas) -> dict[str, frozenset[str]]:
     """The required members that hold one of a few strings."""
     checks = [outline.check(part) for part in parts]
     required = outline.facts.required_of(checks)

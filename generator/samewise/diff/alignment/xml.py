@@ -7,7 +7,7 @@ from typing import Any
 from samewise.diff.alignment.walk import Alignment, Position
 from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
-from samewise.diff.outline import Outline, Schemas, definition_name, holder_of
+from samewise.diff.schema_view import Schemas, SchemaView, definition_name, holder_of
 from samewise.ir.checks import Kind
 
 _NAMED = ("element", "attribute")
@@ -58,7 +58,7 @@ def _nodes(sides: Alignment, at: Position) -> tuple[_XmlNode, _XmlNode]:
     )
 
 
-def _node(outline: Outline, parts: Schemas, inferred: str | None) -> _XmlNode:
+def _node(outline: SchemaView, parts: Schemas, inferred: str | None) -> _XmlNode:
     said: dict[str, Any] = {}
     for part in parts[::-1]:
         said |= part.written["xml"] if isinstance(part.written.get("xml"), dict) else {}

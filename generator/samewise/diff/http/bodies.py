@@ -4,10 +4,10 @@ from samewise.diff.http import schemas, styles
 from samewise.diff.http.exchange import Both, Exchange
 from samewise.diff.http.parts import compare_parts
 from samewise.diff.http.schemas import Schema
+from samewise.frontends.openapi.untyped import UntypedSchemas
 from samewise.ir.checks import Kind
-from samewise.openapi.media_types import MediaType
-from samewise.openapi.model import Body, Media, Operation
-from samewise.openapi.untyped import UntypedSchemas
+from samewise.ir.media_types import MediaType
+from samewise.ir.operations import Body, Media, Operation
 
 
 def compare_bodies(exchange: Exchange, bodies: Both[Body]) -> None:

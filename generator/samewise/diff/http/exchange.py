@@ -7,9 +7,9 @@ from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
 from samewise.diff.compatibility import Pair, Versions
 from samewise.diff.http.schemas import Schema
-from samewise.diff.outline import Outline, Schemas
+from samewise.diff.schema_view import Schemas, SchemaView
+from samewise.ir.operations import Operation
 from samewise.ir.shapes import ANY
-from samewise.openapi.model import Operation
 from samewise.schema.nodes import Place
 
 T = TypeVar("T")
@@ -24,10 +24,10 @@ class Both(Generic[T]):
 
 
 @dataclass(frozen=True, slots=True)
-class Value:
+class WireValue:
     """The schemas of one value, with the means to look into them."""
 
-    outline: Outline
+    outline: SchemaView
     schemas: Schemas
 
 
@@ -77,15 +77,15 @@ class Exchange:
         kind = ChangeClass.REFUSES if breaks else ChangeClass.SAFE
         self.gathered.note(name, self.now, at, words, kind)
 
-    def old_value(self, schema: Schema) -> Value:
+    def old_value(self, schema: Schema) -> WireValue:
         version = self.gathered.versions.old
-        return Value(version.outline, (version.lowered(schema(version)),))
+        return WireValue(version.outline, (version.lowered(schema(version)),))
 
-    def new_value(self, schema: Schema) -> Value:
+    def new_value(self, schema: Schema) -> WireValue:
         version = self.gathered.versions.new
-        return Value(version.outline, (version.lowered(schema(version)),))
+        return WireValue(version.outline, (version.lowered(schema(version)),))
 
-    def values(self, schemas: Both[Schema]) -> Both[Value]:
+    def values(self, schemas: Both[Schema]) -> Both[WireValue]:
         return Both(self.old_value(schemas.old), self.new_value(schemas.new))
 
     def name(self, words: str) -> str:

@@ -12,7 +12,7 @@ from samewise.diff.http.parameters import TEMPLATE, compare_parameters
 from samewise.diff.http.responses import compare_responses
 from samewise.diff.http.security import compare_security
 from samewise.diff.http.servers import compare_servers
-from samewise.openapi.model import Operation
+from samewise.ir.operations import Operation
 from samewise.oracle.text import brief
 
 _Key = Callable[[Operation], Hashable]

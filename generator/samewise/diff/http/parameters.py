@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from samewise.diff.classes import ChangeClass
 from samewise.diff.http import schemas, styles
-from samewise.diff.http.exchange import Both, Exchange, Value
+from samewise.diff.http.exchange import Both, Exchange, WireValue
 from samewise.diff.http.parts import compare_parts, note_style
 from samewise.diff.http.schemas import Schema
 from samewise.ir.checks import Kind
-from samewise.openapi.media_types import URLENCODED
-from samewise.openapi.model import Media, Operation, Parameter
+from samewise.ir.media_types import URLENCODED
+from samewise.ir.operations import Media, Operation, Parameter
 from samewise.oracle.text import brief
 
 TEMPLATE = re.compile(r"\{([^{}]*)\}")
@@ -27,7 +27,7 @@ class _Slot:
 
     parameter: Parameter
     schema: Schema
-    value: Value
+    value: WireValue
 
     @property
     def words(self) -> str:
@@ -134,7 +134,7 @@ def _members(slot: _Slot) -> Iterator[tuple[_Key, _Slot]]:
         own = replace(own, group="query") if whole.group == "querystring" else own
         yield (
             (own.group, name),
-            _Slot(own, schemas.member(slot.schema, name), Value(outline, nodes)),
+            _Slot(own, schemas.member(slot.schema, name), WireValue(outline, nodes)),
         )
 
 

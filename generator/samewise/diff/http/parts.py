@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from samewise.diff.http import schemas, styles
-from samewise.diff.http.exchange import Both, Exchange, Value
-from samewise.diff.outline import stated
+from samewise.diff.http.exchange import Both, Exchange, WireValue
+from samewise.diff.schema_view import stated
 from samewise.ir.checks import Kind
-from samewise.openapi.media_types import OCTETS, MediaType
-from samewise.openapi.model import Encoding, Media, Parameter, Parts, Serialization
+from samewise.ir.media_types import OCTETS, MediaType
+from samewise.ir.operations import Encoding, Media, Parameter, Parts, Serialization
 from samewise.oracle.assertions import identity
 from samewise.oracle.text import brief
 from samewise.schema.nodes import Place
@@ -52,7 +52,7 @@ def note_style(
 
 
 def _are_alike(exchange: Exchange, headers: Both[Parameter]) -> bool:
-    def said(value: Value) -> object:
+    def said(value: WireValue) -> object:
         parts = value.outline.parts(value.schemas)
         keywords = {k: x for part in parts for k, x in part.keywords.items() if k != "$ref"}
         return identity(keywords | {"format": stated(parts, "format")})
@@ -63,7 +63,10 @@ def _are_alike(exchange: Exchange, headers: Both[Parameter]) -> bool:
 
 
 def compare_parts(
-    exchange: Exchange, media: Both[Media], values: Both[Value], items: Both[Value] | None = None
+    exchange: Exchange,
+    media: Both[Media],
+    values: Both[WireValue],
+    items: Both[WireValue] | None = None,
 ) -> None:
     """Compares how each member or item of a form or multipart body is written."""
     comparison = _PartComparison(exchange, media)
@@ -78,12 +81,12 @@ class _PartComparison:
         self._is_multipart = media.new.parsed.is_multipart
 
     def compare(
-        self, parts: Both[Parts], values: Both[Value], items: Both[Value] | None, label: str
+        self, parts: Both[Parts], values: Both[WireValue], items: Both[WireValue] | None, label: str
     ) -> None:
         for name, encodings, inner in (*_by_name(parts, values), *_by_place(parts, values, items)):
             self._encodings(encodings, inner, f"{label} part {name}")
 
-    def _encodings(self, given: Both[Encoding | None], values: Both[Value], label: str) -> None:
+    def _encodings(self, given: Both[Encoding | None], values: Both[WireValue], label: str) -> None:
         exchange, usual = self._exchange, Encoding(self._media.new.schema)
         old, new = given.old or usual, given.new or usual
         place = (given.new or given.old or usual).place
@@ -116,7 +119,7 @@ class _PartComparison:
         return replace(way, allow_reserved=False) if self._is_multipart else way
 
     def _content_types(
-        self, encodings: Both[Encoding], values: Both[Value], place: Place, label: str
+        self, encodings: Both[Encoding], values: Both[WireValue], place: Place, label: str
     ) -> None:
         types = Both(_types(encodings.old, values.old), _types(encodings.new, values.new))
         written, read = self._exchange.by_role(types)
@@ -128,7 +131,7 @@ class _PartComparison:
             self._exchange.note("encoding-changed", place, f"{label} was {was}, and is {now}")
 
 
-def _types(encoding: Encoding, value: Value) -> tuple[MediaType, ...]:
+def _types(encoding: Encoding, value: WireValue) -> tuple[MediaType, ...]:
     """The content types that are stated, or else the default for the value's schema."""
     if encoding.content_types and not encoding.serialization:
         return encoding.content_types
@@ -140,10 +143,10 @@ def _types(encoding: Encoding, value: Value) -> tuple[MediaType, ...]:
     return (_JSON,) * bool(kinds & containers) + (_TEXT,) * bool(kinds & ~containers)
 
 
-_Part = tuple[str, Both[Encoding | None], Both[Value]]
+_Part = tuple[str, Both[Encoding | None], Both[WireValue]]
 
 
-def _by_name(parts: Both[Parts], values: Both[Value]) -> Iterator[_Part]:
+def _by_name(parts: Both[Parts], values: Both[WireValue]) -> Iterator[_Part]:
     old, new = values.old.outline, values.new.outline
     before = old.members(old.any_parts(values.old.schemas))
     after = new.members(new.any_parts(values.new.schemas))
@@ -151,12 +154,12 @@ def _by_name(parts: Both[Parts], values: Both[Value]) -> Iterator[_Part]:
     for key in before | first | second:
         # A body that declares no member may have any, so its encodings all apply.
         if (key in before or not before) and (key in after or not after):
-            inner = Both(Value(old, before.get(key, ())), Value(new, after.get(key, ())))
+            inner = Both(WireValue(old, before.get(key, ())), WireValue(new, after.get(key, ())))
             yield brief(key), Both(first.get(key), second.get(key)), inner
 
 
 def _by_place(
-    parts: Both[Parts], values: Both[Value], items: Both[Value] | None
+    parts: Both[Parts], values: Both[WireValue], items: Both[WireValue] | None
 ) -> Iterator[_Part]:
     length = max(len(parts.old.by_position), len(parts.new.by_position))
     for index in range(length + bool(parts.old.others or parts.new.others)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from samewise.diff.http.bodies import compare_bodies
 from samewise.diff.http.exchange import Both, Exchange
 from samewise.diff.http.parts import compare_headers
-from samewise.openapi.model import Response
+from samewise.ir.operations import Response
 
 
 def compare_responses(request: Exchange) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from samewise.diff.versions import Version
-from samewise.openapi.untyped import address_of
+from samewise.frontends.openapi.untyped import address_of
 from samewise.schema.nodes import Node, Place
 
 Schema = Callable[[Version], Node]

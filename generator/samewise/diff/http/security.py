@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 
 from samewise.diff.http.exchange import Both, Exchange
-from samewise.openapi.model import Credential, Flow, Scheme, Security
+from samewise.ir.operations import Credential, Flow, Scheme, Security
 from samewise.oracle.text import brief
 
 _Alternative = Sequence[Credential]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from samewise.diff.classes import ChangeClass
 from samewise.diff.http.exchange import Exchange
-from samewise.openapi.model import Server, Variable
+from samewise.ir.operations import Server, ServerVariable
 
 _URL = re.compile(r"(?:([A-Za-z{][\w+.{}-]*):(?=/))?(?://([^/]*))?(.*)", re.DOTALL)
 _VARIABLE = re.compile(r"\{([^{}]*)\}")
@@ -76,7 +76,7 @@ def _is_offered(url: _Url, offered: dict[tuple[str, str], set[str]]) -> bool:
 
 
 @functools.lru_cache(maxsize=64)
-def _expansions(url: str, variables: tuple[Variable, ...]) -> list[str] | None:
+def _expansions(url: str, variables: tuple[ServerVariable, ...]) -> list[str] | None:
     used = [variable for variable in variables if f"{{{variable.name}}}" in url]
     choices = [dict.fromkeys((v.default, *(v.choices or [_ANY_VALUE]))) for v in used]
     if math.prod(map(len, choices)) > _MOST_URLS:

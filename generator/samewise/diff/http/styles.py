@@ -3,10 +3,10 @@
 import re
 from collections.abc import Hashable
 
-from samewise.diff.http.exchange import Both, Value
-from samewise.diff.outline import stated
+from samewise.diff.http.exchange import Both, WireValue
+from samewise.diff.schema_view import stated
 from samewise.ir.checks import ANYTHING, Kind
-from samewise.openapi.model import Group, Media, Serialization
+from samewise.ir.operations import Group, Media, Serialization
 
 FORM = Serialization("form", explode=True)
 
@@ -15,17 +15,19 @@ _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]*")
 _UNRESERVED_FORMATS = ("date", "uuid", "hostname", "ipv4")
 
 
-def kinds_of(value: Value) -> Kind:
+def kinds_of(value: WireValue) -> Kind:
     """The kinds that the value may be written as. Null is left out of a request, not written."""
     return value.outline.kinds(value.schemas) & ~Kind.NULL
 
 
-def items_of(value: Value, index: int | None = None) -> Value:
+def items_of(value: WireValue, index: int | None = None) -> WireValue:
     parts = value.outline.any_parts(value.schemas)
-    return Value(value.outline, value.outline.item(parts, index))
+    return WireValue(value.outline, value.outline.item(parts, index))
 
 
-def is_written_alike(ways: Both[Serialization | Media], group: Group, values: Both[Value]) -> bool:
+def is_written_alike(
+    ways: Both[Serialization | Media], group: Group, values: Both[WireValue]
+) -> bool:
     """Whether each value that both versions allow has the same text in both."""
     kinds = kinds_of(values.old) & kinds_of(values.new)
     if any(layout(ways.old, kind) != layout(ways.new, kind) for kind in kinds):
@@ -70,7 +72,7 @@ def _escaping(way: Serialization | Media, group: Group) -> str:
     return "reserved" if isinstance(way, Serialization) and way.allow_reserved else "unreserved"
 
 
-def _may_need_escapes(value: Value, depth: int = 2) -> bool:
+def _may_need_escapes(value: WireValue, depth: int = 2) -> bool:
     outline, kinds = value.outline, kinds_of(value)
     parts = outline.any_parts(value.schemas)
     if Kind.STRING in kinds and stated(parts, "format") not in _UNRESERVED_FORMATS:
@@ -82,5 +84,5 @@ def _may_need_escapes(value: Value, depth: int = 2) -> bool:
         members = outline.members(parts)
         if not members or stated(parts, "additionalProperties"):
             return True
-        inner += (Value(outline, schemas) for schemas in members.values())
+        inner += (WireValue(outline, schemas) for schemas in members.values())
     return any(not depth or _may_need_escapes(each, depth - 1) for each in inner)

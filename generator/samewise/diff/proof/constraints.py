@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from samewise.diff.proof.graph import Graph, matches
+from samewise.diff.proof.graph import CheckGraph, matches
 from samewise.diff.proof.pattern_inclusion import candidate
 from samewise.diff.proof.writers import Declared, Writer
 from samewise.ir import checks as c
@@ -72,10 +72,10 @@ class Duty:
     check: CheckId
 
 
-class Facts:
+class KnownConstraints:
     """What is known of a value: its kinds, its bounds, and the assertions that it passes."""
 
-    def __init__(self, graph: Graph, known: Known) -> None:
+    def __init__(self, graph: CheckGraph, known: Known) -> None:
         self.graph, self.kinds, self._known = graph, known.kinds, known
         self.checks: dict[CheckId, None] = {}
         self.assertions: list[Assertion] = []
@@ -273,7 +273,9 @@ class Facts:
         # One fork covers every key. Leaving the others out only forgets something.
         fork = forks[0] if forks else [((), ALWAYS)]
         everything = tuple(pattern for patterns, _ in fork for pattern in patterns)
-        naming = Facts(self.graph, Known.of(*(keys.check for keys in self.all(c.Keys)))).patterns
+        naming = KnownConstraints(
+            self.graph, Known.of(*(keys.check for keys in self.all(c.Keys)))
+        ).patterns
         for patterns, inner in fork:
             keys = OtherKey(
                 (*naming, *matched, *patterns), missed + (() if patterns else everything)
@@ -295,7 +297,7 @@ def _at_index(items: c.Items, index: int) -> list[CheckId]:
     return [*items.prefix[index : index + 1]] or ([] if items.rest is None else [items.rest])
 
 
-def evaluators(graph: Graph, assertion: c.Unevaluated, *, surely: bool) -> list[Assertion]:
+def evaluators(graph: CheckGraph, assertion: c.Unevaluated, *, surely: bool) -> list[Assertion]:
     """The assertions that surely, or possibly, mark members as evaluated for `assertion`."""
 
     def inner(check: CheckId) -> list[CheckId]:
@@ -307,7 +309,7 @@ def evaluators(graph: Graph, assertion: c.Unevaluated, *, surely: bool) -> list[
 
 
 def spelled_out(
-    graph: Graph, assertion: c.Unevaluated, *, surely: bool
+    graph: CheckGraph, assertion: c.Unevaluated, *, surely: bool
 ) -> c.Members | c.Items | None:
     """The same demand on the members that are not surely (or possibly) evaluated, if any."""
     named: dict[str, CheckId] = {}

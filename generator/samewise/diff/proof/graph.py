@@ -11,7 +11,7 @@ from samewise.ir.facts import Facts
 from samewise.oracle.patterns import is_found
 
 
-class Graph:
+class CheckGraph:
     """The checks of both versions, numbered in one table."""
 
     def __init__(self, *tables: Sequence[Check]) -> None:

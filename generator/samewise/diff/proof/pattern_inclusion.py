@@ -4,7 +4,7 @@ import functools
 from bisect import bisect_right
 from itertools import islice
 
-from samewise.regex.automaton import FAILED, MATCHED, START, Automaton, automaton
+from samewise.regex.automaton import FAILED, MATCHED, START, StateTable, automaton
 from samewise.regex.charsets import LAST
 from samewise.regex.parser import parse
 
@@ -13,7 +13,7 @@ _READABLE = "a0A-_. "
 
 
 @functools.cache
-def _machine(pattern: str) -> Automaton | None:
+def _machine(pattern: str) -> StateTable | None:
     return automaton(parse(pattern).tree)
 
 

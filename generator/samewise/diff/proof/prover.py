@@ -4,8 +4,8 @@ import functools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from samewise.diff.proof.constraints import Facts, Known, evaluators, spelled_out
-from samewise.diff.proof.graph import Graph
+from samewise.diff.proof.constraints import Known, KnownConstraints, evaluators, spelled_out
+from samewise.diff.proof.graph import CheckGraph
 from samewise.diff.proof.pattern_inclusion import candidate
 from samewise.ir import checks as c
 from samewise.ir.checks import Assertion, CheckId, Kind, kind_of
@@ -26,9 +26,9 @@ class _OutOfSteps(Exception):
 class Prover:
     """Proves that every value which passes some checks passes, or fails, another."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: CheckGraph) -> None:
         self.graph = graph
-        self.facts = functools.cache(functools.partial(Facts, graph))
+        self.facts = functools.cache(functools.partial(KnownConstraints, graph))
         self._empty = functools.cache(self._is_empty)
         self._proven: dict[Claim, None] = {}
         """In order, so that what rested on a false assumption can be taken back."""
@@ -126,7 +126,7 @@ class Prover:
             yield deeper.passing(conditions[0].condition)
             yield deeper.failing(conditions[0].condition)
 
-    def _follows(self, known: Known, facts: Facts, wanted: Assertion) -> bool:
+    def _follows(self, known: Known, facts: KnownConstraints, wanted: Assertion) -> bool:
         match wanted:
             case c.Members() | c.Items():
                 return all(self._of_members(d.known, d.check) for d in facts.duties(wanted))
@@ -163,7 +163,7 @@ class Prover:
                 return True
         return _is_plain_consequence(facts, wanted)
 
-    def _lacks(self, facts: Facts, key: str) -> bool:
+    def _lacks(self, facts: KnownConstraints, key: str) -> bool:
         return self._empty(facts.member(key), _EMPTY_DEPTH)
 
     def _choice(self, known: Known, checks: tuple[CheckId, ...], *, alone: bool) -> bool:
@@ -175,7 +175,7 @@ class Prover:
         others = (check for check in checks if alone and check != taken)
         return taken is not None and all(self._excludes(known, check) for check in others)
 
-    def _contains(self, facts: Facts, wanted: c.Contains) -> bool:
+    def _contains(self, facts: KnownConstraints, wanted: c.Contains) -> bool:
         own = facts.all(c.Contains)
         enough = not wanted.least or any(
             a.least >= wanted.least and self._of_members(Known.of(a.check), wanted.check)
@@ -186,7 +186,7 @@ class Prover:
         fewer = (a for a in own if a.most is not None and a.most <= wanted.most)
         return any(self._of_members(Known.of(wanted.check), a.check) for a in fewer)
 
-    def _unevaluated(self, known: Known, facts: Facts, wanted: c.Unevaluated) -> bool:
+    def _unevaluated(self, known: Known, facts: KnownConstraints, wanted: c.Unevaluated) -> bool:
         stricter = spelled_out(self.graph, wanted, surely=True)
         if stricter is None or self._follows(known, facts, stricter):
             return True
@@ -242,7 +242,7 @@ class Prover:
         )
 
 
-def _bounds_cross(facts: Facts) -> bool:
+def _bounds_cross(facts: KnownConstraints) -> bool:
     lows, highs = ([a for a in facts.all(c.Bound) if a.op[0] == side] for side in "><")
     return any(
         not (COMPARE[low.op](high.limit, low.limit) and COMPARE[high.op](low.limit, high.limit))
@@ -251,7 +251,7 @@ def _bounds_cross(facts: Facts) -> bool:
     )
 
 
-def _is_plain_consequence(facts: Facts, wanted: Assertion) -> bool:
+def _is_plain_consequence(facts: KnownConstraints, wanted: Assertion) -> bool:
     """For the assertions that apply no other check."""
     match wanted:
         case c.Type(kinds):

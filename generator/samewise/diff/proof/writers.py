@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from samewise.diff.proof.graph import Graph, matches
+from samewise.diff.proof.graph import CheckGraph, matches
 from samewise.diff.proof.pattern_inclusion import candidate
 from samewise.ir import checks as c
 from samewise.ir.checks import ALWAYS, CheckId, Kind
@@ -29,7 +29,7 @@ class Declared:
 
     def __init__(
         self,
-        graph: Graph,
+        graph: CheckGraph,
         writer: Writer,
         passed: Collection[CheckId],
         maybe: Iterable[CheckId],

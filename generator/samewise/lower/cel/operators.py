@@ -8,7 +8,7 @@ from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.rules import DURATION, TIMESTAMP, Expr
 from samewise.lower.cel import instants
-from samewise.lower.cel.parser import RuleError, Syntax
+from samewise.lower.cel.parser import RuleSourceError, Syntax
 from samewise.lower.cel.types import BOOL, DOUBLE, EMPTY, INT, STRING, Types
 from samewise.regex import re2
 from samewise.regex.parser import PatternError
@@ -44,7 +44,7 @@ def unify(
             found = f"{types.describe(shape)} and {types.describe(item.type)}"
             numbers = {shape, types.canonical(item.type)} == set(_NUMBERS)
             hint = "; convert with double() or int(), or write 1.0 for 1" if numbers else ""
-            raise RuleError(node.at, f"{found} do not mix{hint}")
+            raise RuleSourceError(node.at, f"{found} do not mix{hint}")
         shape = joined
     return shape, [types.coerce(item, shape, node.at) for item in items]
 
@@ -73,7 +73,7 @@ def _operator(types: Types, node: Syntax, operands: list[Expr]) -> Expr:
     allowed = shape == INT or (shape == DOUBLE and op != "%")
     allowed = allowed or (shape in _ORDERED and comparing) or (shape == STRING and op == "+")
     if not (allowed or (isinstance(shape, s.ListOf) and op == "+")):
-        raise RuleError(node.at, f"{op} does not take {types.describe(shape)}")
+        raise RuleSourceError(node.at, f"{op} does not take {types.describe(shape)}")
     return t.Call(BOOL if comparing else shape, op, tuple(args))
 
 
@@ -89,9 +89,9 @@ def _as_instants(types: Types, op: t.Operation, texts: list[Expr]) -> Expr:
 def function(types: Types, node: Syntax, name: str, given: list[Expr]) -> Expr:
     shown = "-" if name == "negate" else f"{name.lstrip('.')}()"
     if name not in _ARITY:
-        raise RuleError(node.at, f"{shown} is not in the subset of CEL")
+        raise RuleSourceError(node.at, f"{shown} is not in the subset of CEL")
     if not given or _ARITY[name] not in (None, len(given)):
-        raise RuleError(node.at, f"{shown} is given the wrong number of arguments")
+        raise RuleSourceError(node.at, f"{shown} is given the wrong number of arguments")
     return strictly(types, node, given, lambda args: _function(types, node, name, shown, args))
 
 
@@ -126,13 +126,13 @@ def _function(types: Types, node: Syntax, name: str, shown: str, args: list[Expr
         if len(args) == 1 and isinstance(shape, s.ListOf) and shape.item in _NUMBERS:
             return t.Call(shape.item, op, tuple(args))
     found = " and ".join(types.describe(arg.type) for arg in args)
-    raise RuleError(node.at, f"{shown} does not take {found}")
+    raise RuleSourceError(node.at, f"{shown} does not take {found}")
 
 
 def _time(types: Types, node: Syntax, op: Any, text: Expr) -> Expr:
     literal = text.value if isinstance(text, t.Constant) else None
     if op == "duration" and isinstance(literal, str) and not _DURATION_TEXT.fullmatch(literal):
-        fault = RuleError(node.at, "this is no duration, so it is always the error `parse`")
+        fault = RuleSourceError(node.at, "this is no duration, so it is always the error `parse`")
         types.warnings.append((fault, "use the units h, m, s, ms, us and ns, as in '1h30m'"))
     return t.Call(s.Scalar(op), op, (text,)) if text.type == STRING else text
 
@@ -140,11 +140,11 @@ def _time(types: Types, node: Syntax, op: Any, text: Expr) -> Expr:
 def _matches(node: Syntax, text: Expr, pattern: Expr) -> Expr:
     at = node.children[-1].at
     if not (isinstance(pattern, t.Constant) and isinstance(pattern.value, str)):
-        raise RuleError(at, "the pattern has to be a literal")
+        raise RuleSourceError(at, "the pattern has to be a literal")
     try:
         re2.parse(pattern.value)
     except PatternError as error:
-        raise RuleError(at, f"not a usable RE2 pattern: {error}") from None
+        raise RuleSourceError(at, f"not a usable RE2 pattern: {error}") from None
     return t.Call(BOOL, "matches", (text, pattern))
 
 
@@ -211,7 +211,7 @@ def _equality(types: Types, node: Syntax, left: Expr, right: Expr) -> Expr:
     shape, args = unify(types, [left, right], node, mixing=True)
     inner = shape.item if isinstance(shape, s.Nullable | s.ListOf) else shape
     if not isinstance(inner, s.Scalar):
-        raise RuleError(node.at, f"{node.text} does not take {types.describe(shape)}")
+        raise RuleSourceError(node.at, f"{node.text} does not take {types.describe(shape)}")
     return t.Call(BOOL, "==" if node.text == "==" else "!=", tuple(args))
 
 
@@ -219,11 +219,13 @@ def _membership(types: Types, node: Syntax, item: Expr, holder: Expr) -> Expr:
     if isinstance(holder.type, s.MapOf):
         return t.Call(BOOL, "has_key", (types.coerce(item, STRING, node.at), holder))
     if not isinstance(holder.type, s.ListOf):
-        raise RuleError(node.at, f"`in` takes a list or a map, not {types.describe(holder.type)}")
+        raise RuleSourceError(
+            node.at, f"`in` takes a list or a map, not {types.describe(holder.type)}"
+        )
     probe = t.MakeList(s.ListOf(item.type), (item,))
     shape, (_, holder) = unify(types, [probe, holder], node, mixing=True)
     assert isinstance(shape, s.ListOf)
     inner = shape.item.item if isinstance(shape.item, s.Nullable) else shape.item
     if not isinstance(inner, s.Scalar):
-        raise RuleError(node.at, f"`in` cannot look for {types.describe(item.type)}")
+        raise RuleSourceError(node.at, f"`in` cannot look for {types.describe(item.type)}")
     return t.Call(BOOL, "in", (types.coerce(item, shape.item, node.at), holder))

@@ -61,7 +61,7 @@ _ENDS_IN_SIGN = re.compile(r"(?:^|[-+*/%(\[,?:<>=&|!])\s*-\Z")
 _SIMPLE = dict(zip("abfnrtv\\?\"'`", "\a\b\f\n\r\t\v\\?\"'`", strict=True))
 
 
-class RuleError(Exception):
+class RuleSourceError(Exception):
     """A fault in a rule, at an offset in its text."""
 
     def __init__(self, at: int, cause: str) -> None:
@@ -101,20 +101,24 @@ def parse(source: str) -> Syntax:
     def convert(tree: Any, depth: int) -> Syntax:
         token: Any = next(child for child in tree.children if isinstance(child, Token))
         if depth > MAX_DEPTH:
-            raise RuleError(token.start_pos, f"nested deeper than {MAX_DEPTH}; split the rule")
+            raise RuleSourceError(
+                token.start_pos, f"nested deeper than {MAX_DEPTH}; split the rule"
+            )
         inner = (convert(c, depth + 1) for c in tree.children if not isinstance(c, Token))
         before, after = source[: token.start_pos].rstrip(), source[token.end_pos :].lstrip()
         is_sign = tree.data == "prefix" and after[:1] != "(" and not _ENDS_IN_SIGN.search(before)
         return Syntax(str(tree.data), str(token), token.start_pos, tuple(inner), is_sign)
 
     if len(source) > MAX_LENGTH:
-        raise RuleError(0, f"longer than {MAX_LENGTH} characters; split the rule")
+        raise RuleSourceError(0, f"longer than {MAX_LENGTH} characters; split the rule")
     try:
         return convert(_parser().parse(source), 1)
     except UnexpectedInput as error:
         if getattr(getattr(error, "token", None), "type", "") == "$END":
-            raise RuleError(len(source.rstrip()), "the rule ends too soon") from None
-        raise RuleError(error.pos_in_stream or 0, "this is not in the subset of CEL") from None
+            raise RuleSourceError(len(source.rstrip()), "the rule ends too soon") from None
+        raise RuleSourceError(
+            error.pos_in_stream or 0, "this is not in the subset of CEL"
+        ) from None
 
 
 def string_value(node: Syntax) -> str:
@@ -123,12 +127,14 @@ def string_value(node: Syntax) -> str:
             return _SIMPLE[found[5]]
         code = -1 if found[5] else int(found[found.lastindex or 0], 8 if found[4] else 16)
         if not 0 <= code <= 0x10FFFF or 0xD800 <= code <= 0xDFFF:
-            raise RuleError(node.at, f"{found[0]} is not an escape for a character")
+            raise RuleSourceError(node.at, f"{found[0]} is not an escape for a character")
         return chr(code)
 
     text = node.text.lstrip("rR")
     fence = 3 if len(text) >= 6 and text[0] == text[1] == text[2] else 1
     body = re.sub("\r\n?", "\n", text[fence:-fence])
     if node.text[0] in "rR" and (len(body) - len(body.rstrip("\\"))) % 2:
-        raise RuleError(node.at, "in CEL a raw string cannot end in a backslash; write '\\\\'")
+        raise RuleSourceError(
+            node.at, "in CEL a raw string cannot end in a backslash; write '\\\\'"
+        )
     return body if node.text[0] in "rR" else _ESCAPE.sub(unescape, body)

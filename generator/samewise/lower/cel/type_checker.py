@@ -10,7 +10,7 @@ from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.rules import Expr
 from samewise.lower.cel.operators import binary, function, strictly, unify
-from samewise.lower.cel.parser import LITERALS, RESERVED, RuleError, Syntax, string_value
+from samewise.lower.cel.parser import LITERALS, RESERVED, RuleSourceError, Syntax, string_value
 from samewise.lower.cel.types import BOOL, DOUBLE, EMPTY, INT, STRING, Types
 from samewise.support.json import INT64_MAX, INT64_MIN
 
@@ -86,19 +86,21 @@ class Checker:
     def _variable(self, node: Syntax) -> t.Variable:
         if node.text not in self.variables:
             hint = _suggest(node.text, list(self.variables))
-            raise RuleError(node.at, f"unknown name {node.text!r}{hint}")
+            raise RuleSourceError(node.at, f"unknown name {node.text!r}{hint}")
         return self.variables[node.text]
 
     def _field(self, owner: Expr, key: str, at: int) -> t.Has:
         record = self.types.body(owner.type)
         if not isinstance(record, s.Record) or not isinstance(owner.type, s.Named):
-            raise RuleError(at, f"{self.types.describe(owner.type)} has no members")
+            raise RuleSourceError(at, f"{self.types.describe(owner.type)} has no members")
         fields = {field.key: field for field in record.fields}
         if key not in fields:
             hint = _suggest(key, list(fields))
-            raise RuleError(at, f"{self.types.describe(owner.type)} has no member {key!r}{hint}")
+            raise RuleSourceError(
+                at, f"{self.types.describe(owner.type)} has no member {key!r}{hint}"
+            )
         if fields[key].guard is not None:
-            raise RuleError(at, f"only some branches declare {key!r}; declare it beside them")
+            raise RuleSourceError(at, f"only some branches declare {key!r}; declare it beside them")
         return t.Has(BOOL, owner, owner.type.id, fields[key])
 
     def _select(self, owner: Expr, key: str, at: int) -> Expr:
@@ -111,8 +113,10 @@ class Checker:
         if field.default is not None:
             try:
                 default = self.types.literal(field.default.json, field.shape, at)
-            except RuleError as error:
-                raise RuleError(at, f"the default of {key!r} is unusable: {error.cause}") from None
+            except RuleSourceError as error:
+                raise RuleSourceError(
+                    at, f"the default of {key!r} is unusable: {error.cause}"
+                ) from None
         present = field.required or has in self.present
         member = t.Member(field.shape, owner, has.record, field, default, present)
         if (
@@ -124,14 +128,16 @@ class Checker:
 
     def _common(self, owner: Expr, union: s.Union, key: str, at: int) -> Expr:
         if not all(isinstance(self.types.body(variant), s.Record) for variant in union.variants):
-            raise RuleError(at, "this is not always an object; give its schema `type: object`")
+            raise RuleSourceError(
+                at, "this is not always an object; give its schema `type: object`"
+            )
         found = [self._field(t.Variable(variant, "self"), key, at) for variant in union.variants]
         shapes = {has.field.shape for has in found}
         kinds = {self.types.canonical(shape) for shape in shapes}
         # Enums and aliases differ only in name, but other scalars are held differently.
         shape, *others = shapes if INT in kinds or any(map(s.native_name, shapes)) else kinds
         if others or not isinstance(shape, s.Scalar) or not all(h.field.required for h in found):
-            raise RuleError(at, f"not every variant requires {key!r} as a scalar of one type")
+            raise RuleSourceError(at, f"not every variant requires {key!r} as a scalar of one type")
         assert isinstance(owner.type, s.Named)
         return t.Common(shape, owner, owner.type.id, tuple((h.record, h.field) for h in found))
 
@@ -153,13 +159,15 @@ class Checker:
             return t.Call(owner.type.item, "lookup", (owner, self.types.coerce(key, STRING, at)))
         if isinstance(key, t.Constant) and isinstance(key.value, str):
             return self._select(owner, key.value, at)
-        raise RuleError(node.at, f"{self.types.describe(owner.type)} cannot be indexed by this")
+        raise RuleSourceError(
+            node.at, f"{self.types.describe(owner.type)} cannot be indexed by this"
+        )
 
     def _call(self, node: Syntax) -> Expr:
         name, args = node.text, node.children
         if node.kind == "call" and name == "has":
             if len(args) != 1 or args[0].kind != "select":
-                raise RuleError(node.at, "has() takes one member, as in has(self.name)")
+                raise RuleSourceError(node.at, "has() takes one member, as in has(self.name)")
             _refuse_literal(args[0])
             return self._has(self._plain(args[0].children[0]), args[0].text, args[0].at)
         if node.kind == "method":
@@ -173,12 +181,14 @@ class Checker:
         op: Any = node.text
         owner, *args = node.children
         if len(args) not in ((2, 3) if op == "map" else (2,)) or args[0].kind != "name":
-            raise RuleError(node.at, f"write it as list.{op}(item, expression)")
+            raise RuleSourceError(node.at, f"write it as list.{op}(item, expression)")
         if args[0].text in RESERVED:
-            raise RuleError(args[0].at, f"CEL reserves {args[0].text!r}; choose another name")
+            raise RuleSourceError(args[0].at, f"CEL reserves {args[0].text!r}; choose another name")
         items = self._plain(owner)
         if not isinstance(items.type, s.ListOf):
-            raise RuleError(node.at, f"{op} takes a list, not {self.types.describe(items.type)}")
+            raise RuleSourceError(
+                node.at, f"{op} takes a list, not {self.types.describe(items.type)}"
+            )
         variable = self.types.item_variable(args[0].text, items)
         # What was known of an outer variable of the same name is not true of this one.
         present = frozenset(has for has in self.present if not _reads(has, variable.name))
@@ -197,19 +207,19 @@ def _reads(expr: Expr, name: str) -> bool:
 
 def _refuse_literal(selection: Syntax) -> None:
     if (word := selection.text) in LITERALS:
-        raise RuleError(selection.at, f"CEL reserves {word!r} even here; write ['{word}']")
+        raise RuleSourceError(selection.at, f"CEL reserves {word!r} even here; write ['{word}']")
 
 
 def _number(node: Syntax, sign: int) -> Expr:
     if node.kind == "double":
         if math.isinf(float(node.text)):
-            raise RuleError(node.at, "too large for a double")
+            raise RuleSourceError(node.at, "too large for a double")
         return t.Constant(DOUBLE, math.copysign(float(node.text), sign))
     is_hex = node.text[:2].lower() == "0x"
     digits = node.text[2 * is_hex :].lstrip("0") or "0"
     value = sign * int(digits[:21], 16 if is_hex else 10)  # So many are already too large.
     if not INT64_MIN <= value <= INT64_MAX:
-        raise RuleError(node.at, "too large for an int")
+        raise RuleSourceError(node.at, "too large for an int")
     return t.Constant(INT, value)
 
 

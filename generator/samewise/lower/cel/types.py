@@ -7,7 +7,7 @@ from samewise.ir import shapes as s
 from samewise.ir.checks import whole
 from samewise.ir.rules import Expr
 from samewise.lower.cel.instants import FieldDepth, date_time_depth
-from samewise.lower.cel.parser import RuleError
+from samewise.lower.cel.parser import RuleSourceError
 from samewise.support.json import INT64_MAX, INT64_MIN, Json
 
 BOOL, INT, DOUBLE, STRING = s.BOOLEAN, s.INT64, s.NUMBER, s.STRING
@@ -25,7 +25,7 @@ class Types:
         warn: Callable[[str], None],
     ) -> None:
         self.definitions, self._field_depth, self.warn = definitions, field_depth, warn
-        self.warnings: list[tuple[RuleError, str]] = []
+        self.warnings: list[tuple[RuleSourceError, str]] = []
         """Of the rule at hand, each with its fix."""
         self._temporaries = 0
 
@@ -94,7 +94,7 @@ class Types:
             case s.Union() | s.Tuple() | s.AnyValue():
                 what = self.describe(expr.type)
                 cause = f"this is a {what}, and rules need one known `type` here"
-                raise RuleError(at, cause)
+                raise RuleSourceError(at, cause)
             case _:
                 return expr
 
@@ -163,7 +163,9 @@ class Types:
             return t.Macro(target, "map", expr, item, again(item, target.item))
         elif (scalar := self._scalar(expr, target, at)) is not None:
             return scalar
-        raise RuleError(at, f"expected {self.describe(target)}, found {self.describe(source)}")
+        raise RuleSourceError(
+            at, f"expected {self.describe(target)}, found {self.describe(source)}"
+        )
 
     def _scalar(self, expr: Expr, target: s.Shape, at: int) -> Expr | None:
         given, wanted = self.canonical(expr.type), self.canonical(target)
@@ -190,10 +192,12 @@ class Types:
         values = [v for v, _ in wanted.values] if isinstance(wanted, s.Enum) else [wanted.value]
         listed = ", ".join(value.text for value in values)
         if not isinstance(expr, t.Constant):
-            raise RuleError(at, f"must be a literal, or a conditional of literals, among {listed}")
+            raise RuleSourceError(
+                at, f"must be a literal, or a conditional of literals, among {listed}"
+            )
         same_type = self.canonical(expr.type) == self.canonical(target)
         if not same_type or expr.value not in [value.json for value in values]:
-            raise RuleError(at, f"{expr.value!r} is not among {listed}")
+            raise RuleSourceError(at, f"{expr.value!r} is not among {listed}")
         return t.Constant(target, expr.value)
 
     def literal(self, value: Json, shape: s.Shape, at: int) -> Expr:
@@ -227,7 +231,7 @@ class Types:
                 if integer and isinstance(exact, int) and INT64_MIN <= exact <= INT64_MAX:
                     return self.coerce(t.Constant(INT, exact), shape, at)
                 return self.coerce(t.Constant(DOUBLE, float(number)), shape, at)
-        raise RuleError(at, f"it is not a {self.describe(shape)} that rules can build")
+        raise RuleSourceError(at, f"it is not a {self.describe(shape)} that rules can build")
 
 
 def _is_path(expr: Expr) -> bool:

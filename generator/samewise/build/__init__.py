@@ -1,0 +1,1 @@
+"""Turns Contracts into the folders of packages: compiling, sharing, linking and renaming."""

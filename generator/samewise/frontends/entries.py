@@ -1,0 +1,73 @@
+"""Names the entries that every kind of schema has, and picks those that `--only` keeps."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from samewise.frontends.openapi.bundle import ApiBundle
+from samewise.schema.bundle import Bundle
+from samewise.schema.locations import definition_key, file_stem, root_names
+from samewise.schema.nodes import Node, Start
+from samewise.support.errors import SamewiseError
+from samewise.support.identifiers import pascal
+
+
+class Selection:
+    """The globs of `--only`. It remembers what each has matched."""
+
+    def __init__(self, globs: Sequence[str]) -> None:
+        self._globs, self._unused = globs, dict.fromkeys(globs)
+        self._offered: dict[str, None] = {}
+
+    def keeps(self, names: list[str]) -> bool:
+        """Whether to keep the part that goes by any of these names."""
+        self._offered |= dict.fromkeys(names if self._globs else ())
+        matching = [g for g in self._globs if any(g == n or fnmatchcase(n, g) for n in names)]
+        for glob in matching:
+            self._unused.pop(glob, None)
+        return bool(matching) or not self._globs
+
+    def refuse_unused(self, file: Path) -> None:
+        for glob in self._unused:
+            cause = f"no entry, operationId or tag:NAME matches {glob!r}"
+            raise SamewiseError(cause, file=str(file), fix=suggestion(glob, self._offered))
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    by_case = {each.lower(): each for each in known}
+    near = difflib.get_close_matches(name.lower(), by_case, 1)
+    return f"did you mean {by_case[near[0]]!r}?" if near else "`samewise entries` lists them"
+
+
+def plain_entries(bundle: ApiBundle, selection: Selection) -> dict[str, Start]:
+    """Each definition by its key, and each further root by its type's name."""
+    found: dict[str, Node] = {}
+    first = bundle.roots[0]
+    for root in dict.fromkeys(bundle.roots):
+        stem = pascal(file_stem(root))
+        if root is not first:
+            _claim(found, root_names(root, bundle, stem), root)
+        for node in bundle.definitions(root):
+            key = str(definition_key(node))
+            _claim(found, [key, f"{stem}.{key}"], node)
+    return {
+        name: Start(node)
+        for name, node in found.items()
+        # An API has already been cut down to what is kept.
+        if selection.keeps([name]) or bundle.is_api(node.document)
+    }
+
+
+def _claim(found: dict[str, Node], wishes: list[str], node: Node) -> None:
+    name = next((wish for wish in wishes if wish not in found), wishes[-1])
+    while name in found:
+        name += "_"
+    found[name] = node
+
+
+def start_of(bundle: Bundle, entry: str) -> Start:
+    if entry not in bundle.entries:
+        file, fix = bundle.roots[0].document.source.name, suggestion(entry, bundle.entries)
+        raise SamewiseError(f"there is no entry {entry!r}", file=file, fix=fix)
+    return bundle.entries[entry]

@@ -1,0 +1,52 @@
+"""Makes the version of a schema for a request, or for a response.
+
+A request need not have a `readOnly` member, nor a response a `writeOnly` one. The mark and the
+`required` may stand in different parts of an `allOf`, so the waived keys travel with the walk.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from samewise.frontends.graph import CHOICES, SchemaGraph
+from samewise.schema.nodes import Node
+from samewise.schema.subschemas import Steps
+from samewise.support.graphs import reachable
+
+Keys = frozenset[str]
+_IN_PLACE = frozenset({"$ref", "allOf", *CHOICES, "then", "else", "dependentSchemas"})
+_MARKS = {"request": "readOnly", "response": "writeOnly"}
+
+
+def directed(graph: SchemaGraph, nodes: Sequence[Node], direction: str) -> list[Node]:
+    mark = _MARKS[direction]
+    if not any(mark in top.document.source.text for top in graph.bundle.documents):
+        return list(nodes)
+
+    def in_place(node: Node) -> list[Node]:
+        if _IN_PLACE.isdisjoint(node.written):
+            return []
+        return [inner for steps, inner in graph.edges(node) if steps[0] in _IN_PLACE]
+
+    @functools.cache
+    def marked_in(node: Node) -> Keys:
+        members = ((key, reachable([member], graph.bases)) for key, member in graph.members(node))
+        return Keys(key for key, parts in members if any(p.written.get(mark) for p in parts))
+
+    @functools.cache
+    def waived(node: Node, inherited: Keys) -> Keys:
+        marked = inherited.union(*map(marked_in, reachable([node], graph.bases)))
+        parts = reachable([node], in_place) if marked else ()
+        return marked.intersection(k for part in parts for k in part.keywords.get("required", ()))
+
+    def step(_: Node, keys: Keys, steps: Steps, inner: Node) -> tuple[Node, Keys]:
+        return inner, waived(inner, keys if steps[0] in _IN_PLACE else Keys())
+
+    def edit(node: Node, keys: Keys) -> dict[str, Any] | None:
+        if not keys or keys.isdisjoint(required := node.keywords.get("required", ())):
+            return None
+        return node.written | {"required": [key for key in required if key not in keys]}
+
+    starts = [(node, waived(node, Keys())) for node in nodes]
+    version = graph.rewrite(starts, step, edit, f"{{}} {direction}")
+    return [version(*start) for start in starts]

@@ -1,0 +1,206 @@
+"""Turns a Schema Object into plain JSON Schema, and leaves the user's own as it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from samewise.frontends.openapi import slips
+from samewise.frontends.openapi.slips import DROP, Fault, Slip
+from samewise.schema import nullable
+from samewise.schema.dialects import DIALECTS, Dialect, standard_dialect
+from samewise.schema.keywords import nullable_keyword
+from samewise.schema.nodes import Derived, Place
+from samewise.schema.subschemas import BY_NAME, DEFINITIONS, DIRECT
+from samewise.support.errors import SamewiseError
+
+VERSIONS = ("2.0", "3.0", "3.1", "3.2")
+_LISTS = ("allOf", "anyOf", "oneOf", "prefixItems")
+_BOUNDS = (("minimum", "exclusiveMinimum", 1), ("maximum", "exclusiveMaximum", -1))
+
+
+@dataclass(slots=True)
+class Findings:
+    """All that is wrong with an API's schemas, so that one run reports it."""
+
+    strict: bool
+    warnings: list[str]
+    warn_of_unread: Callable[[Place, dict[str, Any], Dialect], None]
+    faults: list[SamewiseError] = field(default_factory=list)
+
+    def slip(self, place: Place, cause: str, fix: str) -> None:
+        if self.strict:
+            self.faults.append(place.error(cause, fix))
+        else:
+            self.warn(place, cause, fix)
+
+    def warn(self, place: Place, cause: str, fix: str) -> None:
+        self.warnings.append(str(place.error(cause, fix)))
+
+    def raise_any(self) -> None:
+        faults, self.faults = self.faults, []
+        if faults:
+            raise SamewiseError.of_all(sorted(faults, key=lambda e: (e.file, e.line)))
+
+
+def version_of(contents: Any) -> str | None:
+    """The version that a file states, if it is an OpenAPI document."""
+    stated = contents.get("openapi", contents.get("swagger")) if type(contents) is dict else None
+    return f"{stated}.0"[:3] if type(stated) in (str, float, int) else None
+
+
+def dialect_of(top: Place, version: str) -> Dialect:
+    if version not in VERSIONS:
+        place = top.get("openapi" if "openapi" in top.value else "swagger")
+        raise place.error(f"OpenAPI {place.value} is not supported", "use 2.0, or 3.0 to 3.2")
+    if version < "3.1":
+        # Draft 4's rules, and the later keywords that such documents use regardless.
+        return replace(DIALECTS["4"], keywords=DIALECTS["6"].keywords, openapi=version)
+    stated = standard_dialect(str(top.get("jsonSchemaDialect").value))
+    return replace(stated or DIALECTS["2020-12"], openapi=version)
+
+
+@dataclass(frozen=True, slots=True)
+class Translator:
+    """Translates the schemas of one dialect."""
+
+    dialect: Dialect
+    findings: Findings
+    always_nullable: bool
+    """Whether `nullable` admits null even in a version that lacks that keyword."""
+
+    @property
+    def _is_old(self) -> bool:
+        return str(self.dialect.openapi) < "3.1"
+
+    def schema(self, place: Place, *, is_property: bool = False) -> Derived | bool:
+        written = place.value
+        if isinstance(written, bool):
+            return written
+        if written in (None, [], "true", "false"):
+            meant = "false" if written == "false" else "{}"
+            self.findings.slip(place, "this is not a schema", f"write {meant}")
+            return written != "false" and Derived(place.pointer, {})
+        if not isinstance(written, dict):
+            self.findings.faults.append(place.error("this is not a schema", "write an object"))
+            return True
+        schema = Derived(place.pointer, {})
+        marks = nullable.KEYWORDS if self.always_nullable else (nullable_keyword(self.dialect),)
+        is_marked = any(map(written.get, marks))
+        is_bare = "$ref" in written and self.dialect.ref_stands_alone and not is_marked
+        read = (*marks, *(() if is_bare else ["$ref"]))
+        others = {keyword: value for keyword, value in written.items() if keyword not in read}
+        self.findings.warn_of_unread(place, others, self.dialect)
+        for keyword, value in written.items():
+            if keyword == "required" and value in (True, False) and type(value) is bool:
+                fix = "list the name in the object's `required`" if value else "leave it out"
+                fix = fix if is_property else "leave it out"
+                self.findings.slip(place.get(keyword), "`required` takes a list of names", fix)
+            elif is_bare and keyword in self.dialect.keywords and keyword != "$ref":
+                continue
+            elif (value := self._keyword(place, keyword, value)) is not DROP:
+                schema[keyword] = value
+        if not is_bare:
+            self._gather_required(place, schema)
+        self._settle_bounds(place, schema)
+        if "example" in schema:
+            schema["examples"] = [schema["example"], *schema.get("examples", ())]
+        return self._settle_null(place, schema, marks)
+
+    def _keyword(self, holder: Place, keyword: str, value: Any) -> Any:
+        is_active = keyword in self.dialect.keywords or keyword in DEFINITIONS
+        if not is_active and keyword in DIALECTS["2020-12"].keywords and self._is_old:
+            return value
+        if keyword == "id" and self._is_old and holder.pointer:
+            return DROP  # Draft 4 would take it for an identifier.
+        try:
+            if value is None and (is_active or keyword in slips.FORMS) and keyword != "const":
+                raise Slip(f"`{keyword}` is null")
+            if keyword in slips.FORMS:
+                slips.FORMS[keyword](value)
+                if value == [] and keyword == "required" and self._is_old:
+                    raise Slip("`required` is empty")
+            elif is_active and keyword in (*DIRECT, *BY_NAME, *DEFINITIONS):
+                return self._subschemas(holder.get(keyword), keyword)
+            elif keyword == "discriminator":
+                return self._discriminator(value)
+        except Slip as slip:
+            self.findings.slip(holder.get(keyword), slip.cause, slip.fix)
+            return slip.meant
+        except Fault as fault:
+            self.findings.faults.append(holder.get(keyword).error(fault.cause, fault.fix))
+            return DROP
+        return value
+
+    def _subschemas(self, place: Place, keyword: str) -> Any:
+        value = place.value
+        if value == [] and keyword != "not":
+            raise Slip(f"`{keyword}` is an empty list")
+        if keyword not in DIRECT:
+            if not isinstance(value, dict):
+                raise Fault(f"`{keyword}` takes an object of schemas")
+            return dict(self._member(place.get(key), keyword, key) for key in value)
+        may_be_list = keyword in _LISTS or (keyword == "items" and self.dialect.name != "2020-12")
+        if isinstance(value, list) and may_be_list:
+            return [self.schema(place.get(index)) for index in range(len(value))]
+        if isinstance(value, list) and keyword == "items":
+            raise Fault("`items` takes one schema", "use prefixItems for a tuple, or else anyOf")
+        if keyword in _LISTS:
+            raise Fault(f"`{keyword}` takes a list of schemas")
+        return self.schema(place)
+
+    def _member(self, place: Place, keyword: str, key: str) -> tuple[str, Any]:
+        if keyword == "dependencies" and isinstance(place.value, list):
+            slips.FORMS["dependentRequired"]({key: place.value})
+            return key, place.value
+        try:
+            if keyword == "patternProperties":
+                slips.pattern(key)
+        except Slip as slip:
+            self.findings.slip(place, slip.cause, slip.fix)
+            key = slip.meant
+        return key, self.schema(place, is_property=keyword == "properties")
+
+    def _discriminator(self, value: Any) -> Any:
+        if isinstance(value, str):
+            if self.dialect.openapi != "2.0":
+                raise Slip("this is Swagger's spelling", {"propertyName": value})
+            return {"propertyName": value}
+        mapping = (value.get("mapping") or {}) if isinstance(value, dict) else None
+        texts = [*mapping.values(), value.get("propertyName")] if type(mapping) is dict else [None]
+        if not all(isinstance(text, str) for text in texts):
+            raise Fault("a discriminator needs a propertyName, and any mapping is of text to text")
+        return value
+
+    def _gather_required(self, place: Place, schema: Derived) -> None:
+        members = place.value["properties"] if "properties" in schema else {}
+        marked = [k for k, m in members.items() if type(m) is dict and m.get("required") is True]
+        if marked:
+            schema["required"] = list(dict.fromkeys([*schema.get("required", ()), *marked]))
+
+    def _settle_bounds(self, place: Place, schema: Derived) -> None:
+        """Draft 4 marks a bound as exclusive, where later drafts give a second bound."""
+        for bound, exclusive, sign in _BOUNDS:
+            if exclusive not in schema:
+                continue
+            value, marks = schema[exclusive], self.dialect.name == "4"
+            if isinstance(value, bool) == marks and (not marks or bound in schema):
+                continue
+            del schema[exclusive]
+            fix = "leave it out"
+            if value is True and bound in schema:
+                schema[exclusive] = schema.pop(bound)
+                fix = f"write `{exclusive}: {schema[exclusive]}` in place of both"
+            elif type(value) is not bool and sign * value >= sign * schema.get(bound, value):
+                schema |= {bound: value, exclusive: True}
+                fix = f"write `{bound}: {value}` and `{exclusive}: true`"
+            cause = f"this is not how OpenAPI {self.dialect.openapi} writes an exclusive bound"
+            self.findings.slip(place.get(exclusive), cause, fix)
+
+    def _settle_null(self, place: Place, schema: Derived, marks: tuple[str | None, ...]) -> Derived:
+        stated = [schema.pop(mark, False) for mark in marks if mark]
+        if not any(stated):
+            return schema
+        if None not in schema.get("enum", [None]):
+            cause = "this enum lacks null, so null is refused although it is nullable"
+            self.findings.warn(place.get("enum"), cause, "add null to the enum")
+        return nullable.admitting_null(schema)

@@ -1,0 +1,118 @@
+"""What the written schemas plainly say of a value: its types, and the strings of its tags."""
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from samewise.frontends.graph import CHOICES
+from samewise.schema.nodes import Node
+from samewise.schema.subschemas import Steps
+from samewise.support.graphs import reachable
+from samewise.support.json import Json, type_of
+
+T = TypeVar("T")
+Types = frozenset[str]
+Tags = dict[str, frozenset[str]]
+Edges = Callable[[Node], dict[Steps, Node]]
+_EVERY_TYPE = Types(("object", "array", "string", "number", "boolean", "null"))
+
+
+class WrittenFacts:
+    """Each answer holds of every value that passes."""
+
+    def __init__(self, edges: Edges) -> None:
+        self._edges, self._open = edges, set[tuple[str, Node]]()
+        self.parts = functools.cache(self._parts)
+        self.types = self._guarded("types", self._types, _EVERY_TYPE)
+        self.tags = self._guarded("tags", self._tags, Tags())
+
+    def _guarded(self, name: str, find: Callable[[Node], T], unknown: T) -> Callable[[Node], T]:
+        """A choice that lists itself is refused later, with a better message."""
+
+        @functools.cache
+        def once(node: Node) -> T:
+            if (name, node) in self._open:
+                return unknown
+            self._open.add((name, node))
+            return find(node)
+
+        return once
+
+    def _parts(self, node: Node) -> list[Node]:
+        """The node, and the schemas that it always applies to the same value."""
+        return reachable([node], lambda part: self.under(part, "$ref", "allOf"))
+
+    def under(self, node: Node, *keywords: str) -> list[Node]:
+        if node.written.keys().isdisjoint(keywords):
+            return []
+        return [inner for steps, inner in self._edges(node).items() if steps[0] in keywords]
+
+    def _choices(self, node: Node) -> list[list[Node]]:
+        found = (self.under(part, keyword) for part in self.parts(node) for keyword in CHOICES)
+        return [branches for branches in found if branches]
+
+    def _types(self, node: Node) -> Types:
+        limits: list[Iterable[str]] = []
+        for part in self.parts(node):
+            stated = part.keywords.get("type", _EVERY_TYPE if part.contents is not False else ())
+            limits.append([stated] if isinstance(stated, str) else stated)
+            limits += [map(type_of, values)] if (values := listed(part)) is not None else []
+        limits += ([t for b in branches for t in self.types(b)] for branches in self._choices(node))
+        named = ({"number" if name == "integer" else name for name in each} for each in limits)
+        return _EVERY_TYPE.intersection(*named)
+
+    def strings(self, node: Node) -> frozenset[str] | None:
+        """The values that it lists, if they are all strings."""
+        lists = [values for part in self.parts(node) if (values := listed(part)) is not None]
+        if not lists or self.types(node) != {"string"}:
+            return None
+        return frozenset.intersection(*(frozenset(x for x in v if type(x) is str) for v in lists))
+
+    def members(self, node: Node) -> list[tuple[str, Node]]:
+        edges = (edge for part in self.parts(node) for edge in self._edges(part).items())
+        return [(str(steps[1]), inner) for steps, inner in edges if steps[0] == "properties"]
+
+    def _tags(self, node: Node) -> Tags:
+        found = [(k, v) for k, member in self.members(node) if (v := self.strings(member))]
+        for branches in self._choices(node):
+            each = [self.tags(branch) for branch in branches if "object" in self.types(branch)]
+            shared = [key for key in each[0] if all(key in t for t in each)] if each else []
+            found += ((key, frozenset().union(*(t[key] for t in each))) for key in shared)
+        tags: Tags = {}
+        for key, values in found:
+            tags[key] = tags.get(key, values) & values
+        return tags
+
+    def requires(self, node: Node, key: str) -> bool:
+        if any(key in part.keywords.get("required", ()) for part in self.parts(node)):
+            return True
+        return any(all(self.requires(b, key) for b in each) for each in self._choices(node))
+
+    def tag_key(self, holder: Node, branches: Sequence[Node]) -> str | None:
+        """The member that tells the branches for objects apart. Several may share a tag."""
+        written = holder.written.get("discriminator")
+        named = [written.get("propertyName")] if isinstance(written, dict) else []
+        objects = [self.tags(branch) for branch in branches if "object" in self.types(branch)]
+        for key in dict.fromkeys([*filter(None, named), *objects[0]] if objects else ()):
+            if not all(key in tags for tags in objects):
+                continue
+            sets = {tags[key] for tags in objects}
+            is_first = len(branches) == 1 and len(objects[0][key]) == 1
+            are_apart = sum(map(len, sets)) == len(frozenset().union(*sets))
+            if are_apart and (len(sets) > 1 or key in named or is_first):
+                return str(key)
+        return None
+
+    def barred(self, node: Node) -> Tags:
+        """The tags that a branch leaves to the others, by `not` of nothing but a tag."""
+        for test in self.under(node, "not"):
+            is_bare = test.keywords.keys() <= {"type", "required", "properties"}
+            match self.members(test) if is_bare and "object" in self.types(test) else []:
+                case [(key, member)] if [*member.keywords] == ["enum"] and self.strings(member):
+                    return self.tags(test) if test.keywords.get("required") == [key] else {}
+        return {}
+
+
+def listed(node: Node) -> list[Json] | None:
+    keywords = node.keywords
+    return [keywords["const"]] if "const" in keywords else keywords.get("enum")

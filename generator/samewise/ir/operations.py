@@ -1,0 +1,217 @@
+"""What an OpenAPI document says of its operations, whichever version it is written in.
+
+The model holds all that bears on the wire, with every default filled in and all that an operation
+inherits resolved. A `Place` is either a schema, or where something is written.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from samewise.ir.media_types import MediaType
+from samewise.schema.nodes import Place
+from samewise.support.errors import SamewiseError
+
+Group = Literal["path", "query", "header", "cookie", "querystring"]
+
+
+@dataclass(frozen=True, slots=True)
+class Serialization:
+    """How a value is written as text. Swagger's `collectionFormat` is given in these terms."""
+
+    style: str
+    """One of OpenAPI 3's styles, or `tabDelimited` for Swagger's `tsv`."""
+    explode: bool
+    allow_reserved: bool = False
+    allow_empty: bool = False
+    nested: tuple[str, ...] = ()
+    """The style of each array inside an array, outermost first, which only Swagger can state."""
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    """A value in a request's path, query, headers or cookies, or a header of a response or part."""
+
+    name: str
+    group: Group
+    required: bool
+    place: Place
+    schema: Place
+    """In Swagger 2.0, the parameter itself."""
+    component: str | None
+    """Its key, where it is declared once for several operations."""
+    written_as: Serialization | Media
+
+    @property
+    def is_set_elsewhere(self) -> bool:
+        """Whether it is a request header that media types or security schemes decide."""
+        names = "accept", "content-type", "authorization"
+        return self.group == "header" and self.name.lower() in names
+
+
+@dataclass(frozen=True, slots=True)
+class Encoding:
+    """How one member of a form, or one part of a multipart body, is written."""
+
+    place: Place
+    content_types: tuple[MediaType, ...] = ()
+    """Empty where the member's schema decides."""
+    serialization: Serialization | None = None
+    """Where there is one, it outranks the content types."""
+    headers: tuple[Parameter, ...] = ()
+    parts: Parts = field(default_factory=lambda: Parts())
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """The encodings that are stated for the members or items of one value."""
+
+    by_name: tuple[tuple[str, Encoding], ...] = ()
+    by_position: tuple[Encoding, ...] = ()
+    others: Encoding | None = None
+    """That of each item after those that have one by position."""
+
+
+@dataclass(frozen=True, slots=True)
+class Media:
+    """A body in one media type."""
+
+    type: str
+    """The media type or range, as it is written."""
+    schema: Place
+    """Its value is None where the document gives no schema."""
+    examples: tuple[Place, ...] = ()
+    item_schema: Place | None = None
+    """The schema of each item of a stream."""
+    parts: Parts = Parts()
+    fields: tuple[Parameter, ...] = ()
+    """The members of a form that has no schema of its own, as Swagger's `formData` gives them."""
+
+    @property
+    def parsed(self) -> MediaType:
+        return MediaType.parse(self.type)
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """The body of a request or response. With no media types, there is none."""
+
+    media: tuple[Media, ...]
+    component: str | None
+    """Its key, where it is declared once for several operations."""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """What an operation answers with under one status."""
+
+    status: str
+    """A code, a range such as `4XX`, or `default`."""
+    place: Place
+    headers: tuple[Parameter, ...]
+    body: Body
+
+
+@dataclass(frozen=True, slots=True)
+class ServerVariable:
+    """A part of a server's URL that the client chooses."""
+
+    name: str
+    default: str
+    choices: tuple[str, ...]
+    """Empty where any value will do."""
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    """A URL that an operation's path is appended to."""
+
+    url: str
+    """It may hold `{variables}`, and may lack a scheme or a host."""
+    variables: tuple[ServerVariable, ...]
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Flow:
+    """One way to obtain an OAuth 2 token. A URL that it does not have is empty."""
+
+    grant: str
+    """Its name in OpenAPI 3, such as `clientCredentials`."""
+    authorization_url: str
+    device_authorization_url: str
+    token_url: str
+    refresh_url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Scheme:
+    """A kind of credential. Two that mean the same are equal, whatever they are called."""
+
+    name: str = field(compare=False)
+    place: Place = field(compare=False)
+    type: str
+    """Its type in OpenAPI 3, or `undefined` for a name that the document does not define."""
+    group: str = ""
+    """Where an API key is sent."""
+    key: str = ""
+    """An API key's name, an HTTP scheme, or an undefined name. Lower case if case is ignored."""
+    discovery_url: str = ""
+    """The URL of an OpenID Connect or OAuth 2 server's metadata."""
+    flows: tuple[Flow, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Credential:
+    """A credential of one scheme, with the scopes or roles that it must carry."""
+
+    scheme: Scheme
+    scopes: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Security:
+    """The credentials that an operation takes."""
+
+    alternatives: tuple[tuple[Credential, ...], ...]
+    """All the credentials of any one of these are enough. An empty one lets anybody in."""
+    place: Place
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Operation:
+    """One method of a path, a webhook or a callback. Operations compare by identity."""
+
+    method: str
+    path: str
+    """For a webhook or callback, its name."""
+    kind: Literal["path", "webhook", "callback"]
+    expression: str | None
+    """The runtime expression that gives a callback its URL."""
+    id: str | None
+    tags: tuple[str, ...]
+    place: Place
+    servers: tuple[Server, ...]
+    """Empty where none is stated, and for a webhook or callback, whose URL the client gives."""
+    security: Security
+    parameters: tuple[Parameter, ...]
+    body: Body
+    needs_body: bool
+    responses: tuple[Response, ...]
+    callbacks: tuple[Operation, ...]
+    faults: tuple[SamewiseError, ...]
+    """What could not be read, and stops its types from being made."""
+    unread: tuple[SamewiseError, ...]
+    """What could not be read, and has no part in any type."""
+
+    @property
+    def is_sent_by_api(self) -> bool:
+        """Whether the API sends the request, and the client answers it."""
+        return self.kind != "path"
+
+    @property
+    def bodies(self) -> list[tuple[str | None, Body]]:
+        """Each body that it has, with its status, or with None for the request's."""
+        every = [(None, self.body), *((each.status, each.body) for each in self.responses)]
+        return [(status, body) for status, body in every if body.media]

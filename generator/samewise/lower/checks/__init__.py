@@ -1,0 +1,1 @@
+"""Lowers each subschema to a check, which says exactly what it asserts."""

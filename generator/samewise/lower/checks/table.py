@@ -1,0 +1,231 @@
+"""Lowers schema keywords to checks, settling dialects, references and dynamic scope."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from samewise.ir import checks as c
+from samewise.ir.checks import ALWAYS, Assertion, Check, CheckId, Comparison, Kind, Value
+from samewise.lower.checks.formats import asserted_format
+from samewise.regex.ambiguity import can_explode
+from samewise.regex.parser import PatternError, parse
+from samewise.regex.tree import Pattern
+from samewise.schema.bundle import RECURSIVE_ANCHOR, Bundle
+from samewise.schema.locations import label, source
+from samewise.schema.nodes import Node
+from samewise.schema.subschemas import REFERENCES
+from samewise.support.identifiers import word_set
+
+Scope = frozenset[tuple[str, Node]]
+
+MAX_SCOPED_CHECKS = 100_000
+_NO_SIZE_REACHES = 2**31 - 1
+_ANNOTATIONS = word_set(
+    "title description default examples example format deprecated readOnly writeOnly x-invariants"
+)
+_SIZES: dict[str, tuple[Kind, Comparison]] = {
+    "minLength": (Kind.STRING, ">="),
+    "maxLength": (Kind.STRING, "<="),
+    "minItems": (Kind.ARRAY, ">="),
+    "maxItems": (Kind.ARRAY, "<="),
+    "minProperties": (Kind.OBJECT, ">="),
+    "maxProperties": (Kind.OBJECT, "<="),
+}
+_BOUNDS: tuple[tuple[str, Comparison, str, Comparison], ...] = (
+    ("minimum", ">=", "exclusiveMinimum", ">"),
+    ("maximum", "<=", "exclusiveMaximum", "<"),
+)
+
+
+class CheckTable:
+    """The checks of one contract, each beside the subschema that it came from."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self.checks: list[Check] = [Check(())]
+        self.nodes: list[Node | None] = [None]
+        self.derived: set[CheckId] = {ALWAYS}
+        """The checks that were put together from others, and are no subschema as written."""
+        self.copies: dict[CheckId, CheckId] = {}
+        """Checks that are a subschema less one of its choices, each with the subschema."""
+        self.warnings: list[str] = []
+        self.unchecked_formats: set[str] = set()
+        self._ids: dict[tuple[Node, Scope], CheckId] = {}
+        self._derived: dict[tuple[tuple[Assertion, ...], Node | None], CheckId] = {}
+        self._queue: list[tuple[CheckId, Node, Scope]] = []
+        self._patterns: set[str] = set()
+        self._scoped = 0
+
+    def add(self, node: Node) -> CheckId:
+        """Lower `node` and all that it reaches."""
+        root = self._id(node, frozenset())
+        for check, inner, scope in self._queue:
+            assertions = tuple(self._lower(check, inner, scope))
+            said = {word: x for word, x in inner.written.items() if word in _ANNOTATIONS}
+            place = label(inner, self.bundle), source(inner, self.bundle)
+            self.checks[check] = Check(assertions, *place, said)
+        self._queue.clear()
+        return root
+
+    def relowered(self, check: CheckId, node: Node) -> tuple[Assertion, ...] | None:
+        """What `check` would assert if it were `node`; None if that needs a check that is new."""
+        scope = next(scope for (_, scope), own in self._ids.items() if own == check)
+        count = len(self.checks)
+        assertions = tuple(self._lower(check, node, scope))
+        if len(self.checks) == count:
+            return assertions
+        del self.checks[count:], self.nodes[count:], self._queue[:]
+        self._ids = {key: own for key, own in self._ids.items() if own < count}
+        return None
+
+    def derive(self, assertions: tuple[Assertion, ...], like: CheckId) -> CheckId:
+        """A check made of parts of others, placed where `like` is."""
+        key = assertions, self.nodes[like]
+        if key not in self._derived:
+            self._derived[key] = len(self.checks)
+            self.derived.add(len(self.checks))
+            self.checks.append(replace(self.checks[like], assertions=assertions, annotations={}))
+            self.nodes.append(self.nodes[like])
+        return self._derived[key]
+
+    def node(self, check: CheckId) -> Node:
+        return self.nodes[check] or self.bundle.roots[0]
+
+    def annotation(self, check: CheckId, keyword: str) -> Any:
+        node = self.nodes[check]
+        return node.contents.get(keyword) if node and isinstance(node.contents, dict) else None
+
+    def written(self, check: CheckId, keyword: str) -> object:
+        """As `annotation`, but a check that was put together from others has none."""
+        is_written = check in self.copies or check not in self.derived
+        return self.annotation(check, keyword) if is_written else None
+
+    def _id(self, node: Node, scope: Scope) -> CheckId:
+        if anchors := self.bundle.dynamic_anchors(node):
+            scope = frozenset((anchors | dict(scope)).items())  # The outermost binding stays.
+        if (node, scope) not in self._ids:
+            self._scoped += bool(scope)
+            if self._scoped > MAX_SCOPED_CHECKS:
+                raise node.error("dynamic anchors give this schema too many meanings to compile")
+            self._ids[node, scope] = len(self.checks)
+            self._queue.append((len(self.checks), node, scope))
+            self.checks.append(Check(()))
+            self.nodes.append(node)
+        return self._ids[node, scope]
+
+    def _lower(self, check: CheckId, node: Node, scope: Scope) -> Iterator[Assertion]:
+        def child(*steps: str | int) -> CheckId:
+            return self._id(self.bundle.child(node, *steps), scope)
+
+        def children(keyword: str) -> tuple[CheckId, ...]:
+            return tuple(child(keyword, index) for index in range(len(words.get(keyword, ()))))
+
+        def optional(keyword: str) -> CheckId | None:
+            return child(keyword) if keyword in words else None
+
+        words = node.keywords
+        if node.contents is False:
+            yield c.Never()
+        yield from self._scalars(node, words)
+        if words.get("required"):
+            yield c.Required("required", tuple(words["required"]))
+        named = tuple((key, child("properties", key)) for key in words.get("properties", ()))
+        patterns = tuple(
+            (self._pattern(node, key, "patternProperties", key), child("patternProperties", key))
+            for key in words.get("patternProperties", ())
+        )
+        if named or patterns or "additionalProperties" in words:
+            yield c.Members(named, patterns, optional("additionalProperties"))
+        if "propertyNames" in words:
+            yield c.Keys(child("propertyNames"))
+        for keyword in ("dependencies", "dependentRequired", "dependentSchemas"):
+            for key, needs in words.get(keyword, {}).items():
+                if not isinstance(needs, list):
+                    yield c.Dependent(key, child(keyword, key))
+                elif needs:
+                    yield c.Required(keyword, tuple(needs), key)
+        if isinstance(words.get("items"), list):
+            yield c.Items(children("items"), optional("additionalItems"), "additionalItems")
+        elif "items" in words or "prefixItems" in words:
+            yield c.Items(children("prefixItems"), optional("items"), "items")
+        if "contains" in words:
+            least, most = _count(words.get("minContains", 1)), words.get("maxContains")
+            most = None if most is None else _count(most)
+            yield c.Contains(child("contains"), least, most, node.dialect.name == "2020-12")
+        targets = tuple(self._id(target, scope) for target in self._targets(node, words, scope))
+        if targets or "allOf" in words:
+            yield c.All(targets + children("allOf"))
+        if "anyOf" in words:
+            yield c.Choice("anyOf", children("anyOf"))
+        if "oneOf" in words:
+            yield c.Choice("oneOf", children("oneOf"))
+        if "not" in words:
+            yield c.Not(child("not"))
+        if "if" in words:
+            yield c.If(child("if"), optional("then") or ALWAYS, optional("else") or ALWAYS)
+        if "unevaluatedProperties" in words:
+            yield c.Unevaluated(Kind.OBJECT, child("unevaluatedProperties"), check)
+        if "unevaluatedItems" in words:
+            yield c.Unevaluated(Kind.ARRAY, child("unevaluatedItems"), check)
+
+    def _targets(self, node: Node, words: dict[str, Any], scope: Scope) -> Iterator[Node]:
+        for keyword in REFERENCES:
+            if keyword not in words:
+                continue
+            if not isinstance(words[keyword], str):
+                raise node.error("a reference must be a string", keyword)
+            target = self.bundle.resolve(node, words[keyword], keyword)
+            name = (
+                words[keyword].partition("#")[2] if keyword != "$recursiveRef" else RECURSIVE_ANCHOR
+            )
+            if keyword != "$ref" and self.bundle.dynamic_anchors(target).get(name) is target:
+                target = dict(scope).get(name, target)
+            yield target
+
+    def _scalars(self, node: Node, words: dict[str, Any]) -> Iterator[Assertion]:
+        if "type" in words:
+            kinds = c.NOTHING
+            for name in [words["type"]] if isinstance(words["type"], str) else words["type"]:
+                kinds |= c.KINDS[name]
+            yield c.Type(kinds)
+        if "const" in words:
+            yield c.Among("const", (Value.of(c.whole(words["const"])),))
+        if "enum" in words:
+            yield c.Among("enum", tuple(dict.fromkeys(Value.of(c.whole(v)) for v in words["enum"])))
+        for keyword, op, exclusive, strict in _BOUNDS:
+            limits: Any = c.whole([words.get(keyword), words.get(exclusive, False)])
+            if keyword in words:
+                yield c.Bound(keyword, strict if limits[1] is True else op, limits[0])
+            if not isinstance(limits[1], bool):
+                yield c.Bound(exclusive, strict, limits[1])
+        if "multipleOf" in words:
+            yield c.MultipleOf(words["multipleOf"])
+        for keyword, (kind, op) in _SIZES.items():
+            if keyword in words and (words[keyword] or op == "<="):
+                yield c.Size(keyword, kind, op, _count(words[keyword]))
+        if "pattern" in words:
+            yield c.Matches(self._pattern(node, words["pattern"], "pattern"))
+        asserting = self.bundle.settings.checks_format(words) or node.dialect.asserts_formats
+        if isinstance(words.get("format"), str):
+            if asserting and (assertion := asserted_format(words["format"])):
+                yield assertion
+            elif words["format"] not in ("int64", "uint64"):
+                self.unchecked_formats.add(words["format"])
+        if words.get("uniqueItems"):
+            yield c.Unique()
+
+    def _pattern(self, node: Node, source: str, *steps: str) -> Pattern:
+        try:
+            pattern = parse(source)
+        except PatternError as error:
+            raise node.error(f"not a usable ECMA-262 pattern: {error}", *steps) from None
+        if source not in self._patterns and can_explode(pattern.tree):
+            cause = "this pattern can backtrack exponentially in most regex engines"
+            fix = "leave a repeated group only one way to match any text"
+            self.warnings.append(str(node.error(cause, *steps, fix=fix)))
+        self._patterns.add(source)
+        return pattern
+
+
+def _count(value: int | float) -> int:
+    return int(min(value, _NO_SIZE_REACHES))

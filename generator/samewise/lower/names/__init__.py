@@ -1,0 +1,1 @@
+"""Gives each type its name."""

@@ -1,0 +1,1 @@
+"""Works out, from the checks, the types that a person would write."""

@@ -1,0 +1,44 @@
+"""Finds the defaults that can be written into a model. Real schemas have many that cannot."""
+
+from dataclasses import replace
+
+from samewise.ir import shapes as s
+from samewise.ir.evaluation import Evaluator
+from samewise.lower.checks.table import CheckTable
+from samewise.support.graphs import components
+from samewise.support.json import SAFE_MAX, Json
+
+
+def mark_fillable(table: CheckTable, bodies: dict[s.TypeId, s.Body]) -> dict[s.TypeId, s.Body]:
+    records = {i: body for i, body in bodies.items() if isinstance(body, s.Record)}
+    if not any(field.default for body in records.values() for field in body.fields):
+        return bodies
+    evaluator = Evaluator(lambda check: table.checks[check].assertions)
+    cycles = components(bodies, lambda type_id: s.mentions(bodies[type_id]))
+    cycle_of = {type_id: index for index, cycle in enumerate(cycles) for type_id in cycle}
+
+    def fills(owner: s.TypeId, field: s.Field) -> bool:
+        if field.default is None or field.guard is not None:
+            return False
+        value = field.default.json
+        # Filling a default that holds its own record would never end.
+        endless = _holds_object(value) and cycle_of[owner] in map(
+            cycle_of.get, s.mentions(field.shape)
+        )
+        narrow = field.shape not in (s.ANY, s.NUMBER, s.INT64) and _holds_wide_number(value)
+        return not (endless or narrow) and all(evaluator.admits(i, value) for i in field.checks)
+
+    return bodies | {
+        i: replace(body, fields=tuple(replace(f, fills=fills(i, f)) for f in body.fields))
+        for i, body in records.items()
+    }
+
+
+def _holds_object(value: Json) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list) and any(map(_holds_object, value)))
+
+
+def _holds_wide_number(value: Json) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_holds_wide_number, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int | float) and abs(value) > SAFE_MAX
