@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import repeat
 
 from samewise.build.renaming import as_named_in
-from samewise.frontends.loading import load_named
+from samewise.frontends.loading import load_contract
 from samewise.ir.contract import Contract
 from samewise.lower.contract import lower
 from samewise.schema.settings import ContractSpec, Settings
@@ -48,7 +48,8 @@ class Compiled:
 
 
 def lowered(spec: ContractSpec) -> Contract:
-    return lower(spec.name, load_named(spec), RESERVED_TYPES)
+    loaded = load_contract(spec)
+    return lower(spec.name, loaded.bundle, RESERVED_TYPES, loaded.service)
 
 
 @deep

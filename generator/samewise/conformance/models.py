@@ -7,7 +7,6 @@ from pathlib import Path
 from samewise.conformance.plan import Plan, gather
 from samewise.conformance.suites.cases import with_unique_names
 from samewise.conformance.suites.fixtures import Contracts, written_cases
-from samewise.frontends.openapi.bundle import ApiBundle
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.support.recursion import deep
@@ -28,8 +27,7 @@ def placed(
         )
     contract = model.contract or names[0]
     bundle = contracts.oracle(contracts.named(contract)).bundle
-    is_api = isinstance(bundle, ApiBundle) and bundle.is_api(bundle.roots[0].document)
-    if model.entry is not None or not is_api:
+    if model.entry is not None or not bundle.is_rootless:
         return replace(model, contract=contract)
     if model.name not in bundle.entries:
         fix = "name one with --entry; `samewise entries` lists them"

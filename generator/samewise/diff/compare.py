@@ -36,7 +36,7 @@ def compare(
     # Under one name, so that order-v1.json and order-v2.json give one root type.
     specs = replace(before, name=after.name), after
     old = Version(_strictly(specs[0]))
-    is_api = bool(old.bundle.operations)
+    is_api = bool(old.contract.service.operations)
     if not (is_api or after.compat):
         old = old if _strictly(specs[0]) == specs[0] else Version(specs[0])
         return _sorted(_every_change(old, Version(after), languages))
@@ -72,7 +72,7 @@ def _for_readers(
 ) -> list[Change]:
     """For the documents that one version writes and the other reads."""
     old, new = versions.old, versions.new
-    pairs, changes = compare_operations(versions) if old.bundle.operations else ([], [])
+    pairs, changes = compare_operations(versions) if old.contract.service.operations else ([], [])
     validity = Validity(*dict.fromkeys((old, new, versions.reader)))
     in_api, renamed, renames = api.changes(old, new, languages, validity)
     pairs += _documents(versions, compat or "backward", renamed)
@@ -105,13 +105,13 @@ def _documents(versions: Versions, compat: Compat, renamed: Mapping[str, str]) -
     def pair(name: str | None, was: Entry, now: Entry, read: Entry) -> Pair:
         return Pair(name, was, now, compat != "forward", None if compat == "backward" else read)
 
-    is_api = bundle.is_api(versions.old.root.document)
+    is_api = bundle.is_rootless
     if not is_api:
         yield pair(None, old.root, new.root, reader.root)
     if old.decision and new.decision and reader.decision and old.decision.input != old.root:
         ends = old.decision.input, new.decision.input, reader.decision.input
         yield pair(ends[1].name, *ends)
-    is_library = not bundle.operations and (is_api or not old.checks[old.root.check].children)
+    is_library = not old.service.operations and (is_api or not old.checks[old.root.check].children)
     heirs = {entry.name: entry for entry in new.entries}
     for name, entry in old.by_name.items():
         heir = new.by_name.get(name) or heirs.get(renamed.get(entry.name, ""))

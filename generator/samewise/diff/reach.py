@@ -21,9 +21,10 @@ class Reach:
                 self._at.setdefault((source.name, source.prefix + node.origin), []).append(check)
                 for inner in version.table.checks[check].children:
                     self._users.setdefault(inner, []).append(check)
-        is_api = bundle.is_api(version.root.document)
+        is_api = bundle.is_rootless
         named = ({} if is_api else {contract.root.name: contract.root}) | dict(contract.by_name)
-        self._starts = [(n, e.check) for n, e in named.items() if n in (bundle.served or named)]
+        served = set(contract.service.entries.values())
+        self._starts = [(n, e.check) for n, e in named.items() if n in (served or named)]
         self._holding = functools.cache(self._find)
 
     def entries(self, at: Location) -> tuple[str, ...]:

@@ -9,11 +9,10 @@ from samewise.conformance.derive.suite import derive
 from samewise.conformance.derive.walk import Walk
 from samewise.diff.changes import Location
 from samewise.diff.schema_view import SchemaView
-from samewise.diff.vendored import JoinedBundle, is_vendored
-from samewise.frontends.loading import fill
-from samewise.frontends.openapi.bundle import ApiBundle
-from samewise.frontends.openapi.untyped import UntypedSchemas, content_schema, read_untyped
-from samewise.frontends.tolerance import loosen
+from samewise.frontends.graph import SchemaGraph
+from samewise.frontends.jsonschema.vendored import VendoredFrontEnd, is_vendored
+from samewise.frontends.loading import FRONT_ENDS, load_contract
+from samewise.frontends.untyped import content_schema
 from samewise.ir.checks import CheckId
 from samewise.ir.shapes import ANY, Doc, Entry
 from samewise.lower.checks.cycles import settle_idle_cycles
@@ -25,10 +24,10 @@ from samewise.oracle.expectations import Accepted, Refused
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.validator import Site, Validator
 from samewise.sampling.sampler import Sampler
-from samewise.schema.nodes import Node, Start
+from samewise.schema.nodes import Node
 from samewise.schema.settings import ContractSpec
+from samewise.support.errors import SamewiseError
 from samewise.support.json import Json
-from samewise.support.recursion import deep
 from samewise.targets.registry import RESERVED_TYPES
 
 
@@ -36,10 +35,14 @@ class Version:
     """One side of a comparison."""
 
     def __init__(self, spec: ContractSpec) -> None:
-        self.is_vendored = is_vendored(spec)
-        self.bundle, self.untyped = _load(spec, self.is_vendored)
+        self.is_vendored = is_vendored(spec.roots[0])
+        front_ends = (VendoredFrontEnd, *FRONT_ENDS) if self.is_vendored else FRONT_ENDS
+        spec = replace(spec, roots=spec.roots[:1]) if self.is_vendored else spec
+        loaded = load_contract(spec, front_ends, for_diff=True)
+        self.bundle, self.untyped = loaded.bundle, loaded.untyped
+        self.graph = SchemaGraph(self.bundle)
         self.table = CheckTable(self.bundle)
-        self.contract = lower_into(self.table, spec.name, RESERVED_TYPES)
+        self.contract = lower_into(self.table, spec.name, RESERVED_TYPES, loaded.service)
         entries = self.bundle.entries.items()
         self._entries = {start.node: self.contract.by_name[name] for name, start in entries}
         self.embedded: dict[Location, Entry] = {}
@@ -77,11 +80,13 @@ class Version:
         for holder in self.table.nodes:  # It grows, since one such schema may hold another.
             if holder and isinstance(holder.written.get("contentSchema"), dict | bool):
                 place = Location.of(holder)
-                if place not in self.embedded and (
-                    node := content_schema(self.bundle, holder, self.untyped.unread)
-                ):
-                    self.embedded[place] = self.entry(node)
+                if place in self.embedded:
+                    continue
+                try:
+                    self.embedded[place] = self.entry(content_schema(self.bundle, holder))
                     checks.append(self.embedded[place].check)
+                except SamewiseError as error:
+                    self.untyped.unread.append(error)
         if len(self.table.checks) > count:
             settle_idle_cycles(self.table, checks)
 
@@ -110,18 +115,6 @@ class Version:
         """The documents of the derived suite, which also reach each edge of each rule."""
         cases = derive(self.oracle, self.contract.name).cases
         return _read(case.document for case in cases)
-
-
-@deep
-def _load(spec: ContractSpec, is_joined: bool) -> tuple[ApiBundle, UntypedSchemas]:
-    """The bundle, in which the schemas that have no entry are read as tolerantly as the others."""
-    bundle = (JoinedBundle if is_joined else ApiBundle)(spec.settings)
-    fill(bundle, replace(spec, roots=spec.roots[:1]) if is_joined else spec, strict=False)
-    untyped, entries = read_untyped(bundle), bundle.entries
-    bundle.entries = entries | {str(at): Start(node) for at, node in untyped.nodes.items()}
-    loosen(bundle)
-    bundle.entries = entries
-    return bundle, untyped
 
 
 def as_document(value: Json) -> list[Json]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from samewise.frontends.openapi.bundle import ApiBundle
 from samewise.schema.bundle import Bundle
 from samewise.schema.locations import definition_key, file_stem, root_names
 from samewise.schema.nodes import Node, Start
@@ -40,10 +39,12 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f"did you mean {by_case[near[0]]!r}?" if near else "`samewise entries` lists them"
 
 
-def plain_entries(bundle: ApiBundle, selection: Selection) -> dict[str, Start]:
+def plain_entries(bundle: Bundle, selection: Selection) -> dict[str, Start]:
     """Each definition by its key, and each further root by its type's name."""
     found: dict[str, Node] = {}
     first = bundle.roots[0]
+    # An API has already been cut down to what is kept.
+    kept = {node for root in bundle.roots for node in bundle.components.get(root, ())}
     for root in dict.fromkeys(bundle.roots):
         stem = pascal(file_stem(root))
         if root is not first:
@@ -51,12 +52,8 @@ def plain_entries(bundle: ApiBundle, selection: Selection) -> dict[str, Start]:
         for node in bundle.definitions(root):
             key = str(definition_key(node))
             _claim(found, [key, f"{stem}.{key}"], node)
-    return {
-        name: Start(node)
-        for name, node in found.items()
-        # An API has already been cut down to what is kept.
-        if selection.keeps([name]) or bundle.is_api(node.document)
-    }
+    kept.update(filter(bundle.is_empty_root, bundle.roots))
+    return {name: Start(n) for name, n in found.items() if selection.keeps([name]) or n in kept}
 
 
 def _claim(found: dict[str, Node], wishes: list[str], node: Node) -> None:

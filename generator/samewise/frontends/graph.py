@@ -4,10 +4,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from samewise.frontends.nullable import OrNullSchema
 from samewise.schema.bundle import Bundle
 from samewise.schema.dialects import DIALECTS
 from samewise.schema.nodes import Derived, Document, Node
-from samewise.schema.nullable import OrNullSchema
 from samewise.schema.subschemas import Steps, held_by
 from samewise.support.graphs import reachable
 from samewise.support.json import join_pointer
@@ -22,14 +22,15 @@ TESTS = ("not", "if")
 class SchemaGraph:
     """The schemas of a bundle, joined by their subschemas and by references that are linked."""
 
-    def __init__(self, bundle: Bundle, register: Callable[[Node], Node]) -> None:
-        self.bundle, self._register = bundle, register
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
         self._documents: dict[tuple[object, str], Document] = {}
 
     def edges(self, node: Node) -> Iterator[tuple[Steps, Node]]:
         for keyword, argument in node.keywords.items():
             if keyword == "$ref":
-                yield REF, node.links.get(REF) or self.bundle.resolve(node, argument, *REF)
+                linked = node.links.get(REF)
+                yield REF, self.bundle.current(linked or self.bundle.resolve(node, argument, *REF))
             for steps, _ in held_by(keyword, argument):
                 yield steps, self.bundle.child(node, *steps)
 
@@ -83,13 +84,13 @@ class SchemaGraph:
                 node.contents[keyword] = {k: link(x, keyword, k) for k, x in argument.items()}
             elif keyword in ("allOf", *CHOICES):
                 node.contents[keyword] = [link(x, keyword, i) for i, x in enumerate(argument)]
-        return self._register(node)
+        return self.bundle.register(node)
 
     def copy(self, node: Node, contents: dict[str, Any], pattern: str) -> Node:
         """A second version of the node. Its subschemas have yet to be linked."""
         kind = type(node.contents) if isinstance(node.contents, Derived) else Derived
         document = self.version(node.document, pattern)
-        return self._register(
+        return self.bundle.register(
             replace(node, contents=kind(node.origin, contents), document=document)
         )
 

@@ -1,74 +1,114 @@
-"""Loads a contract's files into a bundle."""
+"""Loads a contract's files, each through the front end that claims it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from samewise.frontends.entries import Selection, plain_entries
-from samewise.frontends.openapi.api import Api
-from samewise.frontends.openapi.bundle import ApiBundle
+from samewise.frontends.jsonschema.front_end import JsonSchemaFrontEnd
+from samewise.frontends.openapi.front_end import OpenApiFrontEnd
+from samewise.frontends.protocol import Description, FrontEnd
 from samewise.frontends.tolerance import loosen
-from samewise.schema.nodes import Start
+from samewise.frontends.untyped import UntypedSchemas
+from samewise.ir.operations import Service
+from samewise.schema.bundle import Bundle, GivenNames
+from samewise.schema.files import FileCache
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.recursion import deep
 
+FrontEnds = Sequence[Callable[[Bundle], FrontEnd]]
+FRONT_ENDS: FrontEnds = (OpenApiFrontEnd, JsonSchemaFrontEnd)
+"""In the order in which they are asked. The last claims whatever is left."""
 
-def load(paths: Sequence[Path], settings: Settings) -> ApiBundle:
-    """The bundle of one contract, whose first root file gives the root type."""
-    return load_named(ContractSpec("", tuple(paths), settings))
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    """A contract as the front ends give it."""
+
+    bundle: Bundle
+    """Its schemas, roots and entries."""
+    service: Service
+    untyped: UntypedSchemas
+    """Empty unless they were asked for."""
+
+
+class Loader:
+    """Fills one bundle. What has been read stays there, even if a later file is faulty."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        front_ends: FrontEnds = FRONT_ENDS,
+        cache: FileCache | None = None,
+        names: GivenNames | None = None,
+    ) -> None:
+        self.bundle = Bundle(settings, cache or FileCache(), names or {})
+        self._front_ends = self.bundle.readers = [make(self.bundle) for make in front_ends]
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """Opens every root before any is read, so that they can find each other by `$id`."""
+        for path in paths:
+            self.bundle.roots.append(self.bundle.open_root(path))
+
+    def load(self, paths: Sequence[Path], *, untyped: bool = False) -> Loaded:
+        """The contract as it is written, with nothing opened for a tolerant reader."""
+        self.open(paths)
+        bundle, selection = self.bundle, Selection(self.bundle.settings.only)
+        described: list[Description] = []
+        for top in bundle.roots:
+            front_end = next(each for each in self._front_ends if each is bundle.reader_of(top))
+            described.append(front_end.describe(top, selection.keeps))
+        bundle.roots = [root for each in described for root in (each.root, *each.further_roots)]
+        bundle.entries = plain_entries(bundle, selection)
+        bundle.entries |= (entry for each in described for entry in each.entries.items())
+        selection.refuse_unused(paths[0])
+        others = [each.read_untyped() for each in described if untyped]
+        nodes = dict(pair for each in others for pair in each.nodes.items())
+        unread = [fault for each in others for fault in each.unread]
+        service = Service.joined([each.service for each in described])
+        return Loaded(bundle, service, UntypedSchemas(nodes, unread))
+
+
+def load(paths: Sequence[Path], settings: Settings) -> Bundle:
+    """The schemas of one contract, whose first root file gives the root type."""
+    return load_contract(ContractSpec("", tuple(paths), settings)).bundle
 
 
 @deep
-def load_as_written(paths: Sequence[Path], settings: Settings) -> ApiBundle:
-    """As `load`, with nothing opened for a tolerant reader."""
-    bundle = ApiBundle(settings)
-    fill(bundle, ContractSpec("", tuple(paths), settings), strict=True)
-    return bundle
+def load_contract(
+    spec: ContractSpec, front_ends: FrontEnds = FRONT_ENDS, *, for_diff: bool = False
+) -> Loaded:
+    """The contract, with the config's `names` read as `x-name`, as its reader is to accept it.
 
-
-@deep
-def load_named(spec: ContractSpec, *, strict: bool = True) -> ApiBundle:
-    """The bundle, with the config's name overrides written in as `x-name`.
-
-    Unless `strict`, a name for a place that this version of the schema lacks is passed over.
+    `for_diff` also reads the schemas that have no type, and passes over a name for a place that
+    this version of the schema lacks.
     """
-    bundle = ApiBundle(spec.settings)
-    fill(bundle, spec, strict=strict)
-    loosen(bundle)
-    return bundle
+    cache = FileCache()
+    names = _given_names(spec, Loader(spec.settings, front_ends, cache), lenient=for_diff)
+    loaded = Loader(spec.settings, front_ends, cache, names).load(spec.roots, untyped=for_diff)
+    bundle, untyped = loaded.bundle, loaded.untyped.nodes
+    loosen(bundle, [*untyped.values()])
+    bundle.roots = [bundle.current(root) for root in bundle.roots]
+    bundle.entries = {k: replace(e, node=bundle.current(e.node)) for k, e in bundle.entries.items()}
+    untyped.update({address: bundle.current(node) for address, node in untyped.items()})
+    return loaded
 
 
-def fill(bundle: ApiBundle, spec: ContractSpec, *, strict: bool) -> None:
-    for path in spec.roots:
-        bundle.add_root(path)
-    _write_names(bundle, spec, strict)  # Before a schema gets second versions.
-    selection, operations = Selection(spec.settings.only), dict[str, Start]()
-    for index, top in enumerate(bundle.roots):
-        if bundle.is_api(top.document):
-            api = Api(bundle, top, selection.keeps)
-            bundle.roots[index] = api.root
-            operations |= api.operations
-            _write_names(bundle, spec, strict)
-        elif top.document.stem is not None and "$ref" in top.keywords:
-            # A pointer into an API means what the entry of that component means.
-            target = bundle.resolve(top, top.keywords["$ref"], "$ref")
-            if target.dialect.openapi:
-                (top.links["$ref",],) = bundle.polymorphism.dispatching([target])
-    bundle.findings.raise_any()
-    bundle.entries = plain_entries(bundle, selection) | operations
-    selection.refuse_unused(spec.roots[0])
-
-
-def _write_names(bundle: ApiBundle, spec: ContractSpec, strict: bool) -> None:
+def _given_names(spec: ContractSpec, trial: Loader, *, lenient: bool) -> GivenNames:
+    """Finds, in a bundle that is then thrown away, the place that each name is for."""
+    found: dict[str, dict[str, str]] = {}
+    trial.open(spec.roots if spec.names else ())
     for reference, name in spec.names:
         try:
-            node = bundle.resolve(bundle.roots[0], reference)
-            if not isinstance(node.contents, dict):
+            node = trial.bundle.find(trial.bundle.roots[0], reference, ())
+            if not isinstance(trial.bundle.files[node.document].at(node.origin).value, dict):
                 raise SamewiseError(f"{reference!r} is a schema that has no type to name")
         except SamewiseError as error:
-            if not strict:
+            if lenient:
                 continue
             cause = f"contracts.{spec.name}.names in the config: {error.cause}"
             fix = 'write each key as a $ref from this file, such as "#/$defs/address"'
             raise SamewiseError(cause, file=str(spec.roots[0]), fix=fix) from None
-        node.contents["x-name"] = name
+        found.setdefault(node.document.uri, {})[node.origin] = name
+    return found

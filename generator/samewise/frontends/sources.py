@@ -3,8 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from samewise.frontends.loading import fill
-from samewise.frontends.openapi.bundle import ApiBundle
+from samewise.frontends.loading import Loader
 from samewise.schema.bundle import Bundle
 from samewise.schema.nodes import Node
 from samewise.schema.root_paths import split_root
@@ -44,9 +43,10 @@ def every_node(bundle: Bundle) -> list[Node]:
 @deep
 def source_files(spec: ContractSpec) -> set[Path]:
     """The schema files of a contract, as far as they can be read."""
-    bundle = ApiBundle(spec.settings)
+    loader = Loader(spec.settings)
+    bundle = loader.bundle
     with suppress(SamewiseError):
-        fill(bundle, spec, strict=False)
+        loader.load(spec.roots)
         every_node(bundle)
     roots = (split_root(root)[0] for root in spec.roots)
     return {*roots, *(top.document.path for top in bundle.documents if top.document.path)}

@@ -1,4 +1,4 @@
-"""Rewrites a bundle for a reader that keeps what a later version of the contract may add.
+"""Revises a bundle's schemas for a reader that keeps what a later version of the contract may add.
 
 That is a new value of a string enum, a new tag of a tagged union, and an undeclared member of a
 closed object. A strict reader opens only the enums that are marked as open. Every document that
@@ -6,14 +6,14 @@ was valid stays valid, and takes the branch that it took.
 """
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from samewise.frontends.graph import CHOICES
-from samewise.frontends.openapi.bundle import ApiBundle
+from samewise.frontends.graph import CHOICES, SchemaGraph
 from samewise.frontends.written_facts import WrittenFacts
+from samewise.schema.bundle import Bundle
 from samewise.schema.nodes import KNOWN_VALUES, UNKNOWN_TAG, Guard, Node
 from samewise.schema.subschemas import REFERENCES, Steps
 from samewise.support.errors import SamewiseError
@@ -41,27 +41,29 @@ class _Choice:
     """The branch that already takes the other tags."""
 
 
-def loosen(bundle: ApiBundle) -> None:
+def loosen(bundle: Bundle, others: Sequence[Node]) -> None:
+    """Revises all that the roots and entries lead to, and the `others` likewise."""
+
     def is_marked() -> bool:
         return any(mark in top.document.source.text for top in bundle.documents for mark in _MARKS)
 
     is_tolerant = bundle.settings.reader == "tolerant"
     # An API has opened all of its files by now.
-    if is_tolerant or is_marked() or not all(bundle.is_api(r.document) for r in bundle.roots):
-        loosening = _Loosening(bundle)
+    if is_tolerant or is_marked() or not all(map(bundle.is_empty_root, bundle.roots)):
+        loosening = _Loosening(bundle, others)
         if is_tolerant or is_marked():
             loosening.apply()
 
 
 class _Loosening:
-    """Everything is decided from the schemas as they were, and only then changed."""
+    """Everything is decided from the schemas as they were, and only then are they revised."""
 
-    def __init__(self, bundle: ApiBundle) -> None:
-        self._bundle, self._graph = bundle, bundle.graph
+    def __init__(self, bundle: Bundle, others: Sequence[Node]) -> None:
+        self._bundle, self._graph = bundle, SchemaGraph(bundle)
         self._is_tolerant = bundle.settings.reader == "tolerant"
         self._edges = functools.cache(self._find_edges)
-        self._outlines = WrittenFacts(self._edges)
-        self._tops = [*bundle.roots, *(start.node for start in bundle.entries.values())]
+        self._written = WrittenFacts(self._edges)
+        self._tops = [*bundle.roots, *(start.node for start in bundle.entries.values()), *others]
         for role in ("input", "output"):
             with suppress(SamewiseError, LookupError, TypeError, ValueError):
                 self._tops.append(bundle.child(bundle.roots[0], "x-decision", role))
@@ -69,6 +71,8 @@ class _Loosening:
         self._copies: dict[Node, Node] = {}
         self._changed: set[Node] = set()
         self._tested: set[Node] = set()
+        self._links: dict[Node, dict[Steps, Node]] = {}
+        """The subschemas that each revision gains, or has in place of its own."""
 
     def _find_edges(self, node: Node) -> dict[Steps, Node]:
         with suppress(SamewiseError, AttributeError):  # Compiling reports a bad reference.
@@ -82,12 +86,12 @@ class _Loosening:
         return reachable(starts, lambda node: self._edges(node).values())
 
     def apply(self) -> None:
-        outlines = self._outlines
-        tests = [inner for node in self._nodes for inner in outlines.under(node, *_TESTS)]
+        written = self._written
+        tests = [inner for node in self._nodes for inner in written.under(node, *_TESTS)]
         values = reachable(
             self._tops, lambda n: (i for s, i in self._edges(n).items() if s[0] not in _TESTS)
         )
-        own = [n for n in values if n.document.path and not self._is_api_root(n)]
+        own = [n for n in values if n.document.path and not self._bundle.is_empty_root(n)]
         choices = [self._choice(n, word) for n in own for word in CHOICES if word in n.keywords]
         frozen = self._dynamic([*tests, *(b for choice in choices for b in choice.branches)])
         choices = [choice for choice in choices if choice.holder not in frozen]
@@ -112,14 +116,14 @@ class _Loosening:
         links += (link for choice in choices for link in self._guarded(choice))
 
         for node, steps, inner in links:
-            node.links[steps] = inner
-        for node, contents in edits.items():
-            node.rewrite(contents)
+            if inner is not self._edges(node).get(steps):
+                self._links.setdefault(node, {})[steps] = inner
         for choice in growing:
-            self._add_unknown(choice)
-
-    def _is_api_root(self, node: Node) -> bool:
-        return not node.pointer and self._bundle.is_api(node.document)
+            contents = edits.get(choice.holder, choice.holder.written)
+            branches = [*contents[choice.keyword], self._unknown_branch(choice)]
+            edits[choice.holder] = contents | {choice.keyword: branches}
+        for node in dict.fromkeys([*edits, *self._links]):
+            self._bundle.revise(node, edits.get(node, node.contents), self._links.get(node, {}))
 
     def _dynamic(self, starts: list[Node]) -> set[Node]:
         """What a dynamic reference may mean, where the reference must also be read strictly."""
@@ -143,7 +147,7 @@ class _Loosening:
         azure, more = contents.get("x-ms-enum"), contents.get(KNOWN_VALUES)
         is_marked = more or (isinstance(azure, dict) and azure.get("modelAsString") is True)
         if (self._is_tolerant or is_marked) and {*map(type, strings)} == {str}:
-            kinds = sorted(self._outlines.types(node))
+            kinds = sorted(self._written.types(node))
             del contents["enum"]
             extra = [x for x in more if x not in values] if isinstance(more, list) else []
             contents |= {"type": kinds, KNOWN_VALUES: values + extra}
@@ -158,51 +162,49 @@ class _Loosening:
 
     def _constants(self, node: Node, keyword: str) -> list[str]:
         """The strings of a choice of `const`s, which is how an enum's values get descriptions."""
-        branches = self._outlines.under(node, keyword)
-        values = [b.keywords.get("const") for b in branches if self._outlines.types(b) != {"null"}]
+        branches = self._written.under(node, keyword)
+        values = [b.keywords.get("const") for b in branches if self._written.types(b) != {"null"}]
         return [*map(str, values)] if len(values) > 1 and {*map(type, values)} == {str} else []
 
     # Tags
 
     def _choice(self, holder: Node, keyword: str) -> _Choice:
-        outlines = self._outlines
-        branches = outlines.under(holder, keyword)
-        if branches and (barred := outlines.barred(branches[-1])):
+        written = self._written
+        branches = written.under(holder, keyword)
+        if branches and (barred := written.barred(branches[-1])):
             ((key, taken),) = barred.items()
-            others = (outlines.tags(branch).get(key) for branch in branches[:-1])
+            others = (written.tags(branch).get(key) for branch in branches[:-1])
             if all(values and values <= taken for values in others):
                 return _Choice(holder, keyword, branches, key, branches[-1])
-        return _Choice(holder, keyword, branches, outlines.tag_key(holder, branches), None)
+        return _Choice(holder, keyword, branches, written.tag_key(holder, branches), None)
 
     def _tag_members(self, choices: list[_Choice]) -> set[Node]:
         """The schemas that give each branch its tags. They stay closed."""
-        outlines, found = self._outlines, set[Node]()
+        written, found = self._written, set[Node]()
         for choice in (choice for choice in choices if choice.key):
             branches = [branch for branch in choice.branches if branch is not choice.fallback]
-            inner = reachable(branches, lambda n: outlines.under(n, "$ref", "allOf", *CHOICES))
-            for branch in [*branches, *(b for n in inner for b in outlines.under(n, *CHOICES))]:
-                own = outlines.tags(branch).get(str(choice.key))
-                for key, member in outlines.members(branch) if own else ():
-                    if key == choice.key and outlines.strings(member) == own:
+            inner = reachable(branches, lambda n: written.under(n, "$ref", "allOf", *CHOICES))
+            for branch in [*branches, *(b for n in inner for b in written.under(n, *CHOICES))]:
+                own = written.tags(branch).get(str(choice.key))
+                for key, member in written.members(branch) if own else ():
+                    if key == choice.key and written.strings(member) == own:
                         found.add(member)
         return found
 
     def _only_tags(self, tags: set[Node], values: list[Node]) -> set[Node]:
         """Those whose enums nothing else uses. The others get a strict copy."""
-        within = {part for tag in tags for part in self._outlines.parts(tag)}
+        within = {part for tag in tags for part in self._written.parts(tag)}
         used = {i for n in values if n not in within for i in self._edges(n).values()} - tags
-        alone = (tag for tag in tags if used.isdisjoint(self._outlines.parts(tag)))
-        return {part for tag in alone for part in self._outlines.parts(tag)}
+        alone = (tag for tag in tags if used.isdisjoint(self._written.parts(tag)))
+        return {part for tag in alone for part in self._written.parts(tag)}
 
-    def _add_unknown(self, choice: _Choice) -> None:
+    def _unknown_branch(self, choice: _Choice) -> Any:
+        """Links a branch for the tags that no other has, and gives its contents."""
         holder, key = choice.holder, str(choice.key)
-        known = {tag for b in choice.branches for tag in self._outlines.tags(b).get(key, ())}
+        known = {tag for b in choice.branches for tag in self._written.tags(b).get(key, ())}
         schema = _with_member(key, {"type": "string"})
         schema |= {"not": _with_member(key, {"enum": sorted(known)}), UNKNOWN_TAG: key}
-        unknown = self._branch(holder, (choice.keyword, len(choice.branches)), schema)
-        holder.rewrite(
-            holder.written | {choice.keyword: [*holder.contents[choice.keyword], unknown]}
-        )
+        return self._branch(holder, (choice.keyword, len(choice.branches)), schema)
 
     def _branch(self, holder: Node, steps: Steps, schema: dict[str, Any]) -> Any:
         """Links one more branch to a choice, and gives its contents."""
@@ -210,8 +212,9 @@ class _Loosening:
             join_pointer(holder.pointer, *steps),
             join_pointer(holder.origin, steps[0]),
         )
-        holder.links[steps] = self._graph.make(schema, holder.document, pointer, origin)
-        return holder.links[steps].contents
+        branch = self._graph.make(schema, holder.document, pointer, origin)
+        self._links.setdefault(holder, {})[steps] = branch
+        return branch.contents
 
     # Keeping branches apart
 
@@ -235,20 +238,20 @@ class _Loosening:
         return self._copies.get(top, top)
 
     def _may_overlap(self, choice: _Choice, first: Node, second: Node) -> bool:
-        outlines, key = self._outlines, str(choice.key)
-        shared = outlines.types(first) & outlines.types(second)
+        written, key = self._written, str(choice.key)
+        shared = written.types(first) & written.types(second)
         if choice.keyword == "anyOf":  # There only the type that it is read as can differ.
             shared &= {"object", "array"}
         if choice.key and "object" in shared:
-            tags = (outlines.tags(branch).get(key) for branch in (first, second))
-            is_needed = outlines.requires(first, key) or outlines.requires(second, key)
+            tags = (written.tags(branch).get(key) for branch in (first, second))
+            is_needed = written.requires(first, key) or written.requires(second, key)
             if choice.fallback in (first, second) or (is_needed and next(tags) != next(tags)):
                 shared -= {"object"}
         return bool(shared & {"object", "array", "string"})
 
     def _guarded(self, choice: _Choice) -> Iterable[tuple[Node, Steps, Node]]:
         """A loosened branch yields to one that passes as written, and then to earlier ones."""
-        holder, branches, outlines = choice.holder, choice.branches, self._outlines
+        holder, branches, written = choice.holder, choice.branches, self._written
         is_exclusive = choice.keyword == "oneOf"
         is_apart = not is_exclusive and len(branches) > _MOST_PREFERRED
         for index, branch in enumerate(branches):
@@ -260,7 +263,7 @@ class _Loosening:
                 if row != index and self._may_overlap(choice, branch, other)
             ]
             # An object does not take the first branch that it passes, so earlier ones count too.
-            is_unordered = is_exclusive or "object" in outlines.types(branch)
+            is_unordered = is_exclusive or "object" in written.types(branch)
             exact = [self._exact(other) for row, other in rivals if is_unordered or row > index]
             earlier = [
                 b for row, b in rivals if is_exclusive and row < index and b in self._changed
@@ -271,8 +274,8 @@ class _Loosening:
                     Guard(branch.origin, {"anyOf": beaten, "not": self._exact(branch)})
                 )
             schema: dict[str, Any] = {"not": {"anyOf": outranking}} if outranking else {}
-            tags = outlines.tags(branch).get(str(choice.key))
-            if tags and any(outlines.under(part, *CHOICES) for part in outlines.parts(branch)):
+            tags = written.tags(branch).get(str(choice.key))
+            if tags and any(written.under(part, *CHOICES) for part in written.parts(branch)):
                 # A union within would take its neighbours' tags for unknown ones.
                 schema["properties"] = {choice.key: {"enum": sorted(tags)}}
             if schema:

@@ -7,12 +7,12 @@ from typing import TypeVar
 from samewise.frontends.graph import CHOICES
 from samewise.schema.nodes import Node
 from samewise.schema.subschemas import Steps
+from samewise.schema.tags import Tags, of_all, of_any, telling_keys
 from samewise.support.graphs import reachable
 from samewise.support.json import Json, type_of
 
 T = TypeVar("T")
 Types = frozenset[str]
-Tags = dict[str, frozenset[str]]
 Edges = Callable[[Node], dict[Steps, Node]]
 _EVERY_TYPE = Types(("object", "array", "string", "number", "boolean", "null"))
 
@@ -73,15 +73,11 @@ class WrittenFacts:
         return [(str(steps[1]), inner) for steps, inner in edges if steps[0] == "properties"]
 
     def _tags(self, node: Node) -> Tags:
-        found = [(k, v) for k, member in self.members(node) if (v := self.strings(member))]
-        for branches in self._choices(node):
-            each = [self.tags(branch) for branch in branches if "object" in self.types(branch)]
-            shared = [key for key in each[0] if all(key in t for t in each)] if each else []
-            found += ((key, frozenset().union(*(t[key] for t in each))) for key in shared)
-        tags: Tags = {}
-        for key, values in found:
-            tags[key] = tags.get(key, values) & values
-        return tags
+        own = ({key: values} for key, m in self.members(node) if (values := self.strings(m)))
+        return of_all([*own, *(of_any(self._of_objects(each)) for each in self._choices(node))])
+
+    def _of_objects(self, branches: Sequence[Node]) -> list[Tags]:
+        return [self.tags(branch) for branch in branches if "object" in self.types(branch)]
 
     def requires(self, node: Node, key: str) -> bool:
         if any(key in part.keywords.get("required", ()) for part in self.parts(node)):
@@ -92,14 +88,11 @@ class WrittenFacts:
         """The member that tells the branches for objects apart. Several may share a tag."""
         written = holder.written.get("discriminator")
         named = [written.get("propertyName")] if isinstance(written, dict) else []
-        objects = [self.tags(branch) for branch in branches if "object" in self.types(branch)]
-        for key in dict.fromkeys([*filter(None, named), *objects[0]] if objects else ()):
-            if not all(key in tags for tags in objects):
-                continue
-            sets = {tags[key] for tags in objects}
+        objects = self._of_objects(branches)
+        groups = dict(telling_keys(objects))
+        for key in (key for key in (*named, *groups) if key in groups):
             is_first = len(branches) == 1 and len(objects[0][key]) == 1
-            are_apart = sum(map(len, sets)) == len(frozenset().union(*sets))
-            if are_apart and (len(sets) > 1 or key in named or is_first):
+            if groups[key] > 1 or key in named or is_first:
                 return str(key)
         return None
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samewise.ir.checks import Check, CheckId
+from samewise.ir.operations import Service
 from samewise.ir.rules import Decision, Invariant
 from samewise.ir.shapes import Definition, Entry, NativeName, TypeId
 
@@ -26,6 +27,8 @@ class Contract:
     """By what users call them: `Pet`, `POST /pets request`. Several names may share one."""
     invariants: Mapping[TypeId, tuple[Invariant, ...]]
     decision: Decision | None
+    service: Service
+    """Its operations, if it is an API."""
     natives: frozenset[NativeName]
     """The formats that some type holds natively."""
     index_signatures: bool

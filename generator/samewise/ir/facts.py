@@ -7,11 +7,11 @@ from operator import and_, or_
 
 from samewise.ir import checks as c
 from samewise.ir.checks import ANYTHING, NOTHING, Assertion, Check, CheckId, Kind, Value
+from samewise.schema import tags
+from samewise.schema.tags import Tags, telling_keys
 
 Conjunction = tuple[CheckId, ...]
 """Checks that all apply to one value."""
-Tags = dict[str, frozenset[str]]
-"""Members that, where an object has them, hold one of a few strings."""
 
 _MAX_UNTAGGED = 3
 _APPLICATORS = frozenset({c.All, c.Choice, c.If})
@@ -63,7 +63,7 @@ class Facts:
         return frozenset[str]().union(*map(self.required, conjunction))
 
     def tags_of(self, conjunction: Iterable[CheckId]) -> Tags:
-        return _narrowest(map(self.tags, conjunction))
+        return tags.of_all(map(self.tags, conjunction))
 
     def alternatives(self, assertion: Assertion, kinds: Kind) -> list[Conjunction]:
         """The ways in which a value of these kinds can satisfy an applicator."""
@@ -220,19 +220,21 @@ class Facts:
                     if only_strings and (values := self.values(member, Kind.STRING)):
                         found.append({key: frozenset(str(value.json) for value in values)})
             elif ways := list(map(self.tags_of, self.alternatives(assertion, Kind.OBJECT))):
-                shared = [key for key in ways[0] if all(key in way for way in ways)]
-                found.append({k: frozenset[str]().union(*(w[k] for w in ways)) for k in shared})
-        return _narrowest(found)
+                found.append(tags.of_any(ways))
+        return tags.of_all(found)
 
     def tag_key(self, ways: Sequence[Conjunction]) -> str | None:
         """A member whose value tells every one of these alternatives from the others."""
-        tags = list(map(self.tags_of, ways))
-        barred = self.barred(ways[-1]) if ways else {}
-        for key in tags[0] if len(tags) > 1 else ():
-            sets = [way[key] for way in tags if key in way]
-            every = frozenset[str]().union(*sets)
-            has_fallback = key not in tags[-1] and key in barred and every <= barred[key]
-            if len(sets) + has_fallback == len(tags) and sum(map(len, sets)) == len(every):
+        if len(ways) < 2:
+            return None
+        *leading, last = map(self.tags_of, ways)
+        whole, barred = dict(telling_keys([*leading, last])), self.barred(ways[-1])
+        for key, groups in telling_keys(leading):
+            # The last may have no tag of its own, and take those that the others leave.
+            takes_rest = (
+                key not in last and key in barred and tags.of_any(leading)[key] <= barred[key]
+            )
+            if whole.get(key) == len(ways) or (takes_rest and groups == len(leading)):
                 return key
         return None
 
@@ -282,11 +284,3 @@ def _common(lists: Iterable[tuple[Value, ...] | None]) -> tuple[Value, ...] | No
     known = [values for values in lists if values is not None]
     shared = set(known[0]).intersection(*known[1:]) if known else set()
     return tuple(value for value in known[0] if value in shared) if known else None
-
-
-def _narrowest(found: Iterable[Tags]) -> Tags:
-    tags: Tags = {}
-    for more in found:
-        for key, values in more.items():
-            tags[key] = tags.get(key, values) & values
-    return tags

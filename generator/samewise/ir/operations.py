@@ -1,4 +1,4 @@
-"""What an OpenAPI document says of its operations, whichever version it is written in.
+"""The operations of an HTTP API, whichever front end and version they were read from.
 
 The model holds all that bears on the wire, with every default filled in and all that an operation
 inherits resolved. A `Place` is either a schema, or where something is written.
@@ -6,6 +6,7 @@ inherits resolved. A `Place` is either a schema, or where something is written.
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -215,3 +216,21 @@ class Operation:
         """Each body that it has, with its status, or with None for the request's."""
         every = [(None, self.body), *((each.status, each.body) for each in self.responses)]
         return [(status, body) for status, body in every if body.media]
+
+
+Part = tuple[Operation, str | None, str]
+"""An operation with a status (None for its request) and a media type, or with `params` and ""."""
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    """The operations of a contract, and the entries that give their parts a type."""
+
+    operations: tuple[Operation, ...] = ()
+    entries: Mapping[Part, str] = field(default_factory=dict)
+    """The name of the entry of each part that has one. Several parts may share an entry."""
+
+    @staticmethod
+    def joined(services: Sequence[Service]) -> Service:
+        operations = tuple(operation for each in services for operation in each.operations)
+        return Service(operations, dict(pair for each in services for pair in each.entries.items()))

@@ -9,6 +9,7 @@ from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId
 from samewise.ir.contract import Contract
 from samewise.ir.facts import Conjunction, Facts
+from samewise.ir.operations import Service
 from samewise.lower.checks.cycles import settle_idle_cycles
 from samewise.lower.checks.duplicates import deduplicate
 from samewise.lower.checks.memoization import memoized_checks
@@ -28,13 +29,20 @@ from samewise.support.identifiers import pascal
 from samewise.support.recursion import deep
 
 
-def lower(name: str, bundle: Bundle, reserved: frozenset[str] = frozenset()) -> Contract:
-    """No type is given a `reserved` name."""
-    return lower_into(CheckTable(bundle), name, reserved)
+def lower(
+    name: str,
+    bundle: Bundle,
+    reserved: frozenset[str] = frozenset(),
+    service: Service | None = None,
+) -> Contract:
+    """The Contract for these schemas and operations. No type is given a `reserved` name."""
+    return lower_into(CheckTable(bundle), name, reserved, service or Service())
 
 
 @deep
-def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contract:
+def lower_into(
+    table: CheckTable, name: str, reserved: frozenset[str], service: Service
+) -> Contract:
     """For a caller that keeps the empty `table`, to learn where each check is written."""
     bundle = table.bundle
     kept = {bundle.roots[0], *(start.node for start in bundle.entries.values())}
@@ -92,6 +100,7 @@ def lower_into(table: CheckTable, name: str, reserved: frozenset[str]) -> Contra
         by_name={entry: entries[check] for entry, check in named.items()},
         invariants=lower_invariants(shaper, types),
         decision=lower_decision(table, types, ends),
+        service=service,
         natives=frozenset(name for name in s.NATIVES if s.Scalar(name) in held),
         index_signatures=bundle.settings.index_signatures,
         warnings=_warnings(name, table),

@@ -16,7 +16,8 @@ from samewise.oracle.assertions import Assertion, assertions, identity
 from samewise.oracle.error_tree import ErrorTree
 from samewise.oracle.patterns import compiled, is_found
 from samewise.oracle.text import WIDE
-from samewise.schema.bundle import RECURSIVE_ANCHOR, Bundle
+from samewise.schema.bundle import Bundle
+from samewise.schema.index import RECURSIVE_ANCHOR
 from samewise.schema.nodes import Node
 from samewise.schema.subschemas import REFERENCES
 from samewise.support.json import Json

@@ -10,7 +10,7 @@ from samewise.schema.dialects import Dialect
 from samewise.schema.subschemas import Steps
 from samewise.schema.text.reading import Source
 from samewise.support.errors import SamewiseError
-from samewise.support.json import join_pointer
+from samewise.support.json import join_pointer, split_pointer
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,17 +57,12 @@ class Node:
     base_uri: str
     dialect: Dialect
     links: dict[Steps, Node] = field(default_factory=dict, init=False, repr=False)
-    """Subschemas and references that a front end has settled. They outrank the contents."""
+    """Subschemas and references that its front end settles on making it. They outrank contents."""
 
     @property
     def origin(self) -> str:
         """Its pointer in the user's file."""
         return self.contents.origin if isinstance(self.contents, Derived) else self.pointer
-
-    def rewrite(self, contents: dict[str, Any]) -> None:
-        """Gives it other contents. What the user wrote is left alone: YAML may share it."""
-        kind = type(self.contents) if isinstance(self.contents, Derived) else Derived
-        object.__setattr__(self, "contents", kind(self.origin, contents))
 
     def error(self, cause: str, *steps: str | int, fix: str | None = None) -> SamewiseError:
         return self.document.source.error(join_pointer(self.origin, *steps), cause, fix)
@@ -104,6 +99,9 @@ class Place:
                 value[int(step)] if is_item else value.get(step) if type(value) is dict else None
             )
         return Place(self.document, join_pointer(self.pointer, *steps), value)
+
+    def at(self, pointer: str) -> Place:
+        return self.get(*split_pointer(pointer))
 
     def error(self, cause: str, fix: str | None = None) -> SamewiseError:
         return self.document.source.error(self.pointer, cause, fix)

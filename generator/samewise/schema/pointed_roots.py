@@ -34,8 +34,9 @@ def pointed_root(
     dialect = DIALECTS["7" if recognition.kind_of(whole) == recognition.ASYNCAPI else usual]
     if _CRD_SCHEMA in split_pointer(pointer):
         dialect = replace(DIALECTS["4"], keywords=DIALECTS["6"].keywords, openapi="3.0")
-    is_api = isinstance(whole, dict) and not whole.keys().isdisjoint(("openapi", "swagger"))
-    if not is_api and recognition.is_no_schema(whole) and _is_self_contained(value):
+    if recognition.is_api(whole):
+        dialect = replace(dialect, openapi="3.1")  # So that the API's front end reads the root.
+    elif recognition.is_no_schema(whole) and _is_self_contained(value):
         return value, dialect
     reference = f"{quote(Path(source.name).name)}#{quote(pointer, safe='/$~')}"
     title = {"title": own["title"]} if isinstance(own, dict) and _title_of(own) else {}

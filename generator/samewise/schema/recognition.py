@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import quote
 
 from samewise.schema.keywords import ASSERTING, KNOWN, TYPES, near_miss
+from samewise.schema.nodes import Place
 from samewise.schema.text.reading import Source
 from samewise.support.errors import SamewiseError
 from samewise.support.json import join_pointer
@@ -42,6 +43,12 @@ def is_no_schema(value: Any) -> bool:
     if _names_a_draft(value) or value.keys() <= KNOWN:
         return False
     return not any(_asserts(keyword, argument) for keyword, argument in value.items())
+
+
+def is_api(value: Any) -> bool:
+    """Whether it states an OpenAPI version, and so is a contract although it is no schema."""
+    stated = value.get("openapi", value.get("swagger")) if type(value) is dict else None
+    return type(stated) in (str, float, int)
 
 
 def _names_a_draft(value: dict[str, Any]) -> bool:
@@ -123,6 +130,12 @@ def how_to_name(file: str, value: Any, pointer: str = "") -> str | None:
     listed = [shlex.quote(f"{file}#{each}").strip() for each in escaped]
     listed += ["and more"] if len(found) > _MOST_LISTED else []
     return "\n    ".join(["name a schema inside it:", *listed]) if found else None
+
+
+def require_schema(top: Place) -> None:
+    """Refuses a whole file that is used as a schema, and is none."""
+    if is_no_schema(top.value):
+        raise refusal(top.document.source, top.value)
 
 
 def refusal(source: Source, value: Any, pointer: str = "") -> SamewiseError:

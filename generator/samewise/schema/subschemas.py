@@ -1,9 +1,11 @@
 """Finds the subschemas written inside a schema."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from copy import copy
 from typing import Any
 
 from samewise.schema.dialects import Dialect
+from samewise.support.json import join_pointer
 
 DEFINITIONS = ("$defs", "definitions")
 COMPONENTS = ("components", "schemas")
@@ -43,3 +45,22 @@ def subschemas(schema: Any, dialect: Dialect) -> Iterator[tuple[Steps, dict[str,
         if keyword in DEFINITIONS or keyword in dialect.keywords:
             found = held_by(keyword, value)
         yield from ((steps, child) for steps, child in found if isinstance(child, dict))
+
+
+def mapped(
+    schema: dict[str, Any],
+    dialect: Dialect,
+    pointer: str,
+    change: Callable[[dict[str, Any], str], dict[str, Any]],
+) -> dict[str, Any]:
+    """A copy in which `change` has been given each subschema and its pointer, innermost first."""
+    own: dict[Any, Any] = dict(schema)
+    for (keyword, *step), inner in subschemas(schema, dialect):
+        inner = mapped(inner, dialect, join_pointer(pointer, keyword, *step), change)
+        if not step:
+            own[keyword] = inner
+            continue
+        if own[keyword] is schema[str(keyword)]:
+            own[keyword] = copy(own[keyword])
+        own[keyword][step[0]] = inner
+    return change(own, pointer)

@@ -1,6 +1,7 @@
 """JSON values and JSON Pointers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Any, TypeAlias
 
 Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | None"
@@ -31,3 +32,11 @@ def type_of(value: Json) -> str:
         return "integer" if value == int(value) else "number"
     names = {str: "string", bool: "boolean", list: "array", dict: "object", type(None): "null"}
     return next(name for kind, name in names.items() if isinstance(value, kind))
+
+
+def with_value_at(holder: Any, steps: Sequence[str], value: Any) -> Any:
+    """A copy of the holder with the value at these steps. All else in it is shared."""
+    step: Any = int(steps[0]) if isinstance(holder, list) else steps[0]
+    changed = copy(holder)
+    changed[step] = with_value_at(holder[step], steps[1:], value) if steps[1:] else value
+    return changed

@@ -11,13 +11,13 @@ from samewise.diff.proof.prover import Prover
 from samewise.diff.schema_view import Schemas, holder_of, stated
 from samewise.diff.stages import RANGES
 from samewise.diff.versions import Version
+from samewise.frontends import nullable
 from samewise.ir import checks as c
 from samewise.ir.checks import Kind
 from samewise.ir.media_types import OCTETS, MediaType
 from samewise.lower.checks.formats import asserted_format
 from samewise.oracle.assertions import identity
 from samewise.oracle.text import brief
-from samewise.schema import nullable
 from samewise.schema.keywords import unread
 from samewise.schema.nodes import Node
 

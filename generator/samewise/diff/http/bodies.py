@@ -4,10 +4,9 @@ from samewise.diff.http import schemas, styles
 from samewise.diff.http.exchange import Both, Exchange
 from samewise.diff.http.parts import compare_parts
 from samewise.diff.http.schemas import Schema
-from samewise.frontends.openapi.untyped import UntypedSchemas
 from samewise.ir.checks import Kind
 from samewise.ir.media_types import MediaType
-from samewise.ir.operations import Body, Media, Operation
+from samewise.ir.operations import Body, Media, Operation, Service
 
 
 def compare_bodies(exchange: Exchange, bodies: Both[Body]) -> None:
@@ -39,8 +38,8 @@ def _covering(media: Media, among: tuple[Media, ...]) -> Media | None:
 def _compare_media(exchange: Exchange, media: Both[Media]) -> None:
     versions, statuses = exchange.gathered.versions, exchange.statuses
     before, after = (statuses.old, statuses.new) if statuses else (None, None)
-    _, old = _schema(versions.old.untyped, exchange.was, before, media.old)
-    entry, new = _schema(versions.new.untyped, exchange.now, after, media.new)
+    _, old = _schema(versions.old.contract.service, exchange.was, before, media.old)
+    entry, new = _schema(versions.new.contract.service, exchange.now, after, media.new)
     name, whole = entry or exchange.name(f"{exchange.label} {media.new.type}"), Both(old, new)
     parsed = max(media.old.parsed, media.new.parsed, key=lambda each: each.specificity)
     items = None
@@ -53,10 +52,10 @@ def _compare_media(exchange: Exchange, media: Both[Media]) -> None:
 
 
 def _schema(
-    untyped: UntypedSchemas, operation: Operation, status: str | None, media: Media
+    service: Service, operation: Operation, status: str | None, media: Media
 ) -> tuple[str | None, Schema]:
     """The schema of the whole body, with the name of its entry if it has one."""
-    if entry := untyped.entries.get((operation, status, media.type)):
+    if entry := service.entries.get((operation, status, media.type)):
         return entry, schemas.of_entry(entry)
     if not media.fields:
         return None, schemas.written_at(media.schema, "response" if status else "request")

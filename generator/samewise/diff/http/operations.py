@@ -21,7 +21,10 @@ _Key = Callable[[Operation], Hashable]
 def compare_operations(versions: Versions) -> tuple[list[Pair], list[Change]]:
     """The pairs of schemas to compare, and the changes that are about no document."""
     gathered = Gathered(versions)
-    before, after = versions.old.bundle.operations, versions.new.bundle.operations
+    before, after = (
+        versions.old.contract.service.operations,
+        versions.new.contract.service.operations,
+    )
     pairs = _pairs(before, after, gathered)
     for was, now in pairs:
         _compare(Exchange(gathered, was, now))
@@ -106,8 +109,8 @@ def _changes(gathered: Gathered) -> Iterator[Change]:
     """Each change once, with the first operation that it is true of and the entries of all."""
     names: dict[Operation, list[str]] = {}
     for version in (gathered.versions.old, gathered.versions.new):
-        for name, entry in version.bundle.served.items():
-            names.setdefault(entry.operation, []).append(name)
+        for (operation, _, _), name in version.contract.service.entries.items():
+            names.setdefault(operation, []).append(name)
     for change, operations in gathered.notes.items():
         labels = {each: f"{each.method} {each.path}" for each in operations}
         first, *others = labels.values()

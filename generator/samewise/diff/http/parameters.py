@@ -48,7 +48,7 @@ def compare_parameters(exchange: Exchange) -> None:
     if not (was.parameters or now.parameters):
         return
     names = [
-        v.untyped.entries.get((o, "params", ""))
+        v.contract.service.entries.get((o, "params", ""))
         for v, o in ((versions.old, was), (versions.new, now))
     ]
     if any(o.parameters and not name for o, name in zip((was, now), names, strict=True)):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from samewise.diff.versions import Version
-from samewise.frontends.openapi.untyped import address_of
+from samewise.frontends.untyped import address_of
 from samewise.schema.nodes import Node, Place
 
 Schema = Callable[[Version], Node]
@@ -65,4 +65,4 @@ def stream(whole: Schema, item: Schema, place: Place) -> Schema:
 
 
 def _make(version: Version, schema: dict[str, Any], place: Place) -> Node:
-    return version.bundle.graph.make(schema, place.document, f"{place.pointer}/-", place.pointer)
+    return version.graph.make(schema, place.document, f"{place.pointer}/-", place.pointer)

@@ -11,9 +11,9 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from samewise.frontends.graph import CHOICES, REF, SchemaGraph
+from samewise.frontends.nullable import OrNullSchema
 from samewise.frontends.openapi.tags import is_listed, tag_values
 from samewise.schema.nodes import Node
-from samewise.schema.nullable import OrNullSchema
 from samewise.schema.subschemas import Steps
 from samewise.support.graphs import reachable
 from samewise.support.json import join_pointer, split_pointer

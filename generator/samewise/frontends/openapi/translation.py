@@ -4,12 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from samewise.frontends import nullable
+from samewise.frontends.implied_types import with_implied_type
 from samewise.frontends.openapi import slips
 from samewise.frontends.openapi.slips import DROP, Fault, Slip
-from samewise.schema import nullable
 from samewise.schema.dialects import DIALECTS, Dialect, standard_dialect
 from samewise.schema.keywords import nullable_keyword
 from samewise.schema.nodes import Derived, Place
+from samewise.schema.recognition import is_api
+from samewise.schema.settings import Settings
 from samewise.schema.subschemas import BY_NAME, DEFINITIONS, DIRECT
 from samewise.support.errors import SamewiseError
 
@@ -44,8 +47,7 @@ class Findings:
 
 def version_of(contents: Any) -> str | None:
     """The version that a file states, if it is an OpenAPI document."""
-    stated = contents.get("openapi", contents.get("swagger")) if type(contents) is dict else None
-    return f"{stated}.0"[:3] if type(stated) in (str, float, int) else None
+    return f"{contents.get('openapi', contents.get('swagger'))}.0"[:3] if is_api(contents) else None
 
 
 def dialect_of(top: Place, version: str) -> Dialect:
@@ -65,8 +67,7 @@ class Translator:
 
     dialect: Dialect
     findings: Findings
-    always_nullable: bool
-    """Whether `nullable` admits null even in a version that lacks that keyword."""
+    settings: Settings
 
     @property
     def _is_old(self) -> bool:
@@ -84,7 +85,7 @@ class Translator:
             self.findings.faults.append(place.error("this is not a schema", "write an object"))
             return True
         schema = Derived(place.pointer, {})
-        marks = nullable.KEYWORDS if self.always_nullable else (nullable_keyword(self.dialect),)
+        marks = nullable.KEYWORDS if self.settings.nullable else (nullable_keyword(self.dialect),)
         is_marked = any(map(written.get, marks))
         is_bare = "$ref" in written and self.dialect.ref_stands_alone and not is_marked
         read = (*marks, *(() if is_bare else ["$ref"]))
@@ -104,6 +105,8 @@ class Translator:
         self._settle_bounds(place, schema)
         if "example" in schema:
             schema["examples"] = [schema["example"], *schema.get("examples", ())]
+        if self.settings.implied_types:
+            schema.update(with_implied_type(schema))
         return self._settle_null(place, schema, marks)
 
     def _keyword(self, holder: Place, keyword: str, value: Any) -> Any:

@@ -1,106 +1,54 @@
 """Reads the schemas of an API that have no generated type: headers, streams and other bodies.
 
-Only `diff` needs them. They are read after the entries, so they change no type, and a fault in one
-is noted and not raised.
+Only `diff` and `vendor` need them. They are read after the entries, so they change no type, and a
+fault in one is noted and not raised.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
 
-from samewise.frontends.openapi.bundle import ApiBundle
 from samewise.frontends.openapi.directions import directed
-from samewise.ir.operations import Media, Operation, Parameter, Parts
+from samewise.frontends.openapi.schemas import ApiSchemas
+from samewise.frontends.untyped import UntypedSchemas, address_of
+from samewise.ir.operations import Media, Operation, Parameter, Part, Parts, Service
 from samewise.schema.nodes import Node, Place
 from samewise.support.errors import SamewiseError
-from samewise.support.graphs import reachable
-from samewise.support.json import join_pointer
-
-Address = tuple[str, str, str]
-"""A file, a pointer and a direction. It is the same in each bundle that reads those files."""
-Part = tuple[Operation, str | None, str]
-"""An operation with a status (None for its request) and a media type, or with `params`."""
 
 
-def address_of(place: Place, direction: str) -> Address:
-    source = place.document.source
-    return source.name, source.prefix + place.pointer, direction
-
-
-@dataclass(frozen=True, slots=True)
-class UntypedSchemas:
-    """The schemas of one bundle that no entry stands for."""
-
-    nodes: dict[Address, Node] = field(default_factory=dict)
-    entries: dict[Part, str] = field(default_factory=dict)
-    """The entry of each part that has one, or whose schema is that of a JSON body beside it."""
-    unread: list[SamewiseError] = field(default_factory=list)
-
-
-def read_untyped(bundle: ApiBundle) -> UntypedSchemas:
+def read_untyped(api: ApiSchemas, service: Service) -> UntypedSchemas:
     found = UntypedSchemas()
-    for name, entry in bundle.served.items():
-        key = (entry.status, entry.media.type) if entry.media else ("params", "")
-        found.entries[entry.operation, *key] = name
     wanted: dict[str, dict[Place, Place | Parameter]] = {"request": {}, "response": {}}
-    for operation in bundle.operations:
+    for operation in service.operations:
         found.unread.extend(operation.unread)
-        _share_entries(operation, found.entries)
-        for direction, schema in _schemas(operation, found.entries):
+        for direction, schema in _schemas(operation, service.entries):
             place = schema if isinstance(schema, Place) else schema.schema
             if place.value is not None:
                 wanted[direction][place] = schema
     for direction, schemas in wanted.items():
-        nodes = [_translated(bundle, schema, found.unread) for schema in schemas.values()]
-        nodes = bundle.polymorphism.dispatching(nodes) if nodes else []
-        for place, node in zip(schemas, directed(bundle.graph, nodes, direction), strict=True):
+        nodes = [_translated(api, schema, found.unread) for schema in schemas.values()]
+        nodes = api.polymorphism.dispatching(nodes) if nodes else []
+        for place, node in zip(schemas, directed(api.graph, nodes, direction), strict=True):
             found.nodes[address_of(place, direction)] = node
-    found.unread.extend(_taken_faults(bundle))
+    found.unread.extend(_taken_faults(api))
     return found
 
 
-def _share_entries(operation: Operation, entries: dict[Part, str]) -> None:
-    for status, body in operation.bodies:
-        typed = [(m.schema.value, entries.get((operation, status, m.type))) for m in body.media]
-        for media in body.media:
-            equal = (name for schema, name in typed if name and schema == media.schema.value)
-            if name := next(equal, None):
-                entries.setdefault((operation, status, media.type), name)
-
-
-def content_schema(bundle: ApiBundle, holder: Node, unread: list[SamewiseError]) -> Node | None:
-    """The schema that `contentSchema` gives for the text of a string, if it can be read."""
-    try:
-        if holder.dialect.openapi:
-            document = next(d for d in bundle.files if d.source is holder.document.source)
-            pointer = join_pointer(holder.origin, "contentSchema")
-            return _translated(
-                bundle, Place(document, pointer, holder.written["contentSchema"]), unread
-            )
-        node = bundle.child(holder, "contentSchema")
-        reachable([node], lambda each: (inner for _, inner in bundle.graph.edges(each)))
-    except SamewiseError as error:
-        unread.append(error)
-        return None
-    return node
-
-
-def _translated(bundle: ApiBundle, schema: Place | Parameter, unread: list[SamewiseError]) -> Node:
+def _translated(api: ApiSchemas, schema: Place | Parameter, unread: list[SamewiseError]) -> Node:
     """The schema, less each part of it that cannot be read."""
     if isinstance(schema, Parameter):
-        node = bundle.parameter(schema)
+        node = api.parameter(schema)
     else:
-        (node,) = bundle.settle([bundle.schema(schema)])
-    unread += _taken_faults(bundle)
+        (node,) = api.settle([api.schema(schema)])
+    unread += _taken_faults(api)
     return node
 
 
-def _taken_faults(bundle: ApiBundle) -> list[SamewiseError]:
-    faults, bundle.findings.faults = bundle.findings.faults, []
+def _taken_faults(api: ApiSchemas) -> list[SamewiseError]:
+    faults, api.findings.faults = api.findings.faults, []
     return faults
 
 
 def _schemas(
-    operation: Operation, entries: dict[Part, str]
+    operation: Operation, entries: Mapping[Part, str]
 ) -> Iterator[tuple[str, Place | Parameter]]:
     """Each schema of the operation that has no entry, with its direction."""
     for status, body in operation.bodies:

@@ -10,7 +10,8 @@ from samewise.lower.checks.formats import asserted_format
 from samewise.regex.ambiguity import can_explode
 from samewise.regex.parser import PatternError, parse
 from samewise.regex.tree import Pattern
-from samewise.schema.bundle import RECURSIVE_ANCHOR, Bundle
+from samewise.schema.bundle import Bundle
+from samewise.schema.index import RECURSIVE_ANCHOR
 from samewise.schema.locations import label, source
 from samewise.schema.nodes import Node
 from samewise.schema.subschemas import REFERENCES

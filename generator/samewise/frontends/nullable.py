@@ -1,12 +1,10 @@
 """Reads `nullable: true` as plain JSON Schema."""
 
-from copy import copy
 from typing import Any
 
 from samewise.schema.dialects import Dialect
 from samewise.schema.nodes import Derived
-from samewise.schema.subschemas import subschemas
-from samewise.support.json import join_pointer
+from samewise.schema.subschemas import mapped
 
 KEYWORDS = ("nullable", "x-nullable")
 _COMBINING = ("$ref", "$dynamicRef", "$recursiveRef", "allOf", "anyOf", "oneOf")
@@ -33,21 +31,15 @@ def admitting_null(schema: Derived) -> Derived:
 
 def honoured(schema: dict[str, Any], dialect: Dialect, pointer: str) -> dict[str, Any]:
     """A copy of a plain schema in which every `nullable: true`, at any depth, admits null."""
-    own = dict(schema)
-    for (keyword, *step), inner in subschemas(schema, dialect):
-        inner = honoured(inner, dialect, join_pointer(pointer, keyword, *step))
-        if not step:
-            own[str(keyword)] = inner
-            continue
-        if own[str(keyword)] is schema[str(keyword)]:
-            own[str(keyword)] = copy(schema[str(keyword)])
-        own[str(keyword)][step[0]] = inner
-    marks = [own.pop(keyword, None) for keyword in KEYWORDS]
-    if True not in marks:
-        return own
-    if "$ref" in own and dialect.ref_stands_alone:
-        own = {k: v for k, v in own.items() if k == "$ref" or k not in dialect.keywords}
-    return admitting_null(Derived(pointer, own))
+
+    def change(own: dict[str, Any], at: str) -> dict[str, Any]:
+        if True not in [own.pop(keyword, None) for keyword in KEYWORDS]:
+            return own
+        if "$ref" in own and dialect.ref_stands_alone:
+            own = {k: v for k, v in own.items() if k == "$ref" or k not in dialect.keywords}
+        return admitting_null(Derived(at, own))
+
+    return mapped(schema, dialect, pointer, change)
 
 
 def moved_steps(schema: Any, steps: list[str]) -> list[str]:
