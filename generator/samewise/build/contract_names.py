@@ -67,6 +67,7 @@ def is_contract_name(name: str) -> bool:
 
 
 def refuse_collisions(specs: Iterable[ContractSpec]) -> None:
+    """Refuses a run in which two contracts would have the same name."""
     seen: dict[str, ContractSpec] = {}
     for spec in specs:
         if seen.setdefault(spec.name, spec) is not spec:

@@ -32,22 +32,24 @@ class Compiled:
 
     name: str
     packages: dict[str, Files]
-    """By language."""
+    """The files of its package in each language."""
     warnings: tuple[str, ...]
     unenforced: tuple[str, ...]
     notes: tuple[str, ...]
     decides: bool
     has_root: bool
     entries: dict[str, dict[str, str]]
-    """By language: each entry's type."""
+    """For each language, the name of each entry's type."""
     settings: Settings
 
     def package(self, language: str) -> Package:
+        """The contract's package in one language, as a port needs to know it."""
         files, options = self.packages[language], target(language).chosen(self.settings)
         return Package(files, self.entries[language], self.decides, self.has_root, options, True)
 
 
 def lowered(spec: ContractSpec) -> Contract:
+    """Loads the contract's files and lowers them, with no language's own renaming yet."""
     loaded = load_contract(spec)
     return lower(spec.name, loaded.bundle, RESERVED_TYPES, loaded.service)
 
@@ -145,6 +147,7 @@ def _joined(parts: list[Compiled | SamewiseError]) -> Compiled | SamewiseError:
 
 
 def compile_all(specs: Sequence[ContractSpec], languages: Sequence[str]) -> list[Compiled]:
+    """Compiles each contract, in order, and raises the first error that any of them has."""
     compiled = []
     for outcome in attempt_all(specs, languages):
         if isinstance(outcome, SamewiseError):

@@ -20,18 +20,20 @@ class Built:
     """The commands that start the ports."""
 
     commands: dict[str, list[str]]
-    """By language."""
+    """The command that starts each language's port."""
     failures: dict[str, str]
     """Why a contract was not generated, by its name. The ports answer `unsupported` for it."""
 
 
 def missing_tools(language: str) -> str | None:
+    """What to install before this language's port can be built, or None if nothing."""
     return target(language).toolchain.missing_tools()
 
 
 def build_ports(
     specs: Sequence[ContractSpec], languages: Sequence[str], folder: Path, *, keep_going: bool
 ) -> Built:
+    """Builds one port for each language. With `keep_going`, a bad contract is only noted."""
     for language in languages:
         if missing := missing_tools(language):
             raise SamewiseError(f"cannot build the {language} port", fix=missing)

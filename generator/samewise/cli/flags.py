@@ -73,6 +73,7 @@ class Flags:
     """The languages' own, each of which has a flag."""
 
     def over(self, base: Settings) -> Settings:
+        """The settings that result from putting these flags on top of `base`."""
         given = {each.name: getattr(self, each.name) for each in fields(self)}
         maps = map(_ref_map, given.pop("ref_map") or ())
         given["only"] = tuple(self.only) if self.only else None

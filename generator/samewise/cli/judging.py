@@ -58,6 +58,7 @@ def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[
 
 
 def documents(files: list[Path] | None, lines: bool) -> Iterator[InputDocument]:
+    """The documents in the files, or on standard input. A missing file is refused at once."""
     paths = files or [Path("-")]
     for path in paths:  # Before any result is printed.
         if str(path) != "-" and (path.is_dir() or not path.exists()):

@@ -19,6 +19,6 @@ def warn(warnings: Sequence[str], *, every: bool = False, hint: str = "") -> Non
 
 
 def warn_once(warnings: Sequence[str]) -> None:
-    """For what a verb may come upon several times, as it does the config."""
+    """Prints each warning only the first time in a run, for a verb that reads a file twice."""
     warn([warning for warning in warnings if warning not in TOLD])
     TOLD.update(warnings)

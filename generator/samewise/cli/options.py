@@ -97,6 +97,7 @@ def _peers(
 
 
 def select_one(schema: Path, flags: Flags) -> tuple[ContractSpec, Config]:
+    """The one contract that the argument names, and the config narrowed to it."""
     config = select([schema], flags)
     if len(config.contracts) > 1:
         cause = f"it holds {len(config.contracts)} schemas, and this takes one"
@@ -122,6 +123,7 @@ def _as_version_of(configured: ContractSpec, loose: ContractSpec) -> ContractSpe
 
 
 def require_contracts(config: Config) -> tuple[ContractSpec, ...]:
+    """The config's contracts. It is an error if there are none."""
     if not config.contracts:
         fix = "name a schema file, or list some under [contracts] in samewise.toml"
         raise SamewiseError("no schema to work on", fix=fix)

@@ -28,12 +28,14 @@ class Selection:
         return bool(matching) or not self._globs
 
     def refuse_unused(self, file: Path) -> None:
+        """Refuses a glob that has matched nothing, which is most likely misspelt."""
         for glob in self._unused:
             cause = f"no entry, operationId or tag:NAME matches {glob!r}"
             raise SamewiseError(cause, file=str(file), fix=suggestion(glob, self._offered))
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
+    """The fix for an unknown entry name: the nearest known one, or how to list them."""
     by_case = {each.lower(): each for each in known}
     near = difflib.get_close_matches(name.lower(), by_case, 1)
     return f"did you mean {by_case[near[0]]!r}?" if near else "`samewise entries` lists them"
@@ -64,6 +66,7 @@ def _claim(found: dict[str, Node], wishes: list[str], node: Node) -> None:
 
 
 def start_of(bundle: Bundle, entry: str) -> Start:
+    """Where the documents of the named entry start. An unknown name is an error."""
     if entry not in bundle.entries:
         file, fix = bundle.roots[0].document.source.name, suggestion(entry, bundle.entries)
         raise SamewiseError(f"there is no entry {entry!r}", file=file, fix=fix)

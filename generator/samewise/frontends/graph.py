@@ -27,6 +27,7 @@ class SchemaGraph:
         self._documents: dict[tuple[object, str], Document] = {}
 
     def edges(self, node: Node) -> Iterator[tuple[Steps, Node]]:
+        """Each subschema that the node holds or refers to, with the steps that lead to it."""
         for keyword, argument in node.keywords.items():
             if keyword == "$ref":
                 linked = node.links.get(REF)
@@ -41,6 +42,7 @@ class SchemaGraph:
         return is_ours or steps[0] in ("$ref", "allOf")
 
     def bases(self, node: Node) -> list[Node]:
+        """The schemas that hold of every object which passes the node: its `$ref` and `allOf`."""
         if node.written.keys().isdisjoint(("$ref", "allOf", "anyOf")):
             return []
         return [inner for steps, inner in self.edges(node) if self.is_base(node, steps)]
@@ -55,6 +57,7 @@ class SchemaGraph:
         return chain
 
     def members(self, node: Node) -> Iterator[tuple[str, Node]]:
+        """Each member that the node's own `properties` declares, with its schema."""
         for key in node.keywords.get("properties", ()):
             yield key, self.bundle.child(node, "properties", key)
 

@@ -43,6 +43,7 @@ class WrittenFacts:
         return reachable([node], lambda part: self.under(part, "$ref", "allOf"))
 
     def under(self, node: Node, *keywords: str) -> list[Node]:
+        """The subschemas that the node holds or refers to under these keywords."""
         if node.written.keys().isdisjoint(keywords):
             return []
         return [inner for steps, inner in self._edges(node).items() if steps[0] in keywords]
@@ -69,6 +70,7 @@ class WrittenFacts:
         return frozenset.intersection(*(frozenset(x for x in v if type(x) is str) for v in lists))
 
     def members(self, node: Node) -> list[tuple[str, Node]]:
+        """Each member that the node or one of its parts declares, with its schema."""
         edges = (edge for part in self.parts(node) for edge in self._edges(part).items())
         return [(str(steps[1]), inner) for steps, inner in edges if steps[0] == "properties"]
 
@@ -80,6 +82,7 @@ class WrittenFacts:
         return [self.tags(branch) for branch in branches if "object" in self.types(branch)]
 
     def requires(self, node: Node, key: str) -> bool:
+        """Whether every object that passes has the member."""
         if any(key in part.keywords.get("required", ()) for part in self.parts(node)):
             return True
         return any(all(self.requires(b, key) for b in each) for each in self._choices(node))
@@ -107,5 +110,6 @@ class WrittenFacts:
 
 
 def listed(node: Node) -> list[Json] | None:
+    """The values of the node's own `const` or `enum`; None if it has neither."""
     keywords = node.keywords
     return [keywords["const"]] if "const" in keywords else keywords.get("enum")

@@ -63,6 +63,7 @@ def kind_names(kinds: Kind) -> tuple[str, ...]:
 
 
 def kind_of(value: Json) -> Kind:
+    """The one kind that a value is of. A whole number is an INTEGER, however it is written."""
     name = type_of(value)
     return Kind.FRACTION if name == "number" else KINDS[name]
 
@@ -91,6 +92,7 @@ class Value:
 
     @property
     def kind(self) -> Kind:
+        """The value's kind, with whole and fractional numbers not told apart."""
         return NUMBER if (kind := kind_of(self.json)) in NUMBER else kind
 
 
@@ -301,10 +303,12 @@ class Check:
 
     @property
     def in_place(self) -> list[CheckId]:
+        """The checks that this one applies to the same value, as `allOf` does."""
         return [check for assertion in self.assertions for check in in_place(assertion)]
 
     @property
     def children(self) -> list[CheckId]:
+        """Every check that this one applies, to the same value or to its members and items."""
         return [check for a in self.assertions for check in (*in_place(a), *below(a))]
 
 

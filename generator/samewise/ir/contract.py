@@ -19,12 +19,12 @@ class Contract:
     memoized: frozenset[CheckId]
     """The checks that must remember their verdicts while one document is read."""
     types: Mapping[TypeId, Definition]
-    """In the order to print them."""
+    """The named types, in the order to print them."""
     root: Entry
     entries: tuple[Entry, ...]
     """The root first, unless it accepts nothing and is left out."""
     by_name: Mapping[str, Entry]
-    """By what users call them: `Pet`, `POST /pets request`. Several names may share one."""
+    """The entries by the names that users give, such as `POST /pets request`. Some share one."""
     invariants: Mapping[TypeId, tuple[Invariant, ...]]
     decision: Decision | None
     service: Service
@@ -52,4 +52,5 @@ class Contract:
 
     @property
     def has_root(self) -> bool:
+        """Whether documents can start at the root. An API's cannot, and need an entry."""
         return self.entries[0] == self.root

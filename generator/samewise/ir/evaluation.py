@@ -21,12 +21,14 @@ class Evaluator:
         self._verdicts: dict[tuple[CheckId, str], bool] = {}
 
     def admits(self, check: CheckId, value: Json) -> bool:
+        """Whether the value passes the check."""
         key = check, repr(value)
         if key not in self._verdicts:
             self._verdicts[key] = all(self.allows(a, value) for a in self._assertions(check))
         return self._verdicts[key]
 
     def allows(self, assertion: Assertion, value: Any) -> bool:
+        """Whether the value passes one assertion."""
         admits = self.admits
         if kind_of(value) not in c.subject(assertion):
             return True
@@ -126,7 +128,7 @@ def _applied(assertion: c.Members | c.Items, value: Any) -> Iterator[tuple[Any, 
 
 
 def _is_leap_second_right(text: str) -> bool:
-    """For text that ends in a well-formed time: second 60 comes only at 23:59 UTC."""
+    """Whether a well-formed time at the text's end has second 60 only at 23:59 UTC."""
     clock = text[text.index(":") - 2 :]
     offset = 0 if text[-1] in "Zz" else int(text[-6:-3]) * 60 + int(text[-6] + text[-2:])
     return clock[6:8] != "60" or (int(clock[:2]) * 60 + int(clock[3:5]) - offset) % 1440 == 1439

@@ -18,10 +18,12 @@ _APPLICATORS = frozenset({c.All, c.Choice, c.If})
 
 
 def any_of(kinds: Iterable[Kind]) -> Kind:
+    """The kinds that are in at least one of these sets."""
     return reduce(or_, kinds, NOTHING)
 
 
 def all_of(kinds: Iterable[Kind]) -> Kind:
+    """The kinds that are in every one of these sets."""
     return reduce(and_, kinds, ANYTHING)
 
 
@@ -51,18 +53,23 @@ class Facts:
         return Check(self.assertions(check)).children
 
     def kinds_of(self, conjunction: Iterable[CheckId]) -> Kind:
+        """The kinds of value that can pass all of these checks."""
         return all_of(map(self.kinds, conjunction))
 
     def stated_of(self, conjunction: Iterable[CheckId]) -> Kind:
+        """The kinds that one of these checks asks for by name, in `type`, `enum` or `const`."""
         return any_of(map(self.stated, conjunction))
 
     def values_of(self, conjunction: Iterable[CheckId], kinds: Kind) -> tuple[Value, ...] | None:
+        """The values of these kinds that can pass all the checks; None if none lists any."""
         return _common(self.values(check, kinds) for check in conjunction)
 
     def required_of(self, conjunction: Iterable[CheckId]) -> frozenset[str]:
+        """The keys that every object which passes these checks has."""
         return frozenset[str]().union(*map(self.required, conjunction))
 
     def tags_of(self, conjunction: Iterable[CheckId]) -> Tags:
+        """The members that these checks limit to a few strings, each with those strings."""
         return tags.of_all(map(self.tags, conjunction))
 
     def alternatives(self, assertion: Assertion, kinds: Kind) -> list[Conjunction]:

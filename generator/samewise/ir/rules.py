@@ -205,6 +205,7 @@ class Decision:
 
 
 def operands(expr: Expr) -> tuple[Expr, ...]:
+    """The expressions directly inside this one, in the order of their evaluation."""
     match expr:
         case Constant() | Variable():
             return ()
@@ -229,6 +230,7 @@ def operands(expr: Expr) -> tuple[Expr, ...]:
 
 
 def walk(expr: Expr) -> Iterator[Expr]:
+    """The expression and all inside it, outermost first."""
     stack = [expr]
     while stack:
         yield (part := stack.pop())

@@ -196,6 +196,7 @@ class Union:
 
     @property
     def variants(self) -> tuple[Shape, ...]:
+        """The distinct shapes of its arms. Several arms may lead to one variant."""
         return tuple(dict.fromkeys(arm.shape for arm in self.arms))
 
 
@@ -239,9 +240,9 @@ class Definition:
     bases: tuple[TypeId, ...] = ()
     """The records that it extends. It has all their fields, some perhaps narrower."""
     origin: Origin | None = None
-    """None if it is named for what it holds, and belongs to no place."""
+    """Where its schema is written; None if it is named for what it holds, and has no one place."""
     imported: Import | None = None
-    """With this, its name here is only an alias."""
+    """The package that declares it, if that is another. Its name here is then only an alias."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -265,10 +266,12 @@ def is_open_enum(body: Body | None) -> bool:
 
 
 def native_name(shape: Shape) -> NativeName | None:
+    """The format that the shape holds in a type of the language's own, if it is one."""
     return next((name for name in NATIVES if shape == Scalar(name)), None)
 
 
 def body_of(types: Mapping[TypeId, Definition], shape: Shape) -> Body | None:
+    """The definition that the shape names; None if it is not a named type."""
     return types[shape.id].body if isinstance(shape, Named) else None
 
 
@@ -291,6 +294,7 @@ def own_fields(record: Record, bases: list[Record]) -> list[Field]:
 
 
 def inner_shapes(part: Shape | Body) -> tuple[Shape, ...]:
+    """The shapes directly inside a shape or a definition."""
     match part:
         case MapOf(item, Named() as key):
             return item, key
@@ -315,6 +319,7 @@ def leaves(part: Shape | Body) -> Iterator[Shape]:
 
 
 def mentions(part: Shape | Body) -> list[TypeId]:
+    """The named types that a shape or definition uses, without looking inside those."""
     return [leaf.id for leaf in leaves(part) if isinstance(leaf, Named)]
 
 

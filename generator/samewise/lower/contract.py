@@ -43,7 +43,7 @@ def lower(
 def lower_into(
     table: CheckTable, name: str, reserved: frozenset[str], service: Service
 ) -> Contract:
-    """For a caller that keeps the empty `table`, to learn where each check is written."""
+    """Lowers into an empty table that the caller keeps, to learn where each check is from."""
     bundle = table.bundle
     kept = {bundle.roots[0], *(start.node for start in bundle.entries.values())}
     roots = [table.add(root) for root in bundle.roots if root in kept]

@@ -47,6 +47,7 @@ def decision_nodes(bundle: Bundle) -> dict[str, Node]:
 def lower_decision(
     table: CheckTable, definitions: Mapping[s.TypeId, s.Definition], ends: Mapping[str, s.Entry]
 ) -> t.Decision | None:
+    """The root's `x-decision`, type-checked. `ends` has its input and output entries."""
     if "output" not in ends:
         return None
     root, types = table.bundle.roots[0], _types(table, definitions)
@@ -84,6 +85,7 @@ def lower_decision(
 def lower_invariants(
     shaper: Shaper, definitions: Mapping[s.TypeId, s.Definition]
 ) -> dict[s.TypeId, tuple[t.Invariant, ...]]:
+    """The invariants of each record. One that could not run is refused."""
     reducer, table, types = (
         shaper.reducer,
         shaper.reducer.table,

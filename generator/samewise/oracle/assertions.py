@@ -59,6 +59,7 @@ def _format(name: str, value: Json, _: object) -> bool:
 
 @functools.cache
 def assertions(*, draft4: bool, formats: bool) -> dict[str, Assertion]:
+    """The test for each keyword that asserts something of a value by itself."""
     from jsonschema import Draft4Validator, Draft202012Validator
 
     # The latest draft's idea of a type holds everywhere: 1.0 is an integer.

@@ -15,7 +15,7 @@ _MOST_NESTED = 3
 
 
 def taken(valid: Sequence[Outcome]) -> Outcome:
-    """Of the branches that a value passes. `max` gives the first of equals."""
+    """The branch that a value takes, of those that it passes. Of equals it is the first."""
     value = valid[0].value
     if len(valid) == 1 or not isinstance(value, dict):
         return valid[0]

@@ -79,6 +79,7 @@ def _environment(names: tuple[str, ...]) -> Any:
 
 @functools.lru_cache(maxsize=4096)
 def program(rule: str, names: tuple[str, ...], zeroes: tuple[str, ...] = ()) -> Any:
+    """The compiled rule, for variables of these names. `zeroes` is what each empty sum gives."""
     has_times = date_times.VARIABLE in names
     rule = date_times.with_instants(rule) if has_times else rule
     text = cel_library.rewritten(rule, zeroes or ["0"] * cel_library.sums(rule), has_times)
@@ -112,6 +113,7 @@ _sums = functools.lru_cache(maxsize=4096)(cel_library.sums)
 
 
 def must_defer(rule: str, variables: dict[str, Any]) -> bool:
+    """Whether a `let` has to stay a rule, since Python could not hold its value exactly."""
     deferred = (name for name, value in variables.items() if isinstance(value, Deferred))
     return not _words(rule).isdisjoint(("timestamp", "duration", "sum", *deferred))
 

@@ -39,6 +39,7 @@ _DATE_TIMES_PACKED = (
 
 
 def sums(rule: str) -> int:
+    """How many calls of `sum` the rule has."""
     return sum(name == "sum" for _, name in _calls(tokens(rule)))
 
 
@@ -66,6 +67,8 @@ def rewritten(rule: str, zeroes: Sequence[str], has_date_times: bool) -> str:
 
 
 def functions(cel: Any) -> list[Any]:
+    """The declarations of the functions that `rewritten` calls, for the `cel` module."""
+
     def declared(name: str, body: Any, *, is_member: bool) -> Any:
         kind = cel.Type.LIST if is_member else cel.Type.STRING
         overload = cel.Overload(name, kind, [kind] * (1 + is_member), is_member, body)

@@ -28,7 +28,7 @@ class DocumentReader:
         self._validator = validator
         self._values: dict[Hashable, Json] = {}
         self._members: dict[str, Json] = {}
-        """Of wide objects, by their `repr`."""
+        """The members of wide objects, by their `repr`."""
         self._held = 0
 
     def __call__(self, document: bytes, source: Json = None) -> Json:

@@ -24,6 +24,7 @@ _LITERAL = re.compile(r"\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[-+]\d\d:
 
 
 def orders_values(rule: str) -> bool:
+    """Whether the rule has a `<` or its like, or a `min`, `max` or `isSorted`."""
     return any(token.text in _ORDERINGS or token.text in _OF_LISTS for token in tokens(rule))
 
 

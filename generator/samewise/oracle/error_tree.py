@@ -20,6 +20,7 @@ class ErrorTree:
 
     @classmethod
     def of(cls, paths: Iterable[Iterable[str | int]], keyword: str) -> Self:
+        """A tree with one error of this keyword at each of the paths."""
         root = cls()
         for path in paths:
             tree: ErrorTree = root
@@ -29,6 +30,7 @@ class ErrorTree:
         return root
 
     def at(self, step: str | int) -> "ErrorTree":
+        """The tree for a member or item, which is made if it is not there yet."""
         if (name := str(step)) not in self.below:
             self.below[name] = ErrorTree()
         return self.below[name]

@@ -25,9 +25,9 @@ class Refused:
     """The document is invalid, with these paths and keywords if they are known."""
 
     errors: Errors | None
-    """None where only the refusal is known, or where there are too many to list."""
+    """The errors; None where only the refusal is known, or there are too many to list."""
     causes: Causes = ()
-    """Of those errors for which a written case states them."""
+    """The causes of those errors for which a written case states any."""
     unlisted: ErrorTree | None = field(default=None, compare=False)
     """Every error, where there are too many to list."""
 
@@ -51,4 +51,4 @@ class Expectation:
 
     roundtrip: Accepted | Refused
     decide: Decided | Refused | None = None
-    """None where the contract has no decision, or its result is not determined."""
+    """The reply to `decide`; None where there is no decision, or its result is not determined."""

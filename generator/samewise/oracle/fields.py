@@ -39,6 +39,7 @@ class AppliedValue:
 
     @classmethod
     def of(cls, value: Json, firm: Sequence[Outcome], loose: Sequence[Outcome] = ()) -> Self:
+        """The value, with the subschemas that these outcomes apply to it in place."""
         if len(firm) == 1 and not loose and all(step is not None for _, step, _ in firm[0].parts):
             return cls(value, (firm[0],), (firm[0],))
         fixed = _closure(firm, _ALWAYS)
@@ -49,6 +50,7 @@ class AppliedValue:
         return cls(value, fixed, _closure((*firm, *loose), _IN_PLACE))
 
     def members(self) -> Iterator[tuple[Step, "AppliedValue"]]:
+        """Each member or item of the value, with the subschemas that apply to it."""
         value: Any = self.value
         if not isinstance(value, dict | list):
             return

@@ -10,16 +10,19 @@ Path = tuple[Step, ...]
 
 
 def steps_of(value: Json) -> Collection[Step]:
+    """The keys of an object or the indexes of an array. A scalar has none."""
     return value if isinstance(value, dict) else range(len(value) if isinstance(value, list) else 0)
 
 
 def with_member(value: Any, step: Step, member: Json) -> Any:
+    """A copy of the object or array, with this member or item."""
     if isinstance(value, dict):
         return value | {step: member}
     return [*value[: int(step)], member, *value[int(step) + 1 :]]
 
 
 def without(value: Any, step: Step) -> Any:
+    """A copy of the object or array that lacks this member or item."""
     if isinstance(value, dict):
         rest = dict(value)
         rest.pop(step, None)

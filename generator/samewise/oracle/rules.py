@@ -71,12 +71,14 @@ class Evaluation:
                 yield from self._readable_strings(default, defaults_deep - 1)
 
     def value(self, rule: Rule) -> Any:
+        """What the rule evaluates to. An evaluation error is raised as a RuleError."""
         try:
             return cel_interpreter.evaluate(rule[1], self.variables, self._date_times)
         except BadRule as error:
             raise self._site.node.error(f"the rule cannot run: {error}", *rule[0]) from None
 
     def holds(self, rule: Rule) -> bool:
+        """Whether the rule, which has to be a condition, is true."""
         value = self.value(rule)
         if value is None:
             raise RuleError("null")
@@ -91,7 +93,7 @@ class Evaluation:
         return True
 
     def about(self, view: Any) -> "Evaluation":
-        """The same rules with another `self`, which is taken as it stands."""
+        """These rules with another value for `self`, which is given as the interpreter sees it."""
         other = copy.copy(self)
         other.variables = {"self": view}
         for name, rule in self._lets.items():
@@ -99,6 +101,7 @@ class Evaluation:
         return other
 
     def bind(self, name: str, rule: Rule) -> None:
+        """Adds a `let`. An error in it is kept until a rule needs its value."""
         self._lets[name] = rule
         if cel_interpreter.must_defer(rule[1], self.variables):
             self.variables[name] = cel_interpreter.Deferred(rule[1])
@@ -110,6 +113,7 @@ class Evaluation:
             self.variables[name] = error
 
     def as_json(self, value: Any) -> Json:
+        """A rule's result as JSON, without the members that only a default put there."""
         if isinstance(value, dict):
             written = (
                 k for k in value if not k.startswith(DEFAULTED) and DEFAULTED + k not in value
@@ -190,6 +194,7 @@ def _rule_at(site: Site, *steps: Step) -> Rule:
 
 
 def invariants(site: Site) -> list[Rule]:
+    """The subschema's own invariants."""
     count = len(_at(site, list, "x-invariants")) if "x-invariants" in site.written else 0
     return [_rule_at(site, "x-invariants", index, "rule") for index in range(count)]
 

@@ -7,6 +7,7 @@ from samewise.schema.subschemas import REFERENCES, Steps, held_by
 
 
 def branches_of(validator: Validator, site: Site, keyword: str) -> list[Site]:
+    """The subschemas in the site's `allOf`, `anyOf` or `oneOf`."""
     return [validator.below(site, keyword, n) for n in range(len(site.keywords[keyword]))]
 
 
@@ -21,7 +22,7 @@ def applied(validator: Validator, site: Site) -> Iterator[tuple[Steps, Site]]:
 
 
 def children(validator: Validator, site: Site) -> Iterator[tuple[str, Site]]:
-    """The same, each with the keyword that applies it."""
+    """Each subschema that `site` can apply, with the keyword that applies it."""
     return ((str(steps[0]), child) for steps, child in applied(validator, site))
 
 

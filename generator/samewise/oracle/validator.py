@@ -124,6 +124,7 @@ class Validator:
         return node.contents
 
     def site(self, node: Node, scope: Scope = ()) -> Site:
+        """The node as it is reached with these dynamic anchors in force."""
         if anchors := self.bundle.dynamic_anchors(node):
             scope = tuple(sorted((anchors | dict(scope)).items()))
         if (node, scope) not in self._sites:
@@ -174,6 +175,7 @@ class Validator:
         return result
 
     def conditions(self, site: Site) -> ConditionalBranches:
+        """The `if` branches of the site's long `allOf`, ready to be split for each value."""
         if site not in self._conditions:
             self._conditions[site] = ConditionalBranches(self, site)
         return self._conditions[site]
@@ -271,7 +273,7 @@ def _properties(run: _Run, keyword: str, members: dict[str, Any]) -> None:
 
 
 def _many_properties(run: _Run, keyword: str, members: dict[str, Any]) -> None:
-    """The same, where most members are the very ones that the last document had."""
+    """Applies `properties` to a wide object, reusing the last one's outcomes."""
     value, names, items = run.value, [*run.value], [*run.value.values()]
     last = run.validator.wide.get(run.site)
     if last is None or last.names != names or len(last.parts) < len(names):

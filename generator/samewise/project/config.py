@@ -44,7 +44,7 @@ class Config:
     package: tuple[str, str] | None = None
     """The name and version under which the packages are published."""
     modules: dict[str, str] = field(default_factory=dict)
-    """By language: the import path of its folder."""
+    """For a language whose imports need one, the import path of its folder of packages."""
 
     compat: Compat | None = None
     models: tuple[Model, ...] = ()
@@ -52,6 +52,7 @@ class Config:
     """What to tell whoever runs a verb with this config."""
 
     def publication(self, language: str) -> Publication:
+        """Where a language's packages go, and under what name they are published."""
         folder = self.outs.get((None, language), self.out / language)
         name, version = self.package or (None, None)
         specs = (*self.contracts, *self.peers)
@@ -75,6 +76,7 @@ def find_config() -> Config | None:
 
 
 def first_config(folders: Iterable[Path]) -> Config | None:
+    """The config of the first of these folders that has one."""
     for folder in folders:
         for name in ("samewise.toml", "pyproject.toml"):
             if (folder / name).is_file() and (config := read_config(folder / name)):

@@ -13,6 +13,7 @@ _HEADING = "# The packages that `samewise generate` keeps. Commit this file. For
 
 
 def recorded(project: Path) -> list[Path]:
+    """The folders of the packages that the project's last whole run generated."""
     path = project / NAME
     if not path.exists():
         return []
@@ -26,6 +27,7 @@ def recorded(project: Path) -> list[Path]:
 
 
 def record(project: Path, folders: Iterable[Path]) -> None:
+    """Stores the folders of the project's packages, unless the list is the same."""
     lines = sorted({Path(os.path.relpath(folder, project)).as_posix() for folder in folders})
     if not (project / NAME).exists() or recorded(project) != [project / line for line in lines]:
         text = "".join(f"{line}\n" for line in (_HEADING, *lines))

@@ -86,7 +86,7 @@ def _plan_packages(
 
 
 def plan_manifests(config: Config, packages: Sequence[Update]) -> list[Update]:
-    """For each language's folder, what lets the packages in it be built and installed."""
+    """The updates to each language's manifests, by which its packages are installed."""
     updates = []
     for language in config.languages if config.package else ():
         publication = config.publication(language)

@@ -22,7 +22,7 @@ _NOT_SOURCES = ("node_modules", "vendor", "venv", "site-packages", "target", "di
 
 
 def starting_files(folder: Path, languages: Sequence[str]) -> Files:
-    """By path from `folder`. None of them exists yet."""
+    """The files that `init` writes, by their paths from `folder`. None exists yet."""
     if config := first_config([folder]):
         fix = "edit it, or delete it to start again"
         raise SamewiseError("this project has a config", file=str(config.file), fix=fix)

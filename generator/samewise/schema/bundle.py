@@ -44,7 +44,7 @@ class Bundle:
         self.index = Index(lambda node, uri: self.resolve(node, uri, "$schema"))
         self.roots: list[Node] = []
         self.entries: dict[str, Start] = {}
-        """By name. The first root is not among them."""
+        """The places where a document may start, by name, besides the first root."""
         self.components: dict[Node, Sequence[Node]] = {}
         """For each root that stands for an API and accepts nothing: the API's named schemas."""
         self.documents: list[Node] = []
@@ -131,6 +131,7 @@ class Bundle:
         return reader.open(top, dialect)
 
     def reader_of(self, node: Node) -> SchemaReader:
+        """The front end that has claimed the node's document."""
         return self._read_by[node.document.source]
 
     def locate(self, node: Node, reference: str, steps: Steps) -> tuple[Node, str]:
@@ -145,7 +146,7 @@ class Bundle:
         return self._within_carried(resource, unquote(fragment), node.dialect)
 
     def find(self, node: Node, reference: str, steps: Steps) -> Node:
-        """As `resolve`, for a front end that will complete the target itself."""
+        """The target of a reference, which its front end has not yet been asked to complete."""
         if steps in node.links:
             return node.links[steps]
         resource, fragment = self.locate(node, reference, steps)

@@ -19,11 +19,11 @@ class Index:
     def __init__(self, metaschema: Callable[[Node, str], Node]) -> None:
         self._metaschema = metaschema
         self.nodes: dict[tuple[Document, str], Node] = {}
-        """By document and pointer."""
+        """Every subschema, by its document and pointer."""
         self.resources: dict[str, Node] = {}
         """The top of each document, and each subschema with an identifier, by its URI."""
         self.anchors: dict[tuple[str, str], Node] = {}
-        """By base URI and name."""
+        """The subschemas that have an anchor, by their base URI and its name."""
         self.dynamic: dict[str, dict[str, Node]] = {}
         """The dynamic anchors of each resource, by its URI and their names."""
 

@@ -26,6 +26,7 @@ _WORDS = {
 
 
 def file_stem(node: Node) -> str:
+    """The name of the node's file less `.schema` and the extension, for naming its types."""
     if node.document.stem is not None:
         return node.document.stem
     path = node.document.path
@@ -69,6 +70,7 @@ def is_definition(node: Node) -> bool:
 
 
 def title_name(node: Node) -> str | None:
+    """The node's title as a type's name; None if it has none, or it is a sentence."""
     return name_from_title(node.written.get("title"))
 
 

@@ -19,7 +19,7 @@ class Document:
 
     source: Source
     path: Path | None
-    """None for a standard metaschema."""
+    """The file on disk; None for a standard metaschema."""
     uri: str
     version: str = "{}"
     """For second versions of a file's schemas, how their names are made: `{} request`."""
@@ -65,6 +65,7 @@ class Node:
         return self.contents.origin if isinstance(self.contents, Derived) else self.pointer
 
     def error(self, cause: str, *steps: str | int, fix: str | None = None) -> SamewiseError:
+        """An error that points at the user's text for this node, or at steps below it."""
         return self.document.source.error(join_pointer(self.origin, *steps), cause, fix)
 
     @property
@@ -101,6 +102,7 @@ class Place:
         return Place(self.document, join_pointer(self.pointer, *steps), value)
 
     def at(self, pointer: str) -> Place:
+        """The value at a pointer below this one."""
         return self.get(*split_pointer(pointer))
 
     def error(self, cause: str, fix: str | None = None) -> SamewiseError:

@@ -118,4 +118,5 @@ class ContractSpec:
     """What `diff` asks of a change."""
 
     def package(self, language: str) -> str:
+        """The name of the contract's package in a language, before reserved words are avoided."""
         return dict(self.packages).get(language, self.name)

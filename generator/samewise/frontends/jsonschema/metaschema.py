@@ -38,6 +38,7 @@ def _without_other_drafts(schema: Any, dialect: Dialect, source: Source, pointer
 
 
 def check_schema(schema: Any, dialect: Dialect, source: Source, pointer: str) -> None:
+    """Refuses a schema that its metaschema does not allow, with the line and a fix."""
     schema = _without_other_drafts(schema, dialect, source, pointer)
     # Below the top we look further than the metaschema does, so only what decides a verdict counts.
     error = next(_validator(dialect.uri, lenient=bool(pointer)).iter_errors(schema), None)

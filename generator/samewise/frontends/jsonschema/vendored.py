@@ -13,6 +13,7 @@ from samewise.schema.subschemas import DEFINITIONS
 
 
 def is_vendored(path: Path) -> bool:
+    """Whether the file is the schema that `vendor` wrote into a package."""
     return path.name == "schema.json" and path.with_name("samewise.lock").exists()
 
 

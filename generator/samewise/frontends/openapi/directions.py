@@ -19,6 +19,7 @@ _MARKS = {"request": "readOnly", "response": "writeOnly"}
 
 
 def directed(graph: SchemaGraph, nodes: Sequence[Node], direction: str) -> list[Node]:
+    """Each schema's version for a `request` or a `response`: itself, if nothing differs."""
     mark = _MARKS[direction]
     if not any(mark in top.document.source.text for top in graph.bundle.documents):
         return list(nodes)

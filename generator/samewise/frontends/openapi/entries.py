@@ -21,7 +21,7 @@ class OperationEntry:
     operation: Operation
     direction: str
     media: Media | None
-    """None for the parameters."""
+    """The body that it stands for; None if it stands for the parameters."""
     status: str | None = None
 
     @property
@@ -32,6 +32,7 @@ class OperationEntry:
 
 
 def entries_of(operation: Operation) -> Iterator[OperationEntry]:
+    """The operation's entries: its parameters, and each distinct JSON body."""
     lead, stem = f"{operation.method} {operation.path}", _stem(operation)
     if operation.parameters:
         yield OperationEntry(f"{lead} params", f"{stem}Params", operation, "request", None)
@@ -50,6 +51,7 @@ def entries_of(operation: Operation) -> Iterator[OperationEntry]:
 
 
 def not_json(operation: Operation) -> Iterator[str]:
+    """A line for each body of the operation that has no JSON media type, and so no entry."""
     for status, body in operation.bodies:
         if not _distinct(body):
             types = ", ".join(media.type for media in body.media)

@@ -26,6 +26,7 @@ _OWN_TAG = ("x-discriminator-value", "x-ms-discriminator-value")
 
 
 def name_of(node: Node) -> str:
+    """The schema's key or file name, which is its tag unless a mapping gives another."""
     steps = split_pointer(node.origin)
     return steps[-1] if steps else PurePosixPath(node.document.uri).stem
 

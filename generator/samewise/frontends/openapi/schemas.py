@@ -54,9 +54,11 @@ class ApiSchemas:
         return node
 
     def is_api(self, document: Document) -> bool:
+        """Whether the document is an API, as against a file that is only a part of one."""
         return document in self._tops and version_of(self._files[document].value) is not None
 
     def components(self, document: Document) -> dict[str, Place]:
+        """The API's named schemas as they are written, by key."""
         holder = self._files[document].get(*self._components_at(document))
         if holder.value and not isinstance(holder.value, dict):
             raise holder.error("this must be an object of schemas")
@@ -144,6 +146,7 @@ class ApiSchemas:
     # References
 
     def is_settled(self, node: Node) -> bool:
+        """Whether the node's references have been followed and its discriminator read."""
         return node in self._settled or node in self.bundle.made
 
     def settle(self, starts: Iterable[Node]) -> list[Node]:

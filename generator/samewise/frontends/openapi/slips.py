@@ -121,6 +121,7 @@ def _text(value: Any) -> None:
 
 
 def pattern(value: Any) -> None:
+    """Checks a pattern. One in another engine's spelling is a Slip, with the ECMA-262 for it."""
     if not isinstance(value, str):
         raise Slip(_wrong(value, "text, so nothing is checked"), fix="put the pattern in quotes")
     try:

@@ -31,6 +31,7 @@ class Findings:
     faults: list[SamewiseError] = field(default_factory=list)
 
     def slip(self, place: Place, cause: str, fix: str) -> None:
+        """Notes a mistake that has been repaired: a warning, or a fault under `strict`."""
         if self.strict:
             self.faults.append(place.error(cause, fix))
         else:
@@ -40,6 +41,7 @@ class Findings:
         self.warnings.append(str(place.error(cause, fix)))
 
     def raise_any(self) -> None:
+        """Raises all the faults found so far as one error, in the order of their lines."""
         faults, self.faults = self.faults, []
         if faults:
             raise SamewiseError.of_all(sorted(faults, key=lambda e: (e.file, e.line)))
@@ -51,6 +53,7 @@ def version_of(contents: Any) -> str | None:
 
 
 def dialect_of(top: Place, version: str) -> Dialect:
+    """The dialect of the schemas in an API of this version. An unknown one is refused."""
     if version not in VERSIONS:
         place = top.get("openapi" if "openapi" in top.value else "swagger")
         raise place.error(f"OpenAPI {place.value} is not supported", "use 2.0, or 3.0 to 3.2")
@@ -74,6 +77,7 @@ class Translator:
         return str(self.dialect.openapi) < "3.1"
 
     def schema(self, place: Place, *, is_property: bool = False) -> Derived | bool:
+        """The Schema Object at a place as plain JSON Schema, with its slips repaired."""
         written = place.value
         if isinstance(written, bool):
             return written

@@ -15,6 +15,7 @@ from samewise.support.errors import SamewiseError
 
 
 def read_untyped(api: ApiSchemas, service: Service) -> UntypedSchemas:
+    """Translates each schema of the operations that has no entry, for its direction."""
     found = UntypedSchemas()
     wanted: dict[str, dict[Place, Place | Parameter]] = {"request": {}, "response": {}}
     for operation in service.operations:

@@ -59,10 +59,12 @@ def _is_blank(expr: Expr) -> bool:
 
 
 def instant(text: Expr) -> Expr:
+    """The timestamp that a `date-time` string names."""
     return t.Call(TIMESTAMP, "timestamp", (text,))
 
 
 def instants(texts: Expr) -> Expr:
+    """The timestamps that a list of `date-time` strings names."""
     item = t.Variable(s.STRING, "item")
     return t.Macro(s.ListOf(TIMESTAMP), "map", texts, item, instant(item))
 

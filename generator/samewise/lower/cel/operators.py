@@ -50,6 +50,7 @@ def unify(
 
 
 def binary(types: Types, node: Syntax, left: Expr, right: Expr) -> Expr:
+    """Type-checks a binary operator other than `&&` and `||`, and gives its typed tree."""
     op: Any = node.text
     if op == "in":
         return _membership(types, node, left, types.plain(right, node.at))
@@ -87,6 +88,7 @@ def _as_instants(types: Types, op: t.Operation, texts: list[Expr]) -> Expr:
 
 
 def function(types: Types, node: Syntax, name: str, given: list[Expr]) -> Expr:
+    """Type-checks a call. A method's name starts with a dot, and its receiver comes first."""
     shown = "-" if name == "negate" else f"{name.lstrip('.')}()"
     if name not in _ARITY:
         raise RuleSourceError(node.at, f"{shown} is not in the subset of CEL")

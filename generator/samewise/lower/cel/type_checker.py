@@ -32,9 +32,11 @@ class Checker:
     """What is known here: `has()` tests that are true, and tests for null that are false."""
 
     def test(self, node: Syntax) -> Expr:
+        """The typed tree of an expression that has to be a condition."""
         return self.types.coerce(self.check(node), BOOL, node.at)
 
     def check(self, node: Syntax) -> Expr:
+        """The typed tree of an expression. A type error is raised with its place in the rule."""
         inner = node.children
         match node.kind:
             case "int" | "double":

@@ -26,7 +26,7 @@ class Types:
     ) -> None:
         self.definitions, self._field_depth, self.warn = definitions, field_depth, warn
         self.warnings: list[tuple[RuleSourceError, str]] = []
-        """Of the rule at hand, each with its fix."""
+        """The warnings about the rule that is being checked, each with its fix."""
         self._temporaries = 0
 
     def temporary(self, value: Expr, word: str) -> t.Variable:
@@ -35,6 +35,7 @@ class Types:
         return self.variable(f"{word} #{self._temporaries}", value)
 
     def variable(self, name: str, value: Expr) -> t.Variable:
+        """A variable of this name that stands for the value."""
         return t.Variable(value.type, name, date_time_depth=self.date_time_depth(value))
 
     def item_variable(self, name: str, items: Expr) -> t.Variable:
@@ -50,6 +51,7 @@ class Types:
         return s.body_of(self.definitions, shape)
 
     def describe(self, shape: s.Shape) -> str:
+        """The type's name in CEL's terms, for a message."""
         match shape := self.canonical(shape):
             case s.Scalar(name):
                 return {"boolean": "bool", "int64": "int", "number": "double"}.get(name, name)
@@ -104,10 +106,10 @@ class Types:
         if left == right:
             return left
         if s.admits_null(left) or s.admits_null(right):
-            solid = [
+            non_null = [
                 x.item if isinstance(x, s.Nullable) else x for x in (left, right) if x != s.NULL
             ]
-            inner = self.join(solid[0], solid[-1], mixing=mixing)
+            inner = self.join(non_null[0], non_null[-1], mixing=mixing)
             return s.Nullable(inner) if inner and inner != s.ANY else None
         if isinstance(left, s.ListOf) and isinstance(right, s.ListOf):
             if EMPTY in (left, right):
@@ -117,7 +119,7 @@ class Types:
         return DOUBLE if mixing and {left, right} == {INT, DOUBLE} else None
 
     def coerce(self, expr: Expr, target: s.Shape, at: int, null: str = "null") -> Expr:
-        """The same value, held as `target` holds it. `null` is the error if that cannot be null."""
+        """The expression's value, converted to `target`. `null` is the error code for a null."""
 
         def again(inner: Expr, shape: s.Shape) -> Expr:
             return self.coerce(inner, shape, at, null)

@@ -9,6 +9,7 @@ from samewise.support.graphs import components, reachable
 
 
 def settle_idle_cycles(table: CheckTable, roots: list[CheckId]) -> None:
+    """Refuses each cycle that consumes no input, or cuts the one harmless kind."""
     checks = table.checks
     for cycle in components(range(len(checks)), lambda check: checks[check].in_place):
         if len(cycle) == 1 and cycle[0] not in checks[cycle[0]].in_place:

@@ -24,7 +24,7 @@ _TIED_TO_PLACE = ("x-name", "x-invariants")
 
 
 def deduplicate(table: CheckTable) -> None:
-    """Each later twin becomes a reference to the first. Descriptions may differ."""
+    """Makes each repeated inline schema a reference to the first. Descriptions may differ."""
     checks, classes = list(table.checks), dict[Hashable, int]()
 
     def is_inline(inner: CheckId, outer: CheckId) -> bool:

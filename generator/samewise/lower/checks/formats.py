@@ -70,6 +70,7 @@ _SOURCES = {
 
 
 def asserted_format(name: str) -> Format | None:
+    """The assertion that checks a format; None for a format that is not checked."""
     if name not in _SOURCES:
         return None
     pattern = parse(f"^({_SOURCES[name]})$")

@@ -14,6 +14,7 @@ _ANY_MEMBER, _ANY_ITEM = 0, 1
 
 
 def memoized_checks(facts: Facts, roots: Iterable[CheckId]) -> frozenset[CheckId]:
+    """The checks that nested unions could run exponentially often on one value."""
     children = facts.children
     roots = list(roots)
     groups = components(roots, children)

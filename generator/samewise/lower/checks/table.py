@@ -90,14 +90,16 @@ class CheckTable:
         return self._derived[key]
 
     def node(self, check: CheckId) -> Node:
+        """The subschema that the check comes from, or where a derived check is placed."""
         return self.nodes[check] or self.bundle.roots[0]
 
     def annotation(self, check: CheckId, keyword: str) -> Any:
+        """What the check's subschema has under a keyword, or None."""
         node = self.nodes[check]
         return node.contents.get(keyword) if node and isinstance(node.contents, dict) else None
 
     def written(self, check: CheckId, keyword: str) -> object:
-        """As `annotation`, but a check that was put together from others has none."""
+        """What the user wrote under a keyword for this check. A derived check has nothing."""
         is_written = check in self.copies or check not in self.derived
         return self.annotation(check, keyword) if is_written else None
 

@@ -32,6 +32,7 @@ class Containers:
         self._waiting: dict[s.TypeId, Kind] = {}
 
     def shape(self, tops: Conjunction, kind: Kind, stated: bool) -> s.Shape:
+        """The shape of the objects or arrays that pass `tops`. `stated` is whether `type` asks."""
         if (tops, kind) in self._named:
             return self._named[tops, kind]
         parts = self.facts.parts(tops, kind)
@@ -73,6 +74,7 @@ class Containers:
         return shape if is_enum and isinstance(shape, s.Named) else None
 
     def body(self, type_id: s.TypeId) -> s.Body:
+        """The type's definition. That of a record or tuple is worked out on first request."""
         draft = self.drafts[type_id]
         if draft.body is None:
             kind = self._waiting.pop(type_id)

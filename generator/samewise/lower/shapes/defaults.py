@@ -10,6 +10,7 @@ from samewise.support.json import SAFE_MAX, Json
 
 
 def mark_fillable(table: CheckTable, bodies: dict[s.TypeId, s.Body]) -> dict[s.TypeId, s.Body]:
+    """The definitions, with `fills` set on each field whose default can be written in."""
     records = {i: body for i, body in bodies.items() if isinstance(body, s.Record)}
     if not any(field.default for body in records.values() for field in body.fields):
         return bodies

@@ -16,6 +16,7 @@ _MOST_TITLE_WORDS = 5
 def enum_of(
     reducer: Reducer, tops: Conjunction, base: s.Scalar, values: tuple[Value, ...]
 ) -> s.Enum:
+    """An enum of these values, with the descriptions and names that the schemas give them."""
     docs, labels, written = dict[Value, s.Doc](), dict[Value, str](), reducer.table.written
     for top in tops:
         for part in reducer.spread(top, base.kinds):

@@ -23,6 +23,7 @@ class KnownStrings:
         return _narrowest(map(self._of, conjunction))
 
     def written(self, check: CheckId) -> Values:
+        """The strings that the check's own `x-extensible-enum` lists."""
         listed = self._table.written(check, KNOWN_VALUES)
         if not isinstance(listed, list):
             return ()

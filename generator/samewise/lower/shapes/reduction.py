@@ -57,9 +57,11 @@ class Reducer:
         )
 
     def is_typed(self, check: CheckId) -> bool:
+        """Whether the check says enough to give a value any type other than JsonValue."""
         return bool(self.facts.stated(check)) or self.is_structured(check)
 
     def is_structured(self, check: CheckId) -> bool:
+        """Whether the check, or any branch of it, describes members or items."""
         return any(self.has_structure(p, CONTAINERS) for p in self.spread(check, CONTAINERS))
 
     def has_structure(self, check: CheckId, kinds: Kind) -> bool:
@@ -71,6 +73,7 @@ class Reducer:
         )
 
     def lists_keys(self, assertion: Assertion) -> bool:
+        """Whether it is a `propertyNames` that allows only some listed strings."""
         is_of_keys = isinstance(assertion, c.Keys)
         return is_of_keys and bool(self.facts.values_of(c.below(assertion), Kind.STRING))
 
@@ -196,6 +199,7 @@ class Reducer:
         return reachable([check], lambda part: self.branches(part, kinds))
 
     def branches(self, check: CheckId, kinds: Kind) -> list[CheckId]:
+        """The checks directly inside this one that may apply to the same value."""
         found: list[CheckId] = []
         for assertion in self.facts.assertions(check):
             ways = self.facts.alternatives(assertion, kinds)

@@ -11,7 +11,7 @@ from samewise.support.json import INT64_MAX, SAFE_MAX
 def number_shape(
     table: CheckTable, facts: Facts, conjunction: Conjunction, kinds: Kind
 ) -> s.Scalar | None:
-    """None where the schema does not ask for numbers, or no one type holds those it lists."""
+    """The type that holds the numbers; None if none is asked for or holds all those listed."""
     kinds &= c.NUMBER
     if not facts.stated_of(conjunction) & kinds:
         return None
@@ -42,7 +42,7 @@ def number_shape(
 def string_shape(
     table: CheckTable, facts: Facts, conjunction: Conjunction, kinds: Kind
 ) -> s.Scalar:
-    """Listed strings stay an enum, whatever their format."""
+    """The type that holds the strings: a native one for some formats, unless they are listed."""
     is_open = table.bundle.settings.native and Kind.STRING in kinds
     if not is_open or facts.values_of(conjunction, Kind.STRING) is not None:
         return s.STRING

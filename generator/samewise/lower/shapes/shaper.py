@@ -44,7 +44,7 @@ class Shaper:
             return s.NULL
         if not any(map(self.reducer.is_typed, conjunction)):
             return s.ANY
-        shape = self._solid(conjunction, kinds & ~Kind.NULL)
+        shape = self._non_null_shape(conjunction, kinds & ~Kind.NULL)
         if isinstance(shape, s.AnyValue):
             return s.ANY
         return s.Nullable(shape) if kinds & Kind.NULL else shape
@@ -61,7 +61,7 @@ class Shaper:
         given = self.reducer.table, self.facts, conjunction, kinds
         return kinds, stated, number_shape(*given), string_shape(*given)
 
-    def _solid(self, conjunction: Conjunction, kinds: Kind) -> s.Shape:
+    def _non_null_shape(self, conjunction: Conjunction, kinds: Kind) -> s.Shape:
         """The shape of the values of these kinds, null not among them."""
         tops, profile = self.reducer.reduce(conjunction, kinds), self._profile(conjunction, kinds)
         key = tops, profile
@@ -115,7 +115,9 @@ class Shaper:
         if routes:
             return routes
         alone = within == kinds
-        shape = self._leaf(conjunction, kinds) if alone else self._solid(conjunction, kinds)
+        shape = (
+            self._leaf(conjunction, kinds) if alone else self._non_null_shape(conjunction, kinds)
+        )
         return [ArmDraft(shape, kinds)]
 
     def _choice(self, conjunction: Conjunction, kinds: Kind) -> Fork | None:
@@ -155,7 +157,7 @@ class Shaper:
         overlap = overlap and not (kinds == Kind.OBJECT and self.facts.tag_key(ways))
         for index, way in enumerate(ways):
             merged, narrowed = (*base, *way), kinds & self.facts.kinds_of(way)
-            if self._is_unknown_in_vain(way, base):
+            if self._is_unreachable_unknown(way, base):
                 continue
             known = self.reducer.reduce(merged, narrowed)
             inner = self._expand(merged, narrowed, fuel)
@@ -186,7 +188,7 @@ class Shaper:
     def _contests_of(
         self, ways: list[Conjunction], base: Conjunction
     ) -> tuple[dict[c.CheckId, tuple[s.Contest, ...]], dict[c.CheckId, c.CheckId | None]]:
-        """By branch of an `anyOf`: what it must win, and what its integers must fit to win."""
+        """For each branch of an `anyOf`: the contest that it must win, and its width check."""
         branches = [way[0] for way in ways]
         rivalries = self._contests.rivalries(branches)
         winners = {rival for rivals in rivalries.values() for rival in rivals}
@@ -202,8 +204,8 @@ class Shaper:
         rivals = s.Rivals(tuple(claims), frozenset.intersection(*keys) if keys else frozenset())
         return {branch: (s.Contest(own[branch], rivals),) for branch in own}, fits
 
-    def _is_unknown_in_vain(self, way: Conjunction, base: Conjunction) -> bool:
-        """Whether it is an inner union's Unknown branch, and the outer union has the tag."""
+    def _is_unreachable_unknown(self, way: Conjunction, base: Conjunction) -> bool:
+        """Whether it is an inner union's Unknown branch, and the outer one allows no such tag."""
         key = self.reducer.table.written(way[-1], UNKNOWN_TAG)
         tags = self.facts.tags_of(base).get(key) if isinstance(key, str) else None
         return tags is not None and tags <= self.facts.barred(way).get(str(key), frozenset())
@@ -217,7 +219,7 @@ class Shaper:
             named = self.reducer.named_record(conjunction)
             if named is not None and (record := self.plain_record(named)):
                 return record
-        return self._solid(conjunction, kinds)
+        return self._non_null_shape(conjunction, kinds)
 
     def plain_record(self, definition: c.CheckId) -> s.Named | None:
         """The type of a definition's objects, unless that is a map or a union."""

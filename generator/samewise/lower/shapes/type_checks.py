@@ -15,6 +15,7 @@ class TypeChecks:
         self.shaper, self.table = shaper, shaper.reducer.table
 
     def of(self, type_id: s.TypeId) -> CheckId:
+        """The check that every value of the type passes."""
         draft, body = self.shaper.drafts[type_id], self.shaper.containers.body(type_id)
         kinds = self._kinds(s.Named(type_id))
         if draft.shared and isinstance(body, s.Union):

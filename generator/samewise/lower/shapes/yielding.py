@@ -55,7 +55,7 @@ def _bounds(reducer: Reducer, own: Conjunction, rivals: list[Conjunction]) -> li
 def _within(
     reducer: Reducer, own: Conjunction, rivals: list[Conjunction], kind: Kind, depth: int
 ) -> list[c.Assertion]:
-    """The same of an object's members, or an array's items."""
+    """Assertions that the integers among an object's members or an array's items fit `own`."""
     facts = reducer.facts
     ours, *theirs = (facts.parts(way, kind) for way in (own, *rivals))
 
