@@ -4,6 +4,7 @@ import random
 
 OPTIONAL = ("optional", "optional", "nullable", "array", "map", "union", "tagged")
 MAX_DEPTH = 128
+COUNTED = {"id": "counted", "rule": "self.count >= 0 && self.kind != ''", "message": "is negative"}
 
 
 def ref(index):
@@ -41,7 +42,8 @@ class Maker:
                 "tagged": {"oneOf": [link, rival]},
             }.get(how, link)
             required += [f"link{number}"] * (how == "required")
-        return {"type": "object", "properties": members, "required": required}
+        rules = {"x-invariants": [COUNTED]} if index % 2 else {}
+        return {"type": "object", "properties": members, "required": required, **rules}
 
     def document(self, depth, flaw=None, index=0):
         """About `depth` deep along one route, whose last record has `flaw` as its count."""
@@ -62,7 +64,9 @@ class Maker:
 
     def documents(self):
         depths = (1, 3, 10, 20, 24, 60, MAX_DEPTH - 8, MAX_DEPTH - 2, MAX_DEPTH)
-        return [self.document(depth, flaw) for depth in depths for flaw in (None, None, "a", 2**53)]
+        return [
+            self.document(depth, flaw) for depth in depths for flaw in (None, None, -1, "a", 2**53)
+        ]
 
 
 def ring(count):

@@ -1,8 +1,11 @@
 //! Uses large linked models as modules of a crate, on a thread with the usual small stack.
 
+mod chain;
 mod links;
 mod ring;
 mod wide;
+
+fn is_send<T: Send + Sync>(_: &T) {}
 
 macro_rules! round_trip {
     ($module:ident) => {{
@@ -11,6 +14,7 @@ macro_rules! round_trip {
             // A derived `clone` of the widest record takes more stack than anything of ours.
             assert!(stringify!($module) == "wide" || model == model.clone());
             assert!(!format!("{model:?}").is_empty());
+            is_send(&model);
             $module::validate(&model).unwrap();
             println!("{}", $module::encode(&model).unwrap());
             let options = $module::DecodeOptions { defaults: true, ..Default::default() };
@@ -21,7 +25,7 @@ macro_rules! round_trip {
 }
 
 fn main() {
-    for work in [|| round_trip!(links), || round_trip!(ring), || round_trip!(wide)] {
+    for work in [|| round_trip!(chain), || round_trip!(links), || round_trip!(ring), || round_trip!(wide)] {
         let thread = std::thread::Builder::new().stack_size(2 << 20).spawn(work);
         thread.unwrap().join().unwrap();
     }

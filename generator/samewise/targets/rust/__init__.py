@@ -20,8 +20,9 @@ TARGET = Target(
     test="conformance_test.rs",
     reserved_types=word_set(
         "AsRef Box BTreeMap Default Err From None Ok Option Self Some String Vec "
-        "Codec DecisionResult DecodeOptions Evaluated EvaluationError JsonAutomaton JsonNode "
-        "JsonProgram JsonReport JsonSet JsonValue JsonWriter Maybe QUIET ValidationError Violation"
+        "Codec DecisionResult DecodeOptions Evaluated EvaluationError JsonAutomaton JsonLink "
+        "JsonNode JsonProgram JsonReport JsonSet JsonValue JsonWriter Maybe QUIET ValidationError "
+        "Violation"
     ),
     reserved_packages=KEYWORDS | word_set("alloc core lib samewise serde std"),
     native_types=(("DateTime", "date-time"), ("Date", "date"), ("Uuid", "uuid")),

@@ -16,7 +16,7 @@ class Boxes:
     def __init__(self, types: Mapping[s.TypeId, s.Definition]) -> None:
         self._types = types
         first = {d.imported or i: i for i, d in reversed([*types.items()])}
-        self._same = {i: first[d.imported or i] for i, d in types.items()}
+        self.same = {i: first[d.imported or i] for i, d in types.items()}
         cycles = components(first.values(), self._held)
         self._cycle = {type_id: index for index, cycle in enumerate(cycles) for type_id in cycle}
         self._recursive = {
@@ -24,7 +24,7 @@ class Boxes:
         }
         self._size = functools.cache(self._bytes)
         self._looped = {
-            self._same[field.shape.item.id]
+            self.same[field.shape.item.id]
             for owner, definition in types.items()
             if isinstance(definition.body, s.Record | s.Tuple)
             for field in definition.body.fields
@@ -40,16 +40,16 @@ class Boxes:
     def of_nullable(self, item: s.Shape) -> bool:
         """Whether the item, where it may be null, is an `Option<Box<T>>`."""
         return isinstance(item, s.Named) and (
-            self._same[item.id] in self._looped or self._size(item) > _MOST_BYTES
+            self.same[item.id] in self._looped or self._size(item) > _MOST_BYTES
         )
 
     def is_ever_boxed(self, shape: s.Shape) -> bool:
         return isinstance(shape, s.Named) and (
-            self._same[shape.id] in self._recursive or self._size(shape) > _MOST_BYTES
+            self.same[shape.id] in self._recursive or self._size(shape) > _MOST_BYTES
         )
 
     def _leads_back(self, owner: s.TypeId, held: s.Named) -> bool:
-        return self._cycle[self._same[owner]] == self._cycle[self._same[held.id]]
+        return self._cycle[self.same[owner]] == self._cycle[self.same[held.id]]
 
     def _held(self, type_id: s.TypeId) -> list[s.TypeId]:
         body = self._types[type_id].body
@@ -57,7 +57,7 @@ class Boxes:
         if isinstance(body, s.Record | s.Tuple):
             inner = inner[: len(body.fields)]  # The extras are in a collection.
         solid = (shape.item if isinstance(shape, s.Nullable) else shape for shape in inner)
-        return [self._same[shape.id] for shape in solid if isinstance(shape, s.Named)]
+        return [self.same[shape.id] for shape in solid if isinstance(shape, s.Named)]
 
     def _bytes(self, shape: s.Shape) -> int:
         """Roughly."""

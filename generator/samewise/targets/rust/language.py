@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from samewise.codegen import code as ir
 from samewise.codegen.code import Expr, Level, Symbol
@@ -18,6 +19,7 @@ from samewise.support.identifiers import Namespace, in_ascii, snake
 from samewise.support.json import Json
 from samewise.targets.rust import KEYWORDS
 from samewise.targets.rust.boxes import Boxes
+from samewise.targets.rust.links import Links
 from samewise.targets.rust.names import RustNames
 from samewise.targets.rust.nesting import deeply_nested
 from samewise.targets.rust.places import bare, is_borrowed_option, is_place, keeping_edge, operand
@@ -32,6 +34,7 @@ _MODULES = {
     "std::rc": "Rc",
     "std::sync": "OnceLock",
 }
+FIELDS_SUFFIX = "_Fields"
 _COPIED = ("i64", "u64", "i128", "f64", "bool", "Date", "Uuid")
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
@@ -59,11 +62,11 @@ class Rust(NominalLanguage):
     )
     RUNTIME = Runtime(
         "rust",
-        "values.rs natives.rs codec.rs building.rs tape.rs scanner.rs findings.rs report.rs "
-        "patterns.rs readers.rs writer.rs rules.rs times.rs with_serde.rs",
+        "values.rs natives.rs links.rs codec.rs building.rs tape.rs scanner.rs findings.rs "
+        "report.rs patterns.rs readers.rs writer.rs rules.rs times.rs with_serde.rs",
         tokens=r"""//.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\[^']+|\\')'|(\w+)""",
         # A trait's impl, and a public type's, belong to the type.
-        declares=r"(?m)^(?:pub )?(?:const fn|fn|struct|enum|type|const) (\w+)"
+        declares=r"(?m)^(?:pub )?(?:const fn|fn|struct|enum|trait|type|const) (\w+)"
         r"|^impl(?:<[^>]*>+)? (?:.* for )?(\w+).* \{(?:\}|\n(?=\s*\S))",
         preamble=r"//!",
         library={name: module for module, names in _MODULES.items() for name in names.split()},
@@ -79,6 +82,7 @@ class Rust(NominalLanguage):
         self.rust_names, self.boxes = RustNames(contract), Boxes(contract.types)
         super().__init__(contract, self.rust_names)
         self._bodies: dict[Expr, s.Body] = {self.named(i): d.body for i, d in self.types.items()}
+        self.links = Links(contract.types, self.boxes)
         self._deep = deeply_nested(contract.types)
         self._locals = functools.cache(self._reader_locals)
 
@@ -209,7 +213,9 @@ class Rust(NominalLanguage):
         if isinstance(shape, s.Named) and shape.id in self._deep:
             apart = ir.Return(self.op("built_apart", reader()))
             lines = ir.when(self.op("is_built_apart"), (apart,))
-        if self.boxes.is_ever_boxed(shape):
+        if isinstance(shape, s.Named) and self.links.ends_chain(shape.id):
+            lines += (ir.Do(self.op("reserve", self.fields_type(shape.id))),)
+        elif self.boxes.is_ever_boxed(shape):
             lines += (ir.Do(self.op("reserve", self.type(shape))),)
         return lines
 
@@ -300,6 +306,17 @@ class Rust(NominalLanguage):
         assert isinstance(body, s.Record | s.Tuple)
         return body
 
+    def fields_type(self, owner: s.TypeId) -> Symbol:
+        """The struct with the fields of a record that ends a chain of types."""
+        own = self.named(owner)
+        return replace(own, name=f"{own.name}{FIELDS_SUFFIX}")
+
+    def _record(self, owner: s.TypeId, rows: Sequence[Expr]) -> Expr:
+        if not self.links.ends_chain(owner):
+            return self.op("record", self.named(owner), ir.Rows(tuple(rows)))
+        fields = self.op("record", self.fields_type(owner), ir.Rows(tuple(rows)))
+        return self.op("linked", self.named(owner), fields)
+
     def _has_default(self, owner: s.TypeId) -> bool:
         """Such a struct is filled in place, which compiles much faster than a local for each."""
         body = self._struct(owner)
@@ -335,7 +352,7 @@ class Rust(NominalLanguage):
             is_short = value == Symbol(name)
             rows.append(value if is_short else self.op("field_value", ir.Literal(name), value))
         rows += [Symbol(self.names.extras(owner))] if body.extras else []
-        return self.op("record", self.named(owner), ir.Rows(tuple(rows)))
+        return self._record(owner, rows)
 
     def make_record(self, owner: s.TypeId, keys: set[str], values: Sequence[Expr]) -> Expr:
         body, extras = self._struct(owner), self.names.extras(owner)
@@ -343,7 +360,7 @@ class Rust(NominalLanguage):
         empty = {self.field_text(owner, field): self.absent(owner, field) for field in left}
         empty |= {extras: self.op(f"no_extras {extras}")} if body.extras else {}
         rest = (self.op("field_value", ir.Literal(name), value) for name, value in empty.items())
-        return self.op("record", self.named(owner), ir.Rows((*values, *rest)))
+        return self._record(owner, [*values, *rest])
 
     # Values in rules
 

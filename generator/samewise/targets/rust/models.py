@@ -10,7 +10,7 @@ from samewise.codegen.wrapping import WIDTH
 from samewise.ir import shapes as s
 from samewise.ir.checks import kind_names
 from samewise.support.identifiers import snake
-from samewise.targets.rust.language import Rust
+from samewise.targets.rust.language import FIELDS_SUFFIX, Rust
 from samewise.targets.rust.printer import doc_comment
 
 _DERIVED = "Debug, Clone, PartialEq"
@@ -22,8 +22,9 @@ def declarations(lang: Rust, printer: Printer) -> list[str]:
     models, found = _Models(lang, printer), list[Lines]()
     for type_id, definition in lang.types.items():
         if home := definition.imported:
-            renamed = f" as {definition.name}" if home.name != definition.name else ""
-            found.append([f"pub use {home.reference}::{home.name}{renamed};"])
+            for suffix in ("", FIELDS_SUFFIX) if lang.links.ends_chain(type_id) else ("",):
+                renamed = f" as {definition.name}{suffix}" if home.name != definition.name else ""
+                found.append([f"pub use {home.reference}::{home.name}{suffix}{renamed};"])
         else:
             found += models.items(type_id, definition)
     for entry in (entry for entry in lang.contract.entries if entry.type is None):
@@ -59,7 +60,11 @@ class _Models:
 
     def items(self, type_id: s.TypeId, definition: s.Definition) -> Iterator[Lines]:
         name, body, head = definition.name, definition.body, _head(definition.doc)
-        if isinstance(body, s.Record | s.Tuple):
+        if isinstance(body, s.Record) and self.lang.links.ends_chain(type_id):
+            yield from self._link(name, body, head)
+            about = [f"/// The fields of [`{name}`]."]
+            yield from self._struct(type_id, name + FIELDS_SUFFIX, body, about)
+        elif isinstance(body, s.Record | s.Tuple):
             yield from self._struct(type_id, name, body, head)
         elif isinstance(body, s.Enum):
             yield from self._enum(type_id, name, body, head)
@@ -78,6 +83,26 @@ class _Models:
 
     def _type(self, shape: s.Shape) -> str:
         return self.show(self.lang.type(shape))
+
+    def _link(self, name: str, body: s.Record, head: Lines) -> Iterator[Lines]:
+        fields, link = name + FIELDS_SUFFIX, self.show(self.lang.helper("JsonLink"))
+
+        def impl(trait: str, signature: str, value: str, *before: str) -> Lines:
+            return _block(f"impl {trait}{name}", [*before, *_block(signature, [value])])
+
+        why = f"/// It derefs to [`{fields}`], since rustc cannot follow so long a chain of types."
+        derived = f"#[derive({_DERIVED})]"
+        yield [*head, why, derived, f"pub struct {name}({link}<{fields}>);"]
+        doc = "/// Takes the fields out."
+        yield impl("", f"pub fn into_fields(self) -> {fields}", "self.0.into_fields()", doc)
+        made = f"Self({link}::new(fields))"
+        yield impl(f"From<{fields}> for ", f"fn from(fields: {fields}) -> Self", made)
+        if all(preset(field) for field in body.fields if field.required):
+            yield impl("Default for ", "fn default() -> Self", f"{fields}::default().into()")
+        target = f"type Target = {fields};", ""
+        shared, mutable = "fn deref(&self) -> &", "fn deref_mut(&mut self) -> &mut "
+        yield impl("std::ops::Deref for ", f"{shared}Self::Target", "self.0.fields()", *target)
+        yield impl("std::ops::DerefMut for ", f"{mutable}Self::Target", "self.0.fields_mut()")
 
     def _struct(
         self, owner: s.TypeId, name: str, body: s.Record | s.Tuple, head: Lines

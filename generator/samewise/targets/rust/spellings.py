@@ -21,6 +21,7 @@ SPELLINGS: Spellings = {
     "list_type": "Vec<{0}>",
     "map_type": "BTreeMap<String, {0}>",
     "map_type.keyed": "BTreeMap<{1}, {0}>",
+    "linked": "{0}::from({1})",
     "box_type": "Box<{0}>",
     "held_type": "Option<{0}>",
     "held_type.boxed": "Option<Box<{0}>>",
