@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, assert_never
 
 from samewise.ir.checks import ANYTHING, KINDS, Assertion, CheckId, Kind, Value
+from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX
 
 TypeId = int
 NativeName = Literal["date-time", "date", "uuid"]
@@ -19,6 +20,12 @@ ScalarName = Literal[
 NATIVES: tuple[NativeName, ...] = ("date-time", "date", "uuid")
 """Strings that a language holds in a type of its own."""
 INTEGERS: tuple[ScalarName, ...] = ("integer", "int64", "uint64")
+INTEGER_RANGES: Mapping[ScalarName, tuple[int, int]] = {
+    "integer": (-SAFE_MAX, SAFE_MAX),
+    "int64": (INT64_MIN, INT64_MAX),
+    "uint64": (0, UINT64_MAX),
+}
+"""The least and the greatest value that each kind of integer field holds."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -91,14 +91,16 @@ def number_kind(sites: Sequence[Site]) -> Literal["integer", "number"] | None:
         return None
     are_whole = all(n == int(n) and INT64_MIN <= n <= UINT64_MAX for n in listed)
     if not all("number" in types for types in stated) or (not stated and are_whole):
-        return None if _needs_both_signs(sites, listed) else "integer"
+        return None if _fits_no_integer(sites, listed) else "integer"
     return "number" if all(float(number) == number for number in listed) else None
 
 
-def _needs_both_signs(sites: Sequence[Site], listed: Sequence[int | float]) -> bool:
-    """Whether the listed values go both below zero and above int64, as no integer type does."""
+def _fits_no_integer(sites: Sequence[Site], listed: Sequence[int | float]) -> bool:
+    """Whether a listed value is beyond 64 bits, or they go both below zero and above int64."""
     floors = (site.keywords.get(name) for site in sites for name in _BOUNDS[:2])
     is_chosen = any(site.keywords.get("format") in ("int64", "uint64") for site in sites)
+    if not is_chosen and not all(INT64_MIN <= number <= UINT64_MAX for number in listed):
+        return True
     if is_chosen or any(is_number(floor) and floor >= 0 for floor in floors):
         return False
     return min(listed, default=0) < 0 and max(listed) > INT64_MAX

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from samewise.ir import shapes as s
+from samewise.ir.checks import kind_of
 from samewise.ir.evaluation import Evaluator
 from samewise.lower.checks.table import CheckTable
 from samewise.support.graphs import components
@@ -26,13 +27,37 @@ def mark_fillable(table: CheckTable, bodies: dict[s.TypeId, s.Body]) -> dict[s.T
         endless = _holds_object(value) and cycle_of[owner] in map(
             cycle_of.get, s.mentions(field.shape)
         )
-        narrow = field.shape not in (s.ANY, s.NUMBER, s.INT64) and _holds_wide_number(value)
-        return not (endless or narrow) and all(evaluator.admits(i, value) for i in field.checks)
+        is_valid = all(evaluator.admits(check, value) for check in field.checks)
+        return is_valid and not endless and _fits(value, field.shape, bodies)
 
     return bodies | {
         i: replace(body, fields=tuple(replace(f, fills=fills(i, f)) for f in body.fields))
         for i, body in records.items()
     }
+
+
+def _fits(value: Json, shape: s.Shape | None, bodies: dict[s.TypeId, s.Body]) -> bool:
+    """Whether each integer in a valid value is within the range of the field that holds it."""
+    if shape is None or not _holds_wide_number(value):
+        return True
+    match bodies[shape.id] if isinstance(shape, s.Named) else shape, value:
+        case s.Nullable(item) | s.Alias(item), _:
+            return _fits(value, item, bodies)
+        case s.ListOf(item), list():
+            return all(_fits(each, item, bodies) for each in value)
+        case s.MapOf(item), dict():
+            return all(_fits(each, item, bodies) for each in value.values())
+        case s.Record(fields, rest) | s.Tuple(fields, rest), dict() | list():
+            shapes = {field.key: field.shape for field in fields}
+            members = value.items() if isinstance(value, dict) else enumerate(value)
+            return all(_fits(x, shapes.get(str(step), rest), bodies) for step, x in members)
+        case s.Union(arms), _:
+            possible = (arm.shape for arm in arms if kind_of(value) in arm.kinds)
+            return all(_fits(value, variant, bodies) for variant in possible)
+        case s.Scalar(name), int() | float() if name in s.INTEGER_RANGES:
+            return s.INTEGER_RANGES[name][0] <= value <= s.INTEGER_RANGES[name][1]
+        case _:
+            return True
 
 
 def _holds_object(value: Json) -> bool:

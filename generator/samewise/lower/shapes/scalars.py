@@ -5,7 +5,7 @@ from samewise.ir import shapes as s
 from samewise.ir.checks import Kind
 from samewise.ir.facts import Conjunction, Facts
 from samewise.lower.checks.table import CheckTable
-from samewise.support.json import INT64_MAX, SAFE_MAX
+from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX
 
 
 def number_shape(
@@ -30,6 +30,8 @@ def number_shape(
     floored = any(bound.op[0] == ">" and bound.limit >= 0 for bound in bounds)
     if "uint64" in formats:
         return s.Scalar("uint64")
+    if "int64" not in formats and not all(INT64_MIN <= number <= UINT64_MAX for number in listed):
+        return None
     if any(limit > INT64_MAX for limit in limits) and "int64" not in formats:
         if floored or (listed and min(listed) >= 0):
             return s.Scalar("uint64")

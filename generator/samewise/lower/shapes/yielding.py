@@ -8,13 +8,7 @@ from samewise.ir.checks import ALWAYS, CheckId, Kind
 from samewise.ir.facts import Conjunction
 from samewise.lower.shapes.reduction import Reducer
 from samewise.lower.shapes.scalars import number_shape
-from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX
 
-_RANGES = {
-    s.INTEGER: (-SAFE_MAX, SAFE_MAX),
-    s.INT64: (INT64_MIN, INT64_MAX),
-    s.Scalar("uint64"): (0, UINT64_MAX),
-}
 _MOST_DEPTH = 3
 _MOST_RIVALS = 8
 
@@ -42,9 +36,11 @@ def _bounds(reducer: Reducer, own: Conjunction, rivals: list[Conjunction]) -> li
     held, *others = (
         number_shape(reducer.table, facts, way, facts.kinds_of(way)) for way in (own, *rivals)
     )
-    if held not in _RANGES or set(others) == {held} or facts.values_of(own, c.NUMBER):
+    if held is None or held.name not in s.INTEGER_RANGES:
         return []
-    least, most = _RANGES[held]
+    if set(others) == {held} or facts.values_of(own, c.NUMBER):
+        return []
+    least, most = s.INTEGER_RANGES[held.name]
     stated = [a for a in facts.flatten(own, c.NUMBER) if isinstance(a, c.Bound)]
     floored = any(bound.op[0] == ">" and bound.limit >= least for bound in stated)
     capped = any(bound.op[0] == "<" and bound.limit <= most for bound in stated)
