@@ -15,7 +15,7 @@ _SHAPE = "write a list whose items each have an id, a pointer and a reason, and 
 
 
 class Agreed:
-    """A list in JSON or YAML, or one under a single key, as TOML needs."""
+    """The `--accept` file: a list of agreed changes, which may sit under one key, as in TOML."""
 
     def __init__(self, path: Path) -> None:
         source = self._source = read_source(path)
@@ -44,7 +44,10 @@ class Agreed:
         return self._source.error(f"{self._holder}/{index}", cause, fix)
 
     def marked(self, changes: Sequence[Change]) -> list[Change]:
-        """One that matches nothing is an error, so that the list cannot outlive its changes."""
+        """The changes, with `accepted` set on those that the file lists.
+
+        An item that matches no change is an error, so that the list cannot outlive its changes.
+        """
         found = list(changes)
         for index, item in enumerate(self._items):
             wanted = item["id"], item["pointer"].removeprefix("#")

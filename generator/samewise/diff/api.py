@@ -18,7 +18,7 @@ from samewise.schema.nodes import Node
 from samewise.targets.registry import TARGETS
 
 ADDITIONS = ("member-added", "constant-added")
-"""What breaks no program. The changes in validity say as much, unless writers are trusted."""
+"""The ids of changes that break no program, which are reported only for compatibility checks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ class _Surface:
         return self.version.contract.types[type_id].name
 
     def spelled(self, part: s.Shape | s.Body) -> str:
-        """A type in no language's terms, under the names that the new version gives."""
+        """A language-neutral spelling of a type, using the new name of each renamed type."""
         match part:
             case s.AnyValue(kinds):
                 return "JsonValue" if kinds == ANYTHING else f"any {' or '.join(kind_names(kinds))}"
@@ -110,40 +110,43 @@ class _Surface:
 def changes(
     before: Version, after: Version, languages: Sequence[str], validity: Validity
 ) -> tuple[list[Change], Mapping[str, str], list[Rename]]:
-    """The changes; the new name of each type that was renamed; and the members that likely were."""
+    """Compares the generated types and names of two versions.
+
+    Returns the changes, the new name of each renamed type, and the members that seem to be renamed.
+    """
     renames: list[Rename] = []
     old, new = _Surface.of(before, languages), _Surface.of(after, languages)
     _find_renames(old, new)
     found: list[Change] = []
     for name, was in old.types.items():
-        heir = old.renamed.get(name, name)
-        if (now := new.types.get(heir)) is None:
+        successor = old.renamed.get(name, name)
+        if (now := new.types.get(successor)) is None:
             found.append(_api("type-removed", Location.of(was.node), f"{name} is gone"))
             continue
-        notes = [("type-renamed", f"{name} is now {heir}")] if heir != name else []
+        notes = [("type-renamed", f"{name} is now {successor}")] if successor != name else []
         if was.codec and not now.codec:
             notes.append(("codec-removed", f"{name}Codec is gone"))
         if (a := old.spelled(was.body)) != (b := new.spelled(now.body)):
-            notes.append(("type-retyped", f"{heir} was {a}, and is {b}"))
+            notes.append(("type-retyped", f"{successor} was {a}, and is {b}"))
         elif (
             was.codec
             and now.codec
             and (a := old.spelled(was.codec)) != (b := new.spelled(now.codec))
         ):
-            notes.append(("type-retyped", f"{heir}Codec read {a}, and reads {b}"))
+            notes.append(("type-retyped", f"{successor}Codec read {a}, and reads {b}"))
         if isinstance(was.body, s.Enum) and isinstance(now.body, s.Enum):
-            notes += _constants(old, was, new, now, heir)
+            notes += _constants(old, was, new, now, successor)
         found += (_api(kind, Location.of(now.node), message) for kind, message in notes)
-        found += _members(old, was, new, now, heir)
-        renames += _likely_renames(old, was, new, now, heir, validity.graph.classes)
+        found += _members(old, was, new, now, successor)
+        renames += _likely_renames(old, was, new, now, successor, validity.graph.classes)
         found += _invariants(before, was, after, now, validity.meanings)
-    for role, (first, second) in _ends(old, new).items():
+    for role, (first, second) in _signature_types(old, new).items():
         if old.renamed.get(first.name, first.name) != second.name:
             message = f"the {role} was {first.name}, and is {second.name}"
             found.append(_api("signature-changed", Location.of(after.root), message))
-    heirs = {*old.types, *old.renamed.values()}
+    successors = {*old.types, *old.renamed.values()}
     for name, now in new.types.items():
-        if name not in heirs and now.codec:
+        if name not in successors and now.codec:
             found.append(
                 Change("type-added", ChangeClass.SAFE, Location.of(now.node), f"{name} is new")
             )
@@ -155,7 +158,8 @@ def _api(name: str, at: Location, message: str, member: str | None = None) -> Ch
     return Change(name, kind, at, message, member=member)
 
 
-def _ends(old: _Surface, new: _Surface) -> dict[str, tuple[s.Entry, s.Entry]]:
+def _signature_types(old: _Surface, new: _Surface) -> dict[str, tuple[s.Entry, s.Entry]]:
+    """The old and new root type, decision input and decision output, where both have them."""
     before, after = old.version.contract, new.version.contract
     ends = {"root type": (before.root, after.root)} if before.has_root and after.has_root else {}
     if before.decision and after.decision:
@@ -165,16 +169,18 @@ def _ends(old: _Surface, new: _Surface) -> dict[str, tuple[s.Entry, s.Entry]]:
 
 
 def _find_renames(old: _Surface, new: _Surface) -> None:
-    """A name that is gone was renamed if a new name now stands where it was used."""
-    pairs = [(a.name, b.name) for a, b in _ends(old, new).values()]
+    """Fills in `old.renamed`. A removed type is renamed if a new one is used in its place."""
+    pairs = [(a.name, b.name) for a, b in _signature_types(old, new).values()]
     pairs += ((name, name) for name in old.types if name in new.types)
-    for name, heir in pairs:
-        if name != heir:
-            is_free = name not in old.renamed and heir not in old.renamed.values()
-            if name in new.types or heir in old.types or not is_free:
+    for name, successor in pairs:
+        if name != successor:
+            is_free = name not in old.renamed and successor not in old.renamed.values()
+            if name in new.types or successor in old.types or not is_free:
                 continue
-            old.renamed[name] = heir
-        was, now = (_uses(side, side.types[key].body) for side, key in ((old, name), (new, heir)))
+            old.renamed[name] = successor
+        was, now = (
+            _uses(side, side.types[key].body) for side, key in ((old, name), (new, successor))
+        )
         for slot in (slot for slot in was if slot in now):
             gone = [used for used in was[slot] if used not in new.types]
             fresh = [used for used in now[slot] if used not in old.types]
@@ -208,7 +214,7 @@ def _members(old: _Surface, was: _Type, new: _Surface, now: _Type, name: str) ->
     before, after = ({f.key: f for f in body.fields} for body in (was.body, now.body))
     for key, member in before.items():
         label = f"{brief(key)} of {name}"
-        if (heir := after.get(key)) is None:
+        if (successor := after.get(key)) is None:
             yield _api("member-removed", old.member_at(was, member), f"{label} is gone", key)
             continue
         notes = []
@@ -216,14 +222,16 @@ def _members(old: _Surface, was: _Type, new: _Surface, now: _Type, name: str) ->
             notes.append(("member-renamed", _renaming(names, others)))
         a, b = (
             ("" if f.required else "optional ") + side.spelled(f.shape)
-            for side, f in ((old, member), (new, heir))
+            for side, f in ((old, member), (new, successor))
         )
         if a != b:
             notes.append(("member-retyped", f"was {a}, and is {b}"))
-        if member.default != heir.default:
-            a, b = (brief(f.default.json) if f.default else "nothing" for f in (member, heir))
+        if member.default != successor.default:
+            a, b = (brief(f.default.json) if f.default else "nothing" for f in (member, successor))
             notes.append(("default-changed", f"defaulted to {a}, and defaults to {b}"))
-        yield from (_api(kind, new.member_at(now, heir), f"{label} {note}") for kind, note in notes)
+        yield from (
+            _api(kind, new.member_at(now, successor), f"{label} {note}") for kind, note in notes
+        )
     for key, member in after.items():
         if member.required and key not in before:
             message = f"{name} cannot be built without the new {brief(key)}"
@@ -246,7 +254,7 @@ def _likely_renames(
     old: _Surface, was: _Type, new: _Surface, now: _Type, name: str, classes: Sequence[int]
 ) -> Iterator[Rename]:
     def own(side: _Surface, of: _Type, other: _Type) -> dict[Hashable, list[s.Field]]:
-        """The members that the other version lacks, by all that is said of them but the key."""
+        """The members that the other version lacks, grouped by their checks and `required`."""
         found: dict[Hashable, list[s.Field]] = {}
         if isinstance(of.body, s.Record) and isinstance(other.body, s.Record):
             shared = {member.key for member in other.body.fields}
@@ -257,26 +265,26 @@ def _likely_renames(
 
     gone, fresh = own(old, was, now), own(new, now, was)
     for outline, (member, *others) in gone.items():
-        if not others and len(heirs := fresh.get(outline, [])) == 1:
-            keys = member.key, heirs[0].key
+        if not others and len(successors := fresh.get(outline, [])) == 1:
+            keys = member.key, successors[0].key
             words = f"{brief(keys[0])} of {name} is likely renamed to {brief(keys[1])}"
-            places = old.member_at(was, member), new.member_at(now, heirs[0])
+            places = old.member_at(was, member), new.member_at(now, successors[0])
             yield Rename(keys, words, (Location.of(was.node), Location.of(now.node), *places))
 
 
 def _invariants(
     before: Version, was: _Type, after: Version, now: _Type, meanings: Meanings
 ) -> Iterator[Change]:
-    """A refusal carries its invariant's id, which callers match on."""
+    """A change for each invariant whose id alone changed, since callers match on the id."""
     olds, news = (
         version.contract.invariants.get(-1 if of.id is None else of.id, ())
         for version, of in ((before, was), (after, now))
     )
     for rule in (rule for rule in olds if rule.id not in {other.id for other in news}):
-        for heir in news:
-            if meanings.of_invariant(before, rule) == meanings.of_invariant(after, heir):
-                node, index = written_at(after, heir)
-                message = f"the invariant {brief(rule.id)} is now {brief(heir.id)}"
+        for successor in news:
+            if meanings.of_invariant(before, rule) == meanings.of_invariant(after, successor):
+                node, index = written_at(after, successor)
+                message = f"the invariant {brief(rule.id)} is now {brief(successor.id)}"
                 yield _api("invariant-renamed", Location.of(node, "x-invariants", index), message)
 
 

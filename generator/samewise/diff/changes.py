@@ -17,6 +17,7 @@ class Location:
 
     @staticmethod
     def of(node: Node, *steps: str | int) -> "Location":
+        """The location of a subschema, or of the keyword at `steps` inside it."""
         pointer, source = join_pointer(node.origin, *steps), node.document.source
         return Location(source.name, source.line_of(pointer), source.prefix + pointer)
 
@@ -32,7 +33,7 @@ class Witness:
 
     value: Json
     path: tuple[str | int, ...] = ()
-    """The way to the part of it that is at fault."""
+    """The path to the part of the document that is at fault."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,16 +50,17 @@ class Change:
     answer: bool | None = None
     """Whether it breaks the compatibility that was asked for; None if none was."""
     entries: tuple[str, ...] = ()
-    """Those that it reaches."""
+    """The names of the entries that the change affects."""
     member: str | None = None
-    """The member that came or went, if that is all that it is."""
+    """The key of the added or removed member, if the change is only about that."""
     rename: str | None = None
-    """The likely rename that it is a part of, in words."""
+    """A description of the likely rename that this change is part of."""
     accepted: str | None = None
-    """The reason for which it was agreed."""
+    """The reason that the `--accept` file gives for it, if it is listed there."""
 
     @property
     def is_breaking(self) -> bool:
+        """Whether it breaks the requested compatibility, or else has a breaking class."""
         return self.kind in BREAKING if self.answer is None else self.answer
 
     def as_json(self) -> dict[str, Json]:

@@ -29,9 +29,10 @@ from samewise.targets.registry import DEFAULT_LANGUAGES
 def compare(
     before: ContractSpec, after: ContractSpec, languages: Sequence[str] = DEFAULT_LANGUAGES
 ) -> list[Change]:
-    """Empty only if the schemas are the same JSON, and are read with the same effect.
+    """The changes between two versions of a contract, breaking ones first.
 
-    An API is compared by operation, and anything else as `after.compat` asks.
+    An API is compared by operation, and anything else as `after.compat` asks. The list is empty
+    only if the schemas are the same JSON, and their settings have the same effect.
     """
     # Under one name, so that order-v1.json and order-v2.json give one root type.
     specs = replace(before, name=after.name), after
@@ -43,7 +44,7 @@ def compare(
     is_read = is_api or after.compat != "backward"
     reader = Version(specs[0]) if is_read and _strictly(specs[0]) != specs[0] else old
     versions = Versions(old, Version(_strictly(after)), reader)
-    return _sorted(_for_readers(versions, after.compat, languages))
+    return _sorted(_compatibility_changes(versions, after.compat, languages))
 
 
 def _strictly(spec: ContractSpec) -> ContractSpec:
@@ -55,22 +56,24 @@ def _sorted(changes: list[Change]) -> list[Change]:
 
 
 def _every_change(old: Version, new: Version, languages: Sequence[str]) -> list[Change]:
-    """For documents that anyone may have written."""
+    """Compares the versions on all documents, whoever wrote them. Used without `--compat`."""
     validity = Validity(old, new)
-    told: set[object] = set()
-    changes = [*validity.changes(End(old, old.contract.root), End(new, new.contract.root), told)]
+    seen: set[object] = set()
+    changes = [*validity.changes(End(old, old.contract.root), End(new, new.contract.root), seen)]
     changes += (*decisions.of_input(validity, old, new), *decisions.changes(validity, old, new))
     in_api, renamed, renames = api.changes(old, new, languages, validity)
-    changes += _of_definitions(validity, old, new, renamed, told)
+    changes += _of_definitions(validity, old, new, renamed, seen)
     changes += (change for change in in_api if change.id not in api.ADDITIONS)
     message = "the schema is written differently, with the same verdicts, decisions and API"
-    return _with_entries(with_renames(changes, renames), old, new) or _else(old, new, message)
+    return _with_entries(with_renames(changes, renames), old, new) or _if_rewritten(
+        old, new, message
+    )
 
 
-def _for_readers(
+def _compatibility_changes(
     versions: Versions, compat: Compat | None, languages: Sequence[str]
 ) -> list[Change]:
-    """For the documents that one version writes and the other reads."""
+    """Compares the versions on the documents that one writes and the other reads."""
     old, new = versions.old, versions.new
     pairs, changes = compare_operations(versions) if old.contract.service.operations else ([], [])
     validity = Validity(*dict.fromkeys((old, new, versions.reader)))
@@ -78,16 +81,16 @@ def _for_readers(
     pairs += _documents(versions, compat or "backward", renamed)
     survey = Survey(versions, validity.prover, pairs)
     changes += (*answers(validity, versions, [*pairs, *survey.embedded]), *unread_changes(old, new))
-    surveyed = _less_repeats(survey.changes(), changes)
-    told = {(change.id, change.location) for change in surveyed}
+    surveyed = _without_repeats(survey.changes(), changes)
+    seen = {(change.id, change.location) for change in surveyed}
     others = (*decisions.changes(validity, old, new), *in_api)
-    changes += (replace(c, answer=c.is_breaking) for c in others if (c.id, c.location) not in told)
+    changes += (replace(c, answer=c.is_breaking) for c in others if (c.id, c.location) not in seen)
     message = "the text differs, and nothing that is compared does"
-    fallback = [replace(change, answer=False) for change in _else(old, new, message)]
+    fallback = [replace(change, answer=False) for change in _if_rewritten(old, new, message)]
     return _with_entries(with_renames([*changes, *surveyed], renames), old, new) or fallback
 
 
-def _less_repeats(surveyed: Iterable[Change], changes: list[Change]) -> list[Change]:
+def _without_repeats(surveyed: Iterable[Change], changes: list[Change]) -> list[Change]:
     """Leaves out a changed `format` where the width of the same integer is known to break."""
     widths = {
         (change.location.file, f"{change.location.pointer}/format")
@@ -98,7 +101,7 @@ def _less_repeats(surveyed: Iterable[Change], changes: list[Change]) -> list[Cha
 
 
 def _documents(versions: Versions, compat: Compat, renamed: Mapping[str, str]) -> Iterator[Pair]:
-    """The roots and the decision's input; or in a file of definitions alone, each of them."""
+    """The pairs to compare: the roots, the decision's inputs, and a library's definitions."""
     old, new, reader = (v.contract for v in (versions.old, versions.new, versions.reader))
     bundle, node = versions.old.bundle, versions.old.table.node
 
@@ -112,21 +115,22 @@ def _documents(versions: Versions, compat: Compat, renamed: Mapping[str, str]) -
         ends = old.decision.input, new.decision.input, reader.decision.input
         yield pair(ends[1].name, *ends)
     is_library = not old.service.operations and (is_api or not old.checks[old.root.check].children)
-    heirs = {entry.name: entry for entry in new.entries}
+    successors = {entry.name: entry for entry in new.entries}
     for name, entry in old.by_name.items():
-        heir = new.by_name.get(name) or heirs.get(renamed.get(entry.name, ""))
-        if heir and (is_library or node(entry.check) in bundle.roots):
-            yield pair(name, entry, heir, reader.by_name[name])
+        successor = new.by_name.get(name) or successors.get(renamed.get(entry.name, ""))
+        if successor and (is_library or node(entry.check) in bundle.roots):
+            yield pair(name, entry, successor, reader.by_name[name])
 
 
-def _else(old: Version, new: Version, message: str) -> list[Change]:
+def _if_rewritten(old: Version, new: Version, message: str) -> list[Change]:
+    """The change `equivalent` if the schemas' JSON differs, for when no other change was found."""
     if old.is_vendored or new.is_vendored or _contents(old) == _contents(new):
         return []
     return [Change("equivalent", ChangeClass.SAFE, Location.of(new.root), message)]
 
 
 def _with_entries(changes: list[Change], old: Version, new: Version) -> list[Change]:
-    """Where no operation has said so, a change reaches the entries that hold its place."""
+    """Gives each change that names no entries those entries whose schemas contain it."""
     if not changes:
         return changes
     reach = [Reach(version) for version in (new, old)]
@@ -138,26 +142,30 @@ def _with_entries(changes: list[Change], old: Version, new: Version) -> list[Cha
 
 
 def _of_definitions(
-    validity: Validity, old: Version, new: Version, renamed: Mapping[str, str], told: set[object]
+    validity: Validity,
+    old: Version,
+    new: Version,
+    renamed: Mapping[str, str],
+    seen: set[object],
 ) -> Iterator[Change]:
-    """Each definition has a decoder of its own, whether or not the root uses it."""
+    """The changes in named definitions, each of which has a decoder even if it is unused."""
     contract = old.contract
     tops = [contract.root, *([contract.decision.input] if contract.decision else [])]
     used = set(reachable((top.check for top in tops), lambda i: contract.checks[i].children))
-    # Where the root has changed, the definitions that it uses would only repeat the news.
-    covered = used if told else {top.check for top in tops}
+    # Where the root has changed, the definitions that it uses would repeat those changes.
+    covered = used if seen else {top.check for top in tops}
     is_library = not contract.checks[contract.root.check].children
     documents = set(old.bundle.roots)
-    heirs = {entry.name: entry for entry in new.contract.entries}
+    successors = {entry.name: entry for entry in new.contract.entries}
     for entry in contract.entries:
-        heir = heirs.get(renamed.get(entry.name, entry.name))
-        if heir is None or entry.check in covered:
+        successor = successors.get(renamed.get(entry.name, entry.name))
+        if successor is None or entry.check in covered:
             continue
         is_document = is_library or old.node(entry.check) in documents
-        for change in validity.changes(End(old, entry), End(new, heir), told):
-            message = f"in {heir.name}, {change.message}"
+        for change in validity.changes(End(old, entry), End(new, successor), seen):
+            message = f"in {successor.name}, {change.message}"
             if is_document:
-                yield replace(change, message=message, definition=heir.name)
+                yield replace(change, message=message, definition=successor.name)
             elif change.witness is None:
                 yield replace(change, message=message)
             else:

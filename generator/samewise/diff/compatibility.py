@@ -10,7 +10,7 @@ from samewise.diff.versions import Version
 from samewise.ir.shapes import Entry
 
 _TRIED = 3
-"""Of the entries that a change reaches, so many are searched for a witness."""
+"""How many of the entries that a change affects are searched for a witness."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,15 +20,15 @@ class Versions:
     old: Version
     new: Version
     reader: Version
-    """The old one as its consumers read it, which may be tolerantly."""
+    """The old version with its configured reader, which may be tolerant."""
 
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """One kind of document in both versions, and who reads it."""
+    """One kind of document in both versions, and the directions in which it is compared."""
 
     name: str | None
-    """None for the root."""
+    """The entry's name, or None for the root."""
     old: Entry
     new: Entry
     backward: bool
@@ -43,6 +43,7 @@ class Pair:
     """How many levels of the document only group an operation's parameters."""
 
     def questions(self, versions: Versions) -> tuple[Question, Question]:
+        """The backward question and the forward one, each marked with whether it matters."""
         old, new = End(versions.old, self.old), End(versions.new, self.new)
         reader = End(versions.reader, self.forward) if self.forward else old
         return (
@@ -52,7 +53,7 @@ class Pair:
 
 
 def answers(validity: Validity, versions: Versions, pairs: Iterable[Pair]) -> Iterator[Change]:
-    """The changes in validity. Those in a direction that nobody reads are not breaking."""
+    """The changes in validity of these pairs, each once. Only a checked direction can break."""
     causes: dict[Hashable, list[tuple[Pair, bool, PendingChange]]] = {}
     asked: dict[tuple[object, ...], list[PendingChange]] = {}
     for pair in pairs:

@@ -34,6 +34,7 @@ def of_input(validity: Validity, old: Version, new: Version) -> Iterator[Change]
 
 
 def changes(validity: Validity, old: Version, new: Version) -> Iterator[Change]:
+    """The changes in the decision: it was added, was removed or may give other results."""
     before, after = old.contract.decision, new.contract.decision
     if before and after:
         yield from _of_rules(validity, old, before, new, after)
@@ -61,7 +62,7 @@ def _of_rules(
     meanings = validity.meanings.of_decision(old, before), validity.meanings.of_decision(new, after)
     unlike = [index for index, (a, b) in enumerate(zip_longest(*meanings)) if a != b]
     outputs = End(old, before.output), End(new, after.output)
-    if not unlike and _outputs_fare_alike(validity, before, *outputs):
+    if not unlike and _outputs_validate_alike(validity, before, *outputs):
         return
     ids = [case.id for case in after.cases]
     documents = sorted([*old.cases, *new.cases], key=lambda value: len(text.write(value)))
@@ -84,7 +85,7 @@ def _of_rules(
 def _differences(
     old: Version, new: Version, inputs: Iterable[Json], ids: list[str]
 ) -> Iterator[Change]:
-    """One change for each pair of results."""
+    """One change for each distinct pair of an old and a new result that these inputs give."""
     seen = set()
     for document in inputs:
         first, second = _result(old, document), _result(new, document)
@@ -112,15 +113,18 @@ def _numbers(decision: t.Decision) -> set[float]:
 
 
 def _nudged(documents: list[Json], limits: list[float]) -> Iterator[Json]:
-    """Each suite sits on its own edges. These go to the numbers that only one version has."""
+    """The documents with each number in turn set to one of `limits`, or to one beside it."""
     near = [limit + step for limit in limits for step in (0, 1, -1)]
     for document in documents:
         for path, value in paths(document):
             yield from (put(document, path, number) for number in near if is_number(value))
 
 
-def _outputs_fare_alike(validity: Validity, decision: t.Decision, old: End, new: End) -> bool:
-    """An output that breaks its schema is an error, so that schema has a say in the result."""
+def _outputs_validate_alike(validity: Validity, decision: t.Decision, old: End, new: End) -> bool:
+    """Whether the two output schemas are proven to accept the same decision outputs.
+
+    An output that breaks its schema is an error, so a change to that schema can change the result.
+    """
     built = [_built(validity.graph, case.output) for case in decision.cases]
     return all(
         all(validity.prover.implies(Known.of(own, had.check), wanted.check) for own in built)

@@ -1,4 +1,4 @@
-"""Cuts a witness down: to what a writer would write, to what it needs, and to what can be shown."""
+"""Reduces a witness to the members that a writer would send and that matter, and prints it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -17,7 +17,10 @@ _MOST_SHOWN_MEMBERS = 30
 
 
 def _applied(outcomes: Sequence[Outcome]) -> list[Outcome]:
-    """With each subschema that applies in place. One that only tests must have passed."""
+    """The outcomes, with those of the subschemas that apply to the same value.
+
+    A failed branch or condition of a valid value is left out.
+    """
 
     def inner(outcome: Outcome) -> Iterator[Outcome]:
         for keyword, step, part in outcome.parts:
@@ -30,7 +33,7 @@ def _applied(outcomes: Sequence[Outcome]) -> list[Outcome]:
 def undeclared(
     value: Any, outcomes: Sequence[Outcome], mark: str, path: Path = ()
 ) -> Iterator[Path]:
-    """The members that no subschema declares, or that bear the `mark`."""
+    """The paths of the members that no subschema declares, or that have the keyword `mark`."""
     applied = _applied(outcomes)
     written = [outcome.site.keywords for outcome in applied]
     if not isinstance(value, dict | list) or any("const" in k or "enum" in k for k in written):
@@ -59,7 +62,7 @@ def undeclared(
 
 
 def minimal(document: Json, holds: Callable[[Json], bool]) -> Json:
-    """The document less each member and item without which `holds` still does."""
+    """Removes each member and item of the document that is not needed for `holds` to be true."""
     trials = _TRIALS
     for depth in range(1, max(len(path) for path, _ in paths(document)) + 1):
         # Later items first, so that the indices of the rest stay as they are.
@@ -72,7 +75,7 @@ def minimal(document: Json, holds: Callable[[Json], bool]) -> Json:
 
 
 def shown(value: Any, path: Path = ()) -> str:
-    """JSON text on one line. If it is long, what lies off the path is left out."""
+    """The value as JSON on one line. If it is long, the parts that are not on `path` are elided."""
     if len(text := write(value)) <= _SHOWN:
         return printable(text)
     if path:

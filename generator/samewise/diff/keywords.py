@@ -1,4 +1,4 @@
-"""Puts a gap in a proof in the schema's own terms: a keyword, a place and a sentence."""
+"""Describes a gap in a proof in the schema's own terms: a keyword, a place and a sentence."""
 
 from dataclasses import dataclass
 
@@ -29,16 +29,17 @@ _REPORTED_AS = {"contains": ("contains", "minContains", "maxContains"), "if": ("
 
 @dataclass(frozen=True, slots=True)
 class Demand:
-    """What one version asks of a value, and the other may not."""
+    """A constraint that one version puts on a value, and the other may not."""
 
     node: Node
     keyword: str | None
-    """None for a whole subschema."""
+    """The constraint's keyword, or None if it is a whole subschema."""
     member: str | None = None
     """The member that is required, or forbidden."""
 
     @staticmethod
     def of(gap: Gap, version: Version) -> "Demand":
+        """The constraint of `version` at which a proof failed."""
         node, wanted = version.node(gap.check), gap.assertion
         match wanted:
             case None:
@@ -55,6 +56,7 @@ class Demand:
         return Demand(node, _KEYWORDS.get(type(wanted)))
 
     def is_broken_in(self, failure: Outcome) -> bool:
+        """Whether a failed validation outcome is a breach of this constraint."""
         at, value = failure.site.node, failure.value
         has_member = isinstance(value, dict) and self.member in value
         if self.keyword is None:
@@ -70,6 +72,7 @@ class Demand:
         return not broken.isdisjoint(_REPORTED_AS.get(self.keyword, (self.keyword,)))
 
     def id(self, *, narrowed: bool) -> str:
+        """The id of the change that adds this constraint if `narrowed`, or else removes it."""
         if self.keyword is not None:
             return f"{self.keyword}-{'narrowed' if narrowed else 'widened'}"
         if self.node.contents is False:
@@ -77,6 +80,7 @@ class Demand:
         return "schema-narrowed" if narrowed else "schema-widened"
 
     def location(self, gap: Gap, other: Version) -> Location:
+        """The place in a schema file at which to report the change."""
         if self.keyword is None and self.member is not None:
             # Where the member is declared says more than the `false` that it now falls under.
             for site in other.sites(gap.known.passes):
@@ -85,6 +89,7 @@ class Demand:
         return Location.of(self.node, *filter(None, [self.keyword]))
 
     def sentence(self, gap: Gap, other: Version, *, narrowed: bool) -> str:
+        """The change's message. `other` is the version that lacks the constraint."""
         where, now = path_of(gap.route), "now" if narrowed else "no longer"
         if self.keyword is None and self.node.contents is False:
             return f"{where} is {'no longer' if narrowed else 'now'} allowed"
@@ -108,5 +113,6 @@ class Demand:
 
 
 def path_of(route: Route) -> str:
+    """A route as a JSON Pointer for a message, with `*` for any undeclared key."""
     steps = ("*" if isinstance(step, OtherKey) else step for _, step in route)
     return join_pointer("", *steps) or "the document"

@@ -20,7 +20,10 @@ _REST = "additionalProperties"
 
 
 class Equivalence:
-    """The mutant is harmless if, on every way up to the root, some subschema means the same.
+    """Proves mutants equivalent to the original schema.
+
+    A mutant is equivalent if every path from it up to the root has a subschema whose meaning is
+    unchanged.
 
     As in `diff`, a definition that the root uses is judged by what it does to the root's documents.
     """
@@ -69,7 +72,7 @@ class Equivalence:
         if changed is None or (mutant.nullable and own[0] in self._above(own[0])):
             return False
         changed = tuple(self._with_nulls(assertion, mutant.nullable) for assertion in changed)
-        return self._is_cut_off(own[0], self._copies(own[0], changed))
+        return self._is_masked(own[0], self._copies(own[0], changed))
 
     def _with_nulls(self, assertion: c.Assertion, names: frozenset[str]) -> c.Assertion:
         if not (names and isinstance(assertion, c.Members)):
@@ -85,17 +88,18 @@ class Equivalence:
     def _above(self, check: CheckId) -> list[CheckId]:
         return reachable(sorted(self._parents[check]), lambda each: sorted(self._parents[each]))
 
-    def _copies(self, bent: CheckId, changed: tuple[c.Assertion, ...]) -> dict[CheckId, CheckId]:
+    def _copies(self, mutated: CheckId, changed: tuple[c.Assertion, ...]) -> dict[CheckId, CheckId]:
         """The mutant's version of each check that leads to the change."""
         graph = self._prover.graph
-        copies = {check: graph.add() for check in dict.fromkeys([bent, *self._above(bent)])}
+        copies = {check: graph.add() for check in dict.fromkeys([mutated, *self._above(mutated)])}
         for check, copy in copies.items():
-            assertions = changed if check == bent else graph.checks[check]
+            assertions = changed if check == mutated else graph.checks[check]
             graph.checks[copy] = tuple(mapped(a, lambda n: copies.get(n, n)) for a in assertions)
         return copies
 
-    def _is_cut_off(self, bent: CheckId, copies: dict[CheckId, CheckId]) -> bool:
-        prover, pending = self._prover, [bent]
+    def _is_masked(self, mutated: CheckId, copies: dict[CheckId, CheckId]) -> bool:
+        """Whether every path from the mutated check to a root has an unchanged check."""
+        prover, pending = self._prover, [mutated]
         for check in pending:
             pair = check, copies[check]
             may_cut = not self._marks_matter or not self._is_in_place(check)

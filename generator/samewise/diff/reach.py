@@ -1,4 +1,4 @@
-"""Finds the entries whose documents can hold what is written at a place."""
+"""Finds the entries whose schemas include a given place in a schema file."""
 
 import functools
 
@@ -9,7 +9,10 @@ from samewise.support.graphs import reachable
 
 
 class Reach:
-    """For one version. The root goes by its type's name, and an API's by its operations alone."""
+    """Maps places in one version's schemas to the entries that use them.
+
+    The root is listed under its type's name. An API with operations lists only their entries.
+    """
 
     def __init__(self, version: Version) -> None:
         contract, bundle = version.contract, version.bundle
@@ -28,6 +31,7 @@ class Reach:
         self._holding = functools.cache(self._find)
 
     def entries(self, at: Location) -> tuple[str, ...]:
+        """The names of the entries that use the subschema at or around this location."""
         pointer = at.pointer
         while pointer and (at.file, pointer) not in self._at:
             pointer = pointer.rpartition("/")[0]

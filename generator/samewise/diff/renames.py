@@ -1,4 +1,4 @@
-"""Calls a member that went, and an equal one that came, a likely rename."""
+"""Reports a removed member and an equal added member as one likely rename."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +17,7 @@ class Rename:
     """Where the record and the two members are written."""
 
     def covers(self, change: Change) -> bool:
+        """Whether the change is one of the effects of this rename."""
         at = change.location
         rests = (
             at.pointer.removeprefix(place.pointer)
@@ -29,9 +30,9 @@ class Rename:
 
 
 def with_renames(changes: list[Change], renames: Sequence[Rename]) -> list[Change]:
-    """Of the changes that one rename makes, it keeps the most telling of each class.
+    """Merges the changes that each rename causes, keeping the most informative of each class.
 
-    A change that comes with a rename's words of its own joins the others where they are known.
+    A change that already describes a rename is merged into a matching one of `renames`, if any.
     """
     own = [Rename((c.member,), c.rename, (c.location,)) for c in changes if c.rename and c.member]
     changes = [replace(change, rename=None) for change in changes]

@@ -29,11 +29,11 @@ class DiffReport:
 
     @property
     def is_answer(self) -> bool:
-        """Whether compatibility was asked for, so that what passes needs no detail."""
+        """Whether compatibility was checked, in which case harmless changes are abridged."""
         return any(change.answer is not None for change in self.changes)
 
-    def _told(self) -> tuple[list[list[Change]], list[Change]]:
-        """Those to tell in full, with the parts of a rename together; and the others."""
+    def _detailed_and_abridged(self) -> tuple[list[list[Change]], list[Change]]:
+        """The changes to show in full, grouped by rename, and the changes to abridge."""
         groups: dict[object, list[Change]] = {}
         for index, change in enumerate(self.changes):
             groups.setdefault(change.rename or index, []).append(change)
@@ -42,8 +42,8 @@ class DiffReport:
             is_open = change.is_breaking and not change.accepted
             return self.verbose or is_open or self.fails(change) or not self.is_answer
 
-        told = [kept for group in groups.values() if (kept := list(filter(matters, group)))]
-        return told, [group[0] for group in groups.values() if not any(map(matters, group))]
+        detailed = [kept for group in groups.values() if (kept := list(filter(matters, group)))]
+        return detailed, [group[0] for group in groups.values() if not any(map(matters, group))]
 
     @property
     def passes(self) -> bool:
@@ -51,7 +51,7 @@ class DiffReport:
         return not any(map(self.fails, self.changes))
 
     def summary(self) -> str:
-        """The last line. It says so where `--fail-on` has the run end otherwise than is usual."""
+        """The report's last line, which also says if `--fail-on` reversed the result."""
         if not self.changes:
             return "no change"
         agreed = sum(change.is_breaking and bool(change.accepted) for change in self.changes)
@@ -74,14 +74,14 @@ class DiffReport:
         return f"{verdict}: " + ", ".join(f"{count} {word}" for word, count in counted if count)
 
     def text(self) -> str:
-        (told, others), lines = self._told(), []
-        for first, *parts in told:
+        (detailed, others), lines = self._detailed_and_abridged(), []
+        for first, *parts in detailed:
             at = first.location
             lines += [f"{first.kind:<9} {first.id}  {at.file}:{at.line}  #{at.pointer}"]
             lines += (f"{'':<9} {detail}" for detail in _details(first, *parts))
         gist = [change.rename or change.message for change in others[:_MOST_SUMMED_UP]]
         gist += ["--verbose lists all"] if len(others) > _MOST_SUMMED_UP else []
-        last = self.summary() + (f" ({'; '.join(gist)})" if gist and not told else "")
+        last = self.summary() + (f" ({'; '.join(gist)})" if gist and not detailed else "")
         return "\n".join(map(printable, [*lines, last]))
 
     def json(self) -> str:
@@ -90,15 +90,21 @@ class DiffReport:
         return f'{{"changes": [\n{rows}\n], {verdict}' if rows else f'{{"changes": [], {verdict}'
 
     def markdown(self) -> str:
-        """All that comes from a schema is in code, where nothing is a link, a mention or a tag."""
-        (told, others), blocks = self._told(), [f"**samewise diff**: {self.summary()}"]
-        for group in told:
+        """The report as a pull request comment.
+
+        Text from a schema is put in code blocks, so that it cannot become a link, mention or tag.
+        """
+        (detailed, others), blocks = (
+            self._detailed_and_abridged(),
+            [f"**samewise diff**: {self.summary()}"],
+        )
+        for group in detailed:
             first, at = group[0], group[0].location
             head = f"**{first.kind}** `{first.id}`"
             blocks.append(
                 f"{head}\n{_fenced([f'{at.file}:{at.line} #{at.pointer}', *_details(*group)])}"
             )
-        if others and told:
+        if others and detailed:
             listed = _fenced([change.rename or change.message for change in others[:100]])
             blocks.append(f"<details><summary>{len(others)} more</summary>\n\n{listed}\n</details>")
         kept: list[str] = []
@@ -107,11 +113,12 @@ class DiffReport:
                 kept.append("The rest is too long for a comment.")
                 break
             kept.append(block)
-        return "\n\n".join([*kept, self.summary()] if told else kept)
+        return "\n\n".join([*kept, self.summary()] if detailed else kept)
 
     def github(self) -> str:
+        """The report as GitHub Actions commands that annotate lines."""
         lines = []
-        for group in self._told()[0]:
+        for group in self._detailed_and_abridged()[0]:
             first, at = group[0], group[0].location
             level = "error" if any(map(self.fails, group)) else "notice"
             # Lines of an earlier revision are not those of the checkout.

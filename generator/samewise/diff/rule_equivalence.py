@@ -12,17 +12,18 @@ Scope = Mapping[str, int]
 
 
 class Meanings:
-    """Spacing, brackets, and the names of `let` values and of macros' variables do not count."""
+    """Gives equivalent rules equal numbers, ignoring spacing, brackets and variable names."""
 
     def __init__(self, graph: CheckGraph) -> None:
         self._graph = graph
         self._numbers: dict[Hashable, int] = {}
 
     def of_invariant(self, version: Version, invariant: t.Invariant) -> int:
+        """A number that is equal for invariants with the same rule."""
         return self._of(version, invariant.rule, {}, 0)
 
     def of_decision(self, version: Version, decision: t.Decision) -> list[Hashable]:
-        """One value for each case."""
+        """A key for each case, which is equal for cases with the same id and rules."""
         scope: dict[str, int] = {}
         for variable, value in decision.lets:
             scope[variable.name] = self._of(version, value, scope, 0)
@@ -73,7 +74,7 @@ class Meanings:
 
 
 def _numeric(version: Version, shape: s.Shape, depth: int = 4) -> str | None:
-    """All that a type adds to a rule's meaning: integers and doubles compute differently."""
+    """Whether a type holds integers or doubles, which is all that it adds to a rule's meaning."""
     body = s.body_of(version.contract.types, shape) or shape
     match body:
         case s.Scalar(name) | s.Const(_, s.Scalar(name)) | s.Enum(s.Scalar(name)):

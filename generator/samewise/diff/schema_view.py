@@ -19,7 +19,10 @@ _HOLDERS = (["components", "schemas"], ["definitions"], ["$defs"])
 
 
 class SchemaView:
-    """Answers from the subschemas, since the checks keep no annotations for equal inline types."""
+    """Answers questions about one version's subschemas.
+
+    It reads the subschemas themselves, since the checks keep no annotations for equal inline types.
+    """
 
     def __init__(self, table: CheckTable) -> None:
         self._table, self._bundle = table, table.bundle
@@ -38,6 +41,7 @@ class SchemaView:
         return self._checks.get(node, ALWAYS)
 
     def kinds(self, schemas: Schemas) -> Kind:
+        """The kinds of value that can pass all of these schemas."""
         return self.facts.kinds_of(map(self.check, schemas))
 
     def _parts(self, schemas: Schemas) -> Schemas:
@@ -56,7 +60,7 @@ class SchemaView:
         return tuple(node for _, node in self.keyed(parts, keyword))
 
     def keyed(self, parts: Schemas, keyword: str) -> Iterator[tuple[str | int, Node]]:
-        """As `under`, each with its key or index, or with the keyword if it stands alone."""
+        """The subschemas under a keyword, each with its key, its index or else the keyword."""
         for part in parts:
             if keyword in part.written and keyword in part.keywords:
                 for steps, _ in held_by(keyword, part.written[keyword]):
@@ -81,6 +85,7 @@ class SchemaView:
         return tuple(found)
 
     def tuple_length(self, parts: Schemas) -> int:
+        """The length of the longest tuple that these parts declare, or 0."""
         listed = (part.written.get(word) for part in parts for word in ("prefixItems", "items"))
         return max((len(each) for each in listed if isinstance(each, list)), default=0)
 
@@ -106,12 +111,12 @@ class SchemaView:
         return list(expand((), self.parts(schemas)))
 
     def any_parts(self, schemas: Schemas) -> Schemas:
-        """The parts of every variant together."""
+        """Every subschema that may apply to the value, in any branch or condition."""
         return tuple(dict.fromkeys(part for each in self.variants(schemas) for part in each))
 
 
 def stated(parts: Schemas, keyword: str) -> Any:
-    """What the nearest part that has the keyword says, or None."""
+    """The keyword's value in the nearest part that has it, or None."""
     return next((part.written[keyword] for part in parts if keyword in part.written), None)
 
 

@@ -28,7 +28,7 @@ _OTHERS = OtherKey()
 
 @dataclass(frozen=True, slots=True)
 class Held:
-    """A type that holds some values, and checks that those values are known to pass."""
+    """A generated type, and the checks that its values are known to pass."""
 
     version: Version
     shape: s.Shape
@@ -36,6 +36,7 @@ class Held:
 
     @property
     def body(self) -> s.Shape | s.Body:
+        """The type's definition if it is a named type, or else its shape."""
         is_named = isinstance(self.shape, s.Named)
         return (
             self.version.contract.types[s.mentions(self.shape)[0]].body if is_named else self.shape
@@ -48,12 +49,14 @@ class Held:
 
     @property
     def scalar(self) -> s.ScalarName | None:
+        """The name of the scalar type that holds its values, or None if it is not a scalar."""
         match self.body:
             case s.Scalar(name) | s.Enum(s.Scalar(name)) | s.Const(_, s.Scalar(name)):
                 return name
         return None
 
     def inner(self, shape: s.Shape, checks: tuple[CheckId, ...] = ()) -> "Held":
+        """A type inside this one. `checks` are ids in the version's own table."""
         return Held(self.version, shape, tuple(check + self.version.offset for check in checks))
 
 
@@ -75,7 +78,7 @@ class Stages:
         self._own_check = functools.cache(self._add_own_check)
 
     def doubts(self, had: Held, wanted: Held, writer: Writer | None = None) -> list[Doubt]:
-        """Empty only if these stages refuse no value under `wanted` that they pass under `had`."""
+        """The places where the widths or invariants of `wanted` may refuse a value of `had`."""
         found: list[Doubt] = []
         queue, seen = deque([Doubt((), had, wanted)]), set[tuple[Held, Held]]()
         while queue:

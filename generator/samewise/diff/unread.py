@@ -11,6 +11,7 @@ from samewise.support.json import split_pointer
 
 
 def unread_changes(old: Version, new: Version) -> Iterator[Change]:
+    """An `unproven` change for each unreadable part that differs between the versions."""
     before, after = _by_text(old), _by_text(new)
     told = {key: fault for key, fault in after.items() if key not in before}
     pointers = {fault.pointer for fault in told.values()}

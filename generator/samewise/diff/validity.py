@@ -39,30 +39,32 @@ class End:
 
     @property
     def check(self) -> int:
+        """The id of the type's check, in the table that the versions share."""
         return self.entry.check + self.version.offset
 
     @property
     def held(self) -> Held:
+        """The type with its check, as the comparison of widths and invariants takes it."""
         return Held(self.version, self.entry.shape, (self.check,))
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """Does `wanted` accept all that `had` does?"""
+    """Asks whether `wanted` accepts every document that `had` accepts."""
 
     had: End
     wanted: End
     narrowed: bool
-    """Whether `had` is the older."""
+    """Whether `had` is the old version, so that a no means that the schema was narrowed."""
     unwritten: str | None = None
-    """Unless None, only what `had` writes counts, and this marks the members that it leaves out."""
+    """The keyword on members that the writer omits. With None, every valid document counts."""
     matters: bool = True
-    """Whether a no breaks anyone."""
+    """Whether the answer no is a breaking change."""
 
 
 @dataclass(frozen=True, slots=True)
 class PendingChange:
-    """A reason to answer no. Looking for its witness takes time, and so is left to the caller."""
+    """A reason to answer no. Calling `change` searches for its witness, which is slow."""
 
     cause: Hashable
     change: Callable[[], Change]
@@ -83,22 +85,23 @@ class Validity:
 
         self._finder = GapFinder(self.prover, pointer)
 
-    def changes(self, old: End, new: End, told: set[object]) -> Iterator[Change]:
-        """`told` holds the causes that are already reported, and gains those reported here."""
+    def changes(self, old: End, new: End, seen: set[object]) -> Iterator[Change]:
+        """The changes in both directions. It skips the causes in `seen`, and adds new ones."""
         for question in (Question(old, new, narrowed=True), Question(new, old, narrowed=False)):
             for finding in self.findings(question):
-                if finding.cause not in told:
-                    told.add(finding.cause)
+                if finding.cause not in seen:
+                    seen.add(finding.cause)
                     yield finding.change()
 
     def findings(self, question: Question) -> Iterator[PendingChange]:
+        """Each reason for which the answer to the question is not proven to be yes."""
         had, wanted, narrowed = question.had, question.wanted, question.narrowed
         ours, theirs = had.version, wanted.version
         writer = None if question.unwritten is None else Writer(ours.checks, question.unwritten)
         search = Search(ours, ours.site(had.check), theirs, theirs.site(wanted.check), writer)
         demands: dict[Demand, list[Gap]] = {}
         found = self._finder.find(replace(Known.of(had.check), writer=writer), wanted.check)
-        for gap in _less_implied(found) if writer else found:
+        for gap in _without_implied(found) if writer else found:
             demands.setdefault(Demand.of(gap, theirs), []).append(gap)
         for demand, gaps in demands.items():
             source = demand.node.document.source  # A schema's second versions share their origin.
@@ -114,8 +117,8 @@ class Validity:
                 yield PendingChange(doubt.wanted, partial(_of_width, search, doubt, narrowed))
 
 
-def _less_implied(gaps: list[Gap]) -> list[Gap]:
-    """Where a member that a writer never declared is now required, its schema is no more news."""
+def _without_implied(gaps: list[Gap]) -> list[Gap]:
+    """Drops the gap in a new member's schema if that member is also reported as required."""
     required = {
         (*(step for _, step in gap.route), *gap.assertion.keys)
         for gap in gaps
@@ -202,6 +205,7 @@ def _of_invariant(search: Search, invariant: Invariant, narrowed: bool) -> Chang
 
 
 def written_at(version: Version, invariant: Invariant) -> tuple[Node, int]:
+    """The subschema that declares an invariant, and its index in `x-invariants`."""
     return next(
         (node, index)
         for node in filter(None, version.table.nodes)

@@ -62,14 +62,18 @@ class Version:
 
     @property
     def checks(self) -> range:
+        """The ids of this version's checks, in the table that the versions share."""
         return range(self.offset + 1, self.offset + len(self.table.checks))
 
     def entry(self, node: Node) -> Entry:
-        """The schema's entry. One that has no type gets a nameless one, until offsets are set."""
+        """The schema's entry. A schema with no generated type gets a nameless entry.
+
+        That may add checks, so it must be done before the versions' offsets are set.
+        """
         return self._entries.get(node) or Entry("", ANY, self.table.add(node), Doc(), None)
 
     def lowered(self, node: Node) -> Node:
-        """The node, once it has a check."""
+        """Makes sure that the node has a check, and returns the node."""
         self.entry(node)
         return node
 
@@ -91,9 +95,11 @@ class Version:
             settle_idle_cycles(self.table, checks)
 
     def node(self, check: CheckId) -> Node:
+        """The subschema of a check, given the check's id in the shared table."""
         return self.table.node(check - self.offset)
 
     def site(self, check: CheckId) -> Site:
+        """The oracle's view of a check's subschema, given the check's id in the shared table."""
         return self.validator.site(self.node(check))
 
     def sites(self, checks: Iterable[CheckId]) -> tuple[Site, ...]:
@@ -101,7 +107,7 @@ class Version:
         return tuple(self.site(check) for check in sorted(checks) if check in self.checks)
 
     def verdict(self, top: Site, value: Json) -> Accepted | Refused | None:
-        """None where the document semantics leave it open."""
+        """The oracle's verdict on a value under `top`, or None if that is undetermined."""
         with suppress(Undetermined):
             return self.oracle.admit(top, value)
         return None
@@ -118,7 +124,7 @@ class Version:
 
 
 def as_document(value: Json) -> list[Json]:
-    """The value as a reader would see it, if it can be a document at all."""
+    """A list of the value as it reads back from JSON text, or an empty list if that is refused."""
     return _read([text.encode(value)])
 
 

@@ -1,4 +1,4 @@
-"""Looks for documents that one version accepts and the other refuses. The oracle has the say."""
+"""Looks for documents that one version accepts and the other refuses, as the oracle judges."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ _CANDIDATES = 600
 _PLANTED = 12
 _HOSTS = 6
 _CONTESTED = ("oneOf", "not", "if")
-"""A value can break these by passing one of their subschemas."""
+"""The keywords that a value can break by passing one of their subschemas."""
 _SPARE_KEYS = ("unknown", "Unknown 1", "!", "0")
 
 Blame = Callable[[Outcome], bool]
@@ -36,7 +36,7 @@ Blame = Callable[[Outcome], bool]
 
 
 class Search:
-    """For values of `top` in `accepting` that `other` in `refusing` refuses."""
+    """Searches for witnesses: values that `top` accepts in one version and `other` refuses."""
 
     def __init__(
         self, accepting: Version, top: Site, refusing: Version, other: Site, writer: Writer | None
@@ -45,6 +45,7 @@ class Search:
         self._writer = writer
 
     def refusal(self, document: Json) -> Refused | None:
+        """The refusing version's errors if the document is a witness, or else None."""
         refused = self.refusing.verdict(self.other, document)
         if not isinstance(refused, Refused):
             return None
@@ -58,7 +59,7 @@ class Search:
         return [*undeclared(document, [outcome], self._writer.unwritten)]
 
     def first(self, documents: Iterable[Json], shows: Callable[[Json], bool]) -> Witness | None:
-        """The first that is a witness and `shows` the change, less all that it can do without."""
+        """The first document that is a witness and `shows` the change, with needless parts cut."""
         for document in documents:
             for path in self._undeclared(document):
                 document = put(document, path)

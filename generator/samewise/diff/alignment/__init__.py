@@ -1,1 +1,1 @@
-"""Walks two versions of a schema side by side, for changes that no verdict shows."""
+"""Walks two versions of a schema side by side, for changes that do not affect validation."""

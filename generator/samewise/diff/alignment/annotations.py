@@ -1,4 +1,4 @@
-"""Compares the keywords that say what a value may be, and that no check enforces."""
+"""Compares the keywords that describe a value, but that validation does not enforce."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -75,14 +75,14 @@ class _Side:
 
     @property
     def integers(self) -> tuple[int, int]:
-        """The range of its integer format, or else of a field that has none."""
+        """The range of the value's integer format, or else the default range of an integer."""
         listed = (_INTEGER_FORMATS[name] for name in self.formats if name in _INTEGER_FORMATS)
         is_wide = self.version.bundle.settings.integers == "int64"
         return next(listed, RANGES["int64" if is_wide else "integer"])
 
 
 class Annotations:
-    """Compares them at one position. Nothing enforces them, so a difference is unproven."""
+    """Compares the unenforced keywords at one position."""
 
     def __init__(self, sides: Alignment, prover: Prover, at: Position) -> None:
         self._prover, self._at = prover, at
@@ -91,28 +91,29 @@ class Annotations:
         self._way = "narrowed" if at.use.old_writes else "widened"
 
     def changes(self) -> Iterator[Change]:
+        """An `unproven` change for each keyword that the writer's values may not satisfy."""
         writer, reader = self._writer, self._reader
         if writer.encoding != reader.encoding and Kind.STRING in writer.kinds & reader.kinds:
             has_keyword = holder_of((*writer.parts, *reader.parts), "contentEncoding")
-            yield self._doubt("content-changed", "contentEncoding" if has_keyword else "format")
+            yield self._unproven("content-changed", "contentEncoding" if has_keyword else "format")
         elif not self._formats_fit():
-            yield self._doubt(f"format-{self._way}", "format")
+            yield self._unproven(f"format-{self._way}", "format")
         if not self._media_type_fits():
-            yield self._doubt("content-changed", "contentMediaType")
+            yield self._unproven("content-changed", "contentMediaType")
         if holder_of(reader.parts, "contentSchema") and not holder_of(
             writer.parts, "contentSchema"
         ):
-            yield self._doubt("content-changed", "contentSchema")
+            yield self._unproven("content-changed", "contentSchema")
         for keyword in sorted(reader.unread | writer.unread):
             # `nullable` would allow more, where every other keyword would allow less.
             asking, other = (writer, reader) if keyword in nullable.KEYWORDS else (reader, writer)
             is_new = _values(asking.parts, keyword) - _values(other.parts, keyword)
             if is_new and keyword in asking.unread:
-                yield self._doubt("not-compared", keyword)
+                yield self._unproven("not-compared", keyword)
         if not self._at.use.is_typed and _rules(reader.parts) - _rules(writer.parts):
-            yield self._doubt(f"invariant-{self._way}", "x-invariants")
+            yield self._unproven(f"invariant-{self._way}", "x-invariants")
 
-    def _doubt(self, name: str, keyword: str) -> Change:
+    def _unproven(self, name: str, keyword: str) -> Change:
         at = self._at
         holders = holder_of(at.old, keyword), holder_of(at.new, keyword)
         was, now = (brief(each.written[keyword], 80) if each else "absent" for each in holders)
@@ -135,7 +136,7 @@ class Annotations:
             return True
         assertions = version.table.checks[version.outline.check(node)].assertions
         if any(isinstance(assertion, c.Format) for assertion in assertions):
-            return True  # The proof has it.
+            return True  # The format is asserted, so the prover compares it.
         if name in _INTEGER_FORMATS:
             has_range = Kind.STRING not in writer.kinds or writer.formats.keys() & _INTEGER_FORMATS
             is_of_type = self._at.use.is_typed and name in RANGES and writer.kinds == Kind.INTEGER

@@ -14,7 +14,10 @@ from samewise.oracle.text import brief
 
 
 def changed_defaults(sides: Alignment, at: Position) -> Iterator[Change]:
-    """A member that the writer may leave out then means something else to the reader."""
+    """A change for each optional member whose default differs between the versions.
+
+    When the writer leaves such a member out, the reader assumes another value.
+    """
     first, second = sides.old.outline, sides.new.outline
     before, after = first.members(at.old), second.members(at.new)
     required = _required(at.old) | _required(at.new)
@@ -31,7 +34,10 @@ def changed_defaults(sides: Alignment, at: Position) -> Iterator[Change]:
 
 
 def likely_renames(sides: Alignment, at: Position) -> Iterator[Change]:
-    """Each side ignores the key that it does not know, so no verdict shows what is lost."""
+    """A change for each member that seems to be renamed.
+
+    Each version ignores the key that it does not know, so the value is lost without any error.
+    """
     before, after = sides.old.outline.members(at.old), sides.new.outline.members(at.new)
     gone, fresh = [k for k in before if k not in after], [k for k in after if k not in before]
     if not (gone and fresh) or (at.groups and len(at.old) == 1):
@@ -39,16 +45,16 @@ def likely_renames(sides: Alignment, at: Position) -> Iterator[Change]:
     writer, members = (sides.old, before) if at.use.old_writes else (sides.new, after)
     traits = {key: _traits(sides, sides.old, key, before[key]) for key in gone}
     traits |= {key: _traits(sides, sides.new, key, after[key]) for key in fresh}
-    alike = [(key, heir) for key in gone for heir in fresh if traits[key] & traits[heir]]
+    alike = [(key, new_key) for key in gone for new_key in fresh if traits[key] & traits[new_key]]
     alike.sort(key=lambda keys: -SequenceMatcher(None, *keys).ratio())
-    for key, heir in alike:
-        if key not in gone or heir not in fresh:
+    for key, new_key in alike:
+        if key not in gone or new_key not in fresh:
             continue
         gone.remove(key)
-        fresh.remove(heir)
-        written = writer.outline.parts(members[key if at.use.old_writes else heir])
+        fresh.remove(new_key)
+        written = writer.outline.parts(members[key if at.use.old_writes else new_key])
         # Where the reader requires its key, a witness shows the rename.
-        is_shown = heir in _required(at.new) if at.use.old_writes else key in _required(at.old)
+        is_shown = new_key in _required(at.new) if at.use.old_writes else key in _required(at.old)
         if not is_shown and stated(written, at.use.unwritten) is not True:
             yield Change(
                 "key-renamed",
@@ -57,12 +63,12 @@ def likely_renames(sides: Alignment, at: Position) -> Iterator[Change]:
                 "a reader of one version loses the value that the other writes",
                 answer=True,
                 member=key,
-                rename=f"{brief(key)} is likely renamed to {brief(heir)}",
+                rename=f"{brief(key)} is likely renamed to {brief(new_key)}",
             )
 
 
 def _traits(sides: Alignment, version: Version, key: str, schemas: Schemas) -> set[object]:
-    """Members that share any of these are taken for one: their schema, its name, or their words."""
+    """A member's schema, definition name and normalised key. Sharing one suggests a rename."""
     parts = version.outline.parts(schemas)
     marks = tuple(stated(parts, word) is True for word in ("readOnly", "writeOnly"))
     found: set[object] = {(sides.classes(version, schemas), str(stated(parts, "format")), marks)}

@@ -14,7 +14,7 @@ from samewise.support.graphs import reachable
 
 
 class Survey:
-    """The changes that no verdict shows. A position that several documents share is seen once."""
+    """Finds the changes that do not affect validation, visiting each shared position once."""
 
     def __init__(self, versions: Versions, prover: Prover, pairs: Iterable[Pair]) -> None:
         self._versions, self._prover = versions, prover
@@ -30,7 +30,7 @@ class Survey:
 
     @property
     def embedded(self) -> list[Pair]:
-        """The documents inside strings, which `contentSchema` describes, to compare as others."""
+        """The pairs of `contentSchema`s, which describe documents inside strings."""
         return [
             replace(pair, name=f"{name} ({at.name})" if name else at.name)
             for at, pair in self._embedded.items()
@@ -38,6 +38,7 @@ class Survey:
         ]
 
     def changes(self) -> Iterator[Change]:
+        """The changes that were found, each with the entries that it affects."""
         for change, positions in self._found.items():
             names = self._names(positions)
             lead = f"in {names[0]}, " if names else ""

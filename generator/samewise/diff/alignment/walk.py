@@ -9,18 +9,18 @@ from samewise.ir.checks import Kind
 
 _WITHOUT_KEYS = ("additionalProperties", "unevaluatedProperties", "propertyNames", "contains")
 _MOST_SCORED = 10_000
-"""Past so many pairs of branches, those that have changed are paired in their order."""
+"""With more pairs of changed branches than this, they are simply paired in order."""
 
 
 @dataclass(frozen=True, slots=True)
 class Use:
-    """How the documents of a schema travel."""
+    """How a schema's documents are used: which version writes them, and in what format."""
 
     old_writes: bool
     unwritten: str
     """The keyword that marks the members which the writer leaves out, if there is one."""
     is_typed: bool
-    """Whether both versions have generated types, for which width and invariants are compared."""
+    """Whether both versions have generated types, whose width and invariants are compared."""
     fills_defaults: bool
     is_xml: bool
 
@@ -33,26 +33,26 @@ class Position:
     new: Schemas
     use: Use
     name: str = "the document"
-    """What a message calls it."""
+    """What a message calls the value."""
     xml_names: tuple[str | None, str | None] = None, None
-    """The name that its element takes in each version unless the schema gives one."""
+    """The value's XML element name in each version, unless its schema gives one."""
     groups: int = 0
     """How many levels from here down only group an operation's parameters."""
 
 
 class Alignment:
-    """The two strict versions, and the classes that their checks fall into."""
+    """Pairs the subschemas of two versions, each read strictly."""
 
     def __init__(self, old: Version, new: Version, classes: list[int]) -> None:
         self.old, self.new, self._classes = old, new, classes
 
     def classes(self, version: Version, schemas: Schemas) -> frozenset[int]:
-        """Equal for schemas, of either version, that are built alike."""
+        """The schemas' equivalence classes, which are equal if they have the same structure."""
         checks = map(version.outline.check, schemas)
         return frozenset(self._classes[check + version.offset] for check in checks)
 
     def variants(self, at: Position) -> list[Position]:
-        """The position once for each pair of branches that stand for each other, with all parts."""
+        """Splits a position into one for each pair of corresponding union branches."""
         olds, news = self.old.outline.variants(at.old), self.new.outline.variants(at.new)
         pairs = [(olds[0], news[0])] if len(olds) == len(news) == 1 else self._match(at, olds, news)
         return [
@@ -99,7 +99,7 @@ class Alignment:
         return [pair for score, pair in sorted(scored, key=lambda x: x[0], reverse=True) if score]
 
     def _likeness(self, old: Schemas, new: Schemas) -> tuple[float, ...]:
-        """Empty if no value can be of both."""
+        """A score for how alike two branches are, or an empty tuple if no value fits both."""
         first, second = self.old.outline, self.new.outline
         before, after = _tags(first, old), _tags(second, new)
         shared = [bool(before[key] & after[key]) for key in before.keys() & after.keys()]
@@ -115,7 +115,7 @@ class Alignment:
         )
 
     def below(self, at: Position) -> Iterator[Position]:
-        """The members and items of a variant that the writer may write."""
+        """The positions of the members and items that the writer may write at `at`."""
         first, second = self.old.outline, self.new.outline
         inner = replace(at, xml_names=(None, None), groups=max(at.groups - 1, 0))
         before, after = first.members(at.old), second.members(at.new)

@@ -19,7 +19,7 @@ class _XmlNode:
 
     type: str
     name: str | None
-    """None where the document gives it none."""
+    """The node's name, or None if the API gives it none."""
     namespace: str
     prefix: str
 
@@ -32,6 +32,7 @@ class _XmlNode:
 
 
 def changed_nodes(sides: Alignment, at: Position) -> Iterator[Change]:
+    """A change if the value's XML node type, name, namespace or prefix differs."""
     old, new = _nodes(sides, at)
     if None in (old.name, new.name):
         old, new = replace(old, name=None), replace(new, name=None)

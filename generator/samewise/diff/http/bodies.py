@@ -1,4 +1,4 @@
-"""Pairs the media types of two bodies, and has the schemas of each pair compared."""
+"""Pairs the media types of two bodies, and queues the schemas of each pair for comparison."""
 
 from samewise.diff.http import schemas, styles
 from samewise.diff.http.exchange import Both, Exchange
@@ -67,7 +67,10 @@ def _schema(
 def _as_sent(
     exchange: Exchange, media: Both[Media], whole: Both[Schema], parsed: MediaType
 ) -> Both[Schema]:
-    """Text and files are strings, whether or not the schema says so, as it need not from 3.1 on."""
+    """The body's schemas, made strings if one is a string and the other allows anything.
+
+    From OpenAPI 3.1 on, the schema of text or a file need not say that it is a string.
+    """
     values = exchange.values(whole)
     kinds = {styles.kinds_of(values.old), styles.kinds_of(values.new)}
     is_structured = parsed.has_parts or (parsed.is_json and parsed.essence != "*/*")
@@ -82,7 +85,7 @@ def _as_sent(
 def _compare_streams(
     exchange: Exchange, name: str, media: Both[Media], whole: Both[Schema]
 ) -> Both[Schema]:
-    """Has the items compared, and the whole too where a schema describes it. Gives the items."""
+    """Queues a stream's schemas for comparison, and returns those of its items."""
     values = exchange.values(whole)
     wholes, items, has_whole = [], [], False
     for own, schema, value in (

@@ -33,14 +33,15 @@ class WireValue:
 
 @dataclass(frozen=True, slots=True)
 class Gathered:
-    """The pairs of schemas that are still to be compared, and the changes about no document."""
+    """Collects the schemas that are still to be compared, and the changes outside schemas."""
 
     versions: Versions
     pairs: list[Pair] = field(default_factory=list)
     notes: dict[Change, list[Operation]] = field(default_factory=dict)
-    """Each change, whose message lacks its subject, with the operations that it is true of."""
+    """Each change with the operations that it applies to. Its message has no subject yet."""
 
     def note(self, name: str, of: Operation, at: Place, words: str, kind: ChangeClass) -> None:
+        """Records a change with the id `name`. `words` is its message, without the subject."""
         change = Change(name, kind, Location.at(at), words)
         self.notes.setdefault(replace(change, answer=change.is_breaking), []).append(of)
 
@@ -53,7 +54,7 @@ class Exchange:
     was: Operation
     now: Operation
     statuses: Both[str] | None = None
-    """None for the request."""
+    """The response's status in each version, or None for the request."""
 
     @property
     def direction(self) -> str:
@@ -61,31 +62,35 @@ class Exchange:
 
     @property
     def label(self) -> str:
-        """What an entry's name calls it."""
+        """The word for it in an entry's name: `request`, or the status."""
         return self.statuses.new if self.statuses else "request"
 
     @property
     def old_writes(self) -> bool:
-        """Whether the client writes it. The client is the side that is still on the old version."""
+        """Whether the client, which is still on the old version, sends this message."""
         return (self.statuses is None) != self.now.is_sent_by_api
 
     def by_role(self, both: Both[T]) -> tuple[T, T]:
-        """The writer's, and then the reader's."""
+        """Reorders an old and a new value as the writer's and then the reader's."""
         return (both.old, both.new) if self.old_writes else (both.new, both.old)
 
     def note(self, name: str, at: Place, words: str, *, breaks: bool = True) -> None:
+        """Records a change to this operation, with the id `name` and the message `words`."""
         kind = ChangeClass.REFUSES if breaks else ChangeClass.SAFE
         self.gathered.note(name, self.now, at, words, kind)
 
     def old_value(self, schema: Schema) -> WireValue:
+        """Resolves a schema in the old version."""
         version = self.gathered.versions.old
         return WireValue(version.outline, (version.lowered(schema(version)),))
 
     def new_value(self, schema: Schema) -> WireValue:
+        """Resolves a schema in the new version."""
         version = self.gathered.versions.new
         return WireValue(version.outline, (version.lowered(schema(version)),))
 
     def values(self, schemas: Both[Schema]) -> Both[WireValue]:
+        """Resolves each of the two schemas in its own version."""
         return Both(self.old_value(schemas.old), self.new_value(schemas.new))
 
     def name(self, words: str) -> str:
@@ -95,7 +100,7 @@ class Exchange:
     def compare(
         self, name: str, schemas: Both[Schema], *, is_xml: bool = False, groups: int = 0
     ) -> None:
-        """Has the two schemas compared, in the direction in which their documents travel."""
+        """Queues two schemas for comparison, in the direction in which this message is sent."""
         versions = self.gathered.versions
         old = versions.old.entry(schemas.old(versions.old))
         new = versions.new.entry(schemas.new(versions.new))

@@ -19,7 +19,7 @@ _Key = Callable[[Operation], Hashable]
 
 
 def compare_operations(versions: Versions) -> tuple[list[Pair], list[Change]]:
-    """The pairs of schemas to compare, and the changes that are about no document."""
+    """Compares operations. Returns the schemas still to compare, and the other changes."""
     gathered = Gathered(versions)
     before, after = (
         versions.old.contract.service.operations,
@@ -39,7 +39,7 @@ def compare_operations(versions: Versions) -> tuple[list[Pair], list[Change]]:
 def _pairs(
     before: Sequence[Operation], after: Sequence[Operation], gathered: Gathered
 ) -> list[tuple[Operation, Operation]]:
-    """Pairs operations by what a client knows them by, and callbacks within their operations."""
+    """Pairs operations by method and path, and callbacks within the operations that have them."""
     kept = {*before, *after}
     inner = {callback for operation in kept for callback in operation.callbacks}
     olds, news = ([each for each in listed if each not in inner] for listed in (before, after))
@@ -78,15 +78,15 @@ def _matched(
     before: Sequence[Operation], after: Sequence[Operation], *keys: _Key
 ) -> list[tuple[Operation, Operation]]:
     """Pairs those that agree on the first key, then of the rest those that agree on the next."""
-    heirs: dict[Operation, Operation] = {}
+    successors: dict[Operation, Operation] = {}
     for key in keys:
-        taken, waiting = set(heirs.values()), dict[Hashable, list[Operation]]()
+        taken, waiting = set(successors.values()), dict[Hashable, list[Operation]]()
         for now in (each for each in after if each not in taken):
             waiting.setdefault(key(now), []).append(now)
         for was in before:
-            if was not in heirs and waiting.get(key(was)):
-                heirs[was] = waiting[key(was)].pop(0)
-    return [(was, heirs[was]) for was in before if was in heirs]
+            if was not in successors and waiting.get(key(was)):
+                successors[was] = waiting[key(was)].pop(0)
+    return [(was, successors[was]) for was in before if was in successors]
 
 
 def _compare(exchange: Exchange) -> None:
@@ -106,7 +106,7 @@ def _compare(exchange: Exchange) -> None:
 
 
 def _changes(gathered: Gathered) -> Iterator[Change]:
-    """Each change once, with the first operation that it is true of and the entries of all."""
+    """Each change once, named after the first operation that it applies to."""
     names: dict[Operation, list[str]] = {}
     for version in (gathered.versions.old, gathered.versions.new):
         for (operation, _, _), name in version.contract.service.entries.items():

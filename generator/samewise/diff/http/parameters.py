@@ -44,6 +44,7 @@ class _Slot:
 
 
 def compare_parameters(exchange: Exchange) -> None:
+    """Records how an operation's parameters changed, and queues their schemas."""
     was, now, versions = exchange.was, exchange.now, exchange.gathered.versions
     if not (was.parameters or now.parameters):
         return
@@ -98,7 +99,10 @@ def _slots(exchange: Exchange, operation: Operation, entry: str | None) -> dict[
 def _with_members_paired(
     slots: Both[dict[_Key, _Slot]],
 ) -> tuple[dict[_Key, _Slot], dict[_Key, _Slot]]:
-    """Where a parameter goes, a spread object may have taken its place, or have been what went."""
+    """The old and new parameters, with exploded objects paired or split into members.
+
+    This lets a removed parameter match a member of a new exploded object, or the reverse.
+    """
     before, after = dict(slots.old), dict(slots.new)
     if before.keys() <= after.keys():
         return before, after
@@ -139,7 +143,7 @@ def _members(slot: _Slot) -> Iterator[tuple[_Key, _Slot]]:
 
 
 def _compare_order(exchange: Exchange) -> None:
-    """A path parameter is known by its position, so its name may change, but not trade places."""
+    """Records path parameters that swap positions, which breaks, or are only renamed."""
     before, after = TEMPLATE.findall(exchange.was.path), TEMPLATE.findall(exchange.now.path)
     changed = [(old, new) for old, new in zip(before, after, strict=False) if old != new]
     if any(old in after and new in before for old, new in changed):
@@ -185,7 +189,7 @@ def _note_gone(exchange: Exchange, slot: _Slot, fresh: list[_Slot]) -> None:
 
 
 def _is_ignored_change(old: _Slot, new: _Slot) -> bool:
-    """Whether the schema has changed of a header that OpenAPI 3 says to ignore."""
+    """Whether this is a header that OpenAPI 3 says to ignore, and its schema changed."""
     return _is_ignored(new.parameter) and old.parameter.schema.value != new.parameter.schema.value
 
 

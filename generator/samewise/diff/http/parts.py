@@ -19,7 +19,7 @@ _TEXT, _JSON, _BINARY = map(MediaType, ("text/plain", "application/json", OCTETS
 def compare_headers(
     exchange: Exchange, headers: Both[Sequence[Parameter]], holder: Place, label: str
 ) -> None:
-    """Compares the headers of a response or part. `holder` is the new version's."""
+    """Compares the headers of a response or part. `holder` is its place in the new version."""
     before, after = ({h.name.lower(): h for h in each} for each in (headers.old, headers.new))
     written, read = exchange.by_role(Both(before, after))
     for key, header in read.items():
@@ -37,16 +37,19 @@ def compare_headers(
             ways = Both(old.written_as, new.written_as)
             if not styles.is_written_alike(ways, "header", exchange.values(both)):
                 note_style(exchange, "header-restyled", new.place, subject, ways)
-        elif heir := next((h for h in fresh if _are_alike(exchange, Both(old, h))), None):
-            fresh.remove(heir)
-            if not exchange.by_role(Both(old, heir))[1].required:
-                words = f"{label} likely renames the header {brief(old.name)} to {brief(heir.name)}"
+        elif other := next((h for h in fresh if _are_alike(exchange, Both(old, h))), None):
+            fresh.remove(other)
+            if not exchange.by_role(Both(old, other))[1].required:
+                words = (
+                    f"{label} likely renames the header {brief(old.name)} to {brief(other.name)}"
+                )
                 exchange.note("key-renamed", old.place, words)
 
 
 def note_style(
     exchange: Exchange, name: str, at: Place, subject: str, ways: Both[Serialization | Media]
 ) -> None:
+    """Records that a parameter or header is now serialised in another way."""
     was, now = styles.described(ways.old), styles.described(ways.new)
     exchange.note(name, at, f"wrote {subject} with {was}, and writes it with {now}")
 
@@ -114,7 +117,7 @@ class _PartComparison:
             self.compare(Both(old.parts, new.parts), values, None, label)
 
     def _way(self, encoding: Encoding) -> Serialization:
-        """Without a style, each item of an array is a part, as it is when exploded."""
+        """A part's serialisation. With no style, each item of an array is its own part."""
         way = encoding.serialization or styles.FORM
         return replace(way, allow_reserved=False) if self._is_multipart else way
 

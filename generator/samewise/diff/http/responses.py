@@ -17,10 +17,10 @@ def compare_responses(request: Exchange) -> None:
         if (old := _covering(status, before)) and (new := _covering(status, after)):
             pairs[old.status, new.status] = Both(old, new)
     for status, old in before.items():
-        heir = _covering(status, after)
-        if status not in after and (heir is None or heir.status == "default"):
+        successor = _covering(status, after)
+        if status not in after and (successor is None or successor.status == "default"):
             is_paired = any(old.status == first for first, _ in pairs)
-            is_lost = heir is None and (client_answers or not is_paired)
+            is_lost = successor is None and (client_answers or not is_paired)
             words = f"no longer {'takes' if client_answers else 'gives'} {old.status}"
             request.note("status-removed", old.place, words, breaks=is_lost and _is_success(status))
     for status, new in after.items():

@@ -1,4 +1,4 @@
-"""Says which schema to compare, in a way that holds for the strict and the tolerant reading."""
+"""Refers to schemas lazily, so that each resolves in the strict or the tolerant version."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -8,10 +8,11 @@ from samewise.frontends.untyped import address_of
 from samewise.schema.nodes import Node, Place
 
 Schema = Callable[[Version], Node]
-"""Gives the schema in any version that was read from the files in which it is written."""
+"""A function that finds a schema in any version that was loaded from the same files."""
 
 
 def of_entry(name: str) -> Schema:
+    """The schema of the named entry."""
     return lambda version: version.bundle.entries[name].node
 
 
@@ -23,7 +24,7 @@ def written_at(place: Place, direction: str) -> Schema:
 
 
 def member(holder: Schema, key: str) -> Schema:
-    """A member that the holder declares, itself or in the schema that it only refers to."""
+    """The schema of a member that `holder` declares, directly or through a reference."""
 
     def find(version: Version) -> Node:
         bundle, node = version.bundle, holder(version)
@@ -34,10 +35,12 @@ def member(holder: Schema, key: str) -> Schema:
 
 
 def made(schema: dict[str, Any], place: Place) -> Schema:
+    """A schema with these contents, which messages locate at `place`."""
     return lambda version: _make(version, dict(schema), place)
 
 
 def record(members: Mapping[str, Schema], required: Iterable[str], place: Place) -> Schema:
+    """An object schema with these members, which messages locate at `place`."""
     keys = list(required)
 
     def make(version: Version) -> Node:
@@ -48,11 +51,12 @@ def record(members: Mapping[str, Schema], required: Iterable[str], place: Place)
 
 
 def as_string(schema: Schema, place: Place) -> Schema:
+    """The schema with `type: string` added."""
     return lambda version: _make(version, {"type": "string", "allOf": [schema(version)]}, place)
 
 
 def stream(whole: Schema, item: Schema, place: Place) -> Schema:
-    """A stream as the array of its items."""
+    """The schema of a stream, as an array of `item` that also passes `whole`."""
 
     def make(version: Version) -> Node:
         inner = item(version)

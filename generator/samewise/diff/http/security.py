@@ -11,6 +11,7 @@ _Alternative = Sequence[Credential]
 
 
 def compare_security(exchange: Exchange) -> None:
+    """Records a change of security, which breaks if old credentials no longer suffice."""
     both = Both(exchange.was.security, exchange.now.security)
     if both.old.alternatives == both.new.alternatives:
         return
@@ -63,7 +64,7 @@ def _serves(held: Scheme, asked: Scheme) -> bool:
 
 
 def _is_offered(held: Flow, asked: Flow) -> bool:
-    """A flow with no URL for refreshing does that at its token URL."""
+    """Whether two OAuth flows match. With no refresh URL, a flow refreshes at its token URL."""
     refreshes = held.refresh_url in ("", asked.refresh_url or asked.token_url)
     return refreshes and replace(held, refresh_url="") == replace(asked, refresh_url="")
 

@@ -35,6 +35,7 @@ class _Url:
 
 
 def compare_servers(exchange: Exchange) -> None:
+    """Records each old server URL of the operation that the new version does not offer."""
     before, after = exchange.was.servers, exchange.now.servers
     if [(s.url, s.variables) for s in before] == [(s.url, s.variables) for s in after]:
         return
@@ -70,7 +71,7 @@ def _offered(servers: tuple[Server, ...]) -> dict[tuple[str, str], set[str]]:
 
 
 def _is_offered(url: _Url, offered: dict[tuple[str, str], set[str]]) -> bool:
-    """A scheme that is not stated is that of the document, and so may be any."""
+    """Whether the URL is still served. A URL with no scheme matches any scheme."""
     schemes = offered.get((url.host, url.path), set())
     return bool(schemes) and (not url.scheme or not schemes.isdisjoint(("", url.scheme)))
 

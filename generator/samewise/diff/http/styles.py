@@ -21,6 +21,7 @@ def kinds_of(value: WireValue) -> Kind:
 
 
 def items_of(value: WireValue, index: int | None = None) -> WireValue:
+    """The schemas of an array's item at `index`, or with None of the items after any tuple."""
     parts = value.outline.any_parts(value.schemas)
     return WireValue(value.outline, value.outline.item(parts, index))
 
@@ -37,7 +38,7 @@ def is_written_alike(
 
 
 def layout(way: Serialization | Media, kind: Kind) -> Hashable:
-    """Equal for two ways that put the same names and delimiters around a value of this kind."""
+    """A key that is equal for serialisations that lay out this kind of value identically."""
     is_scalar = kind not in (Kind.ARRAY, Kind.OBJECT)
     if isinstance(way, Media):
         is_bare_json = way.parsed.is_json and kind != Kind.STRING
@@ -58,6 +59,7 @@ def layout(way: Serialization | Media, kind: Kind) -> Hashable:
 
 
 def described(way: Serialization | Media) -> str:
+    """A serialisation in words, such as "style form, explode true"."""
     if isinstance(way, Media):
         return way.type
     words = [f"style {way.style}", f"explode {str(way.explode).lower()}"]

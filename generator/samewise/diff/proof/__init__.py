@@ -1,1 +1,1 @@
-"""Proves that every value which passes some checks passes others. It may fail to; it never errs."""
+"""Proves that every value that passes some checks passes others. It is sound but not complete."""

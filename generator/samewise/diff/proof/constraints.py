@@ -21,34 +21,39 @@ _FEW = 64
 
 @dataclass(frozen=True, slots=True)
 class Known:
-    """A set of values."""
+    """A set of JSON values, described by the checks that they pass and fail."""
 
     passes: frozenset[CheckId] = frozenset()
     fails: frozenset[CheckId] = frozenset()
     kinds: Kind = c.ANYTHING
     present: frozenset[str] = frozenset()
-    """Members that it has, if it is an object."""
+    """The members that each object in the set has."""
     splits: int = 0
-    """How often a proof has taken it case by case."""
+    """How many case splits a proof has made to reach this set."""
     writer: Writer | None = None
-    """With this, the set holds only the values that it writes."""
+    """If given, the set holds only the values that this writer can send."""
     maybe: frozenset[CheckId] = frozenset()
-    """More of the writer's checks, which some of the values pass."""
+    """More of the writer's checks, which only some of the values pass."""
 
     @staticmethod
     def of(*checks: CheckId) -> "Known":
+        """The values that pass all of these checks."""
         return Known(frozenset(checks))
 
     def passing(self, *checks: CheckId) -> "Known":
+        """The subset that also passes these checks."""
         return replace(self, passes=self.passes.union(checks))
 
     def failing(self, check: CheckId) -> "Known":
+        """The subset that fails this check."""
         return replace(self, fails=self.fails | {check})
 
     def within(self, kinds: Kind) -> "Known":
+        """The subset whose values are of these kinds."""
         return replace(self, kinds=self.kinds & kinds)
 
     def having(self, key: str) -> "Known":
+        """The subset that are objects with the member `key`."""
         return replace(self.within(Kind.OBJECT), present=self.present | {key})
 
 
@@ -65,7 +70,7 @@ Step = str | int | OtherKey
 
 @dataclass(frozen=True, slots=True)
 class Duty:
-    """Some members of a value, and a check that they have to pass."""
+    """A proof obligation: the values at one step below a container must pass a check."""
 
     step: Step
     known: Known
@@ -121,24 +126,27 @@ class KnownConstraints:
                         self.fails.update(check for check in checks if check != taken)
 
     def all(self, kind: type[A]) -> list[A]:
+        """The assertions of this class that every value in the set passes."""
         return [assertion for assertion in self.assertions if isinstance(assertion, kind)]
 
     @cached_property
     def signatures(self) -> set[Assertion]:
+        """The structural signatures of the assertions that every value passes."""
         return set(map(self.graph.signature, self.assertions))
 
     @property
     def patterns(self) -> tuple[str, ...]:
-        """What it matches, if it is a string."""
+        """The patterns that every string in the set matches."""
         return tuple(a.pattern.source for a in self.all(c.Matches))
 
     @property
     def open_choices(self) -> list[c.Choice]:
+        """The `anyOf` and `oneOf` assertions with no branch that is known to pass."""
         return [a for a in self.all(c.Choice) if self.checks.keys().isdisjoint(a.checks)]
 
     @cached_property
     def scalars(self) -> list[Json] | None:
-        """Every value of the set, if they are few and all scalar."""
+        """Every value of the set if they are few and all scalar, or else None."""
         listed: list[Json] = [None, True, False]
         if amongs := self.all(c.Among):
             listed = [value.json for value in amongs[0].values]
@@ -210,6 +218,7 @@ class KnownConstraints:
 
     @cached_property
     def declared(self) -> Declared | None:
+        """The members that the writer may send, or None if no writer limits the set."""
         if (writer := self._known.writer) is None:
             return None
         found = Declared(self.graph, writer, self.checks, self._known.maybe, self.failed)
@@ -223,6 +232,7 @@ class KnownConstraints:
         return replace(known, writer=self._known.writer, maybe=maybe)
 
     def member(self, key: str) -> Known:
+        """The set of values that the member `key` can have."""
         if not all(self.graph.admits(keys.check, key) for keys in self.all(c.Keys)):
             return Known(kinds=c.NOTHING)
         checks = [check for members in self._members for check in _at_key(members, key)]
@@ -231,6 +241,7 @@ class KnownConstraints:
         return self._inner(key, checks)
 
     def item(self, index: int) -> Known:
+        """The set of values that the item at `index` can have."""
         if index >= self.sizes(Kind.ARRAY)[1]:
             return Known(kinds=c.NOTHING)
         return self._inner(
@@ -238,7 +249,7 @@ class KnownConstraints:
         )
 
     def duties(self, wanted: c.Members | c.Items) -> Iterator[Duty]:
-        """`wanted` holds of the whole set if each of these is met."""
+        """The obligations on members or items that together prove `wanted`."""
         if isinstance(wanted, c.Items):
             lengths = [len(items.prefix) for items in (wanted, *self._items)]
             for index in range(max(*lengths, self.declared.length if self.declared else 0) + 1):
@@ -311,7 +322,11 @@ def evaluators(graph: CheckGraph, assertion: c.Unevaluated, *, surely: bool) -> 
 def spelled_out(
     graph: CheckGraph, assertion: c.Unevaluated, *, surely: bool
 ) -> c.Members | c.Items | None:
-    """The same demand on the members that are not surely (or possibly) evaluated, if any."""
+    """Rewrites `unevaluated*` as an ordinary assertion on members or items.
+
+    It constrains those that are not surely evaluated, or without `surely` those that cannot be. It
+    is None if all of them count as evaluated.
+    """
     named: dict[str, CheckId] = {}
     patterns: dict[Pattern, CheckId] = {}
     prefix = 0

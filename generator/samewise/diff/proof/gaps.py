@@ -21,7 +21,7 @@ class Gap:
     known: Known
     check: CheckId
     assertion: Assertion | None = None
-    """The part that is in doubt; None for the whole check."""
+    """The assertion that is not proven, or None for the whole check."""
 
 
 class GapFinder:
@@ -31,7 +31,7 @@ class GapFinder:
         self._prover, self._graph, self._pointer = prover, prover.graph, pointer
 
     def find(self, have: Known, want: CheckId) -> list[Gap]:
-        """Nearest first, and empty only if every value of `have` passes `want`."""
+        """The gaps in the proof that `have` passes `want`, nearest first. Empty if it is proven."""
         top = Gap((), have, want)
         if self._prover.implies(top.known, want):
             return []
@@ -80,15 +80,15 @@ class GapFinder:
             case c.If(condition, then, otherwise):
                 classes = self._graph.classes
                 own = [a for a in facts.all(c.If) if classes[a.condition] == classes[condition]]
-                for twin in own[:1]:
-                    yield Gap(gap.route, known.passing(twin.condition), then)
-                    yield Gap(gap.route, known.failing(twin.condition), otherwise)
+                for same_condition in own[:1]:
+                    yield Gap(gap.route, known.passing(same_condition.condition), then)
+                    yield Gap(gap.route, known.failing(same_condition.condition), otherwise)
                 yield from () if own else [here]
             case _:
                 yield here
 
     def _branches(self, gap: Gap, wanted: c.Choice, own: c.Choice) -> Iterator[Gap]:
-        """Follow a branch into its successor, where it plainly has one."""
+        """The gaps in each branch of a union, against its counterpart if that is clear."""
         classes = self._graph.classes
         unchanged = {classes[check] for check in own.checks}
         changed = [check for check in wanted.checks if classes[check] not in unchanged]
@@ -96,15 +96,17 @@ class GapFinder:
             case = gap.known.passing(branch)
             if self._prover.holds(case, wanted):
                 continue
-            heirs = [check for check in changed if self._may_succeed(case, check)]
-            twins = [check for check in heirs if self._pointer(check) == self._pointer(branch)]
-            heirs = twins or heirs
+            successors = [check for check in changed if self._may_overlap(case, check)]
+            same_place = [
+                check for check in successors if self._pointer(check) == self._pointer(branch)
+            ]
+            successors = same_place or successors
             overlaps = any(self._prover.implies(case, check) for check in wanted.checks)
-            if len(heirs) == 1 and not overlaps:
-                yield Gap(gap.route, case, heirs[0])
+            if len(successors) == 1 and not overlaps:
+                yield Gap(gap.route, case, successors[0])
             else:
                 yield replace(gap, known=case)
 
-    def _may_succeed(self, case: Known, check: CheckId) -> bool:
+    def _may_overlap(self, case: Known, check: CheckId) -> bool:
         kinds = self._prover.facts(case).kinds & self._graph.kinds(check)
         return bool(kinds) and not self._prover.is_empty(case.passing(check))

@@ -1,4 +1,4 @@
-"""The checks of two contracts in one table, where those that are built alike share a class."""
+"""Holds the checks of two versions in one table, with a class for each distinct structure."""
 
 import functools
 import operator
@@ -27,21 +27,23 @@ class CheckGraph:
         self.admits, self.allows = evaluator.admits, evaluator.allows
 
     def add(self, *assertions: Assertion) -> CheckId:
+        """Adds a check made of these assertions, in a class of its own, and returns its id."""
         self.classes.append(len(self.checks))
         self.checks.append(assertions)
         return len(self.checks) - 1
 
     def signature(self, assertion: Assertion) -> Assertion:
-        """Equal for assertions that are built alike."""
+        """A form of the assertion that is equal for assertions with the same structure."""
         return mapped(assertion, self.classes.__getitem__)
 
 
 def matches(pattern: str, text: str) -> bool:
+    """Whether the pattern is found in the text, according to the oracle."""
     return is_found(pattern, text)
 
 
 def _classes(checks: list[tuple[Assertion, ...]]) -> list[int]:
-    """Starts from one class and splits until nothing tells two of a class apart, cycles and all."""
+    """Numbers the checks by structure, with partition refinement so that cycles are handled."""
 
     def target(check: CheckId) -> CheckId:
         match checks[check]:

@@ -19,8 +19,9 @@ def _machine(pattern: str) -> StateTable | None:
 
 @functools.lru_cache(maxsize=4096)
 def candidate(matched: tuple[str, ...], missed: tuple[str, ...]) -> str | None:
-    """None is a proof that there is no such string. A string is only worth trying.
+    """A string that may match all of `matched` and none of `missed`.
 
+    None proves that there is no such string, but a string that is returned still has to be tested.
     A pattern that has no automaton is left out, which can only let more strings through.
     """
     wishes = [(p, True) for p in matched] + [(p, False) for p in missed]

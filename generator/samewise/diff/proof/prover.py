@@ -12,7 +12,7 @@ from samewise.ir.checks import Assertion, CheckId, Kind, kind_of
 from samewise.ir.evaluation import COMPARE, divides
 
 _STEPS = 20_000
-"""For one question. A count and not a clock, so that every machine gives the same answer."""
+"""The step budget for one question. Counting steps gives every machine the same answer."""
 _SPLITS = 4
 _EMPTY_DEPTH = 3
 
@@ -31,24 +31,30 @@ class Prover:
         self.facts = functools.cache(functools.partial(KnownConstraints, graph))
         self._empty = functools.cache(self._is_empty)
         self._proven: dict[Claim, None] = {}
-        """In order, so that what rested on a false assumption can be taken back."""
+        """The proven claims in order, so that those based on a false assumption can be undone."""
         self._unproven: set[Claim] = set()
         self._assumed: dict[Claim, bool] = {}
-        """The claims about members that are being proven, and whether each has been leant on."""
+        """The claims that are being proven, and whether the proof has assumed each of them."""
         self._active: set[Claim] = set()
         self._steps = 0
 
     def implies(self, known: Known, check: CheckId) -> bool:
-        return self._ask(lambda: self._of_members(known, check))
+        """Whether every value in `known` is proven to pass the check."""
+        return self._ask(lambda: self._implies_by_induction(known, check))
 
     def holds(self, known: Known, assertion: Assertion) -> bool:
-        """For `unevaluated*`, provided that the other assertions of its check hold."""
+        """Whether every value in `known` is proven to pass the assertion.
+
+        For `unevaluated*`, this assumes that the other assertions of its check hold.
+        """
         return self._ask(lambda: self._holds(known, assertion))
 
     def excludes(self, known: Known, check: CheckId) -> bool:
+        """Whether every value in `known` is proven to fail the check."""
         return self._ask(lambda: self._excludes(known, check))
 
     def is_empty(self, known: Known) -> bool:
+        """Whether `known` is proven to contain no value."""
         return self._ask(lambda: self._empty(known, _EMPTY_DEPTH))
 
     def _ask(self, question: Callable[[], bool]) -> bool:
@@ -69,8 +75,8 @@ class Prover:
         while len(self._proven) > count:
             self._proven.popitem()
 
-    def _of_members(self, known: Known, check: CheckId) -> bool:
-        """A member is smaller than its container, so by induction a claim may lean on itself."""
+    def _implies_by_induction(self, known: Known, check: CheckId) -> bool:
+        """Proves a claim by induction: members are smaller, so it may be assumed for them."""
         claim = known, check
         if claim in self._assumed:
             self._assumed[claim] = True
@@ -129,13 +135,15 @@ class Prover:
     def _follows(self, known: Known, facts: KnownConstraints, wanted: Assertion) -> bool:
         match wanted:
             case c.Members() | c.Items():
-                return all(self._of_members(d.known, d.check) for d in facts.duties(wanted))
+                return all(
+                    self._implies_by_induction(d.known, d.check) for d in facts.duties(wanted)
+                )
             case c.Keys(check) if facts.declared and facts.declared.is_closed:
                 written = (key for key in facts.declared.names if not self._lacks(facts, key))
                 return all(self.graph.admits(check, key) for key in written)
             case c.Keys(check):
                 keys = Known.of(*(a.check for a in facts.all(c.Keys))).within(Kind.STRING)
-                return self._of_members(keys, check)
+                return self._implies_by_induction(keys, check)
             case c.Contains():
                 return self._contains(facts, wanted)
             case c.Unevaluated():
@@ -178,13 +186,13 @@ class Prover:
     def _contains(self, facts: KnownConstraints, wanted: c.Contains) -> bool:
         own = facts.all(c.Contains)
         enough = not wanted.least or any(
-            a.least >= wanted.least and self._of_members(Known.of(a.check), wanted.check)
+            a.least >= wanted.least and self._implies_by_induction(Known.of(a.check), wanted.check)
             for a in own
         )
         if not enough or wanted.most is None or facts.sizes(Kind.ARRAY)[1] <= wanted.most:
             return enough
         fewer = (a for a in own if a.most is not None and a.most <= wanted.most)
-        return any(self._of_members(Known.of(wanted.check), a.check) for a in fewer)
+        return any(self._implies_by_induction(Known.of(wanted.check), a.check) for a in fewer)
 
     def _unevaluated(self, known: Known, facts: KnownConstraints, wanted: c.Unevaluated) -> bool:
         stricter = spelled_out(self.graph, wanted, surely=True)
@@ -194,12 +202,12 @@ class Prover:
         return any(
             own.kind == wanted.kind
             and self._marks(own) <= marks
-            and self._of_members(Known.of(own.check), wanted.check)
+            and self._implies_by_induction(Known.of(own.check), wanted.check)
             for own in facts.all(c.Unevaluated)
         )
 
     def _marks(self, assertion: c.Unevaluated) -> set[object]:
-        """What decides which members count as evaluated. More of these never mark fewer."""
+        """What makes members count as evaluated. A superset evaluates at least the same members."""
         marks: set[object] = set()
         for other in evaluators(self.graph, assertion, surely=True):
             match other:
@@ -252,7 +260,7 @@ def _bounds_cross(facts: KnownConstraints) -> bool:
 
 
 def _is_plain_consequence(facts: KnownConstraints, wanted: Assertion) -> bool:
-    """For the assertions that apply no other check."""
+    """Whether the facts imply an assertion that contains no other check."""
     match wanted:
         case c.Type(kinds):
             return facts.kinds in kinds

@@ -16,7 +16,7 @@ class Writer:
 
     checks: range
     unwritten: str = ""
-    """`readOnly` for a request and `writeOnly` for a response: such members are left out."""
+    """The keyword on members that it omits: `readOnly` in requests, `writeOnly` in responses."""
 
 
 class Declared:
@@ -93,11 +93,11 @@ class Declared:
 
     @property
     def is_closed(self) -> bool:
-        """Whether `names` is all that it writes."""
+        """Whether the writer sends no member outside `names`."""
         return not (self._is_free or self._patterns or self.is_literal)
 
     def writes(self, key: str, checks: Iterable[CheckId]) -> bool:
-        """`checks` surely apply to the member."""
+        """Whether the writer may send the member `key`, to which `checks` are known to apply."""
         graph, mark = self._graph, self._writer.unwritten
         own = graph.facts.parts((i for i in checks if i in self._writer.checks), c.ANYTHING)
         if mark and any(graph.annotations[part].get(mark) is True for part in own):
@@ -105,11 +105,12 @@ class Declared:
         return key in self.names or self._is_map or any(matches(p, key) for p in self._patterns)
 
     def writes_others(self, matched: tuple[str, ...], missed: tuple[str, ...]) -> bool:
+        """Whether it may send an undeclared key that matches `matched` and not `missed`."""
         found = (candidate((*matched, pattern), missed) for pattern in self._patterns)
         return self._is_free or any(key is not None for key in found)
 
     def below(self, step: str | int | None) -> Iterator[CheckId]:
-        """What may apply to a member, an item, or with None any member that has no name."""
+        """The checks that may apply to a member or item, or with None to any undeclared member."""
         for assertion in self._assertions:
             match assertion:
                 case c.Members() if isinstance(step, str) and step in assertion.by_key:
