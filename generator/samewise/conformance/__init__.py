@@ -1,1 +1,1 @@
-"""Holds any port of a contract to what its schema means."""
+"""Tests any port of a contract against what its schema means."""

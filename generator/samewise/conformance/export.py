@@ -35,6 +35,7 @@ class SuiteUpdate:
 
     @cached_property
     def is_needed(self) -> bool:
+        """Whether the file is missing, or differs from the new text."""
         if not self.path.is_file():
             return True
         text = deep(suite_file.render)(self.cases, self.schema_file, self.settings)
@@ -46,7 +47,7 @@ class SuiteUpdate:
             file.writelines(suite_file.pieces(self.cases, self.schema_file, self.settings))
 
     def apply(self) -> None:
-        """Write it beside its place first, so that the file is never half written."""
+        """Writes the suite file, through a temporary file so that it is never half written."""
         if self.path.exists() and not self.path.is_file():
             self._write(self.path)
             return
@@ -58,6 +59,7 @@ class SuiteUpdate:
 
 
 def of_cases(cases: Sequence[Case], spec: ContractSpec, path: Path) -> SuiteUpdate:
+    """The update that stores these cases in the suite file at `path`."""
     schema_file = Path(os.path.relpath(spec.roots[0].resolve(), path.resolve().parent))
     return SuiteUpdate(path, cases, schema_file.as_posix(), spec.settings)
 

@@ -17,7 +17,10 @@ from samewise.targets.target import Model
 def placed(
     model: Model, contracts: Contracts, specs: Sequence[ContractSpec], suites: Sequence[Path]
 ) -> Model:
-    """An API has no root to stand for, so there a model takes the component of its own name."""
+    """The model with its contract and entry filled in.
+
+    An API has no root type, so there the default entry is the component with the model's name.
+    """
     names = [spec.name for spec in specs]
     names = names or [*dict.fromkeys(case.contract for case in written_cases(suites, contracts))]
     if model.contract is None and len(names) != 1:
@@ -43,7 +46,10 @@ def with_cases_for(
     fixtures: Mapping[str, Sequence[Path]],
     suites: Sequence[Path],
 ) -> Plan:
-    """Among a whole contract's cases an entry has few, so a model's entry is derived alone."""
+    """The plan `others`, extended with the cases that the models need.
+
+    A whole contract's suite has few cases for each entry, so a model's entry is derived by itself.
+    """
     plans = [others] if others else []
     for contract, entry in dict.fromkeys((model.contract, model.entry) for model in models):
         if entry is not None or others is None:

@@ -36,7 +36,10 @@ def gather(
     entry: str | None = None,
     advance: Callable[[int], None] = lambda _: None,
 ) -> Plan:
-    """With an `entry`, only the cases that start there."""
+    """Collects written cases, and derives those of `derive_from`.
+
+    With `entry`, it keeps only that entry's cases. With `mutants`, it also scores each suite.
+    """
     cases = list(written_cases(suites, contracts, entry))
     gaps, strengths, warnings = [], [], list[str]()
     for spec in derive_from:

@@ -24,7 +24,10 @@ def conform(
     folder: Path,
     must_generate: Collection[str],
 ) -> tuple[Report, list[str]]:
-    """The report, and the faults in written cases that the expected failures do not excuse."""
+    """Runs the plan's cases, or those that match the glob `only`, on the chosen ports.
+
+    Returns the report, and the faults in written cases that the expected failures do not excuse.
+    """
     cases: list[Case] = []
     filtered_out: list[Case] = []
     for case in plan.cases:

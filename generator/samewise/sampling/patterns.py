@@ -1,4 +1,4 @@
-"""Makes strings that an ECMA-262 pattern is likely to match. The oracle has the last word."""
+"""Makes strings that an ECMA-262 pattern is likely to match, for the oracle to confirm."""
 
 import functools
 import re
@@ -17,7 +17,7 @@ _LONGEST = 20_000
 
 
 class _Maker:
-    """Makes one string: the plainest, or at random. Repeats stretch by `slack` in all."""
+    """Makes one string: the simplest, or a random one. Repeats add `slack` more characters."""
 
     def __init__(self, random: Random | None, slack: int = 0) -> None:
         self._random, self._slack = random, slack
@@ -67,7 +67,7 @@ class _Maker:
 
 
 def _tree(pattern: str) -> tree.Term:
-    """The oracle reads a few patterns that the compiler refuses. Those get no strings of ours."""
+    """The parsed pattern, or an empty one if the oracle reads it but our parser does not."""
     try:
         return syntax_tree(pattern)
     except PatternError:
@@ -91,7 +91,7 @@ def matching(pattern: str, length: int | None = None) -> Iterator[str]:
 
 
 def forbidden(pattern: str) -> Iterator[str]:
-    """Strings that hold what the pattern's negative lookaheads rule out."""
+    """Strings that contain what the pattern's negative lookaheads rule out."""
     for term in tree.walk(_tree(pattern)):
         if isinstance(term, tree.Look) and term.negated and not term.behind:
             maker = _Maker(None)
@@ -111,7 +111,7 @@ def _members(ranges: charsets.Ranges) -> tuple[list[str], int]:
 
 
 def near_misses(match: str) -> Iterator[tuple[str, str]]:
-    """Small changes to a string that loose regex engines and hand-written checks let through."""
+    """Labelled small changes to a matching string, of the kinds that loose checks accept."""
     yield "with a newline after it", match + "\n"
     yield "with text after it", match + " !"
     yield "with text before it", "! " + match

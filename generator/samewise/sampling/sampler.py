@@ -14,7 +14,7 @@ from samewise.sampling.patterns import matching
 from samewise.sampling.scalars import LONGEST, stated
 from samewise.support.json import Json, type_of
 
-_READINGS = 48
+_BRANCH_CHOICES = 48
 _PROPOSALS = 24
 _REPAIRS = 3
 _DEEPEST = 40
@@ -23,18 +23,18 @@ _CONDITIONS = ("then", "else", "dependentSchemas", "dependencies")
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Like:
-    """A value that a goal can hold."""
+    """Wraps a JSON value so that it hashes by identity, and so can be part of a Goal."""
 
     value: Json
 
 
 @dataclass(frozen=True, slots=True)
 class Goal:
-    """What a value is sought for: the subschemas that it must pass, and those it must fail."""
+    """What a value is wanted for: the subschemas that it must pass, and those it should fail."""
 
     must: tuple[Site, ...]
     avoid: tuple[Site, ...] = ()
-    """Failing these is preferred, such as the other branches of a union."""
+    """Subschemas that it should fail if possible, such as the other branches of a union."""
     waived: frozenset[tuple[Site, str]] = frozenset()
     """Keywords that need not hold."""
     kind: str | None = None
@@ -44,9 +44,10 @@ class Goal:
     triggers: tuple[str, ...] = ()
     """More members that an object must have, to set off its dependent schemas."""
     like: Like | None = None
-    """What to stay close to, since an invariant above may depend on it."""
+    """A value to stay close to, because an enclosing object's invariant may depend on it."""
 
     def waiving(self, site: Site, *keywords: str) -> "Goal":
+        """This goal, without requiring these keywords of `site` to hold."""
         return replace(self, waived=self.waived | {(site, keyword) for keyword in keywords})
 
 
@@ -78,16 +79,19 @@ class Sampler:
         return self.validator.outcome(site, value).valid
 
     def holds(self, goal: Goal, value: Json) -> bool:
+        """Whether the value passes the goal's subschemas, apart from waived keywords."""
         return all(_holds(self.validator.outcome(site, value), goal) for site in goal.must)
 
     def meets(self, goal: Goal, value: Json) -> bool:
-        return _fits(goal, value) and self.holds(goal, value)
+        """Whether the value passes the goal's subschemas, and has its kind, size and members."""
+        return _has_shape(goal, value) and self.holds(goal, value)
 
     def rivals(self, goal: Goal, value: Json) -> list[Site]:
+        """The subschemas that the goal wants to avoid, but that the value passes."""
         return [site for site in goal.avoid if self.passes(site, value)]
 
     def best(self, goal: Goal) -> Sample | None:
-        """A value that meets `goal` and passes as few of its rivals as can be managed."""
+        """A value that meets `goal`, and fails `goal.avoid` if possible. None if none is found."""
         if goal in self._best or self._depth > _DEEPEST:
             return self._best.get(goal)
         self._best[goal] = None  # So that a recursive schema takes another branch.
@@ -127,15 +131,16 @@ class Sampler:
         return self._several.setdefault(key, list(found.values()))
 
     def samples(self, goal: Goal) -> Iterator[Sample]:
+        """Values that meet `goal`, trying each choice of union branches in turn."""
         start = conjuncts(self.validator, goal.must)
-        for sites in islice(self._readings(goal, start, 0), _READINGS):
+        for sites in islice(self._branch_choices(goal, start, 0), _BRANCH_CHOICES):
             yield from self._attempts(goal, sites, _REPAIRS)
         for site in start:
-            if site in self.known and _fits(goal, value := self.known[site]):
+            if site in self.known and _has_shape(goal, value := self.known[site]):
                 yield from [Sample(value, start)] if self.holds(goal, value) else []
 
-    def _readings(self, goal: Goal, sites: list[Site], decided: int) -> Iterator[list[Site]]:
-        """`sites` with a branch chosen for each union but the first `decided`."""
+    def _branch_choices(self, goal: Goal, sites: list[Site], decided: int) -> Iterator[list[Site]]:
+        """Each way to extend `sites` with a branch of every union after the first `decided`."""
         if not structure.kinds(sites, goal.kind):
             return
         unions = [(s, k) for s in sites for k in ("anyOf", "oneOf") if k in s.keywords]
@@ -144,23 +149,25 @@ class Sampler:
             return
         branches = branches_of(self.validator, *unions[decided])
         if unions[decided] in goal.waived or not set(sites).isdisjoint(branches):
-            yield from self._readings(goal, sites, decided + 1)
+            yield from self._branch_choices(goal, sites, decided + 1)
             return
         for branch in branches:
             more = [s for s in conjuncts(self.validator, [branch]) if s not in sites]
-            yield from self._readings(goal, sites + more, decided + 1)
+            yield from self._branch_choices(goal, sites + more, decided + 1)
 
     def _attempts(self, goal: Goal, sites: list[Site], repairs: int) -> Iterator[Sample]:
         repaired = False
         for value in islice(self._proposals(goal, sites), _PROPOSALS):
             if self.holds(goal, value):
-                yield Sample(self._away_from(self.rivals(goal, value), goal, sites, value), sites)
+                yield Sample(
+                    self._changed_to_fail(self.rivals(goal, value), goal, sites, value), sites
+                )
             elif isinstance(value, dict | list) and repairs and not repaired:
                 repaired = True
                 yield from self._repairs(goal, sites, value, repairs)
 
     def _repairs(self, goal: Goal, sites: list[Site], value: Json, left: int) -> Iterator[Sample]:
-        """Take on the conditions that `value` set off, or else change it so that it does not."""
+        """Satisfies the conditions that `value` triggers, or changes it to avoid them."""
         unmet: list[Site] = []
         unwanted: list[Site] = []
         for site in sites:
@@ -179,12 +186,12 @@ class Sampler:
                     unwanted.append(part.site)
         if unmet:
             wider = conjuncts(self.validator, [*sites, *unmet])
-            for reading in islice(self._readings(goal, wider, 0), 4):
+            for reading in islice(self._branch_choices(goal, wider, 0), 4):
                 yield from self._attempts(goal, reading, left - 1)
         if unwanted:
             loose = replace(goal, must=tuple(sites))
             lax = {(site, k) for site in sites for k in ("oneOf", "anyOf", "not", "then", "else")}
-            value = self._away_from(
+            value = self._changed_to_fail(
                 unwanted, replace(loose, waived=goal.waived | lax), sites, value
             )
             if self.holds(goal, value):
@@ -192,15 +199,17 @@ class Sampler:
             elif left > 1:
                 yield from self._repairs(goal, sites, value, left - 1)
 
-    def _away_from(self, rivals: list[Site], goal: Goal, sites: list[Site], value: Json) -> Json:
+    def _changed_to_fail(
+        self, rivals: list[Site], goal: Goal, sites: list[Site], value: Json
+    ) -> Json:
         """`value`, changed so as to fail each of `rivals` where that leaves `goal` met."""
         beaten: list[Site] = []
-        for rival in rivals[:_READINGS]:
+        for rival in rivals[:_BRANCH_CHOICES]:
             if not isinstance(value, dict | list):
                 break  # Perhaps since getting away from the last rival.
             for changed in islice(self._variations(goal, rival, sites, value), 60):
                 lost = not any(self.passes(site, changed) for site in (rival, *beaten))
-                if lost and _fits(goal, changed) and self.holds(goal, changed):
+                if lost and _has_shape(goal, changed) and self.holds(goal, changed):
                     value = changed
                     beaten.append(rival)
                     break
@@ -221,20 +230,20 @@ class Sampler:
         yield from structure.breakers(self.validator, rival, value)
 
     def _proposals(self, goal: Goal, sites: list[Site]) -> Iterator[Json]:
-        if goal.like and _fits(goal, goal.like.value):
+        if goal.like and _has_shape(goal, goal.like.value):
             yield goal.like.value
         listed = [[value] for value in stated(sites, "const")] or stated(sites, "enum")
         if listed:
-            usable = (v for v in min(listed, key=len) if _fits(goal, v))
+            usable = (v for v in min(listed, key=len) if _has_shape(goal, v))
             yield from (v for v in usable if self.holds(goal, v))
             return
         known = (v for site in sites for v in structure.known_values(site)[:2])
-        yield from (v for v in known if _fits(goal, v))
+        yield from (v for v in known if _has_shape(goal, v))
         kinds = structure.kinds(sites, goal.kind)
         made = [self._of_kind(kind, goal, sites) for kind in kinds]
         # A few of each kind come first, so that one hopeless kind does not use up the attempts.
         yield from chain.from_iterable(islice(values, 3) for values in made)
-        yield from (v for site in sites for v in structure.examples(site) if _fits(goal, v))
+        yield from (v for site in sites for v in structure.examples(site) if _has_shape(goal, v))
         yield from chain.from_iterable(made)
 
     def _of_kind(self, kind: str, goal: Goal, sites: list[Site]) -> Iterator[Json]:
@@ -336,7 +345,8 @@ class Sampler:
                 yield items
 
 
-def _fits(goal: Goal, value: Any) -> bool:
+def _has_shape(goal: Goal, value: Any) -> bool:
+    """Whether the value has the kind, members and size that the goal asks for."""
     if goal.kind is not None and goal.kind != type_of(value):
         return False
     if not all(name in steps_of(value) for name in goal.triggers):

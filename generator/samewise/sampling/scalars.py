@@ -37,10 +37,12 @@ FORMAT_SAMPLES: dict[str, tuple[str, ...]] = {
 
 
 def stated(sites: Sequence[Site], keyword: str) -> list[Any]:
+    """The keyword's value in each of the subschemas that has it."""
     return [site.keywords[keyword] for site in sites if keyword in site.keywords]
 
 
 def strings(sites: Sequence[Site], length: int | None = None) -> Iterator[str]:
+    """Candidate strings for these subschemas, of `length` if given. They may not all be valid."""
     least = int(max(stated(sites, "minLength"), default=0))
     most = int(min(stated(sites, "maxLength"), default=LONGEST))
     if max(least, length or 0) > LONGEST:
@@ -62,7 +64,7 @@ def strings(sites: Sequence[Site], length: int | None = None) -> Iterator[str]:
 
 
 def beside(bound: float, way: int, *, whole: bool) -> int | float:
-    """The nearest double on one side of `bound`, or the nearest integer."""
+    """The nearest double above (`way` 1) or below (-1) `bound`; if `whole`, the nearest integer."""
     if whole:
         nearest = math.floor(bound) + 1 if way > 0 else math.ceil(bound) - 1
         if INT64_MIN <= nearest <= UINT64_MAX:
@@ -72,10 +74,12 @@ def beside(bound: float, way: int, *, whole: bool) -> int | float:
 
 
 def limits(sites: Sequence[Site], *names: str) -> list[int | float]:
+    """The numeric values of the named keywords in these subschemas."""
     return [bound for name in names for bound in stated(sites, name) if is_number(bound)]
 
 
 def numbers(sites: Sequence[Site], *, whole: bool) -> Iterator[int | float]:
+    """Candidate numbers for these subschemas, or integers if `whole`. They may not all be valid."""
     low = max(limits(sites, "minimum", "exclusiveMinimum"), default=None)
     high = min(limits(sites, "maximum", "exclusiveMaximum"), default=None)
     steps = [Fraction(repr(step)) for step in stated(sites, "multipleOf")]

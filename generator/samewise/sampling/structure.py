@@ -58,6 +58,7 @@ def reachable(oracle: Oracle, never_through: Collection[str] = ()) -> list[Site]
 
 
 def outcomes_within(top: Outcome) -> list[Outcome]:
+    """The validation outcome `top` and every outcome nested in it, breadth first."""
     found, seen = [top], {top}
     for outcome in found:
         for _, _, part in outcome.parts:
@@ -91,6 +92,7 @@ def _routes(keywords: dict[str, Any], step: Step) -> list[tuple[Step, ...]]:
 
 
 def examples(site: Site) -> list[Json]:
+    """The values of the subschema's `examples` and `default`."""
     listed = site.written.get("examples")
     default = [site.written["default"]] if "default" in site.written else []
     return [*(listed if isinstance(listed, list) else ()), *default]
@@ -98,11 +100,13 @@ def examples(site: Site) -> list[Json]:
 
 def breakers(validator: Validator, site: Site, near: Json, depth: int = 3) -> Iterator[Json]:
     """Values that `site` refuses, those most like `near` first."""
-    found = _suspects(validator, conjuncts(validator, [site]), near, depth)
+    found = _likely_invalid(validator, conjuncts(validator, [site]), near, depth)
     return (value for value in islice(found, 200) if not validator.outcome(site, value).valid)
 
 
-def _suspects(validator: Validator, sites: list[Site], near: Json, depth: int) -> Iterator[Json]:
+def _likely_invalid(
+    validator: Validator, sites: list[Site], near: Json, depth: int
+) -> Iterator[Json]:
     if isinstance(near, dict):
         yield from (without(near, n) for names in stated(sites, "required") for n in names[:40])
         yield near | {"unknown": 1}

@@ -42,7 +42,7 @@ def conforms(
     judge: Literal["verdict", "roundtrip", "all"] = "verdict",
     settings: Settings | None = None,
 ) -> Callable[[int], None]:
-    """A test with one parameter for each case. Advice is an xfail.
+    """Makes a pytest test of `model`, with a parameter for each case. Advice is an xfail.
 
     `schema` is a file or the name of a contract, and `model` whatever `conform --model` takes.
     The config applies as it does there, unless `settings` are given.
@@ -70,7 +70,7 @@ def conforms(
         if not reports:
             replies = [ask(case) for case in cases]
             reports.append(_report(cases, replies, judge, lambda _: contracts.oracle(spec)))
-        _tell(reports[0], row)
+        _raise_outcome(reports[0], row)
 
     return test
 
@@ -87,7 +87,7 @@ def _report(
     return Report(cases, {"": results}, causes=diagnose("", cases, results, oracles))
 
 
-def _tell(report: Report, row: int) -> None:
+def _raise_outcome(report: Report, row: int) -> None:
     result = report.results[""][row]
     cause = next((cause for cause in report.causes if row in cause.rows), None)
     if result.status is Status.UNTESTED:

@@ -1,1 +1,1 @@
-"""Makes cases from a schema alone. `suite.derive` is the way in."""
+"""Derives test cases from a schema alone. The entry point is `suite.derive`."""

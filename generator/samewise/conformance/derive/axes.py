@@ -11,12 +11,12 @@ from samewise.support.json import Json
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _FURTHEST = timedelta(days=700_000)
-"""From that, which leaves room to slide within the calendar."""
+"""The greatest distance from the epoch, which leaves room to move within the calendar."""
 
 
 @dataclass(frozen=True, slots=True)
 class Axis:
-    """The values of one member, in order."""
+    """Maps the values of one member to positions on a number line, and back."""
 
     whole: bool
     position: Callable[[Json], float | None]
@@ -26,11 +26,15 @@ class Axis:
 
 
 def numbers(*, whole: bool) -> Axis:
+    """The axis for numbers, on which each is its own position."""
     return Axis(whole, lambda value: value if is_number(value) else None, lambda number: number)
 
 
 def of_formats(formats: Collection[str], *, is_exact: bool) -> Axis | None:
-    """Unless `is_exact`, timestamps are whole seconds in UTC, which sort as text as they should."""
+    """The axis for a `date-time` or a `date`, or None if `formats` has neither.
+
+    Unless `is_exact`, timestamps are whole seconds in UTC, so their texts sort in time order.
+    """
     if "date-time" in formats:
         unit = timedelta(microseconds=1) if is_exact else timedelta(seconds=1)
         steps = tuple(timedelta(seconds=n) // unit for n in (1, 3600, 86_400, 400 * 86_400))

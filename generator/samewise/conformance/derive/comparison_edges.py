@@ -1,4 +1,4 @@
-"""Finds the places in a rule where two values are weighed against each other, and their edges."""
+"""Finds the comparisons in a rule, and the inputs at which their results flip."""
 
 import math
 import struct
@@ -20,16 +20,17 @@ class RuleComparison:
     rule: str
     label: str
     operands: str
-    """CEL for the list of its two values. Inside a macro, those for the first element."""
+    """CEL for a list of the two compared values. In a macro, it uses the first element."""
 
 
 def comparisons(rule: str) -> Iterator[RuleComparison]:
+    """Each comparison in a rule, including those implied by a cap, a divisor or `abs`."""
     items = tokens(rule)
 
     def spelled(first: int, last: int) -> str:
         return rule[items[first].start : items[last].end]
 
-    def contest(index: int, left: str, right: str) -> RuleComparison:
+    def comparison(index: int, left: str, right: str) -> RuleComparison:
         operands = f"[{left}, {right}]"
         for receiver, variable in _macros_around(items, index):
             operands = f"[{spelled(*receiver)}[0]].map({variable}, {operands})[0]"
@@ -38,22 +39,22 @@ def comparisons(rule: str) -> Iterator[RuleComparison]:
     for index, token in enumerate(items[:-1]):
         if token.text in _COMPARISONS:
             first, last = (reach(items, index, way, _LOOSE) for way in (-1, 1))
-            yield contest(index, spelled(first, index - 1), spelled(index + 1, last))
+            yield comparison(index, spelled(first, index - 1), spelled(index + 1, last))
         elif token.text in ("/", "%") and (last := reach(items, index, 1, _OPERATORS)) > index:
-            yield contest(index, spelled(index + 1, last), "0")
+            yield comparison(index, spelled(index + 1, last), "0")
         elif items[index + 1].text == "(":
             given = [spelled(*span) for span in arguments(items, index + 1)]
             if token.text in ("least", "greatest"):
                 yield from (
-                    contest(index, a, b) for n, a in enumerate(given) for b in given[n + 1 :]
+                    comparison(index, a, b) for n, a in enumerate(given) for b in given[n + 1 :]
                 )
             elif token.text in ("matches", "isSorted") and items[index - 1].text == ".":
                 closing = reach(items, index + 1, 1, frozenset()) + 1
-                yield contest(
+                yield comparison(
                     index, spelled(reach(items, index - 1, -1, _OPERATORS), closing), "true"
                 )
             elif token.text == "abs" and given:
-                yield contest(index, given[0], "0")
+                yield comparison(index, given[0], "0")
 
 
 def _macros_around(items: list[Token], index: int) -> Iterator[tuple[tuple[int, int], str]]:
@@ -70,7 +71,7 @@ def _rank(number: float) -> int:
     return -bits if number < 0 else bits
 
 
-def _ranked(rank: int) -> float:
+def _double_at_rank(rank: int) -> float:
     return math.copysign(struct.unpack("<d", struct.pack("<q", abs(rank)))[0], rank)
 
 
@@ -81,7 +82,7 @@ def edge(margin: Callable[[float], float | None], low: float, high: float) -> li
     """
     whole = isinstance(low, int)
     rank: Callable[[float], int] = int if whole else _rank
-    number: Callable[[int], float] = int if whole else _ranked
+    number: Callable[[int], float] = int if whole else _double_at_rank
     near, far = rank(low), rank(high)
     first, last = margin(low), margin(high)
     if first is None or last is None:

@@ -29,7 +29,10 @@ def where(oracle: Oracle, node: Node) -> str:
 
 
 def can_refuse(site: Site, keyword: str) -> bool:
-    """False for a keyword that is idle, or is about a kind of value that `type` rules out."""
+    """Whether the keyword can refuse some value.
+
+    It cannot if it has no effect here, is an unchecked `format`, or is a `type` that allows all.
+    """
     if is_idle(site, keyword):
         return False
     if keyword == "format":
@@ -52,13 +55,14 @@ class Coverage:
         self._shown: set[Outcome] = set()
 
     def record(self, oracle: Oracle, document: bytes) -> None:
+        """Validates a document, and notes each subschema and keyword that it passes or breaks."""
         try:
             value = oracle.read(document)
         except text.TextRefused:
             return
         events: set[tuple[Node, Hashable]] = set()
         for root in {oracle.root, oracle.decision.input if oracle.decision else oracle.root}:
-            for outcome in self._telling(oracle.validator.outcome(root, value)):
+            for outcome in self._new_outcomes(oracle.validator.outcome(root, value)):
                 node = outcome.site.node
                 events.add((node, PASSED if outcome.valid else REFUSED))
                 if not outcome.valid:
@@ -70,8 +74,8 @@ class Coverage:
         for event in events:
             self.seen[event].append((oracle.entry, document))
 
-    def _telling(self, top: Outcome) -> list[Outcome]:
-        """The outcomes within `top`, less those of a wide object that earlier cases have shown."""
+    def _new_outcomes(self, top: Outcome) -> list[Outcome]:
+        """The outcomes within `top`, without those of a wide object that are already recorded."""
         found, seen = [top], {top}
         for outcome in found:
             inner = [*map(itemgetter(2), outcome.parts)]
@@ -88,6 +92,7 @@ class Coverage:
         return found
 
     def gaps(self) -> Iterator[str]:
+        """Describes each subschema that no case passes, and each keyword that no case breaks."""
         for site in {site.node: site for site in structure.reachable(self._oracle)}.values():
             place = where(self._oracle, site.node)
             if not site.keywords or self._oracle.bundle.is_empty_root(site.node):

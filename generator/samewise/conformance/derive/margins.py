@@ -18,32 +18,35 @@ _SIDES = {-1: "just under", 0: "at", 1: "just over"}
 
 
 class Margins:
-    """How far each contest is from a tie, as one number in a value moves."""
+    """Measures how far comparisons are from a tie, as one member of a value is varied."""
 
     def __init__(self, start: Evaluation, path: Path, axis: Axis) -> None:
         self._start, self._path, self._axis = start, path, axis
         self._evaluations: dict[float, Evaluation] = {}
 
-    def margin(self, contest: RuleComparison, number: float) -> float | None:
+    def margin(self, comparison: RuleComparison, number: float) -> float | None:
+        """The left operand minus the right, with the member at `number`. None if undefined."""
         if number not in self._evaluations and math.isfinite(number):
             view = put(self._start.variables["self"], self._path, self._axis.value(number))
             self._evaluations[number] = self._start.about(view)
         evaluation = self._evaluations.get(number)
-        return _margin(_operands(evaluation, contest)) if evaluation else None
+        return _margin(_operands(evaluation, comparison)) if evaluation else None
 
-    def side(self, contest: RuleComparison, number: float) -> str:
-        return _SIDES[sign(self.margin(contest, number) or 0)]
+    def side(self, comparison: RuleComparison, number: float) -> str:
+        """Whether the member at `number` is "just under", "at" or "just over" the tie."""
+        return _SIDES[sign(self.margin(comparison, number) or 0)]
 
-    def edges(self, contest: RuleComparison, steps: Sequence[float]) -> Iterator[list[float]]:
-        known = [(x, found) for x in steps if (found := self.margin(contest, x)) is not None]
+    def edges(self, comparison: RuleComparison, steps: Sequence[float]) -> Iterator[list[float]]:
+        """The neighbouring inputs around each of the first two ties that lie between `steps`."""
+        known = [(x, found) for x in steps if (found := self.margin(comparison, x)) is not None]
         crossings = ((a, b) for (a, m), (b, n) in pairwise(known) if m and sign(m) != sign(n))
         for low, high in islice(crossings, 2):
-            yield edge(lambda number: self.margin(contest, number), low, high)
+            yield edge(lambda number: self.margin(comparison, number), low, high)
 
 
-def _operands(evaluation: Evaluation, contest: RuleComparison) -> list[Any]:
+def _operands(evaluation: Evaluation, comparison: RuleComparison) -> list[Any]:
     try:
-        return list(cel_interpreter.evaluate(contest.operands, evaluation.variables))
+        return list(cel_interpreter.evaluate(comparison.operands, evaluation.variables))
     except (RuleError, cel_interpreter.BadRule, Undetermined):
         return []
 
@@ -59,8 +62,9 @@ def _margin(operands: list[Any]) -> float | None:
     return None if math.isnan(margin) else margin
 
 
-def side_of(evaluation: Evaluation, contest: RuleComparison) -> object:
-    operands = _operands(evaluation, contest)
+def side_of(evaluation: Evaluation, comparison: RuleComparison) -> object:
+    """How a comparison comes out: the sign of its margin, or else whether `==` or `in` holds."""
+    operands = _operands(evaluation, comparison)
     if (margin := _margin(operands)) is not None:
         return sign(margin)
     if not operands:

@@ -18,7 +18,7 @@ from samewise.support.errors import SamewiseError
 from samewise.support.json import Json
 
 ANYWHERE = "(anywhere)"
-"""The event of a change that acts on documents which never reach its node, as a default's does."""
+"""The event for a change, such as a default's, that affects documents which skip its node."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,21 +28,21 @@ class Mutant:
     node: Node
     change: str
     contents: Any
-    """What stands in place of the node's contents."""
+    """The changed subschema, which replaces the node's contents."""
     event: Hashable = None
-    """Only documents that cause this event at the node can show the change. None is any event."""
+    """The coverage event at the node that a document needs to reveal it, or None for any."""
     equivalent: str | None = None
-    """Why no document at all can show it, where that is plain from the schema."""
+    """Why no document can reveal the change, if that is plain from the schema."""
     misreads: Callable[[Json], Json] | None = None
-    """For a slip that no schema can state: what a value at the node is taken for."""
+    """For a mistake that no schema can express: how a port would misread the value."""
     loses: bool = False
-    """Whether that shows in the round trip, and not in the verdict."""
+    """Whether the misreading shows in the round trip, and not in the verdict."""
     nullable: frozenset[str] = frozenset()
-    """The members that it lets be null, where that is all that it does."""
+    """The members that the mutant lets be null, if that is its only effect."""
 
 
-class Bender:
-    """Tries mutants of one contract."""
+class MutantTester:
+    """Runs cases against the mutants of one contract."""
 
     def __init__(self, original: Oracle) -> None:
         self._original = original
@@ -52,35 +52,37 @@ class Bender:
                 self._parents[child.node].add(site.node)
 
     def test(self, mutant: Mutant) -> Callable[[Probe, Expectation], bool]:
-        """Tells whether a port that followed `mutant` would fail a case."""
+        """A function that tells whether a port that implemented `mutant` would fail a case."""
         above, pending = {mutant.node, self._original.root.node}, [mutant.node]
         while pending:
             fresh = self._parents[pending.pop()] - above
             above |= fresh
             pending += fresh
         original = self._original
-        bent = Oracle(_Bent(original.validator, mutant, above), original.read, original.entry)
+        mutated = Oracle(
+            _MutatedValidator(original.validator, mutant, above), original.read, original.entry
+        )
 
-        def slips(probe: Probe, expected: Expectation) -> bool:
-            """Only the verdict or a loss counts, since that is all that a model tells."""
+        def fails_by_misreading(probe: Probe, expected: Expectation) -> bool:
+            """Compares only verdicts and lost data, since a model reports nothing else."""
             try:
-                root, value = bent.at(probe[0]).root, original.read(probe[1])
+                root, value = mutated.at(probe[0]).root, original.read(probe[1])
             except TextRefused:
                 return False
             usual = original.validator.outcome(original.at(probe[0]).root, value)
             if not mutant.loses:
-                return bent.validator.outcome(root, value).valid != usual.valid
+                return mutated.validator.outcome(root, value).valid != usual.valid
             return isinstance(expected.roundtrip, Accepted) and any(
                 o.valid and o.site.node is mutant.node and misreads and misreads(o.value) != o.value
                 for o in structure.outcomes_within(usual)
             )
 
         if misreads := mutant.misreads:
-            return slips
+            return fails_by_misreading
 
         def fails(probe: Probe, expected: Expectation) -> bool:
             try:
-                found = bent.at(probe[0]).expect(probe[1])
+                found = mutated.at(probe[0]).expect(probe[1])
             except Undetermined:
                 return False
             except SamewiseError:  # Its checks let through a value that the rules cannot take.
@@ -92,8 +94,8 @@ class Bender:
         return fails
 
 
-class _Bent(Validator):
-    """Judges afresh only the subschemas that lead to the change, and borrows the rest."""
+class _MutatedValidator(Validator):
+    """Validates by the mutant, reusing the original's results for unaffected subschemas."""
 
     def __init__(self, original: Validator, mutant: Mutant, above: set[Node]) -> None:
         super().__init__(original.bundle)
@@ -101,8 +103,8 @@ class _Bent(Validator):
         self.words = original.words
 
     def contents_of(self, node: Node) -> Any:
-        is_bent = node is self._mutant.node and not self._mutant.misreads
-        return self._mutant.contents if is_bent else node.contents
+        is_mutated = node is self._mutant.node and not self._mutant.misreads
+        return self._mutant.contents if is_mutated else node.contents
 
     def site(self, node: Node, scope: Scope = ()) -> Site:
         return (
@@ -115,9 +117,9 @@ class _Bent(Validator):
         return super().below(site, *steps)
 
     def conditions(self, site: Site) -> ConditionalBranches:
-        bent, original = self._mutant.node, self._original
+        mutated, original = self._mutant.node, self._original
         usual = original.conditions(original.site(site.node, site.scope))
-        is_apart = bent is not site.node and "if" not in bent.written
+        is_apart = mutated is not site.node and "if" not in mutated.written
         return (
             usual if is_apart and usual.tests.isdisjoint(self._above) else super().conditions(site)
         )

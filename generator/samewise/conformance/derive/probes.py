@@ -18,30 +18,37 @@ from samewise.schema.subschemas import REFERENCES
 from samewise.support.json import Json, type_of
 
 Probes: TypeAlias = Iterator[tuple[str, Json]]
-"""Values, each with what it is a test of."""
+"""Test values, each with a description of what it tests."""
 
 _SIZED = {"Length": "string", "Items": "array", "Properties": "object"}
 
 
 class Prober:
-    """Probes `site` at a place where `goal` says what else has to hold."""
+    """Makes test values for the subschema `site`, at a place where `goal` must also hold."""
 
     def __init__(self, sampler: Sampler, goal: Goal, site: Site, *, thorough: bool) -> None:
         self.sampler, self.goal, self.site, self.thorough = sampler, goal, site, thorough
         self.sites = conjuncts(sampler.validator, goal.must)
 
     def probes(self) -> Probes:
+        """Values just inside and just outside each keyword of the subschema."""
         for keyword, argument in self.site.keywords.items():
             if keyword in _PROBES and not is_idle(self.site, keyword):
                 yield from _PROBES[keyword](self, keyword, argument)
 
     def sample(self, *waived: str, **wishes: Any) -> list[Any]:
-        """A value for this place, if one can be found."""
+        """A list of one valid value for this place, or an empty list if none is found.
+
+        `waived` names keywords that need not hold, and `wishes` overrides fields of the goal.
+        """
         found = self.sampler.best(replace(self.goal.waiving(self.site, *waived), **wishes))
         return [] if found is None else [found.value]
 
     def outside(self, keyword: str, values: Iterable[Json]) -> list[Json]:
-        """The one of `values` that breaks `keyword` and, as far as possible, nothing else."""
+        """A list of the one value that breaks `keyword` and as little else as possible.
+
+        The list is empty if none of `values` breaks it.
+        """
         rest = self.goal.waiving(self.site, keyword)
         ranked = []
         for value in values:
@@ -239,7 +246,7 @@ def _one_of(at: Prober, keyword: str, _: object) -> Probes:
 
 
 def _included(at: Prober, keyword: str, _: object) -> Probes:
-    """A shared definition is probed in full at one place. Here it only has to be in force."""
+    """One value that breaks a `$ref` or `allOf` part, which is probed in full elsewhere."""
     validator = at.sampler.validator
     included = [site for name, site in children(validator, at.site) if name == keyword]
     for near in at.sample():
@@ -271,7 +278,7 @@ _PROBES: dict[str, Callable[[Prober, str, Any], Probes]] = {
 
 
 def member_probes(at: Prober, value: Json) -> Probes:
-    """What any place should be tried with, whatever its keywords. `value` is valid there."""
+    """Values to try at any place, whatever its keywords, starting from the valid `value`."""
     yield "an ordinary value", value
     is_covered = not at.thorough and "type" in at.site.keywords and not at.goal.avoid
     breakers = () if is_covered else structure.breakers(at.sampler.validator, at.site, value)

@@ -83,7 +83,7 @@ class Inputs:
         return options[int(self._random.random() * len(options))]
 
     def make(self, goal: Goal, path: Path = ()) -> Json:
-        """Not always valid: members are varied with no regard for what ties them together."""
+        """A random value for `goal`. It may be invalid, since members are varied independently."""
         if (sample := self._sampler.best(goal)) is None:
             return None
         choices = self._choices_for(goal.must)
@@ -167,7 +167,7 @@ class Inputs:
 
 
 def _near_patterns(found: list[Token]) -> Iterator[str]:
-    """Texts on both sides of each pattern that the rules match."""
+    """Strings that just match, and just miss, each pattern in the rules."""
     for index in (index for index, token in enumerate(found) if token.text == "matches"):
         *_, (_, last) = (index, index), *arguments(found, index + 1)
         if found[last].kind == "string":

@@ -54,6 +54,7 @@ _CALLS = {
 
 
 def of_invariants(oracle: Oracle, site: Site) -> Iterator[Mutant]:
+    """The mutants of a subschema's invariants, and of the defaults that they read."""
     rules = invariants(site)
     for steps, rule in rules:
         yield Mutant(site.node, f"`{rule}` dropped", put(site.contents, steps, "true"))
@@ -62,6 +63,7 @@ def of_invariants(oracle: Oracle, site: Site) -> Iterator[Mutant]:
 
 
 def of_decision(oracle: Oracle) -> Iterator[Mutant]:
+    """The mutants of the contract's decision, and of the defaults that it reads."""
     if (decision := oracle.decision) is None:
         return
     root, place = oracle.root, ("x-decision", "cases")
@@ -75,16 +77,17 @@ def of_decision(oracle: Oracle) -> Iterator[Mutant]:
 
 def _of_rules(site: Site, rules: Sequence[Rule]) -> Iterator[Mutant]:
     for steps, rule in rules:
-        for bent in _bendings(rule):
+        for mutated in _mutated_rules(rule):
             try:
-                cel_interpreter.program(bent, ("self",))
+                cel_interpreter.program(mutated, ("self",))
             except cel_interpreter.BadRule:
                 continue  # Such as a minus sign turned into a plus.
-            change = f"`{bent}` for `{rule}` in {'/'.join(map(str, steps))}"
-            yield Mutant(site.node, change, put(site.contents, steps, bent))
+            change = f"`{mutated}` for `{rule}` in {'/'.join(map(str, steps))}"
+            yield Mutant(site.node, change, put(site.contents, steps, mutated))
 
 
-def _bendings(rule: str) -> Iterator[str]:
+def _mutated_rules(rule: str) -> Iterator[str]:
+    """Each text that differs from the rule by one operator, call or constant."""
     items = tokens(rule)
     for index, token in enumerate(items):
         is_call = index + 1 < len(items) and items[index + 1].text == "("
@@ -93,12 +96,12 @@ def _bendings(rule: str) -> Iterator[str]:
         if is_call and token.text in ("trim", "lowerAscii", "upperAscii") and items[index + 2 :]:
             yield rule[: items[index - 1].start] + rule[items[index + 2].end :]
         if token.kind == "string" and items[max(index - 2, 0)].text in ("duration", "timestamp"):
-            continue  # Its edge is found by sliding. With a letter more it would be no time at all.
-        others = [_CALLS[token.text]] if is_call and token.text in _CALLS else _others(token)
+            continue  # Adding a letter would make it an invalid time. The edge search covers it.
+        others = [_CALLS[token.text]] if is_call and token.text in _CALLS else _replacements(token)
         yield from (rule[: token.start] + other + rule[token.end :] for other in others)
 
 
-def _others(token: Token) -> Sequence[str]:
+def _replacements(token: Token) -> Sequence[str]:
     if token.kind == "string":
         return (
             [f"{token.text[:-1]}x{token.text[-1]}"] if token.text[-3:] != token.text[-1] * 3 else []

@@ -1,4 +1,4 @@
-"""Cases for x-decision and x-invariants: each result, each edge, each default, each slip."""
+"""Derives cases for x-decision and x-invariants: each result, edge, default and mutant."""
 
 import copy
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import Any
 from samewise.conformance.derive import rule_mutants as rule_mutants
 from samewise.conformance.derive.comparison_edges import comparisons
 from samewise.conformance.derive.margins import Margins, side_of
-from samewise.conformance.derive.mutant import Bender, Mutant
+from samewise.conformance.derive.mutant import Mutant, MutantTester
 from samewise.conformance.derive.rule_inputs import Inputs
 from samewise.conformance.derive.walk import CaseDraft, ProbeSpot
 from samewise.oracle import text
@@ -39,6 +39,7 @@ class RuleCases:
     def drafts(
         self, spots: Mapping[Site, ProbeSpot], starts: Sequence[Json]
     ) -> Iterator[CaseDraft]:
+        """Cases for the invariants at `spots` and for the decision, which also tries `starts`."""
         oracle = self._oracle
         for site, spot in spots.items():
             if invariants(site):
@@ -59,7 +60,7 @@ class RuleCases:
 
 
 class Mender:
-    """Replaces a sample that breaks an invariant, which would hide what else a case tests."""
+    """Replaces a sample that breaks an invariant, since that would mask what a case tests."""
 
     def __init__(self, oracle: Oracle, sampler: Sampler) -> None:
         self._oracle, self._sampler = oracle, sampler
@@ -115,7 +116,7 @@ class _Trial:
     expected: Expectation
     result: str
     sides: tuple[object, ...]
-    """How each contest comes out."""
+    """How each comparison in the rules comes out."""
     broken: int
     """How many invariants it breaks."""
     edge: list[tuple[str, "_Trial"]] = field(default_factory=list)
@@ -138,13 +139,16 @@ class _Search:
         self._rules, self._start, self._gaps = rules, start, gaps
         self._is_decision = bool(oracle.decision) and rules[0][0][0] == "x-decision"
         self._inputs = Inputs(sampler, [rule for _, rule in rules])
-        found = (contest for _, rule in rules for contest in comparisons(rule))
-        self._contests = list({contest.operands: contest for contest in found}.values())
+        found = (comparison for _, rule in rules for comparison in comparisons(rule))
+        self._comparisons = list({comparison.operands: comparison for comparison in found}.values())
         self._trials: dict[bytes, _Trial] = {}
         self._kept: set[object] = set()
 
     def accepted(self) -> list[Json]:
-        """Values that pass, the smallest first. An empty list would leave its items untested."""
+        """Values that pass the invariants, smallest first.
+
+        Those with an empty array come last, since they would leave its items untested.
+        """
         self._explore(["accepted"], [])
         found = [t for t in self._trials.values() if t.result == "accepted"]
         found.sort(key=lambda t: (b"[]" in t.document, len(t.document)))
@@ -156,7 +160,7 @@ class _Search:
             self._try(value)
         bases = self._varied()[:_BASES]
         edges = list(self._edges(bases))
-        self._climb(results)
+        self._reach_results(results)
         # A rule shows its edge only in a document that passes the others.
         for _ in range(_ROUNDS):
             later = [
@@ -164,7 +168,7 @@ class _Search:
             ]
             later = sorted(later, key=lambda trial: trial.broken)[:_BASES]
             edges += self._edges(later)
-            self._tie([*bases, *later])
+            self._try_equal_members([*bases, *later])
             bases += later
             if self._is_decision or len(self._trials) > _MOST_TRIALS:
                 break
@@ -173,10 +177,11 @@ class _Search:
     def drafts(
         self, results: Sequence[str], mutants: Iterator[Mutant], starts: Sequence[Json]
     ) -> Iterator[CaseDraft]:
+        """Cases for each of `results`, each comparison's edge, each default and each mutant."""
         edges = self._explore(results, starts)
         chosen = [(trial.result, trial) for trial in self._one_for_each_result()]
         chosen += [*edges, *self._defaults()]
-        chosen += self._slips(mutants, [trial for _, trial in chosen])
+        chosen += self._mutant_killers(mutants, [trial for _, trial in chosen])
         for trial in self._varied()[:_VARIED]:
             shown = ", ".join(
                 f"{path[-1]} {text.brief(value)}"
@@ -188,9 +193,9 @@ class _Search:
         reached |= {part for result in reached for part in result.split(" and ")}
         place = self._spot.path.strip() or "root"
         self._gaps += [f"{place}: no document gives {r}" for r in results if r not in reached]
-        for index, contest in enumerate(self._contests):
+        for index, comparison in enumerate(self._comparisons):
             if len({trial.sides[index] for trial in self._trials.values()} - {None}) < 2:
-                self._gaps.append(f"{place}: {contest.label} only ever comes out one way")
+                self._gaps.append(f"{place}: {comparison.label} only ever comes out one way")
         yield from self._spot.drafts("rules", ((label, trial.value) for label, trial in chosen))
 
     def _try(self, value: Json) -> _Trial | None:
@@ -206,7 +211,7 @@ class _Search:
                 return None
             if self._is_decision and not isinstance(expected.decide, Decided):
                 return None
-            sides = tuple(side_of(evaluation, contest) for contest in self._contests)
+            sides = tuple(side_of(evaluation, comparison) for comparison in self._comparisons)
             name = self._name(expected)
             if name == "refused" and broken:
                 name = " and ".join(f"breaks {each}" for each in broken)
@@ -217,8 +222,8 @@ class _Search:
         pairs = zip(_ids(self._spot.site), self._rules, strict=True)
         return [name for name, rule in pairs if evaluation.breaks(rule)]
 
-    def _tie(self, bases: Sequence[_Trial]) -> None:
-        """Give each member another's value, or none: chance seldom does, least of all to text."""
+    def _try_equal_members(self, bases: Sequence[_Trial]) -> None:
+        """Tries each member absent, and equal to each other string, which chance seldom does."""
         limit = len(self._trials) + _TRIALS
         for base in sorted(bases, key=lambda trial: trial.broken):
             held = [v for path in self._inputs.scalars for v in at(base.value, path)]
@@ -226,7 +231,7 @@ class _Search:
             for path, choices in self._inputs.scalars.items():
                 if len(self._trials) > limit:
                     return
-                if path and _has_room(base.value, path):
+                if path and _can_set(base.value, path):
                     self._try(put(base.value, path))
                     for word in (word for word in words if word in choices.usual):
                         self._try(put(base.value, path, word))
@@ -237,7 +242,7 @@ class _Search:
         decision: Any = expected.decide.decision if isinstance(expected.decide, Decided) else {}
         return next((f"{k} {decision[k]}" for k in ("case", "error") if k in decision), "refused")
 
-    def _climb(self, results: Sequence[str]) -> None:
+    def _reach_results(self, results: Sequence[str]) -> None:
         """Change one member at a time in the most varied trials, until each result is reached."""
         tried: set[_Trial] = set()
         while set(results) - {trial.result for trial in self._trials.values()}:
@@ -250,7 +255,7 @@ class _Search:
             for trial in fresh:
                 tried.add(trial)
                 for path, choices in list(self._inputs.scalars.items()):
-                    for value in choices.usual if _has_room(trial.value, path) else ():
+                    for value in choices.usual if _can_set(trial.value, path) else ():
                         if len(self._trials) >= _MOST_TRIALS:
                             return
                         self._try(put(trial.value, path, value))
@@ -263,7 +268,7 @@ class _Search:
         return sorted({t.result: t for t in ordered}.values(), key=lambda trial: trial.result)
 
     def _varied(self) -> list[_Trial]:
-        """Trials that each show a result, or a result with a side of a contest, for the first time.
+        """Trials that are the first to show a result, or a result with one side of a comparison.
 
         After them come those that only combine the sides in a new way.
         """
@@ -284,12 +289,12 @@ class _Search:
         return [trial for tier in tiers for trial in tier]
 
     def _edges(self, bases: Sequence[_Trial]) -> Iterator[tuple[str, _Trial]]:
-        """Slide each number of each base across each contest. One edge of each sort is kept."""
+        """Moves each number of each base across each comparison. One edge of each sort is kept."""
         for base in bases:
             for path, choices in self._inputs.scalars.items():
                 axis, values = choices.axis, (*choices.usual, *at(base.value, path))
                 numbers = [n for n in map(axis.position, values) if n is not None]
-                if not (numbers and _has_room(base.value, path)):
+                if not (numbers and _can_set(base.value, path)):
                     continue
                 if axis.steps:  # Past any value that the other members have.
                     numbers += [
@@ -303,21 +308,22 @@ class _Search:
                 if not (start := self._evaluation(put(base.value, path, axis.value(numbers[0])))):
                     continue
                 margins = Margins(start, path, axis)
-                for contest in self._contests:
-                    for points in margins.edges(contest, steps):
+                for comparison in self._comparisons:
+                    for points in margins.edges(comparison, steps):
                         around = [
                             (x, self._try(put(base.value, path, axis.value(x)))) for x in points
                         ]
+                        label = comparison.label
                         named = [
-                            (f"{contest.label}, {margins.side(contest, x)}: {trial.result}", trial)
+                            (f"{label}, {margins.side(comparison, x)}: {trial.result}", trial)
                             for x, trial in around
                             if trial
                         ]
                         for _, trial in named:
                             trial.edge[:] = named
-                        # Where only an output turns on the edge, `_slips` finds where it does.
+                        # An edge that changes only the output is left to `_mutant_killers`.
                         turns = len({trial.result for _, trial in named}) > 1
-                        sort = frozenset(name for name, _ in named) if turns else contest
+                        sort = frozenset(name for name, _ in named) if turns else comparison
                         if len(named) > 1 and sort not in self._kept:
                             self._kept.add(sort)
                             yield from named
@@ -336,7 +342,7 @@ class _Search:
             choices = self._inputs.scalars[path].usual if path in self._inputs.scalars else []
             # A zero comes first: `value or default` is the usual way to get this wrong.
             others = sorted((value for value in choices if value != default), key=bool)[:2]
-            bases = [t.value for t in trials if _has_room(t.value, path)]
+            bases = [t.value for t in trials if _can_set(t.value, path)]
             for other in others or [default]:
                 for base in bases:
                     absent, given = self._try(put(base, path)), self._try(put(base, path, other))
@@ -347,25 +353,28 @@ class _Search:
                             yield f"{name} written as its default: {written.result}", written
                         break
 
-    def _slips(self, mutants: Iterator[Mutant], chosen: list[_Trial]) -> list[tuple[str, _Trial]]:
-        """For each small mistake in the rules that `chosen` would miss, a trial that shows it."""
+    def _mutant_killers(
+        self, mutants: Iterator[Mutant], chosen: list[_Trial]
+    ) -> list[tuple[str, _Trial]]:
+        """For each mutant that the `chosen` trials do not kill, a trial that does."""
         found: list[tuple[str, _Trial]] = []
         rest = sorted(self._trials.values(), key=lambda trial: not trial.edge)
-        telling: list[_Trial] = []  # Neighbouring mistakes tend to show in the same trial.
-        bender = Bender(self._oracle)
+        killers: list[_Trial] = []  # Neighbouring mistakes tend to show in the same trial.
+        tester = MutantTester(self._oracle)
         for mutant in mutants:
-            fails = bender.test(mutant)
-            trials = dict.fromkeys((*telling, *chosen, *rest))
+            fails = tester.test(mutant)
+            trials = dict.fromkeys((*killers, *chosen, *rest))
             entry = self._oracle.entry
             trial = next((t for t in trials if fails((entry, t.document), t.expected)), None)
-            telling = [trial, *telling] if trial else telling
+            killers = [trial, *killers] if trial else killers
             if trial and trial not in chosen:
                 found += trial.edge or [(f"{trial.result}, unlike with {mutant.change}", trial)]
                 chosen += [other for _, other in trial.edge] or [trial]
         return found
 
 
-def _has_room(value: Json, path: Path) -> bool:
+def _can_set(value: Json, path: Path) -> bool:
+    """Whether `path` exists in the value, or could be added to an object in it."""
     return bool(at(value, path)) or any(isinstance(v, dict) for v in at(value, path[:-1]))
 
 

@@ -1,4 +1,4 @@
-"""The text and number cases of the document semantics, as values to place in any contract."""
+"""Unusual spellings of numbers, strings, objects and documents, to try in any contract."""
 
 import json
 from collections.abc import Iterator
@@ -66,6 +66,7 @@ RARE_STRINGS: dict[str, Json] = {
 
 
 def of_number(value: int | float) -> Probes:
+    """Other spellings of `value` if it is whole, and the numbers at the edges of each range."""
     if value == int(value) and abs(value) <= SAFE_MAX:
         yield "an integer with a zero fraction", Verbatim(f"{int(value)}.0")
         yield "an integer with an exponent", Verbatim(f"{int(value)}E+0")
@@ -73,7 +74,7 @@ def of_number(value: int | float) -> Probes:
 
 
 def nestings(depth: int) -> Probes:
-    """For a place that is `depth` levels down."""
+    """Arrays that take a document to the depth limit and past it, from `depth` levels down."""
     for total in (MAX_DEPTH, MAX_DEPTH + 1, 2000):
         yield f"nested {total} deep", Verbatim("[" * (total - depth) + "]" * (total - depth))
 
@@ -83,6 +84,7 @@ def _object(pairs: list[tuple[str, Any]]) -> Verbatim:
 
 
 def of_object(value: dict[str, Json]) -> Probes:
+    """The object with reordered, unknown, duplicate and escaped keys."""
     pairs = list(value.items())
     yield "members in reverse order", dict(reversed(pairs))
     for name in ("__proto__", "constructor", "", "a/b~c"):
@@ -101,6 +103,7 @@ def of_object(value: dict[str, Json]) -> Probes:
 
 
 def of_document(value: Json) -> Iterator[tuple[str, Json]]:
+    """The document's text with unusual whitespace, byte order marks and syntax errors."""
     text = write(value)
     spellings = {
         "a byte order mark": f"\ufeff{text}",

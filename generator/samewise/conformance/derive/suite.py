@@ -36,7 +36,7 @@ class Derivation:
 @deep
 @rare_collections()
 def derive(oracle: Oracle, contract: str, seeds: Sequence[Probe] = ()) -> Derivation:
-    """The same cases on every run. Documents in `seeds` serve as starting points.
+    """Derives a contract's cases, the same on every run. `seeds` serve as starting points.
 
     The root's oracle gives cases for every entry, and an entry's for that alone. A subschema is
     probed in full only from the first entry that reaches it.
@@ -135,7 +135,7 @@ def _drafts(
 
 
 def _refused_examples(oracle: Oracle) -> Iterator[str]:
-    """An API's example that its own schema refuses is a case all the same, and worth a word."""
+    """A warning for each example in an API that its own schema refuses."""
     given = [
         (oracle.at(entry).root, place.value, place.error)
         for entry, start in oracle.bundle.entries.items()

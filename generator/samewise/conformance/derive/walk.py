@@ -22,7 +22,7 @@ THOROUGH_PLACES = 120
 """The places nearest the root get every kind of case. The rest get what their keywords need."""
 
 _LARGE = 1024
-"""A place counts once more for each so many characters of its document."""
+"""A place counts as one more place for every this many characters in its document."""
 _TRIES = 3
 _HOLE = Verbatim("hole")
 
@@ -39,7 +39,10 @@ class CaseDraft:
 
 @dataclass(frozen=True, slots=True)
 class ProbeSpot:
-    """A hole in a document, the subschema to probe there, and what else the hole must satisfy."""
+    """A place in a document at which to test a subschema.
+
+    `embed` builds the whole document around a value, and `goal` is what that value must satisfy.
+    """
 
     site: Site
     goal: Goal
@@ -49,6 +52,7 @@ class ProbeSpot:
     is_key: bool = False
 
     def drafts(self, group: str, probes: Iterable[tuple[str, Json]]) -> Iterator[CaseDraft]:
+        """A case for each labelled value, with the value embedded in the document."""
         for label, value in probes:
             if not self.is_key or type(value) is str:
                 yield CaseDraft(
@@ -74,6 +78,7 @@ class Walk:
         self._later: deque[tuple[Site, _Finder]] = deque()
 
     def drafts(self, root: Site) -> Iterator[CaseDraft]:
+        """The cases for every subschema below `root` that has not been visited yet."""
         self._queue.append((root, lambda: ProbeSpot(root, Goal((root,)), lambda value: value)))
         while self._queue or self._later:
             site, find = (self._queue or self._later).popleft()
@@ -95,7 +100,7 @@ class Walk:
                     self.spots[site] = spot
                 given = enumerate(structure.examples(site)[:20])
                 yield from spot.drafts("examples", ((f"example {n}", value) for n, value in given))
-                for place in (spot, *self._with_twins(spot, sample)):
+                for place in (spot, *self._with_equal_members(spot, sample)):
                     yield from replace(place, site=site).drafts("keywords", prober(site).probes())
                 self._schedule(spot, site)
         if sample is None:
@@ -105,17 +110,24 @@ class Walk:
         if thorough and not spot.is_key:
             yield from self._spellings(spot, sample)
 
-    def _with_twins(self, spot: ProbeSpot, sample: Sample | None) -> Iterator[ProbeSpot]:
-        """An invariant may want two members equal, and so hide a wrong value in only one."""
+    def _with_equal_members(self, spot: ProbeSpot, sample: Sample | None) -> Iterator[ProbeSpot]:
+        """A spot that changes this member together with equal members of the same name.
+
+        An invariant may require them to be equal, and would mask a wrong value in only one.
+        """
         if "x-invariants" not in self._validator.words or not sample or spot.is_key:
             return
         found = [*paths(spot.embed(_HOLE))]
         own = next((path for path, value in found if value is _HOLE and path), None)
-        twins = [p for p, value in found if own and p[-1:] == own[-1:] and value == sample.value]
-        if twins and not isinstance(sample.value, dict | list):
+        equal_paths = [
+            p for p, value in found if own and p[-1:] == own[-1:] and value == sample.value
+        ]
+        if equal_paths and not isinstance(sample.value, dict | list):
 
             def embed(value: Json) -> Json:
-                return reduce(lambda whole, path: put(whole, path, value), twins, spot.embed(value))
+                return reduce(
+                    lambda whole, path: put(whole, path, value), equal_paths, spot.embed(value)
+                )
 
             yield replace(spot, embed=embed, path=f"{spot.path} (and its like)")
 
@@ -151,7 +163,7 @@ class Walk:
             yield from spot.drafts("text", probes)
 
     def leftovers(self) -> Iterator[CaseDraft]:
-        """The text cases that found no place of their kind, as whole documents."""
+        """The text cases for which the schema had no number or string, as whole documents."""
         for kind, table in (("number", spellings.BAD_NUMBERS), ("string", spellings.RARE_STRINGS)):
             if kind not in self._rare:
                 yield from (

@@ -42,13 +42,14 @@ _WORDS = {
 
 
 def kind_of(value: Json) -> str:
+    """The value's type as a phrase for a sentence, such as "an integer"."""
     kind = type_of(value)
     words = {"null": "null", "number": "a fraction"}
     return words.get(kind) or f"{'an' if kind[0] in 'aio' else 'a'} {kind}"
 
 
 def clues(validator: Validator, found: Mapping[Path, Part]) -> Iterator[Clue]:
-    """One for each fault of the document. The port missed them all."""
+    """A clue for each fault in an invalid document that the port accepted."""
     for part in found.values():
         for outcome in part.outcomes:
             for keyword in own_faults(outcome):

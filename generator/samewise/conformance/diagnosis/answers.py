@@ -1,4 +1,4 @@
-"""Says what is amiss in a round trip, in a list of errors or in a decision."""
+"""Describes what is wrong in a port's round trip, list of errors or decision."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -13,6 +13,7 @@ from samewise.support.json import Json, join_pointer, split_pointer
 
 
 def of_round_trip(expected: Json, given: list[Json], found: Mapping[Path, Part]) -> Iterator[Clue]:
+    """A clue for each difference in a round trip. `given` is empty if the text was not JSON."""
     if not given:
         yield Clue("writes back text that is not JSON")
     for path, wanted, written in differences(expected, given[0]) if given else ():
@@ -33,6 +34,7 @@ def of_round_trip(expected: Json, given: list[Json], found: Mapping[Path, Part])
 
 
 def of_errors(expected: Refused, given: Refused, found: Mapping[Path, Part]) -> Iterator[Clue]:
+    """A clue for each error that the port left out, or else for each that it added."""
     if expected.unlisted:
         yield Clue("misreports the errors of a document that has very many")
         return
@@ -49,6 +51,8 @@ def of_errors(expected: Refused, given: Refused, found: Mapping[Path, Part]) -> 
 
 
 def of_decision(oracle: Oracle, expected: Any, given: Any) -> Clue:
+    """The clue for a wrong decision: another case or error, or the first wrong output."""
+
     def named(decision: dict[str, Any]) -> str:
         key = "case" if "case" in decision else "error"
         return f"{key} {brief(decision.get(key))}"

@@ -1,4 +1,4 @@
-"""Groups one port's wrong answers by cause, and lets the judge say which can fail the run."""
+"""Groups one port's wrong answers by cause, and applies `--judge` to them."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -41,7 +41,7 @@ class Cause:
     sentence: str
     places: tuple[SchemaLine, ...]
     rows: tuple[int, ...]
-    """Its cases, by their place in the run. The first has the smallest document."""
+    """The indexes of its cases in the run. The first has the smallest document."""
 
 
 class _Reading:
@@ -79,7 +79,7 @@ def judged(
         counted = _JUDGED[judge]
         if result.status is Status.UNTESTED and result.judged and not result.untested & counted:
             return replace(result, status=Status.PASSED, reason="", op="")
-        # A port that was never asked has no excuse.
+        # A case that was never sent to the port stays a failure.
         was_asked = result.status in (Status.FAILED, Status.ERRORED) and result.op
         is_beside = result.wrong and not result.wrong & counted
         if was_asked and (is_beside or _Reading(oracles, case, result.op).quirk):
@@ -93,7 +93,10 @@ def judged(
 def diagnose(
     port: str, cases: Sequence[Case], results: list[Result], oracles: Callable[[str], Oracle]
 ) -> list[Cause]:
-    """The causes, worst and largest first. A reason in `results` that blames a union is mended."""
+    """Groups a port's failures by cause, the worst and most frequent first.
+
+    It also rewrites each reason in `results` that blames a union, to name the branch's own faults.
+    """
     finder = _Finder(cases, results, oracles)
     causes: list[Cause] = []
     told: set[Clue] = set()
@@ -181,10 +184,10 @@ def _with_own_faults(result: Result, found: Mapping[Path, Part]) -> Result:
 def _blamed(
     suspects: Mapping[int, list[Clue]], is_verdict: Callable[[int], bool]
 ) -> Iterator[tuple[int, Clue]]:
-    """One clue for each case.
+    """Chooses one clue to explain each case.
 
-    For verdicts these are as few as will explain them all. Every loss in a round trip is real, so
-    there each case goes to its rarest, lest a common one hide it.
+    Wrong verdicts get as few distinct clues as explain them all. Every loss in a round trip is
+    real, so there each case gets its rarest clue, which a common one would otherwise hide.
     """
     deeds = Counter(deed for clues in suspects.values() for deed in {c.deed for c in clues})
     rows_of: dict[Clue, dict[int, Clue]] = {}

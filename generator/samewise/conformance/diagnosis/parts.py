@@ -17,7 +17,7 @@ _TESTS = ("not", "if", "contains", "propertyNames")
 
 @dataclass(frozen=True, slots=True, order=True)
 class SchemaLine:
-    """A place in documents, and the line of the schema that rules it."""
+    """A path in documents, and the line of the schema that applies there."""
 
     path: str
     """A pointer, with * for any item or any key of a map."""
@@ -27,6 +27,7 @@ class SchemaLine:
 
     @staticmethod
     def of(path: str, site: Site, *steps: str | int) -> "SchemaLine":
+        """The line of `site`, or of the keyword at `steps` in it, for the document path `path`."""
         pointer, source = join_pointer(site.node.origin, *steps), site.node.document.source
         return SchemaLine(path, source.name, source.line_of(pointer), source.prefix + pointer)
 
@@ -47,6 +48,7 @@ class Clue:
 
     @property
     def place(self) -> SchemaLine | None:
+        """The schema line that the clue points at, or None if it is about the whole document."""
         if self.path is None:
             return None
         return (
@@ -56,16 +58,18 @@ class Clue:
 
 @dataclass(slots=True)
 class Part:
-    """A value in a document."""
+    """A value in a document, with its path pattern and its outcome under each subschema."""
 
     pattern: str
     value: Any
     outcomes: list[Outcome]
 
     def stating(self, keyword: str) -> list[Site]:
+        """The subschemas of this value that have the keyword."""
         return [outcome.site for outcome in self.outcomes if keyword in outcome.site.keywords]
 
     def clue(self, deed: str, keyword: str = "", variant: str = "") -> Clue:
+        """A clue about this value, which points at `keyword` in the schema if it is there."""
         if sites := self.stating(keyword):
             return Clue(deed, self.pattern, sites[0], (keyword,), variant)
         return Clue(deed, self.pattern, self.outcomes[0].site, (), variant)
@@ -80,11 +84,15 @@ class Part:
 
     @property
     def declared(self) -> list[str]:
+        """The names in the `properties` of this value's subschemas."""
         return [name for site in self.stating("properties") for name in site.keywords["properties"]]
 
 
 def parts(top: Outcome) -> dict[Path, Part]:
-    """Of a union, only the branches that pass count, or else the nearest miss."""
+    """The values of a validated document, by path.
+
+    Within a union, only the branches that pass are followed, or else the one that comes closest.
+    """
     found: dict[Path, Part] = {}
     pending: list[tuple[Path, str, Outcome]] = [((), "", top)]
     for path, pattern, outcome in pending:
@@ -101,7 +109,10 @@ def parts(top: Outcome) -> dict[Path, Part]:
 
 
 def own_faults(outcome: Outcome) -> list[str]:
-    """A union that nothing passes leaves the blame to its nearest branch."""
+    """The keywords that the value breaks here, except a union in which no branch passes.
+
+    Such a failure is blamed on the union's closest branch instead.
+    """
     passed = {keyword for keyword, _, part in outcome.parts if part.valid}
     return [keyword for keyword in outcome.faults if keyword not in _UNIONS or keyword in passed]
 
@@ -116,7 +127,7 @@ def _governing(outcome: Outcome) -> Iterator[tuple[str, str | int | None, Outcom
 
 @functools.lru_cache(maxsize=4096)
 def _distance(branch: Outcome) -> tuple[int, int, int]:
-    """The wrong kind of value is the furthest miss, then the wrong tag."""
+    """Ranks how badly a branch fails: a wrong type is worst, and then a wrong tag."""
     faults = [
         (len(path), keyword)
         for path, part in parts(branch).items()

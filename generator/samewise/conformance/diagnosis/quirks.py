@@ -1,4 +1,4 @@
-"""Finds what in a document is for a parser or a field's width to settle, and not for the schema."""
+"""Finds a document's quirks: features whose verdict depends on the parser or an integer's width."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -23,9 +23,10 @@ _STAGES = {
 def excuse(
     document: bytes, expected: object, value: Json, found: Mapping[Path, Part]
 ) -> Clue | None:
-    """What makes a wrong answer to this document mere advice. Its deed lacks the verb.
+    """The quirk that turns a wrong answer to this document into advice, or None.
 
     Any quirk excuses a refusal. To excuse an acceptance, quirks must account for every fault.
+    The clue's `deed` is a noun phrase, to which the caller adds the verb.
     """
     if isinstance(expected, Refused):
         for _, keyword in expected.errors or ():
@@ -81,7 +82,7 @@ def _in_values(value: Json, found: Mapping[Path, Part]) -> Iterator[tuple[Path, 
 
 
 def _lax(part: Part) -> Iterator[Clue]:
-    """What the schema allows, and a model has good reason not to."""
+    """Clues for values that the schema allows, but that a model has good reason to refuse."""
     value, formats = part.value, [site.keywords["format"] for site in part.stating("format")]
     if isinstance(value, float) and value.is_integer():
         types = [site.keywords["type"] for site in part.stating("type")]

@@ -1,4 +1,4 @@
-"""Says what a port may have disliked in a valid document.
+"""Works out why a port may have refused a valid document.
 
 It lists a document's traits. One that is in no document which the port accepted is a suspect.
 """
@@ -20,7 +20,7 @@ _SIZES: dict[type, tuple[str, str]] = {
 
 
 def traits(found: Mapping[Path, Part]) -> Iterator[tuple[Hashable, Clue]]:
-    """Each trait, with the clue that it would be. The more telling come first."""
+    """Each trait of a document, with the clue that would blame it. The most useful come first."""
     yield "any", Clue("refuses every valid document")
     for path, part in found.items():
         for clue in _of_part(path, part, found):

@@ -1,4 +1,4 @@
-"""Puts made-up documents to ports, and shrinks each one that a port gets wrong."""
+"""Sends random documents to ports, and shrinks each one that a port gets wrong."""
 
 import asyncio
 import re
@@ -58,6 +58,8 @@ class Tally:
 def fuzz(
     ports: Sequence[Port], subjects: Iterable[Subject], seed: int, advance: Callable[[int], None]
 ) -> dict[str, Tally]:
+    """Compares the ports with the oracle on random documents, and tallies each contract."""
+
     async def converse() -> dict[str, Tally]:
         async with sessions(ports) as opened:
             return {s.contract: await _fuzz_one(opened, s, seed, advance) for s in subjects}
@@ -69,7 +71,9 @@ async def _fuzz_one(
     opened: Sequence[Session], subject: Subject, seed: int, advance: Callable[[int], None]
 ) -> Tally:
     # A schema such as `false` has few documents worth making, so the supply is finite.
-    supply = _judged(subject, _distinct(islice(_made(subject, seed), subject.count * 20)))
+    supply = _with_expectations(
+        subject, _distinct(islice(_random_documents(subject, seed), subject.count * 20))
+    )
     tally = Tally()
     kinds: set[tuple[str, object]] = set()
     while cases := _take(supply, min(_BATCH, subject.count - tally.documents)):
@@ -95,8 +99,8 @@ def _take(cases: Iterator[Case], count: int) -> list[Case]:
     return list(islice(cases, count))
 
 
-def _made(subject: Subject, seed: int) -> Iterator[Probe]:
-    """Documents for the entries, each in proportion to its cases."""
+def _random_documents(subject: Subject, seed: int) -> Iterator[Probe]:
+    """An endless stream of random documents, with entries in proportion to their cases."""
     by_entry: dict[str | None, list[Case]] = {}
     for case in subject.starts:
         by_entry.setdefault(case.entry, []).append(case)
@@ -118,7 +122,7 @@ def _distinct(probes: Iterable[Probe]) -> Iterator[Probe]:
             yield entry, document
 
 
-def _judged(subject: Subject, probes: Iterable[Probe]) -> Iterator[Case]:
+def _with_expectations(subject: Subject, probes: Iterable[Probe]) -> Iterator[Case]:
     for entry, document in probes:
         try:
             expected = subject.oracle.at(entry).expect(document)
@@ -129,7 +133,9 @@ def _judged(subject: Subject, probes: Iterable[Probe]) -> Iterator[Case]:
 
 
 def _simpler(subject: Subject, case: Case) -> Iterator[Case]:
-    return _judged(subject, _distinct((case.entry, each) for each in simpler(case.document)))
+    return _with_expectations(
+        subject, _distinct((case.entry, each) for each in simpler(case.document))
+    )
 
 
 def _kind(result: Result) -> tuple[Status, str, str]:

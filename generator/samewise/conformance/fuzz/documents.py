@@ -1,4 +1,4 @@
-"""Makes new documents by crossing and disturbing a contract's cases."""
+"""Makes new documents by recombining and mutating a contract's cases."""
 
 import json
 import math
@@ -52,19 +52,19 @@ class Documents:
         while True:
             value = random.choice((random.random() < 0.85 and self._valid) or self._any)
             for _ in range(random.choice((0, 1, 2, 5)) if self._valid else 0):
-                value = self._crossed(value, random.choice(self._valid))
+                value = self._recombined(value, random.choice(self._valid))
             for _ in range(random.choice((0, 1, 1, 1, 2, 3))):
-                value = self._disturbed(value)
+                value = self._mutated(value)
             yield self._spelled(value)
 
-    def _crossed(self, first: Json, second: Json) -> Json:
+    def _recombined(self, first: Json, second: Json) -> Json:
         if isinstance(first, dict) and isinstance(second, dict):
-            return first | {k: self._crossed(first.get(k, v), v) for k, v in second.items()}
+            return first | {k: self._recombined(first.get(k, v), v) for k, v in second.items()}
         if isinstance(first, list) and isinstance(second, list) and self._random.random() < 0.5:
             return first + second
         return self._random.choice((first, second))
 
-    def _disturbed(self, value: Json) -> Json:
+    def _mutated(self, value: Json) -> Json:
         random = self._random
         path, part = random.choice(list(paths(value)))
         roll, changed = random.random(), part
@@ -119,7 +119,7 @@ class Documents:
 
 
 def _name(path: Path) -> object:
-    """What a place is known by: its key, or its array's."""
+    """The key under which values of a place are pooled: its own key, or its array's."""
     if path and isinstance(path[-1], int):
         return (_name(path[:-1]),)
     return path[-1] if path else None

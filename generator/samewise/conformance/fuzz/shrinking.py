@@ -9,7 +9,7 @@ from samewise.support.json import Json
 
 
 def simpler(document: bytes) -> Iterator[bytes]:
-    """Shorter documents, boldest first: by value while that keeps the meaning, then by bytes."""
+    """Shorter versions of a document: first with values removed or cut, and then with bytes."""
     try:
         value = text.read(document)
     except text.TextRefused:

@@ -1,1 +1,1 @@
-"""Measures a suite by bending its schema one step at a time and seeing whether it notices."""
+"""Measures a suite by changing its schema one step at a time and seeing whether a case fails."""

@@ -27,8 +27,11 @@ _BOUNDS = {
 _ENUM_VALUES = 10
 
 
-def of_site(validator: Validator, site: Site, *, is_heard: bool) -> Iterator[Mutant]:
-    """`is_heard` says whether the subschema's own errors can reach a refusal."""
+def of_site(validator: Validator, site: Site, *, errors_are_reported: bool) -> Iterator[Mutant]:
+    """The mutants of one subschema's keywords.
+
+    `errors_are_reported` is false if its errors are always hidden, as under `anyOf` or `not`.
+    """
     for keyword, child in children(validator, site):
         if child.contents is False and site.keywords[keyword] is not False:
             yield Mutant(child.node, "true for false", True, REFUSED)
@@ -39,11 +42,11 @@ def of_site(validator: Validator, site: Site, *, is_heard: bool) -> Iterator[Mut
         rest = {} if is_alone else without(site.contents, keyword)
         is_flag = isinstance(argument, bool) and keyword in _BOUNDS
         event = None if is_flag or _acts_on_others(site, keyword) else keyword
-        covered = None if is_heard else _covered(validator, site, keyword)
-        harmless = _harmless(validator, site, keyword) or covered
+        covered = None if errors_are_reported else _why_redundant(validator, site, keyword)
+        harmless = _why_harmless(validator, site, keyword) or covered
         yield Mutant(site.node, f"{keyword} dropped", rest, event, harmless)
         if can_refuse(site, keyword):
-            for change, edit, shown_by in _bendings(site, keyword, argument):
+            for change, edit, shown_by in _keyword_changes(site, keyword, argument):
                 is_covered = covered and shown_by == keyword
                 yield Mutant(
                     site.node, change, rest | edit, shown_by, covered if is_covered else None
@@ -64,8 +67,8 @@ def _acts_on_others(site: Site, keyword: str) -> bool:
     )
 
 
-def _covered(validator: Validator, site: Site, keyword: str) -> str | None:
-    """Why loosening `keyword` changes no verdict, and so under a union no error either."""
+def _why_redundant(validator: Validator, site: Site, keyword: str) -> str | None:
+    """Why loosening `keyword` changes no verdict, or None if it may change one."""
     own = site.keywords
     if keyword == "type" and ("const" in own or "enum" in own):
         listed = [own["const"]] if "const" in own else own["enum"]
@@ -74,7 +77,8 @@ def _covered(validator: Validator, site: Site, keyword: str) -> str | None:
     return None
 
 
-def _harmless(validator: Validator, site: Site, keyword: str) -> str | None:
+def _why_harmless(validator: Validator, site: Site, keyword: str) -> str | None:
+    """Why dropping `keyword` changes nothing at all, or None if it may."""
     if not can_refuse(site, keyword):
         return "it refuses nothing"
     kinds = [kind for kind, names in structure.KEYWORDS_BY_KIND.items() if keyword in names]
@@ -90,8 +94,10 @@ def _harmless(validator: Validator, site: Site, keyword: str) -> str | None:
     return None
 
 
-def _bendings(site: Site, keyword: str, argument: Any) -> Iterator[tuple[str, Any, Hashable]]:
-    """Each change in words, the keywords that replace the old one, and the event that shows it."""
+def _keyword_changes(
+    site: Site, keyword: str, argument: Any
+) -> Iterator[tuple[str, Any, Hashable]]:
+    """Each change to a keyword: its description, the new keywords and its coverage event."""
 
     def setting(value: Any, event: Hashable = None) -> tuple[str, Any, Hashable]:
         return f"{keyword} {brief(value)} for {brief(argument)}", {keyword: value}, event

@@ -1,4 +1,4 @@
-"""Mutants that make the usual slips of a model which someone wrote by hand."""
+"""Mutants that make the common mistakes of a hand-written model."""
 
 import json
 import re
@@ -16,6 +16,7 @@ _REST = ("additionalProperties", "patternProperties", "unevaluatedProperties", "
 
 
 def of_site(validator: Validator, site: Site) -> Iterator[Mutant]:
+    """The mutants in which a hand-written model misreads this subschema's values."""
     own, kinds = site.keywords, structure.kinds([site])
 
     def slip(name: str, misreads: Callable[[Json], Json], event: str | None) -> Mutant:
@@ -35,9 +36,9 @@ def of_site(validator: Validator, site: Site) -> Iterator[Mutant]:
         if not validator.outcome(validator.below(site, "properties", name), None).valid
     }
     if optional:
-        solid = _keeping(lambda name, member: not (member is None and name in optional))
+        without_nulls = _keeping(lambda name, member: not (member is None and name in optional))
         is_plain = own.keys() <= {"type", "properties", "required", "additionalProperties"}
-        mutant = slip("null for absent", solid, REFUSED)
+        mutant = slip("null for absent", without_nulls, REFUSED)
         yield replace(mutant, nullable=frozenset(optional)) if is_plain else mutant
     if own.keys().isdisjoint(_REST):
         closed = site.contents | {"additionalProperties": False}

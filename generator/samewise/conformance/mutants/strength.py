@@ -1,11 +1,11 @@
-"""Puts each mutant of a contract to its derived cases."""
+"""Runs a contract's derived cases against each of its mutants."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from samewise.conformance.derive import rule_mutants as rules
 from samewise.conformance.derive.coverage import PASSED, REFUSED, Coverage, where
-from samewise.conformance.derive.mutant import ANYWHERE, Bender, Mutant
+from samewise.conformance.derive.mutant import ANYWHERE, Mutant, MutantTester
 from samewise.conformance.derive.suite import Derivation
 from samewise.conformance.mutants import keywords, slips
 from samewise.conformance.suites.cases import Probe
@@ -19,7 +19,7 @@ _SAMPLED_BEYOND = 2000
 _SAMPLE = 100
 
 Prover = Callable[[Oracle], Callable[[Mutant], bool]]
-"""For a contract, what proves that a mutant of it accepts the same documents."""
+"""Given a contract's oracle, makes a function that proves a mutant equivalent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +36,14 @@ class Strength:
 
 def mutants_of(oracle: Oracle) -> Iterator[Mutant]:
     """The mutants of every subschema that a document can reach, and of every rule."""
-    heard = {site.node for site in structure.reachable(oracle, REPORT_THEMSELVES)}
+    reported = {site.node for site in structure.reachable(oracle, REPORT_THEMSELVES)}
     plain = {site.node for site in structure.reachable(oracle, ("if", "not", "contains"))}
     for site in {site.node: site for site in structure.reachable(oracle)}.values():
         if oracle.bundle.is_empty_root(site.node):
             continue
-        yield from keywords.of_site(oracle.validator, site, is_heard=site.node in heard)
+        yield from keywords.of_site(
+            oracle.validator, site, errors_are_reported=site.node in reported
+        )
         yield from slips.of_site(oracle.validator, site) if site.node in plain else ()
         yield from rules.of_invariants(oracle, site) if "x-invariants" in site.written else ()
     yield from rules.of_decision(oracle)
@@ -52,9 +54,10 @@ def mutants_of(oracle: Oracle) -> Iterator[Mutant]:
 def measure(
     oracle: Oracle, contract: str, derivation: Derivation, prover: Prover | None = None
 ) -> Strength:
+    """Sorts a contract's mutants into killed, equivalent and surviving ones."""
     is_harmless = prover(oracle) if prover else lambda _: False
     cases = {case.probe: case for case in derivation.cases}
-    bender = Bender(oracle)
+    tester = MutantTester(oracle)
     killed, equivalent = {}, {}
     survived: dict[str, None] = {}
     for mutant in mutants_of(oracle):
@@ -62,7 +65,7 @@ def measure(
         if mutant.equivalent:
             equivalent[name] = mutant.equivalent
             continue
-        fails = bender.test(mutant)
+        fails = tester.test(mutant)
         documents = cases if mutant.event == ANYWHERE else _suspects(mutant, derivation.coverage)
         suspects = (cases[document] for document in documents if document in cases)
         killer = next((c for c in suspects if fails(c.probe, c.expected)), None)

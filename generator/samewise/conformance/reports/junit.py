@@ -40,7 +40,7 @@ def render(report: Report) -> str:
 
 
 def _port(suite: Element, report: Report, port: str) -> None:
-    """Each failed case has its cause for a message, by which CI servers group them."""
+    """Adds a port's cases. A failure's message is its cause, by which CI servers group them."""
     properties, numbers = SubElement(suite, "properties"), report.cause_numbers()
     for name, score in report.scores(port).items():
         SubElement(properties, "property", name=name, value=wording.fraction(score) or "none")

@@ -19,7 +19,7 @@ class Score:
     right: int
     judged: int
     advice: int
-    """Of those that are wrong."""
+    """How many of the wrong answers are only advice."""
     untested: int
 
 
@@ -41,10 +41,11 @@ class Report:
     causes: list[Cause] = field(default_factory=list)
 
     def counts(self, port: str) -> Counter[Status]:
+        """How many of the port's cases have each status."""
         return Counter(r.status for r in self.results[port] if r.status is not Status.ELSEWHERE)
 
     def scores(self, port: str) -> dict[str, Score]:
-        """By aspect. A case that got no answer is a wrong verdict."""
+        """The port's score for each aspect. A case with no answer counts as a wrong verdict."""
         marks = Counter(map(_marks, self.results[port]))
         scores = {}
         for aspect in Aspect:
@@ -61,12 +62,12 @@ class Report:
             yield case, {port: r for port, r in found.items() if r.status is not Status.ELSEWHERE}
 
     def cause_numbers(self) -> dict[tuple[str, int], int]:
-        """For a port and a case, its cause's place in `causes`."""
+        """Maps a port's name and a case's index to the index of its cause in `causes`."""
         return {(c.port, row): number for number, c in enumerate(self.causes) for row in c.rows}
 
     @property
     def outdated(self) -> dict[str, list[Case]]:
-        """The stored cases whose result was not the right one, by the command that renews them."""
+        """The cases whose stored result is outdated, keyed by the command that renews them."""
         found: dict[str, list[Case]] = {}
         for case in self.cases:
             if case.outdated:
@@ -75,11 +76,13 @@ class Report:
 
     @property
     def ok(self) -> bool:
+        """Whether the run passes, and so exits with 0."""
         bad = any(result.status.is_bad for column in self.results.values() for result in column)
         return not (bad or self.stale or (self.not_run and self.must_all_run))
 
 
 def _marks(result: Result) -> tuple[Aspect, ...]:
+    """The aspects of a result that were judged, wrong, advice and untested, in that order."""
     judged, wrong = result.judged, result.wrong
     if not judged and result.status not in (Status.UNTESTED, Status.ELSEWHERE):
         judged = wrong = VERDICTS

@@ -15,7 +15,7 @@ _OUTDATED_SHOWN = 10
 
 
 def lines_of(text: str) -> list[str]:
-    """Text from a port, with nothing in it that a terminal or an XML parser would act on."""
+    """The lines of a port's text, with anything that a terminal or XML would act on escaped."""
     return [printable(line) for line in text.splitlines()]
 
 
@@ -35,6 +35,7 @@ def details(case: Case, result: Result) -> list[tuple[str, str]]:
 
 
 def indented(fields: Iterable[tuple[str, str]]) -> list[str]:
+    """Labelled values as aligned, indented lines."""
     return [f"  {label:<9} {value}".replace("\n", "\n" + " " * 12) for label, value in fields]
 
 
@@ -52,10 +53,12 @@ def evidence(report: Report, cause: Cause) -> list[tuple[str, str]]:
 
 
 def counted(cause: Cause) -> str:
+    """The number of a cause's cases in words, such as "3 cases"."""
     return f"{len(cause.rows)} case{'s' * (len(cause.rows) > 1)}"
 
 
 def fraction(score: Score) -> str:
+    """A score in words, such as "9 of 10 (1 advice)". Empty if there was nothing to score."""
     if not score.judged:
         return "untested" if score.untested else ""
     notes = [f"{score.advice} advice"] * bool(score.advice)
@@ -64,12 +67,16 @@ def fraction(score: Score) -> str:
 
 
 def scores(report: Report, port: str) -> str:
+    """One line with the port's score for each aspect."""
     found = ((name.replace("_", " "), fraction(s)) for name, s in report.scores(port).items())
     return ", ".join(f"{name} {words}" for name, words in found if words)
 
 
 def tally(report: Report, port: str) -> str:
-    """If a port reports only a part of its answers, the count of passes says little of it."""
+    """One line that counts the port's cases by status.
+
+    Passes are not counted for a port that reports only part of each answer, as that would mislead.
+    """
     counts = report.counts(port)
     rest = [f"{counts[s]} {s}" for s in reversed(Status) if counts[s] and s is not Status.PASSED]
     passed = f"{counts[Status.PASSED]} of {counts.total()} passed"
@@ -78,6 +85,7 @@ def tally(report: Report, port: str) -> str:
 
 
 def score(strength: Strength) -> str:
+    """One line that counts a contract's killed, surviving and equivalent mutants."""
     killed, survived = len(strength.killed), len(strength.survived)
     return (
         f"{strength.contract}: {killed} of {killed + survived} mutants killed, {survived} survived;"

@@ -1,1 +1,1 @@
-"""Starts ports, puts cases to them and judges their replies."""
+"""Starts ports, sends cases to them and judges their replies."""

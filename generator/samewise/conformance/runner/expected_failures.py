@@ -14,7 +14,7 @@ _ENTRY = re.compile(r"(?:(?P<port>[^/*]+?): +)?(?P<pattern>.+)")
 
 
 def matches(name: str, pattern: str) -> bool:
-    """A name always matches itself, even where it holds a glob's special characters."""
+    """Whether a case's name matches a glob, or equals it even if it has special characters."""
     return name.strip() == pattern or fnmatchcase(name, pattern)
 
 

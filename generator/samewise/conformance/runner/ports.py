@@ -44,7 +44,10 @@ def choose(
     models: Sequence[Model] = (),
     judge: str | None = None,
 ) -> PortSelection:
-    """From --port and --lang. With neither, the `usual` languages that this machine can run."""
+    """Selects ports from --port (`given`) and --lang (`asked`).
+
+    With neither, it selects those of the `usual` languages that this machine can run.
+    """
     if timeout is not None and not 0 < timeout < float("inf"):
         raise SamewiseError(f"--timeout {timeout:g}", fix="give a number of seconds above 0")
     languages = list(dict.fromkeys(asked or (() if given else usual)))
@@ -68,7 +71,7 @@ def choose(
 
 
 def split_command(command: str) -> list[str]:
-    """As a shell would, but that on Windows a backslash separates folders and escapes nothing."""
+    """Splits a command into words as a shell would. On Windows a backslash escapes nothing."""
     return shlex.split(command) if sys.platform != "win32" else _windows_words(command)
 
 
@@ -95,7 +98,7 @@ def _parse(item: str) -> tuple[str, list[str]]:
 def prepare(
     choice: PortSelection, specs: Sequence[ContractSpec], folder: Path, *, keep_going: bool
 ) -> tuple[list[Port], dict[str, str]]:
-    """The ports, ready to start, and why any contract failed to generate."""
+    """Builds the ports. Returns them, and the error of each contract that failed to generate."""
     ports, failures = [], {}
     if choice.languages and specs:
         from samewise.build.ports import build_ports

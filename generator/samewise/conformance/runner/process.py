@@ -1,4 +1,4 @@
-"""One running port: its lines in and out, the end of its stderr, and its certain death."""
+"""Runs one port's process: exchanges lines, keeps the end of its stderr, and always stops it."""
 
 import asyncio
 import contextlib
@@ -13,7 +13,7 @@ from samewise.oracle import text
 
 _STDERR_KEPT = 2000
 _LONGEST_LINE = 4 * text.MAX_BYTES
-_LAST_WORDS_SECONDS = 0.25
+_GRACE_SECONDS = 0.25
 
 
 class PortFault(Exception):
@@ -33,7 +33,7 @@ class Process(asyncio.SubprocessProtocol):
         self._searched = 0
         self._stderr = b""
         self._open_pipes = {1, 2}
-        self._news = asyncio.Event()
+        self._output_changed = asyncio.Event()
         self._exited = asyncio.Event()
 
     @classmethod
@@ -56,18 +56,16 @@ class Process(asyncio.SubprocessProtocol):
             self._stderr = (self._stderr + data)[-_STDERR_KEPT:]
         elif len(self._stdout) <= _LONGEST_LINE:
             self._stdout += data
-            self._news.set()
+            self._output_changed.set()
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         self._open_pipes.discard(fd)
-        self._news.set()
+        self._output_changed.set()
 
     def process_exited(self) -> None:
         self._exited.set()
         # A child that it left behind would hold the pipes open.
-        asyncio.get_running_loop().call_later(
-            _LAST_WORDS_SECONDS, self.pipe_connection_lost, 1, None
-        )
+        asyncio.get_running_loop().call_later(_GRACE_SECONDS, self.pipe_connection_lost, 1, None)
 
     def send(self, lines: bytes) -> None:
         stdin = self._transport.get_pipe_transport(0)
@@ -85,7 +83,7 @@ class Process(asyncio.SubprocessProtocol):
                         await self._await_line()
                 except TimeoutError:
                     cause = f"no reply within {seconds:g} s (is each line flushed?)"
-                    raise PortTimeout(cause + self._last_words()) from None
+                    raise PortTimeout(cause + self._stderr_tail()) from None
             end = self._stdout.index(b"\n", self._searched)
             line, self._searched = bytes(self._stdout[:end]), 0
             del self._stdout[: end + 1]
@@ -98,18 +96,18 @@ class Process(asyncio.SubprocessProtocol):
             if self._searched > _LONGEST_LINE:
                 raise PortFault(f"it wrote {_LONGEST_LINE >> 20} MiB without ending the line")
             if 1 not in self._open_pipes:
-                await self._wait_for_exit(_LAST_WORDS_SECONDS)
-                raise PortFault(f"{self._ending()} before it replied{self._last_words()}")
-            self._news.clear()
-            await self._news.wait()
+                await self._wait_for_exit(_GRACE_SECONDS)
+                raise PortFault(f"{self._how_it_ended()} before it replied{self._stderr_tail()}")
+            self._output_changed.clear()
+            await self._output_changed.wait()
 
-    def _ending(self) -> str:
+    def _how_it_ended(self) -> str:
         status = self._transport.get_returncode()
         if status is None:
             return "it closed its stdout"
         return f"it exited with status {status}" if status >= 0 else f"it died of signal {-status}"
 
-    def _last_words(self) -> str:
+    def _stderr_tail(self) -> str:
         words = self._stderr.decode(errors="replace").strip()
         return f"; its stderr ends:\n{words}" if words else ""
 
@@ -119,15 +117,15 @@ class Process(asyncio.SubprocessProtocol):
         return self._exited.is_set()
 
     async def finish(self, seconds: float) -> bool:
-        """End its input, and tell whether it then exits."""
+        """Closes the port's stdin, and returns whether it exits within `seconds`."""
         self._transport.get_pipe_transport(0).close()
         return await self._wait_for_exit(seconds)
 
     async def stop(self) -> None:
-        """End it and everything that it started. It gets a moment to tidy up first."""
+        """Terminates the port and all that it started, and kills them after a short wait."""
         try:
             self._signal(signal.SIGTERM)
-            await self._wait_for_exit(_LAST_WORDS_SECONDS)
+            await self._wait_for_exit(_GRACE_SECONDS)
         finally:
             self._signal(getattr(signal, "SIGKILL", signal.SIGTERM))
             await self._wait_for_exit(5)

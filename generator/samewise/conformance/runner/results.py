@@ -20,7 +20,7 @@ from samewise.oracle.expectations import Accepted, Decided, Refused
 
 
 class Status(StrEnum):
-    """From best to worst. A case takes the worst status among its requests."""
+    """The result of a case, from best to worst. A case takes the worst among its requests."""
 
     ELSEWHERE = "not asked"
     """The port is a model of another contract or entry. This is counted nowhere."""
@@ -36,11 +36,12 @@ class Status(StrEnum):
 
     @property
     def is_bad(self) -> bool:
+        """Whether a case with this status fails the run."""
         return self in (Status.UNSUPPORTED, Status.FAILED, Status.ERRORED)
 
 
 class Aspect(Flag):
-    """What is scored apart."""
+    """The parts of an answer that are scored separately."""
 
     VERDICTS = auto()
     ROUND_TRIPS = auto()
@@ -64,12 +65,12 @@ class Result:
     expected: str = ""
     actual: str = ""
     message: str = ""
-    """In the port's own words."""
+    """The port's own error message."""
     judged: Aspect = NONE
     wrong: Aspect = NONE
     untested: Aspect = NONE
     given: Any = field(default=None, compare=False)
-    """What was wrong: the value written back, the refusal or the decision."""
+    """The port's wrong answer: the value written back, the refusal or the decision."""
 
 
 PASS = Result(Status.PASSED)
@@ -78,7 +79,7 @@ _RANKS = {status: rank for rank, status in enumerate(Status)}
 
 
 def worst(first: Result, second: Result) -> Result:
-    """The worse of two results for one case, with the marks of both."""
+    """The worse of two results for one case, with the scored aspects of both combined."""
     if first is PASS:
         return second
     return replace(
@@ -100,7 +101,7 @@ def compare(
     reports: Collection[str],
     document: bytes = b"",
 ) -> Result:
-    """Raises Unreadable for a reply that breaks the protocol."""
+    """Judges a port's reply to one request. Raises Unreadable if it breaks the protocol."""
     if "unsupported" in reply:
         return Result(Status.UNSUPPORTED, str(reply["unsupported"]), op)
     if not isinstance(reply.get("valid"), bool):
@@ -186,7 +187,7 @@ def _check_errors(errors: list[Any]) -> None:
         named = isinstance(error, dict) and (error.get("path"), error.get("keyword"))
         if not (named and all(isinstance(part, str) for part in named)):
             raise Unreadable("an error needs a `path` and a `keyword`, both strings")
-        # A port may have had a member of this name before it meant anything.
+        # A port may use `causes` for something of its own, so a malformed one is ignored.
         causes = error.pop("causes", None)
         if isinstance(causes, list) and causes and all(isinstance(c, dict) for c in causes):
             with suppress(Unreadable):

@@ -1,4 +1,4 @@
-"""Puts cases to ports over the protocol, and restarts a port that crashes, hangs or babbles."""
+"""Sends cases to ports, and restarts a port that crashes, hangs or breaks the protocol."""
 
 import asyncio
 import json
@@ -45,16 +45,18 @@ class Port:
     timeout: float = 10.0
     """Seconds for each reply. The first, to `hello`, gets longer, since a port may build first."""
     batch: int = 1
-    """How many cases are sent before a reply is read. Only a port known to be orderly gets more."""
+    """How many cases are sent before a reply is read. Only generated ports get more than 1."""
     model: Model | None = None
-    """What it stands for, if it is an adapter."""
+    """The user's model that this port wraps, if it is an adapter."""
 
     def takes(self, case: Case) -> bool:
+        """Whether the case is for this port. A model takes only those of its contract and entry."""
         model = self.model
         return model is None or (model.contract, model.entry) == (case.contract, case.entry)
 
     @property
     def start_timeout(self) -> float:
+        """The seconds allowed for the reply to `hello`."""
         return self.timeout * 12
 
 
@@ -73,13 +75,14 @@ class Session:
     async def run(
         self, cases: Sequence[Case], advance: Callable[[int], None] = lambda _: None
     ) -> list[Result]:
+        """The port's result for each case, in order. `advance` is told of progress."""
         own = [case for case in cases if self.port.takes(case)]
         advance(len(cases) - len(own))
         results = iter(await self._run(own, advance))
         return [next(results) if self.port.takes(case) else ELSEWHERE for case in cases]
 
     async def load_model(self) -> None:
-        """A model that cannot be loaded is bad input, and no failed case."""
+        """Starts a model's adapter. A failure raises SamewiseError, since it is bad input."""
         await self._start()
         if self._given_up:
             _, _, words = self._given_up.reason.partition("its stderr ends:\n")
@@ -99,6 +102,7 @@ class Session:
         return results
 
     async def close(self, *, gently: bool) -> None:
+        """Stops the port. If `gently`, it first gets a chance to exit at the end of its input."""
         try:
             if gently and self._process and not await self._process.finish(_EXIT_SECONDS):
                 self.notes.append(f"{self.port.name} did not exit at the end of its input")
@@ -141,7 +145,7 @@ class Session:
                     if self.port.batch == 1:
                         self._process.send(line)
                     reply = await self._reply(number, self.port.timeout)
-                    # A function may give nothing back.
+                    # A model that is only a validating function has no round trip to report.
                     reports = reply.keys() & {"text"} if self.port.model else self._reports
                     result = worst(result, compare(op, expected, reply, reports, case.document))
                 except (PortFault, Unreadable) as fault:
@@ -224,7 +228,7 @@ async def ask_all(
 def run(
     ports: Sequence[Port], cases: Sequence[Case], advance: Callable[[int], None] = lambda _: None
 ) -> tuple[dict[str, list[Result]], list[str]]:
-    """Each port's results, and any remarks on how the ports behaved."""
+    """Runs the cases on every port. Returns each port's results, and notes on their behaviour."""
 
     async def converse() -> tuple[dict[str, list[Result]], list[str]]:
         async with sessions(ports) as opened:

@@ -1,4 +1,4 @@
-"""Judges the errors of a refusal, which a port may cut short only at the bounds."""
+"""Judges the errors of a refusal, which a port may truncate only at the limits on errors."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,9 +9,9 @@ from samewise.support.refusals import MAX_ERRORS, MAX_PATH_BYTES
 
 
 def may_be_truncated(expected: Refused, listed: list[Any], document: bytes) -> bool:
-    """Whether the true errors pass a bound, or those that the port has listed reach one.
+    """Whether a port may truncate: the expected errors, or those it listed, reach a limit.
 
-    The oracle counts neither causes nor each unknown key, so the port's own list has a say.
+    The oracle counts neither causes nor each unknown key, so the port's list is counted too.
     """
     due = [path for path, _ in expected.errors or ()]
     if expected.unlisted or len(due) > MAX_ERRORS or sum(map(_size, due)) > MAX_PATH_BYTES:
@@ -33,7 +33,10 @@ def _with_causes(errors: list[Any], above: object) -> Iterator[tuple[str, str, s
 
 
 def wrong_errors(expected: Refused, given: Errors, is_truncated: bool) -> str | None:
-    """What is wrong with a port's errors, in words. A truncated refusal may leave some out."""
+    """Describes what is wrong with a port's errors, or returns None if they are right.
+
+    A truncated refusal may leave some errors out.
+    """
     if is_truncated and not given:
         return "a truncated refusal still needs an error"
     if tree := expected.unlisted:

@@ -16,13 +16,13 @@ DERIVED_GROUPS = ("examples", "rules", "keywords", "members", "keys", "numbers",
 
 @dataclass(frozen=True, slots=True)
 class Outdated:
-    """Says that a suite file stores another result for a derived case than the right one."""
+    """Marks a derived case whose stored result is no longer the right one."""
 
     why: str
     renewal: str
     """The command that writes the suite file afresh."""
     can_run: bool = True
-    """False if it starts at a root that the contract does not have."""
+    """False if the case starts at the root, and the contract has no root."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +39,12 @@ class Case:
     problem: str | None = None
     """Why a written case cannot be trusted: it contradicts the oracle, or its schema is broken."""
     entry: str | None = None
-    """Where the document starts. None is the root."""
+    """The entry that the document is validated against, or None for the root."""
     outdated: Outdated | None = None
 
     @property
     def probe(self) -> Probe:
+        """The case's input: its entry and its document."""
         return self.entry, self.document
 
     @property

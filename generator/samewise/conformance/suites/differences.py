@@ -11,6 +11,7 @@ SHOWN = 2000
 
 
 def describe(answer: Accepted | Decided | Refused) -> str:
+    """An answer in words, for a report."""
     match answer:
         case Accepted(output):
             return f"valid, written back as {text.brief(output, SHOWN)}"
@@ -21,24 +22,27 @@ def describe(answer: Accepted | Decided | Refused) -> str:
 
 
 def places(errors: Collection[tuple[str, str]]) -> str:
+    """A list of errors in words, such as `required at "/a"`."""
     places = ", ".join(f"{keyword} at {text.write(path)}" for path, keyword in sorted(errors))
     return text.printable(places, SHOWN)
 
 
 def errors_difference(expected: Errors, actual: Errors) -> str | None:
+    """Lists the missing and the unexpected errors, or returns None if the sets are equal."""
     missing, extra = set(expected) - set(actual), set(actual) - set(expected)
     parts = [missing and f"missing {places(missing)}", extra and f"unexpected {places(extra)}"]
     return "; ".join(part for part in parts if isinstance(part, str)) or None
 
 
 def decision_difference(expected: Json, actual: Json) -> str | None:
+    """Describes how a port's decision differs from the expected one, or returns None."""
     if isinstance(actual, dict):
         actual = {key: actual[key] for key in ("case", "output", "error") if key in actual}
     return text.difference(expected, _as_doubles(expected, actual))
 
 
 def _as_doubles(expected: Json, actual: Json) -> Json:
-    """A reply is any library's JSON, which may spell a large double as an integer."""
+    """`actual` with a float wherever one is expected, as a library may write it as an integer."""
     if isinstance(expected, dict) and isinstance(actual, dict):
         return {key: _as_doubles(expected.get(key), item) for key, item in actual.items()}
     if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
@@ -47,7 +51,10 @@ def _as_doubles(expected: Json, actual: Json) -> Json:
 
 
 def causes_difference(expected: Refused, actual: Refused) -> str | None:
-    """Only the causes that are stated are compared, at any depth."""
+    """Describes the first difference in the errors' causes, or returns None.
+
+    Only the causes that `expected` states are compared, at any depth.
+    """
     given = dict(actual.causes)
     for place, stated in expected.causes:
         found = given.get(place, Refused(()))

@@ -1,4 +1,4 @@
-"""Turns written tests into cases: finds each one's contract, and holds it to the oracle."""
+"""Turns written tests into cases: finds each one's contract, and checks it against the oracle."""
 
 import os
 import shlex
@@ -44,11 +44,13 @@ class Contracts:
         return self._by_name[name]
 
     def oracle(self, spec: ContractSpec) -> Oracle:
+        """The contract's oracle, which is made on first use."""
         if spec.name not in self._oracles:
             self._oracles[spec.name] = Oracle.of(spec)
         return self._oracles[spec.name]
 
     def of(self, group: Group) -> ContractSpec:
+        """The contract for a suite group's schema, which is registered on first use."""
         schema = group.schema
         if isinstance(schema, Path):
             spec = self._by_file.get(file := os.path.realpath(schema)) or self._spec(schema, group)
@@ -80,7 +82,10 @@ class Contracts:
 def written_cases(
     paths: Sequence[Path], contracts: Contracts, entry: str | None = None
 ) -> Iterator[Case]:
-    """With an `entry`, or a contract that keeps only some, the tests of the others are left out."""
+    """The cases of these suite files and folders.
+
+    Tests of other entries are left out if `entry` is given, or if the contract has `only`.
+    """
     groups = [group for path in suite_files(paths) for group in read_groups(path)]
     for group in groups:  # Files take their names first: an inline schema can have any.
         if isinstance(group.schema, Path):
@@ -150,6 +155,7 @@ def _flag(name: str, value: object) -> str:
 
 
 def _relocated(error: SamewiseError, group: Group, spec: ContractSpec) -> SamewiseError:
+    """An error in an inline schema, moved from its temporary file to the suite file."""
     if isinstance(group.schema, Path) or error.file != str(spec.roots[0]):
         return error
     return group.source.error(
@@ -167,7 +173,10 @@ def _as_written(test: Written) -> Expectation:
 
 
 def _reconcile(test: Written, oracle: Oracle) -> tuple[Expectation, str | None]:
-    """What the oracle expects, with whatever it leaves open as written; and any contradiction."""
+    """Checks a written test against the oracle.
+
+    Returns the expected result, from the test where the oracle has none, and any contradiction.
+    """
     try:
         known = oracle.expect(test.document)
     except Undetermined:

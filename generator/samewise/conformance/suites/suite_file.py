@@ -62,9 +62,9 @@ class Group:
     """A schema file, or an inline schema's text."""
     tests: tuple[Written, ...]
     is_derived: bool
-    """Whether samewise derived its tests and stored them, as against a person writing them."""
+    """Whether samewise derived and stored its tests, rather than someone writing them."""
     settings: Mapping[str, Json]
-    """Those that its tests were derived with, where they are not the defaults."""
+    """The settings that its tests were derived with, where they are not the defaults."""
 
 
 def suite_files(paths: Sequence[Path]) -> Iterator[Path]:
@@ -78,6 +78,7 @@ def suite_files(paths: Sequence[Path]) -> Iterator[Path]:
 
 
 def read_groups(path: Path) -> list[Group]:
+    """Reads a suite file, and raises SamewiseError if it is malformed."""
     source = Source(str(path), read_text(path))
 
     def refuse(word: str) -> NoReturn:
@@ -150,6 +151,7 @@ def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
 
 
 def read_refusal(errors: Any) -> Refused:
+    """Converts a JSON list of errors, from a suite file or a reply, to a refusal."""
     places = [(error["path"], error["keyword"]) for error in errors]
     stated = ((at, e["causes"]) for at, e in zip(places, errors, strict=True) if "causes" in e)
     return Refused(tuple(sorted(set(places))), tuple((at, read_refusal(c)) for at, c in stated))
@@ -161,7 +163,7 @@ def _as_errors(refusal: Refused) -> list[Json]:
 
 
 def carried(document: bytes) -> dict[str, Json]:
-    """A document as requests and suite files carry it when `data` cannot."""
+    """A document as the member `text`, or as `base64` if it is not UTF-8."""
     try:
         return {"text": document.decode()}
     except UnicodeDecodeError:
@@ -169,11 +171,12 @@ def carried(document: bytes) -> dict[str, Json]:
 
 
 def question(case: Case) -> dict[str, Json]:
-    """The case's document, and its entry if it has one."""
+    """The JSON members that carry a case's input: its document, and its entry if it has one."""
     return {**({} if case.entry is None else {"entry": case.entry}), **carried(case.document)}
 
 
 def as_test(case: Case) -> dict[str, Json]:
+    """The case as a test of a suite file."""
     roundtrip, decide = case.expected.roundtrip, case.expected.decide
     test: dict[str, Json] = {"description": case.description, **question(case)}
     test["valid"] = isinstance(roundtrip, Accepted)
@@ -212,7 +215,7 @@ def _is_plain(value: Json, depth: int) -> bool:
 
 
 def pieces(cases: Sequence[Case], schema_file: str, settings: Settings) -> Iterator[str]:
-    """One contract's cases as a suite file, a test to a line so that changes diff well."""
+    """The text of a suite file in chunks, with one test to a line so that changes diff well."""
     yield "[\n"
     for number, (description, members) in enumerate(groupby(cases, lambda case: case.group)):
         head: dict[str, Json]
@@ -226,4 +229,5 @@ def pieces(cases: Sequence[Case], schema_file: str, settings: Settings) -> Itera
 
 
 def render(cases: Sequence[Case], schema_file: str, settings: Settings) -> str:
+    """The whole text of a suite file for one contract's cases."""
     return "".join(pieces(cases, schema_file, settings))
