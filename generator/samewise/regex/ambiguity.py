@@ -11,7 +11,10 @@ _MAX_POSITIONS = 200
 
 
 def can_explode(pattern: Term) -> bool:
-    """Whether some loop can read one text along two different paths back to the same place."""
+    """Whether a backtracking search can take exponential time.
+
+    That is so when some loop can match one text along two different paths.
+    """
     loops = (term for term in walk(pattern) if isinstance(term, Repeat) and term.most is None)
     return any(_is_ambiguous(loop) for loop in loops if not isinstance(loop.item, Chars))
 

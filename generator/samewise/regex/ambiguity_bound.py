@@ -25,7 +25,10 @@ class _Unproven(Exception):
 
 
 def is_linear(pattern: tree.Term) -> bool:
-    """For a pattern with no lookaround and no backreference."""
+    """Whether a backtracking search for the pattern is proven to take linear time.
+
+    The pattern must have no lookaround and no backreference.
+    """
     # A loop has every path that a counted repeat has, and more. It may also match where that
     # does not, so only the pattern itself can say that a match ends the search.
     options = dict.fromkeys((_with_loops(pattern), pattern))
@@ -33,6 +36,7 @@ def is_linear(pattern: tree.Term) -> bool:
 
 
 def _with_loops(term: tree.Term) -> tree.Term:
+    """The term with each large counted repeat replaced by an unbounded one."""
     match term:
         case tree.Series(items) | tree.Either(items):
             return type(term)(tuple(map(_with_loops, items)))

@@ -25,7 +25,10 @@ class StateTable:
 
 
 def columns_of(program: Program) -> tuple[list[int], list[frozenset[int]]]:
-    """Where each run of characters that behave alike starts, and the sets that hold it."""
+    """Splits the code points into runs that the program treats alike.
+
+    Returns the first code point of each run, and the indexes of the character sets that hold it.
+    """
     bounds = program.bounds
     starts = sorted({0, *(end for ends in bounds for end in ends)})
     return starts, [
@@ -34,7 +37,10 @@ def columns_of(program: Program) -> tuple[list[int], list[frozenset[int]]]:
 
 
 def automaton(pattern: tree.Term) -> StateTable | None:
-    """None for a pattern that looks around, refers back, tests word boundaries or is large."""
+    """The pattern's deterministic automaton.
+
+    It is None if the pattern has lookaround, a backreference or a word boundary, or is large.
+    """
     edges = {term.kind for term in tree.walk(pattern) if isinstance(term, tree.Edge)}
     if tree.needs_backtracking(pattern) or edges - {"start", "end"}:
         return None

@@ -10,7 +10,7 @@ _BEFORE_SURROGATES, _AFTER_SURROGATES = 0xD7FF, 0xE000
 
 
 def normalise(ranges: Iterable[tuple[int, int]]) -> Ranges:
-    """Sorted and merged. No document holds a surrogate, so no range ends on one."""
+    """Sorts and merges ranges. No document holds a surrogate, so no range ends on one."""
     merged: list[tuple[int, int]] = []
     for low, high in sorted(ranges):
         low = _AFTER_SURROGATES if _BEFORE_SURROGATES < low < _AFTER_SURROGATES else low
@@ -31,11 +31,12 @@ def complement(ranges: Ranges) -> Ranges:
 
 
 def overlap(left: Ranges, right: Ranges) -> bool:
+    """Whether two sets have a code point in common."""
     return complement(normalise(complement(left) + complement(right))) != ()
 
 
 def of_spans(*spans: str) -> Ranges:
-    """Each span is its first and last character, such as `az`."""
+    """The set made of these spans, each given as its first and last character, such as `az`."""
     return normalise((ord(span[0]), ord(span[-1])) for span in spans)
 
 
@@ -52,7 +53,10 @@ def _every_character() -> str:
 
 @functools.cache
 def unicode_property(name: str) -> Ranges | None:
-    """What `\\p{name}` holds, by regress's table: the three runtimes' own tables differ."""
+    """The code points of `\\p{name}`, or None for an unknown name.
+
+    They come from regress, because the target languages' own Unicode tables differ.
+    """
     import regress
 
     try:
@@ -72,7 +76,7 @@ def _cased() -> str:
 
 @functools.lru_cache(maxsize=1024)
 def in_any_case(ranges: Ranges) -> Ranges:
-    """With every character that has the same simple case folding as one of these."""
+    """The set, extended by every character with the same simple case folding as a member."""
     import regress
 
     listed = "".join(f"\\u{{{low:x}}}-\\u{{{high:x}}}" for low, high in ranges)

@@ -30,12 +30,12 @@ _WIDEST_FOLDED = 1000
 
 
 def has_posix_class(source: str) -> bool:
-    """ECMA-262 can read `[[:alpha:]]`, but as nothing that its author meant."""
+    """Whether the pattern has a class such as `[[:alpha:]]`, which ECMA-262 would misread."""
     return re.search(rf"\[[^\]]*{_BRACKETED}", source) is not None
 
 
 def respelled(source: str) -> str:
-    """Raises PatternError if it means nothing in those engines either."""
+    """Translates a Java, PCRE or Ruby pattern to ECMA-262. Raises PatternError if it cannot."""
     return spell(_ForeignParser.tree_of(source), ECMASCRIPT)
 
 

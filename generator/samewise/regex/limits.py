@@ -2,8 +2,9 @@
 
 
 class OutOfSteps(Exception):
-    """The backtracker gave up, as it does in every language."""
+    """The backtracker has used up its step budget, which is the same in every language."""
 
 
 def refusal(keyword: str, message: str) -> OutOfSteps:
+    """Stands in for the generated runtime's `refusal`, which the matcher calls to give up."""
     return OutOfSteps(keyword, message)

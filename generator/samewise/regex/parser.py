@@ -41,13 +41,13 @@ class PatternError(ValueError):
 
 @functools.lru_cache(maxsize=4096)
 def syntax_tree(source: str) -> Term:
-    """The pattern as it is written, whatever its size."""
+    """Parses a pattern exactly as it is written, with no size limit. Raises PatternError."""
     return Parser.tree_of(source)
 
 
 @functools.lru_cache(maxsize=4096)
 def parse(source: str) -> Pattern:
-    """The pattern, ready to be searched for."""
+    """Parses a pattern, trims it for searching and checks its size. Raises PatternError."""
     tree = syntax_tree(source)
     if not any(isinstance(term, Backreference) for term in walk(tree)):
         tree = trimmed(tree)
@@ -57,17 +57,18 @@ def parse(source: str) -> Pattern:
 
 
 def is_plain(tree: Term) -> bool:
-    """Whether an engine that writes out its repeats, and never backtracks, can run it."""
+    """Whether the pattern needs no backtracking, and is small enough to expand its repeats."""
     return not needs_backtracking(tree) and expanded_size(tree) <= MAX_SIZE
 
 
 class Parser:
-    """One pass over a pattern. `survey` is an earlier pass, which has found its groups."""
+    """A recursive descent parser. `survey` is an earlier pass that has found the groups."""
 
     EDGES: ClassVar[dict[str, Edge]] = EDGES
 
     @classmethod
     def tree_of(cls, source: str) -> Term:
+        """Parses `source`, in two passes if it has backreferences."""
         # A backreference may come before its group, so a first pass finds both.
         survey = cls(source, None)
         tree = survey.whole()
@@ -80,27 +81,32 @@ class Parser:
         self.references: set[str] = set()
 
     def fail(self, cause: str) -> PatternError:
+        """An error at the current position, for the caller to raise."""
         return PatternError(f"{cause}, at character {self.at}")
 
     def take(self, expression: str) -> re.Match[str] | None:
+        """Consumes a match of the Python regex `expression`, if one starts at this position."""
         found = re.compile(expression, re.DOTALL).match(self.source, self.at)
         if found:
             self.at = found.end()
         return found
 
     def whole(self) -> Term:
+        """Parses the entire source."""
         term = self.either()
         if self.at < len(self.source):
             raise self.fail("a ) that closes nothing")
         return term
 
     def either(self) -> Term:
+        """Parses alternatives that are separated by `|`."""
         options = [self.series()]
         while self.take(r"\|"):
             options.append(self.series())
         return options[0] if len(options) == 1 else Either(tuple(options))
 
     def series(self) -> Term:
+        """Parses terms up to the next `|` or `)`."""
         items: list[Term] = []
         while self.at < len(self.source) and self.source[self.at] not in "|)":
             if term := self.term():
@@ -108,15 +114,17 @@ class Parser:
         return items[0] if len(items) == 1 else Series(tuple(items))
 
     def term(self) -> Term | None:
+        """Parses an anchor, or an atom with its quantifier. A subclass gives None for a flag."""
         if self.source.startswith(tuple(self.EDGES), self.at) and (edge := self.take(r"\\?.")):
             return self.EDGES[edge[0]]
         return self.repeated(self.atom())
 
     def characters(self, ranges: Ranges) -> Ranges:
-        """What these characters match."""
+        """The set that these written characters match. A subclass adds case folding here."""
         return ranges
 
     def repeated(self, item: Term) -> Term:
+        """Applies the quantifier that follows `item`, if there is one."""
         found = self.take(_QUANTIFIER)
         if not found:
             return item
@@ -143,6 +151,7 @@ class Parser:
         return Chars(self.characters(normalise(_ranges(self.character()))))
 
     def number(self, reference: str) -> int:
+        """The number of the group that a backreference names, or 0 in the first pass."""
         if self.survey is None:
             return 0
         groups = self.survey.groups
@@ -153,6 +162,7 @@ class Parser:
         raise PatternError(f"the backreference to {reference} has no one group")
 
     def group(self) -> Term:
+        """Parses a group or a lookaround, after its `(`."""
         opening = self.take(r"\?(?::|(<?)([=!])|<((?![0-9])[\w$]+)>)")
         if not opening and self.take(r"\?"):
             raise self.fail("ECMA-262 has no such group; spell out flags, as in [Aa]")
@@ -168,6 +178,7 @@ class Parser:
         return item
 
     def enclosed(self) -> Term:
+        """Parses the body of a group, and its `)`."""
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise self.fail(f"groups nested deeper than {MAX_NESTING}")
@@ -196,7 +207,7 @@ class Parser:
         return complement(listed) if negated else listed
 
     def character(self) -> int | Ranges:
-        """One code point, or the set that a class escape stands for."""
+        """Parses one code point, or a class escape such as `\\d`."""
         found = self.take(r"\\?.")
         if not found or found[0] == "\\":
             raise self.fail("the pattern ends too soon")

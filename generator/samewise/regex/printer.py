@@ -52,6 +52,7 @@ ECMASCRIPT = Engine(
 
 
 def spell(pattern: Term, engine: Engine) -> str:
+    """Writes the pattern in the syntax of `engine`."""
     # Groups that no backreference reads are gone, so the rest are numbered afresh.
     groups = [term.number for term in walk(pattern) if isinstance(term, Capture)]
 

@@ -22,7 +22,7 @@ from samewise.regex.tree import (
 
 
 class Opcode(IntEnum):
-    """The runtimes' matchers number their instructions the same way."""
+    """The matchers' instructions. Each runtime numbers them in the same way."""
 
     MATCH = 0
     CHAR = 1  # set, step: the next (1) or previous (-1) character is in the set
@@ -41,18 +41,22 @@ class Program:
     """Instructions of three numbers each, and the character sets that they name."""
 
     code: tuple[int, ...]
-    """Three numbers to an instruction."""
+    """The instructions, flattened: an opcode and two operands for each."""
     sets: tuple[Ranges, ...]
     slots: int
-    """With no slots, the matcher visits each instruction once for each position."""
+    """How many positions the matcher saves. With none, it tries no state twice."""
 
     @property
     def bounds(self) -> tuple[tuple[int, ...], ...]:
-        """For each set, the code points at which it starts and stops by turns."""
+        """Each set as a flat list: the start of a range, one past its end, and so on."""
         return tuple(tuple(end for low, high in s for end in (low, high + 1)) for s in self.sets)
 
 
 def compile_program(pattern: Term, least_looped: int = LEAST_LOOPED) -> Program:
+    """Compiles a pattern to instructions.
+
+    A character that is repeated `least_looped` times or more becomes a counted loop.
+    """
     code: list[list[int]] = []
     sets: dict[Ranges, int] = {}
     groups = [term.number for term in walk(pattern) if isinstance(term, Capture)]

@@ -17,18 +17,18 @@ _COUNT = r"([*+?])|\{(0|[1-9][0-9]*)(,?)(0|[1-9][0-9]*)?\}"
 
 @functools.lru_cache(maxsize=1024)
 def parse(source: str) -> tree.Pattern:
-    """Raises PatternError."""
+    """Parses a pattern in RE2's syntax. Raises PatternError."""
     return tree.Pattern(source, tree.trimmed(_Re2(source, None).whole()))
 
 
-def _weight(term: tree.Term) -> int:
+def _nested_count(term: tree.Term) -> int:
     """The product of nested counts, which RE2 limits."""
     own = (term.most or term.least or 1) if isinstance(term, tree.Repeat) else 1
-    return own * max([1, *map(_weight, tree.children(term))])
+    return own * max([1, *map(_nested_count, tree.children(term))])
 
 
 class _Re2(Parser):
-    """All of it but the flag `m` and `\\C`."""
+    """A parser for all of RE2's syntax except the flag `m` and `\\C`."""
 
     EDGES: ClassVar = EDGES | {"\\A": tree.Edge("start"), "\\z": tree.Edge("end")}
     flags: frozenset[str] = frozenset()
@@ -60,7 +60,7 @@ class _Re2(Parser):
             least = int(low[:9])
             most = int(high[:9]) if high else None if comma else least
         repeat = tree.Repeat(item, least, most)
-        if _weight(repeat) > _MOST_COUNTED or (most is not None and most < least):
+        if _nested_count(repeat) > _MOST_COUNTED or (most is not None and most < least):
             raise self.fail(f"a repeat count out of order, or over {_MOST_COUNTED}")
         return repeat
 

@@ -9,7 +9,7 @@ from samewise.regex.ambiguity_bound import is_linear
 from samewise.regex.program import Program, compile_program
 
 SHORT = 10_000
-"""No engine runs out of stack on a text of so many characters."""
+"""The longest text, in characters, on which no engine runs out of stack."""
 _LEAST_COUNTED = 100
 
 
@@ -17,16 +17,19 @@ class Route(StrEnum):
     """What runs a pattern in a language whose own engine backtracks."""
 
     NATIVE = "native"
-    """That engine, which is proven to take linear time and a bounded stack."""
+    """The language's engine, which is proven to need linear time and a bounded stack."""
     NATIVE_IF_SHORT = "short"
-    """The same, but that its stack grows, so a long text goes to our automaton."""
+    """The language's engine for a short text, and our automaton for a long one."""
     AUTOMATON = "automaton"
     BACKTRACKER = "backtracker"
-    """Ours, which counts its steps."""
+    """Our backtracker, which gives up after a fixed budget of steps."""
 
 
 def parts(pattern: tree.Term) -> list[tuple[tree.Term, bool]]:
-    """Patterns that must each match, or if negated not: `^(?!a)b` is `^b` and not `^a`."""
+    """Splits off leading lookaheads, as pairs of a pattern and whether it is negated.
+
+    For example, `^(?!a)b` matches where `^b` matches and `^a` does not.
+    """
     start = tree.Edge("start")
     refers = any(isinstance(term, tree.Backreference) for term in tree.walk(pattern))
     if refers or not isinstance(pattern, tree.Series) or pattern.items[:1] != (start,):
@@ -40,7 +43,10 @@ def parts(pattern: tree.Term) -> list[tuple[tree.Term, bool]]:
 
 
 def route(pattern: tree.Term, is_flat: Callable[[tree.Repeat], bool] = lambda _: True) -> Route:
-    """`is_flat` says whether the engine runs a repeat of one character with no stack."""
+    """Chooses the engine that runs a pattern safely.
+
+    `is_flat` says whether the language's engine runs a repeat of one character with no stack.
+    """
     if tree.needs_backtracking(pattern):
         return Route.BACKTRACKER
     if not _is_linear(pattern):
@@ -59,7 +65,7 @@ def route(pattern: tree.Term, is_flat: Callable[[tree.Repeat], bool] = lambda _:
 
 
 def program(pattern: tree.Term) -> Program:
-    """For the backtracker if the pattern needs it, and otherwise for the automaton."""
+    """Compiles the pattern for our backtracker if it needs one, or else for our automaton."""
     if tree.needs_backtracking(pattern):
         return compile_program(pattern)
     return compile_program(_greedy(pattern), _LEAST_COUNTED)

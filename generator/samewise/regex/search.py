@@ -11,11 +11,11 @@ from samewise.regex.matcher import Automaton, Backtracker
 from samewise.regex.printer import ECMASCRIPT, spell
 
 _HARMLESS = 8
-"""So few characters cannot hang any engine."""
+"""A text of at most this many characters cannot hang any engine."""
 
 
 def own_search(pattern: tree.Term) -> Callable[[str], bool]:
-    """With our matchers alone."""
+    """A search function for the pattern that uses only our own matchers."""
     found: list[tuple[Automaton | Backtracker, bool]] = []
     for term, negated in routes.parts(pattern):
         program = routes.program(term)
@@ -27,7 +27,10 @@ def own_search(pattern: tree.Term) -> Callable[[str], bool]:
 
 
 def guarded(pattern: Callable[[], tree.Term | None], engine: Any) -> Callable[[str], bool]:
-    """With a regress `engine` wherever that is safe. `pattern` is asked for only when needed."""
+    """A search function that uses the regress `engine` where that is safe, or else our matchers.
+
+    `pattern` gives the parsed pattern, and is called only when a text is long enough to matter.
+    """
 
     @functools.cache
     def longest() -> float:
@@ -53,8 +56,10 @@ def _search(pattern: tree.Pattern) -> Callable[[str], bool]:
 
 
 def matches(pattern: tree.Pattern, text: str) -> bool:
-    """Whether a name that the schema itself spells out matches. One that no matcher can settle is
-    refused in any document, so it may as well not."""
+    """Whether the pattern is found in a name that the schema itself lists.
+
+    Running out of steps counts as no match, since any document with that name is refused.
+    """
     try:
         return _search(pattern)(text)
     except OutOfSteps:

@@ -78,7 +78,7 @@ Term = Chars | Edge | Series | Either | Repeat | Capture | Backreference | Look
 
 @dataclass(frozen=True, slots=True)
 class Pattern:
-    """A pattern's text, and a tree that is found in the same strings."""
+    """A pattern's source, and a tree that matches in exactly the same strings."""
 
     source: str
     tree: Term = field(compare=False)
@@ -95,20 +95,24 @@ def children(term: Term) -> tuple[Term, ...]:
 
 
 def walk(term: Term) -> Iterator[Term]:
+    """The term and every term inside it, parents first."""
     yield term
     for child in children(term):
         yield from walk(child)
 
 
 def is_loop(term: Term, least_looped: int = LEAST_LOOPED) -> bool:
-    """Whether it repeats one character so often that our matcher counts, and writes nothing out."""
+    """Whether the term repeats one character so often that it runs as a counted loop."""
     if not isinstance(term, Repeat) or term.lazy or not isinstance(term.item, Chars):
         return False
     return max(term.least, term.most or 0) >= least_looped
 
 
 def expanded_size(term: Term, *, loops: bool = False) -> int:
-    """How many terms there are once counted repeats are written out, or all but the `loops`."""
+    """The number of terms once counted repeats are written out.
+
+    With `loops`, a repeat that runs as a counted loop is not written out.
+    """
     if loops and is_loop(term):
         return 4
     times = max(term.most or 0, term.least + 1) if isinstance(term, Repeat) else 1
@@ -116,7 +120,7 @@ def expanded_size(term: Term, *, loops: bool = False) -> int:
 
 
 def trimmed(term: Term) -> Term:
-    """A pattern that is found in the same texts, less what is optional at an unanchored end.
+    """An equivalent pattern for searching, without the optional repeats at its ends.
 
     A backtracking search for `.*x` takes quadratic time, and one for `x` does not.
     """
@@ -130,4 +134,5 @@ def trimmed(term: Term) -> Term:
 
 
 def needs_backtracking(term: Term) -> bool:
+    """Whether the term has lookaround or a backreference."""
     return any(isinstance(inner, Look | Backreference) for inner in walk(term))

@@ -23,9 +23,10 @@ _AT_FDCWD, _EXCHANGE = -100, 2
 
 
 def commit(folder: Path, edits: Edits) -> None:
+    """Applies the edits to `folder` so that they all take effect at once, or none does."""
     folder = folder.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with _alone_in(folder.parent):
+    with _locked(folder.parent):
         _tidy(folder)
         if folder.exists() and not os.access(folder, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(folder))
@@ -37,7 +38,7 @@ def commit(folder: Path, edits: Edits) -> None:
 
 
 def commit_each(folder: Path, edits: Edits) -> None:
-    """Each file changes in one step, though not all in the same one."""
+    """Applies the edits one by one. Each file is replaced atomically, but the set is not."""
     for name, content in edits.items():
         draft = folder / f"{name}.new"
         if content is None:
@@ -54,7 +55,7 @@ def recover(folder: Path) -> None:
     """Clear away what a killed run left beside `folder`."""
     folder = folder.resolve()
     if _scratches(folder):
-        with _alone_in(folder.parent):
+        with _locked(folder.parent):
             _tidy(folder)
 
 
@@ -67,13 +68,13 @@ def _commit(folder: Path, edits: Edits, scratch: Path) -> None:
         return
     shutil.copytree(folder, other, symlinks=True)
     _write(other, edits)
-    _trade(folder, other, scratch / _ASIDE)
+    _swap(folder, other, scratch / _ASIDE)
     for name, content in edits.items():
         if content is None:
             (other / name).unlink(missing_ok=True)
         else:
             os.replace(fresh / name, other / name)
-    _trade(folder, other, scratch / _ASIDE)
+    _swap(folder, other, scratch / _ASIDE)
 
 
 def _write(folder: Path, edits: Edits) -> None:
@@ -86,7 +87,7 @@ def _write(folder: Path, edits: Edits) -> None:
                 os.fsync(file.fileno())  # Some file systems report a full disk only here.
 
 
-def _trade(folder: Path, other: Path, aside: Path) -> None:
+def _swap(folder: Path, other: Path, aside: Path) -> None:
     if not exchange(folder, other):
         # For an instant there is no folder. If the run ends there, `_tidy` puts it back.
         os.rename(folder, aside)
@@ -113,6 +114,7 @@ def _scratches(folder: Path) -> list[Path]:
 
 
 def _tidy(folder: Path) -> None:
+    """Removes scratch folders, after restoring `folder` if a run died while it was moved aside."""
     for scratch in _scratches(folder):
         if (scratch / _ASIDE).exists() and not folder.exists():
             os.rename(scratch / _ASIDE, folder)
@@ -120,8 +122,8 @@ def _tidy(folder: Path) -> None:
 
 
 @contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """Wait for any other run that writes here, so that its scratch is not taken for litter."""
+def _locked(folder: Path) -> Iterator[None]:
+    """Locks `folder` against other runs, so that none removes another's scratch folder."""
     if sys.platform == "win32":
         yield
         return

@@ -21,17 +21,22 @@ class InputDocument:
 
     file: str
     line: int | None
-    """None for a whole file."""
+    """The document's line in a JSON Lines file, or None if it is the whole file."""
     data: bytes
-    """Cut short just past the size limit, for which the decoder will refuse it."""
+    """The text. An oversized one is cut just past the limit, so the decoder refuses it."""
 
     @property
     def place(self) -> str:
+        """The file, with the line if there is one, for a message."""
         return self.file if self.line is None else f"{self.file}:{self.line}"
 
 
 def read_documents(path: Path, *, lines: bool = False) -> Iterator[InputDocument]:
-    """A file is JSON Lines by its extension or by `lines`. Standard input, `-`, shows by itself."""
+    """The documents in a file, or in standard input for `-`.
+
+    A file is JSON Lines if `lines` is set or its extension says so. Standard input is also taken as
+    JSON Lines if its first line is a whole JSON value.
+    """
     if str(path) == "-":
         yield from _split("<stdin>", sys.stdin.buffer, True if lines else None)
         return

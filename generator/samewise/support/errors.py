@@ -26,6 +26,7 @@ class SamewiseError(Exception):
 
     @staticmethod
     def of_all(errors: "Sequence[SamewiseError]") -> "SamewiseError":
+        """The first error, with the other distinct ones attached so that all are printed."""
         first, *others = {str(error): error for error in errors}.values()
         first.others = others
         return first

@@ -13,7 +13,7 @@ Files = dict[str, str]
 
 
 def read_text(path: Path, limit: int | None = None) -> str:
-    """A UTF-8 file's text, less any byte order mark."""
+    """A UTF-8 file's text, without any byte order mark. `limit` is the most bytes to allow."""
     try:
         with path.open("rb") as file:
             data = file.read(-1 if limit is None else limit + 1)
@@ -30,7 +30,10 @@ def read_text(path: Path, limit: int | None = None) -> str:
 
 
 def read_written(path: Path) -> str:
-    """A file that we may have written, whatever a checkout or an editor made of its line ends."""
+    """The text of a file that may be generated, with its line ends normalised.
+
+    It is empty if the path is missing, a link or not a regular file.
+    """
     is_plain = path.is_file() and not path.is_symlink()
     return path.read_text("utf-8-sig", "replace") if is_plain else ""
 
@@ -44,13 +47,14 @@ class Update:
     """The generated files that the folder has now."""
     new: Files
     holds_more: bool = False
-    """Whether the folder holds so much else that its files are better replaced one by one."""
+    """Whether the folder also holds other content, so files are replaced one by one."""
 
     @property
     def is_needed(self) -> bool:
         return self.old != self.new
 
     def diff(self) -> str:
+        """The update as a unified diff."""
         lines: list[str] = []
         for name in sorted({*self.old, *self.new}):
             old, new = (files.get(name, "").splitlines(True) for files in (self.old, self.new))
@@ -59,6 +63,7 @@ class Update:
         return "".join(line if line.endswith("\n") else f"{line}\n" for line in lines)
 
     def apply(self) -> None:
+        """Writes the changes, and removes the folder if nothing is left in it."""
         edits: dict[str, bytes | None] = dict.fromkeys(sorted(self.old.keys() - self.new.keys()))
         edits |= {n: text.encode() for n, text in self.new.items() if self.old.get(n) != text}
         try:

@@ -7,7 +7,7 @@ T = TypeVar("T", bound=Hashable)
 
 
 def reachable(starts: Iterable[T], successors: Callable[[T], Iterable[T]]) -> list[T]:
-    """The starts and all that they lead to, nearest first."""
+    """The starts and every node that can be reached from them, in breadth-first order."""
     found = list(dict.fromkeys(starts))
     seen = set(found)
     for node in found:

@@ -31,7 +31,7 @@ _SYMBOLS = {
     "_": "underscore",
     " ": "space",
 }
-_NO_PART = re.compile("[^A-Za-z0-9]")
+_NOT_ALPHANUMERIC = re.compile("[^A-Za-z0-9]")
 _BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
@@ -54,12 +54,12 @@ def _spelled(character: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return _NO_PART.sub(" ", text) if text.isascii() else "".join(map(_spelled, text))
+    return _NOT_ALPHANUMERIC.sub(" ", text) if text.isascii() else "".join(map(_spelled, text))
 
 
 @functools.lru_cache(maxsize=65536)
 def words(text: str) -> tuple[str, ...]:
-    """At least one word. Text with no letter or digit is spelled out."""
+    """Splits text into at least one word. Text with no letter or digit is spelled out."""
     if found := _BOUNDARY.sub(" ", _plain(text[:200])).split():
         return tuple(found)
     return tuple(_SYMBOLS.get(c, f"u{ord(c):04x}") for c in text[:8]) or ("empty",)
@@ -75,22 +75,25 @@ def spelled_out(text: str) -> str:
 
 @functools.lru_cache(maxsize=65536)
 def pascal(text: str) -> str:
+    """The text in PascalCase."""
     found = words(text)
     shouting = text.isupper() and (len(found) > 1 or len(text) > 4)
     return "".join(w[0].upper() + (w[1:].lower() if shouting else w[1:]) for w in found)
 
 
 def camel(text: str) -> str:
+    """The text in camelCase."""
     first, *others = words(text)
     return first.lower() + "".join(map(pascal, others))
 
 
 def snake(text: str) -> str:
+    """The text in snake_case."""
     return "_".join(word.lower() for word in words(text))
 
 
 def in_ascii(text: str) -> str:
-    """The text with each letter that has no ASCII form as a word of its code: `u540d`."""
+    """The text with each letter that has no ASCII form replaced by its code point: `u540d`."""
     if text.isascii():
         return text
     spelled = (c if c.isascii() else _spelled(c) for c in text)
@@ -99,16 +102,17 @@ def in_ascii(text: str) -> str:
 
 
 def word_set(text: str) -> frozenset[str]:
+    """The set of the whitespace-separated words in `text`."""
     return frozenset(text.split())
 
 
 def exported(name: str, prefix: str = "X") -> str:
-    """The name, or with a prefix where it does not start with a capital."""
+    """The name, with `prefix` added if it does not start with a capital letter."""
     return name if unicodedata.category(name[0]) == "Lu" else prefix + name
 
 
 class Namespace:
-    """Hands out each name once."""
+    """A scope of identifiers, which hands out each name only once."""
 
     def __init__(self, reserved: Iterable[str] = (), separator: str = "") -> None:
         self.taken = set(reserved)
@@ -116,7 +120,7 @@ class Namespace:
         self._counts: dict[str, int] = {}
 
     def claim(self, *wishes: str) -> str:
-        """The first free wish, or else the last one with a number."""
+        """Takes the first of `wishes` that is free, or else the last with a number appended."""
         name = next((wish for wish in wishes if wish not in self.taken), wishes[-1])
         while name in self.taken:
             count = self._counts[wishes[-1]] = self._counts.get(wishes[-1], 1) + 1
@@ -125,7 +129,11 @@ class Namespace:
         return name
 
     def claim_all(self, wanted: Sequence[tuple[str, Sequence[str]]]) -> list[str]:
-        """Names for (text, wishes) pairs. Their order has no say in who gets what."""
+        """Takes a name for each pair of a source text and its preferred names.
+
+        Collisions are settled by the texts, so the result does not depend on the order of the
+        pairs.
+        """
 
         def rank(index: int) -> tuple[bool, int, str]:
             text, wishes = wanted[index]

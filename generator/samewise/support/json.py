@@ -13,14 +13,17 @@ UINT64_MAX = 2**64 - 1
 
 
 def join_pointer(pointer: str, *steps: str | int) -> str:
+    """Appends keys and indexes to a JSON Pointer, escaping them."""
     return pointer + "".join("/" + str(s).replace("~", "~0").replace("/", "~1") for s in steps)
 
 
 def split_pointer(pointer: str) -> list[str]:
+    """The unescaped steps of a JSON Pointer."""
     return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
 
 
 def value_at(value: Any, steps: Iterable[str | int]) -> Any:
+    """The part of `value` that these keys and indexes lead to."""
     for step in steps:
         value = value[int(step) if isinstance(value, list) else step]
     return value
@@ -35,7 +38,7 @@ def type_of(value: Json) -> str:
 
 
 def with_value_at(holder: Any, steps: Sequence[str], value: Any) -> Any:
-    """A copy of the holder with the value at these steps. All else in it is shared."""
+    """A copy of `holder` with `value` at the path `steps`. Unchanged parts are shared."""
     step: Any = int(steps[0]) if isinstance(holder, list) else steps[0]
     changed = copy(holder)
     changed[step] = with_value_at(holder[step], steps[1:], value) if steps[1:] else value

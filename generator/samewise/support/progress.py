@@ -10,7 +10,7 @@ _LOG_SECONDS = 10
 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with the number of steps just done."""
+    """Shows progress, and yields a function to call with the number of steps just done."""
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import Progress

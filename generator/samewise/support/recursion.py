@@ -1,4 +1,4 @@
-"""Room to recurse: schemas nest 200 deep and chain references far deeper than that."""
+"""Gives recursive code a large stack, since schemas nest deeply and references deeper still."""
 
 import functools
 import sys

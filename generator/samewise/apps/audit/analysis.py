@@ -20,6 +20,7 @@ _FIRST_MONDAY = date(1969, 12, 29)
 
 
 def analyse(log: Log, request: Request) -> figures.Audit:
+    """Computes every figure that the log's columns allow."""
     labels, truth = assess(log)
     signal, escalated = log.signal, int(np.count_nonzero(log.escalates))
     rate, cut = escalated / log.rows, signal.cut(log.threshold)
@@ -50,7 +51,7 @@ def analyse(log: Log, request: Request) -> figures.Audit:
         strong=strong,
         spend=costs.spend if costs else None,
         best=None if request.miss_cost is None else sweep.best(request.miss_cost),
-        logged=None if logged is None else _rival(log, truth, logged == 1, logged == 0),
+        logged=None if logged is None else _compare_decisions(log, truth, logged == 1, logged == 0),
         verifier=_verifier(log, truth, request.verifier_threshold),
         unanswerable=_unanswerable(log),
         weeks=_weeks(log),
@@ -59,7 +60,7 @@ def analyse(log: Log, request: Request) -> figures.Audit:
 
 
 def _random(rate: float, cheap: float, strong: figures.Strong | None) -> figures.Random:
-    """What escalating the same share by lot comes to, in expectation."""
+    """The expected results of escalating the same share of requests at random."""
     accuracy = None
     if strong:
         low, high = ((1 - rate) * cheap + rate * bound for bound in strong.always_strong.bounds)
@@ -93,7 +94,11 @@ def _distribution(log: Log, truth: Truth | None) -> figures.Distribution:
     )
 
 
-def _rival(log: Log, truth: Truth | None, escalated: Flags, kept: Flags) -> figures.Rival:
+def _compare_decisions(
+    log: Log, truth: Truth | None, escalated: Flags, kept: Flags
+) -> figures.Rival:
+    """Compares another set of decisions, such as a verifier's, with the audited ones."""
+
     def count(rows: Flags) -> int:
         return int(np.count_nonzero(rows))
 
@@ -108,7 +113,9 @@ def _rival(log: Log, truth: Truth | None, escalated: Flags, kept: Flags) -> figu
 
 def _verifier(log: Log, truth: Truth | None, threshold: float | None) -> figures.Rival | None:
     agrees, scores = log.columns.get("verifier_agrees"), log.columns.get("verifier_confidence")
-    by_verdict = None if agrees is None else _rival(log, truth, agrees == 0, agrees == 1)
+    by_verdict = (
+        None if agrees is None else _compare_decisions(log, truth, agrees == 0, agrees == 1)
+    )
     if scores is None:
         return by_verdict
     signal, rated = Signal.of("verifier", scores), ~np.isnan(scores)
@@ -118,7 +125,7 @@ def _verifier(log: Log, truth: Truth | None, threshold: float | None) -> figures
     if threshold is None:
         threshold = float(log.threshold) if log.signal.is_confidence else DEFAULT_THRESHOLD
     rejects = signal.level < signal.cut(threshold)
-    by_score = _rival(log, truth, rated & rejects, rated & ~rejects)
+    by_score = _compare_decisions(log, truth, rated & rejects, rated & ~rejects)
     return replace(by_score, threshold=threshold, auroc=area)
 
 

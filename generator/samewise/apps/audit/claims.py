@@ -16,7 +16,7 @@ METRICS = (*_LOWER_IS_BETTER, "auroc", "cheap_accuracy", "cascade_accuracy", "sa
 
 
 def parse(text: str, band: Mapping[str, float]) -> Claim:
-    """METRIC=X is an estimate. METRIC<=X and METRIC>=X are floors."""
+    """Parses a --claim: METRIC=X is an estimate, and METRIC<=X and METRIC>=X are floors."""
     place = f"--claim {cells.quoted(text)}"
     found = re.fullmatch(r"([^<>=]*)([<>]?)=(.*)", text)
     metric = next((m for m in METRICS if found and cells.key(m) == cells.key(found[1])), None)
@@ -39,6 +39,7 @@ def parse(text: str, band: Mapping[str, float]) -> Claim:
 
 
 def measure(claim: Claim, audit: Audit) -> Scored:
+    """Scores a claim against the audit's own figure for its metric."""
     labelled = audit.labels.labelled
     measures = {
         "escalation_rate": (audit.escalation_rate, audit.rows),

@@ -29,27 +29,29 @@ class Column:
     index: int
     kind: Literal["number", "boolean", "word", "time"]
     words: tuple[str, ...] = ()
-    """A word is read as its position among these."""
+    """The words of a verbal signal. A cell is read as its word's index in this tuple."""
     date_format: str | None = None
     fix_for_word: str | None = None
 
 
 def read_columns(table: Table, columns: Sequence[Column], mark: cells.Mark | None) -> list[Floats]:
+    """Reads one array for each column. With no `mark`, the decimal mark is detected."""
     mark = mark or table.mark([column.index for column in columns if column.kind == "number"])
     arrays = table.select(
         [
             f"CASE WHEN c{c.index} IS NULL THEN {_EMPTY}"
-            f" ELSE coalesce(({_plain(c, table.types[c.index], mark)})::DOUBLE, {_ODD}) END"
+            f" ELSE coalesce(({_cell_sql(c, table.types[c.index], mark)})::DOUBLE, {_ODD}) END"
             for c in columns
         ]
     )
     for column, values in zip(columns, arrays, strict=True):
         if (odd := np.flatnonzero(np.isinf(values))).size:
-            values[odd] = _read_odd(table, column, odd.tolist(), _reader(column, mark))
+            values[odd] = _read_unusual_cells(table, column, odd.tolist(), _reader(column, mark))
     return arrays
 
 
-def _plain(column: Column, type_name: str, mark: cells.Mark | None) -> str:
+def _cell_sql(column: Column, type_name: str, mark: cells.Mark | None) -> str:
+    """The SQL that reads a cell's common spellings as a number, and gives NULL for any other."""
     cell = f"c{column.index}"
     # Through text, a 32-bit 0.7 stays 0.7. Widened, it would fall under a threshold of 0.7.
     text = f"{cell}::VARCHAR"
@@ -77,10 +79,10 @@ def _plain(column: Column, type_name: str, mark: cells.Mark | None) -> str:
             arms = (f"WHEN {literal(word)} THEN {i}" for i, word in enumerate(column.words))
             return f"CASE {text} {' '.join(arms)} END"
         case "time":
-            return _plain_time(cell, type_name) if column.date_format is None else "NULL"
+            return _time_sql(cell, type_name) if column.date_format is None else "NULL"
 
 
-def _plain_time(cell: str, type_name: str) -> str:
+def _time_sql(cell: str, type_name: str) -> str:
     if type_name.startswith(("TIMESTAMP", "DATE")):
         return f"epoch({cell})"
     text = f"{cell}::VARCHAR"
@@ -109,6 +111,7 @@ def _reader(column: Column, mark: cells.Mark | None) -> Callable[[str], float]:
 
 
 def word_rank(text: str, words: Sequence[str]) -> int:
+    """The index of `text` in `words`, ignoring case and separators. Raises CellError if absent."""
     keys = list(map(cells.key, words))
     if cells.key(text) not in keys:
         fix = "list every word with --levels, from least trusted to most"
@@ -129,9 +132,10 @@ def _time(text: str, date_format: str | None) -> float:
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
-def _read_odd(
+def _read_unusual_cells(
     table: Table, column: Column, rows: Sequence[int], read: Callable[[str], float]
 ) -> list[float]:
+    """Reads in Python the cells of `rows`, whose spellings the SQL did not recognise."""
     (texts,) = table.select([f"coalesce(c{column.index}::VARCHAR, '')"])
     meanings: dict[str, float] = {}
     for row in rows:

@@ -15,12 +15,13 @@ class Costs:
     """The cost of each request on the cheap model and on the strong one."""
 
     cheap: float
-    """Of the whole log: the cheap model answers every request, escalated or not."""
+    """The cheap model's cost for the whole log, since it answers every request."""
     strong: Floats
     spend: Spend
 
 
 def costs(log: Log, ratio: float | None) -> Costs | None:
+    """The costs from `--cost-ratio`, or else from the log. None if neither gives them."""
     imputed = 0
     if ratio is not None:
         cheap, strong = log.rows / ratio, np.ones(log.rows)
@@ -46,10 +47,12 @@ def costs(log: Log, ratio: float | None) -> Costs | None:
 
 
 def accuracy(right: float, unknown: float, rows: int) -> Accuracy:
+    """The accuracy over `rows`, which is only a range if some answers are `unknown`."""
     return Accuracy(None if unknown else right / rows, (right / rows, (right + unknown) / rows))
 
 
 def strong_model(log: Log, truth: Truth) -> Strong | None:
+    """What escalating to the strong model gained. None if none of its answers has a label."""
     labelled = int(np.count_nonzero(truth.strong_right | truth.strong_wrong))
     if not labelled:
         return None
@@ -78,16 +81,22 @@ class Sweep:
         self._log, self._truth, self._prices = log, truth, prices
         level = log.signal.level
         self._first = int(log.signal.has_empty)
-        self._escalated = _running(np.bincount(level).astype(np.float64))
-        self._paid = _running(np.bincount(level, prices.strong)) if prices else self._escalated
+        self._escalated = _running_totals(np.bincount(level).astype(np.float64))
+        self._paid = (
+            _running_totals(np.bincount(level, prices.strong)) if prices else self._escalated
+        )
         if truth:
             self._wrong, self._right, self._strong_wrong, self._unknown = (
-                _running(truth.weighting.by(level, rows))
+                _running_totals(truth.weighting.by(level, rows))
                 for rows in (truth.wrong, truth.right, truth.strong_wrong, truth.strong_unknown)
             )
 
     def steps(self, most: int, include: int) -> list[Step]:
-        """Every threshold that differs or, past `most`, a choice that moves even shares."""
+        """The results at each threshold that escalates a different set of requests.
+
+        If there are more than `most`, it picks thresholds that are evenly spaced by share of
+        traffic, and always the one that escalates `include` levels.
+        """
         cuts = np.arange(self._first, len(self._escalated))
         if len(cuts) > most + 1:
             even = np.searchsorted(self._escalated, np.linspace(0, self._log.rows, most))
@@ -98,7 +107,7 @@ class Sweep:
         ]
 
     def best(self, miss_cost: float) -> Best | None:
-        """The least of strong calls plus `miss_cost` for each wrong answer that is delivered."""
+        """The threshold that minimises strong calls plus `miss_cost` for each wrong answer."""
         log, truth = self._log, self._truth
         if truth is None:
             return None
@@ -136,5 +145,5 @@ class Sweep:
         )
 
 
-def _running(by_level: np.typing.ArrayLike) -> Floats:
+def _running_totals(by_level: np.typing.ArrayLike) -> Floats:
     return np.concatenate(([0.0], np.cumsum(by_level)))

@@ -16,6 +16,7 @@ _BANDS = 10
 
 
 def wilson(rate: float, size: float) -> tuple[float, float]:
+    """The 95% Wilson score interval for a rate observed in a sample of `size`."""
     pull = _Z * _Z / size
     centre = (rate + pull / 2) / (1 + pull)
     half = math.sqrt(pull * rate * (1 - rate) + pull * pull / 4) / (1 + pull)
@@ -23,6 +24,7 @@ def wilson(rate: float, size: float) -> tuple[float, float]:
 
 
 def share(event: Flags, among: Flags) -> Rate:
+    """The unweighted rate of `event` within the rows flagged by `among`."""
     count, size = int(np.count_nonzero(event & among)), int(np.count_nonzero(among))
     if not size:
         return Rate(0, 0, None, None, 0)
@@ -30,7 +32,7 @@ def share(event: Flags, among: Flags) -> Rate:
 
 
 def strata(log: Log) -> Indexes:
-    """The signal's levels, split by whatever else may have decided who was labelled.
+    """Each request's stratum: its signal level, split by what else may affect labelling.
 
     Strata of kept requests come before those of escalated ones, and neighbours are alike.
     """
@@ -54,13 +56,17 @@ class Weighting:
     weights: Floats
     """Zero for a request with no label."""
     stratum: Indexes | None = None
-    """None when every request has a label."""
+    """Each request's stratum, or None when every request has a label."""
     unseen: Flags | None = None
     """The requests whose own stratum has no label, and which count as its neighbour's."""
 
     @classmethod
     def of(cls, log: Log, labelled: Flags) -> "Weighting":
-        """Kept requests, and escalated ones, must have a label if there are any."""
+        """Weights the labelled rows by stratum.
+
+        The kept requests must include a labelled one, unless there are none, and so must the
+        escalated requests.
+        """
         if labelled.all():
             return cls(np.broadcast_to(1.0, log.rows))
         own = strata(log)
@@ -75,11 +81,13 @@ class Weighting:
         return cls(each[stratum] * labelled, stratum, (labels == 0)[own])
 
     def total(self, rows: Flags) -> float:
+        """The estimated number of requests that the flagged rows stand for."""
         if self.stratum is None:
             return int(np.count_nonzero(rows))
         return float(self.weights[rows].sum())
 
     def by(self, index: Indexes, rows: Flags) -> Floats:
+        """The weighted count of the flagged rows, for each value of `index`."""
         weights = rows if self.stratum is None else self.weights * rows
         return np.bincount(index, weights).astype(np.float64, copy=False)
 
@@ -106,7 +114,7 @@ class Weighting:
         return Rate(count, count + other, count / (count + other), (low, high), int(among.sum()))
 
     def _effective_size(self, event: Flags, rest: Flags, among: Flags) -> float:
-        """The simple random sample that would be as precise, by linearising the ratio."""
+        """The size of a simple random sample that is as precise, by linearising the ratio."""
         assert self.stratum is not None
         stratum, labelled = self.stratum, self.weights > 0
         sizes = np.bincount(stratum)
@@ -137,6 +145,6 @@ class Weighting:
 
 
 def auroc(right: Floats, wrong: Floats) -> float | None:
-    """The chance that a right answer outscores a wrong one, from counts by rising level."""
+    """The chance that a right answer outscores a wrong one, given their counts at each level."""
     pairs = right.sum() * wrong.sum()
     return float(right @ (np.cumsum(wrong) - wrong / 2) / pairs) if pairs else None

@@ -28,9 +28,9 @@ class Accuracy:
     """The share of right answers, or its bounds where labels are missing."""
 
     value: float | None
-    """None when a strong label that it needs is missing."""
+    """The accuracy, or None when a label for the strong model is missing."""
     bounds: tuple[float, float]
-    """With every missing label wrong, and with every one right."""
+    """The accuracy if every unlabelled answer is wrong, and if every one is right."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ class Step:
     """The cascade's results at one threshold."""
 
     threshold: Level
-    """None escalates every request."""
+    """The threshold, or None for the step that escalates every request."""
     escalated: int
     moved: int
     """The requests that escalate here and not at the step before."""
@@ -70,7 +70,7 @@ class Step:
     needless_rate: float | None
     accuracy: Accuracy | None
     spend: float | None
-    """As a share of always-strong."""
+    """The spend, as a share of the cost of always using the strong model."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Best:
     miss_cost: float
     step: Step
     cost: float
-    """For each request, in strong calls, beyond the cheap call."""
+    """The mean cost of a request, in units of strong calls, without the cheap call."""
     current_cost: float
     assumed_right: float
     """Escalations at this step whose strong answer has no label."""
@@ -128,7 +128,7 @@ class Spend:
 
 @dataclass(frozen=True, slots=True)
 class Rival:
-    """Another way to decide, set beside the audited one."""
+    """The results of another set of decisions, such as a verifier's or production's."""
 
     rows: int
     escalated: int
@@ -153,7 +153,7 @@ class Week:
     """One week's traffic and escalations."""
 
     monday: str | None
-    """In UTC. None gathers the rows that have no timestamp."""
+    """The week's first day in UTC, or None for the rows that have no timestamp."""
     rows: int
     escalated: int
     rate: float

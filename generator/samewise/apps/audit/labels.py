@@ -1,4 +1,4 @@
-"""Whether a log's labels can show its error rates, and what they then say of any set of rows."""
+"""Decides whether a log's labels are enough to estimate error rates, and estimates them."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ _HOW = "Draw rows to label with --sample N, and pass them back with --labels."
 
 @dataclass(frozen=True, slots=True)
 class Truth:
-    """Each array is false where the cheap answer has no label."""
+    """Which answers are right and wrong. Every array is false for an unlabelled cheap answer."""
 
     weighting: Weighting
     right: Flags
@@ -27,7 +27,7 @@ class Truth:
     strong_unknown: Flags
 
     def error_rates(self, escalated: Flags, kept: Flags) -> tuple[Rate, Rate]:
-        """Missed, and needless."""
+        """The rate of missed escalations and the rate of needless ones, for these decisions."""
         rate = self.weighting.rate
         return rate(kept, escalated, self.wrong), rate(escalated, kept, self.right)
 
@@ -37,11 +37,12 @@ class Truth:
 
 
 def assess(log: Log) -> tuple[Labels, Truth | None]:
+    """The status of the labels, and their content if they are enough for error rates."""
     nothing = np.full(log.rows, np.nan)
     cheap, strong = (log.columns.get(role, nothing) for role in ("cheap_correct", "strong_correct"))
     labelled = ~np.isnan(cheap)
     count = int(np.count_nonzero(labelled))
-    if gap := _gap(log, labelled):
+    if gap := _why_insufficient(log, labelled):
         return Labels("INSUFFICIENT", count, f"{gap} {_HOW}"), None
     weighting = Weighting.of(log, labelled)
     unseen = 0 if weighting.unseen is None else int(weighting.unseen.sum())
@@ -64,7 +65,8 @@ def assess(log: Log) -> tuple[Labels, Truth | None]:
     return Labels("WEIGHTED", count, note), truth
 
 
-def _gap(log: Log, labelled: Flags) -> str | None:
+def _why_insufficient(log: Log, labelled: Flags) -> str | None:
+    """Why the labels cannot give error rates, or None if they can."""
     if not labelled.any():
         return (
             "No cheap answer has an outside label (cheap_correct), so there is no error rate:"

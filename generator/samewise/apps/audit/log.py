@@ -40,9 +40,9 @@ class Log:
     signal: Signal
     threshold: float | str
     escalates: Flags
-    """By the threshold or, in a replay, by the contract."""
+    """Whether each request escalates, by the threshold or, in a replay, by the contract."""
     columns: Mapping[str, Floats]
-    """By our names. A column with no value in it is not here."""
+    """The columns by their standard names. A column that is wholly empty is left out."""
     file_rows: Indexes
     """Each request's index in the file."""
     dropped: int
@@ -54,12 +54,14 @@ class Log:
 
 
 def column_names(request: Request) -> dict[str, str]:
+    """The file's name for each column that is to be read, keyed by its standard name."""
     names = {role: request.renamed.get(role, role) for role in _KINDS}
     names["confidence"] = request.signal or names["confidence"] or "confidence"
     return {role: name for role, name in names.items() if name} | {SAMPLE_KEY: SAMPLE_KEY}
 
 
 def load(table: Table, request: Request) -> Log:
+    """Reads and checks the log's columns, and decides which requests escalate."""
     names = column_names(request)
     name = names["confidence"]
     words = _words(table, request)
@@ -102,7 +104,7 @@ def _has_values(values: Floats) -> bool:
 
 
 def _words(table: Table, request: Request) -> tuple[str, ...]:
-    """With no --levels, a signal whose first value is a certainty has the contract's words."""
+    """The words of a verbal signal: `--levels`, or the certainties if it starts with one."""
     if request.levels or not request.signal or (index := table.column(request.signal)) is None:
         return request.levels
     (head,) = table.select([f"coalesce(c{index}::VARCHAR, '')"], "LIMIT 1000")

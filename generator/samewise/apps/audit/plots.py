@@ -29,7 +29,7 @@ class Plot:
 
 
 def plots(audit: Audit) -> dict[str, Plot]:
-    """By the id of the section that shows it."""
+    """The plots that the audit has data for, keyed by the id of the section that shows each."""
     steps = audit.thresholds
     wanted = {
         "errors": (_tradeoff, steps and audit.auroc is not None, "Missed against needless"),

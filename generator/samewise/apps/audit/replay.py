@@ -1,4 +1,4 @@
-"""Puts each row of a log to the escalation contract."""
+"""Runs each row of a log through the escalation contract."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -21,12 +21,12 @@ class Replay:
 
     escalates: Flags
     reason: Indexes
-    """Places in REASONS."""
+    """Each row's reason, as an index into REASONS."""
     verifier_agrees: Floats
 
 
 def replay(table: Table, policy: Mapping[str, object]) -> Replay:
-    """`policy` wins, member by member, over a row's own."""
+    """Decides each row with the contract. Members of `policy` override the row's own policy."""
     if table.source.kind == "csv":
         cause = "a replay reads nested members, which CSV does not have"
         raise SamewiseError(cause, file=table.source.name, fix="use JSON Lines or Parquet")

@@ -23,7 +23,7 @@ class Request:
     empty_signal: Literal["escalate", "drop"] | None = None
     labels: Path | None = None
     policy: Mapping[str, object] | None = None
-    """Not None to replay the rows through the escalation contract, with these members set."""
+    """Overrides for each row's policy in a replay, or None for no replay."""
     cost_ratio: float | None = None
     miss_cost: float | None = None
     decimal: Mark | None = None

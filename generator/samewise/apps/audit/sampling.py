@@ -16,8 +16,9 @@ from samewise.apps.tables.records import as_cell
 
 
 def allocate(sizes: Indexes, total: int) -> list[int]:
-    """One row to each stratum, largest first, and the rest by the square root of its size.
+    """How many of `total` rows to draw from each stratum, given the strata's sizes.
 
+    Each stratum gets one row, largest first, and the rest go by the square root of its size.
     Plain proportion would leave the rare, low levels with too few labels to tell anything.
     """
     taken = [0] * len(sizes)
@@ -32,7 +33,7 @@ def allocate(sizes: Indexes, total: int) -> list[int]:
 
 
 def draw(log: Log, size: int, seed: int) -> Indexes:
-    """Shuffled, so that a row's place tells the labeller nothing."""
+    """The indexes of a stratified sample, shuffled so that their order reveals nothing."""
     stratum, generator = strata(log), np.random.default_rng(seed)
     parts = [
         generator.choice(np.flatnonzero(stratum == i), count, replace=False)
@@ -42,6 +43,7 @@ def draw(log: Log, size: int, seed: int) -> Indexes:
 
 
 def sheet(table: Table, log: Log, request: Request, drawn: Indexes) -> str:
+    """The drawn rows as CSV, with columns for the labels that are to be filled in."""
     rows = log.file_rows[drawn].tolist()
     records = dict(table.records(set(rows)))
     labels = [column_names(request).get(role, role) for role in LABELS]
@@ -50,15 +52,15 @@ def sheet(table: Table, log: Log, request: Request, drawn: Indexes) -> str:
     known = [log.columns.get(role) for role in LABELS]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_inert, [SAMPLE_KEY, *labels, *names]))
+    writer.writerow(map(_escaped, [SAMPLE_KEY, *labels, *names]))
     for place, row in zip(drawn, rows, strict=True):
         given = ["" if c is None or np.isnan(c[place]) else int(c[place]) for c in known]
-        writer.writerow([row + 1, *given, *(_inert(as_cell(records[row].get(n))) for n in names)])
+        writer.writerow([row + 1, *given, *(_escaped(as_cell(records[row].get(n))) for n in names)])
     return text.getvalue()
 
 
-def _inert(cell: str) -> str:
-    """A spreadsheet would run text that starts like a formula, and a terminal obey an escape."""
+def _escaped(cell: str) -> str:
+    """Escapes text that a spreadsheet would run as a formula, or a terminal as a control code."""
     cell = "".join(c if c in "\t\r\n" or not _is_control(c) else ascii(c)[1:-1] for c in cell)
     is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not is_number(cell)
     return f"'{cell}" if is_formula else cell

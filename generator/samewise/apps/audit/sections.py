@@ -14,9 +14,9 @@ class Grid:
     """A table of text cells."""
 
     rows: Sequence[Sequence[str]]
-    """The first is the header."""
+    """The rows of cells, starting with the header."""
     words: int = 1
-    """The leading columns that hold words. The rest hold numbers."""
+    """How many leading columns hold words. The rest hold numbers."""
     marked: int | None = None
 
 
@@ -38,10 +38,12 @@ def percent(value: float | None) -> str:
 
 
 def level(value: Level) -> str:
+    """A level of the signal as text. None is the threshold that escalates all requests."""
     return "all" if value is None else value if isinstance(value, str) else f"{value:.10g}"
 
 
 def headline(audit: Audit) -> str:
+    """The report's first sentence: how many requests escalate, and by what rule."""
     signal = audit.signal
     rule = f"{signal.column} is {signal.escalate_when} {level(audit.threshold)}"
     text = (
@@ -54,6 +56,7 @@ def headline(audit: Audit) -> str:
 
 
 def sections(audit: Audit, claims: Sequence[Scored]) -> list[ReportSection]:
+    """The report's sections in order, without those that have nothing to show."""
     parts = [
         ("errors", "Error rates", _errors(audit)),
         ("claims", "Claims", _claims(claims)),

@@ -23,7 +23,7 @@ class Signal:
 
     name: str
     words: tuple[str, ...]
-    """Of a verbal signal, from least trusted to most."""
+    """The words of a verbal signal, from least trusted to most. Empty for a number."""
     sign: int
     """A score is the value times this, so that a low score is always the one to escalate."""
     scores: Floats
@@ -33,6 +33,7 @@ class Signal:
 
     @classmethod
     def of(cls, name: str, values: Floats, words: tuple[str, ...] = (), sign: int = 1) -> "Signal":
+        """Ranks a column's values into levels. NaN stands for no signal."""
         scores = np.where(np.isnan(values), -np.inf, values * sign + 0.0)
         distinct = np.unique(scores)
         # Searching a few levels is quicker than ranking every row, and searching many is slower.
@@ -42,21 +43,24 @@ class Signal:
 
     @property
     def has_empty(self) -> bool:
+        """Whether some row has no signal. Those rows then make up level 0."""
         return math.isinf(self.scores[0])
 
     @property
     def is_confidence(self) -> bool:
+        """Whether the signal is a number from 0 to 1 for which higher is better."""
         rated = self.scores[self.has_empty :]
         return not self.words and self.sign == 1 and bool(((rated >= 0) & (rated <= 1)).all())
 
     def written(self, level: int) -> Level:
+        """The value of a level as the log writes it, or None for the empty level."""
         score = float(self.scores[level])
         if math.isinf(score):
             return None
         return self.words[int(score)] if self.words else score * self.sign + 0.0
 
     def cut(self, threshold: float | str) -> int:
-        """How many levels escalate. Rows with no signal always do, as in the contract."""
+        """How many of the lowest levels escalate at `threshold`. The empty level always does."""
         if isinstance(threshold, str):
             return int(np.searchsorted(self.scores, self.words.index(threshold)))
         if not self.is_confidence:
@@ -71,6 +75,7 @@ class Signal:
 
 
 def read_threshold(text: str | None, words: tuple[str, ...]) -> float | str:
+    """Parses `--threshold`, or gives the escalation contract's default if it is absent."""
     try:
         if text is not None:
             return words[word_rank(text, words)] if words else cells.number(text, "point")

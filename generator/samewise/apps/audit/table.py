@@ -28,11 +28,15 @@ _SETTINGS: dict[str, Any] = {
 
 
 def literal(text: str) -> str:
+    """The text as an SQL string literal."""
     return "'" + text.replace("'", "''") + "'"
 
 
 class Table:
-    """In SQL the columns are c0, c1 and so on, so that no name from a file becomes code."""
+    """A log that DuckDB can query.
+
+    In SQL the columns are c0, c1 and so on, so that no name from a file becomes code.
+    """
 
     def __init__(
         self,
@@ -71,37 +75,40 @@ class Table:
             )
         else:
             self._scan = f"read_parquet({path}, hive_partitioning=false)"
-            with self._explained():
+            with self._duckdb_errors_translated():
                 described = database.execute(f"DESCRIBE FROM {self._scan}").fetchall()
             self.names = self._seen = [row[0] for row in described]
             types = [row[1] for row in described]
         self.types = types or ["VARCHAR"] * len(self.names)
         if self._sheet and not self._starts_at_first_row():
-            self._tidy()
+            self._rewrite_as_regular_csv()
 
     def column(self, name: str) -> int | None:
+        """The index of the column with this name, or None if there is none."""
         return find_column(self.names, name, *self._header)
 
     def require(self, name: str, fix: str, *, has_values: bool = False) -> None:
+        """Raises SamewiseError unless the column is in the file, or is known to have values."""
         if not has_values and key(name) not in map(key, self._seen):
             raise no_column(self._seen, name, *self._header, fix)
 
     def mark(self, columns: Collection[int]) -> Mark | None:
+        """The decimal mark that these columns use, or None if it is ambiguous."""
         return self._sheet.mark(columns) if self._sheet else "point"
 
     def select(self, expressions: Sequence[str], limit: str = "") -> list[Any]:
-        """One array for each expression, in the order of the file."""
+        """Evaluates SQL expressions over every row, and returns one array for each."""
         try:
             return self._select(expressions, limit)
         except duckdb.Error:
             # DuckDB takes only a regular file. Our own reader tidies the rest, or names the line.
             if self.source.kind != "parquet":
-                self._tidy()
-        with self._explained():
+                self._rewrite_as_regular_csv()
+        with self._duckdb_errors_translated():
             return self._select(expressions, limit)
 
     def records(self, only: Collection[int] | None = None) -> Iterator[tuple[int, Record]]:
-        """Whole rows, with their indexes."""
+        """Each whole row with its index, or just the rows whose indexes are in `only`."""
         rows: Iterator[Record]
         if self._sheet:
             rows = (dict(zip(self.names, row, strict=True)) for _, row in self._sheet.rows())
@@ -112,6 +119,7 @@ class Table:
         return ((i, row) for i, row in enumerate(rows) if only is None or i in only)
 
     def error(self, index: int, cause: str, fix: str | None = None) -> SamewiseError:
+        """An error that points at the line, or in Parquet the row, of request `index`."""
         name = self.source.name
         if self.source.kind == "parquet":
             return SamewiseError(f"row {index + 1}: {cause}", file=name, fix=fix)
@@ -125,7 +133,10 @@ class Table:
         return list(self._database.sql(query).fetchnumpy().values())
 
     def _starts_at_first_row(self) -> bool:
-        """A stray quote above the data makes DuckDB skip too far, and say nothing."""
+        """Whether DuckDB reads the same first rows as we do.
+
+        A stray quote above the data makes it skip too far, without an error.
+        """
         if self._header[1] == 1 and '"' not in "".join(self.names):
             return True
         cells = [f"coalesce(c{i}, '')" for i in range(len(self.names))]
@@ -146,20 +157,20 @@ class Table:
         records = read_records(self.source)
         return ((line, [as_cell(row.get(name)) for name in self.names]) for line, row in records)
 
-    def _tidy(self) -> None:
+    def _rewrite_as_regular_csv(self) -> None:
         with self._tidy_path.open("w", encoding="utf-8", errors="replace", newline="") as file:
             csv.writer(file, quoting=csv.QUOTE_ALL).writerows(row for _, row in self._rows())
         self._scan = self._csv(literal(glob.escape(str(self._tidy_path))), ",", 0)
         self._filter = ""
 
     def _parquet_records(self) -> Iterator[Record]:
-        with self._explained():
+        with self._duckdb_errors_translated():
             cursor = self._database.execute(f"SELECT to_json(__row) FROM {self._scan} AS __row")
             while batch := cursor.fetchmany(10_000):
                 yield from (json.loads(text) for (text,) in batch)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _duckdb_errors_translated(self) -> Iterator[None]:
         try:
             yield
         except duckdb.Error as error:
@@ -169,6 +180,7 @@ class Table:
 
 @contextmanager
 def open_table(path: Path, wanted: Collection[str]) -> Iterator[Table]:
+    """Opens a log. `wanted` names the columns to look for, which locates a CSV header."""
     with (
         opened(path) as source,
         tempfile.TemporaryDirectory() as scratch,

@@ -43,13 +43,13 @@ class ClaimReader:
     """Reads claims from flags, spreadsheets and JSON."""
 
     band: Mapping[str, float]
-    """For the members that a claim's own band leaves out."""
+    """Default values for the members that a claim's own band leaves out."""
     has_telemetry: bool = False
     mark: cells.Mark | None = None
     unread: dict[str, None] = field(default_factory=dict)
-    """Collects the columns that mean nothing here: a misspelt one would change a verdict."""
+    """Collects the unknown columns, to warn of them: a misspelt one would change a verdict."""
     totals: list[str] = field(default_factory=list)
-    """Collects the places of a spreadsheet's own sums, which are no claims."""
+    """Collects the file and line of each row of totals, which is not read as a claim."""
 
     def from_flags(self, flags: Mapping[str, str]) -> Claim:
         return self._claim(self._envelope(flags, self.mark or "point", None, None), None, None)

@@ -11,10 +11,12 @@ _WORST_FIRST = (Verdict.OVER_CLAIM, Verdict.UNDER_CLAIM, Verdict.INSUFFICIENT, V
 
 
 def table(results: Sequence[Scored]) -> list[str]:
+    """The lines of the aligned table of claims."""
     return aligned(rows(results), right=range(3, 7))
 
 
 def rows(results: Sequence[Scored]) -> list[tuple[str, ...]]:
+    """The table's cells: a header, and then a row for each claim, worst first."""
     lines: list[tuple[str, ...]] = [
         ("verdict", "metric", "kind", "claimed", "realized", "sample", "calib_err")
     ]
@@ -36,6 +38,7 @@ def rows(results: Sequence[Scored]) -> list[tuple[str, ...]]:
 
 
 def summary(results: Sequence[Scored]) -> list[str]:
+    """The lines below the table: counts of verdicts, mean errors and each over-claim."""
     tally = Counter(result.score.verdict for result in results)
     counts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in _WORST_FIRST if tally[verdict])
     lines = [f"{counted(len(results), 'claim')}: {counts}."]

@@ -23,11 +23,15 @@ class Scored:
 
     @property
     def is_misrecorded(self) -> bool:
+        """Whether the claim came with a verdict that differs from the computed one."""
         return self.claim.input.verdict not in (None, self.score.verdict)
 
     @property
     def suggestion(self) -> float | None:
-        """What was measured, rounded to the modest side. A floor is never moved to fit."""
+        """The value to claim instead of an over-claimed estimate, or None for any other claim.
+
+        It is the measured value, rounded to three digits in the worse direction.
+        """
         if self.score.verdict is not Verdict.OVER_CLAIM or self.prediction.intentional_floor:
             return None
         rounding = ROUND_CEILING if self.prediction.lower_is_better else ROUND_FLOOR
@@ -35,6 +39,7 @@ class Scored:
         return float(Context(prec=3, rounding=rounding).create_decimal(realized))
 
     def envelope(self) -> contract.Calibration:
+        """The claim with its computed verdict, in the form in which the contract stores it."""
         given = self.claim.input
         return contract.Calibration(
             version=given.version,
@@ -53,7 +58,7 @@ def score(claim: Claim) -> Scored:
 
 
 def failures(results: Sequence[Scored], fail_on: Collection[str]) -> list[str]:
-    """The reasons to exit with 1."""
+    """The reasons for which the run should exit with 1. Empty if it succeeds."""
     verdicts = {result.score.verdict for result in results}
     reasons = [
         f"{r.claim.place}: {r.prediction.metric} is recorded as {r.claim.input.verdict},"

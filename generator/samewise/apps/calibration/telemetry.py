@@ -32,7 +32,8 @@ class Telemetry:
     """For each metric, the rows that have no value."""
 
     def measure(self, claim: Claim) -> Claim:
-        values = self.values.get(_joined(claim.input.prediction.metric), ())
+        """The claim, with its measurement replaced by the mean of its metric's values."""
+        values = self.values.get(_join_key(claim.input.prediction.metric), ())
         measurement = contract.Measurement(
             # The exact mean: summed in floats, three readings of 0.1 would breach a floor of 0.1.
             realized=statistics.mean(values) if values else 0.0,
@@ -43,8 +44,8 @@ class Telemetry:
         return replace(claim, input=replace(claim.input, measurement=measurement))
 
     def account(self, claims: Sequence[Claim]) -> list[str]:
-        """What became of every row."""
-        claimed = {_joined(claim.input.prediction.metric) for claim in claims}
+        """Summary lines that say how many rows were used, and why the others were not."""
+        claimed = {_join_key(claim.input.prediction.metric) for claim in claims}
         used = sum(len(values) for metric, values in self.values.items() if metric in claimed)
         others = Counter({m: len(v) for m, v in self.values.items() if m not in claimed})
         lines = [f"Telemetry: {counted(used, 'row')} used."]
@@ -64,18 +65,18 @@ def read_telemetry(source: TableFile, mark: cells.Mark | None) -> Telemetry:
     rows = _sheet(source, mark) if source.kind == "csv" else _records(source, mark)
     for line, metric, text, row_mark in rows:
         if cells.is_empty(text):
-            empty[_joined(metric) or "(no metric)"] += 1
+            empty[_join_key(metric) or "(no metric)"] += 1
         elif not metric.strip():
             raise SamewiseError("the row has no metric", file=source.name, line=line, fix=_FIX)
         else:
             try:
-                values[_joined(metric)].append(cells.number(text, row_mark))
+                values[_join_key(metric)].append(cells.number(text, row_mark))
             except cells.CellError as error:
                 raise error.at("value", source.name, line) from None
     return Telemetry(source.name, dict(values), empty)
 
 
-def _joined(metric: str) -> str:
+def _join_key(metric: str) -> str:
     return " ".join(unicodedata.normalize("NFC", metric).casefold().split())
 
 

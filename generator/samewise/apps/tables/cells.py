@@ -33,23 +33,27 @@ class CellError(ValueError):
         self.fix = fix
 
     def at(self, column: str, file: str | None = None, line: int | None = None) -> SamewiseError:
+        """This error as a SamewiseError that names the cell's column, file and line."""
         return SamewiseError(f"{column}: {self}", file=file, line=line, fix=self.fix)
 
 
 def quoted(text: str) -> str:
+    """The text in quotes for a message, cut short if it is long."""
     return repr(text if len(text) <= 60 else f"{text[:60]}…")
 
 
 def key(name: str) -> str:
-    """`Cheap correct`, `CHEAP_CORRECT` and `cheapCorrect` are one name."""
+    """Normalises a name, so that `Cheap correct`, `CHEAP_CORRECT` and `cheapCorrect` are equal."""
     return re.sub(r"[\s_-]+", "", name).casefold()
 
 
 def is_empty(text: str) -> bool:
+    """Whether a cell has no value: it is blank, `NA`, `N/A` or `null`."""
     return text.strip().casefold() in _EMPTY
 
 
 def boolean(text: str) -> bool:
+    """Parses a yes or no. Raises CellError for any other text."""
     word = text.strip().casefold()
     if word not in TRUE + FALSE:
         raise CellError(text, "is neither true nor false", "write true/false, yes/no or 1/0")
@@ -57,7 +61,7 @@ def boolean(text: str) -> bool:
 
 
 def number(text: str, mark: Mark | None) -> float:
-    """`mark` settles only what can be read both ways, such as 1,234."""
+    """Parses a number. `mark` is the decimal mark to assume for ambiguous text, such as 1,234."""
     readings = _readings(text)
     if not readings:
         raise CellError(text, "is not a number", "write the number alone, with no unit or remark")
@@ -80,6 +84,7 @@ def evident_marks(cells: Iterable[str]) -> set[Mark]:
 
 
 def _readings(text: str) -> dict[Mark, float]:
+    """The value of the text under each decimal mark with which it is a number."""
     readings: dict[Mark, float] = {}
     for mark, grammar in _GRAMMARS.items():
         if found := grammar.fullmatch(text.strip().replace("\u2212", "-")):

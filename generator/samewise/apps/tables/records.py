@@ -17,6 +17,7 @@ Record = dict[str, Any]
 
 
 def read_records(source: TableFile) -> Iterator[tuple[int, Record]]:
+    """Each JSON object of the file, with the line on which it starts."""
     for line, value in _values(source):
         if not isinstance(value, dict):
             raise SamewiseError("this is not a JSON object", file=source.name, line=line, fix=_FIX)

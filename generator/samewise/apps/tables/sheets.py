@@ -26,7 +26,7 @@ class Sheet:
     names: tuple[str, ...]
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row that is not blank, with its first line, and as wide as the header."""
+        """Each row that is not blank, as its first line number and one cell for each column."""
         width = len(self.names)
         named = max(i for i, name in enumerate(self.names, 1) if name)
         csv.field_size_limit(MAX_LINE)
@@ -62,7 +62,10 @@ class Sheet:
 
 
 def find_sheet(source: TableFile, wanted: Collection[str]) -> Sheet:
-    """The header is the early line with the most wanted names or, failing that, the most cells."""
+    """Finds a CSV file's header line and separator.
+
+    The header is the early line with the most `wanted` names or, failing that, the most cells.
+    """
     keys = set(map(key, wanted))
     with source.lines() as lines:
         head = list(itertools.islice(lines, _HEADER_WITHIN))
@@ -83,6 +86,7 @@ def find_sheet(source: TableFile, wanted: Collection[str]) -> Sheet:
 
 
 def find_column(names: Sequence[str], wanted: str, file: str, line: int | None) -> int | None:
+    """The index of the column named `wanted`, or None. Several such columns are an error."""
     found = [i for i, name in enumerate(names) if key(name) == key(wanted)]
     if len(found) > 1:
         cause = f"{len(found)} columns are named {quoted(wanted)}"
@@ -93,6 +97,7 @@ def find_column(names: Sequence[str], wanted: str, file: str, line: int | None) 
 def no_column(
     names: Iterable[str], wanted: str, file: str, line: int | None, fix: str
 ) -> SamewiseError:
+    """The error for a missing column, which lists the columns that there are."""
     listed = ", ".join(map(quoted, itertools.islice(filter(None, names), 30)))
     cause = f"there is no column {quoted(wanted)}; the columns are {listed or 'none'}"
     return SamewiseError(cause, file=file, line=line, fix=fix)

@@ -32,6 +32,7 @@ class TableFile:
 
     @contextmanager
     def lines(self) -> Iterator[Iterator[str]]:
+        """Opens the file as UTF-8 text, and yields an iterator over its lines."""
         try:
             with self.path.open(encoding="utf-8-sig", newline="") as file:
                 yield file
@@ -42,7 +43,7 @@ class TableFile:
 
 @contextmanager
 def opened(path: Path) -> Iterator[TableFile]:
-    """`-` is standard input. It and any other pipe are copied to a file first."""
+    """Opens a table file. Standard input (`-`) or a pipe is first copied to a temporary file."""
     is_stdin = str(path) == "-"
     name = "<stdin>" if is_stdin else str(path)
     if not is_stdin and (path.is_dir() or not path.exists()):
