@@ -64,6 +64,7 @@ def _every_change(old: Version, new: Version, languages: Sequence[str]) -> list[
     in_api, renamed, renames = api.changes(old, new, languages, validity)
     changes += _of_definitions(validity, old, new, renamed, seen)
     changes += (change for change in in_api if change.id not in api.ADDITIONS)
+    changes += unread_changes(old, new)
     message = "the schema is written differently, with the same verdicts, decisions and API"
     return _with_entries(with_renames(changes, renames), old, new) or _if_rewritten(
         old, new, message

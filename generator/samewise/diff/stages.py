@@ -1,6 +1,7 @@
 """Compares the stages after the checks, integer width and invariants, which follow the types."""
 
 import functools
+import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,13 +17,7 @@ from samewise.ir import checks as c
 from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId, Kind, mapped
 from samewise.ir.rules import Invariant
-from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX
 
-RANGES = {
-    "integer": (-SAFE_MAX, SAFE_MAX),
-    "int64": (INT64_MIN, INT64_MAX),
-    "uint64": (0, UINT64_MAX),
-}
 _OTHERS = OtherKey()
 
 
@@ -114,9 +109,9 @@ class Stages:
         for rule in at.wanted.invariants:
             if self._meanings.of_invariant(at.wanted.version, rule) not in had:
                 yield replace(at, invariant=rule)
-        if at.wanted.scalar in RANGES:
-            low, high = RANGES[at.wanted.scalar]
-            least, most = RANGES.get(at.had.scalar or "", (-float("inf"), float("inf")))
+        if at.wanted.scalar and at.wanted.scalar in s.INTEGER_RANGES:
+            low, high = s.INTEGER_RANGES[at.wanted.scalar]
+            least, most = s.INTEGER_RANGES.get(at.had.scalar or "number", (-math.inf, math.inf))
             bounds = [c.Bound("minimum", ">=", low)] if least < low else []
             bounds += [c.Bound("maximum", "<=", high)] if most > high else []
             if not all(self._prover.holds(Known.of(*at.had.checks), bound) for bound in bounds):

@@ -14,12 +14,12 @@ from samewise.diff.proof.graph import CheckGraph
 from samewise.diff.proof.prover import Prover
 from samewise.diff.proof.writers import Writer
 from samewise.diff.rule_equivalence import Meanings
-from samewise.diff.stages import RANGES, Doubt, Held, Stages
+from samewise.diff.stages import Doubt, Held, Stages
 from samewise.diff.versions import Version
 from samewise.diff.witnesses import Search
 from samewise.ir.checks import CheckId, Required
 from samewise.ir.rules import Invariant
-from samewise.ir.shapes import Entry
+from samewise.ir.shapes import INTEGER_RANGES, Entry
 from samewise.oracle.fields import AppliedValue, Undetermined
 from samewise.oracle.rules import Evaluation, RuleError, invariants
 from samewise.oracle.text import brief
@@ -113,7 +113,7 @@ class Validity:
                 change = partial(_of_invariant, search, doubt.invariant, narrowed)
                 yield PendingChange((narrowed, doubt.invariant), change)
             # A value that becomes an integer is already among the changes of its type.
-            elif not demands or doubt.had.scalar in RANGES:
+            elif not demands or doubt.had.scalar in INTEGER_RANGES:
                 yield PendingChange(doubt.wanted, partial(_of_width, search, doubt, narrowed))
 
 
@@ -155,7 +155,7 @@ def _change(
 
 
 def _of_width(search: Search, doubt: Doubt, narrowed: bool) -> Change:
-    low, high = RANGES[doubt.wanted.scalar or ""]
+    low, high = INTEGER_RANGES[doubt.wanted.scalar or "integer"]
     documents = search.planted(doubt.route, [high + 1, low - 1, 2**62, -(2**62), 10**18])
 
     def is_too_wide(document: Json) -> bool:

@@ -113,3 +113,27 @@ def test_a_shared_type_is_reported_once_with_its_entries(cli):
     assert change["entries"] == ["POST /jars request", "POST /jars 200", "POST /jars 201"]
     assert diff(cli, version("a"), version("a", "b"), "--reader=tolerant") == (0, [])
     assert diff(cli, version("a", "b"), version("a"), "--reader=tolerant")[0] == 1
+
+
+def _posting(schema):
+    return {"requestBody": body(schema), "responses": {}}
+
+
+@pytest.mark.parametrize(
+    "extended",
+    [
+        lambda schema: {"x-webhooks": {"jarred": {"post": _posting(schema)}}},
+        lambda schema: {"x-ms-paths": {"/jars?all": {"post": _posting(schema)}}},
+        lambda schema: {"paths": {"/jars": {"x-amazon-apigateway-any-method": _posting(schema)}}},
+    ],
+)
+def test_a_change_to_operations_in_an_extension_is_never_called_compatible(cli, extended):
+    def document(schema, jar):
+        return api(top=extended(schema), jar=jar, version="3.0.3")
+
+    same = document(JAR, TEXT)
+    assert api_builders.diff(cli, same, same).changes == []
+    for changed in (document(SHORT, TEXT), document(JAR, SHORT)):
+        done = api_builders.diff(cli, same, changed)
+        assert done.status == 1
+        assert "not-compared" in {change["id"] for change in done.changes}

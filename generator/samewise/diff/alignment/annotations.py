@@ -9,12 +9,12 @@ from samewise.diff.classes import ChangeClass
 from samewise.diff.proof.constraints import Known
 from samewise.diff.proof.prover import Prover
 from samewise.diff.schema_view import Schemas, holder_of, stated
-from samewise.diff.stages import RANGES
 from samewise.diff.versions import Version
 from samewise.frontends import nullable
 from samewise.ir import checks as c
 from samewise.ir.checks import Kind
 from samewise.ir.media_types import OCTETS, MediaType
+from samewise.ir.shapes import INTEGER_RANGES
 from samewise.lower.checks.formats import asserted_format
 from samewise.oracle.assertions import identity
 from samewise.oracle.text import brief
@@ -78,7 +78,7 @@ class _Side:
         """The range of the value's integer format, or else the default range of an integer."""
         listed = (_INTEGER_FORMATS[name] for name in self.formats if name in _INTEGER_FORMATS)
         is_wide = self.version.bundle.settings.integers == "int64"
-        return next(listed, RANGES["int64" if is_wide else "integer"])
+        return next(listed, INTEGER_RANGES["int64" if is_wide else "integer"])
 
 
 class Annotations:
@@ -139,7 +139,9 @@ class Annotations:
             return True  # The format is asserted, so the prover compares it.
         if name in _INTEGER_FORMATS:
             has_range = Kind.STRING not in writer.kinds or writer.formats.keys() & _INTEGER_FORMATS
-            is_of_type = self._at.use.is_typed and name in RANGES and writer.kinds == Kind.INTEGER
+            is_of_type = (
+                self._at.use.is_typed and name in INTEGER_RANGES and writer.kinds == Kind.INTEGER
+            )
             return is_of_type or (bool(has_range) and self._integers_fit(_INTEGER_FORMATS[name]))
         if name == "decimal" and Kind.STRING not in writer.kinds:
             return True

@@ -56,10 +56,8 @@ class Api:
         bodies, components = both[: len(bodies)], both[len(bodies) :]
         entries = self._operations(bodies)
         service = Service(tuple(kept), _entries_by_part(kept, self._entries.items()))
-        root, untyped = (
-            schemas.make_root(document, components),
-            partial(read_untyped, schemas, service),
-        )
+        root = schemas.make_root(document, components)
+        untyped = partial(read_untyped, schemas, bundle.files[document], service)
         self.description = Description(root, (), entries, service, untyped)
         schemas.findings.raise_any()
 

@@ -7,6 +7,7 @@ fault in one is noted and not raised.
 from collections.abc import Iterator, Mapping
 
 from samewise.frontends.openapi.directions import directed
+from samewise.frontends.openapi.extensions import unread_operations
 from samewise.frontends.openapi.schemas import ApiSchemas
 from samewise.frontends.untyped import UntypedSchemas, address_of
 from samewise.ir.operations import Media, Operation, Parameter, Part, Parts, Service
@@ -14,9 +15,9 @@ from samewise.schema.nodes import Node, Place
 from samewise.support.errors import SamewiseError
 
 
-def read_untyped(api: ApiSchemas, service: Service) -> UntypedSchemas:
+def read_untyped(api: ApiSchemas, top: Place, service: Service) -> UntypedSchemas:
     """Translates each schema of the operations that has no entry, for its direction."""
-    found = UntypedSchemas()
+    found = UntypedSchemas(unread=list(unread_operations(top, api.follow)))
     wanted: dict[str, dict[Place, Place | Parameter]] = {"request": {}, "response": {}}
     for operation in service.operations:
         found.unread.extend(operation.unread)
