@@ -47,3 +47,24 @@ def test_a_mapping_gives_a_child_several_tags(judge):
     is_valid = judge(api(ref("Pet"), Pet=parent, **children("Pet")))
     tags = ("cat", "tom", "dog")
     assert [is_valid("POST /it 200", CAT | {"kind": tag}) for tag in tags] == [True, True, False]
+
+
+def test_a_union_within_a_union_is_read_as_pydantic_writes_it(judge):
+    def pet(kind, **members):
+        return record("kind", *members, kind={"const": kind}, **members)
+
+    def union(key, **branches):
+        mapping = {tag: branch.get("$ref", branch) for tag, branch in branches.items()}
+        tagged = {"propertyName": key, "mapping": mapping}
+        return {"oneOf": list(branches.values()), "discriminator": tagged}
+
+    cat = union("coat", black=ref("Black"), white=ref("White"))
+    cats = {coat.title(): pet("cat", coat={"const": coat}) for coat in ("black", "white")}
+    is_valid = judge(api(union("kind", cat=cat, dog=ref("Dog")), Dog=pet("dog"), **cats))
+    pets = [
+        {"kind": "cat", "coat": "white"},
+        {"kind": "dog", "coat": "red"},
+        {"kind": "cat", "coat": "red"},
+        {"kind": "eel", "coat": "white"},
+    ]
+    assert [is_valid("POST /it 200", each) for each in pets] == [True, True, False, False]

@@ -173,9 +173,14 @@ class Translator:
                 raise Slip("this is Swagger's spelling", {"propertyName": value})
             return {"propertyName": value}
         mapping = (value.get("mapping") or {}) if isinstance(value, dict) else None
-        texts = [*mapping.values(), value.get("propertyName")] if type(mapping) is dict else [None]
-        if not all(isinstance(text, str) for text in texts):
+        has_key = mapping is not None and isinstance(value.get("propertyName"), str)
+        if not (has_key and isinstance(mapping, dict) and all(map(_is_target, mapping.values()))):
             raise Fault("a discriminator needs a propertyName, and any mapping is of text to text")
+        if any(isinstance(target, dict) for target in mapping.values()):
+            # Pydantic writes this for a union within a union. That branch's checks judge its tag.
+            named = {k: t.get("$ref") if isinstance(t, dict) else t for k, t in mapping.items()}
+            meant = value | {"mapping": {tag: name for tag, name in named.items() if name}}
+            raise Slip("a mapping holds references, not schemas", meant)
         return value
 
     def _gather_required(self, place: Place, schema: Derived) -> None:
@@ -211,3 +216,10 @@ class Translator:
             cause = "this enum lacks null, so null is refused although it is nullable"
             self.findings.warn(place.get("enum"), cause, "add null to the enum")
         return nullable.admitting_null(schema)
+
+
+def _is_target(target: Any) -> bool:
+    """Whether a mapping's value is a reference, in text or in a `$ref`, or is an inner union."""
+    if isinstance(target, dict):
+        return isinstance(target["$ref"], str) if "$ref" in target else "oneOf" in target
+    return isinstance(target, str)
