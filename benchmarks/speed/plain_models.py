@@ -6,7 +6,7 @@ other union, a tuple or a very wide record is the library's own tree.
 
 from collections.abc import Iterator
 
-from samewise.codegen.text import quoted
+from samewise.code.text import quoted
 from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
 from samewise.targets.rust.boxes import Boxes

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from samewise.codegen.text import NOTICE
+from samewise.code.text import NOTICE
 from samewise.project.output import plan
 from samewise.support import atomic_write
 from samewise.support.errors import SamewiseError

@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from samewise.codegen.names import Names
 from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
 from samewise.diff.renames import Rename
 from samewise.diff.rule_equivalence import Meanings
 from samewise.diff.validity import Validity, written_at
 from samewise.diff.versions import Version
+from samewise.emit.names import Names
 from samewise.ir import shapes as s
 from samewise.ir.checks import ANYTHING, Value, kind_names
 from samewise.oracle.text import brief

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from samewise.codegen.text import NOTICE
+from samewise.code.text import NOTICE
 from samewise.support import atomic_write
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files, Update, read_written

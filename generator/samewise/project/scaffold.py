@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from samewise.build.contract_names import contract_name
-from samewise.codegen.text import quoted
+from samewise.code.text import quoted
 from samewise.frontends.openapi.translation import VERSIONS, version_of
 from samewise.project.config import first_config
 from samewise.schema.text.reading import parse, read_source

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from samewise.regex.limits import refusal
 
 
+# @helper Backtracker
 @dataclass(frozen=True, slots=True)
 class Backtracker:
     """For lookaround and backreferences. It gives up after a number of steps."""
@@ -83,6 +84,7 @@ class Backtracker:
         return bisect_right(self.sets[chars], code) % 2 == 1
 
 
+# @helper _Threads
 class _Threads(dict[str, "_Threads"]):
     """The places that a search may have got to. By character, it holds what comes next."""
 
@@ -95,6 +97,7 @@ class _Threads(dict[str, "_Threads"]):
     """The counted runs that began with that character."""
 
 
+# @helper Automaton
 class Automaton:
     """Follows every path at once, so its time is linear. `short` is for short texts."""
 
@@ -190,5 +193,6 @@ class Automaton:
         return exits
 
 
+# @helper _is_word
 def _is_word(character: str) -> bool:
     return character.isascii() and (character.isalnum() or character == "_")

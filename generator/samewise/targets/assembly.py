@@ -1,21 +1,23 @@
 """Prints the declarations of a package's files, and tracks the symbols that each file uses."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from samewise.codegen.code import Declaration, Home, Symbol
-from samewise.codegen.codec import CodecEmitter, codec_symbol
-from samewise.codegen.language import Language
-from samewise.codegen.module import Section
-from samewise.codegen.printer import Printer
-from samewise.codegen.rules import CHOOSE, RESULT
-from samewise.codegen.tree_shake import print_used
+from samewise.code.nodes import Declaration, Home, Symbol
+from samewise.code.passes.tree_shake import print_used
+from samewise.code.printer import Printer
+from samewise.code.runtime import imports_of
+from samewise.emit.codec import codec_symbol
+from samewise.emit.language import Language
+from samewise.emit.package import PackageEmitter
+from samewise.emit.rules.functions import CHOOSE, RESULT
+from samewise.emit.strategies import Strategies
 from samewise.ir.shapes import Entry
 from samewise.targets.templates import override, render
 
 
 @dataclass(slots=True)
-class Source:
+class SourceFile:
     """One file. Whatever goes through its printer gets its import."""
 
     printer: Printer
@@ -25,23 +27,41 @@ class Source:
 class Assembly:
     """One package under construction. A target adds its models, then calls `finish`."""
 
-    def __init__(self, lang: Language, printer: Callable[[Home], Printer], extension: str) -> None:
-        self.lang, self.emitter, self._extension = lang, CodecEmitter(lang), extension
-        self.models, self.codec = Source(printer(Home.MODELS)), Source(printer(Home.CODEC))
-        self.rules, self.runtime = Source(printer(Home.RULES)), Source(printer(Home.RUNTIME))
+    def __init__(
+        self,
+        strategies: Strategies,
+        lang: Language,
+        printer: Callable[[Home], Printer],
+        extension: str,
+    ) -> None:
+        self.lang, self._extension = lang, extension
+        self.emitter = PackageEmitter(strategies, lang)
+        rules = self.emitter.rules
+        self.rule_code: list[Declaration] = [*rules.constants.values(), *rules.functions]
+        """The declarations of the rules file, which a target's passes may replace."""
+        self.models, self.codec = SourceFile(printer(Home.MODELS)), SourceFile(printer(Home.CODEC))
+        self.rules, self.runtime = (
+            SourceFile(printer(Home.RULES)),
+            SourceFile(printer(Home.RUNTIME)),
+        )
         self.api = self._api()
         """The public functions, as their template gave them."""
         self.reached: set[str] = set()
         """Once it is finished, the helpers that the package needs."""
 
-    def finish(self, public: Iterable[str], *kept_code: Symbol) -> dict[str, Source]:
-        """The files, by name. Nothing need use the `public` helpers or the `kept_code`."""
-        declared, codecs = self.emitter.module.declarations(), self.emitter.codecs
-        if not self.lang.STYLE.declares_in_order:
-            declared = {symbol: declared[symbol] for symbol in codecs} | declared
-        if self.lang.STYLE.constants_last:
-            constants = self.emitter.module.section(Section.CONSTANTS)
-            declared |= {each.symbol: declared.pop(each.symbol) for each in constants}
+    def codecs_first(self) -> dict[Symbol, Declaration]:
+        """The declarations of the codec file, with the public ones at the top."""
+        declared = self.emitter.module.declarations()
+        return {symbol: declared[symbol] for symbol in self.emitter.codecs} | declared
+
+    def finish(
+        self, declared: Mapping[Symbol, Declaration], public: Iterable[str], *kept_code: Symbol
+    ) -> dict[str, SourceFile]:
+        """The package's files, by name, with the codec file's declarations in the given order.
+
+        What nothing uses is left out, unless it is a `public` helper or among the `kept_code`.
+        """
+        codecs = self.emitter.codecs
         used = print_used(
             declared, [*codecs, *kept_code, *self.codec.printer.used], self.codec.printer
         )
@@ -51,10 +71,11 @@ class Assembly:
             self.rules.declarations, files["rules"] = [self._rules()], self.rules
         wanted = {symbol for source in files.values() for symbol in source.printer.used}
         wanted.update(map(self.lang.helper, public))
-        kept, imports = self.lang.RUNTIME.shake(wanted)
-        self.reached = {name for part in kept for name in self.lang.RUNTIME.declared(part)}
+        kept = self.lang.RUNTIME.shake(wanted)
+        self.reached = {name for helper in kept for name in helper.names}
         if self.lang.contract.runtime is None:
-            self.runtime.declarations, self.runtime.printer.used = kept, imports
+            self.runtime.declarations = [helper.text for helper in kept]
+            self.runtime.printer.used = imports_of(kept)
         else:
             values = {
                 "runtime": self.lang.contract.runtime,
@@ -65,7 +86,7 @@ class Assembly:
         files["runtime"] = self.runtime
         return {f"{stem}.{self._extension}": source for stem, source in files.items()}
 
-    def render(self, source: Source, stem: str, **values: object) -> str:
+    def render(self, source: SourceFile, stem: str, **values: object) -> str:
         """A template's text. In it, `use(name)` is a helper or import; `call(name)`, a callee."""
         lang, printer = self.lang, source.printer
         name = f"{lang.RUNTIME.language}/{stem}.{self._extension}.j2"
@@ -99,7 +120,5 @@ class Assembly:
             "cases": [printer.text(lang.literal(case.id)) for case in lang.contract.decision.cases],
             "output": printer.text(lang.type(lang.contract.decision.output.shape)),
         }
-        rules = self.emitter.rules
-        declared: list[Declaration] = [*rules.constants.values(), *rules.functions]
-        functions = list(map(printer.declaration, declared))
+        functions = list(map(printer.declaration, self.rule_code))
         return self.render(self.rules, "rules", decision=decision, functions=functions)

@@ -28,12 +28,14 @@ IN_PROCESS = next(target for target in TARGETS.values() if target.in_process)
 
 
 def target(language: str) -> Target:
+    """The language of this name. An unknown name raises SamewiseError."""
     if language not in TARGETS:
         raise SamewiseError(f"unknown language {language!r}", fix=f"use {', '.join(TARGETS)}")
     return TARGETS[language]
 
 
 def check_options(settings: Settings) -> None:
+    """Raises SamewiseError for an option that no language has, or a value that it cannot take."""
     for name, value in settings.options:
         if name not in OPTIONS:
             raise SamewiseError(f"unknown option {name!r}", fix=f"use {', '.join(OPTIONS)}")

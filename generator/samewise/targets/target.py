@@ -12,7 +12,7 @@ from samewise.support.errors import SamewiseError
 from samewise.support.files import Files
 
 if TYPE_CHECKING:
-    from samewise.codegen.names import Names
+    from samewise.emit.names import Names
     from samewise.ir.contract import Contract
 
 
@@ -164,6 +164,7 @@ class Target:
     """How a package names a runtime beside it, where a port of many should compile only that."""
 
     def package(self, spec: ContractSpec) -> str:
+        """The name of a contract's package in this language."""
         return self.allowed(spec.package(self.name))
 
     def allowed(self, name: str) -> str:
@@ -196,6 +197,7 @@ class Target:
         return cast(Publisher, self._module("publishing"))
 
     def load(self, name: str, files: Files) -> ModuleType:
+        """Imports a package from its text, for a language that runs `in_process`."""
         return cast(ModuleType, self._module("loading").import_package(name, files))
 
     def _module(self, name: str) -> ModuleType:

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-from samewise.codegen.text import NOTICE
+from samewise.code.text import NOTICE
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
 from samewise.support.resources import TEMPLATES
@@ -37,6 +37,7 @@ def override_files(folder: Path | None) -> dict[str, Path]:
 
 @contextmanager
 def templates_from(folder: Path | None) -> Iterator[None]:
+    """Inside the `with`, the templates in the folder replace ours."""
     token = _OVERRIDES.set(override_files(folder))
     try:
         yield
@@ -58,11 +59,12 @@ def _environment() -> Any:
 
 
 def override(name: str) -> Path | None:
+    """The project's own template that replaces ours of this name, if it has one."""
     return (_OVERRIDES.get() or {}).get(name)
 
 
 def render(name: str, /, **values: object) -> str:
-    """Inside a project's own template, its name means ours."""
+    """Renders a template, or the project's own in its place. That one can still extend ours."""
     values |= {"notice": NOTICE}
     if (path := override(name)) is None:
         return str(_environment().get_template(name).render(values))

@@ -15,13 +15,14 @@ from samewise.targets.target import Package
 
 
 def find_tool(name: str) -> str | None:
-    """On PATH, or in node_modules/.bin of the working folder, one above it, or the checkout."""
+    """A program's path: on PATH, or in a node_modules/.bin at or above here or in the checkout."""
     folders = (str(f / "node_modules" / ".bin") for f in (Path.cwd(), *Path.cwd().parents, DATA))
     found = shutil.which(name) or shutil.which(name, path=os.pathsep.join(folders))
     return found and os.path.abspath(found)
 
 
 def run_tool(command: Sequence[str], folder: Path, env: Mapping[str, str] | None = None) -> str:
+    """Runs a command and gives all that it printed. A failure raises SamewiseError."""
     done = subprocess.run(
         [find_tool(command[0]) or command[0], *command[1:]],
         cwd=folder,
@@ -45,7 +46,7 @@ def write_files(folder: Path, files: Files) -> None:
 
 
 def run_all(commands: Sequence[Sequence[str]], folder: Path) -> None:
-    """As many at once as there are cores."""
+    """Runs the commands, as many at once as there are cores."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda command: run_tool(command, folder), commands))
 

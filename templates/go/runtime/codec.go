@@ -6,30 +6,36 @@ import (
 	"math"
 )
 
+// @helper DecodeOption
 // DecodeOption changes how a document is decoded.
 type DecodeOption func(*decodeOptions)
 
+// @helper decodeOptions
 type decodeOptions struct {
 	maxBytes  int
 	maxErrors int
 	defaults  bool
 }
 
+// @helper WithDefaults
 // WithDefaults gives absent members the schema's defaults.
 func WithDefaults() DecodeOption {
 	return func(o *decodeOptions) { o.defaults = true }
 }
 
+// @helper WithMaxBytes
 // WithMaxBytes changes the limit on a document's size from 64 MiB, to 2 GiB at most.
 func WithMaxBytes(size int) DecodeOption {
 	return func(o *decodeOptions) { o.maxBytes = size }
 }
 
+// @helper WithMaxErrors
 // WithMaxErrors changes how many errors a refusal gathers from 100. Causes are counted.
 func WithMaxErrors(count int) DecodeOption {
 	return func(o *decodeOptions) { o.maxErrors = count }
 }
 
+// @helper Codec
 // Codec decodes, encodes and validates one type. It is safe for concurrent use.
 type Codec[T any] struct {
 	check check
@@ -37,13 +43,16 @@ type Codec[T any] struct {
 	write func(*writer, *T)
 }
 
+// @helper newCodec
 func newCodec[T any](passes check, read func(*tape, int) T, write func(*writer, *T)) Codec[T] {
 	return Codec[T]{passes, read, write}
 }
 
+// @helper outOfSteps
 // outOfSteps is what a pattern's matcher panics with, to end the decoding at once.
 type outOfSteps struct{}
 
+// @helper Codec
 // Decode returns the model of a JSON document, or a *ValidationError with its faults.
 // The model shares no memory with data.
 func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err error) {
@@ -90,11 +99,13 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 	return model, nil
 }
 
+// @helper Codec
 // Encode returns the model as JSON. It does not validate, but refuses what JSON cannot hold.
 func (c Codec[T]) Encode(model T) ([]byte, error) {
 	return encodeWith(&model, c.write)
 }
 
+// @helper Codec
 // FromValue is Decode for parsed JSON, such as encoding/json puts in an any.
 func (c Codec[T]) FromValue(value JSONValue, options ...DecodeOption) (model T, err error) {
 	data, err := encodeWith(&value, writeValue)
@@ -104,6 +115,7 @@ func (c Codec[T]) FromValue(value JSONValue, options ...DecodeOption) (model T, 
 	return c.Decode(data, append([]DecodeOption{WithMaxBytes(len(data))}, options...)...)
 }
 
+// @helper Codec
 // ToValue is Encode to plain maps and slices.
 func (c Codec[T]) ToValue(model T) (JSONValue, error) {
 	t := &tape{room: math.MaxInt64}
@@ -117,6 +129,7 @@ func (c Codec[T]) ToValue(model T) (JSONValue, error) {
 	return readValue(t, 0), nil
 }
 
+// @helper Codec
 // Validate returns what is wrong with a model built in code, as a *ValidationError, or nil.
 func (c Codec[T]) Validate(model T) error {
 	data, err := c.Encode(model)
@@ -126,6 +139,7 @@ func (c Codec[T]) Validate(model T) error {
 	return err
 }
 
+// @helper unmarshal
 // unmarshal stores the part of a decoded value that is an M. Null, where allowed, changes nothing.
 func unmarshal[T, M any](c Codec[T], data []byte, m *M, part func(*T) *M) error {
 	model, err := c.Decode(data)
@@ -140,6 +154,7 @@ func unmarshal[T, M any](c Codec[T], data []byte, m *M, part func(*T) *M) error 
 	return nil
 }
 
+// @helper itself
 func itself[T any](model *T) *T {
 	return model
 }

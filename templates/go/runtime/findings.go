@@ -6,8 +6,10 @@ import (
 	"strings"
 )
 
+// @helper maxPathBytes
 const maxPathBytes = 1 << 20
 
+// @helper finding
 // A finding is a violation whose place is still an index on the tape.
 type finding struct {
 	at                   int
@@ -15,6 +17,7 @@ type finding struct {
 	causes               *[]Violation // with paths that start here
 }
 
+// @helper findings
 // findings holds the errors of one refusal. It is full once it has more than can be reported.
 type findings struct {
 	found  []finding
@@ -23,6 +26,7 @@ type findings struct {
 	isFull bool
 }
 
+// @helper countWithCauses
 func countWithCauses(faults []Violation) int {
 	total := len(faults)
 	for _, fault := range faults {
@@ -31,6 +35,7 @@ func countWithCauses(faults []Violation) int {
 	return total
 }
 
+// @method addFinding
 // addFinding returns whether it is time to stop.
 func (f *findings) addFinding(t *tape, fault finding, causes []Violation) bool {
 	if f.isFull || f.known[fault] {
@@ -47,12 +52,14 @@ func (f *findings) addFinding(t *tape, fault finding, causes []Violation) bool {
 	return f.isFull
 }
 
+// @helper allowance
 // An allowance counts the errors of a refusal against its bounds. The first is kept whatever its size.
 type allowance struct {
 	maxErrors, taken, pathBytes int
 	isSpent                     bool
 }
 
+// @method fitted
 // fitted returns as many of the faults as fit, with start before each path.
 func (a *allowance) fitted(start []byte, faults []Violation) (kept []Violation) {
 	for _, fault := range faults {
@@ -71,8 +78,10 @@ func (a *allowance) fitted(start []byte, faults []Violation) (kept []Violation) 
 	return kept
 }
 
+// @helper pointerEscapes
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
+// @method place
 // place gives each finding its path from root, in one walk.
 func (t *tape) place(root int, f *findings) *ValidationError {
 	found, room := f.found, allowance{maxErrors: t.maxErrors}

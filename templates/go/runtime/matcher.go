@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 )
 
+// @helper backtracker
 // A backtracker matches the patterns that regexp cannot: those with lookaround or backreferences.
 // It gives up after a number of steps.
 type backtracker struct {
@@ -15,10 +16,12 @@ type backtracker struct {
 	slots int
 }
 
+// @helper backtracking
 func backtracking(code []int, sets [][]rune, slots int) func(string) bool {
 	return backtracker{code, sets, slots}.match
 }
 
+// @method match
 func (b backtracker) match(text string) bool {
 	m := matching{b, text, 1000000 + 200*utf8.RuneCountInString(text)}
 	slots, seen := make([]int, b.slots), map[int]bool{}
@@ -39,17 +42,20 @@ func (b backtracker) match(text string) bool {
 	return false
 }
 
+// @helper matching
 type matching struct {
 	backtracker
 	text  string
 	steps int
 }
 
+// @helper thread
 type thread struct {
 	pc, at int
 	slots  []int
 }
 
+// @method run
 func (m *matching) run(h thread, seen map[int]bool) ([]int, bool) {
 	var stack []thread
 	for {
@@ -120,6 +126,7 @@ func (m *matching) run(h thread, seen map[int]bool) ([]int, bool) {
 	}
 }
 
+// @method take
 // take moves over the next character, or with way -1 the previous one, if it is in the set.
 func (m *matching) take(set, way, at int) (int, bool) {
 	r, size := utf8.DecodeRuneInString(m.text[at:])
@@ -130,6 +137,7 @@ func (m *matching) take(set, way, at int) (int, bool) {
 	return at + way*size, size > 0 && sort.Search(len(ends), func(i int) bool { return ends[i] > r })%2 == 1
 }
 
+// @method isWord
 func (m *matching) isWord(at int) bool {
 	if at < 0 || at >= len(m.text) {
 		return false
@@ -138,6 +146,7 @@ func (m *matching) isWord(at int) bool {
 	return c == '_' || c-'0' <= 9 || (c|' ')-'a' < 26
 }
 
+// @helper counting
 // counting matches a pattern whose counts are too large for regexp. It follows every path at once,
 // so its time is linear.
 func counting(code []int, sets [][]rune) func(string) bool {

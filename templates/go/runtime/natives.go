@@ -7,6 +7,7 @@ import (
 	"time"
 )
 
+// @helper DateTime
 // DateTime is an RFC 3339 timestamp. Until its Time is changed, a decoded one is written as the
 // text that it came from. Make one with DateTime{Time: t}.
 type DateTime struct {
@@ -15,6 +16,7 @@ type DateTime struct {
 	parsed time.Time
 }
 
+// @helper dateTimeOf
 // dateTimeOf holds a leap second as the instant before it.
 func dateTimeOf(text string) (DateTime, error) {
 	nearest := strings.ToUpper(text)
@@ -28,11 +30,13 @@ func dateTimeOf(text string) (DateTime, error) {
 	return DateTime{parsed, text, parsed}, err
 }
 
+// @helper asDateTime
 func asDateTime(text string) DateTime {
 	value, _ := dateTimeOf(text)
 	return value
 }
 
+// @helper DateTime
 // String returns the text that is written.
 func (d DateTime) String() string {
 	if d.text != "" && d.Time == d.parsed {
@@ -44,16 +48,19 @@ func (d DateTime) String() string {
 	return d.Format(time.RFC3339Nano)
 }
 
+// @helper DateTime
 // MarshalText implements encoding.TextMarshaler.
 func (d DateTime) MarshalText() ([]byte, error) {
 	return []byte(d.String()), nil
 }
 
+// @helper DateTime
 // MarshalJSON implements json.Marshaler.
 func (d DateTime) MarshalJSON() ([]byte, error) {
 	return encodeWith(&d, writeDateTime)
 }
 
+// @helper DateTime
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *DateTime) UnmarshalText(text []byte) error {
 	value, err := dateTimeOf(string(text))
@@ -63,6 +70,7 @@ func (d *DateTime) UnmarshalText(text []byte) error {
 	return err
 }
 
+// @helper DateTime
 // UnmarshalJSON implements json.Unmarshaler.
 func (d *DateTime) UnmarshalJSON(data []byte) error {
 	var text *string
@@ -72,15 +80,18 @@ func (d *DateTime) UnmarshalJSON(data []byte) error {
 	return d.UnmarshalText([]byte(*text))
 }
 
+// @helper readDateTime
 func readDateTime(t *tape, v int) DateTime {
 	return asDateTime(t.text(v))
 }
 
+// @helper writeDateTime
 func writeDateTime(w *writer, m *DateTime) {
 	text := m.String()
 	writeString(w, &text)
 }
 
+// @helper Date
 // Date is a day of the calendar, in no time zone.
 type Date struct {
 	Year  int
@@ -88,21 +99,25 @@ type Date struct {
 	Day   int
 }
 
+// @helper Date
 // In returns the start of the day at a location.
 func (d Date) In(location *time.Location) time.Time {
 	return time.Date(d.Year, d.Month, d.Day, 0, 0, 0, 0, location)
 }
 
+// @helper Date
 // String returns the text that is written, such as 2026-03-01.
 func (d Date) String() string {
 	return fmt.Sprintf("%04d-%02d-%02d", d.Year, d.Month, d.Day)
 }
 
+// @helper Date
 // MarshalText implements encoding.TextMarshaler.
 func (d Date) MarshalText() ([]byte, error) {
 	return []byte(d.String()), nil
 }
 
+// @helper Date
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *Date) UnmarshalText(text []byte) error {
 	parsed, err := time.Parse(time.DateOnly, string(text))
@@ -112,28 +127,34 @@ func (d *Date) UnmarshalText(text []byte) error {
 	return err
 }
 
+// @helper asDate
 // asDate gives the zero Date, which no check accepts, for text that is no date.
 func asDate(text string) (day Date) {
 	_ = day.UnmarshalText([]byte(text))
 	return day
 }
 
+// @helper readDate
 func readDate(t *tape, v int) Date {
 	return asDate(t.text(v))
 }
 
+// @helper writeDate
 func writeDate(w *writer, m *Date) {
 	text := m.String()
 	writeString(w, &text)
 }
 
+// @helper UUID
 // UUID is a UUID in its hyphenated form. It keeps the letter case that it was read with.
 type UUID string
 
+// @helper readUUID
 func readUUID(t *tape, v int) UUID {
 	return UUID(t.text(v))
 }
 
+// @helper writeUUID
 func writeUUID(w *writer, m *UUID) {
 	writeString(w, (*string)(m))
 }

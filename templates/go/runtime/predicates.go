@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 )
 
+// @helper countTrue
 func countTrue(verdicts ...bool) (count int) {
 	for _, verdict := range verdicts {
 		if verdict {
@@ -21,10 +22,12 @@ func countTrue(verdicts ...bool) (count int) {
 	return count
 }
 
+// @method length
 func (t *tape) length(v int) int {
 	return utf8.RuneCountInString(t.text(v))
 }
 
+// @method decimal
 // decimal is a number's shortest spelling. With exact, a whole double has all its digits.
 func (t *tape) decimal(v int, exact bool) string {
 	switch token := t.tokens[v]; {
@@ -40,11 +43,13 @@ func (t *tape) decimal(v int, exact bool) string {
 	return strconv.FormatFloat(t.double(v), 'g', -1, 64)
 }
 
+// @helper rational
 func rational(decimal string) *big.Rat {
 	value, _ := new(big.Rat).SetString(decimal)
 	return value
 }
 
+// @method compare
 // compare is exact, for a limit so large that a double may not hold it or the value.
 func (t *tape) compare(v int, rounded float64, limit string) int {
 	if value := t.double(v); value != rounded {
@@ -53,6 +58,7 @@ func (t *tape) compare(v int, rounded float64, limit string) int {
 	return rational(t.decimal(v, true)).Cmp(rational(limit))
 }
 
+// @method isMultiple
 // isMultiple works in decimal, so that 0.3 is a multiple of 0.1.
 func (t *tape) isMultiple(v int, divisor string) bool {
 	if token := t.tokens[v]; token.form == formPlain && !strings.ContainsAny(divisor, ".e") {
@@ -63,12 +69,14 @@ func (t *tape) isMultiple(v int, divisor string) bool {
 	return new(big.Rat).Quo(rational(t.decimal(v, false)), rational(divisor)).IsInt()
 }
 
+// @method fingerprint
 // fingerprint is equal for equal JSON values: 1 is 1.0, and is not true.
 func (t *tape) fingerprint(v int) string {
 	t.scratch = t.appendFingerprint(t.scratch[:0], v)
 	return string(t.scratch)
 }
 
+// @method appendFingerprint
 func (t *tape) appendFingerprint(to []byte, v int) []byte {
 	to = append(to, t.tokens[v].kind)
 	switch t.tokens[v].kind {
@@ -95,6 +103,7 @@ func (t *tape) appendFingerprint(to []byte, v int) []byte {
 	return append(to, 0xff)
 }
 
+// @method fingerprints
 func (t *tape) fingerprints(v int) map[string]bool {
 	found := make(map[string]bool, t.count(v))
 	for x := v + 1; x < t.end(v); x = t.end(x) {
@@ -103,6 +112,7 @@ func (t *tape) fingerprints(v int) map[string]bool {
 	return found
 }
 
+// @method isUnique
 func (t *tape) isUnique(v int) bool {
 	end := t.end(v)
 	for x := v + 1; x < end; x++ {
@@ -118,6 +128,7 @@ func (t *tape) isUnique(v int) bool {
 	return true
 }
 
+// @helper valueSet
 // valueSet holds the fingerprints of a JSON array's items.
 func valueSet(array string) map[string]bool {
 	t := &tape{src: array}
@@ -125,6 +136,7 @@ func valueSet(array string) map[string]bool {
 	return t.fingerprints(0)
 }
 
+// @helper stringSet
 func stringSet(items ...string) map[string]bool {
 	set := make(map[string]bool, len(items))
 	for _, item := range items {
@@ -133,6 +145,7 @@ func stringSet(items ...string) map[string]bool {
 	return set
 }
 
+// @helper automaton
 // automaton runs a pattern that was compiled to a table.
 // Its strings hold small numbers, counted from '#'. Each run of code points has a column,
 // and column 0 is the end of the text. State 0 has failed, 1 has matched and 2 is the start.
@@ -161,12 +174,14 @@ func automaton(starts []rune, columns, table string) func(string) bool {
 	}
 }
 
+// @helper pattern
 // pattern compiles on first use, so that importing the package costs little.
 func pattern(source string) func(string) bool {
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
 	return func(text string) bool { return compiled().MatchString(text) }
 }
 
+// @method isLeapSecondRight
 // isLeapSecondRight takes text that ends in a well-formed time: second 60 comes only at 23:59 UTC.
 func (t *tape) isLeapSecondRight(v int) bool {
 	minutes := func(s string) int {

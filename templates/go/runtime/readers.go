@@ -5,8 +5,10 @@ import (
 	"reflect"
 )
 
+// @helper maxSafeInteger
 const maxSafeInteger = 1<<53 - 1
 
+// @method flaw
 // flaw notes a fault of integer width or an invariant, met while a model is built.
 func (t *tape) flaw(v int, keyword, message, id string) {
 	flaws := &t.broken
@@ -19,9 +21,11 @@ func (t *tape) flaw(v int, keyword, message, id string) {
 	(*flaws).addFinding(t, finding{v, keyword, message, id, nil}, nil)
 }
 
+// @helper outOfRoom
 // outOfRoom is what a reader panics with when the model outgrows the memory that it may take.
 type outOfRoom struct{}
 
+// @method reserve
 // reserve counts the bytes of a wide struct, which may be far more than those of its text.
 func (t *tape) reserve(size int64) {
 	if t.room -= size; t.room < 0 {
@@ -29,6 +33,7 @@ func (t *tape) reserve(size int64) {
 	}
 }
 
+// @helper makeItems
 // makeItems allocates a list, unless its items could not all be reserved.
 func makeItems[T any](t *tape, count int) []T {
 	if count > 64 && int64(count)*int64(reflect.TypeFor[T]().Size()) > t.room {
@@ -37,18 +42,22 @@ func makeItems[T any](t *tape, count int) []T {
 	return make([]T, count)
 }
 
+// @helper readString
 func readString(t *tape, v int) string {
 	return t.text(v)
 }
 
+// @helper readBool
 func readBool(t *tape, v int) bool {
 	return t.isBool(v, true)
 }
 
+// @helper readNumber
 func readNumber(t *tape, v int) float64 {
 	return t.double(v)
 }
 
+// @helper readInt
 func readInt(t *tape, v int) int64 {
 	value := t.double(v)
 	if math.Abs(value) > maxSafeInteger {
@@ -57,6 +66,7 @@ func readInt(t *tape, v int) int64 {
 	return int64(value)
 }
 
+// @helper readInt64
 func readInt64(t *tape, v int) int64 {
 	if t.tokens[v].form == formPlain {
 		return int64(t.tokens[v].bits)
@@ -68,6 +78,7 @@ func readInt64(t *tape, v int) int64 {
 	return int64(value)
 }
 
+// @helper readUint64
 func readUint64(t *tape, v int) uint64 {
 	value := t.double(v)
 	if value >= 0 && t.tokens[v].form != formDouble {
@@ -79,6 +90,7 @@ func readUint64(t *tape, v int) uint64 {
 	return uint64(value)
 }
 
+// @helper readValue
 func readValue(t *tape, v int) JSONValue {
 	switch token := t.tokens[v]; {
 	case token.kind == kindObject:
@@ -99,6 +111,7 @@ func readValue(t *tape, v int) JSONValue {
 	return t.double(v)
 }
 
+// @helper readListOf
 func readListOf[T any](t *tape, v int, read func(*tape, int) T) []T {
 	items := makeItems[T](t, t.count(v))
 	for i, x := 0, v+1; i < len(items); i, x = i+1, t.end(x) {
@@ -107,6 +120,7 @@ func readListOf[T any](t *tape, v int, read func(*tape, int) T) []T {
 	return items
 }
 
+// @helper fillListOf
 // fillListOf is readListOf for records, which are not copied.
 func fillListOf[T any](t *tape, v int, fill func(*tape, int, *T) *T) []T {
 	items := makeItems[T](t, t.count(v))
@@ -116,6 +130,7 @@ func fillListOf[T any](t *tape, v int, fill func(*tape, int, *T) *T) []T {
 	return items
 }
 
+// @helper readMapOf
 func readMapOf[T any](t *tape, v int, read func(*tape, int) T) map[string]T {
 	members := make(map[string]T, t.count(v))
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
@@ -124,6 +139,7 @@ func readMapOf[T any](t *tape, v int, read func(*tape, int) T) map[string]T {
 	return members
 }
 
+// @helper withKeys
 // withKeys copies a map to one whose keys are of another string type.
 func withKeys[To, From ~string, T any](members map[From]T) map[To]T {
 	copied := make(map[To]T, len(members))
@@ -133,6 +149,7 @@ func withKeys[To, From ~string, T any](members map[From]T) map[To]T {
 	return copied
 }
 
+// @helper boxed
 // boxed is Ptr, from spare memory.
 func boxed[T any](spare *[]T, batch int, value T) *T {
 	if len(*spare) == 0 {
@@ -143,22 +160,27 @@ func boxed[T any](spare *[]T, batch int, value T) *T {
 	return box
 }
 
+// @helper optionalString
 func optionalString(t *tape, v int) *string {
 	return boxed(&t.spare.strings, min((len(t.tokens)-v)/4+1, 32), t.text(v))
 }
 
+// @helper optionalBool
 func optionalBool(t *tape, v int) *bool {
 	return boxed(&t.spare.bools, 64, readBool(t, v))
 }
 
+// @helper optionalNumber
 func optionalNumber(t *tape, v int) *float64 {
 	return boxed(&t.spare.numbers, 32, t.double(v))
 }
 
+// @helper optionalInt
 func optionalInt(t *tape, v int) *int64 {
 	return boxed(&t.spare.ints, 32, readInt(t, v))
 }
 
+// @helper keep
 func keep[T any](extras *map[string]T, key string, value T) {
 	if *extras == nil {
 		*extras = map[string]T{}
@@ -166,10 +188,12 @@ func keep[T any](extras *map[string]T, key string, value T) {
 	(*extras)[key] = value
 }
 
+// @method fillsDefaults
 func (t *tape) fillsDefaults() bool {
 	return t.defaults
 }
 
+// @helper readDefault
 // readDefault reads a default, which was checked when the package was generated.
 func readDefault[T any](text string, read func(*tape, int) T) T {
 	t := &tape{src: text, defaults: true, room: math.MaxInt64}

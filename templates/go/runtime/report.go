@@ -7,9 +7,11 @@ import (
 	"strings"
 )
 
+// @helper check
 // A check returns at its first fault when r is nil. Otherwise it records its faults in r.
 type check func(t *tape, v int, r *report) bool
 
+// @helper report
 // A report gathers errors. Each method returns whether the check should stop there.
 // It should if the report is nil, or full.
 type report struct {
@@ -19,14 +21,17 @@ type report struct {
 	seen  map[[2]int]bool
 }
 
+// @method stop
 func (r *report) stop(v int, keyword, message string) bool {
 	return r == nil || r.explain(v, keyword, message)
 }
 
+// @helper quoteKey
 func quoteKey(key string) string {
 	return strconv.Quote(clipped(key, 100))
 }
 
+// @method missing
 func (r *report) missing(v int, keyword string, keys ...string) bool {
 	if r == nil {
 		return true
@@ -40,16 +45,19 @@ func (r *report) missing(v int, keyword string, keys ...string) bool {
 	return r.stop(v, keyword, "must have "+strings.Join(absent, ", "))
 }
 
+// @method unexpected
 func (r *report) unexpected(v int, keyword string, k int) bool {
 	return r == nil || r.stop(v, keyword, "must not have "+quoteKey(r.t.text(k)))
 }
 
+// @helper attempt
 type attempt struct {
 	name  string
 	check check
 	v     int
 }
 
+// @method faults
 // faults has paths that start at the attempt's value.
 func (r *report) faults(a attempt, depth int) *ValidationError {
 	inner := &report{t: r.t, depth: depth}
@@ -57,6 +65,7 @@ func (r *report) faults(a attempt, depth int) *ValidationError {
 	return r.t.place(a.v, &inner.findings)
 }
 
+// @helper distance
 // distance puts the wrong kind of value, then the wrong constant, further off than any detail.
 func distance(faults []Violation) (total float64) {
 	for _, fault := range faults {
@@ -77,6 +86,7 @@ func distance(faults []Violation) (total float64) {
 	return total
 }
 
+// @method nearest
 // nearest finds the attempt that came closest: the end of a message, and its faults.
 func (r *report) nearest(attempts []attempt) (why string, miss *ValidationError) {
 	if r.depth == 0 || len(attempts) == 0 {
@@ -99,21 +109,25 @@ func (r *report) nearest(attempts []attempt) (why string, miss *ValidationError)
 	return "; " + strings.TrimSpace(strings.TrimSpace(best.name+" "+clipped(first.Path, 200))+" "+first.Message), miss
 }
 
+// @method explain
 func (r *report) explain(v int, keyword, message string, causes ...Violation) bool {
 	return r.addFinding(r.t, finding{at: v, keyword: keyword, message: message}, causes)
 }
 
+// @method explainNearest
 func (r *report) explainNearest(v int, keyword, message string, attempts []attempt) bool {
 	why, miss := r.nearest(attempts)
 	r.isFull = r.explain(v, keyword, message+why, miss.Errors...) || miss.Truncated
 	return r.isFull
 }
 
+// @method noOption
 // noOption is for a union that is only a list of types and values.
 func (r *report) noOption(v int, keyword, cause, message string) bool {
 	return r == nil || r.explain(v, keyword, message, Violation{Keyword: cause, Message: message})
 }
 
+// @method noMatch
 func (r *report) noMatch(v int, keyword string, options ...check) bool {
 	if r == nil {
 		return true
@@ -132,6 +146,7 @@ func (r *report) noMatch(v int, keyword string, options ...check) bool {
 	return r.explainNearest(v, keyword, "matches no option", attempts)
 }
 
+// @method noTaggedMatch
 // noTaggedMatch is noMatch, given only the options that the value's tag selects.
 func (r *report) noTaggedMatch(v int, keyword string, options ...check) bool {
 	if r == nil {
@@ -147,6 +162,7 @@ func (r *report) noTaggedMatch(v int, keyword string, options ...check) bool {
 	return r.explainNearest(v, keyword, "breaks the option for its tag", attempts)
 }
 
+// @method unknownTag
 func (r *report) unknownTag(v int, keyword, key, message string, options ...check) bool {
 	if r == nil || !r.t.is(v, kindObject) || !r.t.has(v, key) {
 		return r.noMatch(v, keyword, options...)
@@ -155,6 +171,7 @@ func (r *report) unknownTag(v int, keyword, key, message string, options ...chec
 	return r.explain(v, keyword, "matches no option; "+quoteKey(key)+" "+message, cause)
 }
 
+// @method noneContained
 func (r *report) noneContained(v int, wanted check) bool {
 	if r == nil {
 		return true
@@ -167,6 +184,7 @@ func (r *report) noneContained(v int, wanted check) bool {
 	return r.stop(v, "contains", "must have a matching item"+why)
 }
 
+// @method badName
 func (r *report) badName(v, k int, wanted check) bool {
 	if r == nil {
 		return true
@@ -175,6 +193,7 @@ func (r *report) badName(v, k int, wanted check) bool {
 	return r.stop(v, "propertyNames", "must not have "+quoteKey(r.t.text(k))+why)
 }
 
+// @helper remember
 // remember runs a check once for each value, however many routes lead to it.
 func remember(t *tape, v int, r *report, id int, once check) bool {
 	if r != nil {

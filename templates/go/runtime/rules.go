@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 )
 
+// @helper EvaluationError
 // EvaluationError means that a rule has no value for an input. That is never a verdict.
 type EvaluationError struct {
 	// Code is absent, null, index, division, overflow, parse or output.
@@ -13,6 +14,7 @@ type EvaluationError struct {
 	Detail string
 }
 
+// @helper EvaluationError
 func (e *EvaluationError) Error() string {
 	if e.Detail == "" {
 		return e.Code
@@ -20,20 +22,24 @@ func (e *EvaluationError) Error() string {
 	return e.Code + ": " + e.Detail
 }
 
+// @helper errCode
 func errCode(code string) error {
 	return &EvaluationError{Code: code}
 }
 
+// @helper errAbsent
 func errAbsent(key string) error {
 	return &EvaluationError{"absent", key}
 }
 
+// @helper hold
 func hold(t *tape, v int, holds bool, id, message string) {
 	if !holds {
 		t.flaw(v, "x-invariants", message, id)
 	}
 }
 
+// @helper tryHold
 func tryHold[T any](t *tape, v int, rule func(T) (bool, error), model T, id, message string) {
 	holds, err := rule(model)
 	if err != nil {
@@ -42,6 +48,7 @@ func tryHold[T any](t *tape, v int, rule func(T) (bool, error), model T, id, mes
 	hold(t, v, holds, id, message)
 }
 
+// @helper orElse
 func orElse[T any](value *T, fallback T) T {
 	if value == nil {
 		return fallback
@@ -49,6 +56,7 @@ func orElse[T any](value *T, fallback T) T {
 	return *value
 }
 
+// @helper presentOr
 func presentOr[T any](member Maybe[T], fallback T) T {
 	if !member.Present {
 		return fallback
@@ -56,6 +64,7 @@ func presentOr[T any](member Maybe[T], fallback T) T {
 	return member.Value
 }
 
+// @helper listOr
 func listOr[S ~[]E, E any](items, fallback S) S {
 	if items == nil {
 		return fallback
@@ -63,6 +72,7 @@ func listOr[S ~[]E, E any](items, fallback S) S {
 	return items
 }
 
+// @helper mapOr
 func mapOr[M ~map[string]E, E any](members, fallback M) M {
 	if members == nil {
 		return fallback
@@ -70,10 +80,12 @@ func mapOr[M ~map[string]E, E any](members, fallback M) M {
 	return members
 }
 
+// @helper after
 func after[F, T any](first F, second T) T {
 	return second
 }
 
+// @helper itemAt
 func itemAt[T any](items []T, index int64) (item T, err error) {
 	if index < 0 || index >= int64(len(items)) {
 		return item, errCode("index")
@@ -81,6 +93,7 @@ func itemAt[T any](items []T, index int64) (item T, err error) {
 	return items[index], nil
 }
 
+// @helper lookup
 func lookup[T any](members map[string]T, key string) (T, error) {
 	member, found := members[key]
 	if !found {
@@ -89,27 +102,33 @@ func lookup[T any](members map[string]T, key string) (T, error) {
 	return member, nil
 }
 
+// @helper hasKey
 func hasKey[T any](key string, members map[string]T) bool {
 	_, found := members[key]
 	return found
 }
 
+// @helper sameOrNull
 func sameOrNull[T comparable](a, b *T) bool {
 	return a == nil && b == nil || a != nil && b != nil && *a == *b
 }
 
+// @helper isInOrNull
 func isInOrNull[T comparable](value *T, items []*T) bool {
 	return slices.ContainsFunc(items, func(item *T) bool { return sameOrNull(value, item) })
 }
 
+// @helper concat
 func concat[T any](a, b []T) []T {
 	return append(append(make([]T, 0, len(a)+len(b)), a...), b...)
 }
 
+// @helper textSize
 func textSize(text string) int64 {
 	return int64(utf8.RuneCountInString(text))
 }
 
+// @helper unlessOverflow
 func unlessOverflow(result int64, fits bool) (int64, error) {
 	if !fits {
 		return 0, errCode("overflow")
@@ -117,18 +136,22 @@ func unlessOverflow(result int64, fits bool) (int64, error) {
 	return result, nil
 }
 
+// @helper plus
 func plus(a, b int64) (int64, error) {
 	return unlessOverflow(a+b, (a+b > a) == (b > 0))
 }
 
+// @helper minus
 func minus(a, b int64) (int64, error) {
 	return unlessOverflow(a-b, (a-b < a) == (b > 0))
 }
 
+// @helper times
 func times(a, b int64) (int64, error) {
 	return unlessOverflow(a*b, b == 0 || a*b/b == a && (a != math.MinInt64 || b != -1))
 }
 
+// @helper quotient
 func quotient(a, b int64) (int64, error) {
 	if b == 0 {
 		return 0, errCode("division")
@@ -136,28 +159,34 @@ func quotient(a, b int64) (int64, error) {
 	return unlessOverflow(a/b, a != math.MinInt64 || b != -1)
 }
 
+// @helper remainder
 func remainder(a, b int64) (int64, error) {
 	whole, err := quotient(a, b)
 	return a - b*whole, err
 }
 
+// @helper magnitude
 func magnitude(a int64) (int64, error) {
 	return unlessOverflow(max(a, -a), a != math.MinInt64)
 }
 
+// @helper computed
 // computed keeps the compiler from doing the arithmetic on a constant, with more precision.
 func computed(value float64) float64 {
 	return value
 }
 
+// @helper truncate
 func truncate(value float64) (int64, error) {
 	return unlessOverflow(int64(value), math.Abs(value) < 1<<63)
 }
 
+// @helper signed
 func signed(value uint64) (int64, error) {
 	return unlessOverflow(int64(value), value <= math.MaxInt64)
 }
 
+// @helper unsigned
 func unsigned(value int64) (uint64, error) {
 	if value < 0 {
 		return 0, &EvaluationError{"output", "a negative value for a uint64"}
@@ -165,6 +194,7 @@ func unsigned(value int64) (uint64, error) {
 	return uint64(value), nil
 }
 
+// @helper least
 // least keeps the earlier of two values that do not compare, as CEL does and min does not.
 func least[T int64 | float64 | string](best T, others ...T) T {
 	for _, value := range others {
@@ -175,6 +205,7 @@ func least[T int64 | float64 | string](best T, others ...T) T {
 	return best
 }
 
+// @helper greatest
 // greatest keeps the earlier of two values that do not compare, as CEL does and max does not.
 func greatest[T int64 | float64 | string](best T, others ...T) T {
 	for _, value := range others {
@@ -185,16 +216,19 @@ func greatest[T int64 | float64 | string](best T, others ...T) T {
 	return best
 }
 
+// @helper leastOf
 func leastOf[T int64 | float64 | string](values []T) (T, error) {
 	first, err := itemAt(values, 0)
 	return least(first, values...), err
 }
 
+// @helper greatestOf
 func greatestOf[T int64 | float64 | string](values []T) (T, error) {
 	first, err := itemAt(values, 0)
 	return greatest(first, values...), err
 }
 
+// @helper sumOfInts
 func sumOfInts(items []int64) (total int64, err error) {
 	for _, item := range items {
 		if total, err = plus(total, item); err != nil {
@@ -204,6 +238,7 @@ func sumOfInts(items []int64) (total int64, err error) {
 	return total, err
 }
 
+// @helper sumOfDoubles
 func sumOfDoubles(items []float64) (total float64) {
 	for _, item := range items {
 		total += item
@@ -211,6 +246,7 @@ func sumOfDoubles(items []float64) (total float64) {
 	return total
 }
 
+// @helper isSorted
 // isSorted lets a NaN stand anywhere, as CEL does and slices.IsSorted does not.
 func isSorted[T int64 | float64 | string](items []T) bool {
 	for i := 1; i < len(items); i++ {
@@ -221,6 +257,7 @@ func isSorted[T int64 | float64 | string](items []T) bool {
 	return true
 }
 
+// @helper shiftCase
 // shiftCase changes the ASCII letters of one case to the other. Each is given by its first letter.
 func shiftCase(text string, from, to byte) string {
 	letters := []byte(text)

@@ -10,8 +10,10 @@ import (
 	"unicode/utf8"
 )
 
+// @helper maxDepth
 const maxDepth = 128
 
+// @method scan
 // scan fills the tape. The scanning functions return the offset after what they read,
 // or the complement of the offset at which the text went wrong.
 func (t *tape) scan(src string) error {
@@ -38,6 +40,7 @@ func (t *tape) scan(src string) error {
 	return refusal("syntax", fmt.Sprintf("is not JSON: line %d, column %d", line, column))
 }
 
+// @helper isTooDeep
 // isTooDeep counts brackets outside strings, in text that may be malformed.
 func isTooDeep(src string) bool {
 	depth, quoted := 0, false
@@ -57,6 +60,7 @@ func isTooDeep(src string) bool {
 	return depth > maxDepth
 }
 
+// @helper skipSpace
 func skipSpace(src string, at int) int {
 	for at < len(src) && src[at] <= ' ' && (src[at] == ' ' || src[at] == '\n' || src[at] == '\t' || src[at] == '\r') {
 		at++
@@ -64,6 +68,7 @@ func skipSpace(src string, at int) int {
 	return at
 }
 
+// @method scanValue
 func (t *tape) scanValue(at, depth int) int {
 	if at >= len(t.src) {
 		return ^at
@@ -85,6 +90,7 @@ func (t *tape) scanValue(at, depth int) int {
 	return t.scanNumber(at)
 }
 
+// @method scanWord
 func (t *tape) scanWord(at int, word string, kind uint8, value uint64) int {
 	if !strings.HasPrefix(t.src[at:], word) {
 		return ^at
@@ -93,6 +99,7 @@ func (t *tape) scanWord(at int, word string, kind uint8, value uint64) int {
 	return at + len(word)
 }
 
+// @method scanArray
 func (t *tape) scanArray(at, depth int) int {
 	src, v, count := t.src, len(t.tokens), 0
 	if depth > maxDepth {
@@ -116,6 +123,7 @@ func (t *tape) scanArray(at, depth int) int {
 	return at + 1
 }
 
+// @method scanObject
 func (t *tape) scanObject(at, depth int) int {
 	src, v, count := t.src, len(t.tokens), 0
 	if depth > maxDepth {
@@ -165,6 +173,7 @@ func (t *tape) scanObject(at, depth int) int {
 	return at + 1
 }
 
+// @method dropRepeats
 // dropRepeats keeps the last member of each key in the object that ends the tape.
 func (t *tape) dropRepeats(v, count int) int {
 	last := make(map[string]int, count)
@@ -185,6 +194,7 @@ func (t *tape) dropRepeats(v, count int) int {
 	return len(last)
 }
 
+// @helper skipPlain
 // skipPlain passes over the ASCII that stands for itself in a string, eight bytes at a time.
 func skipPlain(src string, at int) int {
 	const ones = 0x0101010101010101
@@ -203,6 +213,7 @@ func skipPlain(src string, at int) int {
 	return at
 }
 
+// @method scanString
 func (t *tape) scanString(start int) int {
 	src := t.src
 	var text []byte // Used only once an escape is met.
@@ -234,6 +245,7 @@ func (t *tape) scanString(start int) int {
 	return ^len(src)
 }
 
+// @helper unescape
 // unescape reads the escape that starts s. Its size is 0 if it is malformed or half a pair.
 func unescape(s string) (r rune, size int) {
 	if len(s) >= 2 {
@@ -253,6 +265,7 @@ func unescape(s string) (r rune, size int) {
 	return r, 12
 }
 
+// @helper codeUnit
 func codeUnit(s string) rune {
 	if len(s) >= 6 && s[0] == '\\' && s[1] == 'u' {
 		if unit, err := strconv.ParseUint(s[2:6], 16, 16); err == nil {
@@ -262,6 +275,7 @@ func codeUnit(s string) rune {
 	return -1
 }
 
+// @helper scanDigits
 func scanDigits(src string, at int, value uint64) (int, uint64) {
 	for ; at < len(src) && src[at]-'0' <= 9; at++ {
 		value = value*10 + uint64(src[at]-'0')
@@ -269,6 +283,7 @@ func scanDigits(src string, at int, value uint64) (int, uint64) {
 	return at, value
 }
 
+// @method scanNumber
 func (t *tape) scanNumber(start int) int {
 	src, first := t.src, start
 	if src[start] == '-' {
@@ -321,6 +336,7 @@ func (t *tape) scanNumber(start int) int {
 	return at
 }
 
+// @method scanWideInteger
 func (t *tape) scanWideInteger(literal string) bool {
 	if number, err := strconv.ParseInt(literal, 10, 64); err == nil {
 		t.tokens = append(t.tokens, token{kindInteger, formPlain, 1, uint64(number)})
@@ -332,6 +348,7 @@ func (t *tape) scanWideInteger(literal string) bool {
 	return true
 }
 
+// @helper parseDouble
 // parseDouble rewrites a very long literal as 0.digits and an exponent first,
 // because strconv misplaces the point beyond 800 digits.
 func parseDouble(literal string) float64 {

@@ -5,6 +5,7 @@ import (
 	"sync"
 )
 
+// @helper kindObject kindArray kindString kindInteger kindFraction kindBoolean kindNull kindNumber
 // A whole number is kindInteger however it is written.
 const (
 	kindObject = 1 << iota
@@ -17,6 +18,7 @@ const (
 	kindNumber = kindInteger | kindFraction
 )
 
+// @helper formPlain formEscaped formUnsigned formDouble
 // How a token's bits hold its value.
 const (
 	formPlain   = iota // a string's offsets in the source, an int64, a count or a boolean
@@ -25,6 +27,7 @@ const (
 	formDouble
 )
 
+// @helper token
 // A token is one value or key. A container's contents follow it.
 type token struct {
 	kind, form uint8
@@ -32,6 +35,7 @@ type token struct {
 	bits       uint64
 }
 
+// @helper tape
 // A tape is a parsed document. Checks and readers name a value by its index.
 type tape struct {
 	src       string
@@ -48,6 +52,7 @@ type tape struct {
 	spare     spare
 }
 
+// @helper spare
 // spare is memory for optional scalars, allocated a few at a time. No part is handed out twice.
 type spare struct {
 	strings []string
@@ -56,8 +61,10 @@ type spare struct {
 	bools   []bool
 }
 
+// @helper tapes
 var tapes = sync.Pool{New: func() any { return new(tape) }}
 
+// @method release
 func (t *tape) release() {
 	if cap(t.tokens) <= 1<<20 {
 		t.spare.strings = nil // One document's strings must not keep another's alive.
@@ -66,19 +73,23 @@ func (t *tape) release() {
 	}
 }
 
+// @method is
 func (t *tape) is(v int, kinds uint8) bool {
 	return t.tokens[v].kind&kinds != 0
 }
 
+// @method end
 // end is the index after a value: the next item, or the next key.
 func (t *tape) end(v int) int {
 	return v + int(t.tokens[v].span)
 }
 
+// @method count
 func (t *tape) count(v int) int {
 	return int(t.tokens[v].bits)
 }
 
+// @method text
 func (t *tape) text(v int) string {
 	token := &t.tokens[v]
 	if token.form == formEscaped {
@@ -87,6 +98,7 @@ func (t *tape) text(v int) string {
 	return t.src[token.bits>>32 : uint32(token.bits)]
 }
 
+// @method double
 func (t *tape) double(v int) float64 {
 	switch token := &t.tokens[v]; token.form {
 	case formDouble:
@@ -98,10 +110,12 @@ func (t *tape) double(v int) float64 {
 	}
 }
 
+// @method isBool
 func (t *tape) isBool(v int, value bool) bool {
 	return t.is(v, kindBoolean) && (t.tokens[v].bits == 1) == value
 }
 
+// @method member
 // member is the index of an object's member, or 0 if it has none.
 func (t *tape) member(v int, key string) int {
 	for k, end := v+1, t.end(v); k < end; k = t.end(k + 1) {
@@ -112,10 +126,12 @@ func (t *tape) member(v int, key string) int {
 	return 0
 }
 
+// @method has
 func (t *tape) has(v int, key string) bool {
 	return t.member(v, key) != 0
 }
 
+// @method tag
 // tag is the string that an object holds under key, or else bytes that no JSON string holds.
 func (t *tape) tag(v int, key string) string {
 	if t.is(v, kindObject) {

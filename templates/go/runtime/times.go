@@ -7,6 +7,7 @@ import (
 	"time"
 )
 
+// @helper moment
 // moment holds a timestamp to the years 1 to 9999. All are in UTC, so == compares them.
 func moment(at time.Time) (time.Time, error) {
 	if at.Year() < 1 || at.Year() > 9999 {
@@ -15,11 +16,13 @@ func moment(at time.Time) (time.Time, error) {
 	return at, nil
 }
 
+// @helper leadingDigits
 func leadingDigits(text string) (digits, rest string) {
 	rest = strings.TrimLeft(text, "0123456789")
 	return text[:len(text)-len(rest)], rest
 }
 
+// @helper hasLayout
 // hasLayout reports whether text is the layout, with any digit for each 0 and letters in any case.
 func hasLayout(text, layout string) bool {
 	if len(text) != len(layout) {
@@ -33,6 +36,7 @@ func hasLayout(text, layout string) bool {
 	return true
 }
 
+// @helper timestamp
 // timestamp reads RFC 3339. time.Parse is laxer, and knows no leap second.
 func timestamp(text string) (time.Time, error) {
 	bad := &EvaluationError{"parse", "this is no timestamp"}
@@ -64,6 +68,7 @@ func timestamp(text string) (time.Time, error) {
 	return moment(time.Unix(day.Unix()+int64(seconds), int64(number((fraction + "000000000")[:9]))).UTC())
 }
 
+// @helper duration
 // duration gives nanoseconds. time.ParseDuration rounds fractions in its own way.
 func duration(text string) (int64, error) {
 	rest, total := text, new(big.Int)
@@ -94,24 +99,29 @@ func duration(text string) (int64, error) {
 	return unlessOverflow(total.Int64(), total.IsInt64())
 }
 
+// @helper later
 func later(at time.Time, span int64) (time.Time, error) {
 	return moment(at.Add(time.Duration(span)))
 }
 
+// @helper addedTo
 func addedTo(span int64, at time.Time) (time.Time, error) {
 	return later(at, span)
 }
 
+// @helper earlier
 // earlier goes in halves, since the least duration has no negative.
 func earlier(at time.Time, span int64) (time.Time, error) {
 	return later(at.Add(time.Duration(-(span / 2))), span/2-span)
 }
 
+// @helper between
 func between(a, b time.Time) (int64, error) {
 	span := a.Sub(b)
 	return unlessOverflow(int64(span), b.Add(span).Equal(a))
 }
 
+// @helper firstMoment
 // firstMoment gives the earliest, or with way -1 the latest.
 func firstMoment(moments []time.Time, way int) (time.Time, error) {
 	best, err := itemAt(moments, 0)

@@ -9,26 +9,31 @@ import (
 	"strings"
 )
 
+// @helper JSONValue
 // JSONValue is nil, a bool, string, int64, uint64 (above the int64 range), float64,
 // []JSONValue or map[string]JSONValue.
 type JSONValue = any
 
+// @helper Maybe
 // Maybe is a member that can be absent as well as null. Null is a nil Value.
 type Maybe[T any] struct {
 	Value   T
 	Present bool
 }
 
+// @helper Some
 // Some returns a member that is present.
 func Some[T any](value T) Maybe[T] {
 	return Maybe[T]{Value: value, Present: true}
 }
 
+// @helper Ptr
 // Ptr returns a pointer to a copy of value, for filling an optional field.
 func Ptr[T any](value T) *T {
 	return &value
 }
 
+// @helper Violation
 // Violation is one reason why a document was refused.
 type Violation struct {
 	// Path is the JSON Pointer of the value that the keyword judged.
@@ -41,6 +46,7 @@ type Violation struct {
 	causes *[]Violation
 }
 
+// @helper Violation
 // Causes returns, for oneOf and anyOf, the errors of the branch that the value was meant for.
 func (v Violation) Causes() []Violation {
 	if v.causes == nil {
@@ -49,6 +55,7 @@ func (v Violation) Causes() []Violation {
 	return *v.causes
 }
 
+// @helper Violation
 // MarshalJSON writes the fields, and any causes.
 func (v Violation) MarshalJSON() ([]byte, error) {
 	type fields Violation
@@ -58,6 +65,7 @@ func (v Violation) MarshalJSON() ([]byte, error) {
 	}{fields(v), v.Causes()})
 }
 
+// @helper Violation
 func (v Violation) String() string {
 	path := clipped(v.Path, 1000)
 	if path == "" {
@@ -70,6 +78,7 @@ func (v Violation) String() string {
 	return fmt.Sprintf("%s: %s [%s] (%s)", path, summary, v.Keyword, &ValidationError{Errors: v.Causes()})
 }
 
+// @helper clipped
 // clipped cuts text from a document short, so that no message grows with the document.
 func clipped(text string, most int) string {
 	for at := range text {
@@ -80,6 +89,7 @@ func clipped(text string, most int) string {
 	return text
 }
 
+// @helper ValidationError
 // ValidationError is a refusal. Errors holds the violations, sorted by path and keyword.
 type ValidationError struct {
 	Errors []Violation
@@ -87,6 +97,7 @@ type ValidationError struct {
 	Truncated bool
 }
 
+// @helper ValidationError
 func (e *ValidationError) Error() string {
 	var parts []string
 	for _, v := range e.Errors[:min(len(e.Errors), 10)] {
@@ -101,10 +112,12 @@ func (e *ValidationError) Error() string {
 	return strings.Join(parts, "; ")
 }
 
+// @helper refusal
 func refusal(keyword, message string) error {
 	return &ValidationError{Errors: []Violation{{Keyword: keyword, Message: message}}}
 }
 
+// @helper sortViolations
 func sortViolations(all []Violation) {
 	slices.SortFunc(all, func(a, b Violation) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Keyword, b.Keyword), cmp.Compare(a.Message, b.Message), cmp.Compare(a.ID, b.ID))

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 )
 
+// @helper writer
 // A writer ends every value with a comma, and takes the last one back when it closes a container.
 type writer struct {
 	buf   []byte
@@ -21,8 +22,10 @@ type writer struct {
 	err   error
 }
 
+// @helper writers
 var writers = sync.Pool{New: func() any { return new(writer) }}
 
+// @helper encodeWith
 func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 	w := writers.Get().(*writer)
 	w.buf = w.buf[:0]
@@ -36,6 +39,7 @@ func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 	return data, nil
 }
 
+// @method fail
 // fail refuses the value that would have been written next.
 func (w *writer) fail(keyword, what string) {
 	if w.err == nil {
@@ -43,6 +47,7 @@ func (w *writer) fail(keyword, what string) {
 	}
 }
 
+// @helper nextPath
 // nextPath is the path of the value that unfinished JSON text goes on with.
 func nextPath(text []byte) string {
 	type level struct {
@@ -80,22 +85,26 @@ func nextPath(text []byte) string {
 	return path
 }
 
+// @method key
 // key starts a field whose key needs no escape.
 func (w *writer) key(key string) {
 	w.keys = append(w.keys, key)
 	w.buf = append(append(append(w.buf, '"'), key...), '"', ':')
 }
 
+// @method escapedKey
 func (w *writer) escapedKey(key string) {
 	w.keys = append(w.keys, key)
 	writeString(w, &key)
 	w.buf[len(w.buf)-1] = ':'
 }
 
+// @method raw
 func (w *writer) raw(text string) {
 	w.buf = append(w.buf, text...)
 }
 
+// @method open
 // open reports whether to go on: a model that holds itself would never end.
 func (w *writer) open(bracket byte) bool {
 	if w.marks = append(w.marks, len(w.keys)); len(w.marks) > 1000 && w.err == nil {
@@ -105,6 +114,7 @@ func (w *writer) open(bracket byte) bool {
 	return w.err == nil
 }
 
+// @method close
 func (w *writer) close(bracket byte) {
 	last := len(w.marks) - 1
 	if w.keys, w.marks = w.keys[:w.marks[last]], w.marks[:last]; w.buf[len(w.buf)-1] == ',' {
@@ -113,6 +123,7 @@ func (w *writer) close(bracket byte) {
 	w.buf = append(w.buf, bracket, ',')
 }
 
+// @helper writeString
 func writeString(w *writer, m *string) {
 	text, from := *m, 0
 	buf := append(w.buf, '"')
@@ -137,18 +148,22 @@ func writeString(w *writer, m *string) {
 	w.buf = append(append(buf, text[from:]...), '"', ',')
 }
 
+// @helper writeBool
 func writeBool(w *writer, m *bool) {
 	w.buf = append(strconv.AppendBool(w.buf, *m), ',')
 }
 
+// @helper writeInt
 func writeInt(w *writer, m *int64) {
 	w.buf = append(strconv.AppendInt(w.buf, *m, 10), ',')
 }
 
+// @helper writeUint64
 func writeUint64(w *writer, m *uint64) {
 	w.buf = append(strconv.AppendUint(w.buf, *m, 10), ',')
 }
 
+// @helper writeNumber
 func writeNumber(w *writer, m *float64) {
 	switch size := math.Abs(*m); {
 	case math.IsNaN(size) || math.IsInf(size, 0):
@@ -175,6 +190,7 @@ func writeNumber(w *writer, m *float64) {
 	w.buf = append(w.buf, ',')
 }
 
+// @helper writeListOf
 func writeListOf[T any](w *writer, items []T, write func(*writer, *T)) {
 	if w.open('[') {
 		writeItems(w, items, write)
@@ -182,12 +198,14 @@ func writeListOf[T any](w *writer, items []T, write func(*writer, *T)) {
 	}
 }
 
+// @helper writeItems
 func writeItems[T any](w *writer, items []T, write func(*writer, *T)) {
 	for i := range items {
 		write(w, &items[i])
 	}
 }
 
+// @helper writeMapOf
 func writeMapOf[T any](w *writer, members map[string]T, write func(*writer, *T)) {
 	if w.open('{') {
 		writeMembers(w, members, write)
@@ -195,6 +213,7 @@ func writeMapOf[T any](w *writer, members map[string]T, write func(*writer, *T))
 	}
 }
 
+// @helper writeMembers
 // writeMembers sorts the keys, so that equal models give equal text. A field that is set wins.
 func writeMembers[T any](w *writer, members map[string]T, write func(*writer, *T)) {
 	if len(members) == 0 {
@@ -219,6 +238,7 @@ func writeMembers[T any](w *writer, members map[string]T, write func(*writer, *T
 	}
 }
 
+// @helper writeValue
 func writeValue(w *writer, m *JSONValue) {
 	switch value := (*m).(type) {
 	case nil:
@@ -240,6 +260,7 @@ func writeValue(w *writer, m *JSONValue) {
 	}
 }
 
+// @helper writeForeign
 // writeForeign writes the other things that people put in a JSONValue.
 func writeForeign(w *writer, v reflect.Value) {
 	var plain JSONValue

@@ -5,6 +5,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 
+// @helper DateTime
 /**
  * An RFC 3339 timestamp. It keeps its text, which an OffsetDateTime would not: the letter case,
  * every digit of the fraction, and a leap second. Two are equal if their texts are.

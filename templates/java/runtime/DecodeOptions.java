@@ -1,5 +1,6 @@
 package runtime;
 
+// @helper DecodeOptions
 /**
  * How a document is decoded.
  *

@@ -1,5 +1,6 @@
 package runtime;
 
+// @helper EvaluationException
 /** Means that a rule has no value for an input. That is never a verdict. */
 public final class EvaluationException extends RuntimeException {
     private static final long serialVersionUID = 1L;

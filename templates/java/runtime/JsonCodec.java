@@ -3,6 +3,7 @@ package runtime;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
+// @helper JsonCodec
 /**
  * Decodes, encodes and validates one type. It is safe for concurrent use.
  *

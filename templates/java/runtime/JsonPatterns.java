@@ -7,10 +7,13 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;
 
+// @helper JsonPatterns
 /** Runs compiled patterns. java.util.regex can take exponential time, or run out of stack. */
 final class JsonPatterns {
+    // @member JsonPatterns
     private JsonPatterns() {}
 
+    // @member numbersIn
     private static int[] numbersIn(String list) {
         return Arrays.stream(list.split(" "))
                 .filter(n -> !n.isEmpty())
@@ -18,12 +21,14 @@ final class JsonPatterns {
                 .toArray();
     }
 
+    // @member rankAmong
     /** How many of the sorted numbers are at most the code point. */
     private static int rankAmong(int[] sorted, int code) {
         int at = Arrays.binarySearch(sorted, code);
         return at < 0 ? ~at : at + 1;
     }
 
+    // @member automaton
     /**
      * For a pattern that was compiled to a table. Its strings hold small numbers, counted from '#'.
      * Each run of code points has a column, and column 0 is the end of the text. State 0 has
@@ -48,6 +53,7 @@ final class JsonPatterns {
         };
     }
 
+    // @member Subject
     /**
      * A program at work on one text.
      *
@@ -74,10 +80,12 @@ final class JsonPatterns {
         }
     }
 
+    // @member setsIn
     private static int[][] setsIn(String[] lists) {
         return Arrays.stream(lists).map(JsonPatterns::numbersIn).toArray(int[][]::new);
     }
 
+    // @member simulation
     /** For a pattern whose table would be large. It follows every path at once, in linear time. */
     public static Predicate<String> simulation(String program, String... ranges) {
         int[] code = numbersIn(program);
@@ -85,6 +93,7 @@ final class JsonPatterns {
         return text -> simulate(new Subject(code, sets, text.codePoints().toArray()));
     }
 
+    // @member simulate
     private static boolean simulate(Subject subject) {
         int[] code = subject.code;
         int[] seen = new int[code.length / 3];
@@ -149,6 +158,7 @@ final class JsonPatterns {
         }
     }
 
+    // @member backtracking
     /** For a pattern with lookaround or backreferences. It gives up after a number of steps. */
     public static Predicate<String> backtracking(String program, int slotCount, String... ranges) {
         int[] code = numbersIn(program);
@@ -169,8 +179,10 @@ final class JsonPatterns {
         };
     }
 
+    // @member Choice
     private record Choice(int pc, int at, int[] slots) {}
 
+    // @member backtrack
     /** Returns the slots of a match, or null. */
     private static int[] backtrack(Subject subject, Choice start, Set<Long> seen, long[] steps) {
         int[] code = subject.code;

@@ -10,11 +10,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 
+// @helper JsonReport
 /** Gathers errors. Each method that records one returns whether the check should stop there. */
 final class JsonReport {
+    // @member QUIET
     /** Records nothing, and so stops a check at its first fault. */
     public static final JsonReport QUIET = new JsonReport(null, 0);
 
+    // @member
     private final JsonTape t;
     /** How many unions within each other may yet be explained. */
     private final int depth;
@@ -26,18 +29,23 @@ final class JsonReport {
     private boolean isFull;
     private final Set<Long> seen = new HashSet<>();
 
+    // @member Check
     /** Tests a value. */
     public interface Check {
         boolean test(JsonTape t, int v, JsonReport r);
     }
 
+    // @member Finding
     /** A violation whose place is still an index on the tape. */
     record Finding(int at, Violation fault) {}
 
+    // @member Attempt
     private record Attempt(String name, Check check, int v) {}
 
+    // @member Miss
     private record Miss(String why, List<Violation> faults, boolean truncated) {}
 
+    // @member
     /** Gives findings their paths, within a refusal's bounds. The first is always kept. */
     private static final class Placing {
         private static final int MAX_PATH_BYTES = 1 << 20;
@@ -91,22 +99,26 @@ final class JsonReport {
         }
     }
 
+    // @member JsonReport
     JsonReport(JsonTape t, int depth) {
         this.t = t;
         this.depth = depth;
     }
 
+    // @member refusalBy
     static ValidationException refusalBy(JsonTape t, Check check) {
         var report = new JsonReport(t, 16);
         check.test(t, 0, report);
         return report.asRefusal();
     }
 
+    // @member asRefusal
     ValidationException asRefusal() {
         Miss all = placed(0);
         return new ValidationException(all.faults, all.truncated);
     }
 
+    // @member faultsOf
     /** Their paths start at the attempt's value. */
     private Miss faultsOf(Attempt attempt, int deepest) {
         var report = new JsonReport(t, deepest);
@@ -114,6 +126,7 @@ final class JsonReport {
         return report.placed(attempt.v);
     }
 
+    // @member placed
     /** Gives each finding its path from the root, in one walk. */
     private Miss placed(int root) {
         var placing = new Placing(t, found);
@@ -125,10 +138,12 @@ final class JsonReport {
         return new Miss("", placing.faults, isFull || placing.isSpent);
     }
 
+    // @member countWithCauses
     private static long countWithCauses(List<Violation> faults) {
         return faults.stream().mapToLong(fault -> 1 + countWithCauses(fault.causes())).sum();
     }
 
+    // @member addFinding
     /** Returns whether it is time to stop. */
     boolean addFinding(int v, Violation fault) {
         var bare = new Violation("", fault.keyword(), fault.message(), fault.id(), List.of());
@@ -140,24 +155,29 @@ final class JsonReport {
         return isFull;
     }
 
+    // @member explain
     private boolean explain(int v, String keyword, String message, List<Violation> causes) {
         return addFinding(v, new Violation("", keyword, message, Optional.empty(), causes));
     }
 
+    // @member explainNearest
     private boolean explainNearest(int v, String keyword, String message, List<Attempt> attempts) {
         Miss miss = nearest(attempts);
         isFull = explain(v, keyword, message + miss.why, miss.faults) || miss.truncated;
         return isFull;
     }
 
+    // @member quoteKey
     private static String quoteKey(String key) {
         return JsonWriter.quoted(JsonSupport.clipped(key, 100));
     }
 
+    // @member stop
     public boolean stop(int v, String keyword, String message) {
         return this == QUIET || explain(v, keyword, message, List.of());
     }
 
+    // @member missing
     public boolean missing(int v, String keyword, String... keys) {
         if (this == QUIET) {
             return true;
@@ -171,10 +191,12 @@ final class JsonReport {
         return stop(v, keyword, absent.toString());
     }
 
+    // @member unexpected
     public boolean unexpected(int v, String keyword, int k) {
         return this == QUIET || stop(v, keyword, "must not have " + quoteKey(t.text(k)));
     }
 
+    // @member distance
     /** Puts the wrong kind of value, then the wrong constant, further off than any detail. */
     private static double distance(List<Violation> faults) {
         double total = 0;
@@ -193,6 +215,7 @@ final class JsonReport {
         return total;
     }
 
+    // @member nearest
     /** Finds the attempt that came closest. */
     private Miss nearest(List<Attempt> attempts) {
         if (depth == 0 || attempts.isEmpty()) {
@@ -218,12 +241,14 @@ final class JsonReport {
         return new Miss(why, miss.faults, miss.truncated);
     }
 
+    // @member noOption
     /** For a union that is only a list of types and values. */
     public boolean noOption(int v, String keyword, String cause, String message) {
         return this == QUIET
                 || explain(v, keyword, message, List.of(new Violation("", cause, message)));
     }
 
+    // @member noMatch
     public boolean noMatch(int v, String keyword, Check... options) {
         if (this == QUIET) {
             return true;
@@ -242,6 +267,7 @@ final class JsonReport {
         return explainNearest(v, keyword, "matches no option", attempts);
     }
 
+    // @member noTaggedMatch
     /** As noMatch, given only the options that the value's tag selects. */
     public boolean noTaggedMatch(int v, String keyword, Check... options) {
         if (this == QUIET) {
@@ -257,6 +283,7 @@ final class JsonReport {
         return explainNearest(v, keyword, "breaks the option for its tag", attempts);
     }
 
+    // @member unknownTag
     public boolean unknownTag(int v, String keyword, String key, String message, Check... options) {
         if (this == QUIET || !t.isObject(v) || !t.has(v, key)) {
             return noMatch(v, keyword, options);
@@ -266,6 +293,7 @@ final class JsonReport {
         return explain(v, keyword, "matches no option; " + why, List.of(cause));
     }
 
+    // @member noneContained
     public boolean noneContained(int v, Check wanted) {
         if (this == QUIET) {
             return true;
@@ -277,6 +305,7 @@ final class JsonReport {
         return stop(v, "contains", "must have a matching item" + nearest(attempts).why);
     }
 
+    // @member badName
     public boolean badName(int v, int k, Check wanted) {
         if (this == QUIET) {
             return true;
@@ -285,6 +314,7 @@ final class JsonReport {
         return stop(v, "propertyNames", "must not have " + quoteKey(t.text(k)) + why);
     }
 
+    // @member remember
     /** Runs a check once for each value, however many routes lead to it. */
     public boolean remember(JsonTape tape, int v, int id, Check once) {
         if (this != QUIET) {

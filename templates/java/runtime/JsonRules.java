@@ -13,10 +13,13 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
+// @helper JsonRules
 /** CEL's operators and macros, where Java's own mean something else. */
 final class JsonRules {
+    // @member JsonRules
     private JsonRules() {}
 
+    // @member hold
     public static <T> void hold(JsonTape t, int v, T model, Predicate<T> rule, String id,
             String message) {
         try {
@@ -30,6 +33,7 @@ final class JsonRules {
         t.noteFlaw(v, new Violation("", "x-invariants", message, Optional.of(id), List.of()));
     }
 
+    // @member refuseOutput
     /** Refuses a decision's output that breaks its schema. */
     public static void refuseOutput(List<Violation> faults) {
         if (!faults.isEmpty()) {
@@ -37,6 +41,7 @@ final class JsonRules {
         }
     }
 
+    // @member lazy
     /** Works the value out when it is first needed, and keeps it or its error. */
     public static <T> Supplier<T> lazy(Supplier<T> compute) {
         return new Supplier<>() {
@@ -58,10 +63,12 @@ final class JsonRules {
         };
     }
 
+    // @member need
     public static <T> T need(Optional<T> member, String key) {
         return member.orElseThrow(() -> new EvaluationException("absent", key));
     }
 
+    // @member needMaybe
     public static <T> Optional<T> needMaybe(Maybe<T> member, String key) {
         if (member.isAbsent()) {
             throw new EvaluationException("absent", key);
@@ -69,19 +76,23 @@ final class JsonRules {
         return member.toOptional();
     }
 
+    // @member needSolid
     public static <T> T needSolid(Optional<T> value, String code) {
         return value.orElseThrow(() -> new EvaluationException(code));
     }
 
+    // @member presentOr
     public static <T> Optional<T> presentOr(Maybe<T> member, Optional<T> fallback) {
         return member.isAbsent() ? fallback : member.toOptional();
     }
 
+    // @member afterwards
     /** Gives the second, once the first has been worked out. */
     public static boolean afterwards(Object first, boolean second) {
         return second;
     }
 
+    // @member itemAt
     public static <T> T itemAt(List<T> items, long index) {
         if (index < 0 || index >= items.size()) {
             throw new EvaluationException("index");
@@ -89,14 +100,17 @@ final class JsonRules {
         return items.get((int) index);
     }
 
+    // @member lookUp
     public static <T> T lookUp(Map<String, T> members, String key) {
         return need(Optional.ofNullable(members.get(key)), key);
     }
 
+    // @member hasKey
     public static boolean hasKey(String key, Map<String, ?> members) {
         return members.containsKey(key);
     }
 
+    // @member isSame
     /** Unlike equals, it takes 0.0 for -0.0, and no NaN for itself. */
     public static boolean isSame(Object a, Object b) {
         if (a instanceof Double x && b instanceof Double y) {
@@ -113,28 +127,34 @@ final class JsonRules {
         return a.equals(b);
     }
 
+    // @member isIn
     public static boolean isIn(Object value, List<?> items) {
         return items.stream().anyMatch(item -> isSame(value, item));
     }
 
+    // @member joinLists
     public static <T> List<T> joinLists(List<T> a, List<T> b) {
         var joined = new ArrayList<T>(a);
         joined.addAll(b);
         return Collections.unmodifiableList(joined);
     }
 
+    // @member listSize
     public static long listSize(List<?> items) {
         return items.size();
     }
 
+    // @member mapSize
     public static long mapSize(Map<?, ?> members) {
         return members.size();
     }
 
+    // @member textSize
     public static long textSize(String text) {
         return text.codePointCount(0, text.length());
     }
 
+    // @member unlessOverflow
     private static long unlessOverflow(long result, boolean fits) {
         if (!fits) {
             throw new EvaluationException("overflow");
@@ -142,18 +162,22 @@ final class JsonRules {
         return result;
     }
 
+    // @member plus
     public static long plus(long a, long b) {
         return unlessOverflow(a + b, a + b > a == b > 0);
     }
 
+    // @member minus
     public static long minus(long a, long b) {
         return unlessOverflow(a - b, a - b < a == b > 0);
     }
 
+    // @member times
     public static long times(long a, long b) {
         return unlessOverflow(a * b, Math.multiplyHigh(a, b) == a * b >> 63);
     }
 
+    // @member quotient
     public static long quotient(long a, long b) {
         if (b == 0) {
             throw new EvaluationException("division");
@@ -161,22 +185,27 @@ final class JsonRules {
         return unlessOverflow(a / b, a != Long.MIN_VALUE || b != -1);
     }
 
+    // @member modulo
     public static long modulo(long a, long b) {
         return a - b * quotient(a, b);
     }
 
+    // @member magnitude
     public static long magnitude(long a) {
         return unlessOverflow(Math.abs(a), a != Long.MIN_VALUE);
     }
 
+    // @member truncate
     public static long truncate(double value) {
         return unlessOverflow((long) value, Math.abs(value) < 0x1p63);
     }
 
+    // @member toSigned
     public static long toSigned(BigInteger value) {
         return unlessOverflow(value.longValue(), value.bitLength() < 64);
     }
 
+    // @member toUnsigned
     public static BigInteger toUnsigned(long value) {
         if (value < 0) {
             throw new EvaluationException("output", "a negative value for a uint64");
@@ -184,6 +213,7 @@ final class JsonRules {
         return BigInteger.valueOf(value);
     }
 
+    // @member orderOf
     /** CEL's order, in which a NaN is neither before nor after anything. */
     private static int orderOf(Object a, Object b) {
         if (a instanceof Double x && b instanceof Double y) {
@@ -198,6 +228,7 @@ final class JsonRules {
         return JsonSupport.compareText((String) a, (String) b);
     }
 
+    // @member firstBy
     private static <T> T firstBy(List<T> items, Comparator<T> order) {
         T best = itemAt(items, 0);
         for (T item : items) {
@@ -206,14 +237,17 @@ final class JsonRules {
         return best;
     }
 
+    // @member least
     public static <T> T least(List<T> items) {
         return firstBy(items, JsonRules::orderOf);
     }
 
+    // @member greatest
     public static <T> T greatest(List<T> items) {
         return firstBy(items, (a, b) -> orderOf(b, a));
     }
 
+    // @member isSorted
     public static boolean isSorted(List<?> items) {
         for (int i = 1; i < items.size(); i++) {
             if (orderOf(items.get(i - 1), items.get(i)) > 0) {
@@ -223,10 +257,12 @@ final class JsonRules {
         return true;
     }
 
+    // @member sumOfInts
     public static long sumOfInts(List<Long> items) {
         return items.stream().reduce(0L, JsonRules::plus);
     }
 
+    // @member sumOfDoubles
     /** From left to right. A stream's sum would compensate for rounding. */
     public static double sumOfDoubles(List<Double> items) {
         double total = 0;
@@ -236,6 +272,7 @@ final class JsonRules {
         return total;
     }
 
+    // @member shiftCase
     /** Changes the ASCII letters of one case to the other. Each is given by its first letter. */
     public static String shiftCase(String text, char from, char to) {
         char[] letters = text.toCharArray();
@@ -247,10 +284,12 @@ final class JsonRules {
         return new String(letters);
     }
 
+    // @member isWhiteSpace
     private static boolean isWhiteSpace(char c) {
         return c >= '\t' && c <= '\r' || c == 0x85 || Character.isSpaceChar(c);
     }
 
+    // @member trimmed
     /** By Unicode's White_Space, which neither trim nor strip follows. */
     public static String trimmed(String text) {
         int from = 0;
@@ -264,10 +303,12 @@ final class JsonRules {
         return text.substring(from, to);
     }
 
+    // @member asUuid
     public static Uuid asUuid(String text) {
         return new Uuid(text);
     }
 
+    // @member settledBy
     /** Lets one item that gives the verdict outweigh any error. */
     private static <T> boolean settledBy(boolean verdict, List<T> items, Predicate<T> test) {
         EvaluationException first = null;
@@ -286,34 +327,42 @@ final class JsonRules {
         return !verdict;
     }
 
+    // @member forAll
     public static <T> boolean forAll(List<T> items, Predicate<T> test) {
         return settledBy(false, items, test);
     }
 
+    // @member exists
     public static <T> boolean exists(List<T> items, Predicate<T> test) {
         return settledBy(true, items, test);
     }
 
+    // @member both
     public static boolean both(BooleanSupplier... tests) {
         return forAll(List.of(tests), BooleanSupplier::getAsBoolean);
     }
 
+    // @member either
     public static boolean either(BooleanSupplier... tests) {
         return exists(List.of(tests), BooleanSupplier::getAsBoolean);
     }
 
+    // @member existsOne
     public static <T> boolean existsOne(List<T> items, Predicate<T> test) {
         return keepWhere(items, test).size() == 1;
     }
 
+    // @member keepWhere
     public static <T> List<T> keepWhere(List<T> items, Predicate<T> test) {
         return items.stream().filter(test).toList();
     }
 
+    // @member mapAll
     public static <T, U> List<U> mapAll(List<T> items, Function<T, U> change) {
         return items.stream().map(change).toList();
     }
 
+    // @member mapWhere
     public static <T, U> List<U> mapWhere(List<T> items, Predicate<T> test, Function<T, U> change) {
         return items.stream().filter(test).map(change).toList();
     }

@@ -10,11 +10,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 
+// @helper JsonScanner
 /**
  * Turns UTF-8 into a tape. Each step returns the offset after what it read, or the complement of
  * the offset at which the text went wrong.
  */
 final class JsonScanner {
+    // @member
     private static final int MAX_DEPTH = 128;
     private static final long ONES = 0x0101010101010101L;
     private static final VarHandle WORDS =
@@ -23,23 +25,28 @@ final class JsonScanner {
         1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
     };
 
+    // @member
     /** Keys that were met lately, so that each is made and hashed once. A race loses only time. */
     private static final KnownKey[] KEYS = new KnownKey[2048];
 
+    // @member
     private final byte[] source;
     private long[] tokens;
     private String[] texts;
     private int size;
     private boolean overflow;
 
+    // @member KnownKey
     private record KnownKey(long head, long tail, byte[] bytes, String text, boolean interned) {}
 
+    // @member JsonScanner
     private JsonScanner(byte[] source) {
         this.source = source;
         texts = new String[source.length / 10 + 16];
         tokens = new long[2 * texts.length];
     }
 
+    // @member scan
     public static JsonTape scan(byte[] source) {
         var scanner = new JsonScanner(source);
         boolean marked = source.length > 2
@@ -56,6 +63,7 @@ final class JsonScanner {
         return new JsonTape(source, scanner.tokens, scanner.texts);
     }
 
+    // @member scanTrusted
     /** For text from the schema, which may be nested more deeply than a document. */
     static JsonTape scanTrusted(String text) {
         var scanner = new JsonScanner(text.getBytes(StandardCharsets.UTF_8));
@@ -63,6 +71,7 @@ final class JsonScanner {
         return new JsonTape(scanner.source, scanner.tokens, scanner.texts);
     }
 
+    // @member malformed
     private static ValidationException malformed(byte[] source, int at) {
         try {
             StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(source));
@@ -82,6 +91,7 @@ final class JsonScanner {
                 "is not JSON: line " + line + ", column " + column);
     }
 
+    // @member isTooDeep
     /** Counts brackets outside strings, in text that may be malformed. */
     private static boolean isTooDeep(byte[] source) {
         int depth = 0;
@@ -101,11 +111,13 @@ final class JsonScanner {
         return depth > MAX_DEPTH;
     }
 
+    // @member peek
     /** Past the end it is 0, which may stand nowhere in JSON. */
     private int peek(int at) {
         return at < source.length ? source[at] : 0;
     }
 
+    // @member skipSpace
     private int skipSpace(int at) {
         int c;
         while ((c = peek(at)) <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r')) {
@@ -114,6 +126,7 @@ final class JsonScanner {
         return at;
     }
 
+    // @member push
     private int push(int kind, long bits) {
         if (size == texts.length) {
             texts = Arrays.copyOf(texts, 2 * size);
@@ -124,6 +137,7 @@ final class JsonScanner {
         return size++;
     }
 
+    // @member scanValue
     private int scanValue(int at, int depth) {
         return switch (peek(at)) {
             case '"' -> scanString(at + 1, false);
@@ -136,6 +150,7 @@ final class JsonScanner {
         };
     }
 
+    // @member scanWord
     private int scanWord(int at, String word, int kind, int bits) {
         for (int i = 1; i < word.length(); i++) {
             if (peek(at + i) != word.charAt(i)) {
@@ -146,6 +161,7 @@ final class JsonScanner {
         return at + word.length();
     }
 
+    // @member scanArray
     private int scanArray(int at, int depth) {
         int v = push(JsonTape.ARRAY, 0);
         int count = 0;
@@ -162,6 +178,7 @@ final class JsonScanner {
         return peek(at) == ']' ? at + 1 : ~at;
     }
 
+    // @member scanObject
     private int scanObject(int at, int depth) {
         int v = push(JsonTape.OBJECT, 0);
         int count = 0;
@@ -192,15 +209,18 @@ final class JsonScanner {
         return peek(at) == '}' ? at + 1 : ~at;
     }
 
+    // @member seal
     private void seal(int v, int kind, int count) {
         tokens[2 * v] = (long) (size - v) << 32 | kind;
         tokens[2 * v + 1] = count;
     }
 
+    // @member nextKey
     private int nextKey(int k) {
         return k + 1 + (int) (tokens[2 * k + 2] >> 32);
     }
 
+    // @member isRepeated
     private boolean isRepeated(int v, int key) {
         int hash = texts[key].hashCode();
         for (int k = v + 1; k < key; k = nextKey(k)) {
@@ -211,6 +231,7 @@ final class JsonScanner {
         return false;
     }
 
+    // @member dropRepeats
     /** Keeps the last member of each key in the object that ends the tape, and counts them. */
     private int dropRepeats(int v) {
         var last = new HashMap<String, Integer>();
@@ -231,6 +252,7 @@ final class JsonScanner {
         return last.size();
     }
 
+    // @member skipPlain
     /** Passes over the ASCII that stands for itself in a string, eight bytes at a time. */
     private int skipPlain(int at) {
         for (; at <= source.length - 8; at += 8) {
@@ -247,6 +269,7 @@ final class JsonScanner {
         return at;
     }
 
+    // @member scanString
     private int scanString(int start, boolean isKey) {
         int end = skipPlain(start);
         if (peek(end) != '"') {
@@ -259,6 +282,7 @@ final class JsonScanner {
         return end + 1;
     }
 
+    // @member keyAt
     private String keyAt(int start, int end) {
         int length = end - start;
         if (length > 64 || start > source.length - 8) {
@@ -282,6 +306,7 @@ final class JsonScanner {
         return key;
     }
 
+    // @member interned
     /** A key that comes again becomes the very string that a check compares it with. */
     private static String interned(KnownKey known, int slot) {
         String text = known.text.intern();
@@ -289,6 +314,7 @@ final class JsonScanner {
         return text;
     }
 
+    // @member scanRareString
     /** For a string with an escape or a character beyond ASCII at {@code at}. */
     private int scanRareString(int start, int at) {
         char[] chars = new char[at - start + 64];
@@ -314,6 +340,7 @@ final class JsonScanner {
         }
     }
 
+    // @member characterAt
     /** A code point, shifted left of four bits for its size in bytes; or -1 if it is malformed. */
     private int characterAt(int at) {
         int length = Integer.numberOfLeadingZeros(~peek(at) << 24);
@@ -331,6 +358,7 @@ final class JsonScanner {
         return code < lowest || code > 0x10FFFF || code >> 11 == 0x1B ? -1 : code << 4 | length;
     }
 
+    // @member escapeAt
     /** The same for an escape. Half a surrogate pair is malformed. */
     private int escapeAt(int at) {
         int plain = "\"\\/bfnrt".indexOf(peek(at + 1));
@@ -346,6 +374,7 @@ final class JsonScanner {
         return isPair ? Character.toCodePoint((char) unit, (char) low) << 4 | 12 : -1;
     }
 
+    // @member codeUnitAt
     private int codeUnitAt(int at) {
         int unit = peek(at) == '\\' && peek(at + 1) == 'u' ? 0 : -1;
         for (int i = 2; i < 6; i++) {
@@ -354,6 +383,7 @@ final class JsonScanner {
         return Math.max(unit, -1);
     }
 
+    // @member skipDigits
     private int skipDigits(int at) {
         while (peek(at) >= '0' && source[at] <= '9') {
             at++;
@@ -361,6 +391,7 @@ final class JsonScanner {
         return at;
     }
 
+    // @member scanNumber
     private int scanNumber(int start) {
         int first = peek(start) == '-' ? start + 1 : start;
         int whole = skipDigits(first);
@@ -396,6 +427,7 @@ final class JsonScanner {
         return at;
     }
 
+    // @member pushLongNumber
     private void pushLongNumber(String literal, boolean isWhole) {
         BigInteger exact = isWhole && literal.length() <= 20 ? new BigInteger(literal) : null;
         if (exact != null && exact.bitLength() < 64) {
@@ -407,6 +439,7 @@ final class JsonScanner {
         }
     }
 
+    // @member pushDouble
     private void pushDouble(double value) {
         overflow |= Double.isInfinite(value);
         int kind = value == Math.rint(value) ? JsonTape.INTEGER : JsonTape.FRACTION;

@@ -8,15 +8,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
+// @helper JsonSupport
 /** Small helpers of the checks and readers. */
 final class JsonSupport {
+    // @member JsonSupport
     private JsonSupport() {}
 
+    // @member newCodec
     public static <T> JsonCodec<T> newCodec(
             JsonReport.Check check, JsonTape.Read<T> read, JsonWriter.Write<T> write) {
         return new JsonCodec<>(check, read, write);
     }
 
+    // @member countTrue
     public static int countTrue(boolean... outcomes) {
         int total = 0;
         for (boolean outcome : outcomes) {
@@ -25,26 +29,31 @@ final class JsonSupport {
         return total;
     }
 
+    // @member stringSet
     public static Set<String> stringSet(String... items) {
         return new HashSet<>(List.of(items));
     }
 
+    // @member unpackStrings
     /** The strings of a JSON array. So many would not fit a method as constants. */
     public static String[] unpackStrings(String array) {
         return JsonScanner.scanTrusted(array).readList(0, JsonTape::text).toArray(new String[0]);
     }
 
+    // @member valueSet
     /** The fingerprints of a JSON array's items. */
     public static Set<Object> valueSet(String array) {
         return JsonScanner.scanTrusted(array).fingerprints(0);
     }
 
+    // @member withKeys
     public static <K, L, T> Map<L, T> withKeys(Map<K, T> members, Function<K, L> change) {
         var changed = new LinkedHashMap<L, T>();
         members.forEach((key, value) -> changed.put(change.apply(key), value));
         return Collections.unmodifiableMap(changed);
     }
 
+    // @member withExtra
     /** Adds to a builder's members, or to a copy if a value has been built from them. */
     public static <T> Map<String, T> withExtra(Map<String, T> members, String key, T value) {
         Map<String, T> own = members;
@@ -55,11 +64,13 @@ final class JsonSupport {
         return own;
     }
 
+    // @member frozenExtras
     /** A builder's members, as a value may hold them. Unlike Map.copyOf, it keeps the order. */
     public static <T> Map<String, T> frozenExtras(Map<String, T> members) {
         return members instanceof LinkedHashMap ? Collections.unmodifiableMap(members) : members;
     }
 
+    // @member clipped
     /** Cuts text from a document short, so that no message grows with the document. */
     static String clipped(String text, int most) {
         if (text.codePointCount(0, Math.min(text.length(), 2 * most + 1)) <= most) {
@@ -68,10 +79,12 @@ final class JsonSupport {
         return text.substring(0, text.offsetByCodePoints(0, most)) + "...";
     }
 
+    // @member pointerStep
     static String pointerStep(String key) {
         return "/" + key.replace("~", "~0").replace("/", "~1");
     }
 
+    // @member compareText
     /** Orders by code point, where compareTo orders by UTF-16 unit. */
     public static int compareText(String a, String b) {
         for (int i = 0; i < Math.min(a.length(), b.length()); i++) {

@@ -12,14 +12,18 @@ import java.time.format.DateTimeParseException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
+// @helper JsonTimes
 /** Timestamps, and CEL's durations, which are counts of nanoseconds. */
 final class JsonTimes {
+    // @member JsonTimes
     private JsonTimes() {}
 
+    // @member RFC_3339
     private static final Pattern RFC_3339 = Pattern.compile(
             "(\\d{4})-(\\d\\d)-(\\d\\d)[Tt](\\d\\d):(\\d\\d):([0-5]\\d|60)(?:\\.(\\d++))?"
                     + "(?:[Zz]|([-+])([01]\\d|2[0-3]):([0-5]\\d))");
 
+    // @member offsetDateTime
     /** java.time is laxer, and knows no leap second. That is the instant after it, or before. */
     static OffsetDateTime offsetDateTime(String text, boolean leapsAhead) {
         Matcher found = RFC_3339.matcher(text);
@@ -45,6 +49,7 @@ final class JsonTimes {
                 : local.atOffset(ZoneOffset.ofTotalSeconds(offset));
     }
 
+    // @member withinYears
     /** Holds a timestamp to the years 1 to 9999. */
     public static Instant withinYears(Instant at) {
         if (at.getEpochSecond() < -62_135_596_800L || at.getEpochSecond() > 253_402_300_799L) {
@@ -53,6 +58,7 @@ final class JsonTimes {
         return at;
     }
 
+    // @member parseTimestamp
     public static Instant parseTimestamp(String text) {
         try {
             return withinYears(offsetDateTime(text, true).toInstant());
@@ -61,10 +67,12 @@ final class JsonTimes {
         }
     }
 
+    // @member SPAN
     private static final Pattern SPAN =
             Pattern.compile(
                     "(?=\\.?\\d)0*+(\\d{0,20}+)\\d*+(?:\\.(\\d{0,18}+)\\d*+)?+(h|ms|m|s|us|ns)");
 
+    // @member parseDuration
     public static long parseDuration(String text) {
         int at = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
         if (text.substring(at).equals("0")) {
@@ -93,29 +101,35 @@ final class JsonTimes {
         return JsonRules.toSigned(text.startsWith("-") ? total.negate() : total);
     }
 
+    // @member laterBy
     public static Instant laterBy(Instant at, long span) {
         return withinYears(at.plusNanos(span));
     }
 
+    // @member addedTo
     public static Instant addedTo(long span, Instant at) {
         return laterBy(at, span);
     }
 
+    // @member earlierBy
     public static Instant earlierBy(Instant at, long span) {
         return withinYears(at.minusNanos(span));
     }
 
+    // @member timeBetween
     public static long timeBetween(Instant a, Instant b) {
         BigInteger seconds = BigInteger.valueOf(a.getEpochSecond() - b.getEpochSecond());
         BigInteger rest = BigInteger.valueOf(a.getNano() - b.getNano());
         return JsonRules.toSigned(seconds.multiply(BigInteger.TEN.pow(9)).add(rest));
     }
 
+    // @member asDateTime
     /** The text is checked later, with the rest of the output. */
     public static DateTime asDateTime(String text) {
         return new DateTime(text);
     }
 
+    // @member asDate
     /** Gives a date that no check accepts, for text that is no date. */
     public static LocalDate asDate(String text) {
         try {

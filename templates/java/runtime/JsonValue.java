@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 
+// @helper JsonValue
 /** Any JSON value. An integer that fits 64 bits, signed or not, is held exactly. */
 public sealed interface JsonValue {
     /** JSON's null. */

@@ -10,8 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
+// @helper JsonWriter
 /** Writes JSON text. A refusal gathers its path on its way out. */
 final class JsonWriter {
+    // @member
     private final StringBuilder out = new StringBuilder(256);
     /** The fields written so far in each open container, and a null where each one starts. */
     private final List<String> fields = new ArrayList<>();
@@ -21,27 +23,33 @@ final class JsonWriter {
     /** For each open container, whether it is an array. */
     private final boolean[] isArrayAt = new boolean[401];
 
+    // @member Write
     /** Writes a model. */
     public interface Write<T> {
         void to(JsonWriter w, T m);
     }
 
+    // @member JsonWriter
     private JsonWriter() {}
 
+    // @member written
     static <T> String written(T model, Write<T> write) {
         var w = new JsonWriter();
         write.to(w, notNull(model));
         return w.out.toString();
     }
 
+    // @member quoted
     public static String quoted(String text) {
         return written(text, JsonWriter::writeString);
     }
 
+    // @member unwritable
     private static ValidationException unwritable(String keyword, String why) {
         return new ValidationException(keyword, "cannot be written as JSON: " + why);
     }
 
+    // @member notNull
     private static <T> T notNull(T model) {
         if (model == null) {
             throw unwritable("type", "it is Java's null");
@@ -49,12 +57,14 @@ final class JsonWriter {
         return model;
     }
 
+    // @member under
     private static ValidationException under(String step, ValidationException refusal) {
         Violation fault = refusal.errors().get(0);
         boolean hasPlace = !fault.keyword().equals("limit");
         return hasPlace ? new ValidationException(List.of(fault.beneath(step))) : refusal;
     }
 
+    // @member open
     public void open(char bracket) {
         if (++depth == isArrayAt.length) {
             throw new ValidationException("limit", "is nested too deeply, or holds itself");
@@ -64,6 +74,7 @@ final class JsonWriter {
         out.append(bracket);
     }
 
+    // @member close
     public void close() {
         while (fields.remove(fields.size() - 1) != null) {
             continue;
@@ -72,6 +83,7 @@ final class JsonWriter {
         out.append(isArrayAt[depth--] ? ']' : '}');
     }
 
+    // @member writeEntry
     /** Writes a member, or in an array an item. */
     private <T> void writeEntry(Object key, T value, Write<T> write) {
         if (gap != null) {
@@ -92,17 +104,20 @@ final class JsonWriter {
         }
     }
 
+    // @member field
     public <T> void field(String key, T value, Write<T> write) {
         fields.add(key);
         writeEntry(key, value, write);
     }
 
+    // @member skipField
     private void skipField(String key) {
         if (isArrayAt[depth] && gap == null) {
             gap = key;
         }
     }
 
+    // @member optionalField
     public <T> void optionalField(String key, Optional<T> value, Write<T> write) {
         if (value.isPresent()) {
             field(key, value.get(), write);
@@ -111,6 +126,7 @@ final class JsonWriter {
         }
     }
 
+    // @member maybeField
     public <T> void maybeField(String key, Maybe<T> value, Write<T> write) {
         if (value.isAbsent()) {
             skipField(key);
@@ -119,6 +135,7 @@ final class JsonWriter {
         }
     }
 
+    // @member otherMembers
     /** A field that is set wins over a member with its key. */
     public <T> void otherMembers(Map<?, T> members, Write<T> write) {
         if (members.isEmpty()) {
@@ -132,6 +149,7 @@ final class JsonWriter {
         }
     }
 
+    // @member otherItems
     public <T> void otherItems(List<T> items, Write<T> write) {
         int index = fields.size() - 1 - fields.lastIndexOf(null);
         for (T item : items) {
@@ -139,18 +157,21 @@ final class JsonWriter {
         }
     }
 
+    // @member writeList
     public <T> void writeList(List<T> items, Write<T> write) {
         open('[');
         otherItems(items, write);
         close();
     }
 
+    // @member writeMap
     public <T> void writeMap(Map<?, T> members, Write<T> write) {
         open('{');
         otherMembers(members, write);
         close();
     }
 
+    // @member writeNullable
     public <T> void writeNullable(Optional<T> value, Write<T> write) {
         if (value.isPresent()) {
             write.to(this, value.get());
@@ -159,6 +180,7 @@ final class JsonWriter {
         }
     }
 
+    // @member hasLoneSurrogate
     static boolean hasLoneSurrogate(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i)) && text.codePointAt(i++) <= 0xFFFF) {
@@ -168,6 +190,7 @@ final class JsonWriter {
         return false;
     }
 
+    // @member writeString
     public void writeString(String text) {
         int from = 0;
         out.append('"');
@@ -188,18 +211,22 @@ final class JsonWriter {
         out.append(text.substring(from)).append('"');
     }
 
+    // @member writeBool
     public void writeBool(boolean value) {
         out.append(value);
     }
 
+    // @member writeInt
     public void writeInt(long value) {
         out.append(value);
     }
 
+    // @member writeUint64
     public void writeUint64(BigInteger value) {
         out.append(value);
     }
 
+    // @member writeNumber
     public void writeNumber(double value) {
         double size = Math.abs(value);
         if (!Double.isFinite(value)) {
@@ -217,6 +244,7 @@ final class JsonWriter {
         }
     }
 
+    // @member shortest
     /** The fewest digits that read back as the value. Before Java 19, toString may give more. */
     static BigDecimal shortest(double value) {
         var exact = new BigDecimal(value);
@@ -230,18 +258,22 @@ final class JsonWriter {
         }
     }
 
+    // @member writeDateTime
     public void writeDateTime(DateTime value) {
         writeString(value.toString());
     }
 
+    // @member writeDate
     public void writeDate(LocalDate value) {
         writeString(value.toString());
     }
 
+    // @member writeUuid
     public void writeUuid(Uuid value) {
         writeString(value.toString());
     }
 
+    // @member writeValue
     public void writeValue(JsonValue value) {
         if (value instanceof JsonValue.OfString held) {
             writeString(notNull(held.value()));

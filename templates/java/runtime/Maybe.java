@@ -3,6 +3,7 @@ package runtime;
 import java.util.Objects;
 import java.util.Optional;
 
+// @helper Maybe
 /**
  * A member that can be absent as well as null.
  *

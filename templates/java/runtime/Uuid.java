@@ -3,6 +3,7 @@ package runtime;
 import java.util.Locale;
 import java.util.UUID;
 
+// @helper Uuid
 /** A UUID that keeps the letter case that it was read with. Equality ignores that. */
 public final class Uuid {
     private final String text;

@@ -3,6 +3,7 @@ package runtime;
 import java.util.List;
 import java.util.StringJoiner;
 
+// @helper ValidationException
 /** The refusal of a document, or of a model that JSON cannot hold. */
 public final class ValidationException extends IllegalArgumentException {
     private static final long serialVersionUID = 1L;

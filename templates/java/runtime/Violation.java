@@ -3,6 +3,7 @@ package runtime;
 import java.util.List;
 import java.util.Optional;
 
+// @helper Violation
 /**
  * One reason why a document was refused.
  *

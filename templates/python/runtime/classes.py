@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import Field, dataclass
 from typing import Any
 
+# @helper _MADE
 _MADE = [
     "__init__",
     "__repr__",
@@ -16,6 +17,7 @@ _MADE = [
 ]
 
 
+# @helper _Deferred
 class _Deferred:
     """Stands for one of a dataclass's attributes until any of them is asked for."""
 
@@ -29,6 +31,7 @@ class _Deferred:
         return made.__get__(instance, owner) if callable(made) else made
 
 
+# @helper deferred_dataclass
 def deferred_dataclass(*, slots: bool = False, kw_only: bool) -> Callable[[type], type]:
     """As `dataclass`, which compiles several methods for each class. Decoding needs none."""
 

@@ -16,13 +16,16 @@ from .text import MAX_BYTES, parse, write
 from .values import JsonValue, T, ValidationError, Violation
 
 
+# @helper Mismatch
 class Mismatch(Exception):
     """A reader met a fault. Only then is the document gone over for its errors."""
 
 
+# @helper new
 new = object.__new__
 
 
+# @helper Flaws
 class Flaws:
     """The faults of integer width or, while there are none, of invariants."""
 
@@ -55,6 +58,7 @@ class Flaws:
         return findings.refusal()
 
 
+# @helper _with_own_identities
 def _with_own_identities(v: Any) -> Any:
     """Python has one object for each small integer, and a new one for each float."""
     if type(v) is dict:
@@ -64,6 +68,7 @@ def _with_own_identities(v: Any) -> Any:
     return float(v) if type(v) is int and -(2**53) < v < 0 else v
 
 
+# @helper flaw
 def flaw(v: object, keyword: str, message: str, id: str = "") -> None:
     """Note a fault of width or an invariant. The value's identity tells its place."""
     flaws = getattr(STATE, "flaws", None)
@@ -72,46 +77,55 @@ def flaw(v: object, keyword: str, message: str, id: str = "") -> None:
     flaws.note(v, Violation("", keyword, message, id))
 
 
+# @helper _whole
 def _whole(v: Any) -> int:
     if type(v) is not int and not is_whole_float(v):
         raise Mismatch
     return int(v)
 
 
+# @helper integer
 def integer(v: Any) -> int:
     if abs(_whole(v)) >= 2**53:
         flaw(v, "range", "is beyond 2^53-1; give its schema format int64 to hold it")
     return int(v)
 
 
+# @helper int64
 def int64(v: Any) -> int:
     if not -(2**63) <= _whole(v) < 2**63:
         flaw(v, "range", "does not fit int64; use format uint64, or send a string")
     return int(v)
 
 
+# @helper uint64
 def uint64(v: Any) -> int:
     if not 0 <= _whole(v) < 2**64:
         flaw(v, "range", "does not fit uint64; use format int64, or send a string")
     return int(v)
 
 
+# @helper read_tuple
 def read_tuple(v: list[Any], *readers: Callable[[Any], object]) -> Any:
     """The last reader takes all the items that are left."""
     return tuple(readers[min(i, len(readers) - 1)](x) for i, x in enumerate(v))
 
 
+# @helper K
 K = TypeVar("K", bound=str)
 
 
+# @helper with_keys
 def with_keys(key_type: Callable[[str], K], members: Mapping[Any, T]) -> dict[K, T]:
     return {key_type(key): x for key, x in members.items()}
 
 
+# @helper Fields
 Fields: TypeAlias = Mapping[str, tuple[str, type | None, Callable[[Any], object]]]
 """By key: a field, the type whose values it takes as they are, and its reader."""
 
 
+# @helper read_fields
 def read_fields(m: object, v: dict[str, Any], fields: Fields) -> dict[str, Any]:
     """Fills a wide model from the few members that it has, and returns the rest."""
     others, members = {}, m.__dict__
@@ -124,16 +138,19 @@ def read_fields(m: object, v: dict[str, Any], fields: Fields) -> dict[str, Any]:
     return others
 
 
+# @helper Keys
 Keys: TypeAlias = Mapping[str, tuple[str, object]]
 """By field: its key, and its value when absent."""
 
 
+# @helper add_extras
 def add_extras(members: dict[str, object], extras: Mapping[str, object]) -> None:
     """A field that is set wins over an extra with its key."""
     for key, x in extras.items():
         members.setdefault(key, x)
 
 
+# @helper write_fields
 def write_fields(
     m: object, keys: Keys, extras: Mapping[str, object] | None = None
 ) -> dict[str, object]:
@@ -145,10 +162,12 @@ def write_fields(
     return members
 
 
+# @helper _WRITERS
 _WRITERS: dict[type, Callable[[Any], object]] = {}
 """Of every package that has this runtime: one's model may extend another's."""
 
 
+# @helper make_encoder
 def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEncoder:
     _WRITERS.update(writers)
 
@@ -169,12 +188,14 @@ def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEn
     )
 
 
+# @helper Defaults
 Defaults: TypeAlias = Mapping[
     type, Sequence[tuple[str, object, Callable[[Any], object], str]]
 ]
 """By class: a field, its value when absent, its reader, and its default as JSON."""
 
 
+# @helper _fill
 def _fill(model: Any, defaults: Defaults) -> None:
     for name, absent, read, text in defaults.get(type(model), ()):
         if getattr(model, name) is absent:
@@ -188,6 +209,7 @@ def _fill(model: Any, defaults: Defaults) -> None:
         _fill(value, defaults)
 
 
+# @helper afresh
 def afresh(function: Callable[..., T], *arguments: Any) -> T:
     """Calls it again, on a new thread's empty stack.
 
@@ -211,12 +233,14 @@ def afresh(function: Callable[..., T], *arguments: Any) -> T:
     return results[0]
 
 
+# @helper _reserve
 def _reserve(frames: int) -> None:
     """With too little stack to start a thread, a caller further up has to."""
     if frames:
         _reserve(frames - 1)
 
 
+# @helper Tables
 @dataclass(frozen=True, slots=True)
 class Tables:
     """What the codecs of one package share."""
@@ -233,6 +257,7 @@ class Tables:
         return schemas
 
 
+# @helper Codec
 @dataclass(frozen=True, slots=True, eq=False)
 class Codec(Generic[T]):
     """Decodes, encodes and validates one type.

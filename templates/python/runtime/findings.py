@@ -2,12 +2,15 @@
 
 from .values import ValidationError, Violation, pointer
 
+# @helper MAX_ERRORS
 MAX_ERRORS = 100
 
 
+# @helper MAX_PATH_BYTES
 MAX_PATH_BYTES = 1024 * 1024
 
 
+# @helper Findings
 class Findings:
     """The errors so far. The first is kept whatever its size."""
 
@@ -36,6 +39,7 @@ class Findings:
         return ValidationError(self.found.values(), self.truncated)
 
 
+# @helper _fitted
 def _fitted(
     start: str, faults: list[Violation], room: tuple[int, int], is_first: bool = False
 ) -> tuple[list[Violation], tuple[int, int]]:
@@ -53,6 +57,7 @@ def _fitted(
     return kept, room
 
 
+# @helper Report
 class Report:
     """A place in a document, and the errors so far. Few places need their path spelled."""
 

@@ -8,11 +8,13 @@ from typing import Any
 from .values import ValidationError, Violation
 
 
+# @helper _root_causes
 def _root_causes(errors: list[Violation]) -> Iterator[Violation]:
     for error in errors:
         yield from _root_causes(error.causes) if error.causes else [error]
 
 
+# @helper _for_pydantic
 def _for_pydantic(core: Any, name: str, error: ValidationError, document: Any) -> Any:
     details = []
     for cause in _root_causes(error.errors):
@@ -27,6 +29,7 @@ def _for_pydantic(core: Any, name: str, error: ValidationError, document: Any) -
     return core.ValidationError.from_exception_data(name, details)
 
 
+# @helper core_schema
 def core_schema(codec: Any, package: str, name: str, cls: type | None) -> Any:
     """With `cls`, a model of that class is checked and passed on as it is."""
     core = importlib.import_module("pydantic_core")
@@ -58,6 +61,7 @@ def core_schema(codec: Any, package: str, name: str, cls: type | None) -> Any:
     )
 
 
+# @helper json_schema
 def json_schema(
     handler: Any, package: str, name: str, schemas: Mapping[str, str]
 ) -> Any:
@@ -86,6 +90,7 @@ def json_schema(
     return top
 
 
+# @helper as_pydantic_types
 def as_pydantic_types(codecs: Mapping[type, Any]) -> Mapping[type, Any]:
     """Gives each class its codec's two hooks."""
     for cls, codec in codecs.items():

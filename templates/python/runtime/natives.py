@@ -9,6 +9,7 @@ from uuid import UUID
 from .values import T
 
 
+# @helper _Written
 class _Written:
     """A value that is written as it was read. One that is computed from it is not."""
 
@@ -18,19 +19,23 @@ class _Written:
         return self.origin or super().__reduce_ex__(protocol)
 
 
+# @helper _remembering
 def _remembering(value: T, read: Callable[[str], object], text: str) -> T:
     object.__setattr__(value, "origin", (read, (text,)))
     return value
 
 
+# @helper _remembered
 def _remembered(value: object) -> str | None:
     return value.origin[1][0] if isinstance(value, _Written) and value.origin else None
 
 
+# @helper _DateTime
 class _DateTime(_Written, datetime.datetime):
     pass
 
 
+# @helper read_date_time
 def read_date_time(text: str) -> datetime.datetime:
     try:
         value = datetime.datetime.fromisoformat(text)
@@ -46,6 +51,7 @@ def read_date_time(text: str) -> datetime.datetime:
         return _remembering(first, read_date_time, text)
 
 
+# @helper date_time_text
 def date_time_text(value: datetime.datetime) -> str:
     if (text := _remembered(value)) is not None:
         return text
@@ -57,10 +63,12 @@ def date_time_text(value: datetime.datetime) -> str:
     return value.isoformat().replace("+00:00", "Z")
 
 
+# @helper _Date
 class _Date(_Written, datetime.date):
     pass
 
 
+# @helper read_date
 def read_date(text: str) -> datetime.date:
     try:
         if text[4::3] == "--":
@@ -70,15 +78,18 @@ def read_date(text: str) -> datetime.date:
     return _remembering(_Date(1, 1, 1), read_date, text)
 
 
+# @helper date_text
 def date_text(value: datetime.date) -> str:
     text = _remembered(value)
     return value.isoformat() if text is None else text
 
 
+# @helper _Uuid
 class _Uuid(_Written, UUID):
     pass
 
 
+# @helper read_uuid
 def read_uuid(text: str) -> UUID:
     try:
         value = UUID(text)
@@ -87,6 +98,7 @@ def read_uuid(text: str) -> UUID:
     return value if str(value) == text else _remembering(_Uuid(text), read_uuid, text)
 
 
+# @helper uuid_text
 def uuid_text(value: UUID) -> str:
     text = _remembered(value)
     return str(value) if text is None else text

@@ -6,14 +6,17 @@ from fractions import Fraction
 from typing import Any
 
 
+# @helper is_whole_float
 def is_whole_float(v: Any) -> bool:
     return type(v) is float and v.is_integer()
 
 
+# @helper tag_of
 def tag_of(v: Any, key: str) -> object:
     return v.get(key) if type(v) is dict else None
 
 
+# @helper fingerprint
 def fingerprint(v: Any) -> Hashable:
     """Equal for equal JSON values: 1 is 1.0, and is not true."""
     if type(v) is list:
@@ -24,10 +27,12 @@ def fingerprint(v: Any) -> Hashable:
     return found
 
 
+# @helper fingerprints
 def fingerprints(text: str) -> frozenset[Hashable]:
     return frozenset(map(fingerprint, json.loads(text)))
 
 
+# @helper is_unique
 def is_unique(v: list[Any]) -> bool:
     # What Python tells apart, JSON does too. Only the reverse fails: Python has True == 1.
     if len(v) < 2:
@@ -43,6 +48,7 @@ def is_unique(v: list[Any]) -> bool:
     return len(set(map(fingerprint, v))) == len(v)
 
 
+# @helper is_multiple
 def is_multiple(v: float, divisor: str) -> bool:
     """In decimal, so that 0.3 is a multiple of 0.1."""
     if type(v) is int and divisor.isdigit():
@@ -50,6 +56,7 @@ def is_multiple(v: float, divisor: str) -> bool:
     return Fraction(repr(v)) % Fraction(divisor) == 0
 
 
+# @helper is_leap_second_right
 def is_leap_second_right(v: str) -> bool:
     """For text that ends in a well-formed time: second 60 comes only at 23:59 UTC."""
     clock = v[v.index(":") - 2 :]

@@ -11,12 +11,15 @@ from typing import Any, TypeAlias
 from .findings import Findings, Report
 from .values import Violation, clipped, pointer
 
+# @helper Check
 Check: TypeAlias = Callable[[Any, Report | None], bool]
 
 
+# @helper STATE
 STATE = threading.local()
 
 
+# @helper stop
 def stop(
     r: Report | None, keyword: str, message: str, step: str | int | None = None
 ) -> bool:
@@ -25,10 +28,12 @@ def stop(
     return (r if step is None else r.at(step)).add(Violation("", keyword, message))
 
 
+# @helper _quote
 def _quote(key: str) -> str:
     return json.dumps(clipped(key, 100), ensure_ascii=False)
 
 
+# @helper missing
 def missing(r: Report | None, v: Any, keyword: str, *keys: str) -> bool:
     if r is None:
         return True
@@ -36,10 +41,12 @@ def missing(r: Report | None, v: Any, keyword: str, *keys: str) -> bool:
     return bool(absent) and stop(r, keyword, f"must have {absent}")
 
 
+# @helper unexpected
 def unexpected(r: Report | None, v: Any, keyword: str, key: str) -> bool:
     return r is None or stop(r, keyword, f"must not have {_quote(key)}")
 
 
+# @helper _faults
 def _faults(r: Report, check: Check, v: Any, depth: int) -> Findings:
     """Their paths start at the value."""
     attempt = Findings(r.findings.max_errors, depth)
@@ -47,6 +54,7 @@ def _faults(r: Report, check: Check, v: Any, depth: int) -> Findings:
     return attempt
 
 
+# @helper _distance
 def _distance(faults: Iterable[Violation]) -> int:
     """The wrong kind of value, then the wrong constant, is further off than any detail."""
     total = 0
@@ -63,6 +71,7 @@ def _distance(faults: Iterable[Violation]) -> int:
     return total
 
 
+# @helper _nearest
 def _nearest(
     r: Report, tries: Sequence[tuple[str, Check, Any]]
 ) -> tuple[str, list[Violation], bool]:
@@ -81,6 +90,7 @@ def _nearest(
     return f"; {' '.join(filter(None, words))}", faults, best.truncated
 
 
+# @helper _explain
 def _explain(
     r: Report, keyword: str, message: str, tries: Sequence[tuple[str, Check, Any]]
 ) -> bool:
@@ -90,6 +100,7 @@ def _explain(
     return r.findings.truncated
 
 
+# @helper no_option
 def no_option(r: Report | None, keyword: str, cause: str, message: str) -> bool:
     """For a union that is only a list of types and values."""
     if r is None:
@@ -97,6 +108,7 @@ def no_option(r: Report | None, keyword: str, cause: str, message: str) -> bool:
     return r.add(Violation("", keyword, message, "", [Violation("", cause, message)]))
 
 
+# @helper no_match
 def no_match(r: Report | None, v: Any, keyword: str, *options: Check) -> bool:
     if r is None:
         return True
@@ -107,6 +119,7 @@ def no_match(r: Report | None, v: Any, keyword: str, *options: Check) -> bool:
     return _explain(r, keyword, "matches no option", tries)
 
 
+# @helper no_tagged_match
 def no_tagged_match(r: Report | None, v: Any, keyword: str, *options: Check) -> bool:
     """As `no_match`, given only the options that the value's tag selects."""
     if r is None:
@@ -117,6 +130,7 @@ def no_tagged_match(r: Report | None, v: Any, keyword: str, *options: Check) -> 
     return _explain(r, keyword, "breaks the option for its tag", tries)
 
 
+# @helper unknown_tag
 def unknown_tag(
     r: Report | None, v: Any, keyword: str, key: str, message: str, *options: Check
 ) -> bool:
@@ -127,6 +141,7 @@ def unknown_tag(
     return r.add(Violation("", keyword, why, "", [cause]))
 
 
+# @helper none_contained
 def none_contained(r: Report | None, v: Sequence[Any], check: Check) -> bool:
     if r is None:
         return True
@@ -134,6 +149,7 @@ def none_contained(r: Report | None, v: Sequence[Any], check: Check) -> bool:
     return stop(r, "contains", f"must have a matching item{_nearest(r, tries)[0]}")
 
 
+# @helper bad_name
 def bad_name(r: Report | None, v: Any, key: str, check: Check) -> bool:
     if r is None:
         return True
@@ -141,6 +157,7 @@ def bad_name(r: Report | None, v: Any, key: str, check: Check) -> bool:
     return stop(r, "propertyNames", f"must not have {_quote(key)}{why}")
 
 
+# @helper remember
 def remember(check: Check, v: Any, r: Report | None) -> bool:
     """Run a check once for each value, however many routes lead to it."""
     if r is not None:
@@ -162,6 +179,7 @@ def remember(check: Check, v: Any, r: Report | None) -> bool:
     return verdict
 
 
+# @helper with_memory
 def with_memory(function: Callable[..., Any]) -> Callable[..., Any]:
     def run(*arguments: Any) -> Any:
         STATE.memory = {}

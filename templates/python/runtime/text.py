@@ -8,16 +8,20 @@ from typing import Any
 
 from .values import clipped, pointer, refusal
 
+# @helper MAX_BYTES
 MAX_BYTES = 64 * 1024 * 1024
 
 
+# @helper MAX_DEPTH
 MAX_DEPTH = 128
 
 
+# @helper _constant
 def _constant(name: str) -> Any:
     raise refusal("syntax", f"{name} is not JSON")
 
 
+# @helper _real
 def _real(literal: str) -> float:
     number = float(literal)
     if math.isinf(number):
@@ -25,25 +29,30 @@ def _real(literal: str) -> float:
     return number
 
 
+# @helper _integer
 def _integer(literal: str) -> int | float:
     if len(literal) < 19 or (len(literal) < 21 and -(2**63) <= int(literal) < 2**64):
         return int(literal)
     return _real(literal)
 
 
+# @helper _EXACT
 _EXACT = json.JSONDecoder(
     parse_float=_real, parse_int=_integer, parse_constant=_constant
 )
 
 
+# @helper _scan
 _scan: Callable[[str, int], tuple[Any, int]] = vars(
     json.JSONDecoder(parse_float=_real, parse_constant=_constant)
 )["scan_once"]
 
 
+# @helper _DIGITS
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
 
 
+# @helper parse
 def parse(text: str | bytes, max_bytes: int = MAX_BYTES) -> Any:
     """The JSON value of a document, or a ValidationError with one error."""
     try:
@@ -70,15 +79,19 @@ def parse(text: str | bytes, max_bytes: int = MAX_BYTES) -> Any:
     return value
 
 
+# @helper _BRACES
 _BRACES = bytes.maketrans(b"{}", b"[]")
 
 
+# @helper _NOT_MARKS
 _NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 
 
+# @helper _QUOTING
 _QUOTING = re.compile(rb'\\[\\"]')
 
 
+# @helper _is_too_deep
 def _is_too_deep(data: bytes) -> bool:
     if len(data) < 16_000:  # Taking a byte out is faster than counting it.
         others = data.replace(b"{", b"", 129).replace(b"[", b"", 129)
@@ -106,6 +119,7 @@ def _is_too_deep(data: bytes) -> bool:
     return False
 
 
+# @helper _parse_slowly
 def _parse_slowly(source: str, decoder: json.JSONDecoder = _EXACT) -> Any:
     try:
         value = decoder.decode(source.removeprefix("\ufeff"))
@@ -121,11 +135,13 @@ def _parse_slowly(source: str, decoder: json.JSONDecoder = _EXACT) -> Any:
     return value
 
 
+# @helper _SURROGATES
 _SURROGATES = re.compile(
     r"\\u[dD](?:[89abAB]..\\u[dD][c-fC-F]|([89a-fA-F]))",
 )
 
 
+# @helper _refuse_lone_surrogates
 def _refuse_lone_surrogates(source: str) -> None:
     part = source[source.find("\\") : source.rfind("\\") + 6]
     if _SURROGATES.search(part) and any(
@@ -134,18 +150,22 @@ def _refuse_lone_surrogates(source: str) -> None:
         raise refusal("syntax", "holds half a surrogate pair")
 
 
+# @helper _LARGE_DOUBLE
 _LARGE_DOUBLE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.])(9\d{15}\.0)(?!\d)')
 
 
+# @helper _LARGE_DOUBLE_HINT
 _LARGE_DOUBLE_HINT = re.compile(r"9\d{15}\.0")
 
 
+# @helper _COERCED_KEY_HINT
 # The json module writes 1, True and None as keys, which may then repeat another.
 _COERCED_KEY_HINT = re.compile(
     r'"(?=[-0-9tfn])(?:-?[0-9]++(?:\.[0-9]+)?(?:e[-+][0-9]+)?|true|false|null)":'
 )
 
 
+# @helper _has_other_keys
 def _has_other_keys(encoder: json.JSONEncoder, root: object) -> bool:
     """For a value that can be written."""
     values: list[Any] = [root]
@@ -161,6 +181,7 @@ def _has_other_keys(encoder: json.JSONEncoder, root: object) -> bool:
     return False
 
 
+# @helper _refuse_unwritable
 def _refuse_unwritable(encoder: json.JSONEncoder, root: object) -> None:
     """Raises at the first value that JSON cannot hold, if there is one."""
     stack: list[tuple[int, str | int, Any]] = [(0, "", root)]
@@ -191,6 +212,7 @@ def _refuse_unwritable(encoder: json.JSONEncoder, root: object) -> None:
             raise refusal(keyword, message, path) from None
 
 
+# @helper write
 def write(encoder: json.JSONEncoder, value: object) -> str:
     """JSON text, or a ValidationError if the value holds what JSON cannot."""
     try:
@@ -207,6 +229,7 @@ def write(encoder: json.JSONEncoder, value: object) -> str:
     return _with_exponents(text)
 
 
+# @helper _with_exponents
 def _with_exponents(text: str) -> str:
     if _LARGE_DOUBLE_HINT.search(text):
         # Python starts using exponents at 1e16, a little above 2**53.
@@ -214,6 +237,7 @@ def _with_exponents(text: str) -> str:
     return text
 
 
+# @helper _with_exponent
 def _with_exponent(found: re.Match[str]) -> str:
     large = found[1] and float(found[1]) >= 2**53
     return f"{found[1][0]}.{found[1][1:16]}e+15" if large else found[0]

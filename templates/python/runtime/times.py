@@ -5,6 +5,7 @@ import re
 
 from .rules import EvaluationError, checked
 
+# @helper _RFC_3339
 _RFC_3339 = re.compile(
     r"(\d{4})-(\d\d)-(\d\d)[Tt]([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60)(?:\.(\d+))?"
     r"(?:[Zz]|([-+])([01]\d|2[0-3]):([0-5]\d))",
@@ -12,6 +13,7 @@ _RFC_3339 = re.compile(
 )
 
 
+# @helper moment
 def moment(nanoseconds: int) -> int:
     """Counted from the start of the year 1, and within the year 9999."""
     if not 0 <= nanoseconds < 3_652_059 * 86_400 * 10**9:
@@ -19,6 +21,7 @@ def moment(nanoseconds: int) -> int:
     return nanoseconds
 
 
+# @helper timestamp
 def timestamp(text: str) -> int:
     found = _RFC_3339.fullmatch(text)
     if not found:
@@ -36,9 +39,11 @@ def timestamp(text: str) -> int:
     return moment(seconds * 10**9 + int(fraction.ljust(9, "0")))
 
 
+# @helper _SPAN
 _SPAN = re.compile(r"(?=\.?\d)(\d*)(?:\.(\d*))?(h|ms|m|s|us|ns)", re.ASCII)
 
 
+# @helper _NANOSECONDS
 _NANOSECONDS = {
     "h": 3600 * 10**9,
     "m": 60 * 10**9,
@@ -49,6 +54,7 @@ _NANOSECONDS = {
 }
 
 
+# @helper duration
 def duration(text: str) -> int:
     at, total = int(text.startswith(("-", "+"))), 0
     is_zero = text[at:] == "0"

@@ -5,22 +5,27 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Final, TypeAlias, TypeVar
 
+# @helper JsonValue
 JsonValue: TypeAlias = (
     bool | int | float | str | list["JsonValue"] | dict[str, "JsonValue"] | None
 )
 
 
+# @helper NonObject
 NonObject: TypeAlias = bool | int | float | str | list[JsonValue]
 """What else a schema admits when it has `properties` and no `type`."""
 
 
+# @helper NonArray
 NonArray: TypeAlias = bool | int | float | str | dict[str, JsonValue]
 """What else a schema admits when it has `items` and no `type`."""
 
 
+# @helper T
 T = TypeVar("T")
 
 
+# @helper Unset
 class Unset(Enum):
     """The type of UNSET."""
 
@@ -33,10 +38,12 @@ class Unset(Enum):
         return "UNSET"
 
 
+# @helper UNSET
 UNSET: Final = Unset.UNSET
 """A member that is absent, where None stands for null."""
 
 
+# @helper Violation
 @dataclass(frozen=True, slots=True, order=True)
 class Violation:
     """One reason why a document was refused."""
@@ -58,11 +65,13 @@ class Violation:
         return f"{place}: {summary} [{self.keyword}] ({_listed(self.causes)})"
 
 
+# @helper _listed
 def _listed(errors: Sequence[Violation]) -> str:
     more = [f"and {len(errors) - 10} more"] if len(errors) > 10 else []
     return "; ".join([*map(str, errors[:10]), *more])
 
 
+# @helper ValidationError
 class ValidationError(ValueError):
     """A refusal. `errors` holds the violations, sorted by path and keyword.
 
@@ -77,14 +86,17 @@ class ValidationError(ValueError):
         return _listed(self.errors) + (" (truncated)" if self.truncated else "")
 
 
+# @helper clipped
 def clipped(text: str, most: int) -> str:
     """Cuts text from a document short, so that no message grows with the document."""
     return text if len(text) <= most else f"{text[:most]}..."
 
 
+# @helper refusal
 def refusal(keyword: str, message: str, path: str = "") -> ValidationError:
     return ValidationError([Violation(path, keyword, message)])
 
 
+# @helper pointer
 def pointer(path: str, step: str | int) -> str:
     return f"{path}/{str(step).replace('~', '~0').replace('/', '~1')}"

@@ -7,6 +7,7 @@ from typing import Any
 from .text import MAX_DEPTH, _is_too_deep, _with_exponents, parse, write
 
 
+# @helper orjson_parser
 def orjson_parser(orjson: Any) -> Callable[[str | bytes, int], Any]:
     loads = orjson.loads
 
@@ -24,6 +25,7 @@ def orjson_parser(orjson: Any) -> Callable[[str | bytes, int], Any]:
     return quickly
 
 
+# @helper orjson_writer
 def orjson_writer(orjson: Any) -> Callable[[json.JSONEncoder, object], str]:
     options = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME
 

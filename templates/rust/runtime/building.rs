@@ -1,7 +1,9 @@
 //! Builds a model without overflowing the caller's stack, which would abort the process.
 
+// @helper MAX_BUILDING_STACK
 const MAX_BUILDING_STACK: usize = 256 << 10;
 
+// @helper BuildMode
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 enum BuildMode {
     /// With no regard for the stack.
@@ -16,10 +18,13 @@ enum BuildMode {
     FromParts,
 }
 
+// @helper BuiltPart
 type BuiltPart = Box<dyn std::any::Any>;
 
+// @helper PartReader
 type PartReader = Box<dyn Fn(JsonNode) -> Option<BuiltPart> + Send>;
 
+// @helper Building
 /// The state of one attempt to build a model.
 #[derive(Default)]
 struct Building {
@@ -34,12 +39,14 @@ struct Building {
     broken: RefCell<Findings>,
 }
 
+// @helper stack_position
 #[inline]
 fn stack_position() -> usize {
     let marker = 0_u8;
     std::ptr::addr_of!(marker) as usize
 }
 
+// @helper with_parts
 /// The parts that wait for what holds them. They are not on the tape, which other threads borrow.
 fn with_parts<T>(work: impl FnOnce(&mut Vec<BuiltPart>) -> T) -> T {
     std::thread_local! {
@@ -48,6 +55,7 @@ fn with_parts<T>(work: impl FnOnce(&mut Vec<BuiltPart>) -> T) -> T {
     PARTS.with(|parts| work(&mut parts.borrow_mut()))
 }
 
+// @helper on_large_stack
 /// Where there are no threads, the work is done on this one.
 fn on_large_stack(work: &mut (dyn FnMut() + Send)) {
     let was_done = std::thread::scope(|scope| {
@@ -59,12 +67,14 @@ fn on_large_stack(work: &mut (dyn FnMut() + Send)) {
     }
 }
 
+// @helper start_building
 #[inline]
 fn start_building(tape: &mut JsonTape, mode: BuildMode) {
     tape.building = Building::default();
     tape.building.mode.set(mode);
 }
 
+// @helper build_model
 /// The model of a document that has passed its checks, unless that takes too much memory.
 fn build_model<T>(tape: &mut JsonTape, read: fn(JsonNode) -> Option<T>) -> Option<T> {
     start_building(tape, BuildMode::Within(stack_position()));
@@ -84,6 +94,7 @@ fn build_model<T>(tape: &mut JsonTape, read: fn(JsonNode) -> Option<T>) -> Optio
     model.filter(|_| !tape.is_out_of_room())
 }
 
+// @helper build_parts
 /// Leaves the outermost parts waiting, with the first on top.
 fn build_parts(tape: &mut JsonTape) -> Option<()> {
     if tape.is_out_of_room() {

@@ -1,5 +1,6 @@
 //! Runs a document through its stages: text, checks, integer width and invariants.
 
+// @helper DecodeOptions
 /// How a document is decoded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct DecodeOptions {
@@ -11,6 +12,7 @@ pub struct DecodeOptions {
     pub max_errors: usize,
 }
 
+// @helper DecodeOptions
 impl Default for DecodeOptions {
     fn default() -> Self {
         Self {
@@ -21,6 +23,7 @@ impl Default for DecodeOptions {
     }
 }
 
+// @helper Codec
 /// Decodes, encodes and validates one type.
 #[derive(Debug)]
 pub struct Codec<T> {
@@ -29,6 +32,7 @@ pub struct Codec<T> {
     write: fn(&mut JsonWriter, &T),
 }
 
+// @helper new_codec
 pub const fn new_codec<T>(
     check: JsonCheck,
     read: fn(JsonNode) -> Option<T>,
@@ -37,6 +41,7 @@ pub const fn new_codec<T>(
     Codec { check, read, write }
 }
 
+// @helper Codec
 impl<T> Codec<T> {
     /// The model of a JSON document, or its faults.
     pub fn decode(&self, data: &[u8]) -> Result<T, ValidationError> {
@@ -90,6 +95,7 @@ impl<T> Codec<T> {
     }
 }
 
+// @helper checked_tape
 /// The tape of a document that passes its checks.
 fn checked_tape(
     data: &[u8],
@@ -119,12 +125,14 @@ fn checked_tape(
     }
 }
 
+// @helper has_flaws
 #[inline]
 fn has_flaws(tape: &JsonTape) -> bool {
     let Building { wide, broken, .. } = &tape.building;
     tape.out_of_steps.get() || wide.borrow().total + broken.borrow().total > 0
 }
 
+// @helper why_not_built
 #[cold]
 fn why_not_built(tape: &JsonTape) -> ValidationError {
     let (wide, broken) = (tape.building.wide.take(), tape.building.broken.take());

@@ -1,7 +1,9 @@
 //! Keeps the errors of one refusal within its bounds.
 
+// @helper MAX_PATH_BYTES
 const MAX_PATH_BYTES: usize = 1 << 20;
 
+// @helper Findings
 /// The errors so far. It is full once it has more than can be reported.
 #[derive(Default)]
 struct Findings {
@@ -13,10 +15,12 @@ struct Findings {
     is_full: bool,
 }
 
+// @helper count_with_causes
 fn count_with_causes(fault: &Violation) -> usize {
     1 + fault.causes.iter().map(count_with_causes).sum::<usize>()
 }
 
+// @helper Findings
 impl Findings {
     /// Returns whether it is time to stop.
     fn add(&mut self, v: JsonNode, mut fault: Violation) -> bool {
@@ -51,6 +55,7 @@ impl Findings {
     }
 }
 
+// @helper Placing
 /// A walk that places as many errors as fit. The first is kept whatever its size.
 #[derive(Default)]
 struct Placing {
@@ -63,6 +68,7 @@ struct Placing {
     is_spent: bool,
 }
 
+// @helper Placing
 impl Placing {
     fn visit(&mut self, v: JsonNode) {
         let here = self.waiting.iter().take_while(|(at, _)| *at == v.at);

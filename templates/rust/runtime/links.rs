@@ -1,5 +1,6 @@
 //! Ends a long chain of linked types, which the compiler follows only 128 steps.
 
+// @helper Linked
 /// All that is asked of a record's fields, so that it can be asked without naming their type.
 trait Linked<T>: fmt::Debug + Send + Sync {
     fn fields(&self) -> &T;
@@ -9,15 +10,18 @@ trait Linked<T>: fmt::Debug + Send + Sync {
     fn equals(&self, other: &T) -> bool;
 }
 
+// @helper LinkTarget
 /// What a `JsonLink` points to.
 struct LinkTarget<T>(T);
 
+// @helper LinkTarget
 impl<T: fmt::Debug> fmt::Debug for LinkTarget<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
 }
 
+// @helper LinkTarget
 impl<T: fmt::Debug + Clone + PartialEq + Send + Sync + 'static> Linked<T> for LinkTarget<T> {
     fn fields(&self) -> &T {
         &self.0
@@ -40,15 +44,18 @@ impl<T: fmt::Debug + Clone + PartialEq + Send + Sync + 'static> Linked<T> for Li
     }
 }
 
+// @helper JsonLink
 /// A `Box` that the compiler does not look into.
 pub struct JsonLink<T>(Box<dyn Linked<T>>);
 
+// @helper JsonLink
 impl<T: fmt::Debug + Clone + PartialEq + Send + Sync + 'static> JsonLink<T> {
     pub fn new(fields: T) -> Self {
         Self(Box::new(LinkTarget(fields)))
     }
 }
 
+// @helper JsonLink
 impl<T> JsonLink<T> {
     pub fn fields(&self) -> &T {
         self.0.fields()
@@ -63,18 +70,21 @@ impl<T> JsonLink<T> {
     }
 }
 
+// @helper JsonLink
 impl<T> Clone for JsonLink<T> {
     fn clone(&self) -> Self {
         Self(self.0.cloned())
     }
 }
 
+// @helper JsonLink
 impl<T> PartialEq for JsonLink<T> {
     fn eq(&self, other: &Self) -> bool {
         self.0.equals(other.fields())
     }
 }
 
+// @helper JsonLink
 impl<T> fmt::Debug for JsonLink<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

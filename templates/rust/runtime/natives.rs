@@ -1,5 +1,6 @@
 //! Checked types for the formats, since the standard library has none.
 
+// @helper DateTime
 /// An RFC 3339 timestamp. It keeps its text: the offset, the letter case, every digit of the
 /// fraction, and a leap second. Two are equal if their texts are. Make one with `parse`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -7,6 +8,7 @@ pub struct DateTime {
     text: String,
 }
 
+// @helper DateTime
 impl DateTime {
     /// The timestamp in UTC, if it lies within the years 0 to 9999.
     pub fn from_unix(seconds: i64, nanosecond: u32) -> Option<Self> {
@@ -52,6 +54,7 @@ impl DateTime {
     }
 }
 
+// @helper DateTime
 impl std::str::FromStr for DateTime {
     type Err = ValidationError;
 
@@ -65,12 +68,14 @@ impl std::str::FromStr for DateTime {
     }
 }
 
+// @helper DateTime
 impl fmt::Display for DateTime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.text)
     }
 }
 
+// @helper as_date_time
 /// For text that has been checked, or will be with the rest of a decision's output.
 pub fn as_date_time(text: &str) -> DateTime {
     DateTime {
@@ -78,18 +83,22 @@ pub fn as_date_time(text: &str) -> DateTime {
     }
 }
 
+// @helper read_date_time
 pub fn read_date_time(v: JsonNode) -> Option<DateTime> {
     Some(as_date_time(v.text()))
 }
 
+// @helper write_date_time
 pub fn write_date_time(w: &mut JsonWriter, m: &DateTime) {
     write_string(w, m.as_str());
 }
 
+// @helper Date
 /// A day of the calendar, in no time zone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Date(u32, u32, u32);
 
+// @helper Date
 impl Date {
     /// The day, if there is one such in the years 0 to 9999.
     pub fn new(year: u32, month: u32, day: u32) -> Option<Self> {
@@ -113,6 +122,7 @@ impl Date {
     }
 }
 
+// @helper Date
 impl std::str::FromStr for Date {
     type Err = ValidationError;
 
@@ -122,29 +132,35 @@ impl std::str::FromStr for Date {
     }
 }
 
+// @helper Date
 impl fmt::Display for Date {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:04}-{:02}-{:02}", self.0, self.1, self.2)
     }
 }
 
+// @helper as_date
 /// Gives a date that no check accepts, for text that is no date.
 pub fn as_date(text: &str) -> Date {
     text.parse().unwrap_or(Date(0, 0, 0))
 }
 
+// @helper read_date
 pub fn read_date(v: JsonNode) -> Option<Date> {
     v.text().parse().ok()
 }
 
+// @helper write_date
 pub fn write_date(w: &mut JsonWriter, m: &Date) {
     w.print(format_args!("\"{m}\""));
 }
 
+// @helper Uuid
 /// A UUID that keeps the letter case that it was read with. Equality ignores that.
 #[derive(Clone, Copy, Eq)]
 pub struct Uuid([u8; 36]);
 
+// @helper Uuid
 impl Uuid {
     /// The UUID with these bits, in lower case.
     pub fn from_u128(bits: u128) -> Self {
@@ -167,6 +183,7 @@ impl Uuid {
     }
 }
 
+// @helper Uuid
 impl std::str::FromStr for Uuid {
     type Err = ValidationError;
 
@@ -182,39 +199,46 @@ impl std::str::FromStr for Uuid {
     }
 }
 
+// @helper Uuid
 impl PartialEq for Uuid {
     fn eq(&self, other: &Self) -> bool {
         self.0.eq_ignore_ascii_case(&other.0)
     }
 }
 
+// @helper Uuid
 impl std::hash::Hash for Uuid {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         state.write_u128(self.as_u128());
     }
 }
 
+// @helper Uuid
 impl fmt::Display for Uuid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
     }
 }
 
+// @helper Uuid
 impl fmt::Debug for Uuid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Uuid({self})")
     }
 }
 
+// @helper as_uuid
 /// Gives a value that no check accepts, for text that is no UUID.
 pub fn as_uuid(text: &str) -> Uuid {
     Uuid(text.as_bytes().try_into().unwrap_or([b'?'; 36]))
 }
 
+// @helper read_uuid
 pub fn read_uuid(v: JsonNode) -> Option<Uuid> {
     Some(as_uuid(v.text()))
 }
 
+// @helper write_uuid
 pub fn write_uuid(w: &mut JsonWriter, m: &Uuid) {
     write_string(w, m.as_str());
 }

@@ -1,5 +1,6 @@
 //! Runs compiled patterns.
 
+// @helper JsonAutomaton
 /// A pattern as a table. Each run of code points has a column, and column 0 is the end of the
 /// text. State 0 has failed, 1 has matched and 2 is the start. Both are counted from `#`.
 pub struct JsonAutomaton {
@@ -10,6 +11,7 @@ pub struct JsonAutomaton {
     ascii: [u8; 128],
 }
 
+// @helper JsonAutomaton
 impl JsonAutomaton {
     pub const fn new(starts: &'static [u32], columns: &'static str, table: &'static str) -> Self {
         let (columns, table) = (columns.as_bytes(), table.as_bytes());
@@ -49,6 +51,7 @@ impl JsonAutomaton {
     }
 }
 
+// @helper JsonProgram
 /// A pattern as instructions.
 pub struct JsonProgram {
     /// Three numbers to an instruction.
@@ -58,10 +61,13 @@ pub struct JsonProgram {
     slots: usize,
 }
 
+// @helper Choice
 /// A place to go on from: an instruction, an offset in the text, and the offsets that are saved.
 type Choice = (usize, usize, Rc<Vec<Option<usize>>>);
 
+// @helper
 impl JsonProgram {
+    // @member compiled
     pub const fn compiled(
         code: &'static [i32],
         slots: usize,
@@ -70,12 +76,14 @@ impl JsonProgram {
         Self { code, sets, slots }
     }
 
+    // @member instruction
     /// The last number is -1 for a step backwards.
     fn instruction(&self, pc: usize) -> (i32, usize, i32) {
         let numbers = &self.code[3 * pc..3 * pc + 3];
         (numbers[0], numbers[1] as usize, numbers[2])
     }
 
+    // @member step_over
     /// Moves over the next character, or with way -1 the previous one, if it is in the set.
     fn step_over(&self, text: &str, at: usize, set: usize, way: i32) -> Option<usize> {
         let c = match way {
@@ -91,6 +99,7 @@ impl JsonProgram {
         (rank & 1 == 1).then_some(to)
     }
 
+    // @member simulate
     /// For a pattern whose table would be large. It follows every path at once, in linear time.
     pub fn simulate(&self, text: &str) -> bool {
         let mut seen = vec![usize::MAX; self.code.len() / 3];
@@ -134,6 +143,7 @@ impl JsonProgram {
         false
     }
 
+    // @member backtrack
     /// For a pattern with lookaround or backreferences. After a number of steps it gives up, and
     /// the document that holds `v` is refused.
     pub fn backtrack(&self, v: JsonNode, text: &str) -> bool {
@@ -154,6 +164,7 @@ impl JsonProgram {
         false
     }
 
+    // @member explore
     fn explore(
         &self,
         text: &str,
@@ -224,6 +235,7 @@ impl JsonProgram {
     }
 }
 
+// @helper is_at_edge
 /// The kinds are start, end, word boundary, and no boundary.
 fn is_at_edge(text: &str, at: usize, kind: usize) -> bool {
     let is_word =

@@ -1,18 +1,22 @@
 //! Builds the models of values that have passed their checks. Those rule out every `None`.
 
+// @helper read_string
 #[inline(never)]
 pub fn read_string(v: JsonNode) -> Option<String> {
     Some(v.text().to_owned())
 }
 
+// @helper read_bool
 pub fn read_bool(v: JsonNode) -> Option<bool> {
     Some(v.is_truth(true))
 }
 
+// @helper read_number
 pub fn read_number(v: JsonNode) -> Option<f64> {
     Some(v.number())
 }
 
+// @helper fitted
 fn fitted<T: TryFrom<i128> + Default>(v: JsonNode, most: i128, advice: &str) -> T {
     let whole = Some(v.whole_number()).filter(|whole| (-most..=most).contains(whole));
     whole
@@ -23,22 +27,26 @@ fn fitted<T: TryFrom<i128> + Default>(v: JsonNode, most: i128, advice: &str) -> 
         })
 }
 
+// @helper read_int
 #[inline(never)]
 pub fn read_int(v: JsonNode) -> Option<i64> {
     let advice = "is beyond 2^53-1; give its schema format int64 to hold it";
     Some(fitted(v, (1 << 53) - 1, advice))
 }
 
+// @helper read_int64
 pub fn read_int64(v: JsonNode) -> Option<i64> {
     let advice = "does not fit int64; use format uint64, or send a string";
     Some(fitted(v, i128::MAX, advice))
 }
 
+// @helper read_uint64
 pub fn read_uint64(v: JsonNode) -> Option<u64> {
     let advice = "does not fit uint64; use format int64, or send a string";
     Some(fitted(v, i128::MAX, advice))
 }
 
+// @helper read_value
 #[inline(never)]
 pub fn read_value(v: JsonNode) -> Option<JsonValue> {
     let token = v.token();
@@ -54,6 +62,7 @@ pub fn read_value(v: JsonNode) -> Option<JsonValue> {
     })
 }
 
+// @helper read_list_of
 #[inline(never)]
 pub fn read_list_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<Vec<T>> {
     v.reserve::<T>(v.count())?;
@@ -68,6 +77,7 @@ pub fn read_list_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<V
     Some(items)
 }
 
+// @helper read_map_of
 #[inline(never)]
 pub fn read_map_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<BTreeMap<String, T>> {
     let mut members = BTreeMap::new();
@@ -77,6 +87,7 @@ pub fn read_map_of<T>(v: JsonNode, read: fn(JsonNode) -> Option<T>) -> Option<BT
     Some(members)
 }
 
+// @helper keep
 #[inline(never)]
 pub fn keep<T>(extras: &mut BTreeMap<String, T>, k: JsonNode, value: T) -> Option<()> {
     // A map starts with a node for eleven values, and its later nodes may be half empty.
@@ -89,6 +100,7 @@ pub fn keep<T>(extras: &mut BTreeMap<String, T>, k: JsonNode, value: T) -> Optio
     Some(())
 }
 
+// @helper keep_item
 #[inline(never)]
 pub fn keep_item<T>(rest: &mut Vec<T>, x: JsonNode, value: T) -> Option<()> {
     x.reserve::<T>(2)?; // The list doubles as it grows.
@@ -96,6 +108,7 @@ pub fn keep_item<T>(rest: &mut Vec<T>, x: JsonNode, value: T) -> Option<()> {
     Some(())
 }
 
+// @helper with_keys
 /// The same map, with an enum for its keys. They are all among its values.
 pub fn with_keys<K: Ord, T>(
     members: BTreeMap<String, T>,
@@ -105,6 +118,7 @@ pub fn with_keys<K: Ord, T>(
     members.into_iter().filter_map(changed).collect()
 }
 
+// @helper read_default
 /// Reads a default, which was checked when the package was generated.
 #[inline(never)]
 pub fn read_default<T>(text: &str, read: fn(JsonNode) -> Option<T>) -> Option<T> {

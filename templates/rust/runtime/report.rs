@@ -1,14 +1,18 @@
 //! Gathers a refusal's errors, and explains its unions.
 
+// @helper JsonCheck
 pub type JsonCheck = fn(JsonNode, JsonReport) -> bool;
 
+// @helper JsonReport
 /// Each method that records a fault returns whether the check should stop there.
 #[derive(Clone, Copy)]
 pub struct JsonReport<'a>(Option<&'a Gathering>);
 
+// @helper QUIET
 /// Records nothing, and so stops a check at its first fault.
 pub const QUIET: JsonReport = JsonReport(None);
 
+// @helper Gathering
 #[derive(Default)]
 struct Gathering {
     findings: RefCell<Findings>,
@@ -17,6 +21,7 @@ struct Gathering {
     depth: usize,
 }
 
+// @helper faults_of
 /// Their paths start at the value.
 fn faults_of(v: JsonNode, check: JsonCheck, depth: usize) -> ValidationError {
     let gathering = Gathering {
@@ -27,10 +32,12 @@ fn faults_of(v: JsonNode, check: JsonCheck, depth: usize) -> ValidationError {
     gathering.findings.into_inner().placed(v)
 }
 
+// @helper quote_key
 fn quote_key(key: &str) -> String {
     quoted(&clipped(key, 100))
 }
 
+// @helper distance
 /// Puts the wrong kind of value, then the wrong constant, further off than any detail.
 fn distance(faults: &[Violation]) -> f64 {
     let of_one = |fault: &Violation| match (fault.path.matches('/').count(), fault.keyword) {
@@ -43,15 +50,19 @@ fn distance(faults: &[Violation]) -> f64 {
     faults.iter().map(of_one).sum()
 }
 
+// @helper Attempt
 /// A name for it in a message, and a check of a value.
 type Attempt<'a> = (String, JsonCheck, JsonNode<'a>);
 
+// @helper
 impl JsonReport<'_> {
+    // @member is_quiet
     #[inline]
     pub fn is_quiet(self) -> bool {
         self.0.is_none()
     }
 
+    // @member explain
     #[cold]
     fn explain(
         self,
@@ -70,6 +81,7 @@ impl JsonReport<'_> {
         gathering.findings.borrow_mut().add(v, fault)
     }
 
+    // @member explain_nearest
     fn explain_nearest(
         self,
         v: JsonNode,
@@ -85,11 +97,13 @@ impl JsonReport<'_> {
         is_full || miss.truncated
     }
 
+    // @member stop
     #[inline(never)]
     pub fn stop(self, v: JsonNode, keyword: &'static str, message: &str) -> bool {
         self.is_quiet() || self.explain(v, keyword, message, Vec::new())
     }
 
+    // @member missing
     #[inline(never)]
     pub fn missing(self, v: JsonNode, keyword: &'static str, keys: &[&str]) -> bool {
         if self.is_quiet() {
@@ -103,12 +117,14 @@ impl JsonReport<'_> {
         self.stop(v, keyword, &format!("must have {}", absent.join(", ")))
     }
 
+    // @member unexpected
     #[inline(never)]
     pub fn unexpected(self, v: JsonNode, keyword: &'static str, k: JsonNode) -> bool {
         let message = || format!("must not have {}", quote_key(k.text()));
         self.is_quiet() || self.stop(v, keyword, &message())
     }
 
+    // @member nearest
     /// Finds the attempt that came closest: the end of a message, and its faults.
     fn nearest(self, attempts: &[Attempt]) -> Option<(String, ValidationError)> {
         let depth = self.0?.depth.checked_sub(1)?;
@@ -132,11 +148,13 @@ impl JsonReport<'_> {
         Some((format!("; {}", why.trim()), miss))
     }
 
+    // @member why_nearest
     fn why_nearest(self, attempts: &[Attempt]) -> String {
         let nearest = self.nearest(attempts);
         nearest.map(|(why, _)| why).unwrap_or_default()
     }
 
+    // @member no_option
     /// For a union that is only a list of types and values.
     #[inline(never)]
     pub fn no_option(
@@ -149,6 +167,7 @@ impl JsonReport<'_> {
         self.is_quiet() || self.explain(v, keyword, why, vec![violation(cause, why)])
     }
 
+    // @member no_match
     #[inline(never)]
     pub fn no_match(self, v: JsonNode, keyword: &'static str, options: &[JsonCheck]) -> bool {
         if self.is_quiet() {
@@ -168,6 +187,7 @@ impl JsonReport<'_> {
         self.explain_nearest(v, keyword, "matches no option", &attempts)
     }
 
+    // @member no_tagged_match
     /// As `no_match`, given only the options that the value's tag selects.
     #[inline(never)]
     pub fn no_tagged_match(
@@ -183,6 +203,7 @@ impl JsonReport<'_> {
         self.explain_nearest(v, keyword, "breaks the option for its tag", &attempts)
     }
 
+    // @member unknown_tag
     #[inline(never)]
     pub fn unknown_tag(
         self,
@@ -203,6 +224,7 @@ impl JsonReport<'_> {
         self.explain(v, keyword, &why, vec![cause])
     }
 
+    // @member none_contained
     pub fn none_contained(self, v: JsonNode, wanted: JsonCheck) -> bool {
         if self.is_quiet() {
             return true;
@@ -213,6 +235,7 @@ impl JsonReport<'_> {
         self.stop(v, "contains", &format!("must have a matching item{why}"))
     }
 
+    // @member bad_name
     pub fn bad_name(self, v: JsonNode, k: JsonNode, wanted: JsonCheck) -> bool {
         if self.is_quiet() {
             return true;
@@ -223,6 +246,7 @@ impl JsonReport<'_> {
         self.stop(v, "propertyNames", &message)
     }
 
+    // @member remember
     /// Runs a check once for each value, however many routes lead to it.
     pub fn remember(self, v: JsonNode, id: usize, once: JsonCheck) -> bool {
         if let Some(gathering) = self.0 {

@@ -1,10 +1,13 @@
 //! Turns UTF-8 into a tape.
 
+// @helper MAX_DEPTH
 const MAX_DEPTH: i32 = 128;
 
+// @helper Scanned
 /// The offset after what was read, or else the offset at which the text went wrong.
 type Scanned = Result<usize, usize>;
 
+// @helper scan
 fn scan(data: &[u8], max_bytes: usize) -> Result<JsonTape<'_>, ValidationError> {
     let limit = max_bytes.min(i32::MAX as usize);
     if data.len() > limit {
@@ -29,6 +32,7 @@ fn scan(data: &[u8], max_bytes: usize) -> Result<JsonTape<'_>, ValidationError> 
     }
 }
 
+// @helper scan_trusted
 /// For text from the schema, which may be nested more deeply than a document.
 fn scan_trusted(source: &str) -> JsonTape<'_> {
     let mut tape = JsonTape {
@@ -40,6 +44,7 @@ fn scan_trusted(source: &str) -> JsonTape<'_> {
     tape
 }
 
+// @helper malformed
 #[cold]
 fn malformed(data: &[u8], at: usize) -> ValidationError {
     if is_too_deep(data) {
@@ -54,6 +59,7 @@ fn malformed(data: &[u8], at: usize) -> ValidationError {
     )
 }
 
+// @helper is_too_deep
 /// Counts brackets outside strings, in text that may be malformed.
 fn is_too_deep(mut data: &[u8]) -> bool {
     let (mut depth, mut in_string) = (0, false);
@@ -71,12 +77,14 @@ fn is_too_deep(mut data: &[u8]) -> bool {
     true
 }
 
+// @helper peek
 /// Past the end it is 0, which may stand nowhere in JSON.
 #[inline]
 fn peek(data: &[u8], at: usize) -> u8 {
     data.get(at).copied().unwrap_or(0)
 }
 
+// @helper skip_space
 #[inline]
 fn skip_space(data: &[u8], mut at: usize) -> usize {
     while matches!(peek(data, at), b' ' | b'\n' | b'\t' | b'\r') {
@@ -85,6 +93,7 @@ fn skip_space(data: &[u8], mut at: usize) -> usize {
     at
 }
 
+// @helper skip_plain
 /// Passes over what stands for itself in a string, eight bytes at a time.
 #[inline]
 fn skip_plain(data: &[u8], mut at: usize) -> usize {
@@ -106,6 +115,7 @@ fn skip_plain(data: &[u8], mut at: usize) -> usize {
     at
 }
 
+// @helper unescape
 /// The escape that starts the text, and its size. Half a surrogate pair is malformed.
 fn unescape(text: &[u8]) -> Option<(char, usize)> {
     let unit = |at: usize| match text.get(at..at + 6)? {
@@ -126,6 +136,7 @@ fn unescape(text: &[u8]) -> Option<(char, usize)> {
     }
 }
 
+// @helper scan_digits
 /// Adds the digits to the value, which is only meant while it has at most 19.
 #[inline]
 fn scan_digits(data: &[u8], mut at: usize, mut value: u64) -> (usize, u64) {
@@ -136,6 +147,7 @@ fn scan_digits(data: &[u8], mut at: usize, mut value: u64) -> (usize, u64) {
     (at, value)
 }
 
+// @helper parse_double
 /// A very long literal is first rewritten as 0.digits, since `parse` caps an exponent.
 fn parse_double(literal: &str) -> f64 {
     if literal.len() < 10_000 {
@@ -151,7 +163,9 @@ fn parse_double(literal: &str) -> f64 {
     shorter.parse().unwrap_or(0.0)
 }
 
+// @helper
 impl JsonTape<'_> {
+    // @member add_token
     #[inline]
     fn add_token(&mut self, kind: TokenKind, form: TokenForm, bits: u64) {
         self.tokens.push(Token {
@@ -162,6 +176,7 @@ impl JsonTape<'_> {
         });
     }
 
+    // @member scan_value
     #[inline(always)]
     fn scan_value(&mut self, at: usize, depth: i32) -> Scanned {
         let (word, kind, bits) = match peek(self.source.as_bytes(), at) {
@@ -182,6 +197,7 @@ impl JsonTape<'_> {
         Ok(end)
     }
 
+    // @member seal
     fn seal(&mut self, v: usize, count: usize, depth: i32) {
         let span = (self.tokens.len() - v) as u32;
         let token = &mut self.tokens[v];
@@ -189,6 +205,7 @@ impl JsonTape<'_> {
         self.deepest = self.deepest.max(depth);
     }
 
+    // @member scan_array
     fn scan_array(&mut self, start: usize, depth: i32) -> Scanned {
         let (data, v, mut count) = (self.source.as_bytes(), self.tokens.len(), 0);
         self.add_token(TokenKind::Array, TokenForm::Plain, 0);
@@ -207,6 +224,7 @@ impl JsonTape<'_> {
         Ok(at + 1)
     }
 
+    // @member scan_object
     fn scan_object(&mut self, start: usize, depth: i32) -> Scanned {
         let (data, v, mut count) = (self.source.as_bytes(), self.tokens.len(), 0);
         // One bit for each key, by a rough hash, rules out most repeats.
@@ -247,6 +265,7 @@ impl JsonTape<'_> {
         Ok(at + 1)
     }
 
+    // @member members_before
     /// The members of an object that is not yet sealed, up to an index.
     fn members_before(&self, v: usize, end: usize) -> JsonMembers<'_> {
         let next = JsonNode {
@@ -256,6 +275,7 @@ impl JsonTape<'_> {
         JsonMembers(JsonItems { next, end })
     }
 
+    // @member is_repeated
     #[cold]
     fn is_repeated(&self, v: usize, k: usize) -> bool {
         let key = self.text_of(&self.tokens[k]);
@@ -263,6 +283,7 @@ impl JsonTape<'_> {
             .any(|(other, _)| other.text() == key)
     }
 
+    // @member drop_repeats
     /// Keeps the last member of each key in the object that ends the tape, and counts them.
     #[cold]
     fn drop_repeats(&mut self, v: usize) -> usize {
@@ -281,6 +302,7 @@ impl JsonTape<'_> {
         kept.len()
     }
 
+    // @member scan_string
     #[inline(always)]
     fn scan_string(&mut self, start: usize) -> Scanned {
         let end = skip_plain(self.source.as_bytes(), start);
@@ -292,6 +314,7 @@ impl JsonTape<'_> {
         Ok(end + 1)
     }
 
+    // @member scan_escaped
     fn scan_escaped(&mut self, mut from: usize, mut at: usize) -> Scanned {
         let (data, start) = (self.source.as_bytes(), self.unescaped.len() as u64);
         loop {
@@ -313,6 +336,7 @@ impl JsonTape<'_> {
         Ok(at + 1)
     }
 
+    // @member scan_number
     fn scan_number(&mut self, start: usize) -> Scanned {
         const TENS: [f64; 16] = [
             1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -352,6 +376,7 @@ impl JsonTape<'_> {
         Ok(at)
     }
 
+    // @member add_long_number
     fn add_long_number(&mut self, literal: &str) {
         if let Ok(exact) = literal.parse::<i64>() {
             self.add_token(TokenKind::Integer, TokenForm::Plain, exact as u64);
@@ -362,6 +387,7 @@ impl JsonTape<'_> {
         }
     }
 
+    // @member add_double
     fn add_double(&mut self, value: f64) {
         let is_whole = value.abs() >= 9e15 || value == value as i64 as f64;
         let kind = if is_whole {

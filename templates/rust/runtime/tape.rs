@@ -1,5 +1,6 @@
 //! A parsed document, and the questions that checks ask of its values.
 
+// @helper TokenKind
 /// A whole number is an `Integer` however it is written.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum TokenKind {
@@ -12,6 +13,7 @@ enum TokenKind {
     Null,
 }
 
+// @helper TokenForm
 /// How a token's bits hold its value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum TokenForm {
@@ -23,6 +25,7 @@ enum TokenForm {
     Double,
 }
 
+// @helper Token
 /// One value or key. A container's contents follow it.
 #[derive(Clone, Copy)]
 struct Token {
@@ -33,6 +36,7 @@ struct Token {
     bits: u64,
 }
 
+// @helper JsonTape
 #[derive(Default)]
 struct JsonTape<'a> {
     source: &'a str,
@@ -50,11 +54,14 @@ struct JsonTape<'a> {
     verdicts: RefCell<Vec<Vec<u8>>>,
 }
 
+// @helper
 impl JsonTape<'_> {
+    // @member root
     fn root(&self) -> JsonNode<'_> {
         JsonNode { tape: self, at: 0 }
     }
 
+    // @member text_of
     #[inline]
     fn text_of(&self, token: &Token) -> &str {
         let is_plain = token.form == TokenForm::Plain;
@@ -67,12 +74,14 @@ impl JsonTape<'_> {
         whole.get(start..end).unwrap_or_default()
     }
 
+    // @member is_out_of_room
     #[inline]
     fn is_out_of_room(&self) -> bool {
         self.building.reserved.get() > self.room.unwrap_or(u64::MAX)
     }
 }
 
+// @helper JsonNode
 /// A value or key of a parsed document.
 #[derive(Clone, Copy)]
 pub struct JsonNode<'a> {
@@ -80,72 +89,87 @@ pub struct JsonNode<'a> {
     at: usize,
 }
 
+// @helper
 impl<'a> JsonNode<'a> {
+    // @member token
     #[inline]
     fn token(self) -> &'a Token {
         &self.tape.tokens[self.at]
     }
 
+    // @member end
     #[inline]
     fn end(self) -> usize {
         self.at + self.token().span as usize
     }
 
+    // @member is_object
     #[inline]
     pub fn is_object(self) -> bool {
         self.token().kind == TokenKind::Object
     }
 
+    // @member is_array
     #[inline]
     pub fn is_array(self) -> bool {
         self.token().kind == TokenKind::Array
     }
 
+    // @member is_string
     #[inline]
     pub fn is_string(self) -> bool {
         self.token().kind == TokenKind::String
     }
 
+    // @member is_number
     #[inline]
     pub fn is_number(self) -> bool {
         matches!(self.token().kind, TokenKind::Integer | TokenKind::Fraction)
     }
 
+    // @member is_integer
     #[inline]
     pub fn is_integer(self) -> bool {
         self.token().kind == TokenKind::Integer
     }
 
+    // @member is_boolean
     #[inline]
     pub fn is_boolean(self) -> bool {
         self.token().kind == TokenKind::Boolean
     }
 
+    // @member is_truth
     #[inline]
     pub fn is_truth(self, wanted: bool) -> bool {
         self.is_boolean() && self.token().bits == u64::from(wanted)
     }
 
+    // @member is_null
     #[inline]
     pub fn is_null(self) -> bool {
         self.token().kind == TokenKind::Null
     }
 
+    // @member count
     /// How many members or items it has.
     #[inline]
     pub fn count(self) -> usize {
         self.token().bits as usize
     }
 
+    // @member text
     #[inline]
     pub fn text(self) -> &'a str {
         self.tape.text_of(self.token())
     }
 
+    // @member code_points
     pub fn code_points(self) -> usize {
         self.text().chars().count()
     }
 
+    // @member number
     #[inline]
     pub fn number(self) -> f64 {
         let token = self.token();
@@ -156,6 +180,7 @@ impl<'a> JsonNode<'a> {
         }
     }
 
+    // @member whole_number
     /// A whole number with all its digits, or the nearest that fits.
     #[inline]
     fn whole_number(self) -> i128 {
@@ -167,6 +192,7 @@ impl<'a> JsonNode<'a> {
         }
     }
 
+    // @member items
     #[inline]
     pub fn items(self) -> JsonItems<'a> {
         JsonItems {
@@ -178,12 +204,14 @@ impl<'a> JsonNode<'a> {
         }
     }
 
+    // @member members
     /// Each key, with its value.
     #[inline]
     pub fn members(self) -> JsonMembers<'a> {
         JsonMembers(self.items())
     }
 
+    // @member member
     #[inline(never)]
     fn member(self, key: &str) -> Option<Self> {
         self.members()
@@ -191,16 +219,19 @@ impl<'a> JsonNode<'a> {
             .map(|(_, x)| x)
     }
 
+    // @member has
     pub fn has(self, key: &str) -> bool {
         self.member(key).is_some()
     }
 
+    // @member tag
     /// The string that an object holds under the key.
     pub fn tag(self, key: &str) -> Option<&'a str> {
         let found = self.is_object().then(|| self.member(key)).flatten();
         found.filter(|x| x.is_string()).map(Self::text)
     }
 
+    // @member compare_with
     /// Is exact, for a limit so large that an `f64` may not hold it or the value.
     pub fn compare_with(self, rounded: f64, limit: &str) -> i8 {
         let exactly = || {
@@ -210,6 +241,7 @@ impl<'a> JsonNode<'a> {
         self.number().total_cmp(&rounded).then_with(exactly) as i8
     }
 
+    // @member is_multiple
     /// Works in decimal, so that 0.3 is a multiple of 0.1.
     pub fn is_multiple(self, divisor: &str) -> bool {
         let (value, exponent) = match self.token().form {
@@ -229,6 +261,7 @@ impl<'a> JsonNode<'a> {
         rest == Some(0)
     }
 
+    // @member fingerprint
     /// Is equal for equal JSON values: 1 is 1.0, and is not true.
     fn fingerprint(self) -> Vec<u8> {
         let mut bytes = Vec::new();
@@ -236,6 +269,7 @@ impl<'a> JsonNode<'a> {
         bytes
     }
 
+    // @member add_fingerprint
     fn add_fingerprint(self, to: &mut Vec<u8>) {
         let token = self.token();
         to.push(token.kind as u8);
@@ -262,10 +296,12 @@ impl<'a> JsonNode<'a> {
         to.push(0xff);
     }
 
+    // @member fingerprints
     fn fingerprints(self) -> HashSet<Vec<u8>> {
         self.items().map(Self::fingerprint).collect()
     }
 
+    // @member is_unique
     #[inline(never)]
     pub fn is_unique(self) -> bool {
         if self.count() > 32 || !self.items().all(Self::is_string) {
@@ -277,6 +313,7 @@ impl<'a> JsonNode<'a> {
         })
     }
 
+    // @member is_leap_second_right
     /// For text that ends in a well-formed time: second 60 comes only at 23:59 UTC.
     pub fn is_leap_second_right(self) -> bool {
         let text = self.text().as_bytes();
@@ -287,12 +324,14 @@ impl<'a> JsonNode<'a> {
         }
     }
 
+    // @member note_flaw
     fn note_flaw(self, flaw: Violation) {
         let Building { wide, broken, .. } = &self.tape.building;
         let flaws = if flaw.id.is_none() { wide } else { broken };
         flaws.borrow_mut().add(self, flaw);
     }
 
+    // @member reserve
     /// Counts heap memory for the model, since a wide type takes far more than its text.
     #[inline]
     pub fn reserve<T>(self, count: usize) -> Option<()> {
@@ -302,6 +341,7 @@ impl<'a> JsonNode<'a> {
         (!self.tape.is_out_of_room()).then_some(())
     }
 
+    // @member is_built_apart
     /// Whether a reader should leave this value to `built_apart`.
     #[inline]
     pub fn is_built_apart(self) -> bool {
@@ -314,6 +354,7 @@ impl<'a> JsonNode<'a> {
         }
     }
 
+    // @member built_apart
     #[cold]
     pub fn built_apart<T: 'static>(self, read: fn(JsonNode) -> Option<T>) -> Option<T> {
         let building = &self.tape.building;
@@ -332,12 +373,14 @@ impl<'a> JsonNode<'a> {
         }
     }
 
+    // @member fills_defaults
     #[inline]
     pub fn fills_defaults(self) -> bool {
         self.tape.defaults
     }
 }
 
+// @helper decimal
 /// The digits of a number with no sign, and the power of ten that they are multiplied by.
 fn decimal(text: &str) -> (u128, i32) {
     let (digits, exponent) = text.split_once('e').unwrap_or((text, "0"));
@@ -347,12 +390,14 @@ fn decimal(text: &str) -> (u128, i32) {
     (value, exponent.parse().unwrap_or(0) - decimals as i32)
 }
 
+// @helper JsonItems
 /// The values in an array.
 pub struct JsonItems<'a> {
     next: JsonNode<'a>,
     end: usize,
 }
 
+// @helper JsonItems
 impl<'a> Iterator for JsonItems<'a> {
     type Item = JsonNode<'a>;
 
@@ -364,9 +409,11 @@ impl<'a> Iterator for JsonItems<'a> {
     }
 }
 
+// @helper JsonMembers
 /// The keys and values in an object.
 pub struct JsonMembers<'a>(JsonItems<'a>);
 
+// @helper JsonMembers
 impl<'a> Iterator for JsonMembers<'a> {
     type Item = (JsonNode<'a>, JsonNode<'a>);
 
@@ -382,19 +429,23 @@ impl<'a> Iterator for JsonMembers<'a> {
     }
 }
 
+// @helper count_true
 pub fn count_true(outcomes: &[bool]) -> usize {
     outcomes.iter().filter(|&&outcome| outcome).count()
 }
 
+// @helper is_among
 /// The strings are sorted.
 pub fn is_among<'a>(strings: &[&'a str], text: impl Into<Option<&'a str>>) -> bool {
     text.into()
         .is_some_and(|text| strings.binary_search(&text).is_ok())
 }
 
+// @helper JsonSet
 /// The items of a JSON array, which is read when it is first needed.
 pub struct JsonSet(&'static str, OnceLock<HashSet<Vec<u8>>>);
 
+// @helper JsonSet
 impl JsonSet {
     pub const fn new(array: &'static str) -> Self {
         Self(array, OnceLock::new())

@@ -1,13 +1,16 @@
 //! Reads RFC 3339, and has CEL's timestamps and durations, both as counts of nanoseconds.
 
+// @helper NANOSECONDS
 const NANOSECONDS: i128 = 1_000_000_000;
 
+// @helper digits_up_to
 /// The number that the digits spell, if it is at most `most`.
 fn digits_up_to(digits: &[u8], most: u32) -> Option<u32> {
     let add = |sum: u32, &c: &u8| Some(sum * 10 + char::from(c).to_digit(10)?);
     digits.iter().try_fold(0, add).filter(|&sum| sum <= most)
 }
 
+// @helper days_in_month
 fn days_in_month(year: u32, month: u32) -> u32 {
     let is_leap = matches!((year % 4, year % 100, year % 400), (0, 1.., _) | (_, _, 0));
     match month {
@@ -18,6 +21,7 @@ fn days_in_month(year: u32, month: u32) -> u32 {
     }
 }
 
+// @helper calendar_date
 /// The year, month and day of `2026-03-01`.
 fn calendar_date(text: &[u8]) -> Option<(u32, u32, u32)> {
     let [year @ .., b'-', m0, m1, b'-', d0, d1] = <[u8; 10]>::try_from(text).ok()? else {
@@ -28,12 +32,14 @@ fn calendar_date(text: &[u8]) -> Option<(u32, u32, u32)> {
     (day > 0).then_some((year, month, day))
 }
 
+// @helper days_since_1970
 fn days_since_1970((year, month, day): (u32, u32, u32)) -> i64 {
     let leap_days = year.div_ceil(4) - year.div_ceil(100) + year.div_ceil(400);
     let in_year: u32 = (1..month).map(|m| days_in_month(year, m)).sum();
     i64::from(365 * year + leap_days + in_year + day) - 719_529
 }
 
+// @helper ClockTime
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 struct ClockTime {
     /// In UTC. A leap second counts as the second before it.
@@ -43,6 +49,7 @@ struct ClockTime {
     is_leap: bool,
 }
 
+// @helper time_of_day
 /// Of `23:59:60.5+01:00`, with its seconds counted from midnight.
 fn time_of_day(text: &[u8]) -> Option<ClockTime> {
     let minutes = |text: &[u8]| match *text {
@@ -77,6 +84,7 @@ fn time_of_day(text: &[u8]) -> Option<ClockTime> {
     })
 }
 
+// @helper clock_time
 /// Of an RFC 3339 timestamp, with its seconds counted from 1970.
 fn clock_time(text: &str) -> Option<ClockTime> {
     let text = text.as_bytes();
@@ -89,12 +97,14 @@ fn clock_time(text: &str) -> Option<ClockTime> {
     Some(time)
 }
 
+// @helper moment
 /// Holds a timestamp to the years 1 to 9999.
 pub fn moment(at: i128) -> Evaluated<i128> {
     let years = -62_135_596_800 * NANOSECONDS..253_402_300_800 * NANOSECONDS;
     unless_overflow(years.contains(&at).then_some(at))
 }
 
+// @helper parse_timestamp
 pub fn parse_timestamp(text: &str) -> Evaluated<i128> {
     let time = clock_time(text).ok_or_else(|| failure("parse", "this is no timestamp"))?;
     let rest = if time.is_leap {
@@ -105,6 +115,7 @@ pub fn parse_timestamp(text: &str) -> Evaluated<i128> {
     moment(i128::from(time.seconds) * NANOSECONDS + rest)
 }
 
+// @helper parse_duration
 pub fn parse_duration(text: &str) -> Evaluated<i64> {
     fn leading(text: &str, test: fn(char) -> bool) -> (&str, &str) {
         text.split_at(text.find(|c| !test(c)).unwrap_or(text.len()))
@@ -141,18 +152,22 @@ pub fn parse_duration(text: &str) -> Evaluated<i64> {
     unless_overflow(total.try_into().ok())
 }
 
+// @helper later_by
 pub fn later_by(at: i128, span: i64) -> Evaluated<i128> {
     moment(at + i128::from(span))
 }
 
+// @helper added_to
 pub fn added_to(span: i64, at: i128) -> Evaluated<i128> {
     later_by(at, span)
 }
 
+// @helper earlier_by
 pub fn earlier_by(at: i128, span: i64) -> Evaluated<i128> {
     moment(at - i128::from(span))
 }
 
+// @helper time_between
 pub fn time_between(a: i128, b: i128) -> Evaluated<i64> {
     unless_overflow((a - b).try_into().ok())
 }

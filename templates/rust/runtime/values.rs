@@ -1,5 +1,6 @@
 //! The public types that every package has.
 
+// @helper JsonValue
 /// Any JSON value. An integer that fits 64 bits, signed or not, is held exactly.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub enum JsonValue {
@@ -22,6 +23,7 @@ pub enum JsonValue {
     Object(BTreeMap<String, JsonValue>),
 }
 
+// @helper Maybe
 /// A member that can be absent as well as null.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub enum Maybe<T> {
@@ -34,6 +36,7 @@ pub enum Maybe<T> {
     Value(T),
 }
 
+// @helper Maybe
 impl<T> Maybe<T> {
     /// Whether the document lacks the member.
     pub fn is_absent(&self) -> bool {
@@ -49,6 +52,7 @@ impl<T> Maybe<T> {
     }
 }
 
+// @helper Maybe
 /// `None` is null.
 impl<T> From<Option<T>> for Maybe<T> {
     fn from(value: Option<T>) -> Self {
@@ -56,6 +60,7 @@ impl<T> From<Option<T>> for Maybe<T> {
     }
 }
 
+// @helper Violation
 /// One reason why a document was refused.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Violation {
@@ -71,6 +76,7 @@ pub struct Violation {
     pub causes: Vec<Violation>,
 }
 
+// @helper Violation
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self {
@@ -93,6 +99,7 @@ impl fmt::Display for Violation {
     }
 }
 
+// @helper clipped
 /// Cuts text from a document short, so that no message grows with the document.
 fn clipped(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
@@ -101,6 +108,7 @@ fn clipped(text: &str, most: usize) -> String {
     }
 }
 
+// @helper list_violations
 fn list_violations(errors: &[Violation], f: &mut fmt::Formatter<'_>) -> fmt::Result {
     for (index, error) in errors.iter().take(10).enumerate() {
         write!(f, "{}{error}", if index > 0 { "; " } else { "" })?;
@@ -111,6 +119,7 @@ fn list_violations(errors: &[Violation], f: &mut fmt::Formatter<'_>) -> fmt::Res
     }
 }
 
+// @helper ValidationError
 /// The refusal of a document, or of a model that JSON cannot hold.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ValidationError {
@@ -120,6 +129,7 @@ pub struct ValidationError {
     pub truncated: bool,
 }
 
+// @helper ValidationError
 impl fmt::Display for ValidationError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         list_violations(&self.errors, f)?;
@@ -127,8 +137,10 @@ impl fmt::Display for ValidationError {
     }
 }
 
+// @helper ValidationError
 impl std::error::Error for ValidationError {}
 
+// @helper violation
 fn violation(keyword: &'static str, message: impl Into<String>) -> Violation {
     Violation {
         path: String::new(),
@@ -139,6 +151,7 @@ fn violation(keyword: &'static str, message: impl Into<String>) -> Violation {
     }
 }
 
+// @helper refusal
 fn refusal(keyword: &'static str, message: impl Into<String>) -> ValidationError {
     ValidationError {
         errors: vec![violation(keyword, message)],
@@ -146,6 +159,7 @@ fn refusal(keyword: &'static str, message: impl Into<String>) -> ValidationError
     }
 }
 
+// @helper pointer_step
 fn pointer_step(key: &str) -> String {
     format!("/{}", key.replace('~', "~0").replace('/', "~1"))
 }

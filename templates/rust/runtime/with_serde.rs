@@ -1,5 +1,6 @@
 //! Serves serde, under the feature of that name. Any format that describes itself will do.
 
+// @helper serialize_with
 #[cfg(feature = "serde")]
 pub fn serialize_with<T, S: serde::Serializer>(
     codec: &Codec<T>,
@@ -11,6 +12,7 @@ pub fn serialize_with<T, S: serde::Serializer>(
     serde::Serialize::serialize(&tape.root(), to)
 }
 
+// @helper deserialize_with
 #[cfg(feature = "serde")]
 pub fn deserialize_with<'de, T, D: serde::Deserializer<'de>>(
     codec: &Codec<T>,
@@ -20,6 +22,7 @@ pub fn deserialize_with<'de, T, D: serde::Deserializer<'de>>(
     codec.decode_value(&value).map_err(serde::de::Error::custom)
 }
 
+// @helper JsonNode
 #[cfg(feature = "serde")]
 impl serde::Serialize for JsonNode<'_> {
     fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
@@ -40,6 +43,7 @@ impl serde::Serialize for JsonNode<'_> {
     }
 }
 
+// @helper JsonValue
 #[cfg(feature = "serde")]
 impl serde::Serialize for JsonValue {
     fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
@@ -47,6 +51,7 @@ impl serde::Serialize for JsonValue {
     }
 }
 
+// @helper JsonValue
 #[cfg(feature = "serde")]
 impl<'de> serde::Deserialize<'de> for JsonValue {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
@@ -54,9 +59,11 @@ impl<'de> serde::Deserialize<'de> for JsonValue {
     }
 }
 
+// @helper ValueVisitor
 #[cfg(feature = "serde")]
 struct ValueVisitor;
 
+// @helper ValueVisitor
 #[cfg(feature = "serde")]
 impl<'de> serde::de::Visitor<'de> for ValueVisitor {
     type Value = JsonValue;

@@ -1,6 +1,7 @@
 //! Writes JSON text. What each field calls is kept out of line, or a large contract would take
 //! minutes to optimise.
 
+// @helper JsonWriter
 /// After its first fault it writes nothing. That gathers its path on the way out.
 #[derive(Default)]
 pub struct JsonWriter {
@@ -14,8 +15,10 @@ pub struct JsonWriter {
     gap: Option<&'static str>,
 }
 
+// @helper JsonWrite
 pub type JsonWrite<T> = fn(&mut JsonWriter, &T);
 
+// @helper written
 fn written<T: ?Sized>(model: &T, write: JsonWrite<T>) -> Result<String, ValidationError> {
     let mut w = JsonWriter {
         out: String::with_capacity(256),
@@ -31,20 +34,25 @@ fn written<T: ?Sized>(model: &T, write: JsonWrite<T>) -> Result<String, Validati
     }
 }
 
+// @helper quoted
 fn quoted(text: &str) -> String {
     written(text, write_string).unwrap_or_default()
 }
 
+// @helper
 impl JsonWriter {
+    // @member cannot_write
     fn cannot_write(&mut self, keyword: &'static str, why: &str) {
         let message = format!("cannot be written as JSON: {why}");
         self.fault.get_or_insert(violation(keyword, message));
     }
 
+    // @member print
     fn print(&mut self, text: fmt::Arguments) {
         let _ = fmt::Write::write_fmt(&mut self.out, text);
     }
 
+    // @member open
     #[inline(never)]
     pub fn open(&mut self, bracket: char) {
         if self.levels.len() == 400 {
@@ -54,6 +62,7 @@ impl JsonWriter {
         self.out.push(bracket);
     }
 
+    // @member close
     #[inline(never)]
     pub fn close(&mut self) {
         let (is_array, start) = self.levels.pop().unwrap_or_default();
@@ -62,10 +71,12 @@ impl JsonWriter {
         self.out.push(if is_array { ']' } else { '}' });
     }
 
+    // @member level
     fn level(&self) -> (bool, usize) {
         self.levels.last().copied().unwrap_or_default()
     }
 
+    // @member write_entry
     /// Writes a member, or in an array an item. An item that has no field has only an index.
     #[inline(never)]
     fn write_entry(&mut self, key: &str, index: Option<usize>, write: &dyn Fn(&mut Self)) {
@@ -90,6 +101,7 @@ impl JsonWriter {
         }
     }
 
+    // @member field
     #[inline(never)]
     pub fn field<T: ?Sized>(
         &mut self,
@@ -101,12 +113,14 @@ impl JsonWriter {
         self.write_entry(key, None, &|w| write(w, value.borrow()));
     }
 
+    // @member skip_field
     fn skip_field(&mut self, key: &'static str) {
         if self.level().0 {
             self.gap.get_or_insert(key);
         }
     }
 
+    // @member optional_field
     #[inline(never)]
     pub fn optional_field<T: ?Sized>(
         &mut self,
@@ -120,6 +134,7 @@ impl JsonWriter {
         }
     }
 
+    // @member maybe_field
     #[inline(never)]
     pub fn maybe_field<T: ?Sized>(
         &mut self,
@@ -134,6 +149,7 @@ impl JsonWriter {
         }
     }
 
+    // @member other_members
     /// A field that is set wins over a member with its key.
     #[inline(never)]
     pub fn other_members<T: ?Sized>(
@@ -148,6 +164,7 @@ impl JsonWriter {
         }
     }
 
+    // @member other_items
     #[inline(never)]
     pub fn other_items<T: ?Sized>(&mut self, items: &[impl Borrow<T>], write: JsonWrite<T>) {
         for (index, item) in (self.keys.len() - self.level().1..).zip(items) {
@@ -155,12 +172,14 @@ impl JsonWriter {
         }
     }
 
+    // @member whole_list
     pub fn whole_list<T: ?Sized>(&mut self, items: &[impl Borrow<T>], write: JsonWrite<T>) {
         self.open('[');
         self.other_items(items, write);
         self.close();
     }
 
+    // @member whole_map
     pub fn whole_map<T: ?Sized>(
         &mut self,
         members: &BTreeMap<impl AsRef<str>, impl Borrow<T>>,
@@ -171,6 +190,7 @@ impl JsonWriter {
         self.close();
     }
 
+    // @member nullable
     pub fn nullable<T: ?Sized>(&mut self, value: &Option<impl Borrow<T>>, write: JsonWrite<T>) {
         match value {
             Some(value) => write(self, value.borrow()),
@@ -179,6 +199,7 @@ impl JsonWriter {
     }
 }
 
+// @helper write_string
 pub fn write_string(w: &mut JsonWriter, mut m: &str) {
     w.out.push('"');
     loop {
@@ -196,18 +217,22 @@ pub fn write_string(w: &mut JsonWriter, mut m: &str) {
     w.out.push('"');
 }
 
+// @helper write_bool
 pub fn write_bool(w: &mut JsonWriter, m: &bool) {
     w.out.push_str(if *m { "true" } else { "false" });
 }
 
+// @helper write_int
 pub fn write_int(w: &mut JsonWriter, m: &i64) {
     w.print(format_args!("{m}"));
 }
 
+// @helper write_uint64
 pub fn write_uint64(w: &mut JsonWriter, m: &u64) {
     w.print(format_args!("{m}"));
 }
 
+// @helper write_number
 pub fn write_number(w: &mut JsonWriter, m: &f64) {
     if !m.is_finite() {
         w.cannot_write("syntax", "a number is not finite");
@@ -218,6 +243,7 @@ pub fn write_number(w: &mut JsonWriter, m: &f64) {
     }
 }
 
+// @helper write_value
 pub fn write_value(w: &mut JsonWriter, m: &JsonValue) {
     match m {
         JsonValue::Null => w.out.push_str("null"),

@@ -4,6 +4,7 @@ import { type Check, forget, Report } from "./report.js";
 import { MAX_BYTES, parse, write } from "./text.js";
 import { type JsonValue, rootCauses, ValidationError, type Violation } from "./values.js";
 
+// @helper DecodeOptions
 export interface DecodeOptions {
   /** Give absent members the schema's defaults. */
   readonly defaults?: boolean;
@@ -13,6 +14,7 @@ export interface DecodeOptions {
   readonly maxErrors?: number;
 }
 
+// @helper Codec
 /** Decodes, encodes and validates one type. It is a Standard Schema too. */
 export interface Codec<T> {
   /** The model of a JSON document, or a ValidationError with its faults. */
@@ -37,12 +39,14 @@ export interface Codec<T> {
   };
 }
 
+// @helper sameTypes
 function sameTypes(a: unknown, b: unknown): boolean {
   if (typeof a !== "object" || a === null) return typeof a === typeof b;
   if (a instanceof Date) return b instanceof Date;
   return Object.entries(a).every(([key, inner]) => sameTypes(inner, (b as { [key: string]: unknown })[key]));
 }
 
+// @helper codec
 /** `always` says that every document needs fitting, for its bigints, invariants or `dates`. */
 export function codec<T>(check: Check, fit?: Fit, always = false, dates = false): Codec<T> {
   function stages(text: string | Uint8Array, maxBytes: number, maxErrors: number, defaults: boolean): unknown {

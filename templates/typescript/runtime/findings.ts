@@ -1,10 +1,13 @@
 import { byteLength } from "./text.js";
 import { ValidationError, type Violation } from "./values.js";
 
+// @helper MAX_ERRORS
 export const MAX_ERRORS = 100;
 
+// @helper MAX_PATH_BYTES
 const MAX_PATH_BYTES = 1024 * 1024;
 
+// @helper Findings
 /** The errors of one refusal, kept within its bounds. The first is kept whatever its size. */
 export class Findings {
   readonly maxErrors: number;

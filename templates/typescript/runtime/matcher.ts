@@ -1,12 +1,15 @@
 import { refusal } from "./values.js";
 
+// @helper Matcher
 export interface Matcher {
   test(text: string): boolean;
 }
 
+// @helper CharacterSets
 /** For each set, the code points at which it starts and stops by turns. */
 type CharacterSets = readonly (readonly number[])[];
 
+// @helper isInSet
 function isInSet(ends: readonly number[] = [], code = -1): boolean {
   let [low, high] = [0, ends.length];
   while (low < high) {
@@ -17,14 +20,17 @@ function isInSet(ends: readonly number[] = [], code = -1): boolean {
   return low % 2 === 1;
 }
 
+// @helper isWordCode
 function isWordCode(code: number | undefined): boolean {
   return isInSet([48, 58, 65, 91, 95, 96, 97, 123], code);
 }
 
+// @helper instruction
 function instruction(code: readonly number[], pc: number): [number, number, number] {
   return [code[3 * pc] as number, code[3 * pc + 1] as number, code[3 * pc + 2] as number];
 }
 
+// @helper Threads
 /** The places that a search may have got to. */
 interface Threads {
   /** None once there is a match. */
@@ -36,6 +42,7 @@ interface Threads {
   readonly next: Map<number, Threads>;
 }
 
+// @helper automaton
 /** Follows every path at once, so its time is linear. `short` is for short texts. */
 export function automaton(code: readonly number[], sets: CharacterSets, short?: RegExp): Matcher {
   const known = new Map<string, Threads>();
@@ -110,6 +117,7 @@ export function automaton(code: readonly number[], sets: CharacterSets, short?: 
   return { test };
 }
 
+// @helper backtracker
 /** For lookaround and backreferences. It gives up after a number of steps. */
 export function backtracker(code: readonly number[], sets: CharacterSets, slotCount: number): Matcher {
   function test(source: string): boolean {

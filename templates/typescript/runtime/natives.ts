@@ -1,11 +1,14 @@
 import type { Fitting } from "./fitting.js";
 
+// @helper DateString
 /** A day, as RFC 3339 writes it: "2026-03-01". */
 export type DateString = `${number}-${number}-${number}`;
 
+// @helper UuidString
 /** A UUID, such as `crypto.randomUUID()` gives. */
 export type UuidString = `${string}-${string}-${string}-${string}-${string}`;
 
+// @helper dateOf
 /** The nearest Date. Until it is changed, it is written as the text that it came from. */
 export function dateOf(text: string): Date {
   const date = new Date(text.toUpperCase().replace(/:60(\.\d+)?/, ":59.999"));
@@ -14,6 +17,7 @@ export function dateOf(text: string): Date {
   return Object.defineProperty(date, "toJSON", { value: toJSON });
 }
 
+// @helper fitDate
 export function fitDate(v: unknown, _: Fitting): unknown {
   return dateOf(v as string);
 }

@@ -1,33 +1,40 @@
 import { isObject } from "./values.js";
 
+// @helper isArray
 export function isArray(v: unknown): v is unknown[] {
   return Array.isArray(v);
 }
 
+// @helper isNumber
 export function isNumber(v: unknown): v is number | bigint {
   return typeof v === "number" || typeof v === "bigint";
 }
 
+// @helper isInteger
 export function isInteger(v: unknown): boolean {
   return Number.isInteger(v) || typeof v === "bigint";
 }
 
+// @helper tagOf
 export function tagOf(v: unknown, key: string): unknown {
   return isObject(v) ? v[key] : undefined;
 }
 
+// @helper countTrue
 export function countTrue(...verdicts: boolean[]): number {
   let count = 0;
   for (const verdict of verdicts) if (verdict) count++;
   return count;
 }
 
+// @helper codePoints
 export function codePoints(text: string): number {
   let count = text.length;
   for (let at = 0; at < text.length; at++) if ((text.charCodeAt(at) & 0xfc00) === 0xdc00) count--;
   return count;
 }
 
+// @helper fingerprint
 /** Equal for equal JSON values, whatever the order of their members. */
 export function fingerprint(v: unknown): string {
   if (typeof v === "string") return `${v.length}"${v}`;
@@ -36,10 +43,12 @@ export function fingerprint(v: unknown): string {
   return String(typeof v === "number" && Math.abs(v) >= 2 ** 53 ? BigInt(v) : v);
 }
 
+// @helper fingerprints
 export function fingerprints(values: unknown[]): Set<string> {
   return new Set(values.map(fingerprint));
 }
 
+// @helper isEqual
 function isEqual(a: unknown, b: unknown): boolean {
   if (isArray(a)) return isArray(b) && a.length === b.length && a.every((x, i) => isEqual(x, b[i]));
   if (!isObject(a)) return a === b || (isNumber(a) && isNumber(b) && a == b);
@@ -48,12 +57,14 @@ function isEqual(a: unknown, b: unknown): boolean {
   return Object.keys(a).length === Object.keys(b).length;
 }
 
+// @helper isUnique
 export function isUnique(v: unknown[]): boolean {
   if (v.length > 16) return new Set(v.every((x) => typeof x === "string") ? v : v.map(fingerprint)).size === v.length;
   for (let i = 1; i < v.length; i++) for (let j = 0; j < i; j++) if (isEqual(v[i], v[j])) return false;
   return true;
 }
 
+// @helper decimal
 /** A number's digits, and the power of ten that they are to be multiplied by. */
 function decimal(text: string): [digits: bigint, power: number] {
   const [mantissa = "", exponent = "0"] = text.split("e");
@@ -61,6 +72,7 @@ function decimal(text: string): [digits: bigint, power: number] {
   return [BigInt(whole + fraction), Number(exponent) - fraction.length];
 }
 
+// @helper isMultiple
 /** In decimal, so that 0.3 is a multiple of 0.1. */
 export function isMultiple(v: number | bigint, divisor: string): boolean {
   if (Number.isSafeInteger(v) && Number.isSafeInteger(Number(divisor))) return Number(v) % Number(divisor) === 0;
@@ -68,6 +80,7 @@ export function isMultiple(v: number | bigint, divisor: string): boolean {
   return (a * 10n ** BigInt(Math.max(p - q, 0))) % (b * 10n ** BigInt(Math.max(q - p, 0))) === 0n;
 }
 
+// @helper isLeapSecondRight
 /** For text that ends in a well-formed time: second 60 comes only at 23:59 UTC. */
 export function isLeapSecondRight(v: string): boolean {
   const minutes = (clock: string): number => Number(clock.slice(0, 2)) * 60 + Number(clock.slice(3, 5));

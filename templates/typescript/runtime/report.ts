@@ -1,6 +1,7 @@
 import { Findings } from "./findings.js";
 import { clipped, isObject, pointer, sorted, type Violation } from "./values.js";
 
+// @helper Report
 /**
  * A place in a document, and the errors so far. Each function below returns whether the check should
  * stop there. It should if there is no report, or if the report is full.
@@ -32,26 +33,32 @@ export class Report {
   }
 }
 
+// @helper Check
 export type Check = (v: unknown, r?: Report) => boolean;
 
+// @helper stop
 export function stop(r: Report | undefined, keyword: string, message: string, step?: string | number): boolean {
   return !r || (step === undefined ? r : r.at(step)).add({ path: "", keyword, message });
 }
 
+// @helper quoteKey
 function quoteKey(key: string): string {
   return JSON.stringify(clipped(key, 100));
 }
 
+// @helper missing
 export function missing(r: Report | undefined, v: object, keyword: string, ...keys: string[]): boolean {
   if (!r) return true;
   const absent = keys.filter((key) => !Object.hasOwn(v, key));
   return absent.length > 0 && stop(r, keyword, `must have ${absent.map(quoteKey).join(", ")}`);
 }
 
+// @helper unexpected
 export function unexpected(r: Report | undefined, _: object, keyword: string, key: string): boolean {
   return !r || stop(r, keyword, `must not have ${quoteKey(key)}`);
 }
 
+// @helper distance
 /** The wrong kind of value, then the wrong constant, is further off than any detail. */
 function distance(faults: readonly Violation[]): number {
   let total = 0;
@@ -65,8 +72,10 @@ function distance(faults: readonly Violation[]): number {
   return total;
 }
 
+// @helper Attempt
 type Attempt = [name: string, check: Check, value: unknown];
 
+// @helper faultsOf
 /** Their paths start at the attempt's value. */
 function faultsOf(r: Report, [, check, value]: Attempt, depth: number): Findings {
   const findings = new Findings(r.findings.maxErrors, depth);
@@ -74,6 +83,7 @@ function faultsOf(r: Report, [, check, value]: Attempt, depth: number): Findings
   return findings;
 }
 
+// @helper nearest
 /** The attempt that came closest: the end of a message, its faults, and whether it has more. */
 function nearest(r: Report, attempts: Attempt[]): [why: string, faults: Violation[], hasMore: boolean] {
   const deepest = r.findings.depth - 1;
@@ -92,17 +102,20 @@ function nearest(r: Report, attempts: Attempt[]): [why: string, faults: Violatio
   return [`; ${words.filter(Boolean).join(" ")}`, faults, truncated];
 }
 
+// @helper explain
 function explain(r: Report, keyword: string, message: string, attempts: Attempt[]): boolean {
   const [why, causes, hasMore] = nearest(r, attempts);
   r.findings.truncated = r.add({ path: "", keyword, message: message + why, causes }) || hasMore;
   return r.findings.truncated;
 }
 
+// @helper noOption
 /** For a union that is only a list of types and values. */
 export function noOption(r: Report | undefined, keyword: string, cause: string, message: string): boolean {
   return !r || r.add({ path: "", keyword, message, causes: [{ path: "", keyword: cause, message }] });
 }
 
+// @helper noMatch
 export function noMatch(r: Report | undefined, v: unknown, keyword: string, ...options: Check[]): boolean {
   if (!r) return true;
   const passed = options.flatMap((option, i) => (option(v) ? [i + 1] : []));
@@ -111,6 +124,7 @@ export function noMatch(r: Report | undefined, v: unknown, keyword: string, ...o
   return explain(r, keyword, "matches no option", attempts);
 }
 
+// @helper noTaggedMatch
 /** As `noMatch`, given only the options that the value's tag selects. */
 export function noTaggedMatch(r: Report | undefined, v: unknown, keyword: string, ...options: Check[]): boolean {
   if (!r) return true;
@@ -118,40 +132,50 @@ export function noTaggedMatch(r: Report | undefined, v: unknown, keyword: string
   return explain(r, keyword, "breaks the option for its tag", options.map((option) => ["", option, v]));
 }
 
+// @helper unknownTag
 export function unknownTag(r: Report | undefined, v: unknown, keyword: string, key: string, message: string, ...options: Check[]): boolean {
   if (!r || !isObject(v) || !Object.hasOwn(v, key)) return noMatch(r, v, keyword, ...options);
   const cause = { path: pointer("", key), keyword: "enum", message };
   return r.add({ path: "", keyword, message: `matches no option; ${quoteKey(key)} ${message}`, causes: [cause] });
 }
 
+// @helper noneContained
 export function noneContained(r: Report | undefined, v: unknown[], check: Check): boolean {
   if (!r) return true;
   const [why] = nearest(r, v.slice(0, 100).map((x, i) => [`nearest is item ${i}:`, check, x]));
   return stop(r, "contains", `must have a matching item${why}`);
 }
 
+// @helper badName
 export function badName(r: Report | undefined, _: object, key: string, check: Check): boolean {
   return !r || stop(r, "propertyNames", `must not have ${quoteKey(key)}${nearest(r, [["a name", check, key]])[0]}`);
 }
 
+// @helper Verdicts
 type Verdicts = Map<Check, Map<unknown, boolean>>;
 
+// @helper memory
 /** What quiet checks have found while one document is read: by check, by value. */
 const memory: Verdicts = new Map();
 
+// @helper reported
 /** The values that each check has reported on. It goes when its findings do. */
 const reported: WeakMap<Findings, Verdicts> = new WeakMap();
 
+// @helper UNREMEMBERED
 /** Remembering costs more than it saves until a document has taken this many checks. */
 const UNREMEMBERED = 4096;
 
+// @helper calls
 const calls = { made: 0 };
 
+// @helper forget
 export function forget(): void {
   calls.made = 0;
   if (memory.size > 0) memory.clear();
 }
 
+// @helper remember
 /** Keeps a check from running again and again on one value, however many routes lead to it. */
 export function remember(check: Check, v: unknown, r: Report | undefined): boolean {
   if (!r && calls.made++ < UNREMEMBERED) return check(v);

@@ -1,24 +1,30 @@
 import { define, pointer, refusal } from "./values.js";
 
+// @helper TextDecoder
 declare const TextDecoder: new (
   label: string,
   options: { fatal: boolean; ignoreBOM: boolean },
 ) => { decode(bytes: Uint8Array): string };
 
+// @helper MAX_BYTES
 export const MAX_BYTES: number = 64 * 1024 * 1024;
 
+// @helper MAX_DEPTH
 const MAX_DEPTH = 128;
 
+// @helper isWellFormed
 function isWellFormed(text: string & { isWellFormed?(): boolean }): boolean {
   return text.isWellFormed?.() ?? !/\p{Surrogate}/u.test(text);
 }
 
+// @helper Parsed
 export interface Parsed {
   value: unknown;
   /** Whether a number may be 2^53 or more, and so need converting for its field. */
   wide: boolean;
 }
 
+// @helper parse
 /** The JSON value of a document, or a ValidationError with one error. */
 export function parse(input: string | Uint8Array, maxBytes: number): Parsed {
   if (input.length > maxBytes || (typeof input === "string" && input.length * 3 > maxBytes && byteLength(input) > maxBytes)) {
@@ -44,9 +50,11 @@ export function parse(input: string | Uint8Array, maxBytes: number): Parsed {
   return { value: wide ? parseExactly(text) : value, wide };
 }
 
+// @helper MAYBE_LARGE
 // Sixteen digits or an exponent, but not within a word. V8 searches twice as fast with the digits written out.
 const MAYBE_LARGE = /\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d(?<![\w."]\d{16})|\d[eE][+\d]\d*(?![\w"-])/;
 
+// @helper maybeMinusZero
 function maybeMinusZero(text: string): boolean {
   for (let at = text.indexOf("-0"); at >= 0; at = text.indexOf("-0", at + 2)) {
     const next = text.charCodeAt(at + 2);
@@ -55,12 +63,14 @@ function maybeMinusZero(text: string): boolean {
   return false;
 }
 
+// @helper count
 function count(text: string, character: string): number {
   let found = 0;
   for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) found++;
   return found;
 }
 
+// @helper containers
 /** How many arrays and objects there are in the value's top levels. */
 function containers(value: unknown, levels: number): number {
   if (typeof value !== "object" || value === null || levels === 0) return 0;
@@ -79,6 +89,7 @@ function containers(value: unknown, levels: number): number {
   return found;
 }
 
+// @helper byteLength
 export function byteLength(text: string): number {
   let size = text.length;
   for (let at = 0; at < text.length; at++) {
@@ -88,6 +99,7 @@ export function byteLength(text: string): number {
   return size;
 }
 
+// @helper decodeUtf8
 function decodeUtf8(bytes: Uint8Array): string | undefined {
   if (typeof TextDecoder === "undefined") throw new Error("decoding bytes needs TextDecoder; pass a string");
   const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -100,11 +112,13 @@ function decodeUtf8(bytes: Uint8Array): string | undefined {
   }
 }
 
+// @helper hasLoneEscape
 function hasLoneEscape(text: string): boolean {
   const surrogate = /\\u[dD][89a-fA-F]/;
   return surrogate.test(text) && surrogate.test(text.replace(/\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]/g, "_"));
 }
 
+// @helper survey
 /**
  * Refuses deep nesting, and says whether any number needs a second look: one that is long,
  * has a positive exponent, or is -0.
@@ -139,6 +153,7 @@ function survey(source: string): boolean {
   return wide;
 }
 
+// @helper parseExactly
 /** Reads well-formed text again, keeping 64-bit integer literals exact. */
 function parseExactly(text: string): unknown {
   const token = /[\s,:]*([[\]{}"]|[^\s,\]}]+)/y;
@@ -174,12 +189,14 @@ function parseExactly(text: string): unknown {
   return read(next());
 }
 
+// @helper write
 /** JSON text, or a ValidationError if the value holds what JSON cannot. With `dates`, a Date is its text. */
 export function write(value: unknown, dates: boolean): string {
   const text = isPlain(value, 0, dates) ? JSON.stringify(value) : undefined;
   return text === undefined || (text.includes("\\ud") && hasLoneEscape(text)) ? writeSlowly(value, [], dates) : text;
 }
 
+// @helper isPlain
 /** Whether JSON.stringify writes the value as we would. */
 function isPlain(value: unknown, depth: number, dates: boolean): boolean {
   if (typeof value === "string" || typeof value === "boolean" || value === null) return true;
@@ -196,10 +213,12 @@ function isPlain(value: unknown, depth: number, dates: boolean): boolean {
   return value.constructor === Object || (dates && value instanceof Date && !Number.isNaN(value.getTime()));
 }
 
+// @helper unwritable
 function unwritable(steps: (string | number)[], keyword: string, what: string): Error {
   return refusal(keyword, `cannot be written as JSON: ${what}`, steps.reduce(pointer, ""));
 }
 
+// @helper writeSlowly
 function writeSlowly(value: unknown, steps: (string | number)[], dates: boolean): string {
   if (typeof value === "string") {
     if (isWellFormed(value)) return JSON.stringify(value);

@@ -1,5 +1,6 @@
 import { checked, EvaluationError } from "./rules.js";
 
+// @helper moment
 /** A timestamp is nanoseconds since 1970, from the year 1 to 9999. */
 export function moment(nanoseconds: bigint): bigint {
   const isInRange = nanoseconds >= -62135596800n * 10n ** 9n && nanoseconds < 253402300800n * 10n ** 9n;
@@ -7,6 +8,7 @@ export function moment(nanoseconds: bigint): bigint {
   return nanoseconds;
 }
 
+// @helper timestamp
 export function timestamp(text: string): bigint {
   const form = /^(\d{4})-(\d\d)-(\d\d)T([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60)(?:\.(\d+))?(?:Z|([-+])([01]\d|2[0-3]):([0-5]\d))$/i;
   const found = form.exec(text);
@@ -22,6 +24,7 @@ export function timestamp(text: string): bigint {
   return moment(BigInt(seconds) * 10n ** 9n + BigInt(fraction.padEnd(9, "0")));
 }
 
+// @helper duration
 /** In nanoseconds. */
 export function duration(text: string): bigint {
   const units: { [unit: string]: number } = { h: 36e11, m: 6e10, s: 1e9, ms: 1e6, us: 1e3, ns: 1 };

@@ -1,12 +1,16 @@
+// @helper JsonValue
 /** Any JSON value. An integer beyond 2^53 is a bigint, so that it stays exact. */
 export type JsonValue = null | boolean | number | bigint | string | JsonValue[] | { [key: string]: JsonValue };
 
+// @helper NonObject
 /** What else a schema admits when it has `properties` and no `type`. */
 export type NonObject = boolean | number | bigint | string | JsonValue[];
 
+// @helper NonArray
 /** What else a schema admits when it has `items` and no `type`. */
 export type NonArray = boolean | number | bigint | string | { [key: string]: JsonValue };
 
+// @helper Violation
 /** One reason why a document was refused. */
 export interface Violation {
   /** The JSON Pointer of the value that the keyword judged. */
@@ -19,6 +23,7 @@ export interface Violation {
   readonly causes?: readonly Violation[];
 }
 
+// @helper compareText
 /** Orders by code point, where `<` orders by UTF-16 unit. */
 export function compareText(a: string, b: string): number {
   let at = 0;
@@ -26,6 +31,7 @@ export function compareText(a: string, b: string): number {
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
+// @helper compareViolations
 function compareViolations(a: Violation, b: Violation): number {
   return (
     compareText(a.path, b.path) ||
@@ -35,11 +41,13 @@ function compareViolations(a: Violation, b: Violation): number {
   );
 }
 
+// @helper sorted
 export function sorted(errors: readonly Violation[]): Violation[] {
   const all = [...errors].sort(compareViolations);
   return all.filter((e, i) => i === 0 || compareViolations(e, all[i - 1] ?? e) !== 0);
 }
 
+// @helper listed
 function listed(errors: readonly Violation[]): string {
   const parts = errors.slice(0, 10).map(({ path, keyword, message, causes }) => {
     const place = clipped(path, 1000) || "(document)";
@@ -49,6 +57,7 @@ function listed(errors: readonly Violation[]): string {
   return parts.join("; ") + (errors.length > 10 ? `; and ${errors.length - 10} more` : "");
 }
 
+// @helper clipped
 /** Cuts text from a document short, so that no message grows with the document. */
 export function clipped(text: string, most: number): string {
   if (text.length <= most) return text;
@@ -56,6 +65,7 @@ export function clipped(text: string, most: number): string {
   return start.length < text.length ? `${start}...` : text;
 }
 
+// @helper ValidationError
 /** A refusal. `errors` holds the violations, sorted by path and keyword. */
 export class ValidationError extends Error {
   override readonly name = "ValidationError";
@@ -71,24 +81,29 @@ export class ValidationError extends Error {
   }
 }
 
+// @helper refusal
 export function refusal(keyword: string, message: string, path = ""): ValidationError {
   return new ValidationError([{ path, keyword, message }]);
 }
 
+// @helper pointer
 export function pointer(path: string, step: string | number): string {
   const isPlain = typeof step === "number" || !(step.includes("~") || step.includes("/"));
   return `${path}/${isPlain ? step : step.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
+// @helper rootCauses
 /** The errors, with each one that has causes replaced by those. */
 export function rootCauses(errors: readonly Violation[]): Violation[] {
   return errors.flatMap((error) => (error.causes ? rootCauses(error.causes) : [error]));
 }
 
+// @helper isObject
 export function isObject(v: unknown): v is { [key: string]: unknown } {
   return typeof v === "object" && v !== null && !Array.isArray(v);
 }
 
+// @helper define
 /** Plain assignment would take `__proto__` for the prototype. */
 export function define(holder: object, key: string, value: unknown): void {
   Object.defineProperty(holder, key, { value, writable: true, enumerable: true, configurable: true });

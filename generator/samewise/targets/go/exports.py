@@ -3,6 +3,7 @@
 import functools
 import re
 
+from samewise.code.spelling import spelled, texts_of
 from samewise.targets.go.language import Go
 from samewise.targets.go.spellings import SPELLINGS
 
@@ -10,13 +11,17 @@ PACKAGE = "samewise"
 _GENERIC_TYPES = ("Codec", "Maybe")
 """Go has no alias for these before 1.24. Each package has one for the other public names."""
 _NOT_IN_SPELLINGS = r"encodeWith|unmarshal|itself|(kind|optional)[A-Z]\w+"
-_TOKEN = re.compile(rf"(?m)^// (?P<described>\w+)(?P<rest>.*)|{Go.RUNTIME.tokens}")
+_TOKEN = re.compile(
+    r"(?m)^// (?P<described>\w+)(?P<rest>.*)|//.*"
+    r"""|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)+'|\w+"""
+)
+"""A doc comment's first line, another comment, a literal, or a word that may be renamed."""
 
 
 @functools.cache
 def _exported() -> tuple[frozenset[str], frozenset[str]]:
     """The functions, types and constants; and the methods."""
-    spellings = " ".join(map(str, SPELLINGS.values()))
+    spellings = " ".join(text for _, each in spelled(SPELLINGS) for text in texts_of(each))
     methods = frozenset(re.findall(r"\b[trw]\.([a-z]\w*)\(", spellings))
     named = {symbol.name for symbol in Go.RUNTIME.symbols(spellings)} - Go.RUNTIME.library.keys()
     named |= {name for name in Go.RUNTIME.names if re.fullmatch(_NOT_IN_SPELLINGS, name)}

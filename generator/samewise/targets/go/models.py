@@ -2,13 +2,23 @@
 
 import itertools
 import re
+from collections.abc import Iterator
 
-from samewise.codegen.printer import Printer
-from samewise.codegen.text import Lines, indent, quoted
+from samewise.code.declarations import (
+    AliasDeclaration,
+    EnumDeclaration,
+    ModelDeclarations,
+    StructDeclaration,
+    TypeDeclaration,
+    UnionDeclaration,
+    UnionVariant,
+)
+from samewise.code.printer import Printer
+from samewise.code.text import Lines, indent, quoted
+from samewise.emit.models import imported_type
 from samewise.ir import shapes as s
 from samewise.ir.checks import kind_names
 from samewise.targets.go.language import Go
-from samewise.targets.go.names import EXTRAS, REST
 from samewise.targets.go.printer import comment
 
 Row = tuple[Lines, tuple[str, ...]]
@@ -17,36 +27,49 @@ Row = tuple[Lines, tuple[str, ...]]
 _TAGGABLE = re.compile(r"[\w!#$%&()*+\-./:;<=>?@\[\]^{|}~]+", re.ASCII)
 
 
-def declarations(lang: Go, printer: Printer) -> list[str]:
+def printed(models: ModelDeclarations, lang: Go, printer: Printer) -> list[str]:
+    """The declarations of models.go."""
     found: list[Lines] = []
-    for type_id, definition in lang.types.items():
-        name, body, doc = definition.name, definition.body, definition.doc
-        if isinstance(body, s.Union):
-            doc = s.Doc(f"{doc.text}\nExactly one field is set.".strip(), doc.deprecated)
-        head = comment(doc, name)
-        if definition.imported:
-            meant = printer.text(lang.imported_type(definition.imported))
-            found.append([*head, f"type {name} = {meant}"])
-        elif isinstance(body, s.Alias | s.Enum):
-            beneath = body.item if isinstance(body, s.Alias) else body.base
-            found.append([*head, f"type {name} {printer.text(lang.type(beneath))}"])
-        elif lines := _aligned(_fields(type_id, body, lang, printer)):
-            found.append([*head, f"type {name} struct {{", *lines, "}"])
-        else:
-            found.append([*head, f"type {name} struct{{}}"])
-        if isinstance(body, s.Enum):
-            names = lang.names.values[type_id]
-            rows: list[Row] = [
-                (_note(doc), (names[v.json], name, f"= {printer.text(lang.literal(v.json))}"))
-                for v, doc in body.values
-            ]
-            found.append([f"// The values of {name}.", "const (", *_aligned(rows), ")"])
-            if body.is_open and not definition.imported:
-                found.append(_is_known(name, [names[v.json] for v, _ in body.values]))
-    for entry in (entry for entry in lang.contract.entries if entry.type is None):
-        if (meant := printer.text(lang.type(entry.shape))) != entry.name:
-            found.append([*comment(entry.doc, entry.name), f"type {entry.name} = {meant}"])
+    for declared in models.types:
+        found.append(_type(declared, lang, printer))
+        if isinstance(declared, EnumDeclaration):
+            found += _constants(declared, lang, printer)
+    for synonym in models.synonyms:
+        if (meant := printer.text(synonym.type)) != synonym.name:
+            found.append([*comment(synonym.doc, synonym.name), f"type {synonym.name} = {meant}"])
     return ["\n".join(lines) for lines in found]
+
+
+def _type(declared: TypeDeclaration, lang: Go, printer: Printer) -> Lines:
+    name, doc = declared.name, declared.doc
+    if isinstance(declared, UnionDeclaration):
+        doc = s.Doc(f"{doc.text}\nExactly one field is set.".strip(), doc.deprecated)
+    head = comment(doc, name)
+    if declared.imported:
+        return [*head, f"type {name} = {printer.text(imported_type(lang, declared.imported))}"]
+    match declared:
+        case AliasDeclaration():
+            return [*head, f"type {name} {printer.text(declared.type)}"]
+        case EnumDeclaration():
+            return [*head, f"type {name} {printer.text(lang.type(declared.base))}"]
+        case UnionDeclaration():
+            lines = _aligned([_variant(each, lang, printer) for each in declared.variants])
+        case StructDeclaration():
+            lines = _aligned(_fields(declared, printer))
+    if not lines:
+        return [*head, f"type {name} struct{{}}"]
+    return [*head, f"type {name} struct {{", *lines, "}"]
+
+
+def _constants(enum: EnumDeclaration, lang: Go, printer: Printer) -> Iterator[Lines]:
+    names = [enum.name + member.name for member in enum.members]
+    rows: list[Row] = [
+        (_note(member.doc), (name, enum.name, f"= {printer.text(lang.literal(member.value.json))}"))
+        for name, member in zip(names, enum.members, strict=True)
+    ]
+    yield [f"// The values of {enum.name}.", "const (", *_aligned(rows), ")"]
+    if enum.is_open and not enum.imported:
+        yield _is_known(enum.name, names)
 
 
 def _is_known(name: str, constants: list[str]) -> Lines:
@@ -59,33 +82,32 @@ def _is_known(name: str, constants: list[str]) -> Lines:
     ]
 
 
-def _fields(
-    type_id: s.TypeId, body: s.Record | s.Tuple | s.Union, lang: Go, printer: Printer
-) -> list[Row]:
-    def held(shape: s.Shape, holding: str = "direct") -> str:
-        return printer.text(lang.op(f"held_type {holding}", lang.type(shape)))
+def _variant(variant: UnionVariant, lang: Go, printer: Printer) -> Row:
+    kinds = kind_names(variant.shape.kinds) if isinstance(variant.shape, s.AnyValue) else ()
+    other = [f"// Any other {' or '.join(kinds)}."] if kinds else []
+    return other, (variant.name, printer.text(lang.type(s.Nullable(variant.shape))))
 
+
+def _fields(struct: StructDeclaration, printer: Printer) -> list[Row]:
     rows: list[Row] = []
-    if isinstance(body, s.Union):
-        for shape, name in lang.names.variants(type_id).items():
-            kinds = kind_names(shape.kinds) if isinstance(shape, s.AnyValue) else []
-            other = [f"// Any other {' or '.join(kinds)}."] if kinds else []
-            rows.append((other, (name, held(s.Nullable(shape)))))
-        return rows
-    for field in body.fields:
-        cells = [lang.field_text(type_id, field), held(field.shape, lang.holding(type_id, field))]
-        doc = _note(field.doc)
-        if isinstance(body, s.Record) and field.key != "-" and _TAGGABLE.fullmatch(field.key):
-            cells.append(f'`json:"{field.key}{"" if field.required else ",omitempty"}"`')
-        elif isinstance(body, s.Record):
+    for field in struct.fields:
+        cells, doc, key = (
+            [field.name, printer.text(field.type)],
+            _note(field.member.doc),
+            field.member.key,
+        )
+        if struct.is_record and key != "-" and _TAGGABLE.fullmatch(key):
+            cells.append(f'`json:"{key}{"" if field.member.required else ",omitempty"}"`')
+        elif struct.is_record:
             cells.append('`json:"-"`')
-            doc.insert(0, f"// Its key is {quoted(field.key)}.")
+            doc.insert(0, f"// Its key is {quoted(key)}.")
         rows.append((doc, tuple(cells)))
-    if body.extras and isinstance(body, s.Record):
-        extras = (EXTRAS, held(s.MapOf(body.extras)), '`json:"-"`')
-        rows.append((["// The members that have no field."], extras))
-    elif body.extras:
-        rows.append((["// The items that follow."], (REST, held(s.ListOf(body.extras)))))
+    if struct.extras:
+        extras = struct.extras.name, printer.text(struct.extras.type)
+        if struct.is_record:
+            rows.append((["// The members that have no field."], (*extras, '`json:"-"`')))
+        else:
+            rows.append((["// The items that follow."], extras))
     return rows
 
 

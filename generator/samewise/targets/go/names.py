@@ -2,7 +2,7 @@
 
 import functools
 
-from samewise.codegen.names import Names, constant_names, field_names, variant_names
+from samewise.emit.names import Names, constant_names, field_names, variant_names
 from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
 from samewise.support.identifiers import Namespace, exported, pascal, word_set, words
@@ -10,7 +10,7 @@ from samewise.support.json import Json
 from samewise.targets.go import TARGET
 from samewise.targets.registry import RESERVED_TYPES
 
-EXTRAS, REST = "Extras", "Rest"
+_EXTRAS = "Extras"
 _METHODS = ("MarshalJSON", "UnmarshalJSON")
 _INITIALISMS = word_set(
     "ACL API ASCII CPU CSS CSV DNS EOF GUID HTML HTTP HTTPS ID IP JSON JWT QPS RAM RPC SDK SLA "
@@ -23,7 +23,6 @@ class GoNames(Names):
 
     def __init__(self, contract: Contract) -> None:
         super().__init__(contract)
-        self.variants = functools.cache(self._variants)
         natives = dict(TARGET.native_types if contract.natives else ())
         codecs = (f"{entry.name}Codec" for entry in contract.entries)
         space = Namespace([*RESERVED_TYPES, *natives, *contract.names, *codecs], "_")
@@ -34,12 +33,15 @@ class GoNames(Names):
             cased = functools.partial(_cased, prefix=self.types[i].name)
             self.values[i] = constant_names(enums[i], cased, space)
 
+    def extras(self, owner: s.TypeId) -> str:
+        return super().extras(owner).title()
+
     def _fields(self, type_id: s.TypeId) -> dict[str, str]:
         body = self.types[type_id].body
         if isinstance(body, s.Tuple):
             return {field.key: f"Item{field.key}" for field in body.fields}
         assert isinstance(body, s.Record)
-        reserved = (*_METHODS, EXTRAS) if body.extras else _METHODS
+        reserved = (*_METHODS, _EXTRAS) if body.extras else _METHODS
         return field_names(body, lambda text: exported(_cased(text)), reserved, "_")
 
     def _constants(self, type_id: s.TypeId) -> dict[Json, str]:

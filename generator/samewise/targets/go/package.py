@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from samewise.codegen.codec import codec_symbol
-from samewise.codegen.names import Names
+from samewise.emit.codec import codec_symbol
+from samewise.emit.models import declare_models
+from samewise.emit.names import Names
 from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
@@ -12,6 +13,7 @@ from samewise.targets.go import models
 from samewise.targets.go.language import Go
 from samewise.targets.go.names import GoNames
 from samewise.targets.go.printer import GoPrinter, SharingPrinter
+from samewise.targets.go.strategies import STRATEGIES
 from samewise.targets.templates import render
 
 _PUBLIC = ("Ptr", "WithDefaults", "WithMaxBytes", "WithMaxErrors")
@@ -24,8 +26,8 @@ def names(contract: Contract) -> Names:
 def generate(contract: Contract) -> Files:
     lang = Go(contract)
     printer = partial(SharingPrinter, contract.runtime) if contract.runtime else GoPrinter
-    package = Assembly(lang, printer, "go")
-    package.models.declarations = models.declarations(lang, package.models.printer)
+    package = Assembly(STRATEGIES, lang, printer, "go")
+    package.models.declarations = models.printed(declare_models(lang), lang, package.models.printer)
     if methods := package.render(package.codec, "methods", types=_methods(lang, package)):
         package.codec.declarations.append(methods)
     return {
@@ -36,7 +38,7 @@ def generate(contract: Contract) -> Files:
             declarations=source.declarations,
             describes=file == "models.go",
         )
-        for file, source in package.finish(_PUBLIC).items()
+        for file, source in package.finish(package.codecs_first(), _PUBLIC).items()
     }
 
 
@@ -52,11 +54,11 @@ def _methods(lang: Go, package: Assembly) -> list[dict[str, object]]:
             codec = (
                 codec_symbol(lang, entry)
                 if entry
-                else package.emitter.value(definition.name, own, definition.check)
+                else package.emitter.codec_maker.value(definition.name, own, definition.check)
             )
             values = {"name": definition.name, "codec": show(codec), **_part(lang, whole, own)}
             values["whole"] = show(lang.type(whole))
-            found.append(values | {"writer": show(package.emitter.writers.function(own))})
+            found.append(values | {"writer": show(package.emitter.writer(own))})
     return found
 
 
@@ -70,6 +72,6 @@ def _part(lang: Go, whole: s.Shape, own: s.Named) -> dict[str, object]:
         return {"absent": [], "part": "*v"}
     absent = [] if inner == whole else ["*v == nil"]
     field = f"{'(*v)' if absent else 'v'}.{lang.names.variants(inner.id)[own]}"
-    if lang.boxing(own) == "pointer":
+    if lang.nullable_storage(own) == "pointer":
         return {"absent": absent, "part": field}
     return {"absent": [*absent, f"{field} == nil"], "part": f"&{field}"}

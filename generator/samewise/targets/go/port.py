@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from samewise.codegen.text import quoted
+from samewise.code.text import quoted
 from samewise.targets.target import Package
 from samewise.targets.templates import render
 from samewise.targets.toolchains import find_tool, run_tool, write_files

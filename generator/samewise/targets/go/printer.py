@@ -4,20 +4,44 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from samewise.codegen import code as ir
-from samewise.codegen.code import Expr, Form, Home, Level, Symbol
-from samewise.codegen.printer import Printer
-from samewise.codegen.text import Lines, indent, prose, verbatim
+from samewise.code import nodes as ir
+from samewise.code.catalogue.core import SyntaxOps
+from samewise.code.catalogue.rules import CollectionOps, NumberOps, RuleOps, TextOps
+from samewise.code.catalogue.strategies import VariantTestOps
+from samewise.code.nodes import Expr, Form, Home, Level, Symbol
+from samewise.code.printer import Printer
+from samewise.code.text import Lines, indent, prose, verbatim
 from samewise.ir.shapes import Doc
 from samewise.targets.go.exports import PACKAGE, as_exported
+from samewise.targets.go.language import Go
+from samewise.targets.go.operations import GoModelOps, ReturnedErrorOps
 
-_ARITHMETIC = ("add", "subtract", "multiply", "divide", "join_text")
-_LISTS = ("list", "map", "record", "result", "pair", "field_value", "succeed", "fail")
-_INFERS_FROM_OPERANDS = ("pointer_to", "some", "least", "greatest", "is_none", "solid_value", "==")
+_SIGNS = {
+    form: sign
+    for operation, sign in {
+        NumberOps.DOUBLE["add"]: "+",
+        NumberOps.DOUBLE["subtract"]: "-",
+        NumberOps.DOUBLE["multiply"]: "*",
+        NumberOps.DOUBLE["divide"]: "/",
+        TextOps.JOIN: "+",
+    }.items()
+    for form in Go.speller().forms(operation)
+}
+"""The arithmetic, whose spacing depends on where it stands."""
+_AT_TOP_DEPTH = {
+    *(CollectionOps.LIST, CollectionOps.MAP, CollectionOps.FIELD_VALUE, SyntaxOps.PAIR),
+    *(GoModelOps.RECORD, GoModelOps.DEREFERENCE, RuleOps.RESULT),
+    *(ReturnedErrorOps.SUCCEED, ReturnedErrorOps.FAIL),
+}
+_INFERS_FROM_OPERANDS = {
+    *(GoModelOps.POINTER_TO, GoModelOps.SOME, GoModelOps.DEREFERENCE),
+    *(NumberOps.EXTREME, RuleOps.IS_NULL, RuleOps.EQUAL),
+}
+_SELECTORS = (SyntaxOps.FIELD, VariantTestOps.VARIANT_VALUE)
 
 
 def comment(doc: Doc, lead: str = "", *, nested: bool = False) -> Lines:
-    """One paragraph, since gofmt would rewrite what looks like a heading, link or build tag."""
+    """A doc as a comment of one paragraph, lest gofmt take a line for a heading or build tag."""
     text = f"{lead}: {doc.text}" if lead and doc.text else doc.text
     lines = [re.sub(r"^\+build", "+ build", line) for line in prose(text, 90) if line]
     # At the margin, gofmt curls a pair of quotes anywhere but in a block of code.
@@ -60,20 +84,18 @@ class GoPrinter(Printer):
             return super().junction(junction)
 
     def operation(self, form: Form, args: tuple[Expr, ...]) -> str:
-        if form.name in _ARITHMETIC:
-            return self._arithmetic(form, *args)
-        if form.name in ("field", "variant_value") and _is_dereference(args[0]):
-            assert isinstance(args[0], ir.Op)
-            args = (args[0].args[0], args[1])
-        if form.name in _INFERS_FROM_OPERANDS and all(isinstance(a, ir.Literal) for a in args):
+        if form in _SIGNS:
+            return self._arithmetic(_SIGNS[form], *args)
+        if form.entry in _SELECTORS and ir.is_op(owner := args[0], GoModelOps.DEREFERENCE):
+            args = (owner.args[0], args[1])
+        if form.entry in _INFERS_FROM_OPERANDS and all(isinstance(a, ir.Literal) for a in args):
             args = tuple(map(self._typed, args))
-        is_list = ", " in form.text or ("*}" in form.text and len(args) > (form.name == "call") + 1)
+        is_list = form.has_list or (form.is_variadic and len(args) > 1)
         deeper = self._depth + is_list + (form.level < Level.UNARY)
-        with self._at(1 if form.name in _LISTS or form.text.startswith("*") else deeper):
+        with self._at(1 if form.entry in _AT_TOP_DEPTH else deeper):
             return super().operation(form, args)
 
-    def _arithmetic(self, form: Form, left: Expr, right: Expr) -> str:
-        sign = form.text.partition("} ")[2][0]
+    def _arithmetic(self, sign: str, left: Expr, right: Expr) -> str:
         level = Level.SUM if sign in "+-" else Level.PRODUCT
         with self._at(self._depth + (self.level(left) != level)):
             first = self.text(left, level)
@@ -112,7 +134,7 @@ class GoPrinter(Printer):
         head = f"func {name}{self.text(function.signature)}"
         return [*_described(name, function.doc, function.source), *self.suite(head, function.body)]
 
-    def constant(self, constant: ir.Constant) -> Lines:
+    def constant(self, constant: ir.Global) -> Lines:
         name, source = constant.symbol.name, verbatim(constant.source)
         return [
             *_described(name, constant.doc, source),
@@ -136,7 +158,3 @@ class SharingPrinter(GoPrinter):
         if f"{PACKAGE}." in renamed:
             self.used.add(self._runtime)
         return renamed
-
-
-def _is_dereference(expr: Expr) -> bool:
-    return isinstance(expr, ir.Op) and expr.form.text == "*{0}"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from samewise.codegen.text import NOTICE
+from samewise.code.runtime import imports_of
+from samewise.code.text import NOTICE
 from samewise.support.files import Files, read_text
 from samewise.targets.go.exports import PACKAGE, as_exported
 from samewise.targets.go.language import Go
@@ -17,12 +18,12 @@ def runtime_name(publication: Publication) -> str:
 
 
 def runtime(publication: Publication) -> Files:
-    declarations, imports = Go.RUNTIME.whole()
+    helpers = Go.RUNTIME.whole()
     text = render(
         "go/file.go.j2",
         package=PACKAGE,
-        imports=sorted(symbol.module for symbol in imports),
-        declarations=[as_exported(source, inside=True) for source in declarations],
+        imports=sorted(symbol.module for symbol in imports_of(helpers)),
+        declarations=[as_exported(helper.text, inside=True) for helper in helpers],
         describes=False,
     )
     return {"runtime.go": text}

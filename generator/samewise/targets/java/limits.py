@@ -1,16 +1,20 @@
 """Splits a method that is too long. The JVM refuses one of 64 KiB, and compiles none over 8,000
 bytes to machine code."""
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from samewise.codegen import code as ir
-from samewise.codegen.code import FALSE, TRUE, Block, Expr, Symbol
-from samewise.codegen.language import is_op
-from samewise.codegen.module import Module, draft
+from samewise.code import nodes as ir
+from samewise.code.catalogue.core import CheckOps, SyntaxOps, ValueOps
+from samewise.code.catalogue.rules import RuleOps
+from samewise.code.catalogue.strategies import CallOps, ScanOps, WriteOps
+from samewise.code.nodes import FALSE, TRUE, Block, Expr, Symbol, Type
+from samewise.code.types import NamedType
+from samewise.emit.module import Module, draft
+from samewise.emit.sources.source import InputSource
 from samewise.support.errors import SamewiseError
 from samewise.targets.java.language import T, W
+from samewise.targets.java.operations import JavaModelOps
 from samewise.targets.java.printer import local_type
 
 _ROOM = 3_500
@@ -32,7 +36,7 @@ def weight(*nodes: Expr | ir.Statement) -> int:
         elif type(node) is ir.Switch:
             labels = (label for own, _ in node.cases for label in own)
             total += sum(31 if type(label) is ir.Literal else _ROOM for label in labels)
-        else:
+        elif not isinstance(node, Type):
             total += 2
     return total
 
@@ -42,16 +46,16 @@ def _mutated(block: Block) -> set[Expr]:
     for node in ir.walk(block):
         if isinstance(node, ir.Assign):
             found.add(node.target)
-        elif isinstance(node, ir.Op) and is_op(node, "increment"):
+        elif isinstance(node, ir.Op) and ir.is_op(node, SyntaxOps.INCREMENT):
             found.add(node.args[0])
     return found
 
 
-def split(function: ir.Function, module: Module) -> list[ir.Function]:
+def split(function: ir.Function, module: Module, source: InputSource) -> list[ir.Function]:
     """The function, and any parts that have been taken out of it."""
     if weight(*function.body) <= _ROOM:
         return [function]
-    functions = _Splitter(function, module).functions()
+    functions = _Splitter(function, module, source).functions()
     if any(weight(*each.body) > _MOST for each in functions):
         cause = f"{function.symbol.name} would be too long for a method in Java"
         raise SamewiseError(cause, fix="nest its longest oneOf, anyOf or rule in smaller ones")
@@ -61,24 +65,25 @@ def split(function: ir.Function, module: Module) -> list[ir.Function]:
 class _Splitter:
     """Moves statements and conditions into methods that are handed the locals they use."""
 
-    def __init__(self, function: ir.Function, module: Module) -> None:
+    def __init__(self, function: ir.Function, module: Module, source: InputSource) -> None:
         self.function, self.module, self.lang = function, module, module.lang
+        self.source = source
         self.parts: list[ir.Function] = []
         signature, helper = function.signature, self.lang.helper
         assert isinstance(signature, ir.Op)
         self.is_check, (first, *others) = (
-            is_op(signature, "check_signature"),
+            ir.is_op(signature, CheckOps.SIGNATURE),
             signature.args or [_VOID],
         )
         tape: dict[Symbol, Expr | None] = {T: helper("JsonTape"), ir.V: _INT}
         self.returns: Expr = first
         if self.is_check:
             self.returns, self.scope = _BOOLEAN, tape | {ir.R: helper("JsonReport")}
-        elif is_op(signature, "reader_signature"):
+        elif ir.is_op(signature, ScanOps.SIGNATURE):
             self.scope = tape
-        elif is_op(signature, "writer_signature"):
+        elif ir.is_op(signature, WriteOps.SIGNATURE):
             self.returns, self.scope = _VOID, {W: helper("JsonWriter"), ir.M: first}
-        elif is_op(signature, "register_signature"):
+        elif ir.is_op(signature, JavaModelOps.REGISTER_SIGNATURE):
             self.scope = {ir.M: ir.Literal("CodecModule")}
         else:
             assert isinstance(others[0], ir.Op)
@@ -111,10 +116,10 @@ class _Splitter:
         if weight(statement) <= _ROOM:
             return (statement,)
         match statement:
-            case ir.If(condition, then, otherwise):
+            case ir.IfElse(condition, then, otherwise):
                 first, second = (self._block(branch, scope) for branch in (then, otherwise))
                 second = self._moved(second, scope) if weight(*first, *second) > _ROOM else second
-                return (ir.If(self._condition(condition, scope), first, second),)
+                return (ir.IfElse(self._condition(condition, scope), first, second),)
             case ir.Loop(head, body):
                 declared = (s for s in (ir.K, ir.I, ir.X) if ir.uses([head], s))
                 return (
@@ -132,12 +137,16 @@ class _Splitter:
         rest, kept = self._block(switch.default, scope), list[tuple[tuple[Expr, ...], Block]]()
         size = weight(*rest)
         for labels, body in reversed(switch.cases):
-            if body and isinstance(body[0], ir.Do) and is_op(body[0].action, "increment"):
+            if (
+                body
+                and isinstance(body[0], ir.Do)
+                and ir.is_op(body[0].action, SyntaxOps.INCREMENT)
+            ):
                 tally, body = body[:1], body[1:]
                 counted += reversed(labels)
             body = self._block(body, scope)
             for label in (label for label in labels if not isinstance(label, ir.Literal)):
-                rest = (ir.If(lang.op("equals", switch.value, label), body, rest),)
+                rest = (ir.IfElse(lang.op(SyntaxOps.TEXT_EQUALS, switch.value, label), body, rest),)
             constants = [label for label in labels if isinstance(label, ir.Literal)]
             for at in reversed(range(0, len(constants), 50)):
                 case = tuple(constants[at : at + 50]), body
@@ -148,10 +157,10 @@ class _Splitter:
                 size += 31 * len(case[0]) + weight(*body)
         if counted:
             keys = draft(
-                lang.op("string_set", *map(_text, counted[::-1])), "holds the required keys."
+                self.source.string_set([*map(_text, counted[::-1])]), "holds the required keys."
             )
             table = self.module.constant([f"{self.function.symbol.name} required"], keys)
-            tally = (ir.If(lang.op("in_string_set", table, switch.value), tally),)
+            tally = (ir.IfElse(lang.op(ValueOps.IN_STRING_SET, table, switch.value), tally),)
         return (*tally, ir.Switch(switch.value, (*kept,), rest))
 
     def _condition(self, condition: Expr, scope: Scope) -> Expr:
@@ -187,27 +196,26 @@ class _Splitter:
         if self.is_check and given == {FALSE}:
             call = self._part((*block, ir.Return(TRUE)), _BOOLEAN, scope)
             return ir.when(ir.negate(call), (ir.Return(FALSE),)) if call else block
-        if not isinstance(self.returns, Symbol):
+        if not isinstance(self.returns, Symbol | NamedType):
             return block
         call = self._part((*block, ir.Return(_NULL)), self.returns, scope)
         found = Symbol(f"{_FOUND.name}{len(self.parts)}")
-        is_found = self.lang.op("!=", found, _NULL)
-        return (ir.Let(found, call), ir.If(is_found, (ir.Return(found),))) if call else block
+        is_found = self.lang.op(SyntaxOps.COMPARE["!="], found, _NULL)
+        return (ir.Let(found, call), ir.IfElse(is_found, (ir.Return(found),))) if call else block
 
     def _part(self, body: Block, returns: Expr, scope: Scope) -> Expr | None:
         used = {node for node in ir.walk(body) if isinstance(node, Symbol)}
         given = {local: type_ for local, type_ in scope.items() if local in used}
-        parameters = [self.lang.op("parameter", name, t) for name, t in given.items() if t]
+        parameters = [self.lang.op(RuleOps.PARAMETER, name, t) for name, t in given.items() if t]
         if len(parameters) < len(given) or len(given) > 120:
             return None
         whole = self.function.symbol
         symbol = replace(whole, name=self.module.space.claim(f"{whole.name}Part"))
-        signature = self.lang.op("rule_signature", returns, *parameters)
+        signature = self.lang.op(RuleOps.SIGNATURE["sure"], returns, *parameters)
         self.parts.append(ir.Function(symbol, signature, body))
-        return self.lang.op("call", symbol, *given)
+        return self.lang.op(CallOps.CALL, symbol, *given)
 
 
 def _text(literal: Expr) -> str:
     pieces: Iterable[Expr] = literal.args if isinstance(literal, ir.Op) else [literal]
-    texts = (piece.text for piece in pieces if isinstance(piece, ir.Literal))
-    return "".join(map(json.loads, texts))
+    return "".join(str(piece.value) for piece in pieces if isinstance(piece, ir.Literal))

@@ -1,11 +1,22 @@
 """Gathers what the templates say of each type, which gets a file of its own."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from samewise.codegen.nominal import preset
-from samewise.codegen.text import Lines, verbatim
+from samewise.code.declarations import (
+    AliasDeclaration,
+    EnumDeclaration,
+    StructDeclaration,
+    StructField,
+    TypeDeclaration,
+    UnionDeclaration,
+)
+from samewise.code.nodes import Type
+from samewise.code.text import Lines, verbatim
+from samewise.code.types import OptionalType, ScalarType
 from samewise.ir import shapes as s
-from samewise.targets.java.language import Java
+from samewise.targets.java.language import Java, boxed_type, is_primitive
+from samewise.targets.java.names import fits_an_enum
 from samewise.targets.java.printer import JavaPrinter, as_prose, javadoc, paragraphs
 
 _MOST_SLOTS = 250
@@ -40,112 +51,118 @@ class Component:
 class Models:
     """The types of one package."""
 
-    def __init__(self, lang: Java) -> None:
-        self.lang, self.names = lang, lang.java_names
+    def __init__(self, lang: Java, types: Iterable[TypeDeclaration]) -> None:
+        self.lang, self.names = lang, lang.names
         self._unions: dict[s.Shape, list[s.TypeId]] = {}
-        for type_id, definition in lang.types.items():
-            if isinstance(definition.body, s.Union) and not definition.imported:
-                for variant in definition.body.variants:
-                    if not self.names.wrapper(type_id, variant):
-                        self._unions.setdefault(variant, []).append(type_id)
+        for declared in types:
+            if isinstance(declared, UnionDeclaration) and not declared.imported:
+                for variant in declared.variants:
+                    if not self.names.wrapper(declared.id, variant.shape):
+                        self._unions.setdefault(variant.shape, []).append(declared.id)
 
-    def view(self, type_id: s.TypeId, printer: JavaPrinter) -> tuple[str, dict[str, object]]:
+    def view(
+        self, declared: TypeDeclaration, printer: JavaPrinter
+    ) -> tuple[str, dict[str, object]]:
         """The template for a type, and its values."""
-        lang, definition = self.lang, self.lang.types[type_id]
-        body, unions = definition.body, self._unions.get(s.Named(type_id), [])
-        doc = paragraphs(definition.doc.text) or [_FALLBACKS[type(body)]]
+        lang, body = self.lang, self.lang.types[declared.id].body
+        unions = self._unions.get(s.Named(declared.id), [])
+        doc = paragraphs(declared.doc.text) or [_FALLBACKS[type(body)]]
         values: dict[str, object]
-        if isinstance(body, s.Record | s.Tuple):
-            template, values, tags = self._record(type_id, body, printer)
-            doc += ["", *tags] if tags else []
-        elif isinstance(body, s.Union):
-            template, values = "union", self._union(type_id, body, printer)
-        elif isinstance(body, s.Enum) and self.names.has_constants(body):
-            template, values = "enum", self._enum(type_id, body, printer)
-        else:
-            item = body.item if isinstance(body, s.Alias) else body.base
-            template, values = "alias", self._held(item, printer)
-            values["is_enum"] = isinstance(body, s.Enum)
+        match declared:
+            case StructDeclaration():
+                template, values, tags = self._record(declared, printer)
+                doc += ["", *tags] if tags else []
+            case UnionDeclaration():
+                template, values = "union", self._union(declared, printer)
+            case EnumDeclaration() if fits_an_enum(len(declared.members)):
+                template, values = "enum", self._enum(declared, printer)
+            case EnumDeclaration():
+                template, values = (
+                    "alias",
+                    {**_held(lang.type(declared.base), printer), "is_enum": True},
+                )
+            case AliasDeclaration():
+                template, values = "alias", {**_held(declared.type, printer), "is_enum": False}
         mentioned = (lang.types[other] for other in (*s.mentions(body), *unions))
-        head = _head(doc, deprecated=definition.doc.deprecated)
+        head = _head(doc, deprecated=declared.doc.deprecated)
         head += ['@SuppressWarnings("deprecation")'] * any(d.doc.deprecated for d in mentioned)
         supertypes = ", ".join(printer.text(lang.named(union)) for union in unions)
-        return template, values | {"name": definition.name, "head": head, "unions": supertypes}
-
-    def _held(self, shape: s.Shape, printer: JavaPrinter) -> dict[str, object]:
-        type_ = self.lang.type(shape)
-        return {"type": printer.text(type_), "boxed": printer.text(self.lang.boxed_type(type_))}
+        return template, values | {"name": declared.name, "head": head, "unions": supertypes}
 
     def _record(
-        self, owner: s.TypeId, body: s.Record | s.Tuple, printer: JavaPrinter
+        self, struct: StructDeclaration, printer: JavaPrinter
     ) -> tuple[str, dict[str, object], Lines]:
-        lang, is_record = self.lang, isinstance(body, s.Record)
-        fields = [self._component(owner, field, printer) for field in body.fields]
+        lang, is_record = self.lang, struct.is_record
+        fields = [self._component(field, printer, is_record=is_record) for field in struct.fields]
         values: dict[str, object] = {"fields": fields, "is_record": is_record, "extras": None}
         tags = [
             line
-            for own, field in zip(fields, body.fields, strict=True)
-            for line in _tag(f"@param {own.name}", _said(field, is_record=is_record))
+            for field in struct.fields
+            for line in _tag(f"@param {field.name}", _said(field.member, is_record=is_record))
         ]
-        if body.extras:
-            whole = (s.MapOf if is_record else s.ListOf)(body.extras)
-            name, item = self.names.extras(owner), printer.text(lang.type(body.extras))
-            values["extras"] = {"name": name, "item": item, "type": printer.text(lang.type(whole))}
+        if extras := struct.extras:
+            item, whole = printer.text(extras.item), printer.text(extras.type)
+            values["extras"] = {"name": extras.name, "item": item, "type": whole}
             what = "the members that have no component" if is_record else "the items that follow"
-            tags.append(f"@param {name} {what}")
-        if sum(1 + (field.type in ("long", "double")) for field in fields) < _MOST_SLOTS:
+            tags.append(f"@param {extras.name} {what}")
+        if sum(_slots(field.type) for field in struct.fields) < _MOST_SLOTS:
             return "record", values, tags
         values["names"] = printer.text(lang.literal(" ".join(field.name for field in fields)))
         needed = ("!" if f.holding == "direct" and not f.preset else "?" for f in fields)
         values["needed"] = printer.text(lang.literal("".join(needed)))
         return "wide", values, []
 
-    def _component(self, owner: s.TypeId, field: s.Field, printer: JavaPrinter) -> Component:
-        lang, shape, holding = self.lang, field.shape, self.lang.holding(owner, field)
-        is_nullable = isinstance(shape, s.Nullable)
-        is_record = isinstance(lang.types[owner].body, s.Record)
-        inner = lang.type(shape.item if isinstance(shape, s.Nullable) else shape)
-        holding = "optional" if is_nullable and field.required else holding
-        type_ = inner if holding == "direct" else lang.op(f"held_type {holding}", inner)
-        taken = {"direct": inner, "optional": lang.boxed_type(inner), "maybe": type_}[holding]
-        fixed = preset(field)
-        value = printer.text(lang.constant(fixed.value.json, fixed.base)) if fixed else ""
-        said = _said(field, is_record=is_record)
-        null = "JSON's null" if is_nullable else "absent"
-        sets = f"Sets {_member(field, is_record=is_record)}"
+    def _component(self, field: StructField, printer: JavaPrinter, *, is_record: bool) -> Component:
+        member, type_, fixed = field.member, field.type, field.preset
+        holding = "optional" if isinstance(type_, OptionalType) else field.holding
+        taken = boxed_type(type_.item) if isinstance(type_, OptionalType) else type_
+        value = printer.text(self.lang.constant(fixed.value.json, fixed.base)) if fixed else ""
+        said = _said(member, is_record=is_record)
+        null = "JSON's null" if isinstance(member.shape, s.Nullable) else "absent"
+        sets = f"Sets {_member(member, is_record=is_record)}"
         sets += f", which null makes {null}." if holding == "optional" else "."
-        deprecated = field.doc.deprecated
+        deprecated = member.doc.deprecated
         return Component(
-            lang.field_text(owner, field),
+            field.name,
             printer.text(type_),
-            printer.text(lang.boxed_type(type_)),
+            printer.text(boxed_type(type_)),
             printer.text(taken),
             holding,
             value,
-            _head(said if field.doc.text else [f"Returns {said[0]}."], deprecated=deprecated),
+            _head(said if member.doc.text else [f"Returns {said[0]}."], deprecated=deprecated),
             _head([sets], deprecated=deprecated),
             deprecated,
         )
 
-    def _union(self, type_id: s.TypeId, body: s.Union, printer: JavaPrinter) -> dict[str, object]:
+    def _union(self, union: UnionDeclaration, printer: JavaPrinter) -> dict[str, object]:
         wrappers = [
-            {"name": name, **self._held(variant, printer)}
-            for variant in body.variants
-            if (name := self.names.wrapper(type_id, variant))
+            {"name": name, **_held(variant.type, printer)}
+            for variant in union.variants
+            if (name := self.names.wrapper(union.id, variant.shape))
         ]
-        permits = (printer.text(self.lang.variant_name(type_id, v)) for v in body.variants)
-        return {"wrappers": wrappers, "permits": ", ".join(permits)}
+        permits = (self.lang.variant_name(union.id, variant.shape) for variant in union.variants)
+        return {"wrappers": wrappers, "permits": ", ".join(map(printer.text, permits))}
 
-    def _enum(self, type_id: s.TypeId, body: s.Enum, printer: JavaPrinter) -> dict[str, object]:
+    def _enum(self, enum: EnumDeclaration, printer: JavaPrinter) -> dict[str, object]:
         constants = [
             {
-                "name": self.names.constants(type_id)[value.json],
-                "value": printer.text(self.lang.constant(value.json, body.base)),
-                "head": _head(paragraphs(doc.text, 80), deprecated=doc.deprecated),
+                "name": member.name,
+                "value": printer.text(self.lang.constant(member.value.json, enum.base)),
+                "head": _head(paragraphs(member.doc.text, 80), deprecated=member.doc.deprecated),
             }
-            for value, doc in body.values
+            for member in enum.members
         ]
-        return {"constants": constants, "is_open": body.is_open, **self._held(body.base, printer)}
+        held = _held(self.lang.type(enum.base), printer)
+        return {"constants": constants, "is_open": enum.is_open, **held}
+
+
+def _held(type_: Type, printer: JavaPrinter) -> dict[str, object]:
+    return {"type": printer.text(type_), "boxed": printer.text(boxed_type(type_))}
+
+
+def _slots(type_: Type) -> int:
+    is_boolean = isinstance(type_, ScalarType) and type_.name == "boolean"
+    return 2 if is_primitive(type_) and not is_boolean else 1
 
 
 def _member(field: s.Field, *, is_record: bool) -> str:

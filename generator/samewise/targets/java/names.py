@@ -1,6 +1,6 @@
 """Java's names for components and constants, and which types stand in a sealed interface."""
 
-from samewise.codegen.nominal import NominalNames
+from samewise.emit.type_systems.wrappers import AsciiNames
 from samewise.ir import shapes as s
 from samewise.support.identifiers import camel, snake, word_set
 from samewise.targets.java import KEYWORDS
@@ -9,7 +9,7 @@ _MOST_CONSTANTS = 2000
 """An enum makes them all in one method, of at most 64 KiB."""
 
 
-class JavaNames(NominalNames):
+class JavaNames(AsciiNames):
     """Components are in camel case, and constants in capitals."""
 
     NOT_FIELDS = KEYWORDS | word_set(
@@ -27,9 +27,6 @@ class JavaNames(NominalNames):
         name = snake(text).upper()
         return f"VALUE_{name}" if name[0].isdigit() else name
 
-    def has_constants(self, enum: s.Enum) -> bool:
-        return len(enum.values) <= _MOST_CONSTANTS
-
     def wrapper(self, union: s.TypeId, variant: s.Shape) -> str | None:
         """The nested record for a variant; None if its own type can implement the interface."""
         if isinstance(variant, s.Named) and not isinstance(self.types[variant.id].body, s.Union):
@@ -37,3 +34,8 @@ class JavaNames(NominalNames):
             if len({home and home.reference for home in homes}) == 1:
                 return None
         return f"Of{self.variants(union)[variant]}"
+
+
+def fits_an_enum(count: int) -> bool:
+    """Whether so many values can be a Java enum. More become a record around the value."""
+    return count <= _MOST_CONSTANTS

@@ -4,24 +4,28 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from samewise.codegen import code as ir
-from samewise.codegen.code import Home, Symbol
-from samewise.codegen.module import Section
-from samewise.codegen.names import Names
-from samewise.codegen.nominal import has_deprecations
-from samewise.codegen.text import indent
-from samewise.codegen.tree_shake import contents, used_by
-from samewise.codegen.wrapping import wrapped
+from samewise.code import nodes as ir
+from samewise.code.nodes import Home, Symbol
+from samewise.code.passes.tree_shake import contents, used_by
+from samewise.code.runtime import Helper
+from samewise.code.text import indent
+from samewise.code.wrapping import wrapped
+from samewise.emit.models import declare_models
+from samewise.emit.module import Section
+from samewise.emit.names import Names
+from samewise.emit.type_systems.wrappers import has_deprecations
 from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
-from samewise.targets.assembly import Assembly, Source
+from samewise.targets.assembly import Assembly, SourceFile
 from samewise.targets.java import PREFIX, SERIALIZER
 from samewise.targets.java.language import Java
 from samewise.targets.java.limits import split, weight
 from samewise.targets.java.models import Models
 from samewise.targets.java.names import JavaNames
+from samewise.targets.java.operations import JavaModelOps
 from samewise.targets.java.printer import JavaPrinter, Layout
+from samewise.targets.java.strategies import STRATEGIES
 from samewise.targets.templates import render
 
 _CLASS_ROOM = 60_000
@@ -43,10 +47,12 @@ def names(contract: Contract) -> Names:
 
 
 def qualified(options: Iterable[tuple[str, str]], package: str) -> str:
+    """A package's full name, behind the prefix that the options give."""
     return ".".join(filter(None, [dict(options).get(PREFIX), package]))
 
 
 def package_of(files: Files) -> str:
+    """The full name of the package that generated files are in."""
     return str(re.findall(r"(?m)^package (.+);", files["Codec.java"])[0])
 
 
@@ -55,18 +61,18 @@ def test_values(files: Files) -> dict[str, object]:
 
 
 def source_file(name: str, package: str, imports: list[list[str]], text: str) -> Files:
+    """One file, with its heading, package and imports, and its long lines broken."""
     values = {"name": name, "package": package, "imports": imports}
     return {f"{name}.java": render("java/file.java.j2", text=wrapped(text, " " * 8), **values)}
 
 
-def runtime_files(layout: Layout, declarations: Iterable[str]) -> Files:
+def helper_files(layout: Layout, helpers: Iterable[Helper]) -> Files:
+    """A file for each of the runtime's types."""
     files: Files = {}
-    for text in declarations:
+    for helper in helpers:
         printer = JavaPrinter(layout)
-        printer.used = {x for x in Java.RUNTIME.symbols(text) if x.home is Home.LIBRARY}
-        files |= source_file(
-            Java.RUNTIME.declared(text)[0], layout.package, printer.imports(), text
-        )
+        printer.used = set(helper.imports)
+        files |= source_file(helper.names[0], layout.package, printer.imports(), helper.text)
     return files
 
 
@@ -82,21 +88,21 @@ class _Package:
         name = qualified(contract.options, contract.name)
         own = {definition.name for definition in contract.types.values() if not definition.imported}
         self.layout = Layout(name, contract.runtime or name, own)
-        self.assembly = Assembly(self.lang, lambda _: JavaPrinter(self.layout), "java")
+        self.assembly = Assembly(STRATEGIES, self.lang, lambda _: JavaPrinter(self.layout), "java")
         self.serializer = dict(contract.options).get(SERIALIZER)
         self._deprecates = has_deprecations(contract.types)
         self._files: Files = {}
         self._used: set[Symbol] = set()
 
     def files(self) -> Files:
-        classes, models = self._classes(), Models(self.lang)
+        classes, declared = self._classes(), declare_models(self.lang).types
+        models = Models(self.lang, declared)
         homes = {d.symbol: (name, d) for name, members in classes.items() for d in members}
         self.layout = replace(self.layout, homes=homes)
-        for type_id, definition in self.contract.types.items():
-            if not definition.imported:
-                printer = JavaPrinter(self.layout)
-                template, values = models.view(type_id, printer)
-                self._add(definition.name, printer, template, **values)
+        for each in (each for each in declared if not each.imported):
+            printer = JavaPrinter(self.layout)
+            template, values = models.view(each, printer)
+            self._add(each.name, printer, template, **values)
         for name, members in classes.items():
             self._class(name, members, classes)
         if decision := self.contract.decision:
@@ -106,12 +112,12 @@ class _Package:
         if self.serializer:
             self._jackson(JavaPrinter(self.layout))
         info = render("java/package-info.java.j2", package=self.layout.package)
-        helpers = [] if self.contract.runtime else Java.RUNTIME.shake(self._used)[0]
-        return self._files | {"package-info.java": info} | runtime_files(self.layout, helpers)
+        helpers = [] if self.contract.runtime else Java.RUNTIME.shake(self._used)
+        return self._files | {"package-info.java": info} | helper_files(self.layout, helpers)
 
     def _add(self, file: str, printer: JavaPrinter, template: str, /, **values: object) -> None:
         values |= {"package": self.layout.package, "deprecates": self._deprecates}
-        text = self.assembly.render(Source(printer), template, **values)
+        text = self.assembly.render(SourceFile(printer), template, **values)
         self._files |= source_file(file, self.layout.package, printer.imports(), text)
         self._used |= printer.used
 
@@ -148,7 +154,9 @@ class _Package:
 
         def fitted(declarations: Iterable[ir.Declaration]) -> Iterator[ir.Declaration]:
             for each in declarations:
-                yield from split(each, module) if isinstance(each, ir.Function) else [each]
+                yield from (
+                    split(each, module, emitter.source) if isinstance(each, ir.Function) else [each]
+                )
 
         def section(which: Section) -> list[ir.Declaration]:
             return [*fitted(each for each in module.section(which) if each.symbol in used)]
@@ -183,8 +191,13 @@ class _Package:
         nullable = {entry.shape for entry in self.contract.entries if entry.type is not None}
         calls = (
             lang.op(
-                "register", lang.named(i), codec, lang.literal(s.Nullable(s.Named(i)) in nullable)
+                JavaModelOps.REGISTER,
+                lang.named(i),
+                codec,
+                lang.literal(s.Nullable(s.Named(i)) in nullable),
             )
             for i, codec in self.assembly.emitter.type_codecs().items()
         )
-        return ir.Function(_REGISTER, lang.op("register_signature"), tuple(map(ir.Do, calls)))
+        return ir.Function(
+            _REGISTER, lang.op(JavaModelOps.REGISTER_SIGNATURE), tuple(map(ir.Do, calls))
+        )

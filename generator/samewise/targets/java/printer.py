@@ -1,20 +1,30 @@
 """Prints statements, methods and Javadoc."""
 
+import functools
 import html
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from samewise.codegen import code as ir
-from samewise.codegen.code import Expr, Form, Home, Symbol
-from samewise.codegen.language import is_op
-from samewise.codegen.printer import Printer
-from samewise.codegen.text import Lines, indent, prose, sentence
-from samewise.targets.java.language import Java
+from samewise.code import nodes as ir
+from samewise.code.catalogue.core import PatternOps, TypeOps, ValueOps
+from samewise.code.catalogue.rules import CollectionOps, RuleOps
+from samewise.code.catalogue.strategies import NominalOps, StateTableOps, WrapperOps
+from samewise.code.nodes import Expr, Form, Home, Symbol
+from samewise.code.printer import Printer
+from samewise.code.text import Lines, indent, prose, sentence
+from samewise.targets.java.language import Java, boxed_type
+from samewise.targets.java.operations import JavaModelOps, JavaValueOps
 
 _STATIC = ("JsonSupport", "JsonPatterns", "JsonRules", "JsonTimes")
 """The runtime's classes whose members are imported one by one."""
-_COUNTERS = re.compile(r"required|matching\d*")
+_GENERIC = {
+    *(TypeOps.LIST, TypeOps.MAP, TypeOps.KEYED_MAP, TypeOps.CODEC, RuleOps.LAZY_TYPE),
+    *(NominalOps.OPTIONAL, NominalOps.MAYBE, WrapperOps.TYPED_NULL),
+    *(CollectionOps.MAP, JavaValueOps.TYPED_LIST),
+}
+"""The operations whose first operand is a generic type's argument."""
+_ROLE_TYPES = {ir.Role.PARSED_VALUE: "int", ir.Role.COUNT: "int", ir.Role.FLAG: "boolean"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,23 +46,26 @@ def as_prose(text: str) -> str:
 
 
 def paragraphs(text: str, width: int = 88) -> Lines:
+    """A description as the lines of a Javadoc comment, with a `<p>` at each paragraph."""
     lines = [as_prose(line) for line in prose(text, width)]
     return [f"<p>{line}" if at and not lines[at - 1] else line for at, line in enumerate(lines)]
 
 
 def javadoc(lines: Lines) -> Lines:
+    """The lines inside a Javadoc comment, which is one line if it can be."""
     if len(lines) == 1 and len(lines[0]) <= 88:
         return [f"/** {lines[0]} */"]
     return ["/**", *(f" * {line}".rstrip() for line in lines), " */"] if lines else []
 
 
 def local_type(let: ir.Let) -> Expr | None:
-    """A check's own locals are indexes, counts and flags."""
-    if let.type or not isinstance(let.local, Symbol):
-        return let.type
-    if let.local is ir.X or (let.value == ir.Literal("0") and _COUNTERS.fullmatch(let.local.name)):
-        return ir.Literal("int")
-    return ir.Literal("boolean") if let.local.name.startswith("applies") else None
+    """The type of a local, where it is known."""
+    return ir.Literal(_ROLE_TYPES[let.role]) if let.role else let.type
+
+
+@functools.cache
+def _calls_first_operand(form: Form) -> bool:
+    return any(isinstance(p, ir.Hole) and p.index == 0 and p.is_callee for p in form.pieces)
 
 
 class JavaPrinter(Printer):
@@ -77,12 +90,14 @@ class JavaPrinter(Printer):
         match self.layout.homes.get(symbol):
             case home, ir.Function():
                 return f"{home}::{symbol.name}"
-            case _, ir.Constant(exported=True):
+            case _, ir.Global(exported=True):
                 return f"{name}()"
         return name
 
     def operation(self, form: Form, args: tuple[Expr, ...]) -> str:
-        if "{0}(" in form.text and isinstance(args[0], Symbol):
+        if form.entry in _GENERIC:
+            args = (boxed_type(args[0]), *args[1:])
+        elif _calls_first_operand(form) and isinstance(args[0], Symbol):
             args = (ir.Literal(self.callee(args[0])), *args[1:])
         return super().operation(form, args)
 
@@ -90,7 +105,7 @@ class JavaPrinter(Printer):
         return f"if ({self.text(condition)})"
 
     def let(self, let: ir.Let) -> str:
-        type_ = None if is_op(let.value or ir.TRUE, "builder") else local_type(let)
+        type_ = None if ir.is_op(let.value, JavaModelOps.BUILDER) else local_type(let)
         declared = f"{self.text(type_) if type_ else 'var'} {self.text(let.local)}"
         return f"{declared} = {self.text(let.value)}" if let.value else declared
 
@@ -116,16 +131,16 @@ class JavaPrinter(Printer):
         body = function.body[:-1] if function.body[-1:] == (ir.Return(None),) else function.body
         return [*_described(function), *self.suite(f"static {head}", body)]
 
-    def constant(self, constant: ir.Constant) -> Lines:
+    def constant(self, constant: ir.Global) -> Lines:
         """A codec is made on request, so that a package of thousands starts at once."""
         name, value = constant.symbol.name, constant.value
         if constant.type:
             head = f"public static {self.text(constant.type)} {name}()"
             doc = javadoc([f"Returns the codec that {as_prose(constant.doc)}"])
             return [*doc, *self.suite(head, (ir.Return(value),))]
-        generic = "Predicate" if is_op(value, "matcher") else "Set"
+        generic = "Predicate" if ir.is_op(value, PatternOps.MATCHER, StateTableOps.TABLE) else "Set"
         type_ = self.text(Symbol(generic, Home.LIBRARY, Java.RUNTIME.library[generic]))
-        type_ += "<Object>" if is_op(value, "value_set") else "<String>"
+        type_ += "<Object>" if ir.is_op(value, ValueOps.VALUE_SET) else "<String>"
         return [*_described(constant), f"static final {type_} {name} = {self.text(value)};"]
 
     def imports(self) -> list[list[str]]:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from samewise.support.files import Files
 from samewise.targets.java import PREFIX, SERIALIZER
 from samewise.targets.java.language import Java
-from samewise.targets.java.package import qualified, runtime_files
+from samewise.targets.java.package import helper_files, qualified
 from samewise.targets.java.printer import Layout
 from samewise.targets.target import Publication
 from samewise.targets.templates import render
@@ -21,8 +22,11 @@ def runtime_name(publication: Publication) -> str:
 
 def runtime(publication: Publication) -> Files:
     package = qualified(publication.options, _PACKAGE)
-    public = (re.sub("(?m)^final ", "public final ", text) for text in Java.RUNTIME.whole()[0])
-    return runtime_files(Layout(package, package), public)
+    public = (
+        replace(helper, text=re.sub("(?m)^final ", "public final ", helper.text))
+        for helper in Java.RUNTIME.whole()
+    )
+    return helper_files(Layout(package, package), public)
 
 
 def reference(publication: Publication, user: Path, used: Path) -> str | None:

@@ -14,7 +14,7 @@ MOST_THROUGH_LIBRARIES = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class ClassMember:
     """A field or an enum's member, already spelled."""
 
     name: str
@@ -32,11 +32,11 @@ class Class:
     decorator: str
     bases: str
     doc: str
-    members: tuple[Member, ...]
+    members: tuple[ClassMember, ...]
 
 
 def directly(declared: Class) -> list[str]:
-    """Its statements, each of which may be too long for a line."""
+    """The statements of a class, each of which may be too long for a line."""
     head = (
         f"class {declared.name}({declared.bases}):" if declared.bases else f"class {declared.name}:"
     )
@@ -50,7 +50,10 @@ def directly(declared: Class) -> list[str]:
 
 
 def through_library(classes: Sequence[Class]) -> list[str]:
-    """The printer renames what it takes for a clash, so it sees each name behind a mark."""
+    """The classes, as datamodel-code-generator prints them.
+
+    It renames what it takes for a clash, so it sees each name behind a mark.
+    """
     import datamodel_code_generator as printer
 
     mark, text = "Marked", repr(classes)

@@ -1,10 +1,9 @@
-"""Marks the functions that go on in a new thread when Python's stack runs out."""
+"""Finds the functions that go on in a new thread when Python's stack runs out."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 
-from samewise.codegen import code as ir
-from samewise.codegen.module import Module
+from samewise.code import nodes as ir
+from samewise.code.passes.tree_shake import contents
 from samewise.support.graphs import components
 
 _LONGEST_CHAIN = 100
@@ -13,8 +12,8 @@ _SHORT_CYCLE = 2
 """So few functions fit on the stack 128 times over."""
 
 
-def guard(module: Module) -> None:
-    declared = module.declarations()
+def deep_functions(declared: Mapping[ir.Symbol, ir.Declaration]) -> set[ir.Symbol]:
+    """Enough functions that no cycle or long chain of calls goes by none of them."""
     calls = {symbol: [*_named(d, declared)] for symbol, d in declared.items()}
     guarded: set[ir.Symbol] = set()
     heights: dict[ir.Symbol, int] = {}
@@ -34,15 +33,15 @@ def guard(module: Module) -> None:
         functions = [symbol for symbol in cycle if isinstance(declared[symbol], ir.Function)]
         for symbol in functions:
             height(symbol, functions)
-    for symbol in guarded:
-        # A table cannot be guarded, so its place goes to the functions that it lists.
-        for each in [symbol] if isinstance(declared[symbol], ir.Function) else calls[symbol]:
-            if isinstance(function := declared[each], ir.Function):
-                module.replace(replace(function, may_run_deep=True))
+    # A table cannot be guarded, so its place goes to the functions that it lists.
+    found = (
+        x for s in guarded for x in ([s] if isinstance(declared[s], ir.Function) else calls[s])
+    )
+    return {symbol for symbol in found if isinstance(declared[symbol], ir.Function)}
 
 
 def _named(
-    declaration: ir.Declaration, declared: dict[ir.Symbol, ir.Declaration]
+    declaration: ir.Declaration, declared: Mapping[ir.Symbol, ir.Declaration]
 ) -> Iterator[ir.Symbol]:
-    inner = declaration.body if isinstance(declaration, ir.Function) else (declaration.value,)
+    inner = contents(declaration)
     return (node for node in ir.walk(inner) if isinstance(node, ir.Symbol) and node in declared)

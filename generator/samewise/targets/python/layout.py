@@ -6,6 +6,7 @@ _WIDTH = 88
 
 
 def whole(text: str) -> str:
+    """A whole file, as black formats it."""
     import black
 
     return black.format_str(text, mode=black.Mode())

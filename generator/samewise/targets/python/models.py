@@ -1,34 +1,49 @@
 """Prints models.py: a class for each record and enum, then an alias for each other type."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from samewise.codegen import code as ir
-from samewise.codegen.printer import Printer
-from samewise.codegen.text import quoted
+from samewise.code import nodes as ir
+from samewise.code.declarations import (
+    AliasDeclaration,
+    EnumDeclaration,
+    ModelDeclarations,
+    StructDeclaration,
+    StructField,
+    TypeDeclaration,
+)
+from samewise.code.nodes import Type
+from samewise.code.printer import Printer
+from samewise.code.text import quoted
+from samewise.code.types import options_of
+from samewise.emit.models import imported_type, own_fields
 from samewise.ir import shapes as s
+from samewise.ir.checks import Value
 from samewise.support.graphs import components
 from samewise.targets.python import classes, layout
-from samewise.targets.python.classes import Class, Member
-from samewise.targets.python.language import Python
-from samewise.targets.python.names import EXTRAS
+from samewise.targets.python.classes import Class, ClassMember
+from samewise.targets.python.language import Python, goes_by_table
 from samewise.targets.python.printer import docstring
 
 
 def is_large(lang: Python) -> bool:
-    """Whether `declarations` lays its text out itself, which is many times as fast."""
+    """Whether `printed` lays its text out itself, which is many times as fast."""
     count = sum(isinstance(d.body, s.Record | s.Enum) for d in lang.types.values())
     return count > classes.MOST_THROUGH_LIBRARIES
 
 
-def declarations(lang: Python, printer: Printer) -> list[str]:
-    declared, aliases = list(_classes(lang, printer)), _aliases(lang, printer)
-    first = ["\n".join(lines)] if (lines := [*_imported(lang, printer)]) else []
+def printed(models: ModelDeclarations, lang: Python, printer: Printer) -> list[str]:
+    """The statements and classes of models.py."""
+    named = [each for each in models.types if not lang.is_inline(each.id)]
+    own = {each.id: each for each in named if not each.imported}
+    declared, aliases = list(_classes(models, lang, printer)), _aliases(own, models, lang, printer)
+    first = ["\n".join(lines)] if (lines := [*_imported(named, lang, printer)]) else []
     if is_large(lang):
         statements = [*_deferring(lang, printer, declared), *map(classes.directly, declared)]
         statements += aliases
         return first + ["\n".join(map(layout.statement, each)) for each in statements]
-    printed = classes.through_library(declared) if declared else ()
-    return [*first, *printed, *map("\n".join, aliases)]
+    texts = classes.through_library(declared) if declared else ()
+    return [*first, *texts, *map("\n".join, aliases)]
 
 
 def _deferring(lang: Python, printer: Printer, declared: list[Class]) -> Iterator[list[str]]:
@@ -39,50 +54,57 @@ def _deferring(lang: Python, printer: Printer, declared: list[Class]) -> Iterato
         yield [comment, f"if not {checking}:", f"    {usual} = {ours}"]
 
 
-def _imported(lang: Python, printer: Printer) -> Iterator[str]:
-    for type_id, definition in lang.types.items():
-        if definition.imported and not lang.is_inline(type_id):
-            marker, meant = lang.helper("TypeAlias"), lang.imported_type(definition.imported)
-            line = f"{definition.name}: {printer.text(marker)} = {printer.text(meant)}"
-            yield layout.statement(line)
+def _imported(types: list[TypeDeclaration], lang: Python, printer: Printer) -> Iterator[str]:
+    for declared in types:
+        if home := declared.imported:
+            meant = imported_type(lang, replace(home, package=f"_{home.package}"))
+            marker = printer.text(lang.helper("TypeAlias"))
+            yield layout.statement(f"{declared.name}: {marker} = {printer.text(meant)}")
 
 
-def _classes(lang: Python, printer: Printer) -> Iterator[Class]:
+def _classes(models: ModelDeclarations, lang: Python, printer: Printer) -> Iterator[Class]:
+    """In the order of their names, but that each follows its base."""
+    by_name = {each.id: each for each in sorted(models.types, key=lambda each: each.name)}
+    for (type_id,) in components(by_name, lambda type_id: _base(lang, type_id)):
+        match by_name[type_id]:
+            case EnumDeclaration(imported=None) as enum:
+                yield _enum(enum, lang, printer)
+            case StructDeclaration(imported=None) as struct:
+                yield _dataclass(struct, lang, printer)
+
+
+def _enum(enum: EnumDeclaration, lang: Python, printer: Printer) -> Class:
+    def spelled(value: Value) -> str:
+        if isinstance(value.json, int):
+            return value.text + (".0" if enum.base == s.NUMBER else "")
+        return printer.text(lang.literal(value.json))
+
+    members = (ClassMember(m.name, (), spelled(m.value), docstring(m.doc)) for m in enum.members)
+    if enum.base == s.NUMBER:
+        base = f"float, {printer.text(lang.imported('Enum'))}"
+    else:
+        base = printer.text(lang.helper("StrEnum" if enum.base == s.STRING else "IntEnum"))
+    return Class(enum.name, "", base, docstring(enum.doc), tuple(members))
+
+
+def _dataclass(struct: StructDeclaration, lang: Python, printer: Printer) -> Class:
     def use(name: str) -> str:
         return printer.text(lang.helper(name))
 
-    by_name = sorted(lang.types, key=lambda type_id: lang.types[type_id].name)
-    for (type_id,) in components(by_name, lambda type_id: _base(lang, type_id)):
-        if (definition := lang.types[type_id]).imported:
-            continue
-        name, body, doc = definition.name, definition.body, docstring(definition.doc)
-        if isinstance(body, s.Enum):
-            names = lang.names.constants(type_id)
-            point = ".0" if body.base == s.NUMBER else ""
-            members = [
-                Member(names[v.json], (), v.text + point, docstring(own))
-                if isinstance(v.json, int)
-                else Member(names[v.json], (), printer.text(lang.literal(v.json)), docstring(own))
-                for v, own in body.values
-            ]
-            if body.base == s.NUMBER:
-                base = f"float, {printer.text(lang.imported('Enum'))}"
-            else:
-                base = use("StrEnum" if body.base == s.STRING else "IntEnum")
-            yield Class(name, "", base, doc, tuple(members))
-        elif isinstance(body, s.Record):
-            bases = _base(lang, type_id)
-            own = s.own_fields(body, [s.record_of(lang.types, base) for base in bases])
-            fields = [_field(lang, printer, type_id, field) for field in own]
-            if body.extras and not bases:
-                options = (printer.text(lang.type(s.MapOf(body.extras))),)
-                note = docstring(s.Doc("The members that have no field."))
-                fields.append(
-                    Member(EXTRAS, options, f"{use('field')}(default_factory=dict)", note)
-                )
-            base = printer.text(lang.named(bases[0])) if bases else ""
-            slots = "" if lang.by_table(body) else "slots=True, "
-            yield Class(name, f"@{use('dataclass')}({slots}kw_only=True)", base, doc, tuple(fields))
+    bases = _base(lang, struct.id)
+    fields = [_field(lang, printer, struct.id, each) for each in own_fields(lang, struct, bases)]
+    if (extras := struct.extras) and not bases:
+        note, empty = (
+            s.Doc("The members that have no field."),
+            f"{use('field')}(default_factory=dict)",
+        )
+        fields.append(
+            ClassMember(extras.name, (printer.text(extras.type),), empty, docstring(note))
+        )
+    base = printer.text(lang.named(bases[0])) if bases else ""
+    slots = "" if goes_by_table(lang.types[struct.id].body) else "slots=True, "
+    decorator = f"@{use('dataclass')}({slots}kw_only=True)"
+    return Class(struct.name, decorator, base, docstring(struct.doc), tuple(fields))
 
 
 def _base(lang: Python, type_id: s.TypeId) -> list[s.TypeId]:
@@ -92,33 +114,28 @@ def _base(lang: Python, type_id: s.TypeId) -> list[s.TypeId]:
         shapes = {field.key: field.shape for field in record.fields}
         narrowed = (f.shape for f in parent.fields if f.shape != shapes[f.key])
         same_names = lang.names.fields(base).items() <= lang.names.fields(type_id).items()
-        has_slots = not lang.by_table(parent) and not lang.by_table(record)
+        has_slots = not goes_by_table(parent) and not goes_by_table(record)
         if same_names and has_slots and all(isinstance(shape, s.Scalar) for shape in narrowed):
             return [base]
     return []
 
 
-def _field(lang: Python, printer: Printer, owner: s.TypeId, field: s.Field) -> Member:
-    options, default, null = lang.options(field.shape), None, lang.type(s.NULL)
-    if not field.required:
-        absent = lang.helper("Unset") if lang.holding(owner, field) == "unset" else null
-        options = sorted([*options, absent], key=lambda option: option == null)
-        default = lang.absent(owner, field)
-    elif isinstance(field.shape, s.Const):
-        default = lang.literal(field.shape.value.json)
-    spelled = tuple(dict.fromkeys(map(printer.text, options)))
+def _field(lang: Python, printer: Printer, owner: s.TypeId, field: StructField) -> ClassMember:
+    default = None if field.member.required else lang.absent(owner, field.member)
+    default = lang.literal(field.preset.value.json) if field.preset else default
+    options = tuple(dict.fromkeys(map(printer.text, options_of(field.type))))
     value = printer.text(default) if default else ""
-    return Member(lang.field_text(owner, field), spelled, value, docstring(field.doc))
+    return ClassMember(field.name, options, value, docstring(field.member.doc))
 
 
-def _aliases(lang: Python, printer: Printer) -> list[list[str]]:
+def _aliases(
+    own: Mapping[s.TypeId, TypeDeclaration],
+    models: ModelDeclarations,
+    lang: Python,
+    printer: Printer,
+) -> list[list[str]]:
     """Aliases are evaluated at import, so each follows those that it is a union of."""
-    aliases = {
-        type_id: definition
-        for type_id, definition in lang.types.items()
-        if not isinstance(definition.body, s.Record | s.Enum)
-        and not (lang.is_inline(type_id) or definition.imported)
-    }
+    aliases = {i: each for i, each in own.items() if isinstance(each, AliasDeclaration)}
 
     def named_by(part: s.Shape | s.Body, *, deep: bool) -> list[s.TypeId]:
         """The aliases that its annotation names: anywhere, or outside all brackets."""
@@ -130,13 +147,17 @@ def _aliases(lang: Python, printer: Printer) -> list[list[str]]:
     def order(among: list[s.TypeId], *, deep: bool) -> list[list[s.TypeId]]:
         return components(among, lambda type_id: named_by(aliases[type_id].body, deep=deep))
 
-    def item_type(shape: s.Shape) -> ir.Expr:
+    def item_type(shape: s.Shape) -> Type:
         """In quotes, if it names an alias that is yet to come."""
         is_ready = later.isdisjoint(named_by(shape, deep=True))
-        return lang.type(shape) if is_ready else ir.Literal(quoted(printer.text(lang.type(shape))))
+        type_ = lang.type(shape)
+        return type_ if is_ready else Type(ir.Literal(quoted(printer.text(type_))))
 
     def alias(name: str, part: s.Shape | s.Body, doc: s.Doc) -> list[str]:
-        marker, value = printer.text(lang.helper("TypeAlias")), lang.type(part, item_type)
+        marker, value = (
+            printer.text(lang.helper("TypeAlias")),
+            lang.union(lang.options(part, item_type)),
+        )
         text = docstring(doc).replace("\n    ", "\n")
         return [f"{name}: {marker} = {printer.text(value)}", *([text] if text else [])]
 
@@ -145,5 +166,5 @@ def _aliases(lang: Python, printer: Printer) -> list[list[str]]:
         for type_id in (i for group in order(cycle, deep=False) for i in group if i in later):
             found.append(alias(aliases[type_id].name, aliases[type_id].body, aliases[type_id].doc))
             later.remove(type_id)
-    found += (alias(e.name, e.shape, e.doc) for e in lang.contract.entries if e.type is None)
+    found += (alias(e.name, e.shape, e.doc) for e in models.synonyms)
     return found

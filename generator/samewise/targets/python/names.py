@@ -2,12 +2,11 @@
 
 import keyword
 
-from samewise.codegen.names import Names, constant_names, field_names
+from samewise.emit.names import Names, constant_names, field_names
 from samewise.ir import shapes as s
 from samewise.support.identifiers import Namespace, snake
 from samewise.support.json import Json
 
-EXTRAS = "extras"
 # A field of one of these names would hide it from the annotations and defaults after it.
 _RESERVED = (*keyword.kwlist, "bool", "dict", "field", "float", "int", "list", "str", "tuple")
 
@@ -18,7 +17,7 @@ class PythonNames(Names):
     def _fields(self, type_id: s.TypeId) -> dict[str, str]:
         record = self.types[type_id].body
         assert isinstance(record, s.Record)
-        reserved = (*_RESERVED, EXTRAS) if record.extras else _RESERVED
+        reserved = (*_RESERVED, self.extras(type_id)) if record.extras else _RESERVED
         return field_names(record, lambda text: _led(snake(text), "n_"), reserved, "_")
 
     def _constants(self, type_id: s.TypeId) -> dict[Json, str]:

@@ -1,13 +1,19 @@
 """Lays out the files of a Python package."""
 
 import json
+import re
+from functools import partial
 
-from samewise.codegen import code as ir
-from samewise.codegen.codec import CodecEmitter, codec_symbol
-from samewise.codegen.json_schemas import json_schemas
-from samewise.codegen.module import Section
-from samewise.codegen.names import Names
-from samewise.codegen.text import NOTICE, quoted
+from samewise.code import nodes as ir
+from samewise.code.catalogue.core import SyntaxOps
+from samewise.code.catalogue.rules import CollectionOps
+from samewise.code.catalogue.strategies import CallOps
+from samewise.code.text import NOTICE, quoted
+from samewise.emit.codec import codec_symbol
+from samewise.emit.models import declare_models
+from samewise.emit.module import Section
+from samewise.emit.names import Names
+from samewise.emit.package import PackageEmitter
 from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId
 from samewise.ir.contract import Contract
@@ -16,9 +22,12 @@ from samewise.support.identifiers import Namespace
 from samewise.support.json import Json
 from samewise.targets.assembly import Assembly
 from samewise.targets.python import ORJSON, deep_calls, layout, models
+from samewise.targets.python.json_schemas import json_schemas
 from samewise.targets.python.language import MODELS, TABLES, Python
 from samewise.targets.python.names import PythonNames
+from samewise.targets.python.operations import DictWriterOps, PythonModelOps
 from samewise.targets.python.printer import PythonPrinter
+from samewise.targets.python.strategies import STRATEGIES
 from samewise.targets.templates import render
 
 _PUBLIC = ("Codec", "JsonValue", "UNSET", "Unset", "ValidationError", "Violation")
@@ -36,14 +45,17 @@ def names(contract: Contract) -> Names:
 
 def generate(contract: Contract) -> Files:
     lang = Python(contract)
-    package = Assembly(lang, PythonPrinter, "py")
-    package.models.declarations = models.declarations(lang, package.models.printer)
+    deep: set[ir.Symbol] = set()
+    package = Assembly(STRATEGIES, lang, partial(PythonPrinter, deep=deep), "py")
+    package.models.declarations = models.printed(declare_models(lang), lang, package.models.printer)
     _add_tables(lang, package.emitter)
     schemas = json_schemas(contract, _add_pydantic_hooks(lang, package.emitter))
-    deep_calls.guard(package.emitter.module)
+    # A file is run from the top, so its codecs stay after their functions.
+    code = package.emitter.module.declarations()
+    deep |= deep_calls.deep_functions(code)
     public = [*_PUBLIC, "EvaluationError"] if contract.decision else _PUBLIC
     files = {}
-    for file, source in package.finish(public, MODELS).items():
+    for file, source in package.finish(code, public, MODELS).items():
         future = ["from __future__ import annotations"] if file in ("codec.py", "models.py") else []
         text = render(
             "python/module.py.j2",
@@ -58,7 +70,7 @@ def generate(contract: Contract) -> Files:
     types = [definition.name for definition in declared]
     codecs = (symbol.name for symbol in package.emitter.codecs)
     exports = {
-        "codec": sorted([*codecs, *lang.RUNTIME.declared(package.api)]),
+        "codec": sorted([*codecs, *_declared_in(package.api)]),
         "models": sorted(types + [e.name for e in contract.entries if e.type is None]),
         "rules": ["DecisionResult"] if contract.decision else [],
         "runtime": sorted(public),
@@ -73,47 +85,62 @@ def generate(contract: Contract) -> Files:
     return dict(sorted(files.items()))
 
 
+def _declared_in(template_text: str) -> list[str]:
+    """The names that the public functions' template declares. A project may have replaced it."""
+    found = re.findall(r"(?m)^(?:def|class) (\w+)|^(\w+)(?=: | = )", template_text)
+    return [function or constant for function, constant in found]
+
+
 def _json_literal(value: Json) -> str:
     text = json.dumps(value, separators=(",", ":"))
     return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 
-def _add_tables(lang: Python, emitter: CodecEmitter) -> None:
+def _add_tables(lang: Python, emitter: PackageEmitter) -> None:
     """The encoder, and the filling of defaults, go by a model's class."""
     op, writers, defaults = lang.op, [], []
     for type_id, definition in lang.types.items():
         if not isinstance(definition.body, s.Record):
             continue
         if not definition.imported:  # Its own package has told the runtime how to write it.
-            writer = emitter.writers.function(s.Named(type_id))
-            writers.append(op("pair", lang.named(type_id), writer))
+            writer = emitter.writer(s.Named(type_id))
+            writers.append(op(SyntaxOps.PAIR, lang.named(type_id), writer))
         rows = []
         for field in definition.body.fields:
             if field.default and field.fills:
                 read = lang.outermost(emitter.readers.function(emitter.planner.read(field.shape)))
-                name, absent = lang.field_text(type_id, field), lang.absent(type_id, field)
-                rows.append(op("default_row", name, absent, read, field.default.text))
+                name, absent = lang.names.fields(type_id)[field.key], lang.absent(type_id, field)
+                rows.append(op(PythonModelOps.DEFAULT_ROW, name, absent, read, field.default.text))
         if rows:
-            defaults.append(op("pair", lang.named(type_id), op("list", "", ir.Rows(tuple(rows)))))
+            defaults.append(
+                op(
+                    SyntaxOps.PAIR,
+                    lang.named(type_id),
+                    op(CollectionOps.LIST, "", ir.Rows(tuple(rows))),
+                )
+            )
     for name in sorted(lang.contract.natives):
-        writers.append(op("pair", lang.type(s.Scalar(name)), lang.runtime_writer(name)))
-    encoder = op("call", lang.helper("make_encoder"), op("table", ir.Rows(tuple(writers))))
+        writer = lang.helper_for(DictWriterOps.NATIVE_WRITER[name])
+        writers.append(op(SyntaxOps.PAIR, lang.type(s.Scalar(name)), writer))
+    encoder = op(
+        CallOps.CALL, lang.helper("make_encoder"), op(PythonModelOps.TABLE, ir.Rows(tuple(writers)))
+    )
     parts: tuple[ir.Expr, ...] = (
         ir.Literal('__name__.rpartition(".")[0]'),
         encoder,
-        op("table", ir.Rows(tuple(defaults))),
+        op(PythonModelOps.TABLE, ir.Rows(tuple(defaults))),
     )
     if ORJSON in lang.contract.options:
         library = ir.Symbol("orjson", ir.Home.LIBRARY, "orjson")
         parts += tuple(
-            op("call", lang.helper(f"orjson_{x}"), library) for x in ("parser", "writer")
+            op(CallOps.CALL, lang.helper(f"orjson_{x}"), library) for x in ("parser", "writer")
         )
-    tables = op("call", lang.helper("Tables"), ir.Rows(parts))
+    tables = op(CallOps.CALL, lang.helper("Tables"), ir.Rows(parts))
     doc = "holds the writer and the defaults of each class."
-    emitter.module.add(Section.TABLES, ir.Constant(TABLES, tables, doc))
+    emitter.module.add(Section.TABLES, ir.Global(TABLES, tables, doc))
 
 
-def _add_pydantic_hooks(lang: Python, emitter: CodecEmitter) -> dict[str, CheckId]:
+def _add_pydantic_hooks(lang: Python, emitter: PackageEmitter) -> dict[str, CheckId]:
     """Gives each class a codec. It returns the checks of all codecs, by name."""
     entries = {(entry.type, entry.shape): entry for entry in lang.contract.entries}
     named, rows = {entry.name: entry.check for entry in lang.contract.entries}, []
@@ -127,12 +154,14 @@ def _add_pydantic_hooks(lang: Python, emitter: CodecEmitter) -> dict[str, CheckI
             # An entry of its name takes more, such as null.
             name = space.claim(definition.name, f"{definition.name}Object")
             named[name] = definition.check
-            codec = emitter.value(name, s.Named(type_id), definition.check)
-        rows.append(lang.op("pair", lang.named(type_id), codec))
+            codec = emitter.codec_maker.value(name, s.Named(type_id), definition.check)
+        rows.append(lang.op(SyntaxOps.PAIR, lang.named(type_id), codec))
     hooked = lang.op(
-        "call", lang.helper("as_pydantic_types"), lang.op("table", ir.Rows(tuple(rows)))
+        CallOps.CALL,
+        lang.helper("as_pydantic_types"),
+        lang.op(PythonModelOps.TABLE, ir.Rows(tuple(rows))),
     )
     if rows:
         doc = "holds the codec that pydantic uses for each class."
-        emitter.module.add(Section.CODECS, ir.Constant(MODELS, hooked, doc))
+        emitter.module.add(Section.CODECS, ir.Global(MODELS, hooked, doc))
     return named

@@ -1,11 +1,13 @@
 """Prints statements and declarations as Python."""
 
+from collections.abc import Collection
 from typing import ClassVar
 
-from samewise.codegen import code as ir
-from samewise.codegen.code import Home, Level
-from samewise.codegen.printer import Printer
-from samewise.codegen.text import Lines, indent, prose, sentence
+from samewise.code import nodes as ir
+from samewise.code.catalogue.core import CheckOps
+from samewise.code.nodes import Home, Level
+from samewise.code.printer import Printer
+from samewise.code.text import Lines, indent, prose, sentence
 from samewise.ir.shapes import Doc
 
 _AFRESH = ir.Symbol("afresh", Home.RUNTIME)
@@ -31,13 +33,18 @@ class PythonPrinter(Printer):
     NOT_LEVEL = Level.NOT
     SELECT = "{1} if {0} else {2}"
 
+    def __init__(self, home: Home, deep: Collection[ir.Symbol] = ()) -> None:
+        super().__init__(home)
+        self._deep = deep
+        """The functions that have to allow for the stack's running out."""
+
     def suite(self, head: str, body: ir.Block) -> Lines:
         return [f"{head}:", *indent(self.block(body) or ["pass"], self.UNIT)]
 
-    def if_(self, branch: ir.If) -> Lines:
+    def if_(self, branch: ir.IfElse) -> Lines:
         lines = self.suite(self.if_head(branch.condition), branch.then)
         match branch.otherwise:
-            case (ir.If() as inner,):
+            case (ir.IfElse() as inner,):
                 first, *others = self.if_(inner)
                 return [*lines, f"el{first}", *others]
             case otherwise:
@@ -56,20 +63,22 @@ class PythonPrinter(Printer):
 
     def lambda_(self, function: ir.Lambda) -> str:
         parameter = f" {function.parameter[0].name}" if function.parameter else ""
-        return f"lambda{parameter}: {self.block(function.body)[0].removeprefix('return ')}"
+        (result,) = function.body
+        assert isinstance(result, ir.Return) and result.value
+        return f"lambda{parameter}: {self.text(result.value)}"
 
     def function(self, function: ir.Function) -> Lines:
         head = f"def {function.symbol.name}{self.text(function.signature)}"
         first, *body = self.suite(head, function.body)
-        if function.may_run_deep:
-            arguments = "v, r" if "r:" in head.partition("->")[0] else "v"
+        if function.symbol in self._deep:
+            arguments = "v, r" if ir.is_op(function.signature, CheckOps.SIGNATURE) else "v"
             again = f"return {self.text(_AFRESH)}({function.symbol.name}, {arguments})"
             body = indent(["try:", *body, "except RecursionError:", self.UNIT + again], self.UNIT)
         text = f"{sentence(function.doc)} {function.source}"
         doc = [self.UNIT + docstring(Doc(text))] if function.doc else []
         return [first, *doc, *body]
 
-    def constant(self, constant: ir.Constant) -> Lines:
+    def constant(self, constant: ir.Global) -> Lines:
         line = self.let(ir.Let(constant.symbol, constant.value, constant.type))
         return [f"# {sentence(constant.doc, constant.source)}", line]
 

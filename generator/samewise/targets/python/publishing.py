@@ -4,8 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from samewise.codegen.code import Home
-from samewise.codegen.text import NOTICE
+from samewise.code.nodes import Home
+from samewise.code.runtime import imports_of
+from samewise.code.text import NOTICE
 from samewise.support.files import Files
 from samewise.support.identifiers import snake
 from samewise.targets.python import ORJSON
@@ -23,7 +24,8 @@ def runtime_name(publication: Publication) -> str:
 
 def runtime(publication: Publication) -> Files:
     printer = PythonPrinter(Home.RUNTIME)
-    declarations, printer.used = Python.RUNTIME.whole()
+    helpers = Python.RUNTIME.whole()
+    declarations, printer.used = [helper.text for helper in helpers], imports_of(helpers)
     values = {"purpose": "The helpers that the contracts' packages use.", "laid_out": False}
     text = render(
         "python/module.py.j2", imports=printer.imports(), declarations=declarations, **values

@@ -4,24 +4,19 @@ import functools
 from collections.abc import Mapping
 
 from samewise.ir import shapes as s
-from samewise.support.graphs import components
+from samewise.plan.cycles import ValueCycles
 
 _MOST_BYTES = 16_384
 """Records within records multiply in size, until one overflows the stack or cannot be compiled."""
 
 
 class Boxes:
-    """It depends only on what a type holds, so every package that imports the type agrees."""
+    """Decides what is boxed. That depends only on what a type holds, so its importers agree."""
 
     def __init__(self, types: Mapping[s.TypeId, s.Definition]) -> None:
         self._types = types
-        first = {d.imported or i: i for i, d in reversed([*types.items()])}
-        self.same = {i: first[d.imported or i] for i, d in types.items()}
-        cycles = components(first.values(), self._held)
-        self._cycle = {type_id: index for index, cycle in enumerate(cycles) for type_id in cycle}
-        self._recursive = {
-            i for cycle in cycles for i in cycle if len(cycle) > 1 or i in self._held(i)
-        }
+        self._cycles = ValueCycles(types, _held_by_value)
+        self.same = self._cycles.same
         self._size = functools.cache(self._bytes)
         self._looped = {
             self.same[field.shape.item.id]
@@ -29,12 +24,13 @@ class Boxes:
             if isinstance(definition.body, s.Record | s.Tuple)
             for field in definition.body.fields
             if isinstance(field.shape, s.Nullable) and isinstance(field.shape.item, s.Named)
-            if self._leads_back(owner, field.shape.item)
+            if self._cycles.leads_back(owner, field.shape.item)
         }
 
     def of_field(self, owner: s.TypeId, shape: s.Shape) -> bool:
+        """Whether a field of the owner keeps the shape in a `Box`."""
         return isinstance(shape, s.Named) and (
-            self._leads_back(owner, shape) or self._size(shape) > _MOST_BYTES
+            self._cycles.leads_back(owner, shape) or self._size(shape) > _MOST_BYTES
         )
 
     def of_nullable(self, item: s.Shape) -> bool:
@@ -44,23 +40,13 @@ class Boxes:
         )
 
     def is_ever_boxed(self, shape: s.Shape) -> bool:
+        """Whether some field or Option may keep the shape in a `Box`."""
         return isinstance(shape, s.Named) and (
-            self.same[shape.id] in self._recursive or self._size(shape) > _MOST_BYTES
+            self._cycles.is_recursive(shape.id) or self._size(shape) > _MOST_BYTES
         )
 
-    def _leads_back(self, owner: s.TypeId, held: s.Named) -> bool:
-        return self._cycle[self.same[owner]] == self._cycle[self.same[held.id]]
-
-    def _held(self, type_id: s.TypeId) -> list[s.TypeId]:
-        body = self._types[type_id].body
-        inner = s.inner_shapes(body)
-        if isinstance(body, s.Record | s.Tuple):
-            inner = inner[: len(body.fields)]  # The extras are in a collection.
-        solid = (shape.item if isinstance(shape, s.Nullable) else shape for shape in inner)
-        return [self.same[shape.id] for shape in solid if isinstance(shape, s.Named)]
-
     def _bytes(self, shape: s.Shape) -> int:
-        """Roughly."""
+        """Roughly how many bytes a value of the shape takes."""
         match s.body_of(self._types, shape) or shape, shape:
             case s.Record(fields) | s.Tuple(fields), s.Named(owner):
                 sizes = (
@@ -73,3 +59,10 @@ class Boxes:
                 return max(map(self._size, s.inner_shapes(body)))
             case _:
                 return 24
+
+
+def _held_by_value(body: s.Body) -> list[s.Shape]:
+    inner = s.inner_shapes(body)
+    if isinstance(body, s.Record | s.Tuple):
+        inner = inner[: len(body.fields)]  # The extras are in a collection.
+    return [shape.item if isinstance(shape, s.Nullable) else shape for shape in inner]

@@ -31,6 +31,7 @@ class Links:
             self._settle(sorted(group, key=lambda i: (types[i].imported or types[i]).name))
 
     def ends_chain(self, type_id: s.TypeId) -> bool:
+        """Whether the record keeps its fields behind a pointer."""
         return self._boxes.same[type_id] in self._ends
 
     def _settle(self, group: list[s.TypeId]) -> None:

@@ -1,35 +1,47 @@
 """Prints models.rs, laid out as rustfmt would. An item that it might break up is marked."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from samewise.codegen.code import Expr
-from samewise.codegen.nominal import preset
-from samewise.codegen.printer import Printer
-from samewise.codegen.text import Lines, indent, verbatim
-from samewise.codegen.wrapping import WIDTH
+from samewise.code.declarations import (
+    AliasDeclaration,
+    EnumDeclaration,
+    ModelDeclarations,
+    StructDeclaration,
+    TypeDeclaration,
+    UnionDeclaration,
+)
+from samewise.code.printer import Printer
+from samewise.code.text import Lines, indent, verbatim
+from samewise.code.types import ScalarType
+from samewise.code.wrapping import WIDTH
 from samewise.ir import shapes as s
 from samewise.ir.checks import kind_names
 from samewise.support.identifiers import snake
+from samewise.support.json import Json
 from samewise.targets.rust.language import FIELDS_SUFFIX, Rust
 from samewise.targets.rust.printer import doc_comment
 
 _DERIVED = "Debug, Clone, PartialEq"
+_KEYS: tuple[s.ScalarName, ...] = ("string", "boolean", *s.INTEGERS)
+"""The scalars whose aliases can be ordered and hashed."""
 _CALL_WIDTH, _STRUCT_WIDTH = 60, 18
 """rustfmt's limits for the inside of an array or call, and of a struct, on one line."""
 
 
-def declarations(lang: Rust, printer: Printer) -> list[str]:
-    models, found = _Models(lang, printer), list[Lines]()
-    for type_id, definition in lang.types.items():
-        if home := definition.imported:
-            for suffix in ("", FIELDS_SUFFIX) if lang.links.ends_chain(type_id) else ("",):
-                renamed = f" as {definition.name}{suffix}" if home.name != definition.name else ""
+def printed(models: ModelDeclarations, lang: Rust, printer: Printer) -> list[str]:
+    """The items of models.rs."""
+    writer, found = _ItemWriter(lang, printer), list[Lines]()
+    for declared in models.types:
+        if home := declared.imported:
+            for suffix in ("", FIELDS_SUFFIX) if lang.links.ends_chain(declared.id) else ("",):
+                renamed = f" as {declared.name}{suffix}" if home.name != declared.name else ""
                 found.append([f"pub use {home.reference}::{home.name}{suffix}{renamed};"])
         else:
-            found += models.items(type_id, definition)
-    for entry in (entry for entry in lang.contract.entries if entry.type is None):
-        if (meant := printer.text(lang.type(entry.shape))) != entry.name:
-            found.append([*_head(entry.doc), f"pub type {entry.name} = {meant};"])
+            found += writer.items(declared)
+    for synonym in models.synonyms:
+        if (meant := printer.text(synonym.type)) != synonym.name:
+            found.append([*_head(synonym.doc), f"pub type {synonym.name} = {meant};"])
     return ["\n".join(_marked(lines)) for lines in found]
 
 
@@ -52,39 +64,38 @@ def _block(head: str, lines: Lines, end: str = "") -> Lines:
     return [f"{head} {{", *indent(lines, "    "), f"}}{end}"] if lines else [f"{head} {{}}{end}"]
 
 
-class _Models:
+class _ItemWriter:
     """Writes each type, and its impls."""
 
     def __init__(self, lang: Rust, printer: Printer) -> None:
-        self.lang, self.names, self.show = lang, lang.rust_names, printer.text
+        self.lang, self.names, self.show = lang, lang.names, printer.text
 
-    def items(self, type_id: s.TypeId, definition: s.Definition) -> Iterator[Lines]:
-        name, body, head = definition.name, definition.body, _head(definition.doc)
-        if isinstance(body, s.Record) and self.lang.links.ends_chain(type_id):
-            yield from self._link(name, body, head)
-            about = [f"/// The fields of [`{name}`]."]
-            yield from self._struct(type_id, name + FIELDS_SUFFIX, body, about)
-        elif isinstance(body, s.Record | s.Tuple):
-            yield from self._struct(type_id, name, body, head)
-        elif isinstance(body, s.Enum):
-            yield from self._enum(type_id, name, body, head)
-        elif isinstance(body, s.Union):
-            lines = []
-            for shape, variant in self.names.variants(type_id).items():
-                kinds = kind_names(shape.kinds) if isinstance(shape, s.AnyValue) else ()
-                lines += [f"/// Any other {' or '.join(kinds)}."] if kinds else []
-                lines.append(f"{variant}({self._type(shape)}),")
-            yield [*head, f"#[derive({_DERIVED})]", *_block(f"pub enum {name}", lines)]
-        else:
-            held = self._type(body.item)
-            is_key = held in ("String", "i64", "u64", "bool")
-            derived = _DERIVED + ", Eq, PartialOrd, Ord, Hash" * is_key
-            yield [*head, f"#[derive({derived})]", f"pub struct {name}(pub {held});"]
+    def items(self, declared: TypeDeclaration) -> Iterator[Lines]:
+        name, head = declared.name, _head(declared.doc)
+        match declared:
+            case StructDeclaration() if self.lang.links.ends_chain(declared.id):
+                yield from self._link(declared, head)
+                about = [f"/// The fields of [`{name}`]."]
+                yield from self._struct(replace(declared, name=name + FIELDS_SUFFIX), about)
+            case StructDeclaration():
+                yield from self._struct(declared, head)
+            case EnumDeclaration():
+                yield from self._enum(declared, head)
+            case UnionDeclaration():
+                lines = []
+                for variant in declared.variants:
+                    shape = variant.shape
+                    kinds = kind_names(shape.kinds) if isinstance(shape, s.AnyValue) else ()
+                    lines += [f"/// Any other {' or '.join(kinds)}."] if kinds else []
+                    lines.append(f"{variant.name}({self.show(variant.type)}),")
+                yield [*head, f"#[derive({_DERIVED})]", *_block(f"pub enum {name}", lines)]
+            case AliasDeclaration(type=held):
+                is_key = isinstance(held, ScalarType) and held.name in _KEYS
+                derived = _DERIVED + ", Eq, PartialOrd, Ord, Hash" * is_key
+                yield [*head, f"#[derive({derived})]", f"pub struct {name}(pub {self.show(held)});"]
 
-    def _type(self, shape: s.Shape) -> str:
-        return self.show(self.lang.type(shape))
-
-    def _link(self, name: str, body: s.Record, head: Lines) -> Iterator[Lines]:
+    def _link(self, struct: StructDeclaration, head: Lines) -> Iterator[Lines]:
+        name = struct.name
         fields, link = name + FIELDS_SUFFIX, self.show(self.lang.helper("JsonLink"))
 
         def impl(trait: str, signature: str, value: str, *before: str) -> Lines:
@@ -97,45 +108,46 @@ class _Models:
         yield impl("", f"pub fn into_fields(self) -> {fields}", "self.0.into_fields()", doc)
         made = f"Self({link}::new(fields))"
         yield impl(f"From<{fields}> for ", f"fn from(fields: {fields}) -> Self", made)
-        if all(preset(field) for field in body.fields if field.required):
+        if all(field.preset for field in struct.fields if field.member.required):
             yield impl("Default for ", "fn default() -> Self", f"{fields}::default().into()")
         target = f"type Target = {fields};", ""
         shared, mutable = "fn deref(&self) -> &", "fn deref_mut(&mut self) -> &mut "
         yield impl("std::ops::Deref for ", f"{shared}Self::Target", "self.0.fields()", *target)
         yield impl("std::ops::DerefMut for ", f"{mutable}Self::Target", "self.0.fields_mut()")
 
-    def _struct(
-        self, owner: s.TypeId, name: str, body: s.Record | s.Tuple, head: Lines
-    ) -> Iterator[Lines]:
-        lang, lines, parameters, values = self.lang, Lines(), Lines(), Lines()
-        for field in body.fields:
-            own, type_ = lang.field_text(owner, field), self.show(lang.field_type(owner, field))
-            if isinstance(body, s.Record) and snake(field.key) != own.rstrip("_"):
-                lines += doc_comment(f'Its key is "{verbatim(field.key, 60)}".')
-            lines += [*_head(field.doc), f"pub {own}: {type_},"]
-            if fixed := preset(field):
-                values.append(f"{own}: {self._value(fixed)}")
-            elif field.required:
+    def _struct(self, struct: StructDeclaration, head: Lines) -> Iterator[Lines]:
+        lang, name, lines, parameters, values = self.lang, struct.name, Lines(), Lines(), Lines()
+        for field in struct.fields:
+            own, type_, member = field.name, self.show(field.type), field.member
+            if struct.is_record and snake(member.key) != own.rstrip("_"):
+                lines += doc_comment(f'Its key is "{verbatim(member.key, 60)}".')
+            lines += [*_head(member.doc), f"pub {own}: {type_},"]
+            if fixed := field.preset:
+                value = self._literal(fixed.value.json, fixed.base)
+                values.append(
+                    f"{own}: {f'String::from({value})' if fixed.base == s.STRING else value}"
+                )
+            elif member.required:
                 parameters.append(f"{own}: {type_}")
                 values.append(own)
             else:
-                values.append(f"{own}: {self.show(lang.absent(owner, field))}")
-        if body.extras:
-            is_record, extras = isinstance(body, s.Record), self.names.extras(owner)
-            what = "The members that have no field." if is_record else "The items that follow."
-            whole = self._type((s.MapOf if is_record else s.ListOf)(body.extras))
-            lines += [f"/// {what}", f"pub {extras}: {whole},"]
-            values.append(f"{extras}: {self.show(lang.op(f'no_extras {extras}'))}")
-        needs_any = any(field.required for field in body.fields)
+                values.append(f"{own}: {self.show(lang.absent(struct.id, member))}")
+        if extras := struct.extras:
+            what = (
+                "The members that have no field." if struct.is_record else "The items that follow."
+            )
+            lines += [f"/// {what}", f"pub {extras.name}: {self.show(extras.type)},"]
+            values.append(f"{extras.name}: {self.show(lang.no_extras(struct.id))}")
+        needs_any = any(field.member.required for field in struct.fields)
         derived = _DERIVED if needs_any else f"{_DERIVED}, Default"
         yield [*head, f"#[derive({derived})]", *_block(f"pub struct {name}", lines)]
         if needs_any and len(parameters) < len(values):
             yield self._constructor(name, parameters, values)
 
-    def _value(self, fixed: s.Const) -> str:
-        value: Expr = self.lang.constant(fixed.value.json, fixed.base)
-        is_text = fixed.base == s.STRING
-        return f"String::from({self.show(value)[1:]})" if is_text else self.show(value)
+    def _literal(self, value: Json, base: s.Scalar) -> str:
+        """A scalar's constant, which for a string is a `&str`."""
+        lang = self.lang
+        return self.show(lang.literal(value) if base == s.STRING else lang.constant(value, base))
 
     def _constructor(self, name: str, parameters: Lines, values: Lines) -> Lines:
         joined = ", ".join(values)
@@ -149,20 +161,14 @@ class _Models:
         doc = "/// With only its required members."
         return _block(f"impl {name}", [doc, *_block(head, body)])
 
-    def _enum(self, type_id: s.TypeId, name: str, body: s.Enum, head: Lines) -> Iterator[Lines]:
-        variants, is_text = self.names.constants(type_id), body.base == s.STRING
-        pairs = [
-            (
-                f"Self::{variants[v.json]}",
-                self.show(self.lang.constant(v.json, body.base)).lstrip("*"),
-            )
-            for v, _ in body.values
-        ]
-        lines = [line for v, doc in body.values for line in (*_head(doc), f"{variants[v.json]},")]
-        arms, other = [f"{own} => {value}," for own, value in pairs], self.names.unknown(type_id)
+    def _enum(self, enum: EnumDeclaration, head: Lines) -> Iterator[Lines]:
+        name, is_text = enum.name, enum.base == s.STRING
+        pairs = [(f"Self::{m.name}", self._literal(m.value.json, enum.base)) for m in enum.members]
+        lines = [line for m in enum.members for line in (*_head(m.doc), f"{m.name},")]
+        arms, other = [f"{own} => {value}," for own, value in pairs], self.names.unknown(enum.id)
         known = [f"{value} => {own}," for own, value in pairs]
-        held = "&str" if is_text else self._type(body.base)
-        if body.is_open:
+        held = "&str" if is_text else self.show(self.lang.type(enum.base))
+        if enum.is_open:
             lines += ["/// Any other value.", f"{other}(String),"]
             arms.append(f"Self::{other}(value) => value,")
             reading = _block("match value", [*known, f"_ => Self::{other}(value.to_owned()),"])
@@ -171,12 +177,12 @@ class _Models:
             reading = [*found, "Some(found)"]
         else:
             reading = ["Self::ALL.into_iter().find(|each| each.value() == value)"]
-        copied = "" if body.is_open else " Copy,"
+        copied = "" if enum.is_open else " Copy,"
         derived = f"#[derive(Debug, Clone,{copied} PartialEq, Eq, PartialOrd, Ord, Hash)]"
         yield [*head, derived, *_block(f"pub enum {name}", lines)]
-        getter = "as_str(&self) -> &str" if body.is_open else "as_str(self) -> &'static str"
+        getter = "as_str(&self) -> &str" if enum.is_open else "as_str(self) -> &'static str"
         getter = getter if is_text else f"value(self) -> {held}"
-        given = "Self" if body.is_open else "Option<Self>"
+        given = "Self" if enum.is_open else "Option<Self>"
         methods = [
             "/// The values that the contract lists.",
             *_array(f"pub const ALL: [Self; {len(pairs)}] =", [own for own, _ in pairs]),

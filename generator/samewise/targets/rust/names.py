@@ -1,12 +1,12 @@
-"""Rust's names for fields, variants and a reader's locals."""
+"""Rust's names for fields and variants."""
 
-from samewise.codegen.nominal import NominalNames
+from samewise.emit.type_systems.wrappers import AsciiNames
 from samewise.ir import shapes as s
 from samewise.support.identifiers import Namespace, exported, pascal, snake
 from samewise.targets.rust import KEYWORDS
 
 
-class RustNames(NominalNames):
+class RustNames(AsciiNames):
     """Fields are in snake case. An enum's constants are its variants."""
 
     NOT_FIELDS = KEYWORDS

@@ -1,16 +1,27 @@
 """Lays out the files of a Rust module."""
 
+from collections.abc import Iterable
 from functools import partial
 
-from samewise.codegen.names import Names
-from samewise.codegen.nominal import has_deprecations
+from samewise.code import nodes as ir
+from samewise.code.nodes import Symbol
+from samewise.code.passes.rewrite import Rewriter
+from samewise.emit.models import declare_models
+from samewise.emit.module import Section
+from samewise.emit.names import Names
+from samewise.emit.type_systems.wrappers import has_deprecations
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
 from samewise.targets.assembly import Assembly
 from samewise.targets.rust import TARGET, models
 from samewise.targets.rust.language import Rust, quoted
 from samewise.targets.rust.names import RustNames
+from samewise.targets.rust.passes.borrowing import Borrowing
+from samewise.targets.rust.passes.boxing import Boxing, box_fields
+from samewise.targets.rust.passes.propagation import Propagation
+from samewise.targets.rust.passes.references import References
 from samewise.targets.rust.printer import RustPrinter, laid_out
+from samewise.targets.rust.strategies import STRATEGIES
 from samewise.targets.templates import render
 
 _PUBLIC = ("Codec", "DecodeOptions", "JsonValue", "ValidationError", "Violation")
@@ -28,11 +39,14 @@ def test_values(files: Files) -> dict[str, object]:
 
 def generate(contract: Contract) -> Files:
     lang = Rust(contract)
-    package = Assembly(lang, partial(RustPrinter, lang), "rs")
-    package.models.declarations = models.declarations(lang, package.models.printer)
+    package = Assembly(STRATEGIES, lang, partial(RustPrinter, lang), "rs")
+    declared = box_fields(lang, declare_models(lang))
+    package.models.declarations = models.printed(declared, lang, package.models.printer)
     show = package.codec.printer.text
     codecs = {show(lang.named(i)): show(c) for i, c in package.emitter.type_codecs().items()}
-    files, sources = {}, package.finish([*_PUBLIC, *_WITH_SERDE])
+    passes = Boxing(lang), Borrowing(lang), Propagation(lang), References(lang)
+    package.rule_code = [_through(passes, each) for each in package.rule_code]
+    files, sources = {}, package.finish(_codec_file(lang, package), [*_PUBLIC, *_WITH_SERDE])
     if codecs:
         package.codec.declarations.append(package.render(package.codec, "serde", codecs=codecs))
     for file, source in sources.items():
@@ -53,3 +67,25 @@ def generate(contract: Contract) -> Files:
         public=sorted(package.reached & {*_PUBLIC, *_PUBLIC_IF_USED, *natives}),
     )
     return files
+
+
+def _codec_file(lang: Rust, package: Assembly) -> dict[Symbol, ir.Declaration]:
+    """Its declarations, through the passes. Compiled patterns are long, so they come last."""
+    boxing, references, module = Boxing(lang), References(lang), package.emitter.module
+    passes = {
+        Section.READERS: (boxing, Propagation(lang), references),
+        Section.WRITERS: (boxing, references),
+        Section.CHECKS: (references,),
+    }
+    declared = package.codecs_first()
+    for section, own in passes.items():
+        declared |= {each.symbol: _through(own, each) for each in module.section(section)}
+    constants = module.section(Section.CONSTANTS)
+    declared |= {each.symbol: declared.pop(each.symbol) for each in constants}
+    return declared
+
+
+def _through(passes: Iterable[Rewriter], declared: ir.Declaration) -> ir.Declaration:
+    for each in passes:
+        declared = each.declaration(declared)
+    return declared

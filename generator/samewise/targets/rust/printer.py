@@ -1,23 +1,28 @@
 """Prints statements and items. A function's last `return` is its tail expression."""
 
 import re
-from dataclasses import replace
 
-from samewise.codegen import code as ir
-from samewise.codegen.code import Expr, Form, Hole, Home
-from samewise.codegen.language import is_op
-from samewise.codegen.printer import Printer
-from samewise.codegen.text import Lines, indent, prose, sentence
-from samewise.codegen.wrapping import WIDTH, wrapped
+from samewise.code import nodes as ir
+from samewise.code.catalogue.core import PatternOps, ValueOps
+from samewise.code.catalogue.strategies import StateTableOps
+from samewise.code.nodes import Home
+from samewise.code.printer import Printer
+from samewise.code.text import Lines, indent, prose, sentence
+from samewise.code.wrapping import WIDTH, wrapped
 from samewise.targets.rust.language import Rust
-from samewise.targets.rust.places import bare, operand
 
-_STATICS = {"string_set": "&[&str]", "value_set": "JsonSet"}
+_STATICS = {
+    ValueOps.STRING_SET: "&[&str]",
+    ValueOps.VALUE_SET: "JsonSet",
+    StateTableOps.TABLE: "JsonAutomaton",
+    PatternOps.MATCHER: "JsonProgram",
+}
+"""The type of each kind of constant."""
 _MARKUP = re.compile(r"`{3,}|~{3,}|`[^`]+`|\[[^\[\]]*\]\(https?:[^\s()]*\)|[<\[`\\]")
 
 
 def doc_comment(text: str, width: int = 88) -> Lines:
-    """As Markdown in which rustdoc finds no HTML, no link to an item, and no code to run."""
+    """A doc comment, in Markdown in which rustdoc finds no HTML, link to an item or code to run."""
 
     def plain(found: re.Match[str]) -> str:
         is_fence = len(set(found[0])) == 1
@@ -27,7 +32,7 @@ def doc_comment(text: str, width: int = 88) -> Lines:
 
 
 class RustPrinter(Printer):
-    """Leaves out the `*` and `&` that Rust does not need."""
+    """Prints code that has been through the passes."""
 
     UNIT, END = "    ", ";"
 
@@ -35,33 +40,13 @@ class RustPrinter(Printer):
         super().__init__(home)
         self.lang = lang
 
-    def operation(self, form: Form, args: tuple[Expr, ...]) -> str:
-        pieces, operands = list(form.pieces), list(args)
-        for at, piece in enumerate(form.pieces):
-            if not isinstance(piece, Hole) or piece.part:
-                continue
-            before, after = (str(p) for p in (("", *pieces)[at], (*pieces, "")[at + 1]))
-            value = bare(operands[piece.index])
-            is_borrowed, is_owner = before.endswith("&"), after.startswith(".")
-            if is_borrowed or is_owner:
-                value = operand(value, "unbox") or value
-                reference = operand(value, "deref", "text_place")
-                if is_borrowed and (reference or is_op(value, "text")):
-                    pieces[at - 1] = before[:-1]
-                elif isinstance(value, ir.Op) and value.form.text.startswith("vec!"):
-                    value = value if form.name == "or_else" else self.lang.op("array", *value.args)
-                operands[piece.index] = reference or value
-        if "&" in form.text:
-            form = replace(form, pieces=tuple(pieces))
-        return super().operation(form, tuple(operands))
-
     def select(self, select: ir.Select) -> str:
         otherwise = self.text(select.otherwise)
         rest = otherwise if isinstance(select.otherwise, ir.Select) else f"{{ {otherwise} }}"
         return f"if {self.text(select.condition)} {{ {self.text(select.then)} }} else {rest}"
 
-    def bind(self, bind: ir.Bind) -> str:
-        lines = [f"let {bind.local.name} = {self.text(bind.value)};", self.text(bind.body)]
+    def let_in(self, let: ir.LetIn) -> str:
+        lines = [f"let {let.local.name} = {self.text(let.value)};", self.text(let.body)]
         return "\n".join(["{", *indent(lines, self.UNIT), "}"])
 
     def let(self, let: ir.Let) -> str:
@@ -70,7 +55,7 @@ class RustPrinter(Printer):
         type_ = f": {self.text(let.type)}" if let.type and is_typed else ""
         return f"let {'mut ' * let.mutable}{self.text(let.local)}{type_} = {self.text(let.value)}"
 
-    def if_(self, branch: ir.If) -> Lines:
+    def if_(self, branch: ir.IfElse) -> Lines:
         return self._if(branch, is_tail=False)
 
     def switch(self, switch: ir.Switch) -> Lines:
@@ -82,7 +67,7 @@ class RustPrinter(Printer):
         match block[-1:] if is_tail else ():
             case (ir.Return(value),):
                 last = [self.text(value)] if value else []
-            case (ir.If() as branch,) if ir.leaves(branch):
+            case (ir.IfElse() as branch,) if ir.leaves(branch):
                 last = self._if(branch, is_tail=True)
             case (ir.Switch() as switch,):
                 last = self._match(switch, is_tail=True)
@@ -93,18 +78,18 @@ class RustPrinter(Printer):
     def _braced(self, head: str, block: ir.Block, *, is_tail: bool) -> Lines:
         return [f"{head} {{", *indent(self._body(block, is_tail=is_tail), self.UNIT), "}"]
 
-    def _if(self, branch: ir.If, *, is_tail: bool) -> Lines:
+    def _if(self, branch: ir.IfElse, *, is_tail: bool) -> Lines:
         condition, then = branch.condition, branch.then
         while not branch.otherwise and len(then) == 1:
             inner = self._as_if(then[0])
-            if not isinstance(inner, ir.If) or inner.otherwise:
+            if not isinstance(inner, ir.IfElse) or inner.otherwise:
                 break
             condition, then = ir.every([condition, inner.condition]), inner.then
         lines = self._braced(f"if {self.text(condition)}", then, is_tail=is_tail)
         match [*map(self._as_if, branch.otherwise)]:
             case []:
                 return lines
-            case [ir.If() as other]:
+            case [ir.IfElse() as other]:
                 first, *rest = self._if(other, is_tail=is_tail)
                 return [*lines[:-1], f"}} else {first}", *rest]
         return lines[:-1] + self._braced("} else", branch.otherwise, is_tail=is_tail)
@@ -113,16 +98,19 @@ class RustPrinter(Printer):
         """A match on one label reads better so."""
         match statement:
             case ir.Switch(value, ((labels, body),), default) if isinstance(labels[0], ir.Literal):
-                test = self.lang.op("==" if len(labels) == 1 else "one_of", value, *labels)
+                test = self.lang.label_test(value, labels)
                 return next(iter(ir.when(test, body, default)), statement)
         return statement
 
     def _match(self, switch: ir.Switch, *, is_tail: bool) -> Lines:
-        if isinstance(branch := self._as_if(switch), ir.If):
+        if isinstance(branch := self._as_if(switch), ir.IfElse):
             return self._if(branch, is_tail=is_tail)
         is_total = not isinstance(switch.cases[0][0][0], ir.Literal)
         arms = [
-            (self.text(labels[0] if is_total else self.lang.pattern(switch.value, labels)), body)
+            (
+                self.text(labels[0] if is_total else self.lang.label_pattern(switch.value, labels)),
+                body,
+            )
             for labels, body in switch.cases
         ]
         lines: Lines = []
@@ -150,13 +138,13 @@ class RustPrinter(Printer):
         )
         return [*_described(function), *self._braced(head, function.body, is_tail=True)]
 
-    def constant(self, constant: ir.Constant) -> Lines:
+    def constant(self, constant: ir.Global) -> Lines:
         name, value = constant.symbol.name, constant.value
         assert isinstance(value, ir.Op)
         if constant.type:
             head = f"pub const {name}: {self.text(constant.type)}"
             return [*doc_comment(sentence(constant.doc)), f"{head} = {self.text(value)};"]
-        type_ = _STATICS.get(value.form.name) or value.form.text.partition(":")[0]
+        type_ = _STATICS[value.form.entry]
         return [*_described(constant), f"static {name}: {type_} = {self.text(value)};"]
 
     def imports(self) -> list[list[str]]:
@@ -172,7 +160,7 @@ class RustPrinter(Printer):
 
 
 def laid_out(text: str) -> str:
-    """A condition of several lines has its brace on a line of its own."""
+    """A file with its long lines broken. A broken condition has its brace on a line of its own."""
     lines: Lines = []
     for line in text.split("\n"):
         if len(line) > WIDTH and (head := re.fullmatch(r"(( *)(?:\} else )?if .*) \{", line)):

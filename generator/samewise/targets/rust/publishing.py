@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from samewise.code.runtime import imports_of
 from samewise.support.files import Files
 from samewise.targets.rust.language import Rust
 from samewise.targets.target import Publication
@@ -16,8 +17,9 @@ def runtime_name(publication: Publication) -> str:
 
 
 def runtime(publication: Publication) -> Files:
-    declarations, imports = Rust.RUNTIME.whole()
-    paths = sorted(f"{symbol.module}::{symbol.name}" for symbol in imports)
+    helpers = Rust.RUNTIME.whole()
+    declarations = [helper.text for helper in helpers]
+    paths = sorted(f"{symbol.module}::{symbol.name}" for symbol in imports_of(helpers))
     text = render("rust/file.rs.j2", part="shared", imports=[paths], declarations=declarations)
     return {"mod.rs": text}
 

@@ -3,12 +3,14 @@
 import json
 import re
 
-from samewise.codegen.text import Lines, prose, quoted
+from samewise.code.text import Lines, prose, quoted
 from samewise.ir.shapes import Doc
 from samewise.support.json import SAFE_MAX, Json
 
 
 def string(text: str) -> str:
+    """A string literal, with the escapes that JavaScript has."""
+
     def astral(escape: re.Match[str]) -> str:
         return f"\\u{{{escape[1].lstrip('0')}}}" if escape[1] else escape[0]
 
@@ -16,6 +18,7 @@ def string(text: str) -> str:
 
 
 def literal(value: Json) -> str:
+    """Any JSON value as a literal. An integer beyond 2^53 is a bigint."""
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, dict):
@@ -27,14 +30,17 @@ def literal(value: Json) -> str:
 
 
 def key(name: str) -> str:
+    """A member's name in a type: bare if it is an identifier, and otherwise quoted."""
     return name if re.fullmatch(r"[A-Za-z_$][A-Za-z0-9_$]*", name) else string(name)
 
 
 def literal_key(name: str) -> str:
+    """A member's name in an object's literal, where a bare `__proto__` would set the prototype."""
     return '["__proto__"]' if name == "__proto__" else key(name)
 
 
 def comment(doc: Doc) -> Lines:
+    """A doc as a JSDoc comment; nothing if it is empty."""
     # A tag at the start of a line, such as @ts-nocheck, would speak to the compiler.
     lines = [
         re.sub(r"(?<!\w)@", r"\\@", text.replace("*/", "*\\/")) for text in prose(doc.text, 90)

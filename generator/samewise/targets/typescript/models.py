@@ -1,9 +1,18 @@
 """Prints models.ts."""
 
-from samewise.codegen.printer import Printer
-from samewise.codegen.text import Lines, indent
-from samewise.codegen.unions import UnionLanguage
+from samewise.code.declarations import (
+    AliasDeclaration,
+    EnumDeclaration,
+    ModelDeclarations,
+    StructDeclaration,
+)
+from samewise.code.nodes import Type
+from samewise.code.printer import Printer
+from samewise.code.text import Lines, indent
+from samewise.code.types import options_of
+from samewise.emit.models import imported_type, own_fields
 from samewise.ir import shapes as s
+from samewise.targets.typescript.language import TypeScript
 from samewise.targets.typescript.literals import comment, key
 
 _WIDTH = 100
@@ -12,40 +21,38 @@ _UNKNOWN_TAG = r"`\0${string}`"
 _UNKNOWN_TAG_DOC = s.Doc("Any other string. This type equals no known tag, so tags still narrow.")
 
 
-def declarations(lang: UnionLanguage, printer: Printer) -> list[str]:
-    def options(part: s.Shape | s.Body) -> list[str]:
-        return list(map(printer.text, lang.options(part)))
-
+def printed(models: ModelDeclarations, lang: TypeScript, printer: Printer) -> list[str]:
+    """The declarations of models.ts."""
     found: list[Lines] = []
-    for type_id, definition in lang.types.items():
-        name, body, doc = definition.name, definition.body, comment(definition.doc)
-        imported = None if lang.is_inline(type_id) else definition.imported
-        meant = [printer.text(lang.imported_type(imported))] if imported else []
-        if meant and not isinstance(body, s.Enum):
-            found.append([*doc, *_alias(name, meant)])
-        elif isinstance(body, s.Record):
-            bases = [s.record_of(lang.types, base) for base in definition.bases]
-            members = _members(body, bases, lang, printer)
-            extended = ", ".join(printer.text(lang.named(base)) for base in definition.bases)
-            head = f"export interface {name}{extended and f' extends {extended}'} {{"
-            found.append(
-                [*doc, head, *indent(members, "  "), "}"] if members else [*doc, head + "}"]
-            )
-        elif isinstance(body, s.Enum):
-            values = options(body)
-            notes = [doc for _, doc in body.values] + [s.Doc()] * body.is_open
+    for declared in (each for each in models.types if not lang.is_inline(each.id)):
+        name, doc, imported = declared.name, comment(declared.doc), declared.imported
+        meant = [printer.text(imported_type(lang, imported))] if imported else []
+        if isinstance(declared, EnumDeclaration):
+            values = _options(lang.definition_type(declared.id), printer)
+            notes = [member.doc for member in declared.members] + [s.Doc()] * declared.is_open
             found.append([*doc, *(_alias(name, meant) if meant else _alias(name, values, notes))])
-            values = values[: len(body.values)]
-            line = f"export const {name}Values = [{', '.join(values)}] as const;"
-            rows = [f"export const {name}Values = [", *(f"  {v}," for v in values), "] as const;"]
-            found.append([line] if len(line) <= _WIDTH else rows)
-        elif not lang.is_inline(type_id):
-            found.append([*doc, *_alias(name, options(body))])
-    synonyms = (entry for entry in lang.contract.entries if entry.type is None)
-    for entry in synonyms:
-        if (meant := options(entry.shape)) != [entry.name]:
-            found.append([*comment(entry.doc), *_alias(entry.name, meant)])
+            found.append(_values(name, values[: len(declared.members)]))
+        elif meant:
+            found.append([*doc, *_alias(name, meant)])
+        elif isinstance(declared, StructDeclaration):
+            found.append([*doc, *_interface(declared, lang, printer)])
+        else:
+            assert isinstance(declared, AliasDeclaration)
+            found.append([*doc, *_alias(name, _options(declared.type, printer))])
+    for synonym in models.synonyms:
+        if (meant := _options(synonym.type, printer)) != [synonym.name]:
+            found.append([*comment(synonym.doc), *_alias(synonym.name, meant)])
     return ["\n".join(lines) for lines in found]
+
+
+def _options(type_: Type, printer: Printer) -> list[str]:
+    return list(map(printer.text, options_of(type_)))
+
+
+def _values(name: str, values: list[str]) -> Lines:
+    line = f"export const {name}Values = [{', '.join(values)}] as const;"
+    rows = [f"export const {name}Values = [", *(f"  {v}," for v in values), "] as const;"]
+    return [line] if len(line) <= _WIDTH else rows
 
 
 def _alias(name: str, options: list[str], docs: list[s.Doc] | None = None) -> Lines:
@@ -61,31 +68,30 @@ def _alias(name: str, options: list[str], docs: list[s.Doc] | None = None) -> Li
     return [f"export type {name} =", *indent([*rows[:-1], f"{rows[-1]};"], "  ")]
 
 
-def _members(
-    record: s.Record, bases: list[s.Record], lang: UnionLanguage, printer: Printer
-) -> Lines:
+def _interface(struct: StructDeclaration, lang: TypeScript, printer: Printer) -> Lines:
     lines: Lines = []
-    for field in s.own_fields(record, bases):
-        options = [] if field.is_unknown_tag else [*lang.options(field.shape)]
-        if field.guard is not None and record.extras:
-            # The parsed object is the model, so a member that fits no branch stays where it is.
-            options += lang.options(record.extras)
-        name = key(field.key) if field.required else f"{key(field.key)}?"
-        spelled = dict.fromkeys(map(printer.text, options))
-        if field.is_unknown_tag:
+    for field in own_fields(lang, struct, struct.bases):
+        name = key(field.name) if field.member.required else f"{key(field.name)}?"
+        if field.member.is_unknown_tag:
             lines += [*comment(_UNKNOWN_TAG_DOC), f"{name}: {_UNKNOWN_TAG};"]
-            continue
-        lines += [*comment(field.doc), f"{name}: {' | '.join(spelled)};"]
-    if bases:
-        return lines
-    if record.extras is None:
-        return lines or ["[key: string]: never;"]
-    if lines and not lang.contract.index_signatures:
-        return lines
-    # An index signature has to admit the declared members too.
-    admitted = dict.fromkeys(o for part in s.inner_shapes(record)[::-1] for o in lang.options(part))
-    absent = [] if all(field.required for field in record.fields) else ["undefined"]
-    if record.extras == s.ANY or len(admitted) + len(absent) > _MOST_INDEXED:
-        return [*lines, "[key: string]: unknown;"]
-    spelled = dict.fromkeys([*map(printer.text, admitted), *absent])
-    return [*lines, f"[key: string]: {' | '.join(spelled)};"]
+        else:
+            spelled = dict.fromkeys(_options(field.type, printer))
+            lines += [*comment(field.member.doc), f"{name}: {' | '.join(spelled)};"]
+    if not struct.bases and (not lines or (struct.extras and lang.contract.index_signatures)):
+        lines.append(f"[key: string]: {_indexed(struct, lang, printer)};")
+    extended = ", ".join(printer.text(lang.named(base)) for base in struct.bases)
+    head = f"export interface {struct.name}{extended and f' extends {extended}'} {{"
+    return [head, *indent(lines, "  "), "}"] if lines else [head + "}"]
+
+
+def _indexed(struct: StructDeclaration, lang: TypeScript, printer: Printer) -> str:
+    """The type of an index signature, which has to admit the declared members too."""
+    if struct.extras is None:
+        return "never"
+    members = [field.member for field in struct.fields]
+    types = [struct.extras.item, *(lang.type(member.shape) for member in reversed(members))]
+    admitted = dict.fromkeys(option for type_ in types for option in options_of(type_))
+    absent = [] if all(member.required for member in members) else ["undefined"]
+    if struct.extras.item == lang.type(s.ANY) or len(admitted) + len(absent) > _MOST_INDEXED:
+        return "unknown"
+    return " | ".join(dict.fromkeys([*map(printer.text, admitted), *absent]))

@@ -1,6 +1,7 @@
 """Lays out the files of a TypeScript package."""
 
-from samewise.codegen.code import Home
+from samewise.code.nodes import Home
+from samewise.emit.models import declare_models
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
 from samewise.targets.assembly import Assembly
@@ -8,6 +9,7 @@ from samewise.targets.templates import render
 from samewise.targets.typescript import models
 from samewise.targets.typescript.language import TypeScript
 from samewise.targets.typescript.printer import TypeScriptPrinter
+from samewise.targets.typescript.strategies import STRATEGIES
 
 _PUBLIC_TYPES = ("Codec", "DecodeOptions", "JsonValue", "Violation")
 
@@ -18,8 +20,8 @@ def names(contract: Contract) -> None:
 
 def generate(contract: Contract) -> Files:
     lang = TypeScript(contract)
-    package = Assembly(lang, TypeScriptPrinter, "ts")
-    package.models.declarations = models.declarations(lang, package.models.printer)
+    package = Assembly(STRATEGIES, lang, TypeScriptPrinter, "ts")
+    package.models.declarations = models.printed(declare_models(lang), lang, package.models.printer)
     values = ["EvaluationError", "ValidationError"] if contract.decision else ["ValidationError"]
     types = sorted({*_PUBLIC_TYPES, *package.models.printer.names_from(Home.RUNTIME)})
     files = {
@@ -28,7 +30,7 @@ def generate(contract: Contract) -> Files:
             imports=source.printer.imports()[0],
             declarations=source.declarations,
         )
-        for file, source in package.finish([*values, *types]).items()
+        for file, source in package.finish(package.codecs_first(), [*values, *types]).items()
     }
     files["index.ts"] = render(
         "typescript/index.ts.j2", decides=bool(contract.decision), values=values, types=types

@@ -2,10 +2,10 @@
 
 from typing import ClassVar
 
-from samewise.codegen import code as ir
-from samewise.codegen.code import Expr, Home
-from samewise.codegen.printer import Printer
-from samewise.codegen.text import Lines, indent, sentence
+from samewise.code import nodes as ir
+from samewise.code.nodes import Expr, Home
+from samewise.code.printer import Printer
+from samewise.code.text import Lines, indent, sentence
 from samewise.ir.shapes import Doc
 from samewise.targets.typescript.literals import comment, string
 
@@ -19,7 +19,7 @@ class TypeScriptPrinter(Printer):
     def if_head(self, condition: Expr) -> str:
         return f"if ({self.text(condition)})"
 
-    def if_(self, branch: ir.If) -> Lines:
+    def if_(self, branch: ir.IfElse) -> Lines:
         is_simple = len(branch.then) == 1 and isinstance(branch.then[0], ir.Return | ir.Do)
         if is_simple and not branch.otherwise and self.home is Home.CODEC:
             return [f"{self.if_head(branch.condition)} {self.block(branch.then)[0]}"]
@@ -56,7 +56,7 @@ class TypeScriptPrinter(Printer):
         doc = comment(Doc(f"{sentence(function.doc)} {function.source}"))
         return [*doc, *self.suite(f"export {head}" if function.exported else head, function.body)]
 
-    def constant(self, constant: ir.Constant) -> Lines:
+    def constant(self, constant: ir.Global) -> Lines:
         doc = sentence(constant.doc, constant.source)
         line = f"{self.let(ir.Let(constant.symbol, constant.value, constant.type))};"
         return [*comment(Doc(doc)), f"export {line}"] if constant.exported else [f"// {doc}", line]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from samewise.codegen.text import NOTICE
+from samewise.code.text import NOTICE
 from samewise.support.files import Files
 from samewise.targets.target import Publication
 from samewise.targets.templates import render
@@ -16,7 +16,7 @@ def runtime_name(publication: Publication) -> str:
 
 
 def runtime(publication: Publication) -> Files:
-    declarations, _ = TypeScript.RUNTIME.whole()
+    declarations = [helper.text for helper in TypeScript.RUNTIME.whole()]
     return {"index.ts": render("typescript/module.ts.j2", imports=[], declarations=declarations)}
 
 

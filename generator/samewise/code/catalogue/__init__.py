@@ -1,0 +1,1 @@
+"""Declares, once each, the operations that the shared emitters ask a target to spell."""

@@ -1,0 +1,1 @@
+"""Passes that take code IR and give code IR."""

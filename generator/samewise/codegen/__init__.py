@@ -1,1 +1,0 @@
-"""Turns a Contract into code that belongs to no language yet."""

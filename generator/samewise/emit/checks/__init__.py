@@ -1,0 +1,1 @@
+"""Emits the functions that say whether a parsed value is valid."""

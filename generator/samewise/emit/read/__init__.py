@@ -1,0 +1,1 @@
+"""Emits the functions that build a model from a parsed value."""

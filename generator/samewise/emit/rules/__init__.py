@@ -1,0 +1,1 @@
+"""Emits the functions of invariants and decisions."""

@@ -1,0 +1,1 @@
+"""The families of type system that a language can belong to."""

@@ -1,0 +1,1 @@
+"""Emits the functions that write a model as JSON."""

@@ -1,0 +1,1 @@
+"""Decides how each shape is read, in no language's terms."""

@@ -1,0 +1,63 @@
+"""How generated Java builds its models, writes them and takes a union apart."""
+
+from typing import ClassVar
+
+from samewise.code import nodes as ir
+from samewise.code.catalogue.strategies import WrapperOps, WriteOps
+from samewise.code.nodes import Block, Expr, Home, Symbol
+from samewise.code.operations import Groups
+from samewise.emit.read.scanning import ScanningReader
+from samewise.emit.variants import VariantTests
+from samewise.emit.write.calls import CallWriter
+from samewise.ir import shapes as s
+from samewise.plan import nodes as p
+from samewise.targets.java.language import B, Java
+from samewise.targets.java.operations import BuilderOps, JavaModelOps, JavaWriterOps
+
+
+class BuilderReader(ScanningReader):
+    """Gathers a record's fields in its builder."""
+
+    OPERATIONS: ClassVar[Groups] = (BuilderOps,)
+
+    def _call(self, reader: Symbol, value: Expr) -> Expr:
+        if reader.home is Home.RUNTIME:
+            return self.lang.op(BuilderOps.READ_LEAF, reader, value)
+        return super()._call(reader, value)
+
+    def _guards(self, key: p.Key) -> Block:
+        body = self.lang.body(key.shape)
+        return self._reserve(4 * len(body.fields)) if isinstance(body, s.Record | s.Tuple) else ()
+
+    def _start(self, owner: s.TypeId) -> Block:
+        op, named = self.lang.op, self.lang.named(owner)
+        return (ir.Let(B, op(JavaModelOps.BUILDER, named), op(BuilderOps.BUILDER_TYPE, named)),)
+
+    def _set(self, owner: s.TypeId, field: s.Field, model: Expr) -> ir.Statement:
+        name, held = self.lang.field_name(owner, field), self.lang.as_field(model, owner, field)
+        return ir.Do(self.lang.op(BuilderOps.SET, B, name, held))
+
+    def _finish(self, owner: s.TypeId) -> Expr:
+        return self.lang.op(JavaModelOps.BUILD, B)
+
+
+class JavaWriter(CallWriter):
+    """The writers of scalars are methods of the runtime's writer."""
+
+    OPERATIONS: ClassVar[Groups] = (JavaWriterOps,)
+
+    def _write(self, shape: s.Shape, value: Expr) -> ir.Statement:
+        if (writer := self.function(shape)).home is Home.RUNTIME:
+            return ir.Do(self.lang.op(JavaWriterOps.WRITE_LEAF, writer, value))
+        return ir.Do(self.lang.op(WriteOps.WRITE, writer, value))
+
+
+class SealedVariants(VariantTests):
+    """A variant that cannot implement the union's interface is inside a record that does."""
+
+    lang: Java
+
+    def _value(self, model: Expr, union: s.TypeId, variant: s.Shape) -> Expr:
+        held = super()._value(model, union, variant)
+        is_wrapped = self.lang.names.wrapper(union, variant)
+        return self.lang.op(WrapperOps.UNWRAP_ALIAS, held) if is_wrapped else held

@@ -1,0 +1,43 @@
+"""The operations of TypeScript's own strategies."""
+
+from samewise.code.operations import Family, Operation, OperationGroup
+
+
+class TypeScriptModelOps(OperationGroup):
+    """Types and members."""
+
+    GLOBAL_DATE = Operation("", "JavaScript's Date, where one of the contract's types hides it.")
+    OPTIONAL_ITEM = Operation("item", "A position of a tuple that may be absent.")
+    QUOTED_FIELD = Operation("model key", "A member whose key is no identifier.")
+    OWN_FIELD = Operation("model key", "A member whose key every object also inherits.")
+
+
+class ObjectTreeOps(OperationGroup):
+    """Questions about what `JSON.parse` gives."""
+
+    HAS_OWN = Family(
+        ("inherited", "unknown"),
+        "object key",
+        "Whether an object has a member whose key is inherited too; or one of an `unknown`.",
+    )
+    CURRENT_ITEM = Operation("", "The item of `v` at the index `i`.")
+
+
+class InPlaceOps(OperationGroup):
+    """A reader that changes the parsed value itself, with the options in `f`."""
+
+    SIGNATURE = Operation("fitting", "The signature of a reader.")
+    MEMBER = Operation("step reader", "Replaces one member or item of `v` with its model.")
+    OTHER_MEMBERS = Operation("reader *keys", "Replaces each member but those of these keys.")
+    OTHER_ITEMS = Operation("reader start", "Replaces each item from an index on.")
+    ADD_DEFAULT = Operation("key json", "Gives `v` a member that it lacks.")
+    CODEC = Operation("check *others", "A codec. The others are a reader, and when it must run.")
+
+
+class BigintOps(OperationGroup):
+    """Values in rules, whose integers are bigints."""
+
+    TO_BIGINT = Operation("number", "A whole number as a bigint.")
+    TO_NUMBER = Operation("bigint", "A bigint as a number.")
+    OR_LITERAL = Operation("field literal", "A field that is never null, or a literal default.")
+    RECORD = Family(("filled", "empty"), "*fields", "An object's literal.")

@@ -1,0 +1,120 @@
+"""The checked value is the model. Only wide numbers, invariants and defaults need a pass."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import ClassVar
+
+from samewise.code import nodes as ir
+from samewise.code.catalogue.core import ValueOps
+from samewise.code.catalogue.strategies import HelperReaderOps
+from samewise.code.nodes import Block, Expr, Symbol, V, when
+from samewise.code.operations import Groups
+from samewise.emit.codec import CodecMaker
+from samewise.emit.module import shape_label
+from samewise.emit.read.helpers import HelperReader
+from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
+from samewise.plan import nodes as p
+from samewise.plan.outlines import Outlines
+from samewise.plan.planner import Planner
+from samewise.support.graphs import reachable
+from samewise.targets.typescript.language import FITTING
+from samewise.targets.typescript.operations import InPlaceOps
+
+_RECAST: tuple[s.ScalarName, ...] = ("int64", "uint64", "date-time")
+"""The scalars that a parsed value never is already."""
+_SOMETIMES_RECAST: tuple[s.ScalarName, ...] = ("number", "integer")
+"""The scalars that need a pass only in a document that has a very large number."""
+
+
+class InPlacePlanner(Planner):
+    """Plans to keep every value that holds nothing to change."""
+
+    def __init__(self, contract: Contract, outlines: Outlines) -> None:
+        super().__init__(contract, outlines)
+        records = ((i, d.body) for i, d in self.types.items() if isinstance(d.body, s.Record))
+        filled = [i for i, record in records if any(field.fills for field in record.fields)]
+        self.always_reads = self._holding(_RECAST, contract.invariants)
+        """Whether a shape's reader has work to do even on a document with no very large number."""
+        changing = (*_SOMETIMES_RECAST, *_RECAST)
+        self._may_change = self._holding(changing, [*contract.invariants, *filled])
+
+    def _holding(
+        self, scalars: Collection[s.ScalarName], types: Iterable[s.TypeId]
+    ) -> Callable[[s.Shape], bool]:
+        """A test of whether a shape holds, at any depth, one of these scalars or types."""
+        users: dict[s.Shape, list[s.Shape]] = {}
+        for type_id, definition in self.types.items():
+            for leaf in s.leaves(definition.body):
+                users.setdefault(leaf, []).append(s.Named(type_id))
+        starts: list[s.Shape] = [*map(s.Scalar, scalars), *map(s.Named, types)]
+        found = set(reachable(starts, lambda shape: users.get(shape, [])))
+        return lambda shape: not found.isdisjoint(s.leaves(shape))
+
+    def read(self, shape: s.Shape) -> p.Read:
+        return super().read(shape) if self._may_change(shape) else p.Read(p.Key(shape), p.Keep())
+
+    def _trimmed(self, branches: list[p.Branch]) -> list[p.Branch]:
+        """A value that takes no branch is kept, so the last branches that keep theirs can go."""
+        while isinstance(branches[-1].read.build, p.Keep):
+            branches.pop()
+        return branches
+
+
+class InPlaceReader(HelperReader):
+    """Replaces, in the value itself, the members that need it."""
+
+    OPERATIONS: ClassVar[Groups] = (InPlaceOps,)
+
+    def _names(self, key: p.Key) -> Iterator[str]:
+        yield f"fit {shape_label(self.lang.types, key.shape)}"
+
+    def _definition(self, key: p.Key) -> tuple[Expr, Block]:
+        body = self.store(self.planner.reader(key), V, self._give)
+        return self.lang.op(InPlaceOps.SIGNATURE, self.lang.parameter(FITTING, body)), body
+
+    def _model(self, read: p.Read, value: Expr) -> Expr:
+        return value if isinstance(read.build, p.Keep) else super()._model(read, value)
+
+    def _union(self, union: p.Branches) -> Block:
+        return (*super()._union(union), ir.Return(V))
+
+    def _fields(self, plan: p.Fields) -> Block:
+        lang = self.lang
+
+        def replacing(field: s.Field, read: p.Read | None) -> Block:
+            if read is None or isinstance(read.build, p.Keep):
+                return ()
+            step = self._step(plan, field)
+            return (ir.Do(lang.op(InPlaceOps.MEMBER, step, self.function(read))),)
+
+        defaults = ((field.key, field.default.text) for field in plan.defaults if field.default)
+        fills = tuple(ir.Do(lang.op(InPlaceOps.ADD_DEFAULT, *default)) for default in defaults)
+        lines = when(lang.op(HelperReaderOps.FILLS_DEFAULTS), fills)
+        for each in plan.fields:
+            field, own = each.field, replacing(each.field, each.read)
+            if field.guard is None:
+                lines += own
+            elif (spilled := replacing(field, plan.rest)) or own:
+                member = lang.op(ValueOps.TAG["any"], V, field.key)
+                lines += when(self.fits(field, member), own, spilled)
+        if plan.rest and not isinstance(plan.rest.build, p.Keep):
+            reader, keys = self.function(plan.rest), [each.field.key for each in plan.fields]
+            if plan.keyed:
+                lines += (ir.Do(lang.op(InPlaceOps.OTHER_MEMBERS, reader, *keys)),)
+            else:
+                lines += (ir.Do(lang.op(InPlaceOps.OTHER_ITEMS, reader, len(keys))),)
+        return (*lines, *self.held_to_invariants(plan.type), ir.Return(V))
+
+
+class InPlaceCodec(CodecMaker):
+    """A codec of a check, and of a reader if there is anything to change."""
+
+    def _codec(self, name: str, shape: s.Shape, check: Symbol, read: p.Read) -> Expr:
+        planner, parts = self.readers.planner, list[Expr]([check])
+        assert isinstance(planner, InPlacePlanner)
+        if not isinstance(read.build, p.Keep):
+            parts.append(self.readers.function(read))
+        if planner.always_reads(shape):
+            has_dates = "date-time" in self.lang.contract.natives
+            parts += [ir.TRUE, ir.TRUE] if has_dates else [ir.TRUE]
+        return self.lang.op(InPlaceOps.CODEC, *parts)
