@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from samewise.code.catalogue.variants import Holding
-from samewise.code.nodes import Type
+from samewise.code.nodes import TypeNode
 from samewise.ir import shapes as s
 from samewise.ir.checks import Value
 
@@ -24,7 +24,7 @@ class StructField:
     """One field of a struct."""
 
     name: str
-    type: Type
+    type: TypeNode
     """As the struct holds it, with any wrapper for an absent member."""
     holding: Holding
     member: s.Field
@@ -42,8 +42,8 @@ class ExtrasField:
     """The map of a record's undeclared members, or the list of a tuple's further items."""
 
     name: str
-    type: Type
-    item: Type
+    type: TypeNode
+    item: TypeNode
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,7 @@ class UnionVariant:
     """One of the things that a union can hold."""
 
     name: str
-    type: Type
+    type: TypeNode
     shape: s.Shape
 
 
@@ -96,7 +96,7 @@ class UnionDeclaration(DeclaredType):
 class AliasDeclaration(DeclaredType):
     """A name for a type that the language can also write out."""
 
-    type: Type
+    type: TypeNode
     body: s.Body
 
 
@@ -106,7 +106,7 @@ class Synonym:
 
     name: str
     doc: s.Doc
-    type: Type
+    type: TypeNode
     shape: s.Shape
 
 

@@ -8,7 +8,7 @@ from enum import Enum, IntEnum, auto
 from functools import cached_property
 from typing import TypeGuard, assert_never
 
-from samewise.code.operations import CatalogueEntry, Operation
+from samewise.code.operations import CatalogueEntry, Opcode
 
 
 class Home(Enum):
@@ -55,14 +55,14 @@ class Literal:
     """A value, already spelled: `"cat"`, `-1.5`."""
 
     text: str
-    type: Type | None = None
+    type: TypeNode | None = None
     """Its type, where the language would infer another from the text alone."""
     value: str | int | None = field(default=None, compare=False)
     """The string or integer that it stands for, where a later step has to know."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Type:
+class TypeNode:
     """A type, with its spelling. The subclasses in types.py say what it is made of.
 
     Two types are equal if the language writes them alike, and so holds them alike.
@@ -71,7 +71,7 @@ class Type:
     spelling: Expr
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Type) and self.spelling == other.spelling
+        return isinstance(other, TypeNode) and self.spelling == other.spelling
 
     def __hash__(self) -> int:
         return hash(self.spelling)
@@ -106,7 +106,7 @@ class Form:
     """Its negation, where that has a spelling of its own: `{1} not in {0}`."""
     has_list: bool = False
     """Whether it has a list with commas, which a formatter may lay out more tightly."""
-    pending: Operation | None = None
+    pending: Opcode | None = None
     """For a form with no text, which a pass has to replace: the variant that was asked for."""
 
     @cached_property
@@ -190,7 +190,7 @@ class LetIn:
     body: Expr
 
 
-Expr = Symbol | Literal | Type | Op | Junction | Negation | Rows | Lambda | Select | Try | LetIn
+Expr = Symbol | Literal | TypeNode | Op | Junction | Negation | Rows | Lambda | Select | Try | LetIn
 
 
 class Role(Enum):
@@ -366,7 +366,7 @@ def parts(node: Expr | Statement) -> Iterable[Expr | Statement]:
             return ()
         case Junction(_, inner) | Rows(inner) | Lambda(body=inner) | Function(body=inner):
             return inner
-        case Negation(only) | Try(only) | Do(only) | Type(only):
+        case Negation(only) | Try(only) | Do(only) | TypeNode(only):
             return (only,)
         case IfElse(condition, then, otherwise):
             return condition, *then, *otherwise

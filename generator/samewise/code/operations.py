@@ -8,8 +8,8 @@ from typing import Any, Generic, TypeVar
 Choice = TypeVar("Choice", bound=str)
 
 
-class Operation:
-    """Something that generated code does, which each language writes in its own way.
+class Opcode:
+    """An operation: something that generated code does, and each language writes in its own way.
 
     `operands` names the holes of a spelling in order: with "object key", `{1}` is the key.
     A last name that starts with `*` stands for any number of operands.
@@ -30,7 +30,7 @@ class Operation:
     def __repr__(self) -> str:
         return f"{self.entry.name}[{self.variant!r}]" if self.variant else self.name
 
-    def __iter__(self) -> Iterator[Operation]:
+    def __iter__(self) -> Iterator[Opcode]:
         yield self
 
 
@@ -41,9 +41,9 @@ class Family(Generic[Choice]):
         self, variants: Iterable[Choice], operands: str, meaning: str, *, negatable: bool = True
     ) -> None:
         self.meaning, self.name = meaning, ""
-        self.variants: dict[str, Operation] = {}
+        self.variants: dict[str, Opcode] = {}
         for variant in variants:
-            operation = self.variants[variant] = Operation(operands, meaning, negatable=negatable)
+            operation = self.variants[variant] = Opcode(operands, meaning, negatable=negatable)
             operation.entry, operation.variant = self, variant
 
     def __set_name__(self, group: type, name: str) -> None:
@@ -52,10 +52,10 @@ class Family(Generic[Choice]):
     def __repr__(self) -> str:
         return self.name
 
-    def __getitem__(self, variant: Choice) -> Operation:
+    def __getitem__(self, variant: Choice) -> Opcode:
         return self.variants[variant]
 
-    def __iter__(self) -> Iterator[Operation]:
+    def __iter__(self) -> Iterator[Opcode]:
         return iter(self.variants.values())
 
 
@@ -65,9 +65,9 @@ class OperationGroup:
     @classmethod
     def entries(cls) -> list[CatalogueEntry]:
         """The operations and families that the group declares."""
-        return [each for each in vars(cls).values() if isinstance(each, Operation | Family)]
+        return [each for each in vars(cls).values() if isinstance(each, Opcode | Family)]
 
 
-CatalogueEntry = Operation | Family[Any]
+CatalogueEntry = Opcode | Family[Any]
 Groups = tuple[type[OperationGroup], ...]
 """The groups that a strategy lists in OPERATIONS, for a target that composes it to spell."""

@@ -53,7 +53,7 @@ class Printer(ABC):
                 return Level.AND if conjunction else Level.OR
             case ir.Literal(text) if text.startswith("-"):
                 return Level.UNARY
-            case ir.Try(value) | ir.Type(value):
+            case ir.Try(value) | ir.TypeNode(value):
                 return self.level(value)
             case _:
                 is_loose = isinstance(expr, ir.Select | ir.Lambda | ir.LetIn)
@@ -80,7 +80,7 @@ class Printer(ABC):
                 return self.lambda_(expr)
             case ir.Select():
                 return self.select(expr)
-            case ir.Try(value) | ir.Type(value):
+            case ir.Try(value) | ir.TypeNode(value):
                 return self._bare(value)
             case ir.LetIn():
                 return self.let_in(expr)
@@ -100,6 +100,7 @@ class Printer(ABC):
         return self.symbol(function)
 
     def select(self, select: ir.Select) -> str:
+        """A conditional expression."""
         first, second = self.text(select.condition, Level.OR), self.text(select.then, Level.OR)
         return self.SELECT.format(first, second, self.text(select.otherwise))
 
@@ -108,6 +109,7 @@ class Printer(ABC):
         raise AssertionError("flattening has made statements of it")
 
     def junction(self, junction: ir.Junction) -> str:
+        """An `and` or `or` of its terms; a boolean literal if it has none."""
         if not junction.terms:
             return self.TRUE if junction.conjunction else self.FALSE
         word = self.AND if junction.conjunction else self.OR
@@ -169,6 +171,7 @@ class Printer(ABC):
                 assert_never(statement)
 
     def declaration(self, declared: ir.Declaration) -> str:
+        """A function or constant, as it stands at the top level of a file."""
         if isinstance(declared, ir.Function):
             return "\n".join(self.function(declared))
         return "\n".join(self.constant(declared))
@@ -178,6 +181,7 @@ class Printer(ABC):
         return [f"{head} {{", *indent(self.block(body), self.UNIT), "}"]
 
     def if_(self, branch: ir.IfElse) -> Lines:
+        """An `if`. An `else` that holds only another is joined to it."""
         lines = self.suite(self.if_head(branch.condition), branch.then)
         match branch.otherwise:
             case ():
@@ -197,19 +201,24 @@ class Printer(ABC):
         return sorted(s.name for s in self.used if s.home is home and home is not self.home)
 
     @abstractmethod
-    def let(self, let: ir.Let) -> str: ...
+    def let(self, let: ir.Let) -> str:
+        """A local's declaration, less what ends a statement."""
 
     @abstractmethod
-    def switch(self, switch: ir.Switch) -> Lines: ...
+    def switch(self, switch: ir.Switch) -> Lines:
+        """A `switch` or `match`, in which no case falls through."""
 
     @abstractmethod
-    def lambda_(self, function: ir.Lambda) -> str: ...
+    def lambda_(self, function: ir.Lambda) -> str:
+        """A function as a value."""
 
     @abstractmethod
-    def function(self, function: ir.Function) -> Lines: ...
+    def function(self, function: ir.Function) -> Lines:
+        """A named function, with its comment."""
 
     @abstractmethod
-    def constant(self, constant: ir.Global) -> Lines: ...
+    def constant(self, constant: ir.Global) -> Lines:
+        """A value at the top of a file, with its comment."""
 
     @abstractmethod
     def imports(self) -> list[list[str]]:

@@ -105,10 +105,6 @@ class Runtime:
         wholes = (piece for piece in self.pieces if piece.marker != "member")
         return {*(name for piece in wholes for name in piece.names), *self.library}
 
-    def holder(self, name: str) -> str:
-        """The name of the declaration that a helper is, or is a member of."""
-        return self.pieces[self.pieces[self._homes[name][0]].whole].names[0]
-
     def words(self, source: str) -> set[str]:
         """The names in some code, less the fields and methods that are not marked as helpers."""
         found = _WORD.findall(self._code(source))

@@ -2,59 +2,59 @@
 
 from dataclasses import dataclass
 
-from samewise.code.nodes import Type
+from samewise.code.nodes import TypeNode
 from samewise.ir.shapes import ScalarName, TypeId
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class ScalarType(Type):
+class ScalarType(TypeNode):
     """The type that holds a scalar."""
 
     name: ScalarName
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class ListType(Type):
+class ListType(TypeNode):
     """A list."""
 
-    item: Type
+    item: TypeNode
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class MapType(Type):
+class MapType(TypeNode):
     """A map, whose keys are strings or an enum's members."""
 
-    item: Type
+    item: TypeNode
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class OptionalType(Type):
+class OptionalType(TypeNode):
     """A wrapper around a value that may be null or absent."""
 
-    item: Type
+    item: TypeNode
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class MaybeType(Type):
+class MaybeType(TypeNode):
     """A wrapper around a member that keeps null and absent apart."""
 
-    item: Type
+    item: TypeNode
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class NamedType(Type):
+class NamedType(TypeNode):
     """One of the contract's definitions."""
 
     id: TypeId
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class UnionType(Type):
+class UnionType(TypeNode):
     """`A | B`, in a language that can write a union without naming it."""
 
-    options: tuple[Type, ...]
+    options: tuple[TypeNode, ...]
 
 
-def options_of(type_: Type) -> tuple[Type, ...]:
+def options_of(type_: TypeNode) -> tuple[TypeNode, ...]:
     """The types that this one is a union of; or itself alone."""
     return type_.options if isinstance(type_, UnionType) else (type_,)

@@ -179,14 +179,17 @@ class Target:
 
     @property
     def backend(self) -> Backend:
+        """The module that generates its packages."""
         return cast(Backend, self._module("package"))
 
     @property
     def toolchain(self) -> Toolchain:
+        """The module that builds its packages into a port."""
         return cast(Toolchain, self._module("port"))
 
     @property
     def adapter(self) -> Adapter:
+        """The module that runs someone else's model. A language with none raises SamewiseError."""
         if not self.adapts:
             fix = "wrap it in a port, and name that with --port"
             raise SamewiseError(f"a model in {self.title} cannot be run as it is", fix=fix)
@@ -194,6 +197,7 @@ class Target:
 
     @property
     def publisher(self) -> Publisher:
+        """The module that makes its packages importable and installable."""
         return cast(Publisher, self._module("publishing"))
 
     def load(self, name: str, files: Files) -> ModuleType:

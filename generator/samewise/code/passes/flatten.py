@@ -78,7 +78,7 @@ class Flattener:
     def _value(self, expr: Expr) -> Expr:
         """What is left of the expression once its statements have been put out."""
         match expr:
-            case Symbol() | ir.Literal() | ir.Type():
+            case Symbol() | ir.Literal() | ir.TypeNode():
                 return expr
             case ir.Rows(rows):
                 return ir.Rows(self._operands(rows))

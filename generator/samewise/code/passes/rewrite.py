@@ -41,7 +41,7 @@ class Rewriter:
                 done = self._done[id(expr)] = self.operation(rebuilt), expr
             return done[0]
         match expr:
-            case ir.Symbol() | ir.Literal() | ir.Type() | ir.Op():
+            case ir.Symbol() | ir.Literal() | ir.TypeNode() | ir.Op():
                 return expr
             case ir.Negation(term):
                 return ir.negate(again(term))

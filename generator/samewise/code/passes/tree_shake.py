@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from samewise.code.nodes import Declaration, Expr, Function, Statement, Symbol, walk
+from samewise.code.nodes import Declaration, Expr, Function, Statement, Symbol
 from samewise.code.printer import Printer
 from samewise.support.graphs import reachable
 
@@ -25,13 +25,3 @@ def print_used(
 def contents(declared: Declaration) -> Sequence[Expr | Statement]:
     """A function's body, or a constant's value."""
     return declared.body if isinstance(declared, Function) else [declared.value]
-
-
-def used_by(declarations: Mapping[Symbol, Declaration], roots: Iterable[Symbol]) -> set[Symbol]:
-    """The roots and all the declarations that they lead to, found without printing them."""
-
-    def onward(symbol: Symbol) -> list[Symbol]:
-        nodes = walk(contents(declarations[symbol]))
-        return [node for node in nodes if type(node) is Symbol and node in declarations]
-
-    return set(reachable(roots, onward))

@@ -5,7 +5,7 @@ from typing import ClassVar, assert_never
 from samewise.code import nodes as ir
 from samewise.code.catalogue.core import TypeOps
 from samewise.code.catalogue.strategies import NominalOps
-from samewise.code.nodes import Expr, Type
+from samewise.code.nodes import Expr, TypeNode
 from samewise.code.operations import Groups
 from samewise.code.types import MaybeType, NamedType, OptionalType, ScalarType
 from samewise.emit.language import Language
@@ -17,7 +17,7 @@ class NominalLanguage(Language):
 
     OPERATIONS: ClassVar[Groups] = (NominalOps,)
 
-    def _type(self, shape: s.Shape) -> Type:
+    def _type(self, shape: s.Shape) -> TypeNode:
         match shape:
             case s.AnyValue():  # The model of a null is a JsonValue too.
                 return self.type(s.NULL)
@@ -32,18 +32,18 @@ class NominalLanguage(Language):
             case _:
                 assert_never(shape)
 
-    def _nullable_type(self, item: s.Shape) -> Type:
+    def _nullable_type(self, item: s.Shape) -> TypeNode:
         return self.optional_type(self.type(item))
 
-    def optional_type(self, item: Type) -> Type:
+    def optional_type(self, item: TypeNode) -> TypeNode:
         """The wrapper for an item that may be null, or for one that may be absent."""
         return OptionalType(self.op(NominalOps.OPTIONAL, item), item)
 
-    def maybe_type(self, item: Type) -> Type:
+    def maybe_type(self, item: TypeNode) -> TypeNode:
         """The wrapper for a member that may be absent and may also be null."""
         return MaybeType(self.op(NominalOps.MAYBE, item), item)
 
-    def definition_type(self, type_id: s.TypeId) -> Type | None:
+    def definition_type(self, type_id: s.TypeId) -> TypeNode | None:
         body = self.types[type_id].body
         return self.type(body.item) if isinstance(body, s.Alias) else None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import ClassVar, assert_never
 
 from samewise.code.catalogue.strategies import ImportOps, StructuralOps
-from samewise.code.nodes import Expr, Type
+from samewise.code.nodes import Expr, TypeNode
 from samewise.code.operations import Groups
 from samewise.code.types import NamedType, ScalarType, UnionType
 from samewise.emit.language import Language
@@ -18,7 +18,7 @@ _NAMED = {
     ~Kind.OBJECT & ~Kind.NULL: "NonObject",
     ~Kind.ARRAY & ~Kind.NULL: "NonArray",
 }
-ItemType = Callable[[s.Shape], Type]
+ItemType = Callable[[s.Shape], TypeNode]
 """Gives the type of a container's item."""
 
 
@@ -27,13 +27,13 @@ class StructuralLanguage(Language):
 
     OPERATIONS: ClassVar[Groups] = (StructuralOps, ImportOps)
 
-    def _type(self, shape: s.Shape) -> Type:
+    def _type(self, shape: s.Shape) -> TypeNode:
         return self.union(self.options(shape, self.type))
 
-    def definition_type(self, type_id: s.TypeId) -> Type:
+    def definition_type(self, type_id: s.TypeId) -> TypeNode:
         return self.union(self.options(self.types[type_id].body, self.type))
 
-    def union(self, options: Iterable[Type]) -> Type:
+    def union(self, options: Iterable[TypeNode]) -> TypeNode:
         """The type that admits any of the options."""
         first, *others = kept = tuple(dict.fromkeys(options))
         spelling: Expr = first
@@ -46,18 +46,18 @@ class StructuralLanguage(Language):
         body = self.types[type_id].body
         return isinstance(body, s.Union) and body.inline
 
-    def options(self, part: s.Shape | s.Body, item_type: ItemType) -> list[Type]:
+    def options(self, part: s.Shape | s.Body, item_type: ItemType) -> list[TypeNode]:
         """The types that a shape or body is a union of. There may be only one."""
         match part:
             case s.AnyValue(kinds) if kinds in _NAMED:
-                return [Type(self.helper(_NAMED[kinds]))]
+                return [TypeNode(self.helper(_NAMED[kinds]))]
             case s.Scalar(name):
                 return [ScalarType(self._scalar_spelling(name), name)]
             case s.Const(value):
                 return [self._literal_type(value.json)]
             case s.Enum(_, values, is_open=is_open):
                 known = [self._literal_type(value.json) for value, _ in values]
-                return [*known, Type(self.op(StructuralOps.OTHER_STRING))] if is_open else known
+                return [*known, TypeNode(self.op(StructuralOps.OTHER_STRING))] if is_open else known
             case s.ListOf(item) | s.MapOf(item):
                 return [self._collection_type(part, item_type(item))]
             case s.Named(type_id) if not self.is_inline(type_id):
@@ -72,8 +72,8 @@ class StructuralLanguage(Language):
             case _:
                 assert_never(part)
 
-    def _literal_type(self, value: Json) -> Type:
-        return Type(self.op(StructuralOps.LITERAL, self.literal(value)))
+    def _literal_type(self, value: Json) -> TypeNode:
+        return TypeNode(self.op(StructuralOps.LITERAL, self.literal(value)))
 
     def parts(self, part: s.Shape | s.Body) -> list[s.Shape]:
         """The shapes that this one is a union of; none if it is spelled as a single option."""
@@ -113,5 +113,5 @@ class StructuralLanguage(Language):
         """The shapes that a JsonValue of each kind is held as."""
 
     @abstractmethod
-    def _tuple_types(self, body: s.Tuple, item_type: ItemType) -> list[Type]:
+    def _tuple_types(self, body: s.Tuple, item_type: ItemType) -> list[TypeNode]:
         """The types that a tuple is a union of."""

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from samewise.code.catalogue.strategies import WrapperOps
 from samewise.code.catalogue.variants import Holding
-from samewise.code.nodes import Expr, Type
+from samewise.code.nodes import Expr, TypeNode
 from samewise.code.operations import Groups
 from samewise.code.types import OptionalType
 from samewise.emit.names import Names, constant_names, field_names, variant_names
@@ -71,7 +71,7 @@ class WrapperLanguage(NominalLanguage):
             return "direct"
         return "maybe" if isinstance(field.shape, s.Nullable) else "optional"
 
-    def field_type(self, owner: s.TypeId, field: s.Field) -> Type:
+    def field_type(self, owner: s.TypeId, field: s.Field) -> TypeNode:
         type_ = self.type(field.shape)
         if field.required:
             return type_

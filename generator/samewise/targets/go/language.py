@@ -7,7 +7,7 @@ from samewise.code.catalogue.core import ReadOps
 from samewise.code.catalogue.strategies import ImportOps
 from samewise.code.catalogue.variants import Holding
 from samewise.code.forms import Operators
-from samewise.code.nodes import Expr, Home, Level, Symbol, Type
+from samewise.code.nodes import Expr, Home, Level, Symbol, TypeNode
 from samewise.code.operations import Groups
 from samewise.code.runtime import Runtime, runtime_files
 from samewise.emit.type_systems.nominal import NominalLanguage
@@ -88,13 +88,13 @@ class Go(NominalLanguage):
         storage = self.storage(owner, field)
         return "optional" if storage == "pointer" or storage == "nil" else storage
 
-    def _nullable_type(self, item: s.Shape) -> Type:
+    def _nullable_type(self, item: s.Shape) -> TypeNode:
         return self._stored_type(item, self.nullable_storage(item))
 
-    def field_type(self, owner: s.TypeId, field: s.Field) -> Type:
+    def field_type(self, owner: s.TypeId, field: s.Field) -> TypeNode:
         return self._stored_type(field.shape, self.storage(owner, field))
 
-    def _stored_type(self, shape: s.Shape, storage: Storage) -> Type:
+    def _stored_type(self, shape: s.Shape, storage: Storage) -> TypeNode:
         if storage == "maybe":
             return self.maybe_type(self.type(shape))
         return self.optional_type(self.type(shape)) if storage == "pointer" else self.type(shape)

@@ -8,7 +8,7 @@ from samewise.code import nodes as ir
 from samewise.code.catalogue.core import CheckOps, SyntaxOps, ValueOps
 from samewise.code.catalogue.rules import RuleOps
 from samewise.code.catalogue.strategies import CallOps, ScanOps, WriteOps
-from samewise.code.nodes import FALSE, TRUE, Block, Expr, Symbol, Type
+from samewise.code.nodes import FALSE, TRUE, Block, Expr, Symbol, TypeNode
 from samewise.code.types import NamedType
 from samewise.emit.module import Module, draft
 from samewise.emit.sources.source import InputSource
@@ -36,7 +36,7 @@ def weight(*nodes: Expr | ir.Statement) -> int:
         elif type(node) is ir.Switch:
             labels = (label for own, _ in node.cases for label in own)
             total += sum(31 if type(label) is ir.Literal else _ROOM for label in labels)
-        elif not isinstance(node, Type):
+        elif not isinstance(node, TypeNode):
             total += 2
     return total
 

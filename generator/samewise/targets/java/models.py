@@ -11,7 +11,7 @@ from samewise.code.declarations import (
     TypeDeclaration,
     UnionDeclaration,
 )
-from samewise.code.nodes import Type
+from samewise.code.nodes import TypeNode
 from samewise.code.text import Lines, verbatim
 from samewise.code.types import OptionalType, ScalarType
 from samewise.ir import shapes as s
@@ -156,11 +156,11 @@ class Models:
         return {"constants": constants, "is_open": enum.is_open, **held}
 
 
-def _held(type_: Type, printer: JavaPrinter) -> dict[str, object]:
+def _held(type_: TypeNode, printer: JavaPrinter) -> dict[str, object]:
     return {"type": printer.text(type_), "boxed": printer.text(boxed_type(type_))}
 
 
-def _slots(type_: Type) -> int:
+def _slots(type_: TypeNode) -> int:
     is_boolean = isinstance(type_, ScalarType) and type_.name == "boolean"
     return 2 if is_primitive(type_) and not is_boolean else 1
 

@@ -1,12 +1,12 @@
 """Lays out the files of a Java package: one for each type, and classes that the JVM can hold."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from samewise.code import nodes as ir
 from samewise.code.nodes import Home, Symbol
-from samewise.code.passes.tree_shake import contents, used_by
+from samewise.code.passes.tree_shake import contents
 from samewise.code.runtime import Helper
 from samewise.code.text import indent
 from samewise.code.wrapping import wrapped
@@ -17,6 +17,7 @@ from samewise.emit.type_systems.wrappers import has_deprecations
 from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
+from samewise.support.graphs import reachable
 from samewise.targets.assembly import Assembly, SourceFile
 from samewise.targets.java import PREFIX, SERIALIZER
 from samewise.targets.java.language import Java
@@ -57,6 +58,7 @@ def package_of(files: Files) -> str:
 
 
 def test_values(files: Files) -> dict[str, object]:
+    """What the template of the vendored conformance test needs, beside the usual values."""
     return {"package": package_of(files)}
 
 
@@ -150,7 +152,7 @@ class _Package:
         emitter, module = self.assembly.emitter, self.assembly.emitter.module
         registration = [self._registration()] if self.serializer else []
         roots = [*emitter.codecs, *(function.symbol for function in registration)]
-        used = used_by(module.declarations() | {f.symbol: f for f in registration}, roots)
+        used = _used_by(module.declarations() | {f.symbol: f for f in registration}, roots)
 
         def fitted(declarations: Iterable[ir.Declaration]) -> Iterator[ir.Declaration]:
             for each in declarations:
@@ -201,3 +203,13 @@ class _Package:
         return ir.Function(
             _REGISTER, lang.op(JavaModelOps.REGISTER_SIGNATURE), tuple(map(ir.Do, calls))
         )
+
+
+def _used_by(declarations: Mapping[Symbol, ir.Declaration], roots: Iterable[Symbol]) -> set[Symbol]:
+    """The roots and all the declarations that they lead to, found without printing them."""
+
+    def onward(symbol: Symbol) -> list[Symbol]:
+        nodes = ir.walk(contents(declarations[symbol]))
+        return [node for node in nodes if type(node) is Symbol and node in declarations]
+
+    return set(reachable(roots, onward))

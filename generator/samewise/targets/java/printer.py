@@ -64,6 +64,13 @@ def local_type(let: ir.Let) -> Expr | None:
 
 
 @functools.cache
+def _holder(name: str) -> str:
+    """The class that a helper is, or is a member of."""
+    pieces = Java.RUNTIME.pieces
+    return next(pieces[piece.whole].names[0] for piece in pieces if name in piece.names)
+
+
+@functools.cache
 def _calls_first_operand(form: Form) -> bool:
     return any(isinstance(p, ir.Hole) and p.index == 0 and p.is_callee for p in form.pieces)
 
@@ -86,7 +93,7 @@ class JavaPrinter(Printer):
     def symbol(self, symbol: Symbol) -> str:
         name = self.callee(symbol)
         if symbol.home is Home.RUNTIME and name[0].islower():
-            return f"{self.symbol(Symbol(Java.RUNTIME.holder(name), Home.RUNTIME))}::{name}"
+            return f"{self.symbol(Symbol(_holder(name), Home.RUNTIME))}::{name}"
         match self.layout.homes.get(symbol):
             case home, ir.Function():
                 return f"{home}::{symbol.name}"
@@ -150,7 +157,7 @@ class JavaPrinter(Printer):
             if home.startswith("CodecConstants"):
                 static.add(f"static {layout.package}.{home}.{symbol.name}")
             elif symbol.home is Home.RUNTIME:
-                holder = Java.RUNTIME.holder(symbol.name)
+                holder = _holder(symbol.name)
                 if holder != symbol.name and (holder in _STATIC or symbol.name == "QUIET"):
                     static.add(f"static {layout.runtime}.{holder}.{symbol.name}")
                 elif holder == symbol.name and layout.runtime != layout.package:

@@ -10,7 +10,7 @@ from samewise.code import nodes as ir
 from samewise.code.catalogue.core import SyntaxOps, TypeOps
 from samewise.code.catalogue.strategies import CallOps, StructuralOps
 from samewise.code.forms import Operators
-from samewise.code.nodes import Expr, Home, Level, Symbol, Type
+from samewise.code.nodes import Expr, Home, Level, Symbol, TypeNode
 from samewise.code.operations import Groups
 from samewise.code.runtime import Runtime, runtime_files
 from samewise.code.text import quoted
@@ -88,20 +88,20 @@ class Python(StructuralLanguage):
         module = self.imported("UUID" if native == "uuid" else "datetime")
         return self.op(PythonModelOps.NATIVE_TYPE[native], module)
 
-    def options(self, part: s.Shape | s.Body, item_type: ItemType) -> list[Type]:
+    def options(self, part: s.Shape | s.Body, item_type: ItemType) -> list[TypeNode]:
         options = super().options(part, item_type)
         if isinstance(part, s.Named) and s.is_open_enum(self.body(part)):
             return [
                 *options,
-                Type(self.op(StructuralOps.OTHER_STRING)),
+                TypeNode(self.op(StructuralOps.OTHER_STRING)),
             ]  # A class has only members.
         return options
 
-    def field_type(self, owner: s.TypeId, field: s.Field) -> Type:
+    def field_type(self, owner: s.TypeId, field: s.Field) -> TypeNode:
         if field.required:
             return self.type(field.shape)
         null = self.type(s.NULL)
-        absent = Type(self.helper("Unset")) if self.holding(owner, field) == "maybe" else null
+        absent = TypeNode(self.helper("Unset")) if self.holding(owner, field) == "maybe" else null
         options = [*options_of(self.type(field.shape)), absent]
         return self.union(sorted(options, key=lambda option: option == null))
 
@@ -130,13 +130,13 @@ class Python(StructuralLanguage):
         containers = (Kind.ARRAY, s.ListOf(s.ANY)), (Kind.OBJECT, s.MapOf(s.ANY))
         return [*scalars, (Kind.STRING, s.STRING), *containers]
 
-    def _tuple_types(self, body: s.Tuple, item_type: ItemType) -> list[Type]:
+    def _tuple_types(self, body: s.Tuple, item_type: ItemType) -> list[TypeNode]:
         items: list[Expr] = [item_type(field.shape) for field in body.fields]
         lengths = range(sum(field.required for field in body.fields), len(items))
         rest = [self.op(StructuralOps.MORE_ITEMS, item_type(body.extras))] if body.extras else []
         rows: list[list[Expr]] = [*(items[:length] for length in lengths), items + rest]
         return [
-            Type(self.op(StructuralOps.TUPLE if row else PythonModelOps.EMPTY_TUPLE, *row))
+            TypeNode(self.op(StructuralOps.TUPLE if row else PythonModelOps.EMPTY_TUPLE, *row))
             for row in rows
         ]
 

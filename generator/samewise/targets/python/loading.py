@@ -9,6 +9,7 @@ _ORDER = ("runtime", "models", "rules", "codec", "__init__")
 
 
 def import_package(name: str, files: Files) -> ModuleType:
+    """Runs the files as the modules of a package called `_samewise_<name>`, and gives that."""
     package = sys.modules[f"_samewise_{name}"] = ModuleType(f"_samewise_{name}")
     package.__path__ = []
     for stem in (stem for stem in _ORDER if f"{stem}.py" in files):

@@ -12,7 +12,7 @@ from samewise.code.declarations import (
     StructField,
     TypeDeclaration,
 )
-from samewise.code.nodes import Type
+from samewise.code.nodes import TypeNode
 from samewise.code.printer import Printer
 from samewise.code.text import quoted
 from samewise.code.types import options_of
@@ -147,11 +147,11 @@ def _aliases(
     def order(among: list[s.TypeId], *, deep: bool) -> list[list[s.TypeId]]:
         return components(among, lambda type_id: named_by(aliases[type_id].body, deep=deep))
 
-    def item_type(shape: s.Shape) -> Type:
+    def item_type(shape: s.Shape) -> TypeNode:
         """In quotes, if it names an alias that is yet to come."""
         is_ready = later.isdisjoint(named_by(shape, deep=True))
         type_ = lang.type(shape)
-        return type_ if is_ready else Type(ir.Literal(quoted(printer.text(type_))))
+        return type_ if is_ready else TypeNode(ir.Literal(quoted(printer.text(type_))))
 
     def alias(name: str, part: s.Shape | s.Body, doc: s.Doc) -> list[str]:
         marker, value = (

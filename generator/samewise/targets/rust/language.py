@@ -9,8 +9,8 @@ from samewise.code import nodes as ir
 from samewise.code.catalogue.core import SyntaxOps, ValueOps
 from samewise.code.catalogue.strategies import WrapperOps
 from samewise.code.forms import Operators
-from samewise.code.nodes import Expr, Level, Symbol, Type
-from samewise.code.operations import Groups, Operation
+from samewise.code.nodes import Expr, Level, Symbol, TypeNode
+from samewise.code.operations import Groups, Opcode
 from samewise.code.runtime import Runtime, runtime_files
 from samewise.code.text import is_visible
 from samewise.code.types import OptionalType, ScalarType
@@ -50,10 +50,10 @@ def quoted(text: str) -> str:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class BoxType(Type):
+class BoxType(TypeNode):
     """A Box."""
 
-    item: Type
+    item: TypeNode
 
 
 class Rust(WrapperLanguage):
@@ -130,11 +130,11 @@ class Rust(WrapperLanguage):
 
     # Types
 
-    def box_type(self, item: Type) -> Type:
+    def box_type(self, item: TypeNode) -> TypeNode:
         """The type of a Box of the item."""
         return BoxType(self.op(RustModelOps.BOX_TYPE, item), item)
 
-    def _nullable_type(self, item: s.Shape) -> Type:
+    def _nullable_type(self, item: s.Shape) -> TypeNode:
         type_ = self.type(item)
         return self.optional_type(self.box_type(type_) if self.boxes.of_nullable(item) else type_)
 
@@ -145,7 +145,7 @@ class Rust(WrapperLanguage):
 
     # Models
 
-    def marked(self, marker: Operation, value: Expr, shape: s.Shape, *owner: s.TypeId) -> Expr:
+    def marked(self, marker: Opcode, value: Expr, shape: s.Shape, *owner: s.TypeId) -> Expr:
         """The value inside one of the boxing pass's markers, if its shape can be boxed at all."""
         if not isinstance(shape, s.Named):
             return value

@@ -34,6 +34,7 @@ def names(contract: Contract) -> Names:
 
 
 def test_values(files: Files) -> dict[str, object]:
+    """What the template of the vendored conformance test needs, beside the usual values."""
     return {"quoted": quoted, "codec_name": Rust.codec_name}
 
 

@@ -8,7 +8,7 @@ from samewise.code import nodes as ir
 from samewise.code.catalogue.core import SyntaxOps, TypeOps
 from samewise.code.catalogue.strategies import StructuralOps
 from samewise.code.forms import Operators
-from samewise.code.nodes import Expr, Level, Symbol, Type
+from samewise.code.nodes import Expr, Level, Symbol, TypeNode
 from samewise.code.operations import Groups
 from samewise.code.runtime import Runtime, runtime_files
 from samewise.code.types import options_of
@@ -82,15 +82,15 @@ class TypeScript(StructuralLanguage):
         containers = (Kind.ARRAY, s.ListOf(s.ANY)), (Kind.OBJECT, s.MapOf(s.ANY))
         return [(Kind.BOOLEAN, s.BOOLEAN), *numbers, (Kind.STRING, s.STRING), *containers]
 
-    def _tuple_types(self, body: s.Tuple, item_type: ItemType) -> list[Type]:
+    def _tuple_types(self, body: s.Tuple, item_type: ItemType) -> list[TypeNode]:
         optional = partial(self.op, TypeScriptModelOps.OPTIONAL_ITEM)
         items = [
             item_type(f.shape) if f.required else optional(item_type(f.shape)) for f in body.fields
         ]
         rest = [self.op(StructuralOps.MORE_ITEMS, item_type(body.extras))] if body.extras else []
-        return [Type(self.op(StructuralOps.TUPLE, *items, *rest))]
+        return [TypeNode(self.op(StructuralOps.TUPLE, *items, *rest))]
 
-    def field_type(self, owner: s.TypeId, field: s.Field) -> Type:
+    def field_type(self, owner: s.TypeId, field: s.Field) -> TypeNode:
         own, extras = self.type(field.shape), s.record_of(self.types, owner).extras
         if field.guard is None or extras is None:
             return own

@@ -6,7 +6,7 @@ from samewise.code.declarations import (
     ModelDeclarations,
     StructDeclaration,
 )
-from samewise.code.nodes import Type
+from samewise.code.nodes import TypeNode
 from samewise.code.printer import Printer
 from samewise.code.text import Lines, indent
 from samewise.code.types import options_of
@@ -45,7 +45,7 @@ def printed(models: ModelDeclarations, lang: TypeScript, printer: Printer) -> li
     return ["\n".join(lines) for lines in found]
 
 
-def _options(type_: Type, printer: Printer) -> list[str]:
+def _options(type_: TypeNode, printer: Printer) -> list[str]:
     return list(map(printer.text, options_of(type_)))
 
 

@@ -14,7 +14,7 @@ from typing import ClassVar
 
 from samewise.code import nodes as ir
 from samewise.code.catalogue.rules import RuleOps
-from samewise.code.nodes import Block, Expr, Symbol, Type
+from samewise.code.nodes import Block, Expr, Symbol, TypeNode
 from samewise.code.operations import Groups
 from samewise.code.passes.flatten import Flattener
 from samewise.code.types import NamedType, ScalarType
@@ -35,14 +35,20 @@ class ReturnedErrors(ErrorModel):
     lang: Go
 
     def unwrap(self, wanted: Unwrapping) -> Expr:
-        lang, ops = self.lang, ReturnedErrorOps
+        lang = self.lang
         storage = "maybe" if wanted.lack == "maybe" else lang.nullable_storage(wanted.shape)
         if wanted.is_vouched:
             return _stored_value(lang, wanted.place, storage)
         if wanted.lack == "null":
-            need, error = ops.NEED_NON_NULL[storage], lang.op(ops.NULL_ERROR, wanted.detail)
+            need, error = (
+                ReturnedErrorOps.NEED_NON_NULL[storage],
+                lang.op(ReturnedErrorOps.NULL_ERROR, wanted.detail),
+            )
         else:
-            need, error = ops.NEED_PRESENT[storage], lang.op(ops.ABSENT_ERROR, wanted.detail)
+            need, error = (
+                ReturnedErrorOps.NEED_PRESENT[storage],
+                lang.op(ReturnedErrorOps.ABSENT_ERROR, wanted.detail),
+            )
         return ir.Try(lang.op(need, wanted.place, error), wanted.name)
 
     def function_body(
@@ -108,11 +114,11 @@ class _EdgeFlattener(Flattener):
         return replace(function, body=inner.body(function.body))
 
     def _tried(self, call: Expr, name: str) -> Expr:
-        op, ops = self.lang.op, ReturnedErrorOps
+        op = self.lang.op
         if call not in self._done:
             local = self._done[call] = self.temporary(name)
-            self._out.append(ir.Let(op(ops.OR_ERROR, local), call))
-            self._fail_if(op(ops.HAS_FAILED), op(ops.ERROR))
+            self._out.append(ir.Let(op(ReturnedErrorOps.OR_ERROR, local), call))
+            self._fail_if(op(ReturnedErrorOps.HAS_FAILED), op(ReturnedErrorOps.ERROR))
         return self._done[call]
 
     def _needed(self, need: ir.Op, name: str) -> Expr:
@@ -122,7 +128,7 @@ class _EdgeFlattener(Flattener):
         lacks = RuleOps.IS_NULL if need.form.entry is ReturnedErrorOps.NEED_NON_NULL else lacks
         place = self._value(place)
         if (key := self.lang.op(lacks, place)) not in self._done:
-            if sum(not isinstance(node, Type) for node in ir.walk([place])) > _MOST_REPEATED:
+            if sum(not isinstance(node, TypeNode) for node in ir.walk([place])) > _MOST_REPEATED:
                 place = self._kept(place, name)
             self._fail_if(self.lang.op(lacks, place), error)
             self._done[key] = _stored_value(self.lang, place, storage)
