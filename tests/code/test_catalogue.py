@@ -118,7 +118,9 @@ def test_a_new_scalar_has_to_be_spelled_by_every_target():
 
 def test_every_entry_is_used():
     tables = {"spellings.py", "operations.py"}
-    paths = (p for p in PACKAGE.rglob("*.py") if p.name not in tables and "catalogue" not in p.parts)
+    paths = (
+        p for p in PACKAGE.rglob("*.py") if p.name not in tables and "catalogue" not in p.parts
+    )
     code = "".join(path.read_text("utf-8") for path in paths)
     named = set(re.findall(r"\b\w+Ops\.[A-Z_]+\b", code))
     entries = {entry.name for group in OperationGroup.__subclasses__() for entry in group.entries()}
@@ -135,6 +137,8 @@ def test_a_group_is_shared_only_if_several_targets_compose_it():
 def test_a_strategy_is_shared_only_if_several_targets_compose_it():
     composed = (filter(None, vars(each).values()) for each in STRATEGIES.values())
     users = Counter(base for own in composed for base in {b for each in own for b in each.mro()})
-    shared = [each for each in users if each.__module__.startswith(("samewise.emit", "samewise.plan"))]
+    shared = [
+        each for each in users if each.__module__.startswith(("samewise.emit", "samewise.plan"))
+    ]
     assert len(shared) > 20
     assert [each for each in shared if users[each] < 2] == []

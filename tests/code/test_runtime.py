@@ -23,7 +23,9 @@ DECLARATION = re.compile(
     r"(?:\([^)]*\) (?=[a-z]))?(\w+)|^(\w+)(?:: | = )"
 )
 """What declares a name at the margin, in any of the languages."""
-MEMBER = re.compile(r"(?m)^    (?:pub (?:const )?fn |fn |(?:public |private )?static [^(=]* )(\w+)[(<]")
+MEMBER = re.compile(
+    r"(?m)^    (?:pub (?:const )?fn |fn |(?:public |private )?static [^(=]* )(\w+)[(<]"
+)
 
 
 def alone(runtime, name):
@@ -46,7 +48,8 @@ def runtime_of(tmp_path):
 def test_blank_lines_do_not_end_a_helper_and_comments_need_nothing(runtime_of):
     first = '// Unlike b.\nfn a() {\n    c("b", x.b);\n\n}\n\nconst TAIL: HashMap = 1;'
     runtime = runtime_of(
-        f"use heading;\n// @helper a\n{first}\n// @helper b\nfn b() {{}}\n// @helper c\nfn c() {{}}\n"
+        f"use heading;\n// @helper a\n{first}\n"
+        "// @helper b\nfn b() {}\n// @helper c\nfn c() {}\n"
     )
     kept = alone(runtime, "a")
     assert [helper.text for helper in kept] == [first, "fn c() {}"]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from samewise.build.packages import lowered
 from samewise.code.declarations import (
     AliasDeclaration,
     EnumDeclaration,
@@ -9,7 +10,6 @@ from samewise.code.declarations import (
     UnionDeclaration,
 )
 from samewise.code.types import MaybeType, NamedType, OptionalType, ScalarType, UnionType
-from samewise.build.packages import lowered
 from samewise.emit.models import declare_models
 from samewise.schema.settings import ContractSpec
 from samewise.targets.go.language import Go
@@ -54,7 +54,11 @@ def test_a_union_has_variants_only_where_it_cannot_be_written_out(contract, lang
 def test_a_field_has_a_type_node(contract):
     rust, typescript = (by_name(declare_models(x(contract)))["Node"] for x in (Rust, TypeScript))
     assert [type(field.type) for field in rust.fields[:3]] == [ScalarType, OptionalType, MaybeType]
-    assert [type(field.type) for field in typescript.fields[:3]] == [ScalarType, NamedType, UnionType]
+    assert [type(field.type) for field in typescript.fields[:3]] == [
+        ScalarType,
+        NamedType,
+        UnionType,
+    ]
 
 
 def test_the_boxing_pass_boxes_only_the_field_that_recursion_goes_through(contract):

@@ -83,6 +83,8 @@ def sizes():
     )
     arms = [{"multipleOf": n, "minimum": n * n, "maximum": n * n} for n in range(1, 700)]
     yield group("untagged", {"anyOf": arms}, [1, 699**2], [2])
+    arms = [record({f"k{n}": {"minimum": n}}, f"k{n}") for n in range(130)]
+    yield group("rivals", {"anyOf": arms}, [{"k0": 0}, {"k3": 0, "k129": 129}], [{"k129": 0}])
     tests = [{"if": {"required": [f"a{n}"]}, "then": {"required": [f"b{n}"]}} for n in range(1500)]
     yield group("chained", {"allOf": tests}, [{"a1499": 1, "b1499": 1}], [{"a1499": 1}, {"a0": 1}])
     members = {

@@ -32,7 +32,7 @@ def test_no_module_names_a_language_but_those_in_its_folder():
         (path.relative_to(SOURCE).as_posix(), word)
         for path in sorted(SOURCE.rglob("*.py"))
         for word in words_of_code(path)
-        if word in names and path.parent != SOURCE / "targets" / names[word]
+        if word in names and not path.is_relative_to(SOURCE / "targets" / names[word])
     ]
     assert found == []
 

@@ -8,7 +8,7 @@ from samewise.emit.module import Section
 from samewise.ir import shapes as s
 from samewise.ir.checks import Kind
 
-_DECLARED = Symbol("declared")
+DECLARED = Symbol("declared")
 """The parameter that says how many of the object's members its own branch declares."""
 
 
@@ -19,7 +19,7 @@ def wins(checks: CheckEmitter, contest: s.Contest, union: str) -> Expr:
     def write() -> tuple[Expr, Block]:
         lines: Block = ()
         for claim in rivals.claims:
-            more = lang.op(SyntaxOps.COMPARE[">"], _count(checks, claim, rivals), _DECLARED)
+            more = lang.op(SyntaxOps.COMPARE[">"], _count(checks, claim, rivals), DECLARED)
             needed = sorted(checks.facts.required_of(claim.checks) - rivals.common)[:1]
             tests = [
                 *(checks.source.has_member(V, key) for key in needed),

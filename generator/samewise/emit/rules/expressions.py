@@ -31,6 +31,8 @@ _RESULTS = {
     "negate": "negative",
     "abs": "absolute",
 }
+_WHOLE = (s.INT64, t.DURATION)
+"""The shapes that a rule holds as a 64-bit integer."""
 _PLAIN = {
     "has_key": CollectionOps.HAS_KEY,
     "after": RuleOps.AFTER,
@@ -240,6 +242,7 @@ class Lowering:
         if shape == s.NUMBER:
             on_doubles = NumberOps.DOUBLE if len(args) == 2 else NumberOps.DOUBLE_UNARY
             return self.values.arithmetic(on_doubles[verb], args)
+        assert shape in _WHOLE, f"no operation does arithmetic on {shape}"
         on_ints = NumberOps.INT if len(args) == 2 else NumberOps.INT_UNARY
         return ir.Try(self.lang.op(on_ints[verb], *args), _RESULTS[verb])
 
@@ -249,6 +252,7 @@ class Lowering:
             case "sum" if call.type == s.NUMBER:
                 return lang.op(CollectionOps.SUM_OF_DOUBLES, *args)
             case "sum":
+                assert call.type in _WHOLE, f"no operation sums {call.type}"
                 return ir.Try(lang.op(CollectionOps.SUM_OF_INTS, *args), "total")
             case "isSorted":
                 return lang.op(CollectionOps.IS_SORTED[_scalar_in(given)], *args)

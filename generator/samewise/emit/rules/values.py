@@ -110,6 +110,7 @@ class WrapperValues(RuleValues):
         assert isinstance(base, s.Scalar)
         if isinstance(target, s.AnyValue):
             return lang.op(WrapperOps.TO_JSON_VALUE[base.name], self.owned(value, source))
+        assert base.name in s.INTEGERS, f"no operation converts {source} to {target}"
         return lang.op(WrapperOps.TO_DOUBLE if target == s.NUMBER else WrapperOps.TO_INT, value)
 
     def common_member(self, place: Expr, shape: s.Shape, own: s.Shape) -> Expr:

@@ -10,6 +10,7 @@ from samewise.code.catalogue.rules import RuleOps
 from samewise.code.catalogue.strategies import CallOps, ScanOps, WriteOps
 from samewise.code.nodes import FALSE, TRUE, Block, Expr, Symbol, TypeNode
 from samewise.code.types import NamedType
+from samewise.emit.checks.contests import DECLARED
 from samewise.emit.module import Module, draft
 from samewise.emit.sources.source import InputSource
 from samewise.support.errors import SamewiseError
@@ -79,6 +80,8 @@ class _Splitter:
         self.returns: Expr = first
         if self.is_check:
             self.returns, self.scope = _BOOLEAN, tape | {ir.R: helper("JsonReport")}
+        elif ir.is_op(signature, CheckOps.RIVALS_SIGNATURE):
+            self.returns, self.scope = _BOOLEAN, tape | {DECLARED: _INT}
         elif ir.is_op(signature, ScanOps.SIGNATURE):
             self.scope = tape
         elif ir.is_op(signature, WriteOps.SIGNATURE):

@@ -1,11 +1,12 @@
 """The checked value is the model. Only wide numbers, invariants and defaults need a pass."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import ClassVar
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import ClassVar, Literal
 
 from samewise.code import nodes as ir
 from samewise.code.catalogue.core import ValueOps
 from samewise.code.catalogue.strategies import HelperReaderOps
+from samewise.code.catalogue.variants import DOCUMENT_SCALARS
 from samewise.code.nodes import Block, Expr, Symbol, V, when
 from samewise.code.operations import Groups
 from samewise.emit.codec import CodecMaker
@@ -20,10 +21,12 @@ from samewise.support.graphs import reachable
 from samewise.targets.typescript.language import FITTING
 from samewise.targets.typescript.operations import InPlaceOps
 
-_RECAST: tuple[s.ScalarName, ...] = ("int64", "uint64", "date-time")
-"""The scalars that a parsed value never is already."""
-_SOMETIMES_RECAST: tuple[s.ScalarName, ...] = ("number", "integer")
-"""The scalars that need a pass only in a document that has a very large number."""
+_RECAST: Mapping[s.ScalarName, Literal["never", "if large", "always"]] = {
+    **dict.fromkeys(("null", "boolean", "string", "date", "uuid"), "never"),
+    **dict.fromkeys(("number", "integer"), "if large"),
+    **dict.fromkeys(("int64", "uint64", "date-time"), "always"),
+}
+"""When a parsed value has to be changed to become the model of each scalar."""
 
 
 class InPlacePlanner(Planner):
@@ -33,9 +36,10 @@ class InPlacePlanner(Planner):
         super().__init__(contract, outlines)
         records = ((i, d.body) for i, d in self.types.items() if isinstance(d.body, s.Record))
         filled = [i for i, record in records if any(field.fills for field in record.fields)]
-        self.always_reads = self._holding(_RECAST, contract.invariants)
+        always = [name for name in DOCUMENT_SCALARS if _RECAST[name] == "always"]
+        self.always_reads = self._holding(always, contract.invariants)
         """Whether a shape's reader has work to do even on a document with no very large number."""
-        changing = (*_SOMETIMES_RECAST, *_RECAST)
+        changing = [name for name in DOCUMENT_SCALARS if _RECAST[name] != "never"]
         self._may_change = self._holding(changing, [*contract.invariants, *filled])
 
     def _holding(
