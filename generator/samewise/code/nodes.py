@@ -8,7 +8,7 @@ from enum import Enum, IntEnum, auto
 from functools import cached_property
 from typing import TypeGuard, assert_never
 
-from samewise.code.operations import CatalogueEntry, Opcode
+from samewise.code.operations import CatalogueEntry, CodeOperation
 
 
 class Home(Enum):
@@ -106,7 +106,7 @@ class Form:
     """Its negation, where that has a spelling of its own: `{1} not in {0}`."""
     has_list: bool = False
     """Whether it has a list with commas, which a formatter may lay out more tightly."""
-    pending: Opcode | None = None
+    pending: CodeOperation | None = None
     """For a form with no text, which a pass has to replace: the variant that was asked for."""
 
     @cached_property

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 Choice = TypeVar("Choice", bound=str)
 
 
-class Opcode:
+class CodeOperation:
     """An operation: something that generated code does, and each language writes in its own way.
 
     `operands` names the holes of a spelling in order: with "object key", `{1}` is the key.
@@ -30,7 +30,7 @@ class Opcode:
     def __repr__(self) -> str:
         return f"{self.entry.name}[{self.variant!r}]" if self.variant else self.name
 
-    def __iter__(self) -> Iterator[Opcode]:
+    def __iter__(self) -> Iterator[CodeOperation]:
         yield self
 
 
@@ -41,9 +41,11 @@ class Family(Generic[Choice]):
         self, variants: Iterable[Choice], operands: str, meaning: str, *, negatable: bool = True
     ) -> None:
         self.meaning, self.name = meaning, ""
-        self.variants: dict[str, Opcode] = {}
+        self.variants: dict[str, CodeOperation] = {}
         for variant in variants:
-            operation = self.variants[variant] = Opcode(operands, meaning, negatable=negatable)
+            operation = self.variants[variant] = CodeOperation(
+                operands, meaning, negatable=negatable
+            )
             operation.entry, operation.variant = self, variant
 
     def __set_name__(self, group: type, name: str) -> None:
@@ -52,10 +54,10 @@ class Family(Generic[Choice]):
     def __repr__(self) -> str:
         return self.name
 
-    def __getitem__(self, variant: Choice) -> Opcode:
+    def __getitem__(self, variant: Choice) -> CodeOperation:
         return self.variants[variant]
 
-    def __iter__(self) -> Iterator[Opcode]:
+    def __iter__(self) -> Iterator[CodeOperation]:
         return iter(self.variants.values())
 
 
@@ -65,9 +67,9 @@ class OperationGroup:
     @classmethod
     def entries(cls) -> list[CatalogueEntry]:
         """The operations and families that the group declares."""
-        return [each for each in vars(cls).values() if isinstance(each, Opcode | Family)]
+        return [each for each in vars(cls).values() if isinstance(each, CodeOperation | Family)]
 
 
-CatalogueEntry = Opcode | Family[Any]
+CatalogueEntry = CodeOperation | Family[Any]
 Groups = tuple[type[OperationGroup], ...]
 """The groups that a strategy lists in OPERATIONS, for a target that composes it to spell."""

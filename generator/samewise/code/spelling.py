@@ -7,7 +7,7 @@ from enum import Enum, auto
 from samewise.code import nodes as ir
 from samewise.code.forms import FormParser, holes_in
 from samewise.code.nodes import Expr, Form
-from samewise.code.operations import CatalogueEntry, Family, Opcode, OperationGroup
+from samewise.code.operations import CatalogueEntry, CodeOperation, Family, OperationGroup
 
 
 class Unspelled(Enum):
@@ -33,7 +33,7 @@ class SpellingError(Exception):
     """A target's table does not match the operations of its strategies."""
 
 
-def spelled(table: Spellings) -> Iterator[tuple[Opcode, Spelling]]:
+def spelled(table: Spellings) -> Iterator[tuple[CodeOperation, Spelling]]:
     """Each operation and variant that the table lists, with its spelling."""
     for entry, given in table.items():
         if isinstance(entry, Family) and isinstance(given, Mapping):
@@ -42,7 +42,7 @@ def spelled(table: Spellings) -> Iterator[tuple[Opcode, Spelling]]:
                     if variant not in entry.variants:
                         raise SpellingError(f"{entry} has no variant {variant!r}")
                     yield entry[variant], spelling
-        elif isinstance(entry, Opcode) and not isinstance(given, Mapping):
+        elif isinstance(entry, CodeOperation) and not isinstance(given, Mapping):
             yield entry, given
         else:
             needed = "a spelling for each variant" if isinstance(entry, Family) else "one spelling"
@@ -59,7 +59,7 @@ def texts_of(spelling: Spelling) -> tuple[str, ...]:
 def check_table(owner: str, table: Spellings, groups: Iterable[type[OperationGroup]]) -> None:
     """Raises SpellingError unless the table spells exactly the groups' operations, once each."""
     needed = dict.fromkeys(op for group in groups for entry in group.entries() for op in entry)
-    seen: set[Opcode] = set()
+    seen: set[CodeOperation] = set()
     faults = []
     for operation, spelling in spelled(table):
         if operation not in needed:
@@ -86,7 +86,7 @@ class Speller:
         # Variants that have one and the same text share a Form, so that their operations are equal.
         self._parse, self._parse_shared = parser.parse, functools.cache(parser.parse)
 
-    def _forms(self, operation: Opcode) -> tuple[Form, ...]:
+    def _forms(self, operation: CodeOperation) -> tuple[Form, ...]:
         spelling = self.spellings[operation]
         if spelling is Unspelled.BY_PASS:
             return (Form(operation.entry, (), ir.Level.ATOM, (), pending=operation),)
@@ -96,7 +96,7 @@ class Speller:
         entry, negatable = operation.entry, operation.negatable
         return tuple(parse(entry, text, negatable=negatable) for text in texts_of(spelling))
 
-    def apply(self, operation: Opcode, operands: tuple[Expr, ...]) -> Expr:
+    def apply(self, operation: CodeOperation, operands: tuple[Expr, ...]) -> Expr:
         """The operation on these operands, less those that its spelling leaves out."""
         surplus = len(operands) - len(operation.operands)
         if surplus < -1 if operation.is_variadic else surplus:

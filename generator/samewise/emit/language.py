@@ -9,7 +9,7 @@ from samewise.code.catalogue.core import ReadOps, SyntaxOps, TypeOps
 from samewise.code.catalogue.variants import Holding
 from samewise.code.forms import FormParser, Operators
 from samewise.code.nodes import Expr, Home, Symbol, TypeNode
-from samewise.code.operations import Groups, Opcode
+from samewise.code.operations import CodeOperation, Groups
 from samewise.code.runtime import Runtime
 from samewise.code.spelling import Speller, Spellings
 from samewise.code.text import quoted
@@ -35,7 +35,7 @@ class Language(ABC):
     """The locals that spellings may name."""
     SELF: ClassVar[Symbol] = Symbol("self")
     """The model that a rule is about."""
-    FIELD_ACCESS: ClassVar[tuple[Opcode, ...]] = (SyntaxOps.FIELD,)
+    FIELD_ACCESS: ClassVar[tuple[CodeOperation, ...]] = (SyntaxOps.FIELD,)
     """The operations that take a field, in a way that a type checker can follow."""
 
     def __init__(self, contract: Contract, names: Names) -> None:
@@ -62,7 +62,7 @@ class Language(ABC):
         return Speller(cls.SPELLINGS, FormParser(cls.OPERATORS, symbols))
 
     @final
-    def op(self, operation: Opcode, *args: Expr | str | int) -> Expr:
+    def op(self, operation: CodeOperation, *args: Expr | str | int) -> Expr:
         """An operation of the catalogue, on operands that may be plain strings and counts."""
         key = operation, *[arg if type(arg) is str else id(arg) for arg in args]
         if (made := self._made.get(key)) is None:
@@ -76,7 +76,7 @@ class Language(ABC):
         module = self.RUNTIME.library.get(name)
         return Symbol(name, Home.RUNTIME) if module is None else Symbol(name, Home.LIBRARY, module)
 
-    def helper_for(self, operation: Opcode) -> Symbol:
+    def helper_for(self, operation: CodeOperation) -> Symbol:
         """The helper whose name is the whole spelling of an operation."""
         ((symbol,),) = (form.symbols for form in self._speller.forms(operation))
         return symbol

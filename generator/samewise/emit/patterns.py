@@ -8,7 +8,7 @@ from samewise.code import nodes as ir
 from samewise.code.catalogue.core import PatternOps
 from samewise.code.catalogue.strategies import HostEngineOps, StateTableOps
 from samewise.code.nodes import Expr, Symbol
-from samewise.code.operations import Groups, Opcode
+from samewise.code.operations import CodeOperation, Groups
 from samewise.emit.language import Language
 from samewise.emit.module import draft
 from samewise.regex import routes
@@ -46,14 +46,14 @@ class PatternEngine(ABC):
         return ir.every(found)
 
     @abstractmethod
-    def _compiled(self, pattern: Term) -> tuple[Expr, Opcode]:
+    def _compiled(self, pattern: Term) -> tuple[Expr, CodeOperation]:
         """The constant for a pattern, and the operation that runs it."""
 
-    def _by_runtime(self, pattern: Term) -> tuple[Expr, Opcode]:
+    def _by_runtime(self, pattern: Term) -> tuple[Expr, CodeOperation]:
         route = Route.BACKTRACKER if needs_backtracking(pattern) else Route.AUTOMATON
         return self._program(PatternOps.MATCHER[route], pattern), PatternOps.MATCHES[route]
 
-    def _program(self, matcher: Opcode, pattern: Term, native: Expr | None = None) -> Expr:
+    def _program(self, matcher: CodeOperation, pattern: Term, native: Expr | None = None) -> Expr:
         program = routes.program(pattern)
         code, *sets = map(self._numbers, (program.code, *program.bounds))
         rows = (self.lang.op(PatternOps.NUMBERS, ends) for ends in sets)
@@ -69,7 +69,7 @@ class HostEngine(PatternEngine):
 
     OPERATIONS: ClassVar[Groups] = (HostEngineOps,)
 
-    def _compiled(self, pattern: Term) -> tuple[Expr, Opcode]:
+    def _compiled(self, pattern: Term) -> tuple[Expr, CodeOperation]:
         route = self._route(pattern)
         if route is Route.NATIVE:
             return self._native(pattern), PatternOps.MATCHES[route]
@@ -92,14 +92,14 @@ class StateTables(PatternEngine):
 
     OPERATIONS: ClassVar[Groups] = (StateTableOps,)
 
-    def _compiled(self, pattern: Term) -> tuple[Expr, Opcode]:
+    def _compiled(self, pattern: Term) -> tuple[Expr, CodeOperation]:
         if not (small := automaton(pattern)):
             return self._without_table(pattern)
         states = self._digits(state for row in small.table for state in row)
         parts = self._numbers(small.starts), self._digits(small.columns), states
         return self.lang.op(StateTableOps.TABLE, *parts), PatternOps.MATCHES[Route.NATIVE]
 
-    def _without_table(self, pattern: Term) -> tuple[Expr, Opcode]:
+    def _without_table(self, pattern: Term) -> tuple[Expr, CodeOperation]:
         return self._by_runtime(pattern)
 
     def _digits(self, numbers: Iterable[int]) -> Expr:

@@ -5,49 +5,49 @@ and `i` its index. `r` is a check's report, and `m` a reader's or writer's model
 """
 
 from samewise.code.catalogue import variants as v
-from samewise.code.operations import Family, Opcode, OperationGroup
+from samewise.code.operations import CodeOperation, Family, OperationGroup
 
 
 class SyntaxOps(OperationGroup):
     """Plain expressions and statements."""
 
     COMPARE = Family(v.COMPARISONS, "left right", "Compares two numbers, neither of them NaN.")
-    TEXT_EQUALS = Opcode("text literal", "Whether a string is this one.")
-    FIELD = Opcode("model name", "A field of a model.")
-    INCREMENT = Opcode("counter", "Adds one to a local.")
-    COUNT_TRUE = Opcode("*conditions", "How many of the conditions hold.")
-    PAIR = Opcode("key value", "One member in the literal of a map.")
+    TEXT_EQUALS = CodeOperation("text literal", "Whether a string is this one.")
+    FIELD = CodeOperation("model name", "A field of a model.")
+    INCREMENT = CodeOperation("counter", "Adds one to a local.")
+    COUNT_TRUE = CodeOperation("*conditions", "How many of the conditions hold.")
+    PAIR = CodeOperation("key value", "One member in the literal of a map.")
 
 
 class TypeOps(OperationGroup):
     """The types that every type system has."""
 
     SCALAR = Family(v.SCALARS, "", "The type that holds a scalar.")
-    LIST = Opcode("item", "The type of a list.")
-    MAP = Opcode("item", "The type of a map whose keys are strings.")
-    KEYED_MAP = Opcode("item key", "The type of a map whose keys are an enum's members.")
-    CODEC = Opcode("model", "The type of the codec of a model.")
+    LIST = CodeOperation("item", "The type of a list.")
+    MAP = CodeOperation("item", "The type of a map whose keys are strings.")
+    KEYED_MAP = CodeOperation("item key", "The type of a map whose keys are an enum's members.")
+    CODEC = CodeOperation("model", "The type of the codec of a model.")
 
 
 class ValueOps(OperationGroup):
     """Questions about a parsed value."""
 
-    TEXT = Opcode("value", "The text of a string, or of a key.")
-    NUMBER = Opcode("value", "A number, in a form that can be compared with a literal.")
-    HAS = Opcode("object key", "Whether an object has a member.")
+    TEXT = CodeOperation("value", "The text of a string, or of a key.")
+    NUMBER = CodeOperation("value", "A number, in a form that can be compared with a literal.")
+    HAS = CodeOperation("object key", "Whether an object has a member.")
     SIZE = Family(("string", *v.BRACKETS), "value", "Its count of code points, members or items.")
     TAG = Family(
         ("any", "object"),
         "value key",
         "A member, to compare with strings. The value may be anything, or is known for an object.",
     )
-    STRING_SET = Opcode("*strings", "A constant set of strings.")
-    IN_STRING_SET = Opcode("set text", "Whether a STRING_SET holds the text.")
-    VALUE_SET = Opcode("array", "A constant set of the JSON values in an array.")
-    IN_VALUE_SET = Opcode("set value", "Whether a VALUE_SET holds an equal value.")
-    IS_MULTIPLE = Opcode("value divisor", "`multipleOf`. The divisor is given as text.")
-    IS_UNIQUE = Opcode("array", "Whether no two items are equal.")
-    IS_LEAP_SECOND_RIGHT = Opcode("value", "Whether a time's second 60 is at 23:59 UTC.")
+    STRING_SET = CodeOperation("*strings", "A constant set of strings.")
+    IN_STRING_SET = CodeOperation("set text", "Whether a STRING_SET holds the text.")
+    VALUE_SET = CodeOperation("array", "A constant set of the JSON values in an array.")
+    IN_VALUE_SET = CodeOperation("set value", "Whether a VALUE_SET holds an equal value.")
+    IS_MULTIPLE = CodeOperation("value divisor", "`multipleOf`. The divisor is given as text.")
+    IS_UNIQUE = CodeOperation("array", "Whether no two items are equal.")
+    IS_LEAP_SECOND_RIGHT = CodeOperation("value", "Whether a time's second 60 is at 23:59 UTC.")
     EACH_MEMBER = Family(
         ("both", "step", "value"),
         "key member",
@@ -63,7 +63,7 @@ class ValueOps(OperationGroup):
 class PatternOps(OperationGroup):
     """The matchers of the runtime, which run a pattern that no faster engine can be given."""
 
-    NUMBERS = Opcode("numbers", "One set of code points, as a list of its bounds.")
+    NUMBERS = CodeOperation("numbers", "One set of code points, as a list of its bounds.")
     MATCHER = Family(("automaton", "backtracker"), "code slots *sets", "A compiled pattern.")
     MATCHES = Family(
         ("native", "automaton", "backtracker"),
@@ -75,29 +75,39 @@ class PatternOps(OperationGroup):
 class CheckOps(OperationGroup):
     """Check functions. Each fault is true if the check should stop at it."""
 
-    SIGNATURE = Opcode("value report", "The signature of a check.")
-    PASSES = Opcode("check value", "Calls a check with no report.")
-    REPORTS = Opcode("check value", "Calls a check with the report `r`.")
-    REPORTS_BELOW = Opcode("check value step", "As REPORTS, on the member or item at a step.")
-    REMEMBER = Opcode("check number", "Calls a check on `v`, unless its verdict is known.")
-    IS_QUIET = Opcode("", "Whether there is no report.")
-    RIVALS_SIGNATURE = Opcode("", "The signature of a test of `v` and a count, `declared`.")
-    ASK_RIVALS = Opcode("function count", "Calls a function that has RIVALS_SIGNATURE.")
-    STOP = Opcode("value keyword message", "A fault of the value.")
-    STOP_BELOW = Opcode("value keyword message step", "A fault of the member or item at a step.")
-    MISSING = Opcode("keyword *keys", "A fault for each of the keys that `v` lacks.")
-    UNEXPECTED = Opcode("keyword", "The fault that `v` has the member `k`.")
-    BAD_NAME = Opcode("check", "The fault that the key `k` fails a check.")
-    NO_MATCH = Opcode("keyword *checks", "The fault of an `anyOf` or `oneOf` of these checks.")
-    NO_OPTION = Opcode("keyword cause message", "The fault of a choice among plain values.")
-    NO_TAGGED_MATCH = Opcode("keyword *checks", "The fault of the branches that a tag picked.")
-    UNKNOWN_TAG = Opcode("keyword key message *checks", "The fault that a tag picks no branch.")
-    NONE_CONTAINED = Opcode("check", "The fault that no item of `v` passes a check.")
+    SIGNATURE = CodeOperation("value report", "The signature of a check.")
+    PASSES = CodeOperation("check value", "Calls a check with no report.")
+    REPORTS = CodeOperation("check value", "Calls a check with the report `r`.")
+    REPORTS_BELOW = CodeOperation(
+        "check value step", "As REPORTS, on the member or item at a step."
+    )
+    REMEMBER = CodeOperation("check number", "Calls a check on `v`, unless its verdict is known.")
+    IS_QUIET = CodeOperation("", "Whether there is no report.")
+    RIVALS_SIGNATURE = CodeOperation("", "The signature of a test of `v` and a count, `declared`.")
+    ASK_RIVALS = CodeOperation("function count", "Calls a function that has RIVALS_SIGNATURE.")
+    STOP = CodeOperation("value keyword message", "A fault of the value.")
+    STOP_BELOW = CodeOperation(
+        "value keyword message step", "A fault of the member or item at a step."
+    )
+    MISSING = CodeOperation("keyword *keys", "A fault for each of the keys that `v` lacks.")
+    UNEXPECTED = CodeOperation("keyword", "The fault that `v` has the member `k`.")
+    BAD_NAME = CodeOperation("check", "The fault that the key `k` fails a check.")
+    NO_MATCH = CodeOperation(
+        "keyword *checks", "The fault of an `anyOf` or `oneOf` of these checks."
+    )
+    NO_OPTION = CodeOperation("keyword cause message", "The fault of a choice among plain values.")
+    NO_TAGGED_MATCH = CodeOperation(
+        "keyword *checks", "The fault of the branches that a tag picked."
+    )
+    UNKNOWN_TAG = CodeOperation(
+        "keyword key message *checks", "The fault that a tag picks no branch."
+    )
+    NONE_CONTAINED = CodeOperation("check", "The fault that no item of `v` passes a check.")
 
 
 class ReadOps(OperationGroup):
     """Reader functions."""
 
-    READ = Opcode("reader value", "Calls a reader.")
+    READ = CodeOperation("reader value", "Calls a reader.")
     HOLD = Family(v.CERTAINTIES, "rule id message", "Holds the model `m` to an invariant.")
     KEYED = Family(("closed", "open"), "map enum", "The map, with an enum's members for its keys.")

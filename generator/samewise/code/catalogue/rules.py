@@ -1,7 +1,7 @@
 """The operations of rules, which every target spells. Those that can fail say so."""
 
 from samewise.code.catalogue import variants as v
-from samewise.code.operations import Family, Opcode, OperationGroup
+from samewise.code.operations import CodeOperation, Family, OperationGroup
 from samewise.ir.shapes import NATIVES
 
 _MACROS = ("all", "any", "exactly_one", "filter", "map_each", "map_where")
@@ -11,18 +11,22 @@ class RuleOps(OperationGroup):
     """The functions of a rules file, and what they do with a model."""
 
     SIGNATURE = Family(v.CERTAINTIES, "returns *parameters", "The signature of a rule.")
-    PARAMETER = Opcode("name type", "A parameter in a SIGNATURE.")
-    LENT = Opcode("parameter", "The value of a parameter, which the caller still owns.")
-    OWNED = Opcode("value type", "The value, such that it can be kept or returned.")
-    RESULT = Opcode("type case output", "What a decision returns.")
-    LAZY = Opcode("function type", "A value that is worked out when it is first needed.")
-    LAZY_TYPE = Opcode("type", "The type of a LAZY.")
-    FORCE = Opcode("lazy", "The value of a LAZY. It can fail.")
-    AFTER = Opcode("first second", "Works out both, and gives the second.")
-    BOTH = Opcode("*tests", "CEL's `&&` of functions: false wins over a failure. It can fail.")
-    EITHER = Opcode("*tests", "CEL's `||` of functions: true wins over a failure. It can fail.")
+    PARAMETER = CodeOperation("name type", "A parameter in a SIGNATURE.")
+    LENT = CodeOperation("parameter", "The value of a parameter, which the caller still owns.")
+    OWNED = CodeOperation("value type", "The value, such that it can be kept or returned.")
+    RESULT = CodeOperation("type case output", "What a decision returns.")
+    LAZY = CodeOperation("function type", "A value that is worked out when it is first needed.")
+    LAZY_TYPE = CodeOperation("type", "The type of a LAZY.")
+    FORCE = CodeOperation("lazy", "The value of a LAZY. It can fail.")
+    AFTER = CodeOperation("first second", "Works out both, and gives the second.")
+    BOTH = CodeOperation(
+        "*tests", "CEL's `&&` of functions: false wins over a failure. It can fail."
+    )
+    EITHER = CodeOperation(
+        "*tests", "CEL's `||` of functions: true wins over a failure. It can fail."
+    )
     IS_ABSENT = Family(v.ABSENCES, "field", "Whether a field's member is absent.")
-    IS_NULL = Opcode("value", "Whether a value that may be null is so.")
+    IS_NULL = CodeOperation("value", "Whether a value that may be null is so.")
     OR_DEFAULT = Family(v.ABSENCES, "field default type", "A field's value, or else a default.")
     EQUAL = Family(("plain", "nullable"), "left right", "Whether two scalars are equal.")
     COMPARE_DOUBLES = Family(
@@ -35,7 +39,9 @@ class RuleOps(OperationGroup):
     )
     TEXT_OF = Family(NATIVES, "value", "The string that a natively held value is written as.")
     FROM_TEXT = Family(NATIVES, "text type", "A string, as the type that holds it natively.")
-    UNKEYED = Opcode("map type", "A map that is keyed by an enum, with strings for its keys.")
+    UNKEYED = CodeOperation(
+        "map type", "A map that is keyed by an enum, with strings for its keys."
+    )
 
 
 class NumberOps(OperationGroup):
@@ -51,9 +57,11 @@ class NumberOps(OperationGroup):
         "Arithmetic on two integers. It fails on overflow, and on dividing by zero.",
     )
     INT_UNARY = Family(("negate", "abs"), "value", "Arithmetic on one integer. It can overflow.")
-    SIGNED = Opcode("value", "An unsigned integer as a signed one. It can overflow.")
-    UNSIGNED = Opcode("value", "A signed integer as an unsigned one. It may fail below zero.")
-    TRUNCATE = Opcode("double", "A double's whole part, as an integer. It can overflow.")
+    SIGNED = CodeOperation("value", "An unsigned integer as a signed one. It can overflow.")
+    UNSIGNED = CodeOperation(
+        "value", "A signed integer as an unsigned one. It may fail below zero."
+    )
+    TRUNCATE = CodeOperation("double", "A double's whole part, as an integer. It can overflow.")
     EXTREME = Family(
         ("least", "greatest"), "first *others", "The least or greatest of some numbers."
     )
@@ -62,50 +70,50 @@ class NumberOps(OperationGroup):
 class TextOps(OperationGroup):
     """Strings."""
 
-    JOIN = Opcode("left right", "One string after another.")
+    JOIN = CodeOperation("left right", "One string after another.")
     CONTAINS = Family(
         ("any_order", "in_order"),
         "text part",
         "Whether the text holds the part. `in_order` must work out the text first.",
     )
-    STARTS_WITH = Opcode("text part", "Whether the text starts with the part.")
-    ENDS_WITH = Opcode("text part", "Whether the text ends with the part.")
-    OF_INT = Opcode("integer", "An integer in decimal digits.")
-    LOWER_ASCII = Opcode("text", "The text, with its ASCII letters in lower case.")
-    UPPER_ASCII = Opcode("text", "The text, with its ASCII letters in upper case.")
-    TRIM = Opcode("text", "The text, less the white space at its ends.")
+    STARTS_WITH = CodeOperation("text part", "Whether the text starts with the part.")
+    ENDS_WITH = CodeOperation("text part", "Whether the text ends with the part.")
+    OF_INT = CodeOperation("integer", "An integer in decimal digits.")
+    LOWER_ASCII = CodeOperation("text", "The text, with its ASCII letters in lower case.")
+    UPPER_ASCII = CodeOperation("text", "The text, with its ASCII letters in upper case.")
+    TRIM = CodeOperation("text", "The text, less the white space at its ends.")
 
 
 class TimeOps(OperationGroup):
     """Timestamps and durations. Each of these can fail."""
 
     PARSE = Family(("timestamp", "duration"), "text", "Reads a timestamp or a duration.")
-    ADD_TO_TIMESTAMP = Opcode("timestamp duration", "A later timestamp.")
-    ADD_TO_DURATION = Opcode("duration timestamp", "A later timestamp.")
-    SUBTRACT = Opcode("timestamp duration", "An earlier timestamp.")
-    BETWEEN = Opcode("later earlier", "The duration between two timestamps.")
+    ADD_TO_TIMESTAMP = CodeOperation("timestamp duration", "A later timestamp.")
+    ADD_TO_DURATION = CodeOperation("duration timestamp", "A later timestamp.")
+    SUBTRACT = CodeOperation("timestamp duration", "An earlier timestamp.")
+    BETWEEN = CodeOperation("later earlier", "The duration between two timestamps.")
 
 
 class CollectionOps(OperationGroup):
     """Lists, maps and records."""
 
-    LIST = Opcode("type *items", "The literal of a list that has items.")
-    MAP = Opcode("type *pairs", "The literal of a map that has members, each a PAIR.")
+    LIST = CodeOperation("type *items", "The literal of a list that has items.")
+    MAP = CodeOperation("type *pairs", "The literal of a map that has members, each a PAIR.")
     EMPTY = Family(v.CONTAINERS, "type", "An empty list or map.")
-    FIELD_VALUE = Opcode("name value", "One field in the making of a record.")
+    FIELD_VALUE = CodeOperation("name value", "One field in the making of a record.")
     LENGTH = Family(("string", *v.CONTAINERS), "value", "Its count of code points or elements.")
-    INDEX = Opcode("list index", "An item. It fails if there is none.")
-    LOOKUP = Opcode("map key", "A member. It fails if there is none.")
-    HAS_KEY = Opcode("key map", "Whether a map has a member.")
+    INDEX = CodeOperation("list index", "An item. It fails if there is none.")
+    LOOKUP = CodeOperation("map key", "A member. It fails if there is none.")
+    HAS_KEY = CodeOperation("key map", "Whether a map has a member.")
     IS_IN = Family(
         ("plain", "double", "nullable", "nullable_double"),
         "value list",
         "Whether a list holds a scalar, which may be a double, or may be null.",
     )
-    SAME_LIST = Opcode("left right", "Whether two lists have equal items.")
-    JOIN_LISTS = Opcode("left right", "One list after another.")
-    SUM_OF_DOUBLES = Opcode("list", "The sum of a list of doubles.")
-    SUM_OF_INTS = Opcode("list", "The sum of a list of integers. It can overflow.")
+    SAME_LIST = CodeOperation("left right", "Whether two lists have equal items.")
+    JOIN_LISTS = CodeOperation("left right", "One list after another.")
+    SUM_OF_DOUBLES = CodeOperation("list", "The sum of a list of doubles.")
+    SUM_OF_INTS = CodeOperation("list", "The sum of a list of integers. It can overflow.")
     LEAST_OF = Family(v.RULE_SCALARS, "list", "A list's least item. It fails if there is none.")
     GREATEST_OF = Family(v.RULE_SCALARS, "list", "A list's greatest. It fails if there is none.")
     IS_SORTED = Family(v.RULE_SCALARS, "list", "Whether no item is less than the one before it.")

@@ -8,7 +8,7 @@ from samewise.code.catalogue.core import SyntaxOps
 from samewise.code.catalogue.rules import CollectionOps, NumberOps, RuleOps, TextOps, TimeOps
 from samewise.code.catalogue.strategies import StructuralOps, WrapperOps
 from samewise.code.nodes import Expr, Symbol
-from samewise.code.operations import Groups, Opcode
+from samewise.code.operations import CodeOperation, Groups
 from samewise.emit.language import Language
 from samewise.emit.type_systems.wrappers import WrapperLanguage
 from samewise.ir import rules as t
@@ -43,7 +43,7 @@ class RuleValues(ABC):
         """The value, such that it can be kept or returned."""
         return self.lang.op(RuleOps.OWNED, value, self.lang.type(shape))
 
-    def collection(self, shape: s.Shape, literal: Opcode, parts: Sequence[Expr]) -> Expr:
+    def collection(self, shape: s.Shape, literal: CodeOperation, parts: Sequence[Expr]) -> Expr:
         """A `CollectionOps.LIST` or `MAP` of these parts, which may be none."""
         empty = CollectionOps.EMPTY["list" if literal is CollectionOps.LIST else "map"]
         return self.lang.op(literal if parts else empty, self.lang.type(shape), *parts)
@@ -56,7 +56,7 @@ class RuleValues(ABC):
         """The item of a list at a position that is a rule's integer."""
         return self.lang.op(CollectionOps.INDEX, items, position)
 
-    def arithmetic(self, operation: Opcode, operands: Sequence[Expr]) -> Expr:
+    def arithmetic(self, operation: CodeOperation, operands: Sequence[Expr]) -> Expr:
         """An operation on doubles."""
         return self.lang.op(operation, *operands)
 

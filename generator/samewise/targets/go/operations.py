@@ -1,61 +1,61 @@
 """The operations of Go's own strategies."""
 
 from samewise.code.catalogue import variants as v
-from samewise.code.operations import Family, Opcode, OperationGroup
+from samewise.code.operations import CodeOperation, Family, OperationGroup
 
 
 class GoModelOps(OperationGroup):
     """Pointers, conversions and structs."""
 
-    CAST = Opcode("type value", "A value, converted to a type.")
-    POINTER_TO = Opcode("value", "A pointer to a copy of a value.")
-    DEREFERENCE = Opcode("pointer", "What a pointer points to.")
-    SOME = Opcode("value", "A Maybe that is present.")
-    VARIANT = Opcode("union value name", "A union's struct, with one field set.")
-    RECORD = Opcode("type *fields", "A struct's literal.")
-    NEGATIVE_ZERO = Opcode("", "-0.0, which no constant can be.")
+    CAST = CodeOperation("type value", "A value, converted to a type.")
+    POINTER_TO = CodeOperation("value", "A pointer to a copy of a value.")
+    DEREFERENCE = CodeOperation("pointer", "What a pointer points to.")
+    SOME = CodeOperation("value", "A Maybe that is present.")
+    VARIANT = CodeOperation("union value name", "A union's struct, with one field set.")
+    RECORD = CodeOperation("type *fields", "A struct's literal.")
+    NEGATIVE_ZERO = CodeOperation("", "-0.0, which no constant can be.")
 
 
 class MaskOps(OperationGroup):
     """Asks a token about several kinds at once."""
 
-    IS_KIND = Opcode("value mask", "Whether a token's kind is in the mask.")
-    EITHER_KIND = Opcode("left right", "The mask of the kinds in either.")
+    IS_KIND = CodeOperation("value mask", "Whether a token's kind is in the mask.")
+    EITHER_KIND = CodeOperation("left right", "The mask of the kinds in either.")
 
 
 class RegexpOps(OperationGroup):
     """The standard library's engine, which takes linear time."""
 
-    COMPILE = Opcode("source", "A pattern, compiled for it.")
+    COMPILE = CodeOperation("source", "A pattern, compiled for it.")
 
 
 class FillerOps(OperationGroup):
     """A filler reads a record into a struct that it is handed."""
 
-    SIGNATURE = Opcode("type", "The signature of a filler.")
-    NEW_VALUE = Opcode("filler value type", "A new struct, filled.")
-    NEW_POINTER = Opcode("filler value type", "A pointer to a new struct, filled.")
-    FILL_LIST = Opcode("value filler", "A list of structs, each filled in place.")
-    FILL_FIELD = Opcode("place filler value", "Fills a struct's field in place.")
+    SIGNATURE = CodeOperation("type", "The signature of a filler.")
+    NEW_VALUE = CodeOperation("filler value type", "A new struct, filled.")
+    NEW_POINTER = CodeOperation("filler value type", "A pointer to a new struct, filled.")
+    FILL_LIST = CodeOperation("value filler", "A list of structs, each filled in place.")
+    FILL_FIELD = CodeOperation("place filler value", "Fills a struct's field in place.")
 
 
 class TextWriterOps(OperationGroup):
     """The writer that puts out the text of each key and bracket itself."""
 
-    MODEL = Opcode("", "The model that `m` points to.")
+    MODEL = CodeOperation("", "The model that `m` points to.")
     ADDRESS = Family(("direct", "maybe"), "place", "A pointer to the value that a place holds.")
-    BENEATH = Opcode("type", "`m`, as a pointer to the type beneath its own.")
-    RAW = Opcode("text", "Writes JSON text as it is.")
+    BENEATH = CodeOperation("type", "`m`, as a pointer to the type beneath its own.")
+    RAW = CodeOperation("text", "Writes JSON text as it is.")
     KEY = Family(("plain", "escaped"), "key", "Writes a key, which may need escapes.")
-    IS_UNMARKED = Opcode("maybe", "Whether a Maybe that is absent has a value all the same.")
-    HAS_ITEMS = Opcode("list", "Whether a list is not empty.")
-    CANNOT_WRITE = Opcode("message", "Records that the model cannot be written.")
+    IS_UNMARKED = CodeOperation("maybe", "Whether a Maybe that is absent has a value all the same.")
+    HAS_ITEMS = CodeOperation("list", "Whether a list is not empty.")
+    CANNOT_WRITE = CodeOperation("message", "Records that the model cannot be written.")
 
 
 class GoValueOps(OperationGroup):
     """Values in rules."""
 
-    COMPUTED = Opcode("constant", "A constant, hidden from the compiler's own arithmetic.")
+    COMPUTED = CodeOperation("constant", "A constant, hidden from the compiler's own arithmetic.")
     NIL_OR = Family(v.CONTAINERS, "field default", "A list or map, or a default if it is nil.")
 
 
@@ -66,12 +66,12 @@ class ReturnedErrorOps(OperationGroup):
         ("pointer", "nil", "maybe"), "field error", "A field's value. It fails if that is absent."
     )
     NEED_NON_NULL = Family(("pointer", "nil"), "value error", "A value. It fails if that is null.")
-    MAYBE_VALUE = Opcode("maybe", "The value of a Maybe that is present.")
-    ABSENT_ERROR = Opcode("key", "The error that a member is absent.")
-    NULL_ERROR = Opcode("code", "The error that a value is null.")
-    OR_ERROR = Opcode("local", "What takes the two results of a call: the local, and `err`.")
-    HAS_FAILED = Opcode("", "Whether `err` holds an error.")
-    ERROR = Opcode("", "The error that `err` holds.")
-    SUCCEED = Opcode("value", "The results of a function that has not failed.")
-    FAIL = Opcode("zero error", "The results of a function that has failed.")
+    MAYBE_VALUE = CodeOperation("maybe", "The value of a Maybe that is present.")
+    ABSENT_ERROR = CodeOperation("key", "The error that a member is absent.")
+    NULL_ERROR = CodeOperation("code", "The error that a value is null.")
+    OR_ERROR = CodeOperation("local", "What takes the two results of a call: the local, and `err`.")
+    HAS_FAILED = CodeOperation("", "Whether `err` holds an error.")
+    ERROR = CodeOperation("", "The error that `err` holds.")
+    SUCCEED = CodeOperation("value", "The results of a function that has not failed.")
+    FAIL = CodeOperation("zero error", "The results of a function that has failed.")
     ZERO = Family(v.SCALARS, "", "The zero value of a scalar's type.")

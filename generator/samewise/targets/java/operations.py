@@ -1,6 +1,6 @@
 """The operations of Java's own strategies."""
 
-from samewise.code.operations import Family, Opcode, OperationGroup
+from samewise.code.operations import CodeOperation, Family, OperationGroup
 from samewise.ir import shapes as s
 
 PRIMITIVES: tuple[s.ScalarName, ...] = ("boolean", "number", "integer", "int64", "duration")
@@ -11,37 +11,39 @@ class JavaModelOps(OperationGroup):
     """Types, literals, builders and the Jackson module."""
 
     BOXED_TYPE = Family(PRIMITIVES, "", "The class that boxes a primitive.")
-    LONG_TEXT = Opcode("*parts", "A string that is too long for one constant.")
-    BIG_INTEGER = Opcode("digits", "A constant of the type that holds a uint64.")
-    BUILDER = Opcode("type", "A new builder of a record.")
-    BUILD = Opcode("builder", "The record that a builder has gathered.")
-    OR_NULL = Opcode("optional", "An Optional's value, or Java's null.")
-    REGISTER_SIGNATURE = Opcode("", "The signature of what fills the Jackson module `m`.")
-    REGISTER = Opcode("type codec nullable", "Gives the Jackson module a type's codec.")
+    LONG_TEXT = CodeOperation("*parts", "A string that is too long for one constant.")
+    BIG_INTEGER = CodeOperation("digits", "A constant of the type that holds a uint64.")
+    BUILDER = CodeOperation("type", "A new builder of a record.")
+    BUILD = CodeOperation("builder", "The record that a builder has gathered.")
+    OR_NULL = CodeOperation("optional", "An Optional's value, or Java's null.")
+    REGISTER_SIGNATURE = CodeOperation("", "The signature of what fills the Jackson module `m`.")
+    REGISTER = CodeOperation("type codec nullable", "Gives the Jackson module a type's codec.")
 
 
 class JavaTapeOps(OperationGroup):
     """Lists that would not fit a method."""
 
-    UNPACK = Opcode("json", "The strings of a JSON array.")
+    UNPACK = CodeOperation("json", "The strings of a JSON array.")
 
 
 class BuilderOps(OperationGroup):
     """A reader that gathers a record's fields in the builder `b`."""
 
-    READ_LEAF = Opcode("method value", "Calls a reader that is a method of the tape.")
-    BUILDER_TYPE = Opcode("type", "The type of a record's builder.")
-    SET = Opcode("builder name value", "Sets one field.")
+    READ_LEAF = CodeOperation("method value", "Calls a reader that is a method of the tape.")
+    BUILDER_TYPE = CodeOperation("type", "The type of a record's builder.")
+    SET = CodeOperation("builder name value", "Sets one field.")
 
 
 class JavaWriterOps(OperationGroup):
     """The runtime's writers."""
 
-    WRITE_LEAF = Opcode("method model", "Calls a writer that is a method of `w`.")
+    WRITE_LEAF = CodeOperation("method model", "Calls a writer that is a method of `w`.")
 
 
 class JavaValueOps(OperationGroup):
     """Values in rules."""
 
-    TYPED_LIST = Opcode("item *items", "The literal of a list whose type javac cannot infer.")
-    CHAIN = Opcode("builder setting", "A builder, with a `CollectionOps.FIELD_VALUE` set.")
+    TYPED_LIST = CodeOperation(
+        "item *items", "The literal of a list whose type javac cannot infer."
+    )
+    CHAIN = CodeOperation("builder setting", "A builder, with a `CollectionOps.FIELD_VALUE` set.")

@@ -10,7 +10,7 @@ from samewise.code.catalogue.core import SyntaxOps, ValueOps
 from samewise.code.catalogue.strategies import WrapperOps
 from samewise.code.forms import Operators
 from samewise.code.nodes import Expr, Level, Symbol, TypeNode
-from samewise.code.operations import Groups, Opcode
+from samewise.code.operations import CodeOperation, Groups
 from samewise.code.runtime import Runtime, runtime_files
 from samewise.code.text import is_visible
 from samewise.code.types import OptionalType, ScalarType
@@ -145,7 +145,7 @@ class Rust(WrapperLanguage):
 
     # Models
 
-    def marked(self, marker: Opcode, value: Expr, shape: s.Shape, *owner: s.TypeId) -> Expr:
+    def marked(self, marker: CodeOperation, value: Expr, shape: s.Shape, *owner: s.TypeId) -> Expr:
         """The value inside one of the boxing pass's markers, if its shape can be boxed at all."""
         if not isinstance(shape, s.Named):
             return value

@@ -6,7 +6,7 @@ from typing import ClassVar
 from samewise.code import nodes as ir
 from samewise.code.catalogue.core import PatternOps
 from samewise.code.nodes import Expr
-from samewise.code.operations import Groups, Opcode
+from samewise.code.operations import CodeOperation, Groups
 from samewise.emit.patterns import StateTables
 from samewise.regex import tree
 from samewise.regex.parser import is_plain
@@ -24,7 +24,7 @@ class TablesOrRegexp(StateTables):
 
     OPERATIONS: ClassVar[Groups] = (RegexpOps,)
 
-    def _without_table(self, pattern: tree.Term) -> tuple[Expr, Opcode]:
+    def _without_table(self, pattern: tree.Term) -> tuple[Expr, CodeOperation]:
         if not is_plain(pattern):
             return super()._without_table(pattern)
         source = ir.Literal(f"`{spell(_within_limit(pattern)[0], _RE2)}`")

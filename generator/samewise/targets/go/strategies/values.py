@@ -6,7 +6,7 @@ from typing import ClassVar
 from samewise.code import nodes as ir
 from samewise.code.catalogue.rules import NumberOps
 from samewise.code.nodes import Expr, Home, Symbol
-from samewise.code.operations import Groups, Opcode
+from samewise.code.operations import CodeOperation, Groups
 from samewise.emit.rules.values import RuleValues
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
@@ -36,7 +36,7 @@ class GoValues(RuleValues):
             return place
         return self.lang.op(GoModelOps.CAST, self.lang.type(shape), place)
 
-    def arithmetic(self, operation: Opcode, operands: Sequence[Expr]) -> Expr:
+    def arithmetic(self, operation: CodeOperation, operands: Sequence[Expr]) -> Expr:
         """Go would do arithmetic on constants while compiling, and with more precision."""
         if operation is not NumberOps.DOUBLE_UNARY["abs"] and all(map(_is_constant, operands)):
             operands = (*operands[:-1], self.lang.op(GoValueOps.COMPUTED, operands[-1]))

@@ -8,7 +8,7 @@ from samewise.code.catalogue.core import SyntaxOps
 from samewise.code.catalogue.rules import CollectionOps, NumberOps, RuleOps
 from samewise.code.catalogue.strategies import WrapperOps
 from samewise.code.nodes import Expr, Symbol
-from samewise.code.operations import Groups, Opcode
+from samewise.code.operations import CodeOperation, Groups
 from samewise.code.types import ListType, MapType
 from samewise.emit.rules.values import WrapperValues
 from samewise.ir import rules as t
@@ -34,7 +34,7 @@ class JavaValues(WrapperValues):
             chain = self.lang.op(JavaValueOps.CHAIN, chain, value)
         return self.lang.op(JavaModelOps.BUILD, chain)
 
-    def collection(self, shape: s.Shape, literal: Opcode, parts: Sequence[Expr]) -> Expr:
+    def collection(self, shape: s.Shape, literal: CodeOperation, parts: Sequence[Expr]) -> Expr:
         type_ = self.lang.type(shape)
         assert isinstance(type_, ListType | MapType)
         if literal is CollectionOps.LIST and not (parts and is_primitive(type_.item)):
