@@ -389,6 +389,8 @@ def walk(nodes: Iterable[Expr | Statement], *, lambdas: bool = True) -> Iterator
     queue = list(nodes)
     for node in queue:
         yield node
+        if type(node) is Symbol or type(node) is Literal:  # As half of them are.
+            continue
         if lambdas or not isinstance(node, Lambda):
             queue += parts(node)
 

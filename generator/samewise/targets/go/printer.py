@@ -92,8 +92,11 @@ class GoPrinter(Printer):
             args = tuple(map(self._typed, args))
         is_list = form.has_list or (form.is_variadic and len(args) > 1)
         deeper = self._depth + is_list + (form.level < Level.UNARY)
-        with self._at(1 if form.entry in _AT_TOP_DEPTH else deeper):
-            return super().operation(form, args)
+        # As `_at` does, which is too slow for every operation of a large file.
+        outer, self._depth = self._depth, 1 if form.entry in _AT_TOP_DEPTH else deeper
+        text = super().operation(form, args)
+        self._depth = outer
+        return text
 
     def _arithmetic(self, sign: str, left: Expr, right: Expr) -> str:
         level = Level.SUM if sign in "+-" else Level.PRODUCT
