@@ -67,3 +67,27 @@ def test_the_command_line_prints_to_any_stdout(cli, saved):
     schema = saved("closed.json", {"additionalProperties": False})
     done = cli("validate", schema, stdin=json.dumps({"漢": 1}), env={"PYTHONIOENCODING": "cp1252"})
     assert (done.status, "\\u6f22" in done.out) == (1, True)
+
+
+NEAR_THE_END = """
+import it
+
+def from_deep_within(frames):
+    return from_deep_within(frames - 1) if frames else it.decode('{"b": 1}')
+
+print(from_deep_within(910).b)
+"""
+
+
+def test_python_picks_the_fullest_branch_near_the_end_of_the_stack(tmp_path):
+    """The chain is just so long that the test of the rival branch is what takes a new stack."""
+    hops = 99
+    steps = {
+        f"H{n}": {"allOf": [{"$ref": f"#/$defs/H{n + 1}"}], "not": {"required": [f"x{n}"]}}
+        for n in range(hops)
+    }
+    first, last = ({"type": "object", "properties": {key: {"type": "integer"}}} for key in "ab")
+    schema = {"anyOf": [first, {"$ref": "#/$defs/H0"}], "$defs": steps | {f"H{hops}": last}}
+    samewise.generate(write_json(tmp_path / "it.json", schema), languages=["python"], out=tmp_path)
+    assert "afresh(_has_fuller" in (tmp_path / "python" / "it" / "codec.py").read_text()
+    assert succeed(sys.executable, "-S", "-c", NEAR_THE_END, cwd=tmp_path / "python") == "1\n"

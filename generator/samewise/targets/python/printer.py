@@ -11,6 +11,7 @@ from samewise.code.text import Lines, indent, prose, sentence
 from samewise.ir.shapes import Doc
 
 _AFRESH = ir.Symbol("afresh", Home.RUNTIME)
+_SECOND_PARAMETERS = ((CheckOps.SIGNATURE, "r"), (CheckOps.RIVALS_SIGNATURE, "declared"))
 
 
 def docstring(doc: Doc, width: int = 76) -> str:
@@ -71,7 +72,8 @@ class PythonPrinter(Printer):
         head = f"def {function.symbol.name}{self.text(function.signature)}"
         first, *body = self.suite(head, function.body)
         if function.symbol in self._deep:
-            arguments = "v, r" if ir.is_op(function.signature, CheckOps.SIGNATURE) else "v"
+            more = (name for op, name in _SECOND_PARAMETERS if ir.is_op(function.signature, op))
+            arguments = ", ".join(("v", *more))
             again = f"return {self.text(_AFRESH)}({function.symbol.name}, {arguments})"
             body = indent(["try:", *body, "except RecursionError:", self.UNIT + again], self.UNIT)
         text = f"{sentence(function.doc)} {function.source}"
