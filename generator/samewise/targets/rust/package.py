@@ -5,7 +5,6 @@ from functools import partial
 
 from samewise.code import nodes as ir
 from samewise.code.nodes import Symbol
-from samewise.code.passes.rewrite import Rewriter
 from samewise.emit.models import declare_models
 from samewise.emit.module import Section
 from samewise.emit.names import Names
@@ -20,6 +19,7 @@ from samewise.targets.rust.passes.borrowing import Borrowing
 from samewise.targets.rust.passes.boxing import Boxing, box_fields
 from samewise.targets.rust.passes.propagation import Propagation
 from samewise.targets.rust.passes.references import References
+from samewise.targets.rust.passes.rewrite import Rewriter
 from samewise.targets.rust.printer import RustPrinter, laid_out
 from samewise.targets.rust.strategies import STRATEGIES
 from samewise.targets.templates import render

@@ -3,8 +3,8 @@
 from samewise.code import nodes as ir
 from samewise.code.nodes import Expr
 from samewise.code.operations import CatalogueEntry
-from samewise.code.passes.rewrite import Rewriter
 from samewise.targets.rust.language import Rust
+from samewise.targets.rust.passes.rewrite import Rewriter
 
 
 class RustPass(Rewriter):

@@ -6,7 +6,6 @@ from dataclasses import replace
 from samewise.code import nodes as ir
 from samewise.code.catalogue.rules import CollectionOps
 from samewise.code.nodes import Block, Expr, Symbol
-from samewise.code.passes.rewrite import Rewriter
 from samewise.emit.language import Language
 from samewise.emit.rules.errors import ErrorModel, Unwrapping
 from samewise.emit.rules.values import WrapperValues
@@ -14,6 +13,7 @@ from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.targets.rust.language import Rust
 from samewise.targets.rust.operations import BorrowingOps, BoxingOps, PropagationOps
+from samewise.targets.rust.passes.rewrite import Rewriter
 
 
 class RustValues(WrapperValues):
