@@ -80,13 +80,17 @@ def trial(tmp_path_factory):
 def test_random_patterns_match_as_ecma_262_says(trial, language):
     require(language)
     path, patterns, texts, missed = trial
-    documents = (json.dumps(dict.fromkeys(patterns, text)) for text in texts)
+    thirds = [[*patterns][start::3] for start in range(3)]  # A refusal holds 100 errors.
+    documents = (json.dumps(dict.fromkeys(third, text)) for text in texts for third in thirds)
     requests = (
         json.dumps({"id": 1, "op": "roundtrip", "contract": "it", "text": d}) for d in documents
     )
     replies = samewise("port", language, path, stdin="\n".join(requests)).out.splitlines()
-    for text, keys, reply in zip(texts, missed, replies, strict=True):
-        found = {error["path"][1:] for error in json.loads(reply)["errors"]}
+    by_text = [replies[at : at + 3] for at in range(0, len(replies), 3)]
+    for text, keys, own in zip(texts, missed, by_text, strict=True):
+        found = {
+            error["path"][1:] for reply in own for error in json.loads(reply).get("errors", ())
+        }
         assert not [patterns[key] for key in found ^ set(keys)], text
 
 

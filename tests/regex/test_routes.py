@@ -98,8 +98,11 @@ def test_every_language_answers_alike_and_soon(language, trial, tmp_path):
     forced = {f"p{n}": {"pattern": f"{p}|^(?:c+)+d{{600000}}$"} for n, p in enumerate(patterns)}
     traps = {f"t{n}": {"pattern": source} for n, (source, _, _) in enumerate(TRAPS)}
     schema = {"properties": forced | traps | {"back": {"pattern": r"^(a+)+\1$"}}}
-    documents = [dict.fromkeys(forced, text) for text in texts]
-    wanted = [{(f"/p{n}", "pattern") for n, ok in enumerate(row) if not ok} for row in verdicts]
+    halves = [range(start, len(patterns), 2) for start in (0, 1)]  # A refusal holds 100 errors.
+    documents = [{f"p{n}": text for n in half} for text in texts for half in halves]
+    wanted = [
+        {(f"/p{n}", "pattern") for n in half if not row[n]} for row in verdicts for half in halves
+    ]
     for key, (_, text, spoiler) in zip(traps, TRAPS, strict=True):
         documents += [{key: text}, {key: text + spoiler}]
         wanted += [set(), {(f"/{key}", "pattern")}]
