@@ -8,6 +8,7 @@ from samewise.build.contract_names import contract_name
 from samewise.code.text import quoted
 from samewise.frontends.openapi.translation import VERSIONS, version_of
 from samewise.project.config import first_config
+from samewise.schema.recognition import names_a_draft
 from samewise.schema.text.reading import parse, read_source
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files, read_text
@@ -76,8 +77,8 @@ def _is_schema(path: Path) -> bool:
         return False
     if not isinstance(value, dict):
         return False
-    if "$schema" in value:  # Documents have one too, which names their own schema.
-        return "//json-schema.org/" in str(value["$schema"])
+    if "$schema" in value:
+        return names_a_draft(value)
     is_record = value.get("type") == "object" and isinstance(value.get("properties"), dict)
     is_api = version_of(value) in VERSIONS and not value.keys().isdisjoint(_API_PARTS)
     return is_record or "$defs" in value or is_api

@@ -40,7 +40,7 @@ def is_no_schema(value: Any) -> bool:
     """Whether it names no draft, asserts and defines nothing, and has members of no draft."""
     if not isinstance(value, dict):
         return not isinstance(value, bool)
-    if _names_a_draft(value) or value.keys() <= KNOWN:
+    if names_a_draft(value) or value.keys() <= KNOWN:
         return False
     return not any(_asserts(keyword, argument) for keyword, argument in value.items())
 
@@ -51,8 +51,8 @@ def is_api(value: Any) -> bool:
     return type(stated) in (str, float, int)
 
 
-def _names_a_draft(value: dict[str, Any]) -> bool:
-    """Documents have a `$schema` too, which names their own schema."""
+def names_a_draft(value: dict[str, Any]) -> bool:
+    """Whether its `$schema` is a draft of JSON Schema. A document's names its own schema."""
     return "//json-schema.org/" in str(value.get("$schema"))
 
 
@@ -76,7 +76,7 @@ def is_surely_schema(value: Any) -> bool:
     if not isinstance(value, dict):
         return False
     if isinstance(value.get("$schema"), str):
-        return _names_a_draft(value)
+        return names_a_draft(value)
     types = value.get("type")
     if types is not None:
         return all(name in TYPES for name in (types if isinstance(types, list) else [types]))
