@@ -1,8 +1,13 @@
-"""JSON values and JSON Pointers."""
+"""JSON values, their text, and JSON Pointers."""
 
+import json
+import re
+import uuid
 from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Any, TypeAlias
+
+from samewise.support.numbers import Exact, read_number
 
 Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | None"
 
@@ -10,6 +15,36 @@ SAFE_MAX = 2**53 - 1
 INT64_MIN = -(2**63)
 INT64_MAX = 2**63 - 1
 UINT64_MAX = 2**64 - 1
+
+_MARK = uuid.uuid4().hex
+"""Stands before a number's literal while the standard encoder writes it as a string."""
+_MARKED = re.compile(f'"{_MARK}([^"]*)"')
+
+
+def loads(text: str | bytes, **options: Any) -> Any:
+    """As `json.loads`, with exact numbers. One past the limits raises NumberRefused."""
+    return json.loads(text, parse_int=read_number, parse_float=read_number, **options)
+
+
+def dumps(value: Any, **options: Any) -> str:
+    """As `json.dumps`, which would round an `Exact`."""
+    if not _holds_exact(value):
+        return json.dumps(value, **options)
+    return _MARKED.sub(r"\1", json.dumps(_marked(value), **options))
+
+
+def _holds_exact(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(_holds_exact, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Exact)
+
+
+def _marked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _marked(member) for key, member in value.items()}
+    if isinstance(value, list | tuple):
+        return [_marked(item) for item in value]
+    return _MARK + value.text if isinstance(value, Exact) else value
 
 
 def join_pointer(pointer: str, *steps: str | int) -> str:

@@ -1,7 +1,6 @@
 """Holds each keyword of a Schema Object to its form, and repairs a slip that has one meaning."""
 
 import difflib
-import json
 import re
 import reprlib
 from collections.abc import Callable
@@ -10,6 +9,8 @@ from typing import Any
 from samewise.regex.foreign import has_posix_class, respelled
 from samewise.regex.parser import PatternError, parse
 from samewise.schema.keywords import TYPES
+from samewise.support.json import dumps, loads
+from samewise.support.numbers import Exact, canonical
 
 DROP: Any = object()
 """In place of a repaired value: the keyword is to be left out."""
@@ -24,7 +25,7 @@ class Slip(Exception):
     def __init__(self, cause: str, meant: Any = DROP, fix: str | None = None) -> None:
         super().__init__(cause)
         self.cause, self.meant = cause, meant
-        shown = "" if meant is DROP else json.dumps(meant, ensure_ascii=False)
+        shown = "" if meant is DROP else dumps(meant, ensure_ascii=False)
         shown = shown if len(shown) <= _MOST_SHOWN else f"{shown[:_MOST_SHOWN]}..."
         self.fix = fix or (f"write {shown}" if shown else "leave it out")
 
@@ -60,9 +61,9 @@ def _flag(value: Any) -> None:
 
 def _number(noun: str, fits: Callable[[float], bool]) -> Callable[[Any], None]:
     def check(value: Any) -> None:
-        if isinstance(value, str) and _NUMBER.fullmatch(value) and fits(json.loads(value)):
-            raise Slip("a number is in quotes", json.loads(value))
-        if type(value) not in (int, float) or not fits(value):
+        if isinstance(value, str) and _NUMBER.fullmatch(value) and fits(loads(value)):
+            raise Slip("a number is in quotes", loads(value))
+        if type(value) not in (int, float, Exact) or not fits(value):
             raise Fault(_wrong(value, noun))
 
     return check
@@ -86,8 +87,7 @@ def _type(value: Any) -> None:
 
 
 def _identity(value: Any) -> str:
-    is_whole = isinstance(value, float) and value.is_integer()
-    return json.dumps(int(value) if is_whole else value, sort_keys=True)
+    return dumps(canonical(value) if type(value) in (int, float, Exact) else value, sort_keys=True)
 
 
 def _enum(value: Any) -> None:

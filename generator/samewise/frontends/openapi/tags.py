@@ -1,10 +1,9 @@
 """Reads a discriminator's keys, which are always text, as values of the tag's own type."""
 
-import json
 import re
 from collections.abc import Collection, Sequence
 
-from samewise.support.json import Json, type_of
+from samewise.support.json import Json, dumps, loads, type_of
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,19})(?:\.[0-9]{1,20})?")
 _WORDS: dict[str, Json] = {"true": True, "false": False, "null": None, "none": None}
@@ -18,11 +17,11 @@ def tag_values(key: Json, types: Collection[str], listed: Sequence[Json] | None)
     """
     readings: list[Json] = [key]
     if isinstance(key, str) and _NUMBER.fullmatch(key):
-        readings.append(json.loads(key))
+        readings.append(loads(key))
     elif isinstance(key, str) and key.lower() in _WORDS:
         readings.append(_WORDS[key.lower()])
     elif not isinstance(key, str):
-        readings.append(json.dumps(key))
+        readings.append(dumps(key))
     allowed = {*types, *(["integer"] if "number" in types else [])}
     typed = [value for value in readings if type_of(value) in allowed]
     if listed is None:

@@ -1,7 +1,6 @@
 """Turns a JSON or YAML schema file into a JSON value, and finds the line of a pointer in it."""
 
 import json
-import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from samewise.schema.text.lines import JsonLines
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
-from samewise.support.json import INT64_MIN, UINT64_MAX, Json, join_pointer, split_pointer
+from samewise.support.json import Json, join_pointer, split_pointer
+from samewise.support.numbers import NumberRefused, read_number
 
 if TYPE_CHECKING:
     from samewise.schema.text.yaml import YamlLines
@@ -67,15 +67,12 @@ def parse(source: Source) -> Any:
         from samewise.schema.text import yaml
 
         limit = len(source.text) + MAX_EXPANDED_BYTES
-        ((_, value),) = yaml.parse(source.name, source.text, MAX_DEPTH, limit)
+        ((_, value),) = yaml.parse(source.name, source.text, MAX_DEPTH, limit, _number)
         return _normalised(value, "", source)
     doubts: list[object] = re.findall(r"(?i)\\ud[89a-f]", source.text)
 
-    def number(spelling: str) -> int | float:
-        """Notes a number that may be out of range, which few files have."""
-        is_whole = len(spelling) < 22 and spelling.lstrip("-").isdigit()
-        found = int(spelling) if is_whole else float(spelling)
-        if not abs(found) < 2**63:
+    def number(spelling: str) -> int | float | NumberRefused:
+        if isinstance(found := _number(spelling), NumberRefused):
             doubts.append(found)
         return found
 
@@ -93,6 +90,16 @@ def parse(source: Source) -> Any:
     if level:
         _refuse_if_deep(source)
     return _normalised(value, "", source) if doubts else value
+
+
+def _number(spelling: str) -> int | float | NumberRefused:
+    """A refusal stands in the value until its place is known."""
+    if spelling[-1].isalpha():
+        return NumberRefused("range", "a number that no binary64 holds")
+    try:
+        return read_number(spelling)
+    except NumberRefused as refusal:
+        return refusal
 
 
 def _refuse_if_deep(source: Source) -> None:
@@ -115,10 +122,9 @@ def _normalised(value: Any, pointer: str, source: Source) -> Json:
         return {k: _normalised(v, join_pointer(pointer, k), source) for k, v in value.items()}
     if isinstance(value, list):
         return [_normalised(item, f"{pointer}/{i}", source) for i, item in enumerate(value)]
-    if isinstance(value, int) and not INT64_MIN <= value <= UINT64_MAX:
-        value = float(value) if value.bit_length() < 1024 else math.inf
-    if isinstance(value, float) and not math.isfinite(value):
-        raise source.error(pointer, "a number that no binary64 holds", "write a finite number")
+    if isinstance(value, NumberRefused):
+        fix = "write a finite number" if value.keyword == "range" else "write it more briefly"
+        raise source.error(pointer, value.cause, fix)
     if isinstance(value, str) and _SURROGATE.search(value):
         raise source.error(pointer, "a string with half a surrogate pair", "escape whole pairs")
     result: Json = value

@@ -1,5 +1,6 @@
 """Reads YAML 1.2 as JSON: keys and dates stay text, and aliases cannot outgrow the size limit."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
@@ -14,9 +15,18 @@ _TEXT = {TAG + name for name in ("str", "timestamp", "value", "merge")}
 
 
 def parse(
-    name: str, text: str, max_depth: int, max_bytes: int, *, many: bool = False
+    name: str,
+    text: str,
+    max_depth: int,
+    max_bytes: int,
+    number: Callable[[str], object],
+    *,
+    many: bool = False,
 ) -> list[tuple[int, Any]]:
-    """The line and value of each document in the text. Unless `many`, there must be just one."""
+    """The line and value of each document in the text. Unless `many`, there must be just one.
+
+    `number` gives the value of each number, from its spelling in JSON.
+    """
 
     def refuse(cause: str, mark: Any, fix: str | None = None) -> SamewiseError:
         return SamewiseError(cause, file=name, line=mark.line + 1 if mark else None, fix=fix)
@@ -52,7 +62,7 @@ def parse(
         if node.tag not in _TYPED:
             raise refuse(f"the tag {node.tag} has no JSON meaning", node.start_mark)
         try:
-            return scalar(str(node.tag).removeprefix(TAG), node.value)
+            return scalar(str(node.tag).removeprefix(TAG), node.value, number)
         except ValueError:
             raise refuse(f"not a valid {node.tag}", node.start_mark, "quote it") from None
 

@@ -1,7 +1,7 @@
 """Sets ruamel's reader to YAML 1.2's core schema, from which it strays."""
 
-import math
 import re
+from collections.abc import Callable
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -9,6 +9,8 @@ from ruamel.yaml.nodes import ScalarNode
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scanner import Scanner, ScannerError
 from ruamel.yaml.tag import Tag
+
+from samewise.support.numbers import json_literal
 
 TAG = "tag:yaml.org,2002:"
 _CORE = {
@@ -29,15 +31,20 @@ def reader() -> YAML:
     return yaml
 
 
-def scalar(kind: str, text: str) -> Any:
+def scalar(kind: str, text: str, number: Callable[[str], object]) -> Any:
     """The value of a null, bool, int or float. Raises ValueError if the text is none."""
     if not re.fullmatch(_CORE[kind], text):
         raise ValueError(text)
     if kind in ("null", "bool"):
         return None if kind == "null" else text.lower() == "true"
-    if kind == "int":
-        return int(text, 0 if text[:2] in ("0o", "0x") else 10)
-    return math.nan if "nan" in text.lower() else float(text.lower().replace(".inf", "inf"))
+    return number(_as_json(text))
+
+
+def _as_json(number: str) -> str:
+    """A number with the same digits, as JSON spells it."""
+    if number[:2] in ("0o", "0x"):
+        return str(int(number, 0))
+    return repr(float(number.replace(".", ""))) if number[-1].isalpha() else json_literal(number)
 
 
 class _Resolver(VersionedResolver):
