@@ -36,6 +36,10 @@ class Flags:
         Literal["safe", "int64"] | None,
         typer.Option(help="What an integer field holds: up to 2^53-1, or 64 bits."),
     ] = None
+    numbers: Annotated[
+        Literal["auto", "decimal", "double"] | None,
+        typer.Option(help="Which number fields are decimals: those that ask, all, or none."),
+    ] = None
     reader: Annotated[
         Literal["strict", "tolerant"] | None,
         typer.Option(help="A tolerant one keeps new enum values, tags and members."),
@@ -58,7 +62,11 @@ class Flags:
         typer.Option(metavar="1|2", help="The defaults of --formats and of those below."),
     ] = None
     native: Annotated[
-        bool | None, _switch("native", "Check date-time, date and uuid, and type them natively.")
+        bool | None, _switch("native", "Check times, UUIDs, bytes and decimals, and type them.")
+    ] = None
+    native_format: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FORMAT", help="As --native, for these formats alone. Repeatable."),
     ] = None
     index_signatures: Annotated[
         bool | None, _switch("index-signatures", "Let an interface admit undeclared keys.")
@@ -77,6 +85,7 @@ class Flags:
         given = {each.name: getattr(self, each.name) for each in fields(self)}
         maps = map(_ref_map, given.pop("ref_map") or ())
         given["only"] = tuple(self.only) if self.only else None
+        given["native"] = given.pop("native_format") or self.native
         given["options"] = base.options + self.options
         chosen = {key: value for key, value in given.items() if value is not None}
         return base.choose(ref_maps=(*maps, *base.ref_maps), **chosen)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Flag, auto
@@ -10,7 +9,8 @@ from functools import cache, cached_property
 from typing import Literal, assert_never
 
 from samewise.regex.tree import Pattern
-from samewise.support.json import INT64_MIN, UINT64_MAX, Json, type_of
+from samewise.support.json import Json, dumps, type_of
+from samewise.support.numbers import canonical
 
 CheckId = int
 Comparison = Literal["<", "<=", ">", ">=", "==", "!="]
@@ -70,8 +70,8 @@ def kind_of(value: Json) -> Kind:
 
 def whole(value: Json) -> Json:
     """The value with 1.0 written as 1, so that equal values are spelled alike."""
-    if isinstance(value, float) and value.is_integer() and INT64_MIN <= value <= UINT64_MAX:
-        return int(value)
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return canonical(value)
     if isinstance(value, list):
         return [whole(item) for item in value]
     if isinstance(value, dict):
@@ -88,7 +88,7 @@ class Value:
 
     @staticmethod
     def of(value: Json) -> Value:
-        return Value(json.dumps(value, ensure_ascii=False), value)
+        return Value(dumps(value, ensure_ascii=False), value)
 
     @property
     def kind(self) -> Kind:
@@ -118,7 +118,7 @@ class Among:
 
 @dataclass(frozen=True, slots=True)
 class Bound:
-    """A number passes if `number <op> limit`."""
+    """A number passes if `number <op> limit`. An integer format is two of these."""
 
     keyword: str
     op: Comparison
@@ -127,9 +127,15 @@ class Bound:
 
 @dataclass(frozen=True, slots=True)
 class MultipleOf:
-    """`multipleOf`, in decimal."""
+    """`multipleOf`, in decimal; or an integer format's demand for a whole number."""
 
     divisor: int | float
+    keyword: str = "multipleOf"
+
+
+@dataclass(frozen=True, slots=True)
+class HeldAsDouble:
+    """A number is one that a `number` field takes. Only the guard of a union's arm asks this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +164,7 @@ class Format:
     max_length: int | None = None
     leap_second: bool = False
     """Whether it ends in a time of day, whose second may be 60 only at 23:59 UTC."""
+    keyword: str = "format"
 
 
 @dataclass(frozen=True, slots=True)
@@ -271,6 +278,7 @@ Assertion = (
     | Among
     | Bound
     | MultipleOf
+    | HeldAsDouble
     | Size
     | Matches
     | Format
@@ -321,7 +329,7 @@ def subject(assertion: Assertion) -> Kind:
     match assertion:
         case Type() | All() | Among() | Choice() | Never() | Not() | If():
             return ANYTHING
-        case Bound() | MultipleOf():
+        case Bound() | MultipleOf() | HeldAsDouble():
             return NUMBER
         case Matches() | Format():
             return Kind.STRING

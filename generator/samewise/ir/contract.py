@@ -31,6 +31,8 @@ class Contract:
     """Its operations, if it is an API."""
     natives: frozenset[NativeName]
     """The formats that some type holds natively."""
+    has_decimals: bool
+    """Whether some type holds a number as a decimal, and so needs the text of its literal."""
     index_signatures: bool
     """Whether a record's type admits undeclared keys, where a language has that choice."""
     warnings: tuple[str, ...]

@@ -2,13 +2,13 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from typing import Any, assert_never
 
 from samewise.ir import checks as c
 from samewise.ir.checks import Assertion, CheckId, Kind, kind_of
 from samewise.regex.search import matches
 from samewise.support.json import Json
+from samewise.support.numbers import divides, is_held_as_double
 
 COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -43,6 +43,8 @@ class Evaluator:
                 return bool(COMPARE[op](value, limit))
             case c.MultipleOf(divisor):
                 return divides(divisor, value)
+            case c.HeldAsDouble():
+                return is_held_as_double(value)
             case c.Size(_, _, op, limit):
                 return bool(COMPARE[op](len(value), limit))
             case c.Matches(pattern):
@@ -105,11 +107,6 @@ def applied_to(members: c.Members, key: str) -> list[CheckId]:
     found = [members.by_key[key]] if key in members.by_key else []
     found += [check for pattern, check in members.patterns if matches(pattern, key)]
     return found if found or members.rest is None else [members.rest]
-
-
-def divides(divisor: float, number: float) -> bool:
-    """In decimal, so that 0.1 divides 0.3."""
-    return Fraction(repr(number)) % Fraction(repr(divisor)) == 0
 
 
 def _steps(value: Any) -> list[Any]:

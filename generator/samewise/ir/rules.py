@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, assert_never
 
-from samewise.ir.shapes import INT64, Entry, Field, Scalar, Shape, TypeId
+from samewise.ir.shapes import DECIMAL, INT64, Entry, Field, Scalar, Shape, TypeId
 
 TIMESTAMP, DURATION = Scalar("timestamp"), Scalar("duration")
 
@@ -14,18 +14,21 @@ Operation = Literal[
     "!", "negate", "+", "-", "*", "/", "%", "<", "<=", ">", ">=", "==", "!=", "in", "index",
     "lookup", "has_key", "size", "contains", "startsWith", "endsWith", "abs", "least", "greatest",
     "truncate", "is_null", "not_null", "wrap", "convert", "after", "timestamp", "duration",
-    "matches", "string", "lowerAscii", "upperAscii", "trim", "sum", "isSorted",
+    "matches", "string", "lowerAscii", "upperAscii", "trim", "sum", "isSorted", "decimal_key",
 ]  # fmt: skip
 """`least` and `greatest` take one list or several numbers. `after` evaluates two things and
-yields the second. `wrap` makes a value nullable; `convert` changes only how it is held."""
+yields the second. `wrap` makes a value nullable; `convert` changes only how it is held.
+`decimal_key` gives a string that equal decimals share, by which lists of them are compared."""
 
 
 @dataclass(frozen=True, slots=True)
 class Constant:
-    """A literal: `1.5`, `'a'`, `null`."""
+    """A literal: `1.5`, `'a'`, `null`. The value of a decimal is its text."""
 
     type: Shape
     value: bool | int | float | str | None
+    text: str | None = field(default=None, compare=False)
+    """For a double that a rule spells out: its digits, which count where it meets a decimal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,8 @@ class Variable:
     """A `let` that can fail, and so is evaluated only when it is needed."""
     date_time_depth: int | None = None
     """0 if it holds a `date-time`, 1 for a list or map of those, and so on."""
+    exactly: Variable | None = field(default=None, compare=False)
+    """For a `let` that is made of number literals alone: the same value as a decimal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -277,7 +282,8 @@ def _fails_itself(expr: Expr) -> bool:
             return not present and default is None
         case Call(kind, op, args, code):
             if op in ("negate", "+", "-", "*", "/", "%", "abs", "sum", "timestamp", "duration"):
-                return kind in (INT64, TIMESTAMP, DURATION)
+                can_grow = kind == DECIMAL and op not in ("negate", "abs")
+                return can_grow or kind in (INT64, TIMESTAMP, DURATION)
             of_list = op in ("least", "greatest") and not isinstance(args[0].type, Scalar)
             return bool(code) or of_list or op in ("index", "lookup", "truncate")
         case _:

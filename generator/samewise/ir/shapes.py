@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, assert_never
 
@@ -11,14 +11,17 @@ from samewise.ir.checks import ANYTHING, KINDS, Assertion, CheckId, Kind, Value
 from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX
 
 TypeId = int
-NativeName = Literal["date-time", "date", "uuid"]
+NativeName = Literal["date-time", "date", "uuid", "byte", "decimal-text"]
 ScalarName = Literal[
-    "null", "boolean", "string", "number", "integer", "int64", "uint64", NativeName,
-    "timestamp", "duration",
+    "null", "boolean", "string", "number", "rounded", "decimal", "integer", "int64", "uint64",
+    NativeName, "timestamp", "duration",
 ]  # fmt: skip
 """The last two are held only by rules. A duration is a count of nanoseconds."""
-NATIVES: tuple[NativeName, ...] = ("date-time", "date", "uuid")
+NATIVES: tuple[NativeName, ...] = ("date-time", "date", "uuid", "byte", "decimal-text")
 """Strings that a language holds in a type of its own."""
+DOUBLES: tuple[ScalarName, ...] = ("number", "rounded")
+"""Both are the language's double. A `number` refuses a large literal that it would change, and a
+`rounded` one rounds any."""
 INTEGERS: tuple[ScalarName, ...] = ("integer", "int64", "uint64")
 INTEGER_RANGES: Mapping[ScalarName, tuple[int, int]] = {
     "integer": (-SAFE_MAX, SAFE_MAX),
@@ -43,6 +46,8 @@ class Scalar:
 
     @property
     def kinds(self) -> Kind:
+        if self.name in (*DOUBLES, "decimal"):
+            return KINDS["number"]
         return Kind.INTEGER if self.name in INTEGERS else KINDS.get(self.name, Kind.STRING)
 
 
@@ -89,6 +94,8 @@ Shape = AnyValue | Scalar | Const | ListOf | MapOf | Nullable | Named
 ANY = AnyValue()
 NULL, BOOLEAN, STRING = Scalar("null"), Scalar("boolean"), Scalar("string")
 NUMBER, INTEGER, INT64 = Scalar("number"), Scalar("integer"), Scalar("int64")
+ROUNDED, DECIMAL, DECIMAL_TEXT = Scalar("rounded"), Scalar("decimal"), Scalar("decimal-text")
+_VARIANT_NAMES = {"boolean": "Bool", "integer": "Int", "rounded": "Number", "byte": "Bytes"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -277,6 +284,13 @@ def native_name(shape: Shape) -> NativeName | None:
     return next((name for name in NATIVES if shape == Scalar(name)), None)
 
 
+def unrounded(shape: Shape) -> Shape:
+    """The shape with `number` for `rounded`. The two are read differently, but are one type."""
+    if isinstance(shape, ListOf | MapOf | Nullable):
+        return replace(shape, item=unrounded(shape.item))
+    return NUMBER if shape == ROUNDED else shape
+
+
 def body_of(types: Mapping[TypeId, Definition], shape: Shape) -> Body | None:
     """The definition that the shape names; None if it is not a named type."""
     return types[shape.id].body if isinstance(shape, Named) else None
@@ -336,7 +350,7 @@ def variant_name(shape: Shape, name_of: Callable[[TypeId], str]) -> str:
         case Named(type_id):
             return name_of(type_id)
         case Scalar(name) | Const(_, Scalar(name)):
-            return {"boolean": "Bool", "integer": "Int"}.get(name, name.title().replace("-", ""))
+            return _VARIANT_NAMES.get(name, name.title().replace("-", ""))
         case ListOf(item) | MapOf(item):
             inner = "" if isinstance(item, AnyValue) else variant_name(item, name_of)
             return inner + ("List" if isinstance(shape, ListOf) else "Map")

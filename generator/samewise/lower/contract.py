@@ -102,6 +102,7 @@ def lower_into(
         decision=lower_decision(table, types, ends),
         service=service,
         natives=frozenset(name for name in s.NATIVES if s.Scalar(name) in held),
+        has_decimals=s.DECIMAL in held,
         index_signatures=bundle.settings.index_signatures,
         warnings=_warnings(name, table),
         unenforced=tuple(dict.fromkeys(bundle.unenforced)),

@@ -11,6 +11,7 @@ from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId, Kind
 from samewise.ir.facts import Facts
+from samewise.lower.cel.decimals import exactly
 from samewise.lower.cel.parser import RESERVED, RuleSourceError, Syntax, parse
 from samewise.lower.cel.type_checker import Checker
 from samewise.lower.cel.types import Types
@@ -58,8 +59,13 @@ def lower_decision(
         if let["name"] in _TAKEN or not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", let["name"]):
             raise root.error(f"{let['name']!r} cannot name a value", *steps, "name")
         value = _rule(root, (*steps, "value"), types, checker.check)
-        variables[let["name"]] = replace(types.variable(let["name"], value), lazy=t.can_fail(value))
-        lets.append((variables[let["name"]], value))
+        variable = replace(types.variable(let["name"], value), lazy=t.can_fail(value))
+        if exact := exactly(value):
+            twin = t.Variable(exact.type, f"exact {variable.name}", lazy=t.can_fail(exact))
+            variable = replace(variable, exactly=twin)
+            lets.append((twin, exact))
+        variables[let["name"]] = variable
+        lets.append((variable, value))
     cases = []
     for steps, case in _listed(root, (_DECISION, "cases"), "id", ("then",), ("when",)):
         last = steps[-1] == len(root.contents[_DECISION]["cases"]) - 1

@@ -2,12 +2,12 @@
 
 import functools
 from collections.abc import Callable, Hashable, Iterator
-from fractions import Fraction
 from typing import Any, TypeAlias, TypeGuard
 
-from samewise.oracle.formats import FORMATS
+from samewise.oracle.formats import FORMATS, has_width, is_base64, width_of
 from samewise.oracle.patterns import is_found
 from samewise.support.json import Json
+from samewise.support.numbers import fraction
 
 Assertion: TypeAlias = Callable[[Any, Json, dict[str, Any]], bool]
 """Takes the keyword's argument, the value and the keyword's neighbours."""
@@ -33,7 +33,7 @@ def identity(value: Json) -> Hashable:
 
 
 def _multiple_of(divisor: float, value: Json, _: object) -> bool:
-    return not is_number(value) or Fraction(repr(value)) % Fraction(repr(divisor)) == 0
+    return not is_number(value) or fraction(value) % fraction(divisor) == 0
 
 
 def _unique_items(asked: bool, value: Json, _: object) -> bool:
@@ -53,8 +53,35 @@ def _pattern(pattern: str, value: Json, _: object) -> bool:
     return not isinstance(value, str) or is_found(pattern, value)
 
 
-def _format(name: str, value: Json, _: object) -> bool:
-    return not isinstance(value, str) or name not in FORMATS or FORMATS[name](value)
+def _format(name: str, value: Json, schema: dict[str, Any]) -> bool:
+    if name in FORMATS:
+        return not isinstance(value, str) or FORMATS[name](value)
+    if not (width := width_of(name)):
+        return True
+    types = schema.get("type", ("number", "string"))
+    if "string" in types and "number" not in types and "integer" not in types:
+        return not isinstance(value, str) or has_width(value, width)
+    if not is_number(value):
+        return True
+    is_whole = value == int(value) or "number" not in types  # `type` speaks of the others.
+    return is_whole and (name.endswith("64") or width[0] <= value <= width[1])
+
+
+def _range(name: str, value: Json, schema: dict[str, Any]) -> bool:
+    """The limits of `int64` and `uint64`, which report as the fields of those widths do."""
+    width, types = width_of(name), schema.get("type", "number")
+    is_of_strings = "string" in types and "number" not in types and "integer" not in types
+    return not width or is_of_strings or not is_number(value) or width[0] <= value <= width[1]
+
+
+def implied_assertions(
+    keywords: dict[str, Any], *, formats: bool, encoding: bool
+) -> Iterator[tuple[str, Assertion, Any]]:
+    """The assertions that report a keyword which the subschema does not have as one."""
+    if formats and keywords.get("format") in ("int64", "uint64"):
+        yield "range", _range, keywords["format"]
+    if encoding:
+        yield "contentEncoding", lambda _, x, __: not isinstance(x, str) or is_base64(x), None
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """Which subschemas apply to each part of a valid document, and so what kind of field holds it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
@@ -12,6 +13,7 @@ from samewise.oracle.validator import Outcome, Site, Step, Validator
 from samewise.schema.settings import Settings
 from samewise.schema.subschemas import REFERENCES
 from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX, Json, join_pointer
+from samewise.support.numbers import ROUNDS_BELOW, exact, fits_double, of_double
 
 _ALWAYS = frozenset({*REFERENCES, "allOf"})
 _CHOICES = frozenset({"anyOf", "oneOf"})
@@ -21,6 +23,9 @@ _TYPED_MEMBERS = frozenset(
     {"properties", "additionalProperties", "prefixItems", "items", "additionalItems"}
 )
 _BOUNDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum")
+_PLACES = re.compile(r"0\.0*10*")
+
+NumberKind = Literal["integer", "number", "rounded", "decimal"]
 
 
 class Undetermined(Exception):
@@ -83,16 +88,26 @@ def _closure(start: Iterable[Outcome], through: frozenset[str]) -> tuple[Outcome
     return tuple(found)
 
 
-def number_kind(sites: Sequence[Site]) -> Literal["integer", "number"] | None:
+def number_kind(sites: Sequence[Site], settings: Settings) -> NumberKind | None:
     """The field that holds a number under all of `sites`. None is a JsonValue."""
     stated = [site.keywords["type"] for site in sites if "type" in site.keywords]
     listed = _listed(sites)
     if not stated and not listed:
         return None
+    formats = {str(site.keywords.get("format")) for site in sites}
+    decimal: NumberKind | None = None if settings.numbers == "double" else "decimal"
+    if decimal and formats & {"decimal", "int128", "uint128"}:
+        return decimal
+    is_long = not all(map(fits_double, listed))
     are_whole = all(n == int(n) and INT64_MIN <= n <= UINT64_MAX for n in listed)
     if not all("number" in types for types in stated) or (not stated and are_whole):
-        return None if _fits_no_integer(sites, listed) else "integer"
-    return "number" if all(float(number) == number for number in listed) else None
+        return "integer" if not _fits_no_integer(sites, listed) else decimal if is_long else None
+    if is_long or settings.numbers == "decimal":
+        return decimal
+    if formats & {"float", "double"}:
+        return "rounded"
+    units = (f"{exact(s.keywords['multipleOf']):f}" for s in sites if "multipleOf" in s.keywords)
+    return decimal if decimal and any(map(_PLACES.fullmatch, units)) else "number"
 
 
 def _fits_no_integer(sites: Sequence[Site], listed: Sequence[int | float]) -> bool:
@@ -131,7 +146,7 @@ def integer_range(sites: Sequence[Site], settings: Settings) -> tuple[int, int]:
 
 
 def stored(place: AppliedValue, validator: Validator, path: Path, too_wide: list[Path]) -> Json:
-    """The value as its fields hold it. The paths of integers that do not fit join `too_wide`."""
+    """The value as its fields hold it. The paths of numbers that do not fit join `too_wide`."""
     value = place.value
     if _fits_any_field(value):
         return value
@@ -139,7 +154,7 @@ def stored(place: AppliedValue, validator: Validator, path: Path, too_wide: list
         members, before = {}, len(too_wide)
         for step, member in place.members():
             inner = (*path, step)
-            is_wide = any(is_number(n) and abs(n) > SAFE_MAX for _, n in paths(member.value))
+            is_wide = any(is_number(n) and _is_wide(n) for _, n in paths(member.value))
             if is_wide and not member.firm and _is_declared_somewhere(validator, place, step):
                 raise Undetermined(f"the width of the numbers at {_named(inner)} is left open")
             members[step] = stored(member, validator, inner, too_wide)
@@ -191,13 +206,21 @@ def _fits_any_field(value: Json) -> bool:
     if isinstance(value, dict | list):
         members = value.values() if isinstance(value, dict) else value
         return all(map(_fits_any_field, distinct(members)))
-    return not isinstance(value, int | float) or 0 <= value <= SAFE_MAX
+    return not isinstance(value, int | float) or (value >= 0 and not _is_wide(value))
+
+
+def _is_wide(number: int | float) -> bool:
+    """Whether some kind of field would refuse the number for its size, or round it."""
+    return abs(number) > SAFE_MAX or not fits_double(number)
 
 
 def _held(value: int | float, outcomes: Sequence[Outcome], settings: Settings) -> Json:
     sites = [outcome.site for outcome in outcomes]
-    kind = number_kind(sites)
+    kind = number_kind(sites, settings)
     if kind == "integer":
         low, high = integer_range(sites, settings)
         return value if low <= value <= high else None
-    return float(value) if kind == "number" and abs(value) > SAFE_MAX else value
+    if kind not in ("number", "rounded") or fits_double(value):
+        return value
+    may_round = kind == "rounded" or abs(value) < ROUNDS_BELOW or "e" in repr(value).lower()
+    return of_double(value) if may_round else None

@@ -1,5 +1,6 @@
-"""The oracle's reading of the twelve formats that `--formats assert` checks."""
+"""The oracle's reading of the formats that `--formats assert` checks."""
 
+import base64
 import calendar
 import ipaddress
 import re
@@ -17,6 +18,8 @@ _URI_PARTS = re.compile(r"(?:([^:/?#]*):)?(?://([^/?#]*))?([^#]*)(?:#(.*))?", re
 _PLAIN = r"[A-Za-z0-9._~!$&'()*+,;=-]|%[0-9A-Fa-f]{2}"
 _TAIL = re.compile(rf"(?:{_PLAIN}|[:@/?])*")
 _AUTHORITY = re.compile(rf"(?:(?:{_PLAIN}|:)*@)?(?:\[([^\]]*)\]|(?:{_PLAIN})*)(?::[0-9]*)?")
+_DECIMAL = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,4})?")
+_WIDTH = re.compile("(u?)int(8|16|32|64|128)")
 _FUTURE_ADDRESS = re.compile(r"[vV][0-9A-Fa-f]+\.[A-Za-z0-9._~!$&'()*+,;=:-]+")
 
 
@@ -81,6 +84,34 @@ def _uri(text: str, *, needs_scheme: bool) -> bool:
     return bool(_TAIL.fullmatch(path_and_query) and _TAIL.fullmatch(fragment or ""))
 
 
+def is_base64(text: str) -> bool:
+    """Whether it is what an encoder writes for some bytes."""
+    try:
+        return base64.b64encode(base64.b64decode(text)).decode() == text
+    except ValueError:
+        return False
+
+
+def _decimal(text: str) -> bool:
+    return len(text) <= 1000 and bool(_DECIMAL.fullmatch(text))
+
+
+def width_of(name: object) -> tuple[int, int] | None:
+    """The least and greatest value of a format such as `int32`; None for any other format."""
+    if not (found := _WIDTH.fullmatch(str(name))):
+        return None
+    count = 1 << int(found[2])
+    return (0, count - 1) if found[1] else (-count // 2, count // 2 - 1)
+
+
+def has_width(text: str, width: tuple[int, int]) -> bool:
+    """Whether a string spells an integer within these limits."""
+    found = re.fullmatch(r"(-?)0*(0|[1-9][0-9]{0,39})", text)
+    if not found or (found[1] and width[0] == 0):
+        return False
+    return width[0] <= int(found[1] + found[2]) <= width[1]
+
+
 def _matching(pattern: str) -> Callable[[str], bool]:
     return lambda text: re.fullmatch(pattern, text, re.ASCII) is not None
 
@@ -98,4 +129,6 @@ FORMATS: dict[str, Callable[[str], bool]] = {
     "uri": lambda text: _uri(text, needs_scheme=True),
     "uri-reference": lambda text: _uri(text, needs_scheme=False),
     "json-pointer": _matching(r"(/([^/~]|~[01])*)*"),
+    "byte": is_base64,
+    "decimal": _decimal,
 }

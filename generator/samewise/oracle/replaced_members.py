@@ -1,12 +1,12 @@
 """Finds the refusals of a text that only a member which a later duplicate replaces has earned."""
 
 import json
-import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from samewise.oracle.text import MAX_BYTES, MAX_DEPTH
+from samewise.support.numbers import NumberRefused, read_number
 
 _TOKEN = re.compile(
     r'("[^"\\]*(?:\\.[^"\\]*)*"?)(\s*:)?|[\[\]{}]|-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?',
@@ -44,6 +44,14 @@ def hold_the_only_fault(document: bytes, keyword: str) -> bool:
                 return False
             if containers.pop().faulty:
                 containers[-1].faulty.add(containers[-1].key)
-        elif keyword == "range" and not token[1] and math.isinf(float(token[0])):
+        elif not token[1] and _fault_of(token[0]) == keyword:
             inner.faulty.add(inner.key)
     return not any(container.faulty for container in containers)
+
+
+def _fault_of(literal: str) -> str | None:
+    try:
+        read_number(literal)
+    except NumberRefused as refusal:
+        return refusal.keyword
+    return None

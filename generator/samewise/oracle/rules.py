@@ -137,7 +137,9 @@ class Evaluation:
             return view
         if not is_number(value):
             return self._string(value) if isinstance(value, str) else value
-        kind = number_kind([outcome.site for outcome in place.applied])
+        kind = number_kind(
+            [outcome.site for outcome in place.applied], self._validator.bundle.settings
+        )
         if kind != "integer":
             return float(value) if kind else value
         if value > INT64_MAX and re.search(r"[=!]=|\bin\b", self._text):

@@ -1,15 +1,16 @@
 """Reads a document's bytes as the document semantics say, and writes and compares JSON values."""
 
 import json
-import math
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import accumulate
 from json.encoder import encode_basestring
 from typing import Any, NoReturn, Self
 
 from samewise.oracle.assertions import identity
-from samewise.support.json import INT64_MIN, UINT64_MAX, Json, join_pointer
+from samewise.support.json import Json, dumps, join_pointer
+from samewise.support.numbers import Exact, NumberRefused, read_number
 
 MAX_BYTES = 64 * 1024 * 1024
 MAX_DEPTH = 128
@@ -17,7 +18,7 @@ MAX_DEPTH = 128
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?', re.DOTALL)
 WIDE = 32
 """From so many members or branches on, work that is done for each of them is worth saving."""
-_COMPACT = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_COMPACT = partial(dumps, ensure_ascii=False, check_circular=False, separators=(",", ":"))
 _PLAIN = {str, int, float, bool, type(None)}
 _AS_ZEROES = bytes.maketrans(b"123456789E", b"000000000e")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -51,30 +52,26 @@ def read(document: bytes) -> Json:
         brackets = re.findall(r"[\[\]{}]", _STRING.sub("", text))
         if max(accumulate(1 if mark in "[{" else -1 for mark in brackets), default=0) > MAX_DEPTH:
             raise TextRefused("limit")
-    numbers: list[float] = []
+    faults: list[str] = []
 
     def number(spelling: str) -> float:
-        numbers.append(read_number(spelling))
-        return numbers[-1]
+        try:
+            return read_number(spelling)
+        except NumberRefused as refusal:
+            faults.append(refusal.keyword)
+            return 0
 
-    outline = document.translate(_AS_ZEROES)
-    hook = number if b"0e" in outline or b"0" * 19 in outline else None  # Others need no care.
+    whole = number if b"0" * 19 in document.translate(_AS_ZEROES) else None  # Others need no care.
     try:
-        value: Json = json.loads(text, parse_int=hook, parse_float=hook, parse_constant=_refuse)
+        value: Json = json.loads(text, parse_int=whole, parse_float=number, parse_constant=_refuse)
     except ValueError:
         raise TextRefused("syntax") from None
     # Both are judged on the text, so that a member which a duplicate replaces counts too.
     if "\\u" in text and any(_SURROGATE.search(json.loads(s)) for s in _STRING.findall(text)):
         raise TextRefused("syntax")
-    if any(map(math.isinf, numbers)):
-        raise TextRefused("range")
+    if faults:
+        raise TextRefused(faults[0])
     return value
-
-
-def read_number(spelling: str) -> int | float:
-    """Exact for an integer literal of 64 bits; otherwise the nearest binary64."""
-    exact = len(spelling) < 22 and spelling.lstrip("-").isdigit()
-    return int(spelling) if exact and INT64_MIN <= int(spelling) <= UINT64_MAX else float(spelling)
 
 
 def _refuse(word: str) -> NoReturn:
@@ -96,7 +93,7 @@ def write(value: Any) -> str:
         return "{" + ",".join([f"{write(key)}:{write(item)}" for key, item in value.items()]) + "}"
     if isinstance(value, list):
         return "[" + ",".join(map(write, value)) + "]"
-    return repr(value) if type(value) in (int, float) else json.dumps(value)
+    return repr(value) if type(value) in (int, float, Exact) else json.dumps(value)
 
 
 def encode(value: Any) -> bytes:
@@ -107,7 +104,8 @@ def encode(value: Any) -> bytes:
 def reads_back(value: Json, document: bytes) -> bool:
     """True only if `document`, which is `value` encoded, surely reads as `value`."""
     is_flat = isinstance(value, dict) and {*map(type, value.values()), *map(type, value)} <= _PLAIN
-    return is_flat and b"\\u" not in document and b"0" * 19 not in document.translate(_AS_ZEROES)
+    outline = document.translate(_AS_ZEROES)
+    return is_flat and b"\\u" not in document and b"0" * 19 not in outline and b"0e+" not in outline
 
 
 def brief(value: Any, width: int = 40) -> str:

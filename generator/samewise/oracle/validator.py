@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any, TypeAlias
 
-from samewise.oracle.assertions import Assertion, assertions, identity
+from samewise.oracle.assertions import Assertion, assertions, identity, implied_assertions
 from samewise.oracle.error_tree import ErrorTree
 from samewise.oracle.patterns import compiled, is_found
 from samewise.oracle.text import WIDE
@@ -131,9 +131,12 @@ class Validator:
             contents = self.contents_of(node)
             keywords = replace(node, contents=contents).keywords
             self._check_patterns(node, keywords)
-            formats = node.dialect.asserts_formats or self.bundle.settings.checks_format(keywords)
+            settings, written = self.bundle.settings, contents if keywords else {}
+            formats = node.dialect.asserts_formats or settings.checks_format(keywords)
             table = assertions(draft4=node.dialect.name == "4", formats=formats)
             own = tuple((name, table[name], keywords[name]) for name in keywords if name in table)
+            encoding = settings.checks_encoding(keywords, written)
+            own += (*implied_assertions(keywords, formats=formats, encoding=encoding),)
             applied = tuple(item for item in _APPLICATORS.items() if item[0] in keywords)
             self._sites[node, scope] = Site(node, scope, contents, keywords, own, applied, self)
             self.words.update(self._sites[node, scope].written)

@@ -19,7 +19,8 @@ from samewise.targets.registry import DEFAULT_LANGUAGES, OPTIONS, TARGETS, model
 from samewise.targets.target import Model, Publication
 
 _PLAIN_SETTINGS = word_set(
-    "edition formats implied_types index_signatures integers native nullable reader share strict"
+    "edition formats implied_types index_signatures integers native nullable numbers reader share "
+    "strict"
 )
 
 

@@ -1,6 +1,6 @@
 """The choices that change what a schema means. The compiler and the oracle both follow them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -21,13 +21,15 @@ _DEFAULTS: Mapping[str, tuple[object, object]] = {
 """Each setting in editions 1 and 2. An edition is this table, and nothing else."""
 _BY_EDITION: Any = None
 
-_OF_VERDICTS = ("dialect", "formats", "integers", "implied_types", "native", "nullable", "reader")
+_OF_VERDICTS = (
+    "dialect", "formats", "integers", "implied_types", "native", "nullable", "numbers", "reader",
+)  # fmt: skip
 """The settings that can change what a document's verdict or round trip is."""
 
 RETIRED = ("aliases", "any_component_root")
 """Keys that a stored config or lock may have, and that no longer mean anything."""
 
-NATIVE_FORMATS = ("date-time", "date", "uuid")
+NATIVE_FORMATS = ("date-time", "date", "uuid", "byte", "decimal")
 
 
 def retired_notices(file: Path, keys: Collection[str]) -> list[str]:
@@ -55,8 +57,8 @@ class Settings:
     neighbours: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     """Other schema files of the same run, which a reference may name by their `$id`."""
     edition: Literal[1, 2] = field(default=1, compare=False)
-    native: bool = _BY_EDITION
-    """Check `date-time`, `date` and `uuid` strings, and hold them in the language's own types."""
+    native: bool | Sequence[str] = _BY_EDITION
+    """Check the strings of these formats, and give them types of their own. True is all five."""
     index_signatures: bool = _BY_EDITION
     """Let a record's type admit keys that it does not declare, where a language can."""
     share: bool = _BY_EDITION
@@ -69,6 +71,8 @@ class Settings:
     """Settings of single languages, named as in the config. The last of one name wins."""
     nullable: bool = False
     """Let `nullable: true` admit null in every dialect, as it does in OpenAPI 3.0."""
+    numbers: Literal["auto", "decimal", "double"] = "auto"
+    """Which number fields are decimals: those whose schema asks for it, all of them, or none."""
 
     def __post_init__(self) -> None:
         if self.edition not in (1, 2):
@@ -77,6 +81,8 @@ class Settings:
         for name in unset:
             object.__setattr__(self, name, _DEFAULTS[name][self.edition - 1])
         object.__setattr__(self, "defaulted", self.defaulted | unset)
+        if not isinstance(self.native, bool):
+            object.__setattr__(self, "native", _native_formats(self.native))
 
     def choose(self, **given: Any) -> Self:
         """These settings with more on top. A new edition changes only what was never chosen."""
@@ -95,9 +101,27 @@ class Settings:
 
     def checks_format(self, keywords: Mapping[str, Any]) -> bool:
         """Whether the `format` among one subschema's keywords is an assertion."""
-        types = keywords.get("type", ())
-        is_native = keywords.get("format") in NATIVE_FORMATS and "string" in types
-        return self.formats == "assert" or (self.native and is_native)
+        is_native = self.is_native(keywords.get("format")) and "string" in keywords.get("type", ())
+        return self.formats == "assert" or is_native
+
+    def checks_encoding(self, keywords: Mapping[str, Any], written: Mapping[str, Any]) -> bool:
+        """Whether one subschema's `contentEncoding` is an assertion, as it is for native bytes."""
+        is_base64 = str(written.get("contentEncoding")).lower() == "base64"
+        return is_base64 and self.is_native("byte") and "string" in keywords.get("type", ())
+
+    def is_native(self, name: object) -> bool:
+        """Whether the strings of a format get a type of their own."""
+        return name in (NATIVE_FORMATS if self.native is True else self.native or ())
+
+
+def _native_formats(names: Sequence[str]) -> bool | tuple[str, ...]:
+    """The list in its usual order, or a boolean where it has all the formats or none."""
+    for name in [names] if isinstance(names, str) else names:
+        if name not in NATIVE_FORMATS or isinstance(names, str):
+            fix = f"give a list of any of {', '.join(NATIVE_FORMATS)}"
+            raise SamewiseError(f"`native` cannot be {names!r}", fix=fix)
+    listed = tuple(name for name in NATIVE_FORMATS if name in names)
+    return listed if 0 < len(listed) < len(NATIVE_FORMATS) else bool(listed)
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,7 +33,10 @@ class ValueOps(OperationGroup):
     """Questions about a parsed value."""
 
     TEXT = CodeOperation("value", "The text of a string, or of a key.")
-    NUMBER = CodeOperation("value", "A number, in a form that can be compared with a literal.")
+    COMPARE_EXACTLY = CodeOperation(
+        "value nearest literal", "The order of a number and a limit, given as a double and as text."
+    )
+    IS_HELD_AS_DOUBLE = CodeOperation("value", "Whether a `number` field takes this number.")
     HAS = CodeOperation("object key", "Whether an object has a member.")
     SIZE = Family(("string", *v.BRACKETS), "value", "Its count of code points, members or items.")
     TAG = Family(

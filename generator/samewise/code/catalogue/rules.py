@@ -2,7 +2,7 @@
 
 from samewise.code.catalogue import variants as v
 from samewise.code.operations import CodeOperation, Family, OperationGroup
-from samewise.ir.shapes import NATIVES
+from samewise.ir.shapes import NATIVES, NativeName
 
 _MACROS = ("all", "any", "exactly_one", "filter", "map_each", "map_where")
 
@@ -38,7 +38,12 @@ class RuleOps(OperationGroup):
         "A number below, at or above zero, as the left is below, at or above the right.",
     )
     TEXT_OF = Family(NATIVES, "value", "The string that a natively held value is written as.")
-    FROM_TEXT = Family(NATIVES, "text type", "A string, as the type that holds it natively.")
+    FROM_TEXT: Family[NativeName] = Family(
+        [name for name in NATIVES if name not in ("byte", "decimal-text")],
+        "text type",
+        "A string, as the type that holds it natively.",
+    )
+    BYTES_OF = CodeOperation("text", "Base64 as bytes. Any other text is the error `output`.")
     UNKEYED = CodeOperation(
         "map type", "A map that is keyed by an enum, with strings for its keys."
     )
@@ -65,6 +70,26 @@ class NumberOps(OperationGroup):
     EXTREME = Family(
         ("least", "greatest"), "first *others", "The least or greatest of some numbers."
     )
+
+
+class DecimalOps(OperationGroup):
+    """Exact arithmetic. A result of over 25,000 digits, written out, is the error `overflow`."""
+
+    LITERAL = CodeOperation("text", "A decimal constant, from a JSON literal in a string.")
+    BINARY = Family(
+        ("add", "subtract", "multiply"), "left right", "Arithmetic on two. It can overflow."
+    )
+    UNARY = Family(("negate", "abs"), "value", "Arithmetic on one decimal, which cannot fail.")
+    SUM = CodeOperation("list", "The sum of a list of decimals. It can overflow.")
+    OF_INT = CodeOperation("integer", "A rule's integer as a decimal.")
+    OF_DOUBLE = CodeOperation(
+        "double", "A double's shortest spelling as a decimal. If not finite, the error `output`."
+    )
+    OF_TEXT_FIELD = CodeOperation("value", "What a `decimal-text` holds, as a decimal.")
+    TO_TEXT_FIELD = CodeOperation("decimal", "A decimal, as a `decimal-text` holds it.")
+    TO_DOUBLE = CodeOperation("decimal", "The nearest double, which may be an infinity.")
+    TRUNCATE = CodeOperation("decimal", "Its whole part, as an integer. It can overflow.")
+    KEY = CodeOperation("decimal", "A short string that is the same for equal values alone.")
 
 
 class TextOps(OperationGroup):

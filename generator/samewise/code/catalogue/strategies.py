@@ -20,6 +20,7 @@ class TreeOps(OperationGroup):
     """For input that is a tree of the language's own values."""
 
     MEMBER = CodeOperation("object key", "A member that the object has.")
+    NUMBER = CodeOperation("value", "A number, such that an operator compares it exactly.")
 
 
 class TapeOps(OperationGroup):
@@ -27,7 +28,7 @@ class TapeOps(OperationGroup):
 
     IS_TRUTH = CodeOperation("value truth", "Whether a value is this boolean.")
     COMPARE = CodeOperation(
-        "value double digits", "The order of a number and a very large integer."
+        "value double", "The order of a number's exact value and a double's shortest spelling."
     )
 
 

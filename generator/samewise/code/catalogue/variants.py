@@ -14,7 +14,7 @@ DOCUMENT_SCALARS: tuple[ScalarName, ...] = tuple(
 )
 """The scalars that a document can hold. The others exist only inside rules."""
 RULE_SCALARS: tuple[ScalarName, ...] = tuple(
-    name for name in SCALARS if name not in ("null", "integer", "uint64", *NATIVES)
+    name for name in SCALARS if name not in ("null", "rounded", "integer", "uint64", *NATIVES)
 )
 """The scalars that a rule's operators work on. The others are converted to these first."""
 

@@ -25,6 +25,7 @@ from samewise.conformance.suites.suite_file import question
 from samewise.oracle import text
 from samewise.oracle.expectations import Accepted, Decided, Refused
 from samewise.support.errors import SamewiseError
+from samewise.support.json import loads
 from samewise.targets.target import Model
 
 PROTOCOL = 1
@@ -179,7 +180,7 @@ class Session:
         assert self._process is not None
         line = await self._process.line(seconds, MARK.encode() if self.port.model else b"")
         try:
-            reply = json.loads(line.decode("utf-8-sig"), parse_int=text.read_number)
+            reply = loads(line.decode("utf-8-sig"))
         except (ValueError, RecursionError):
             reply = None
         if not isinstance(reply, dict):

@@ -19,7 +19,7 @@ from samewise.schema.settings import Settings
 from samewise.schema.text.reading import Source
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
-from samewise.support.json import Json
+from samewise.support.json import Json, dumps, loads
 
 _LONGEST_DATA = 4096
 FORMAT_NOTE = "samewise suite, format 1"
@@ -85,7 +85,7 @@ def read_groups(path: Path) -> list[Group]:
         raise SamewiseError(f"not JSON: {word}", file=source.name, fix="put it in a `text`")
 
     try:
-        groups = json.loads(source.text, parse_int=text.read_number, parse_constant=refuse)
+        groups = loads(source.text, parse_constant=refuse)
         # Read again with each number as it is spelled, since a port must see that spelling.
         spelled = json.loads(source.text, parse_int=text.Verbatim, parse_float=text.Verbatim)
     except json.JSONDecodeError as error:
@@ -221,9 +221,9 @@ def pieces(cases: Sequence[Case], schema_file: str, settings: Settings) -> Itera
         head: dict[str, Json]
         head = {"description": description, "comment": FORMAT_NOTE, "schema_file": schema_file}
         head |= {"settings": settings.recorded()} if settings.recorded() else {}
-        yield ",\n" * (number > 0) + f'{json.dumps(head)[:-1]}, "tests": [\n'
+        yield ",\n" * (number > 0) + f'{dumps(head)[:-1]}, "tests": [\n'
         for index, case in enumerate(members):
-            yield ",\n" * (index > 0) + f"  {json.dumps(_as_data(as_test(case)))}"
+            yield ",\n" * (index > 0) + f"  {dumps(_as_data(as_test(case)))}"
         yield "\n]}"
     yield "\n]\n"
 

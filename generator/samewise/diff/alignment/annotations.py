@@ -147,7 +147,7 @@ class Annotations:
             return True
         if writer.formats.keys() & _NARROWER_FORMATS.get(name, ()):
             return True
-        assertion = asserted_format(name)
+        assertion = next(iter(asserted_format(name, c.ANYTHING)), None)
         return assertion is not None and self._prover.holds(writer.known, assertion)
 
     def _integers_fit(self, limits: tuple[int, int]) -> bool:

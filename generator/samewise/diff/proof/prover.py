@@ -9,7 +9,8 @@ from samewise.diff.proof.graph import CheckGraph
 from samewise.diff.proof.pattern_inclusion import candidate
 from samewise.ir import checks as c
 from samewise.ir.checks import Assertion, CheckId, Kind, kind_of
-from samewise.ir.evaluation import COMPARE, divides
+from samewise.ir.evaluation import COMPARE
+from samewise.support.numbers import divides
 
 _STEPS = 20_000
 """The step budget for one question. Counting steps gives every machine the same answer."""

@@ -8,11 +8,10 @@ from samewise.code.catalogue.core import ValueOps
 from samewise.code.nodes import FALSE, TRUE, Expr, every, negate, some
 from samewise.emit.module import Module, Places, draft
 from samewise.emit.patterns import PatternEngine
-from samewise.emit.sources.source import InputSource
+from samewise.emit.sources.source import InputSource, is_plain
 from samewise.ir import checks as c
 from samewise.ir.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind, Value
 from samewise.regex.tree import Pattern
-from samewise.support.json import SAFE_MAX
 
 _MOST_LITERALS = 8
 
@@ -46,6 +45,8 @@ class Conditions:
                 return source.bound(value, op, limit)
             case c.MultipleOf(divisor):
                 return lang.op(ValueOps.IS_MULTIPLE, value, repr(divisor))
+            case c.HeldAsDouble():
+                return lang.op(ValueOps.IS_HELD_AS_DOUBLE, value)
             case c.Size(_, kind, op, limit):
                 return source.size(value, kind, op, limit)
             case c.Matches(pattern):
@@ -123,4 +124,4 @@ class Conditions:
 
 def _is_small(value: Value) -> bool:
     number = value.json
-    return number is None or (isinstance(number, int | float) and abs(number) <= SAFE_MAX)
+    return number is None or (isinstance(number, int | float) and is_plain(number))

@@ -6,8 +6,9 @@ from samewise.ir import checks as c
 from samewise.ir.checks import Assertion, Kind, Value
 
 Simple = (
-    c.Never | c.Type | c.Among | c.Bound | c.MultipleOf | c.Size | c.Matches | c.Format | c.Unique
-)
+    c.Never | c.Type | c.Among | c.Bound | c.MultipleOf | c.HeldAsDouble | c.Size | c.Matches
+    | c.Format | c.Unique
+)  # fmt: skip
 
 _LIMITS = {">=": "at least", "<=": "at most", ">": "greater than", "<": "less than"}
 _UNITS = {Kind.STRING: "character", Kind.ARRAY: "item", Kind.OBJECT: "member"}
@@ -27,14 +28,18 @@ def complaint(assertion: Simple) -> tuple[str, str]:
             return keyword, f"must be {wanted([assertion])}"
         case c.Bound(keyword, op, limit):
             return keyword, f"must be {_LIMITS[op]} {limit!r}"
+        case c.MultipleOf(_, "format"):
+            return "format", "must be a whole number"
         case c.MultipleOf(divisor):
             return "multipleOf", f"must be a multiple of {divisor!r}"
+        case c.HeldAsDouble():
+            return "range", "has more digits than a double holds"
         case c.Size(keyword, kind, op, limit):
             return keyword, f"must have {_LIMITS[op]} {counted(limit, _UNITS[kind])}"
         case c.Matches(pattern):
             return "pattern", f"must match {_clipped(pattern.source)}"
-        case c.Format(name):
-            return "format", f"must be a valid {name}"
+        case c.Format(name, keyword=keyword):
+            return keyword, "must be base64" if name == "byte" else f"must be a valid {name}"
         case c.Unique():
             return "uniqueItems", "must not hold equal items"
 

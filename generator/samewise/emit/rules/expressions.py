@@ -10,9 +10,17 @@ from typing import assert_never
 
 from samewise.code import nodes as ir
 from samewise.code.catalogue.core import SyntaxOps
-from samewise.code.catalogue.rules import CollectionOps, NumberOps, RuleOps, TextOps, TimeOps
+from samewise.code.catalogue.rules import (
+    CollectionOps,
+    DecimalOps,
+    NumberOps,
+    RuleOps,
+    TextOps,
+    TimeOps,
+)
 from samewise.code.catalogue.strategies import VariantOps
 from samewise.code.nodes import Expr, Symbol, negate
+from samewise.code.operations import CodeOperation
 from samewise.code.spelling import Unspelled
 from samewise.emit.language import Language
 from samewise.emit.rules.errors import ErrorModel, Unwrapping
@@ -36,6 +44,7 @@ _WHOLE = (s.INT64, t.DURATION)
 _PLAIN = {
     "has_key": CollectionOps.HAS_KEY,
     "after": RuleOps.AFTER,
+    "decimal_key": DecimalOps.KEY,
     "is_null": RuleOps.IS_NULL,
     "startsWith": TextOps.STARTS_WITH,
     "endsWith": TextOps.ENDS_WITH,
@@ -43,6 +52,14 @@ _PLAIN = {
     "lowerAscii": TextOps.LOWER_ASCII,
     "upperAscii": TextOps.UPPER_ASCII,
     "trim": TextOps.TRIM,
+}
+_EXACT_CONVERSIONS: dict[tuple[s.Shape, s.Shape], CodeOperation] = {
+    (s.INT64, s.DECIMAL): DecimalOps.OF_INT,
+    (s.NUMBER, s.DECIMAL): DecimalOps.OF_DOUBLE,
+    (s.DECIMAL_TEXT, s.DECIMAL): DecimalOps.OF_TEXT_FIELD,
+    (s.DECIMAL, s.DECIMAL_TEXT): DecimalOps.TO_TEXT_FIELD,
+    (s.DECIMAL, s.NUMBER): DecimalOps.TO_DOUBLE,
+    (s.STRING, s.Scalar("byte")): RuleOps.BYTES_OF,
 }
 _MACROS = {
     "all": "all",
@@ -76,6 +93,8 @@ class Lowering:
         """The expression as code. `name` is for a temporary, if the value needs one."""
         lang, values = self.lang, self.values
         match expr:
+            case t.Constant(s.DECIMAL, value):
+                return lang.op(DecimalOps.LITERAL, str(value))
             case t.Constant(shape, value):
                 return lang.constant(value, shape)
             case t.Variable(_, variable, lazy):
@@ -222,7 +241,8 @@ class Lowering:
             case "+" | "-" | "*" | "/" | "%" | "negate" | "abs":
                 return self._arithmetic(_ARITHMETIC.get(op, op), given, args)
             case "truncate":
-                return ir.Try(lang.op(NumberOps.TRUNCATE, *args), "whole")
+                truncate = DecimalOps.TRUNCATE if given == s.DECIMAL else NumberOps.TRUNCATE
+                return ir.Try(lang.op(truncate, *args), "whole")
             case "least" | "greatest" if len(args) > 1:
                 return lang.op(NumberOps.EXTREME[op], *args)
             case "not_null":
@@ -242,6 +262,10 @@ class Lowering:
         if shape == s.NUMBER:
             on_doubles = NumberOps.DOUBLE if len(args) == 2 else NumberOps.DOUBLE_UNARY
             return self.values.arithmetic(on_doubles[verb], args)
+        if shape == s.DECIMAL and len(args) == 1:
+            return self.lang.op(DecimalOps.UNARY[verb], *args)
+        if shape == s.DECIMAL:
+            return ir.Try(self.lang.op(DecimalOps.BINARY[verb], *args), _RESULTS[verb])
         assert shape in _WHOLE, f"no operation does arithmetic on {shape}"
         on_ints = NumberOps.INT if len(args) == 2 else NumberOps.INT_UNARY
         return ir.Try(self.lang.op(on_ints[verb], *args), _RESULTS[verb])
@@ -251,6 +275,8 @@ class Lowering:
         match op:
             case "sum" if call.type == s.NUMBER:
                 return lang.op(CollectionOps.SUM_OF_DOUBLES, *args)
+            case "sum" if call.type == s.DECIMAL:
+                return ir.Try(lang.op(DecimalOps.SUM, *args), "total")
             case "sum":
                 assert call.type in _WHOLE, f"no operation sums {call.type}"
                 return ir.Try(lang.op(CollectionOps.SUM_OF_INTS, *args), "total")
@@ -275,6 +301,11 @@ class Lowering:
 
     def _conversion(self, call: t.Call, value: Expr) -> Expr:
         lang, source, target = self.lang, call.args[0].type, call.type
+        if operation := _EXACT_CONVERSIONS.get((source, target)):
+            converted = lang.op(operation, value)
+            return ir.Try(converted, "converted") if call.code else converted
+        if source != target and s.unrounded(source) == s.unrounded(target):
+            return value
         if call.code:
             narrowing = NumberOps.SIGNED if call.code == "overflow" else NumberOps.UNSIGNED
             return ir.Try(lang.op(narrowing, value), "whole")
@@ -299,6 +330,8 @@ class Lowering:
         return lang.op(compare, left, right)
 
     def _equality(self, written: t.Expr, left: Expr, right: Expr) -> Expr:
+        if written.type == s.DECIMAL:
+            return self._ordering("==", s.DECIMAL, left, right)
         left, right, shape = self.values.comparable(left, right, written.type)
         if isinstance(shape, s.ListOf):
             return self.lang.op(CollectionOps.SAME_LIST, left, right)

@@ -5,7 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from samewise.code.catalogue.core import SyntaxOps
-from samewise.code.catalogue.rules import CollectionOps, NumberOps, RuleOps, TextOps, TimeOps
+from samewise.code.catalogue.rules import (
+    CollectionOps,
+    DecimalOps,
+    NumberOps,
+    RuleOps,
+    TextOps,
+    TimeOps,
+)
 from samewise.code.catalogue.strategies import StructuralOps, WrapperOps
 from samewise.code.nodes import Expr, Symbol
 from samewise.code.operations import CodeOperation, Groups
@@ -18,7 +25,7 @@ from samewise.ir import shapes as s
 class RuleValues(ABC):
     """The steps of a rule that take more than a spelling in some language."""
 
-    OPERATIONS: ClassVar[Groups] = (RuleOps, NumberOps, TextOps, TimeOps, CollectionOps)
+    OPERATIONS: ClassVar[Groups] = (RuleOps, NumberOps, DecimalOps, TextOps, TimeOps, CollectionOps)
 
     def __init__(self, lang: Language) -> None:
         self.lang = lang

@@ -11,6 +11,13 @@ from samewise.code.nodes import Block, Expr, I, K, Symbol, X
 from samewise.code.operations import Family, Groups
 from samewise.emit.language import Language
 from samewise.ir.checks import Comparison, Kind, Value, kind_names
+from samewise.support.json import SAFE_MAX
+from samewise.support.numbers import fits_double
+
+
+def is_plain(number: int | float) -> bool:
+    """Whether the number is below 2^53 and fits a double, so that a literal can stand for it."""
+    return abs(number) <= SAFE_MAX and fits_double(number)
 
 
 class InputSource(ABC):
@@ -29,11 +36,19 @@ class InputSource(ABC):
 
     @abstractmethod
     def is_literal(self, value: Expr, wanted: Value) -> Expr:
-        """Whether the value is this null, boolean, or number that a double holds exactly."""
+        """Whether the value is this null or boolean, or this number that `is_plain`."""
 
     @abstractmethod
+    def _plain_bound(self, value: Expr, op: Comparison, limit: int | float) -> Expr:
+        """As `bound`, for a limit that can be written as a double."""
+
     def bound(self, value: Expr, op: Comparison, limit: int | float) -> Expr:
         """Compares a value that is a number with a limit, exactly."""
+        if is_plain(limit):
+            return self._plain_bound(value, op, limit)
+        nearest = self.lang.literal(float(limit))
+        order = self.lang.op(ValueOps.COMPARE_EXACTLY, value, nearest, repr(limit))
+        return self.lang.op(SyntaxOps.COMPARE[op], order, 0)
 
     def size(self, value: Expr, kind: Kind, op: Comparison, limit: int) -> Expr:
         """Compares the size of a string, array or object with a limit."""

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from samewise.code import nodes as ir
-from samewise.code.catalogue.core import SyntaxOps, ValueOps
+from samewise.code.catalogue.core import SyntaxOps
 from samewise.code.catalogue.strategies import TapeOps
 from samewise.code.nodes import Expr, Symbol
 from samewise.code.operations import Groups
 from samewise.emit.sources.source import InputSource, KindByKind
 from samewise.ir.checks import NUMBER, Comparison, Kind, Value
-from samewise.support.json import SAFE_MAX
 
 
 class TapeSource(InputSource):
@@ -26,12 +25,9 @@ class TapeSource(InputSource):
         assert isinstance(wanted.json, int | float)
         return ir.every([self.is_kind(value, NUMBER), self.bound(value, "==", wanted.json)])
 
-    def bound(self, value: Expr, op: Comparison, limit: int | float) -> Expr:
-        lang, compare = self.lang, SyntaxOps.COMPARE[op]
-        if abs(limit) <= SAFE_MAX:
-            return lang.op(compare, lang.op(ValueOps.NUMBER, value), self._double(limit))
-        order = lang.op(TapeOps.COMPARE, value, lang.literal(float(limit)), str(int(limit)))
-        return lang.op(compare, order, 0)
+    def _plain_bound(self, value: Expr, op: Comparison, limit: int | float) -> Expr:
+        order = self.lang.op(TapeOps.COMPARE, value, self._double(limit))
+        return self.lang.op(SyntaxOps.COMPARE[op], order, 0)
 
     def is_one_of(self, text: Expr, strings: Sequence[str], is_string: Expr) -> Expr:
         return ir.every([is_string, super().is_one_of(text, strings, is_string)])

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from samewise.code.catalogue.core import SyntaxOps, ValueOps
+from samewise.code.catalogue.core import SyntaxOps
 from samewise.code.catalogue.strategies import TreeOps
 from samewise.code.nodes import Expr
 from samewise.code.operations import Groups
@@ -18,6 +18,6 @@ class TreeSource(KindByKind):
     def is_literal(self, value: Expr, wanted: Value) -> Expr:
         return self.lang.op(SyntaxOps.COMPARE["=="], value, self.lang.literal(wanted.json))
 
-    def bound(self, value: Expr, op: Comparison, limit: int | float) -> Expr:
-        number = self.lang.op(ValueOps.NUMBER, value)
+    def _plain_bound(self, value: Expr, op: Comparison, limit: int | float) -> Expr:
+        number = self.lang.op(TreeOps.NUMBER, value)
         return self.lang.op(SyntaxOps.COMPARE[op], number, self.lang.literal(limit))

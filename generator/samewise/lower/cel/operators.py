@@ -7,13 +7,14 @@ from typing import Any
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.rules import DURATION, TIMESTAMP, Expr
-from samewise.lower.cel import instants
+from samewise.ir.shapes import DECIMAL
+from samewise.lower.cel import decimals, instants
 from samewise.lower.cel.parser import RuleSourceError, Syntax
 from samewise.lower.cel.types import BOOL, DOUBLE, EMPTY, INT, STRING, Types
 from samewise.regex import re2
 from samewise.regex.parser import PatternError
 
-_NUMBERS = (INT, DOUBLE)
+_NUMBERS = (INT, DOUBLE, DECIMAL)
 _TIMES = {
     ("+", TIMESTAMP, DURATION): TIMESTAMP,
     ("+", DURATION, TIMESTAMP): TIMESTAMP,
@@ -37,12 +38,15 @@ def unify(
     types: Types, items: list[Expr], node: Syntax, *, mixing: bool = False
 ) -> tuple[s.Shape, list[Expr]]:
     """The one type of all these values, and the values as that type."""
+    if any(types.holds(item.type, DECIMAL) for item in items):
+        exact = [decimals.exactly(item) or item for item in items]
+        items = items if any(types.holds(item.type, DOUBLE) for item in exact) else exact
     shape = types.canonical(items[0].type)
     for item in items[1:]:
         joined = types.join(shape, item.type, mixing=mixing)
         if joined is None:
             found = f"{types.describe(shape)} and {types.describe(item.type)}"
-            numbers = {shape, types.canonical(item.type)} == set(_NUMBERS)
+            numbers = {shape, types.canonical(item.type)} == {INT, DOUBLE}
             hint = "; convert with double() or int(), or write 1.0 for 1" if numbers else ""
             raise RuleSourceError(node.at, f"{found} do not mix{hint}")
         shape = joined
@@ -65,13 +69,15 @@ def _operator(types: Types, node: Syntax, operands: list[Expr]) -> Expr:
     left, right = (operand.type for operand in operands)
     if result := next((r for key, r in _TIMES.items() if key == (op, left, right)), None):
         return t.Call(result, op, tuple(operands))
+    if op == "/" and DECIMAL in (left, right) and {left, right} <= {*_NUMBERS}:
+        return t.Call(DOUBLE, op, tuple(types.coerce(x, DOUBLE, node.at) for x in operands))
     shape, args = unify(types, operands, node, mixing=comparing)
     if comparing and shape == STRING and all(types.date_time_depth(arg) == 0 for arg in args):
         return _as_instants(types, op, args)
     if comparing and shape == BOOL:
         one, zero = t.Constant(INT, 1), t.Constant(INT, 0)
         return t.Call(BOOL, op, tuple(t.Conditional(INT, arg, one, zero) for arg in args))
-    allowed = shape == INT or (shape == DOUBLE and op != "%")
+    allowed = shape == INT or (shape in _NUMBERS and op != "%")
     allowed = allowed or (shape in _ORDERED and comparing) or (shape == STRING and op == "+")
     if not (allowed or (isinstance(shape, s.ListOf) and op == "+")):
         raise RuleSourceError(node.at, f"{op} does not take {types.describe(shape)}")
@@ -114,6 +120,8 @@ def _function(types: Types, node: Syntax, name: str, shown: str, args: list[Expr
         return args[0] if op == "string" else t.Call(STRING, op, tuple(args))
     if op == "string" and first == INT:
         return t.Call(STRING, op, tuple(args))
+    if op == "string" and first == DECIMAL:
+        return t.Call(STRING, "convert", (types.coerce(args[0], s.DECIMAL_TEXT, node.at),))
     if op in ("timestamp", "duration") and first in (STRING, s.Scalar(op)):
         return _time(types, node, op, args[0])
     if op == "matches" and first == args[1].type == STRING:
@@ -123,6 +131,8 @@ def _function(types: Types, node: Syntax, name: str, shown: str, args: list[Expr
         return folded
     if op in ("least", "greatest"):
         shape, args = unify(types, args, node)
+        if shape == DECIMAL and len(args) > 1:
+            return decimals.extreme(op, tuple(args))
         if shape in _NUMBERS:
             return t.Call(shape, op, tuple(args)) if len(args) > 1 else args[0]
         if len(args) == 1 and isinstance(shape, s.ListOf) and shape.item in _NUMBERS:
@@ -214,6 +224,8 @@ def _equality(types: Types, node: Syntax, left: Expr, right: Expr) -> Expr:
     inner = shape.item if isinstance(shape, s.Nullable | s.ListOf) else shape
     if not isinstance(inner, s.Scalar):
         raise RuleSourceError(node.at, f"{node.text} does not take {types.describe(shape)}")
+    if inner == DECIMAL and shape != DECIMAL:
+        args = [decimals.keys(arg, types.temporary) for arg in args]
     return t.Call(BOOL, "==" if node.text == "==" else "!=", tuple(args))
 
 
@@ -230,4 +242,7 @@ def _membership(types: Types, node: Syntax, item: Expr, holder: Expr) -> Expr:
     inner = shape.item.item if isinstance(shape.item, s.Nullable) else shape.item
     if not isinstance(inner, s.Scalar):
         raise RuleSourceError(node.at, f"`in` cannot look for {types.describe(item.type)}")
-    return t.Call(BOOL, "in", (types.coerce(item, shape.item, node.at), holder))
+    args = [types.coerce(item, shape.item, node.at), holder]
+    if inner == DECIMAL:
+        args = [decimals.keys(arg, types.temporary) for arg in args]
+    return t.Call(BOOL, "in", tuple(args))

@@ -13,6 +13,7 @@ from samewise.lower.cel.operators import binary, function, strictly, unify
 from samewise.lower.cel.parser import LITERALS, RESERVED, RuleSourceError, Syntax, string_value
 from samewise.lower.cel.types import BOOL, DOUBLE, EMPTY, INT, STRING, Types
 from samewise.support.json import INT64_MAX, INT64_MIN
+from samewise.support.numbers import NumberRefused, json_literal, read_number
 
 _WORDS = {
     "true": t.Constant(BOOL, True),
@@ -216,7 +217,11 @@ def _number(node: Syntax, sign: int) -> Expr:
     if node.kind == "double":
         if math.isinf(float(node.text)):
             raise RuleSourceError(node.at, "too large for a double")
-        return t.Constant(DOUBLE, math.copysign(float(node.text), sign))
+        text = json_literal("-" * (sign < 0) + node.text)
+        try:
+            return t.Constant(DOUBLE, float(read_number(text)), text)
+        except NumberRefused as refusal:
+            raise RuleSourceError(node.at, refusal.cause) from None
     is_hex = node.text[:2].lower() == "0x"
     digits = node.text[2 * is_hex :].lstrip("0") or "0"
     value = sign * int(digits[:21], 16 if is_hex else 10)  # So many are already too large.

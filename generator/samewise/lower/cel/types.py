@@ -1,18 +1,24 @@
 """How a model's shapes read as CEL's types, and the conversions between them."""
 
+import re
 from collections.abc import Callable, Mapping
 
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.checks import whole
 from samewise.ir.rules import Expr
+from samewise.ir.shapes import DECIMAL
+from samewise.lower.cel.decimals import exactly
 from samewise.lower.cel.instants import FieldDepth, date_time_depth
 from samewise.lower.cel.parser import RuleSourceError
+from samewise.lower.checks.formats import DECIMAL_TEXT
 from samewise.support.json import INT64_MAX, INT64_MIN, Json
+from samewise.support.numbers import json_literal
 
 BOOL, INT, DOUBLE, STRING = s.BOOLEAN, s.INT64, s.NUMBER, s.STRING
 EMPTY = s.ListOf(s.NULL)
 """The type of `[]`, until it meets another list."""
+_CONVERSIONS = ((INT, DOUBLE), (INT, DECIMAL), (DECIMAL, DOUBLE), (DOUBLE, DECIMAL))
 
 
 class Types:
@@ -73,12 +79,20 @@ class Types:
                 return self.canonical(base)
             case s.Scalar(name) if name in s.INTEGERS:
                 return INT
+            case s.ROUNDED:
+                return DOUBLE
+            case s.DECIMAL_TEXT:
+                return DECIMAL
             case s.Scalar(name) if name in s.NATIVES:
                 return STRING
             case s.ListOf(item) | s.MapOf(item) | s.Nullable(item) as outer:
                 return type(outer)(self.canonical(item, inside))
             case _:
                 return shape
+
+    def holds(self, shape: s.Shape, scalar: s.Scalar) -> bool:
+        """Whether a rule sees the shape as this scalar, or as a list or nullable of it."""
+        return scalar in s.leaves(self.canonical(shape))
 
     def plain(self, expr: Expr, at: int, *, union: bool = False) -> Expr:
         """The value ready for an operator: not null, and held as CEL holds it."""
@@ -116,6 +130,9 @@ class Types:
                 return right if left == EMPTY else left
             item = self.join(left.item, right.item, mixing=mixing)
             return s.ListOf(item) if item else None
+        if DECIMAL in (left, right):
+            other = right if left == DECIMAL else left
+            return DECIMAL if other == INT else DOUBLE if other == DOUBLE else None
         return DOUBLE if mixing and {left, right} == {INT, DOUBLE} else None
 
     def coerce(self, expr: Expr, target: s.Shape, at: int, null: str = "null") -> Expr:
@@ -128,6 +145,13 @@ class Types:
         wanted, given = self.body(target) or target, self.body(source) or source
         if source == target and not (null == "output" and isinstance(wanted, s.Enum)):
             return expr
+        # A double becomes a decimal as a whole: exactly, or else once it has been worked out.
+        is_widened = self.holds(source, DOUBLE) and self.holds(target, DECIMAL)
+        if is_widened and (exact := exactly(expr)):
+            return again(exact, target)
+        if is_widened and isinstance(expr, t.Conditional | t.MakeList):
+            double = self.temporary(expr, "value")
+            return t.Bind(target, double, expr, again(double, target))
         if isinstance(expr, t.Conditional) and not isinstance(expr, t.Recast):
             arms = again(expr.then, target), again(expr.otherwise, target)
             return t.Conditional(target, expr.condition, *arms)
@@ -136,6 +160,8 @@ class Types:
         if isinstance(expr, t.Constant) and expr.value is None:
             if s.admits_null(target):
                 return t.Constant(target, None)
+        elif s.unrounded(source) == s.unrounded(target) and source != target:
+            return t.Call(target, "convert", (expr,))
         elif isinstance(source, s.Nullable) and not s.admits_null(target):
             return again(t.Call(source.item, "not_null", (expr,), null), target)
         elif isinstance(source, s.Nullable):
@@ -172,9 +198,11 @@ class Types:
     def _scalar(self, expr: Expr, target: s.Shape, at: int) -> Expr | None:
         given, wanted = self.canonical(expr.type), self.canonical(target)
         is_json = given not in (t.TIMESTAMP, t.DURATION)
-        fits = wanted == given or (wanted == s.ANY and is_json) or (given, wanted) == (INT, DOUBLE)
+        fits = wanted == given or (wanted == s.ANY and is_json) or (given, wanted) in _CONVERSIONS
         if not isinstance(given, s.Scalar) or not fits:
             return None
+        if target in (s.ROUNDED, s.DECIMAL_TEXT):
+            return t.Call(target, "convert", (self.coerce(expr, wanted, at),))
         unsigned = s.Scalar("uint64")
         if (
             isinstance(expr, t.Constant)
@@ -183,11 +211,14 @@ class Types:
         ):
             value = expr.value
             if not (target == unsigned and isinstance(value, int) and value < 0):
-                number = wanted == DOUBLE and isinstance(value, int)
+                if wanted == DECIMAL:
+                    return t.Constant(target, str(value))
+                number = wanted == DOUBLE and given != DOUBLE
                 return t.Constant(target, float(str(value)) if number else value)
         if expr.type != given and target != given:
             return self._scalar(self.plain(expr, at), target, at)
-        code = "overflow" if expr.type == unsigned else "output" if target == unsigned else ""
+        may_not_fit = target in (unsigned, s.Scalar("byte")) or (given, wanted) == (DOUBLE, DECIMAL)
+        code = "overflow" if expr.type == unsigned else "output" if may_not_fit else ""
         return t.Call(target, "convert", (expr,), code)
 
     def _listed(self, expr: Expr, target: s.Shape, wanted: s.Enum | s.Const, at: int) -> Expr:
@@ -224,10 +255,14 @@ class Types:
                     given = (field for field in fields if field.key in members)
                     built = tuple((f, self.literal(members[f.key], f.shape, at)) for f in given)
                     return t.MakeRecord(shape, shape.id, built)
+            case s.DECIMAL_TEXT, str() as text if re.fullmatch(DECIMAL_TEXT, text, re.ASCII):
+                return self.coerce(t.Constant(DECIMAL, json_literal(text)), shape, at)
             case _, bool() | str() | None as scalar:
                 kind = s.NULL if scalar is None else STRING if isinstance(scalar, str) else BOOL
                 return self.coerce(t.Constant(kind, scalar), shape, at)
             case _, int() | float() as number:
+                if self.canonical(shape) == DECIMAL:
+                    return self.coerce(t.Constant(DECIMAL, repr(number)), shape, at)
                 exact = whole(number)
                 integer = self.canonical(shape) == INT and isinstance(exact, int)
                 if integer and isinstance(exact, int) and INT64_MIN <= exact <= INT64_MAX:

@@ -1,7 +1,6 @@
 """Finds equal inline schemas within one definition, so that they get one type."""
 
 import functools
-import json
 from collections.abc import Hashable
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from samewise.ir.checks import CheckId
 from samewise.lower.checks.table import CheckTable
 from samewise.schema.locations import is_definition
 from samewise.schema.nodes import KNOWN_VALUES
+from samewise.support.json import dumps
 
 _BEAR_ON_TYPE = (
     "title",
@@ -63,7 +63,7 @@ def deduplicate(table: CheckTable) -> None:
 
 
 def _said(table: CheckTable, check: CheckId, *keywords: str) -> str:
-    return json.dumps([table.annotation(check, keyword) for keyword in keywords], default=repr)
+    return dumps([table.annotation(check, keyword) for keyword in keywords], default=repr)
 
 
 def _makes_type(check: c.Check) -> bool:

@@ -1,7 +1,11 @@
-"""The formats that can be asserted. Each is a pattern, so every language reads it alike."""
+"""The formats that can be asserted. Each is a pattern or bounds, which all languages read alike."""
 
-from samewise.ir.checks import Format
+from dataclasses import replace
+
+from samewise.ir import checks as c
+from samewise.ir.checks import Format, Kind
 from samewise.regex.parser import parse
+from samewise.support.numbers import MAX_LITERAL
 
 _HEX = "[0-9A-Fa-f]"
 
@@ -51,6 +55,25 @@ _SCHEME = "[A-Za-z][A-Za-z0-9+.-]*:"
 _ROOTLESS = f"{_uri_text(':@')}+{_SEGMENTS}"
 _TAIL = rf"(\?{_uri_text(':@/?')}*)?(#{_uri_text(':@/?')}*)?"
 
+# RFC 4648. The bits that padding leaves over are zero, so that each text has its own bytes.
+_BASE64 = "[A-Za-z0-9+/]"
+_PADDED = f"{_BASE64}[AQgw]==|{_BASE64}{{2}}[AEIMQUYcgkosw048]="
+
+DECIMAL_TEXT = r"[+-]?\d+(\.\d+)?([Ee][+-]?\d{1,4})?"
+
+INTEGER_FORMATS = {
+    name: limits
+    for bits in (8, 16, 32, 64, 128)
+    for name, limits in (
+        (f"int{bits}", (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)),
+        (f"uint{bits}", (0, 2**bits - 1)),
+    )
+}
+"""The least and the greatest value of each."""
+FORMAT_KEYWORDS = ("format", "range")
+"""What an integer format reports. At 64 bits it says `range`, as its field does unasserted."""
+
+_LONGEST = {"hostname": 253, "decimal": MAX_LITERAL}
 _SOURCES = {
     "date-time": f"{_DATE}[Tt]{_TIME}",
     "date": _DATE,
@@ -66,12 +89,41 @@ _SOURCES = {
         f"(({_SCHEME})?({_ROOTED})?|{_SCHEME}{_ROOTLESS}|{_uri_text('@')}+{_SEGMENTS}){_TAIL}"
     ),
     "json-pointer": "(/([^~]|~[01])*)?",
+    "byte": f"({_BASE64}{{4}})*({_PADDED})?",
+    "decimal": DECIMAL_TEXT,
 }
 
 
-def asserted_format(name: str) -> Format | None:
-    """The assertion that checks a format; None for a format that is not checked."""
-    if name not in _SOURCES:
-        return None
-    pattern = parse(f"^({_SOURCES[name]})$")
-    return Format(name, pattern, 253 if name == "hostname" else None, name.endswith("time"))
+def asserted_format(name: str, kinds: Kind) -> list[c.Assertion]:
+    """What a format asserts, beside a `type` that admits these kinds. It may be nothing."""
+    if name in _SOURCES:
+        return [_matching(name, _SOURCES[name])]
+    if name not in INTEGER_FORMATS:
+        return []
+    least, most = INTEGER_FORMATS[name]
+    if Kind.STRING in kinds and not kinds & c.NUMBER:
+        negative = f"|-0*({_up_to(-least)})" if least else ""
+        return [_matching(name, f"0*({_up_to(most)}){negative}")]
+    keyword = "range" if name.endswith("64") else "format"
+    whole = [c.MultipleOf(1, "format")] if Kind.FRACTION in kinds else []
+    return [c.Bound(keyword, ">=", least), c.Bound(keyword, "<=", most), *whole]
+
+
+def base64_encoding() -> Format:
+    """`contentEncoding: base64`, which is the format `byte` under another keyword."""
+    return replace(_matching("byte", _SOURCES["byte"]), keyword="contentEncoding")
+
+
+def _matching(name: str, source: str) -> Format:
+    return Format(name, parse(f"^({source})$"), _LONGEST.get(name), name.endswith("time"))
+
+
+def _up_to(most: int) -> str:
+    """A pattern for the numbers from 0 to `most`, with no zeros before them."""
+    digits = str(most)
+    same_length = digits[-1].join(("[0-", "]"))
+    for place in reversed(range(len(digits) - 1)):
+        digit, lowest, rest = int(digits[place]), int(place == 0), len(digits) - place - 1
+        lower = rf"[{lowest}-{digit - 1}]\d{{{rest}}}|" if digit > lowest else ""
+        same_length = f"({lower}{digit}{same_length})"
+    return rf"0|[1-9]\d{{0,{len(digits) - 2}}}|{same_length}"

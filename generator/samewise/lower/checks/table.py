@@ -6,7 +6,7 @@ from typing import Any
 
 from samewise.ir import checks as c
 from samewise.ir.checks import ALWAYS, Assertion, Check, CheckId, Comparison, Kind, Value
-from samewise.lower.checks.formats import asserted_format
+from samewise.lower.checks.formats import asserted_format, base64_encoding
 from samewise.regex.ambiguity import can_explode
 from samewise.regex.parser import PatternError, parse
 from samewise.regex.tree import Pattern
@@ -16,6 +16,7 @@ from samewise.schema.locations import label, source
 from samewise.schema.nodes import Node
 from samewise.schema.subschemas import REFERENCES
 from samewise.support.identifiers import word_set
+from samewise.support.numbers import canonical
 
 Scope = frozenset[tuple[str, Node]]
 
@@ -24,6 +25,8 @@ _NO_SIZE_REACHES = 2**31 - 1
 _ANNOTATIONS = word_set(
     "title description default examples example format deprecated readOnly writeOnly x-invariants"
 )
+_HELD_FORMATS = ("int64", "uint64", "double", "decimal")
+"""The formats of numbers that a field's type sees to, whether or not formats are asserted."""
 _SIZES: dict[str, tuple[Kind, Comparison]] = {
     "minLength": (Kind.STRING, ">="),
     "maxLength": (Kind.STRING, "<="),
@@ -186,6 +189,7 @@ class CheckTable:
             yield target
 
     def _scalars(self, node: Node, words: dict[str, Any]) -> Iterator[Assertion]:
+        kinds = c.ANYTHING
         if "type" in words:
             kinds = c.NOTHING
             for name in [words["type"]] if isinstance(words["type"], str) else words["type"]:
@@ -202,20 +206,26 @@ class CheckTable:
             if not isinstance(limits[1], bool):
                 yield c.Bound(exclusive, strict, limits[1])
         if "multipleOf" in words:
-            yield c.MultipleOf(words["multipleOf"])
+            yield c.MultipleOf(canonical(words["multipleOf"]))
         for keyword, (kind, op) in _SIZES.items():
             if keyword in words and (words[keyword] or op == "<="):
                 yield c.Size(keyword, kind, op, _count(words[keyword]))
         if "pattern" in words:
             yield c.Matches(self._pattern(node, words["pattern"], "pattern"))
-        asserting = self.bundle.settings.checks_format(words) or node.dialect.asserts_formats
         if isinstance(words.get("format"), str):
-            if asserting and (assertion := asserted_format(words["format"])):
-                yield assertion
-            elif words["format"] not in ("int64", "uint64"):
-                self.unchecked_formats.add(words["format"])
+            yield from self._format(node, words["format"], kinds)
+        if self.bundle.settings.checks_encoding(words, node.written):
+            yield base64_encoding()
         if words.get("uniqueItems"):
             yield c.Unique()
+
+    def _format(self, node: Node, name: str, kinds: Kind) -> list[Assertion]:
+        asserting = self.bundle.settings.checks_format(node.keywords)
+        found = asserted_format(name, kinds) if asserting or node.dialect.asserts_formats else []
+        is_held = name in _HELD_FORMATS and Kind.STRING not in kinds
+        if not (found or is_held):
+            self.unchecked_formats.add(name)
+        return found
 
     def _pattern(self, node: Node, source: str, *steps: str) -> Pattern:
         try:

@@ -7,7 +7,8 @@ from samewise.ir.checks import kind_of
 from samewise.ir.evaluation import Evaluator
 from samewise.lower.checks.table import CheckTable
 from samewise.support.graphs import components
-from samewise.support.json import SAFE_MAX, Json
+from samewise.support.json import Json
+from samewise.support.numbers import ROUNDS_BELOW, is_held_as_double
 
 
 def mark_fillable(table: CheckTable, bodies: dict[s.TypeId, s.Body]) -> dict[s.TypeId, s.Body]:
@@ -37,7 +38,7 @@ def mark_fillable(table: CheckTable, bodies: dict[s.TypeId, s.Body]) -> dict[s.T
 
 
 def _fits(value: Json, shape: s.Shape | None, bodies: dict[s.TypeId, s.Body]) -> bool:
-    """Whether each integer in a valid value is within the range of the field that holds it."""
+    """Whether each number in a valid value is within the range of the field that holds it."""
     if shape is None or not _holds_wide_number(value):
         return True
     match bodies[shape.id] if isinstance(shape, s.Named) else shape, value:
@@ -56,6 +57,8 @@ def _fits(value: Json, shape: s.Shape | None, bodies: dict[s.TypeId, s.Body]) ->
             return all(_fits(value, variant, bodies) for variant in possible)
         case s.Scalar(name), int() | float() if name in s.INTEGER_RANGES:
             return s.INTEGER_RANGES[name][0] <= value <= s.INTEGER_RANGES[name][1]
+        case s.Scalar("number"), int() | float() as number:
+            return is_held_as_double(number)
         case _:
             return True
 
@@ -67,4 +70,4 @@ def _holds_object(value: Json) -> bool:
 def _holds_wide_number(value: Json) -> bool:
     if isinstance(value, dict | list):
         return any(map(_holds_wide_number, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, int | float) and abs(value) > SAFE_MAX
+    return isinstance(value, int | float) and abs(value) >= ROUNDS_BELOW

@@ -87,7 +87,8 @@ class Shaper:
             self.drafts[shape.id].body = s.Alias(single) if single else union
         elif single:
             aliased = named and not isinstance(single, s.Named | s.AnyValue)
-            aliased = aliased and not s.native_name(single)  # It would lose its methods.
+            # Under another name, these would lose their methods.
+            aliased = aliased and not s.native_name(single) and single != s.DECIMAL
             shape = self._draft(TypeDraft(tops, s.Alias(single))) if aliased else single
         else:
             shape = self._union(tops or conjunction[-1:], union, named, plain)
@@ -262,7 +263,7 @@ class Shaper:
             values = tuple(value for value in values if isinstance(value.json, int))
             if base != s.INTEGER or any(abs(int(value.text)) > SAFE_MAX for value in values):
                 return base
-        if not values or (base == s.BOOLEAN and len(values) > 1):
+        if not values or base == s.DECIMAL or (base == s.BOOLEAN and len(values) > 1):
             return base
         if base == s.NUMBER:
             is_small = all(abs(float(value.text)) <= SAFE_MAX for value in values)

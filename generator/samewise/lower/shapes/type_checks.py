@@ -48,8 +48,9 @@ class TypeChecks:
                 return self._check(is_kind, c.Members((), (), self._shape(item)), *keys)
             case s.Nullable(item):
                 return self._check(c.If(self._shape(s.NULL), ALWAYS, self._shape(item)))
-            case s.Scalar(name) if checked := asserted_format(name):
-                return self._check(is_kind, checked)
+            case s.Scalar(name) if name in s.NATIVES:
+                checked = asserted_format(name.removesuffix("-text"), Kind.STRING)
+                return self._check(is_kind, *checked)
             case _:
                 return self._check(is_kind)
 

@@ -1,4 +1,4 @@
-"""Lets a branch of an `anyOf` whose integers are too narrow for a value yield to a later one."""
+"""Lets a branch of an `anyOf` whose numbers are too narrow for a value yield to a later one."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ _MOST_RIVALS = 8
 def fitting(
     reducer: Reducer, own: Conjunction, later: Sequence[Conjunction], kinds: Kind, depth: int = 0
 ) -> CheckId | None:
-    """A check that the value's integers fit `own`, wherever a later branch declares wider ones."""
+    """A check that the value's numbers fit `own`, wherever a later branch declares wider ones."""
     facts = reducer.facts
     kinds &= facts.kinds_of(own)
     found: list[c.Assertion] = []
@@ -25,20 +25,22 @@ def fitting(
         if kind not in kinds or not rivals:
             continue
         if kind == Kind.INTEGER:
-            found += _bounds(reducer, own, rivals)
+            found += _widths(reducer, own, rivals)
         elif depth < _MOST_DEPTH:
             found += _within(reducer, own, rivals, kind, depth + 1)
     return reducer.table.derive(tuple(found), ALWAYS) if found else None
 
 
-def _bounds(reducer: Reducer, own: Conjunction, rivals: list[Conjunction]) -> list[c.Bound]:
+def _widths(reducer: Reducer, own: Conjunction, rivals: list[Conjunction]) -> list[c.Assertion]:
     facts = reducer.facts
     held, *others = (
         number_shape(reducer.table, facts, way, facts.kinds_of(way)) for way in (own, *rivals)
     )
-    if held is None or held.name not in s.INTEGER_RANGES:
+    if held is None or set(others) == {held} or facts.values_of(own, c.NUMBER):
         return []
-    if set(others) == {held} or facts.values_of(own, c.NUMBER):
+    if held == s.NUMBER:  # It takes all that a plain integer field does.
+        return [] if {*others} <= {s.NUMBER, s.INTEGER} else [c.HeldAsDouble()]
+    if held.name not in s.INTEGER_RANGES:
         return []
     least, most = s.INTEGER_RANGES[held.name]
     stated = [a for a in facts.flatten(own, c.NUMBER) if isinstance(a, c.Bound)]
@@ -51,7 +53,7 @@ def _bounds(reducer: Reducer, own: Conjunction, rivals: list[Conjunction]) -> li
 def _within(
     reducer: Reducer, own: Conjunction, rivals: list[Conjunction], kind: Kind, depth: int
 ) -> list[c.Assertion]:
-    """Assertions that the integers among an object's members or an array's items fit `own`."""
+    """Assertions that the numbers among an object's members or an array's items fit `own`."""
     facts = reducer.facts
     ours, *theirs = (facts.parts(way, kind) for way in (own, *rivals))
 

@@ -72,6 +72,8 @@ def _keywords(assertion: c.Assertion, holder: CheckId, inner: Callable[[CheckId]
             return {_BOUNDS[op]: limit}
         case c.MultipleOf(divisor):
             return {"multipleOf": divisor}
+        case c.HeldAsDouble():
+            return {}
         case c.Size(keyword, _, _, limit):
             return {keyword: limit}
         case c.Matches(pattern):
