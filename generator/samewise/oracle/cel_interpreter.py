@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from samewise.oracle import cel_library, date_times
+from samewise.oracle import cel_decimals, cel_library, date_times
 from samewise.oracle.cel_tokens import arguments, tokens
 from samewise.oracle.fields import Undetermined
 
@@ -86,6 +86,8 @@ def program(rule: str, names: tuple[str, ...], zeroes: tuple[str, ...] = ()) -> 
     try:
         return _environment(names).compile(_has_without_defaults(text), disable_check=True)
     except RuntimeError as error:
+        if "recursion" in str(error) and cel_decimals.FUNCTION in text:
+            raise Undetermined("with its decimals, it is too deep for the interpreter") from None
         raise BadRule(str(error).removesuffix(" [INVALID_ARGUMENT]").split("ERROR: ")[-1]) from None
 
 

@@ -1,4 +1,4 @@
-"""What the CEL interpreter lacks or is lax about: Kubernetes' lists, and the text of times.
+"""What the CEL interpreter lacks or is lax about: decimals, Kubernetes' lists, times as text.
 
 Times cross into Python as text, since the binding would cut them to microseconds.
 """
@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from samewise.oracle import cel_decimals
 from samewise.oracle.cel_tokens import reach, tokens
 from samewise.oracle.date_times import is_listed
 from samewise.support.json import INT64_MAX, INT64_MIN
@@ -80,6 +81,7 @@ def functions(cel: Any) -> list[Any]:
         "min": lambda items, _: [min(_some(items), key=_rank)],
         "max": lambda items, _: [max(_some(items), key=_rank)],
         "isSorted": lambda items, _: [not any(a > b for a, b in pairwise(map(_rank, _all(items))))],
+        "decimal": cel_decimals.applied,
     }
     return [
         *(declared(name, body, is_member=False) for name, body in of_text.items()),

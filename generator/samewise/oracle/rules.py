@@ -5,18 +5,28 @@ import functools
 import math
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any
 
-from samewise.oracle import cel_interpreter, date_times
+from samewise.oracle import cel_decimals, cel_interpreter, date_times, decimal_rules
 from samewise.oracle.assertions import is_number
 from samewise.oracle.cel_interpreter import DEFAULTED, TOO_WIDE, BadRule, RuleError
+from samewise.oracle.decimal_rules import Scope, Typed
 from samewise.oracle.fields import AppliedValue, Undetermined, number_kind
 from samewise.oracle.paths import Path
+from samewise.oracle.rule_types import RuleType, declared_by
 from samewise.oracle.traversal import conjuncts
 from samewise.oracle.validator import Site, Step, Validator
-from samewise.support.json import INT64_MAX, Json
+from samewise.support.json import INT64_MAX, INT64_MIN, Json
+from samewise.support.numbers import (
+    Exact,
+    NumberRefused,
+    double_text,
+    json_literal,
+    of_double,
+    read_number,
+)
 
 __all__ = [
     "Evaluation",
@@ -43,7 +53,10 @@ class Evaluation:
         self._validator, self._site = validator, site
         self._text = "\n".join(text for _, text in rules)
         self._has_nul = self._has_soh = False
-        self._lets: dict[str, Rule] = {}
+        self._lets: dict[str, str] = {}
+        """Each `let`, as the interpreter is given it."""
+        sites = tuple(outcome.site for outcome in place.firm or place.applied)
+        self._scope: Scope = (("self", Typed("self", declared_by(sites))),)
         self.variables: dict[str, Any] = {"self": self._view(place, _DEFAULTS_DEEP)}
         self._date_times = self._ordered_as_instants(place)
         if self._has_nul and (self._has_soh or _SPELLS_A_LOW_CONTROL.search(self._text)):
@@ -70,10 +83,32 @@ class Evaluation:
             for _, default in self._defaults(place, place.value):
                 yield from self._readable_strings(default, defaults_deep - 1)
 
+    def typed(self, text: str) -> Typed:
+        """An expression over these variables, as the interpreter has to be given it."""
+        return decimal_rules.typed(text, self._scope)
+
     def value(self, rule: Rule) -> Any:
         """What the rule evaluates to. An evaluation error is raised as a RuleError."""
+        with self._blaming(rule):
+            return self._run(self.typed(rule[1]).text)
+
+    def output(self, rule: Rule, target: RuleType) -> Json:
+        """What the rule evaluates to, as an output's member of that type is written."""
+        with self._blaming(rule):
+            found = self.typed(rule[1])
+            if target.leaf == "decimal" and found.type.leaf == "double" and found.exactly:
+                found = found.exactly
+            value = self._run(found.text)
+        is_number_typed = found.type.leaf == "decimal" or target.leaf in ("decimal", "double")
+        return self._as_json(_as_held_in(target, value) if is_number_typed else value)
+
+    def _run(self, text: str) -> Any:
+        return cel_interpreter.evaluate(text, self.variables, self._date_times)
+
+    @contextmanager
+    def _blaming(self, rule: Rule) -> Iterator[None]:
         try:
-            return cel_interpreter.evaluate(rule[1], self.variables, self._date_times)
+            yield
         except BadRule as error:
             raise self._site.node.error(f"the rule cannot run: {error}", *rule[0]) from None
 
@@ -95,32 +130,48 @@ class Evaluation:
     def about(self, view: Any) -> "Evaluation":
         """These rules with another value for `self`, which is given as the interpreter sees it."""
         other = copy.copy(self)
-        other.variables = {"self": view}
-        for name, rule in self._lets.items():
-            other.bind(name, rule)
+        other._lets, other.variables = {}, {"self": view}
+        for name, text in self._lets.items():
+            other._define(name, text)
         return other
 
     def bind(self, name: str, rule: Rule) -> None:
         """Adds a `let`. An error in it is kept until a rule needs its value."""
-        self._lets[name] = rule
-        if cel_interpreter.must_defer(rule[1], self.variables):
-            self.variables[name] = cel_interpreter.Deferred(rule[1])
+        with self._blaming(rule):
+            found, twin = self.typed(rule[1]), None
+            if found.exactly:
+                twin = Typed(f"samewise_exactly_{name}", found.exactly.type)
+                self._define(twin.text, found.exactly.text)
+            self._define(name, found.text)
+        self._scope += ((name, Typed(name, found.type, twin)),)
+
+    def _define(self, name: str, text: str) -> None:
+        self._lets[name] = text
+        if cel_interpreter.must_defer(text, self.variables):
+            self.variables[name] = cel_interpreter.Deferred(text)
             return
         # Keeping an error until its variable is read is the same as evaluating when first needed.
         try:
-            self.variables[name] = self.value(rule)
+            self.variables[name] = self._run(text)
         except RuleError as error:
             self.variables[name] = error
 
-    def as_json(self, value: Any) -> Json:
+    def _as_json(self, value: Any) -> Json:
         """A rule's result as JSON, without the members that only a default put there."""
+        if cel_decimals.is_held(value):
+            try:
+                return read_number(json_literal(cel_decimals.text_of(value)))
+            except NumberRefused:
+                return math.inf  # No document holds it either.
+        if isinstance(value, float):
+            return of_double(value) if math.isfinite(value) else value
         if isinstance(value, dict):
             written = (
                 k for k in value if not k.startswith(DEFAULTED) and DEFAULTED + k not in value
             )
-            return {str(self.as_json(key)): self.as_json(value[key]) for key in written}
+            return {str(self._as_json(key)): self._as_json(value[key]) for key in written}
         if isinstance(value, list):
-            return [self.as_json(item) for item in value]
+            return [self._as_json(item) for item in value]
         if isinstance(value, bytes | bytearray):
             raise RuleError("overflow")
         result: Json = value.replace("\1", "\0") if self._has_nul and type(value) is str else value
@@ -137,9 +188,13 @@ class Evaluation:
             return view
         if not is_number(value):
             return self._string(value) if isinstance(value, str) else value
-        kind = number_kind(
-            [outcome.site for outcome in place.applied], self._validator.bundle.settings
-        )
+        settings = self._validator.bundle.settings
+        kind = number_kind([outcome.site for outcome in place.applied], settings)
+        if kind == "decimal":  # A check that is made only sometimes does not choose the field.
+            kind = number_kind([outcome.site for outcome in place.firm], settings) or kind
+        is_long = isinstance(value, Exact) or not INT64_MIN <= value <= INT64_MAX
+        if kind == "decimal" or (kind is None and is_long):
+            return cel_decimals.held(repr(value))
         if kind != "integer":
             return float(value) if kind else value
         if value > INT64_MAX and re.search(r"[=!]=|\bin\b", self._text):
@@ -168,6 +223,24 @@ class Evaluation:
                     outcomes = [self._validator.outcome(each, default) for each in sites]
                     yield name, AppliedValue.of(default, outcomes)
                     break
+
+
+def _as_held_in(target: RuleType, value: Any) -> Any:
+    """A number or a list of them, converted for a member of the output."""
+    if isinstance(value, list):
+        return [_as_held_in(target.item, item) for item in value]
+    if value is None or isinstance(value, bytes | bytearray):
+        return value
+    if target.kind == "open":
+        raise Undetermined("whether the output is a decimal depends on the branch")
+    if target.kind == "double":
+        return float(value if is_number(value) else cel_decimals.value_of(value))
+    if isinstance(value, float) and not math.isfinite(value):
+        raise RuleError("output")
+    if is_number(value):
+        value = double_text(value) if isinstance(value, float) else str(value)
+    text = cel_decimals.text_of(value)
+    return text if target.kind == "decimal-text" else cel_decimals.held(text)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -254,13 +327,13 @@ class InterpretedDecision:
         """The winning case's id and its output, which is finite but otherwise unchecked."""
         evaluation = self.start(value)
 
-        def build(then: Any) -> Json:
+        def build(then: Any, target: RuleType) -> Json:
             if isinstance(then, dict):
-                return {name: build(member) for name, member in then.items()}
-            return evaluation.as_json(evaluation.value(then))
+                return {name: build(member, target.member(name)) for name, member in then.items()}
+            return evaluation.output(then, target)
 
         name, _, then = next(c for c in self.cases if c[1] is None or evaluation.holds(c[1]))
-        output = build(then)
+        output = build(then, declared_by((self.output,)))
         if not _is_finite(output):
             raise RuleError("output")
         return name, output
