@@ -1,6 +1,6 @@
 package runtime;
 
-import java.math.BigInteger;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -154,65 +154,6 @@ final class JsonRules {
         return text.codePointCount(0, text.length());
     }
 
-    // @member unlessOverflow
-    private static long unlessOverflow(long result, boolean fits) {
-        if (!fits) {
-            throw new EvaluationException("overflow");
-        }
-        return result;
-    }
-
-    // @member plus
-    public static long plus(long a, long b) {
-        return unlessOverflow(a + b, a + b > a == b > 0);
-    }
-
-    // @member minus
-    public static long minus(long a, long b) {
-        return unlessOverflow(a - b, a - b < a == b > 0);
-    }
-
-    // @member times
-    public static long times(long a, long b) {
-        return unlessOverflow(a * b, Math.multiplyHigh(a, b) == a * b >> 63);
-    }
-
-    // @member quotient
-    public static long quotient(long a, long b) {
-        if (b == 0) {
-            throw new EvaluationException("division");
-        }
-        return unlessOverflow(a / b, a != Long.MIN_VALUE || b != -1);
-    }
-
-    // @member modulo
-    public static long modulo(long a, long b) {
-        return a - b * quotient(a, b);
-    }
-
-    // @member magnitude
-    public static long magnitude(long a) {
-        return unlessOverflow(Math.abs(a), a != Long.MIN_VALUE);
-    }
-
-    // @member truncate
-    public static long truncate(double value) {
-        return unlessOverflow((long) value, Math.abs(value) < 0x1p63);
-    }
-
-    // @member toSigned
-    public static long toSigned(BigInteger value) {
-        return unlessOverflow(value.longValue(), value.bitLength() < 64);
-    }
-
-    // @member toUnsigned
-    public static BigInteger toUnsigned(long value) {
-        if (value < 0) {
-            throw new EvaluationException("output", "a negative value for a uint64");
-        }
-        return BigInteger.valueOf(value);
-    }
-
     // @member orderOf
     /** CEL's order, in which a NaN is neither before nor after anything. */
     private static int orderOf(Object a, Object b) {
@@ -220,6 +161,9 @@ final class JsonRules {
             return x < y ? -1 : x > y ? 1 : 0;
         }
         if (a instanceof Long x && b instanceof Long y) {
+            return x.compareTo(y);
+        }
+        if (a instanceof BigDecimal x && b instanceof BigDecimal y) {
             return x.compareTo(y);
         }
         if (a instanceof Instant x && b instanceof Instant y) {
@@ -257,21 +201,6 @@ final class JsonRules {
         return true;
     }
 
-    // @member sumOfInts
-    public static long sumOfInts(List<Long> items) {
-        return items.stream().reduce(0L, JsonRules::plus);
-    }
-
-    // @member sumOfDoubles
-    /** From left to right. A stream's sum would compensate for rounding. */
-    public static double sumOfDoubles(List<Double> items) {
-        double total = 0;
-        for (double item : items) {
-            total += item;
-        }
-        return total;
-    }
-
     // @member shiftCase
     /** Changes the ASCII letters of one case to the other. Each is given by its first letter. */
     public static String shiftCase(String text, char from, char to) {
@@ -306,6 +235,15 @@ final class JsonRules {
     // @member asUuid
     public static Uuid asUuid(String text) {
         return new Uuid(text);
+    }
+
+    // @member asBytes
+    public static Bytes asBytes(String text) {
+        try {
+            return Bytes.parse(text);
+        } catch (IllegalArgumentException malformed) {
+            throw new EvaluationException("output", "text that is not base64 for bytes");
+        }
     }
 
     // @member settledBy

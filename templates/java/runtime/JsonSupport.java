@@ -40,12 +40,6 @@ final class JsonSupport {
         return JsonScanner.scanTrusted(array).readList(0, JsonTape::text).toArray(new String[0]);
     }
 
-    // @member valueSet
-    /** The fingerprints of a JSON array's items. */
-    public static Set<Object> valueSet(String array) {
-        return JsonScanner.scanTrusted(array).fingerprints(0);
-    }
-
     // @member withKeys
     public static <K, L, T> Map<L, T> withKeys(Map<K, T> members, Function<K, L> change) {
         var changed = new LinkedHashMap<L, T>();

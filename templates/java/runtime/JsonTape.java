@@ -5,27 +5,35 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 
 // @helper JsonTape
 /** A parsed document. Checks and readers name a value by its index, and its contents follow it. */
 final class JsonTape {
     // @member
     static final int OBJECT = 1, ARRAY = 2, STRING = 4, INTEGER = 8, FRACTION = 16;
-    static final int BOOLEAN = 32, NULL = 64, UNSIGNED = 128, DOUBLE = 256;
+    static final int BOOLEAN = 32, NULL = 64;
+    /**
+     * A number is held as a long, or else as its nearest DOUBLE. If it is SPELLED its literal is
+     * among the texts. Any other's can be worked out from its sign and its count of places.
+     */
+    static final int DOUBLE = 128, SPELLED = 256, MINUS = 512, PLACES_SHIFT = 16;
+    /** What a number was, on the tape of a value that was never text. */
+    static final int WAS_DECIMAL = 1024, WAS_LARGE_DOUBLE = 2048;
+    static final double[] TENS = {
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+    };
 
     // @member
     private final byte[] source;
     /** Two for each value or key: its span and kind, then its count, number or offsets. */
     private final long[] tokens;
     private final String[] texts;
-    /** The faults of integer width, which come before those of invariants. */
+    /** The numbers that their fields cannot hold, whose faults come before those of invariants. */
     private JsonReport wide;
     private JsonReport broken;
     int maxErrors;
@@ -46,6 +54,12 @@ final class JsonTape {
         this.source = source;
         this.tokens = tokens;
         this.texts = texts;
+    }
+
+    // @member textLength
+    /** The size of the document, in bytes. */
+    int textLength() {
+        return source.length;
     }
 
     // @member is
@@ -126,22 +140,46 @@ final class JsonTape {
     }
 
     // @member number
+    /** The nearest double. */
     public double number(int v) {
-        if (is(v, DOUBLE)) {
-            return Double.longBitsToDouble(bits(v));
-        }
-        return is(v, UNSIGNED) ? exactly(v).doubleValue() : (double) bits(v);
+        return is(v, DOUBLE) ? Double.longBitsToDouble(bits(v)) : bits(v);
     }
 
     // @member exactly
-    /** A number with all its digits. */
-    private BigDecimal exactly(int v) {
-        if (is(v, DOUBLE)) {
-            return new BigDecimal(Double.longBitsToDouble(bits(v)));
+    /** A number with all its digits, and with its scale. */
+    BigDecimal exactly(int v) {
+        if (is(v, SPELLED)) {
+            return new BigDecimal(texts[v]);
         }
-        return is(v, UNSIGNED)
-                ? new BigDecimal(Long.toUnsignedString(bits(v)))
-                : new BigDecimal(bits(v));
+        // With at most 15 digits, the product is within a quarter of the whole number.
+        int places = (int) tokens[2 * v] >> PLACES_SHIFT;
+        long digits = is(v, DOUBLE) ? Math.round(number(v) * TENS[places]) : bits(v);
+        return BigDecimal.valueOf(digits, places);
+    }
+
+    // @member fitsDouble
+    /** Whether a number has the value of its nearest double's shortest spelling. */
+    boolean fitsDouble(int v) {
+        return !is(v, SPELLED) && Math.abs(number(v)) < 0x1p53
+                || exactly(v).compareTo(JsonDoubles.shortest(number(v))) == 0;
+    }
+
+    // @member isHeldAsDouble
+    /** From 10^13 up, rounding could change an id or a cent. An exponent says that it is neither. */
+    public boolean isHeldAsDouble(int v) {
+        return Math.abs(number(v)) < 1e13
+                || is(v, SPELLED) && (texts[v].contains("e") || texts[v].contains("E"))
+                || fitsDouble(v)
+                || Math.abs(exactly(v).toBigInteger().doubleValue()) < 1e13;
+    }
+
+    // @member markOrigins
+    /** Takes WAS_DECIMAL, WAS_LARGE_DOUBLE or zero for each number in turn. */
+    JsonTape markOrigins(CharSequence origins) {
+        for (int v = 0, next = 0; v < end(0); v++) {
+            tokens[2 * v] |= isNumber(v) ? origins.charAt(next++) : 0;
+        }
+        return this;
     }
 
     // @member memberAt
@@ -167,80 +205,30 @@ final class JsonTape {
         return x != 0 && isString(x) ? text(x) : "\ud800";
     }
 
-    // @member compareWith
-    /** Is exact, for a limit so large that a double may not hold it or the value. */
-    public int compareWith(int v, double rounded, String limit) {
-        int order = Double.compare(number(v), rounded);
-        return order != 0 ? order : exactly(v).compareTo(new BigDecimal(limit));
+    // @member compareNumber
+    /** The exact order of a number and the shortest spelling of a limit below 2^53. */
+    public int compareNumber(int v, double limit) {
+        double nearest = number(v);
+        if (nearest != limit) {
+            return nearest < limit ? -1 : 1;
+        }
+        return is(v, SPELLED) ? exactly(v).compareTo(JsonDoubles.shortest(limit)) : 0;
+    }
+
+    // @member compareExactly
+    /** The exact order of a number and any limit, which is given as a double too. */
+    public int compareExactly(int v, double rounded, String limit) {
+        double nearest = number(v);
+        if (nearest != rounded) {
+            return nearest < rounded ? -1 : 1;
+        }
+        return exactly(v).compareTo(new BigDecimal(limit));
     }
 
     // @member isMultiple
     /** Works in decimal, so that 0.3 is a multiple of 0.1. */
     public boolean isMultiple(int v, String divisor) {
-        BigDecimal value = is(v, DOUBLE) ? JsonWriter.shortest(number(v)) : exactly(v);
-        return value.remainder(new BigDecimal(divisor)).signum() == 0;
-    }
-
-    // @member fingerprint
-    /** Is equal for equal JSON values: 1 is 1.0, and is not true. */
-    public Object fingerprint(int v) {
-        if (isString(v)) {
-            return text(v);
-        } else if (isBoolean(v)) {
-            return readBool(v);
-        } else if (isInteger(v) && Math.abs(number(v)) < 0x1p53) {
-            return (long) number(v);
-        }
-        return List.of(addFingerprint(new StringBuilder(), v).toString());
-    }
-
-    // @member addFingerprint
-    private StringBuilder addFingerprint(StringBuilder to, int v) {
-        to.append((char) (tokens[2 * v] & 127));
-        if (isString(v)) {
-            to.append(text(v).length()).append(':').append(text(v));
-        } else if (isInteger(v) && is(v, DOUBLE | UNSIGNED) && Math.abs(number(v)) <= 0x1p64) {
-            to.append(exactly(v).toPlainString());
-        } else if (isArray(v)) {
-            for (int x = v + 1; x < end(v); x = end(x)) {
-                addFingerprint(to, x);
-            }
-        } else if (isObject(v)) {
-            var keys = new TreeMap<String, Integer>();
-            for (int k = v + 1; k < end(v); k = end(k + 1)) {
-                keys.put(texts[k], k);
-            }
-            for (int k : keys.values()) {
-                addFingerprint(addFingerprint(to, k), k + 1);
-            }
-        } else {
-            to.append(is(v, DOUBLE) ? "~" : "").append(bits(v));
-        }
-        return to.append(';');
-    }
-
-    // @member fingerprints
-    Set<Object> fingerprints(int v) {
-        var found = new HashSet<Object>();
-        for (int x = v + 1; x < end(v); x = end(x)) {
-            found.add(fingerprint(x));
-        }
-        return found;
-    }
-
-    // @member isUnique
-    public boolean isUnique(int v) {
-        for (int x = v + 1; x < end(v); x++) {
-            if (!isString(x) || count(v) > 32) {
-                return count(v) < 2 || fingerprints(v).size() == count(v);
-            }
-            for (int earlier = v + 1; earlier < x; earlier++) {
-                if (text(earlier).equals(text(x))) {
-                    return false;
-                }
-            }
-        }
-        return true;
+        return JsonDecimals.divides(new BigDecimal(divisor), exactly(v));
     }
 
     // @member isLeapSecondRight
@@ -264,7 +252,7 @@ final class JsonTape {
     }
 
     // @member noteFlaw
-    /** Notes a fault of integer width or an invariant, met while a model is built. */
+    /** Notes a fault of range or an invariant, met while a model is built. */
     void noteFlaw(int v, Violation flaw) {
         if (flaw.id().isEmpty()) {
             wide = wide == null ? new JsonReport(this, 0) : wide;
@@ -285,7 +273,7 @@ final class JsonTape {
     }
 
     // @member refuseFlaws
-    /** Throws the faults of integer width if there are any, or else those of invariants. */
+    /** Throws the faults of range if there are any, or else those of invariants. */
     void refuseFlaws() {
         if (wide != null || broken != null) {
             throw (wide != null ? wide : broken).asRefusal();
@@ -314,36 +302,79 @@ final class JsonTape {
         return bits(v) == 1;
     }
 
+    // @member noteRange
+    private void noteRange(int v, String advice) {
+        noteFlaw(v, new Violation("", "range", advice));
+    }
+
+    // @member noteIfRounded
+    private void noteIfRounded(int v) {
+        if (is(v, WAS_LARGE_DOUBLE)) {
+            noteRange(v, "is a double of 2^53 or more, which may have been rounded");
+        }
+    }
+
+    // @member readDouble
+    public double readDouble(int v) {
+        if (!isHeldAsDouble(v)) {
+            noteRange(v, "has more digits than a double holds; give its schema format decimal");
+        }
+        return number(v);
+    }
+
     // @member readInt
     public long readInt(int v) {
         double value = number(v);
         if (Math.abs(value) >= 0x1p53) {
-            String advice = "is beyond 2^53-1; give its schema format int64 to hold it";
-            noteFlaw(v, new Violation("", "range", advice));
+            noteRange(v, "is beyond 2^53-1; give its schema format int64 to hold it");
         }
         return (long) value;
     }
 
     // @member readInt64
     public long readInt64(int v) {
-        if (!is(v, DOUBLE | UNSIGNED)) {
+        if (!is(v, DOUBLE)) {
             return bits(v);
         }
-        if (number(v) < -0x1p63 || number(v) >= 0x1p63) {
-            String advice = "does not fit int64; use format uint64, or send a string";
-            noteFlaw(v, new Violation("", "range", advice));
+        BigInteger value = exactly(v).toBigInteger();
+        if (value.bitLength() > 63) {
+            noteRange(v, "does not fit int64; use format uint64, or send a string");
+        } else {
+            noteIfRounded(v);
         }
-        return (long) number(v);
+        return value.longValue();
     }
 
     // @member readUint64
     public BigInteger readUint64(int v) {
         BigInteger value = exactly(v).toBigInteger();
         if (value.signum() < 0 || value.bitLength() > 64) {
-            String advice = "does not fit uint64; use format int64, or send a string";
-            noteFlaw(v, new Violation("", "range", advice));
+            noteRange(v, "does not fit uint64; use format int64, or send a string");
+        } else {
+            noteIfRounded(v);
         }
         return value;
+    }
+
+    // @member readDecimal
+    public BigDecimal readDecimal(int v) {
+        noteIfRounded(v);
+        if (is(v, SPELLED)) {
+            return JsonDecimals.parseDecimal(texts[v]);
+        }
+        BigDecimal value = exactly(v);
+        boolean isNegativeZero = is(v, MINUS) && value.signum() == 0;
+        return isNegativeZero ? JsonDecimals.parseDecimal("-" + value.toPlainString()) : value;
+    }
+
+    // @member readDecimalText
+    public BigDecimal readDecimalText(int v) {
+        return JsonDecimals.parseDecimal(text(v));
+    }
+
+    // @member readBytes
+    public Bytes readBytes(int v) {
+        return new Bytes(Base64.getDecoder().decode(text(v)));
     }
 
     // @member readDateTime
@@ -369,10 +400,29 @@ final class JsonTape {
             case STRING -> JsonValue.of(text(v));
             case BOOLEAN -> JsonValue.of(readBool(v));
             case NULL -> JsonValue.ofNull();
-            case INTEGER -> JsonValue.of(bits(v));
-            case INTEGER | UNSIGNED -> new JsonValue.OfUint64(exactly(v).toBigInteger());
-            default -> JsonValue.of(number(v));
+            case INTEGER, INTEGER | MINUS -> JsonValue.of(bits(v));
+            default -> readNumberValue(v);
         };
+    }
+
+    // @member readNumberValue
+    /** For any number but the short literal of an integer. */
+    private JsonValue readNumberValue(int v) {
+        if (is(v, WAS_DECIMAL)) {
+            return JsonValue.of(readDecimal(v));
+        }
+        if (!is(v, SPELLED)) {
+            return JsonValue.of(number(v));
+        }
+        if (isInteger(v) && texts[v].chars().allMatch(c -> c != '.' && c <= '9')) {
+            var whole = new BigInteger(texts[v]);
+            if (whole.bitLength() < 64) {
+                return JsonValue.of(whole.longValue());
+            }
+            boolean isUint64 = whole.bitLength() == 64 && whole.signum() > 0;
+            return isUint64 ? new JsonValue.OfUint64(whole) : JsonValue.of(new BigDecimal(whole));
+        }
+        return fitsDouble(v) ? JsonValue.of(number(v)) : JsonValue.of(readDecimal(v));
     }
 
     // @member readList

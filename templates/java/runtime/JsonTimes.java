@@ -98,7 +98,7 @@ final class JsonTimes {
             total = total.add(new BigDecimal(digits).multiply(new BigDecimal(unit)).toBigInteger());
             at = found.end();
         } while (at < text.length());
-        return JsonRules.toSigned(text.startsWith("-") ? total.negate() : total);
+        return JsonArithmetic.toSigned(text.startsWith("-") ? total.negate() : total);
     }
 
     // @member laterBy
@@ -120,7 +120,7 @@ final class JsonTimes {
     public static long timeBetween(Instant a, Instant b) {
         BigInteger seconds = BigInteger.valueOf(a.getEpochSecond() - b.getEpochSecond());
         BigInteger rest = BigInteger.valueOf(a.getNano() - b.getNano());
-        return JsonRules.toSigned(seconds.multiply(BigInteger.TEN.pow(9)).add(rest));
+        return JsonArithmetic.toSigned(seconds.multiply(BigInteger.TEN.pow(9)).add(rest));
     }
 
     // @member asDateTime

@@ -2,8 +2,7 @@ package runtime;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.MathContext;
-import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +21,8 @@ final class JsonWriter {
     private String gap;
     /** For each open container, whether it is an array. */
     private final boolean[] isArrayAt = new boolean[401];
+    /** What each number was, if the text is only on its way to a tape. */
+    private StringBuilder origins;
 
     // @member Write
     /** Writes a model. */
@@ -37,6 +38,16 @@ final class JsonWriter {
         var w = new JsonWriter();
         write.to(w, notNull(model));
         return w.out.toString();
+    }
+
+    // @member taped
+    /** The model as a tape, which knows what text cannot say: the type that each number had. */
+    static <T> JsonTape taped(T model, Write<T> write) {
+        var w = new JsonWriter();
+        w.origins = new StringBuilder();
+        write.to(w, notNull(model));
+        byte[] data = w.out.toString().getBytes(StandardCharsets.UTF_8);
+        return JsonScanner.scan(data).markOrigins(w.origins);
     }
 
     // @member quoted
@@ -216,46 +227,48 @@ final class JsonWriter {
         out.append(value);
     }
 
+    // @member noteOrigin
+    private void noteOrigin(int origin) {
+        if (origins != null) {
+            origins.append((char) origin);
+        }
+    }
+
     // @member writeInt
     public void writeInt(long value) {
+        noteOrigin(0);
         out.append(value);
     }
 
     // @member writeUint64
     public void writeUint64(BigInteger value) {
+        noteOrigin(0);
         out.append(value);
     }
 
     // @member writeNumber
     public void writeNumber(double value) {
-        double size = Math.abs(value);
         if (!Double.isFinite(value)) {
             throw unwritable("syntax", "a number is not finite");
-        } else if (size >= 0x1p53) {
-            BigDecimal digits = shortest(value);
-            int exponent = digits.precision() - digits.scale() - 1;
-            out.append(digits.movePointLeft(exponent).toPlainString())
-                    .append("e+")
-                    .append(exponent);
-        } else if (value == (long) value && Double.compare(value, -0.0) != 0) {
-            out.append((long) value);
-        } else {
-            out.append(value);
         }
+        noteOrigin(Math.abs(value) < 0x1p53 ? 0 : JsonTape.WAS_LARGE_DOUBLE);
+        JsonDoubles.appendDouble(out, value);
     }
 
-    // @member shortest
-    /** The fewest digits that read back as the value. Before Java 19, toString may give more. */
-    static BigDecimal shortest(double value) {
-        var exact = new BigDecimal(value);
-        for (int digits = Math.abs(value) < Double.MIN_NORMAL ? 1 : 15; ; digits++) {
-            for (RoundingMode mode : List.of(RoundingMode.HALF_EVEN, RoundingMode.UP)) {
-                BigDecimal rounded = exact.round(new MathContext(digits, mode));
-                if (Double.parseDouble(rounded.toString()) == value) {
-                    return rounded.stripTrailingZeros();
-                }
-            }
-        }
+    // @member writeDecimal
+    public void writeDecimal(BigDecimal value) {
+        noteOrigin(JsonTape.WAS_DECIMAL);
+        out.append(JsonDecimals.decimalLiteral(value));
+    }
+
+    // @member writeDecimalText
+    public void writeDecimalText(BigDecimal value) {
+        out.append('"').append(JsonDecimals.decimalText(value)).append('"');
+    }
+
+    // @member writeBytes
+    public void writeBytes(Bytes value) {
+        out.append('"').append(value).append('"');
     }
 
     // @member writeDateTime
@@ -289,6 +302,8 @@ final class JsonWriter {
             writeNumber(held.value());
         } else if (value instanceof JsonValue.OfUint64 held) {
             writeUint64(notNull(held.value()));
+        } else if (value instanceof JsonValue.OfDecimal held) {
+            writeDecimal(notNull(held.value()));
         } else {
             out.append("null");
         }

@@ -21,16 +21,22 @@ TARGET = Target(
     manifests=("pom.xml",),
     test="ConformanceTest.java",
     reserved_types=word_set(
-        "ArrayList Arrays BigInteger Boolean Builder Collections Deprecated Double HashMap "
-        "IllegalArgumentException Instant LinkedHashMap List Long Map Object Objects Optional "
-        "Override Predicate String StringJoiner Supplier SuppressWarnings "
+        "ArrayList Arrays BigDecimal BigInteger Boolean Builder Collections Deprecated Double "
+        "HashMap IllegalArgumentException Instant LinkedHashMap List Long Map Object Objects "
+        "Optional Override Predicate String StringJoiner Supplier SuppressWarnings "
         "Codec CodecModule ConformanceTest DecisionResult DecodeOptions EvaluationException "
-        "JsonCodec JsonPatterns JsonReport JsonRules JsonScanner JsonSupport JsonTape JsonTimes "
-        "JsonValue JsonWriter Maybe ValidationException Violation "
+        "JsonArithmetic JsonCodec JsonDecimals JsonDoubles JsonEquality JsonPatterns JsonReport "
+        "JsonRules JsonScanner JsonSupport JsonTape JsonTimes JsonValue JsonWriter Maybe "
+        "ValidationException Violation "
         "Aux Con Nul Prn"  # Windows gives no file these names.
     ),
     reserved_packages=KEYWORDS | {"java", "samewise"},
-    native_types=(("DateTime", "date-time"), ("LocalDate", "date"), ("Uuid", "uuid")),
+    native_types=(
+        ("DateTime", "date-time"),
+        ("LocalDate", "date"),
+        ("Uuid", "uuid"),
+        ("Bytes", "byte"),
+    ),
     options=(
         Option(
             "prefix",

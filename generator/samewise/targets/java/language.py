@@ -5,6 +5,7 @@ from collections import Counter
 from typing import ClassVar
 
 from samewise.code import nodes as ir
+from samewise.code.catalogue.rules import DecimalOps
 from samewise.code.catalogue.strategies import CallOps, WrapperOps
 from samewise.code.forms import Operators
 from samewise.code.nodes import Expr, Home, Level, Symbol
@@ -25,16 +26,16 @@ T, W, B = map(Symbol, "twb")
 """The tape, the writer and a builder."""
 
 _PACKAGES = {
-    "java.lang": "Character Class Exception Integer Math RuntimeException StringBuilder "
-    "System Throwable",
+    "java.lang": "CharSequence Character Class Exception Integer Math RuntimeException "
+    "StringBuilder System Throwable",
     "java.lang.invoke": "MethodHandles VarHandle",
-    "java.math": "BigDecimal BigInteger MathContext RoundingMode",
+    "java.math": "BigDecimal BigInteger",
     "java.nio": "ByteBuffer ByteOrder",
     "java.nio.charset": "CharacterCodingException StandardCharsets",
     "java.time": "DateTimeException Instant LocalDate LocalDateTime OffsetDateTime ZoneOffset",
     "java.time.format": "DateTimeFormatter DateTimeParseException",
-    "java.util": "ArrayDeque ArrayList Arrays Collections Comparator HashMap HashSet LinkedHashMap "
-    "List Locale Map Objects Optional Set StringJoiner TreeMap TreeSet UUID",
+    "java.util": "ArrayDeque ArrayList Arrays Base64 Collections Comparator HashMap HashSet "
+    "LinkedHashMap List Locale Map Objects Optional Set StringJoiner TreeMap TreeSet UUID",
     "java.util.function": "BooleanSupplier Function Predicate Supplier",
     "java.util.regex": "Matcher Pattern",
 }
@@ -51,10 +52,11 @@ class Java(WrapperLanguage):
         TARGET.comment,
         runtime_files(
             "java",
-            "JsonValue.java Maybe.java DateTime.java Uuid.java Violation.java "
+            "JsonValue.java Maybe.java DateTime.java Uuid.java Bytes.java Violation.java "
             "ValidationException.java EvaluationException.java DecodeOptions.java "
             "JsonCodec.java JsonScanner.java JsonTape.java JsonReport.java JsonSupport.java "
-            "JsonPatterns.java JsonWriter.java JsonRules.java JsonTimes.java",
+            "JsonEquality.java JsonPatterns.java JsonWriter.java JsonDoubles.java "
+            "JsonDecimals.java JsonRules.java JsonArithmetic.java JsonTimes.java",
         ),
         {name: package for package, names in _PACKAGES.items() for name in names.split()},
     )
@@ -128,8 +130,8 @@ class Java(WrapperLanguage):
     def constant(self, value: Json, shape: s.Shape) -> Expr:
         match self.body(shape) or shape, shape:
             case s.Enum() as enum, s.Named(type_id) if fits_an_enum(len(enum.values)):
-                name = ir.Literal(self.names.constants(type_id)[value])
-                return self.op(WrapperOps.CONSTANT, self.named(type_id), name)
+                member = ir.Literal(self.names.constants(type_id)[value])
+                return self.op(WrapperOps.CONSTANT, self.named(type_id), member)
             case s.Enum(base), s.Named(type_id):
                 return self.as_named(self.constant(value, base), type_id)
             case s.Nullable(item), _:
@@ -138,7 +140,9 @@ class Java(WrapperLanguage):
                 return self.op(WrapperOps.JSON_NULL)
             case s.Scalar("uint64") | s.Const(_, s.Scalar("uint64")), _:
                 return self.op(JavaModelOps.BIG_INTEGER, str(value))
-            case s.Scalar("number") | s.Const(_, s.Scalar("number")), _:
+            case s.DECIMAL | s.Const(_, s.DECIMAL), _:
+                return self.op(DecimalOps.LITERAL, str(value))
+            case s.Scalar(name) | s.Const(_, s.Scalar(name)), _ if name in s.DOUBLES:
                 return self.literal(float(str(value)))
         return ir.Literal(f"{value}L") if type(value) is int else self.literal(value)
 

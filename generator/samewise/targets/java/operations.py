@@ -3,7 +3,7 @@
 from samewise.code.operations import CodeOperation, Family, OperationGroup
 from samewise.ir import shapes as s
 
-PRIMITIVES: tuple[s.ScalarName, ...] = ("boolean", "number", "integer", "int64", "duration")
+PRIMITIVES: tuple[s.ScalarName, ...] = ("boolean", *s.DOUBLES, "integer", "int64", "duration")
 """The scalars whose types are primitive, and so cannot be a type's argument."""
 
 

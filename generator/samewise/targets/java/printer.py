@@ -16,7 +16,10 @@ from samewise.code.text import Lines, indent, prose, sentence
 from samewise.targets.java.language import Java, boxed_type
 from samewise.targets.java.operations import JavaModelOps, JavaValueOps
 
-_STATIC = ("JsonSupport", "JsonPatterns", "JsonRules", "JsonTimes")
+_STATIC = (
+    *("JsonSupport", "JsonPatterns", "JsonEquality", "JsonDoubles", "JsonDecimals"),
+    *("JsonRules", "JsonArithmetic", "JsonTimes"),
+)
 """The runtime's classes whose members are imported one by one."""
 _GENERIC = {
     *(TypeOps.LIST, TypeOps.MAP, TypeOps.KEYED_MAP, TypeOps.CODEC, RuleOps.LAZY_TYPE),

@@ -35,7 +35,8 @@ class JavaTape(CountedTape, KeyCursor):
         return [self.lang.op(JavaTapeOps.UNPACK, json.dumps(strings))]
 
     def _double(self, number: int | float) -> Expr:
-        return self.lang.literal(number if abs(number) < MOST_COUNTED else float(number))
+        is_int = isinstance(number, int) and abs(number) < MOST_COUNTED
+        return self.lang.literal(number if is_int else float(number))
 
 
 class PackedTables(StateTables):
