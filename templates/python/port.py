@@ -3,11 +3,24 @@
 import base64
 import importlib
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any
 
 LISTING = json.loads(Path(__file__).with_name("contracts.json").read_text("utf-8"))
+
+
+class Verbatim(str):
+    """JSON text that joins a reply as it is, since parsing it would round its numbers."""
+
+
+def as_line(reply: object) -> str:
+    if isinstance(reply, Verbatim):
+        return re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], reply)
+    if not isinstance(reply, dict):
+        return json.dumps(reply)
+    return "{" + ", ".join(f"{json.dumps(key)}: {as_line(x)}" for key, x in reply.items()) + "}"
 
 
 def as_json(error: Any) -> dict[str, Any]:
@@ -48,7 +61,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         result = package.decide(model)
     except package.EvaluationError as error:
         return {"valid": True, "decision": {"error": error.code}}
-    output = json.loads(package.encode_output(result.output))
+    output = Verbatim(package.encode_output(result.output))
     return {"valid": True, "decision": {"case": result.case, "output": output}}
 
 
@@ -67,4 +80,4 @@ for line in sys.stdin.buffer:
         reply = {"id": request.get("id"), "unsupported": "unknown op, or no text or base64"}
     else:
         reply = {"id": request.get("id"), **answer(request)}
-    print(json.dumps(reply), flush=True)
+    print(as_line(reply), flush=True)

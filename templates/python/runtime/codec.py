@@ -1,4 +1,4 @@
-"""Takes a document through its stages: text, checks, integer width, invariants."""
+"""Takes a document through its stages: text, checks, number width, invariants."""
 
 import importlib
 import json
@@ -6,14 +6,18 @@ import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from decimal import Decimal
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from .decimals import parse_decimal
 from .findings import MAX_ERRORS, Findings, Report
 from .frameworks import core_schema, json_schema
-from .predicates import is_whole_float
+from .numbers import Exact, _LongFloat, json_number
+from .predicates import is_held_as_double, is_whole_float
 from .report import STATE, Check
-from .text import MAX_BYTES, parse, write
+from .text import MAX_BYTES, Parser
 from .values import JsonValue, T, ValidationError, Violation
+from .writing import marked_literals, unmarked, write, write_marked
 
 
 # @helper Mismatch
@@ -27,7 +31,7 @@ new = object.__new__
 
 # @helper Flaws
 class Flaws:
-    """The faults of integer width or, while there are none, of invariants."""
+    """The faults of number width or, while there are none, of invariants."""
 
     def __init__(self, max_errors: int) -> None:
         self.max_errors, self.of_width = max_errors, False
@@ -84,6 +88,13 @@ def _whole(v: Any) -> int:
     return int(v)
 
 
+# @helper _unrounded
+def _unrounded(v: Any) -> int:
+    if type(v) is Exact and v.may_be_rounded:
+        flaw(v, "range", "is a float that may have been rounded; give an int")
+    return int(v)
+
+
 # @helper integer
 def integer(v: Any) -> int:
     if abs(_whole(v)) >= 2**53:
@@ -93,16 +104,44 @@ def integer(v: Any) -> int:
 
 # @helper int64
 def int64(v: Any) -> int:
+    if type(v) is int and -(2**63) <= v < 2**63:
+        return v
     if not -(2**63) <= _whole(v) < 2**63:
         flaw(v, "range", "does not fit int64; use format uint64, or send a string")
-    return int(v)
+        return int(v)
+    return _unrounded(v)
 
 
 # @helper uint64
 def uint64(v: Any) -> int:
+    if type(v) is int and 0 <= v < 2**64:
+        return v
     if not 0 <= _whole(v) < 2**64:
         flaw(v, "range", "does not fit uint64; use format int64, or send a string")
-    return int(v)
+        return int(v)
+    return _unrounded(v)
+
+
+# @helper double
+def double(v: float) -> float:
+    if type(v) is int and -(2**53) < v < 2**53:
+        return float(v)
+    if not is_held_as_double(v):
+        fix = "give its schema format decimal to keep them"
+        flaw(v, "range", f"has more digits than a double holds; {fix}")
+    if type(v) is Exact:
+        v.is_taken = True
+    return float(v)
+
+
+# @helper read_decimal
+def read_decimal(v: float) -> Decimal:
+    if type(v) is not Exact:
+        return Decimal(repr(v))
+    if v.may_be_rounded:
+        flaw(v, "range", "is a float that may have been rounded; give a Decimal")
+    v.is_taken = True
+    return parse_decimal(v.text)
 
 
 # @helper read_tuple
@@ -162,32 +201,6 @@ def write_fields(
     return members
 
 
-# @helper _WRITERS
-_WRITERS: dict[type, Callable[[Any], object]] = {}
-"""Of every package that has this runtime: one's model may extend another's."""
-
-
-# @helper make_encoder
-def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEncoder:
-    _WRITERS.update(writers)
-
-    def members(model: object) -> object:
-        if (writer := _WRITERS.get(type(model))) is not None:
-            return writer(model)
-        for cls in type(model).__mro__:
-            if cls in _WRITERS:
-                return _WRITERS[cls](model)
-        raise TypeError(f"{type(model).__name__} is neither JSON nor one of our models")
-
-    return json.JSONEncoder(
-        ensure_ascii=False,
-        check_circular=False,
-        allow_nan=False,
-        separators=(",", ":"),
-        default=members,
-    )
-
-
 # @helper Defaults
 Defaults: TypeAlias = Mapping[
     type, Sequence[tuple[str, object, Callable[[Any], object], str]]
@@ -195,18 +208,46 @@ Defaults: TypeAlias = Mapping[
 """By class: a field, its value when absent, its reader, and its default as JSON."""
 
 
+# @helper _settled
+def _settled(model: Any, settle: Callable[[Exact], float] = json_number) -> Any:
+    """The model, in which each Exact has become the int or float that a program sees."""
+    kind = type(model)
+    if kind is Exact:
+        return settle(model)
+    # These are copied, since the parsed value that they may be part of can be read again.
+    if kind is dict:
+        return {key: _settled(x, settle) for key, x in model.items()}
+    if kind is list or kind is tuple:
+        return kind([_settled(x, settle) for x in model])
+    if hasattr(model, "__dataclass_fields__"):
+        for name in model.__dataclass_fields__:
+            x = getattr(model, name)
+            if (plain := _settled(x, settle)) is not x:
+                setattr(model, name, plain)
+    return model
+
+
+# @helper _is_full
+def _is_full(number: Exact) -> bool:
+    """Whether a double with this value could have been rounded from a likely literal."""
+    if number.text.lstrip("-").isdigit():
+        return False
+    return abs(number) >= 2**53 or len(number.value.as_tuple().digits) > 15
+
+
 # @helper _fill
-def _fill(model: Any, defaults: Defaults) -> None:
-    for name, absent, read, text in defaults.get(type(model), ()):
+def _fill(model: Any, tables: "Tables") -> None:
+    for name, absent, read, text in tables.defaults.get(type(model), ()):
         if getattr(model, name) is absent:
-            setattr(model, name, read(parse(text)))
+            value, exacts = tables.parser(text, sys.maxsize)
+            setattr(model, name, _settled(read(value)) if exacts else read(value))
     inner = model.values() if type(model) is dict else model
     if hasattr(model, "__dataclass_fields__"):
         inner = [getattr(model, field.name) for field in fields(model)]
     elif type(model) not in (dict, list, tuple):
         return
     for value in inner:
-        _fill(value, defaults)
+        _fill(value, tables)
 
 
 # @helper afresh
@@ -248,7 +289,7 @@ class Tables:
     name: str
     encoder: json.JSONEncoder
     defaults: Defaults
-    parser: Callable[[str | bytes, int], Any] = parse
+    parser: Parser
     writer: Callable[[json.JSONEncoder, object], str] = write
 
     def schemas(self) -> Mapping[str, str]:
@@ -269,6 +310,8 @@ class Codec(Generic[T]):
     _check: Check
     _name: str
     _tables: Tables
+    _prepare: Callable[[Any], object] | None = None
+    """Turns decimals into strings, where no model's writer is there to do it."""
 
     def decode(
         self,
@@ -282,33 +325,45 @@ class Codec(Generic[T]):
 
         With `defaults`, absent members are given the schema's defaults.
         """
-        value = self._tables.parser(text, max_bytes)
-        if not defaults:
+        value, exacts = self._tables.parser(text, max_bytes)
+        if not (defaults or exacts):
             try:
                 return self._read(value)
             except (Mismatch, KeyError, RecursionError):
                 pass
-        try:
-            return self._read_slowly(value, defaults, max_errors)
-        except RecursionError:
-            return afresh(self._read_slowly, value, defaults, max_errors)
+            return self._read_with_care(value, None, False, max_errors)
+        return self._model(value, exacts, defaults, max_errors)
 
     def encode(self, value: T) -> str:
         """JSON text. It does not validate, but refuses what JSON cannot hold."""
-        return self._tables.writer(self._tables.encoder, value)
+        prepared = self._prepare(value) if self._prepare else value
+        return self._tables.writer(self._tables.encoder, prepared)
 
     def from_value(
         self, value: object, *, defaults: bool = False, max_errors: int = MAX_ERRORS
     ) -> T:
-        """As `decode`, from parsed JSON, which is copied and left as it is."""
-        text = write(self._tables.encoder, value)
-        return self.decode(
-            text, defaults=defaults, max_bytes=sys.maxsize, max_errors=max_errors
-        )
+        """As `decode`, from parsed JSON, which is copied and left as it is.
+
+        A Decimal is a number. A float that may have been rounded already is refused
+        where an integer or a decimal is due.
+        """
+        parsed, exacts, literals = self._reparsed(value)
+        for number in exacts or ():
+            number.may_be_rounded = number.text not in literals and _is_full(number)
+        return self._model(parsed, exacts, defaults, max_errors)
 
     def to_value(self, value: T) -> JsonValue:
-        """As `encode`, to plain dicts and lists."""
-        plain: JsonValue = parse(self.encode(value), sys.maxsize)
+        """As `encode`, to plain dicts and lists.
+
+        A number that a float would change is a float that remembers its digits.
+        """
+        parsed, exacts, literals = self._reparsed(value)
+
+        def settle(number: Exact) -> float:
+            is_kept = number.text in literals and _is_full(number)
+            return _LongFloat(number.text) if is_kept else json_number(number)
+
+        plain: JsonValue = _settled(parsed, settle) if exacts else parsed
         return plain
 
     def validate(self, value: T) -> list[Violation]:
@@ -329,7 +384,38 @@ class Codec(Generic[T]):
         tables = self._tables
         return json_schema(handler, tables.name, self._name, tables.schemas())
 
-    def _read_slowly(self, value: Any, defaults: bool, max_errors: int) -> T:
+    def _reparsed(self, value: object) -> tuple[Any, list[Exact] | None, set[str]]:
+        """As a Parser gives, and the literals that were not written from plain floats."""
+        prepared = self._prepare(value) if self._prepare else value
+        text = write_marked(self._tables.encoder, prepared)
+        if "\x7f" not in text:
+            return *self._tables.parser(text, sys.maxsize), set()
+        return *self._tables.parser(unmarked(text), sys.maxsize), marked_literals(text)
+
+    def _model(
+        self, value: Any, exacts: list[Exact] | None, defaults: bool, max_errors: int
+    ) -> T:
+        if not defaults:
+            try:
+                model = self._read(value)
+                if exacts and not all(number.is_taken for number in exacts):
+                    model = _settled(model)
+                return model
+            except (Mismatch, KeyError, RecursionError):
+                pass
+        return self._read_with_care(value, exacts, defaults, max_errors)
+
+    def _read_with_care(
+        self, value: Any, exacts: list[Exact] | None, defaults: bool, max_errors: int
+    ) -> T:
+        try:
+            return self._read_slowly(value, exacts, defaults, max_errors)
+        except RecursionError:
+            return afresh(self._read_slowly, value, exacts, defaults, max_errors)
+
+    def _read_slowly(
+        self, value: Any, exacts: list[Exact] | None, defaults: bool, max_errors: int
+    ) -> T:
         findings = Findings(max_errors)
         self._check(value, Report(findings))
         if findings.found:
@@ -344,7 +430,9 @@ class Codec(Generic[T]):
             if flaws.noted:
                 raise flaws.refusal(value)
             if defaults:
-                _fill(model, self._tables.defaults)
+                _fill(model, self._tables)
         finally:
             STATE.flaws = None
+        if exacts:
+            model = _settled(model)
         return model

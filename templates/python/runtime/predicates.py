@@ -1,14 +1,29 @@
 """The keywords that take more than an operator."""
 
-import json
 from collections.abc import Hashable
-from fractions import Fraction
+from decimal import Decimal
 from typing import Any
+
+from .numbers import UNROUNDED, Exact, exact_value, fits_double
+from .text import parse_slowly
 
 
 # @helper is_whole_float
 def is_whole_float(v: Any) -> bool:
-    return type(v) is float and v.is_integer()
+    return isinstance(v, float) and v.is_integer()
+
+
+# @helper is_held_as_double
+def is_held_as_double(v: float) -> bool:
+    """Whether it fits a double, or else is small or has an exponent, and so may be rounded."""
+    has_exponent = type(v) is Exact and "e" in v.text.lower()
+    return -(10**13) < v < 10**13 or has_exponent or fits_double(v)
+
+
+# @helper compare_exactly
+def compare_exactly(v: float, nearest: float, limit: str) -> float:
+    """Below, at or above zero, as the number is below, at or above the limit."""
+    return float(v) - nearest or int(UNROUNDED.compare(exact_value(v), Decimal(limit)))
 
 
 # @helper tag_of
@@ -29,7 +44,7 @@ def fingerprint(v: Any) -> Hashable:
 
 # @helper fingerprints
 def fingerprints(text: str) -> frozenset[Hashable]:
-    return frozenset(map(fingerprint, json.loads(text)))
+    return frozenset(map(fingerprint, parse_slowly(text)[0]))
 
 
 # @helper is_unique
@@ -53,7 +68,12 @@ def is_multiple(v: float, divisor: str) -> bool:
     """In decimal, so that 0.3 is a multiple of 0.1."""
     if type(v) is int and divisor.isdigit():
         return v % int(divisor) == 0
-    return Fraction(repr(v)) % Fraction(divisor) == 0
+    number, unit = exact_value(v), Decimal(divisor)
+    if number.adjusted() - unit.adjusted() > 40:
+        # A digit has under four factors of 2 or 5, so further zeros would change nothing.
+        zeros = int(number.as_tuple().exponent) - int(unit.as_tuple().exponent)
+        number = UNROUNDED.scaleb(number, min(4 * len(divisor) - zeros, 0))
+    return not UNROUNDED.remainder(number, unit)
 
 
 # @helper is_leap_second_right

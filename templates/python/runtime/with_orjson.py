@@ -1,26 +1,71 @@
 """Text by orjson. Whatever it refuses, or might get wrong, goes to the standard library."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
-from .text import MAX_DEPTH, _is_too_deep, _with_exponents, parse, write
+from .numbers import Exact
+from .text import MAX_DEPTH, MINUS_ZERO, Parser, _is_too_deep
+from .writing import respelled, unmarked, write
+
+# @helper _NUMERALS
+_NUMERALS = bytes.maketrans(b"123456789.", b"0000000000")
+
+
+# @helper _SEPARATORS
+_SEPARATORS = bytes.maketrans(b"E:[]} \t\r\n", b"e,,,,,,,,")
+
+
+# @helper _RISKY_EXPONENT
+_RISKY_EXPONENT = re.compile(rb"[eE](?:\+?\d+|-\d{3,})[\s,\]}]")
+
+
+# @helper _has_exponent
+def _has_exponent(data: bytes) -> bool:
+    """Less its digits and signs, such a literal is an `e` between two separators."""
+    return data.translate(_SEPARATORS, b"0123456789.+-").find(b",e,") >= 0
+
+
+# @helper may_round
+def may_round(data: bytes) -> bool:
+    """Whether an array or object may hold a literal that no plain float stands for."""
+    # A literal of 16 digits has four among every fourth byte.
+    may_be_long = data[::4].translate(_NUMERALS).find(b"0000") >= 0
+    if may_be_long and data.translate(_NUMERALS).find(b"0" * 16) >= 0:
+        return True
+    return _has_exponent(data) and _RISKY_EXPONENT.search(data) is not None
+
+
+# @helper _LOST_ZEROS
+_LOST_ZEROS = re.compile(rb"\.\d*0[\s,\]}]"), re.compile(MINUS_ZERO.encode())
+
+
+# @helper may_respell
+def may_respell(data: bytes) -> bool:
+    """As `may_round`, for a contract with decimals, which keep their spelling."""
+    has_zeros = any(pattern.search(data) for pattern in _LOST_ZEROS)
+    return has_zeros or _has_exponent(data) or may_round(data)
 
 
 # @helper orjson_parser
-def orjson_parser(orjson: Any) -> Callable[[str | bytes, int], Any]:
+def orjson_parser(
+    orjson: Any, slowly: Parser, is_unsafe: Callable[[bytes], bool]
+) -> Parser:
     loads = orjson.loads
 
-    def quickly(text: str | bytes, max_bytes: int) -> Any:
+    def quickly(text: str | bytes, max_bytes: int) -> tuple[Any, list[Exact] | None]:
         try:
             data = text.encode() if isinstance(text, str) else text
             size = len(data)
             # A document that parses has closed all its brackets.
             if size <= max_bytes and (size <= 2 * MAX_DEPTH or not _is_too_deep(data)):
-                return loads(data)
+                value = None if is_unsafe(data) else loads(data)
+                if type(value) is dict or type(value) is list:
+                    return value, None
         except ValueError:
             pass
-        return parse(text, max_bytes)
+        return slowly(text, max_bytes)
 
     return quickly
 
@@ -38,6 +83,7 @@ def orjson_writer(orjson: Any) -> Callable[[json.JSONEncoder, object], str]:
                 )  # This refuses NaN and UNSET, which orjson writes so.
         except (TypeError, ValueError):
             return write(encoder, value)
-        return _with_exponents(text)
+        text = respelled(text)
+        return unmarked(text) if "\x7f" in text else text
 
     return quickly

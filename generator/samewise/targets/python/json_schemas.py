@@ -68,16 +68,18 @@ def _keywords(assertion: c.Assertion, holder: CheckId, inner: Callable[[CheckId]
             return {"type": listed[0] if len(listed) == 1 else listed}
         case c.Among(keyword, values):
             return {keyword: values[0].json if keyword == "const" else [v.json for v in values]}
+        case c.Bound("format" | "range") | c.MultipleOf(_, "format") | c.HeldAsDouble():
+            return {}  # The schema's own `format` is among its annotations.
         case c.Bound(_, op, limit):
             return {_BOUNDS[op]: limit}
         case c.MultipleOf(divisor):
             return {"multipleOf": divisor}
-        case c.HeldAsDouble():
-            return {}
         case c.Size(keyword, _, _, limit):
             return {keyword: limit}
         case c.Matches(pattern):
             return {"pattern": pattern.source}
+        case c.Format(keyword="contentEncoding"):
+            return {"contentEncoding": "base64"}
         case c.Format(name):
             return {"format": name}
         case c.Unique():

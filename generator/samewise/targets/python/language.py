@@ -23,6 +23,7 @@ from samewise.regex import matcher
 from samewise.support.identifiers import snake, word_set
 from samewise.support.json import Json
 from samewise.targets.python import TARGET
+from samewise.targets.python.decimal_strings import DecimalStrings
 from samewise.targets.python.names import PythonNames
 from samewise.targets.python.operations import PythonModelOps
 from samewise.targets.python.spellings import SPELLINGS
@@ -32,15 +33,17 @@ _MOST_OPTIONAL_SLOTS = 24
 _FROM = {
     "collections.abc": "Callable Hashable Iterable Iterator Mapping Sequence",
     "dataclasses": "Field dataclass field fields",
+    "decimal": "Context Decimal MAX_EMAX MAX_PREC MIN_EMIN ROUND_DOWN",
     "enum": "Enum IntEnum StrEnum",
-    "fractions": "Fraction",
     "bisect": "bisect_right",
     "collections": "deque",
-    "typing": "Any Final Generic Literal SupportsIndex TYPE_CHECKING TypeAlias TypeVar",
+    "typing": "Any Final Generic Literal Self SupportsIndex TYPE_CHECKING TypeAlias TypeVar",
     "uuid": "UUID",
 }
 _LIBRARY = {name: module for module, names in _FROM.items() for name in names.split()}
-_LIBRARY |= {name: name for name in word_set("datetime importlib json math re sys threading")}
+_MODULES = word_set("binascii datetime functools importlib json math operator os re sys threading")
+_LIBRARY |= {name: name for name in _MODULES}
+_NATIVE_IMPORTS = {"uuid": "UUID", "decimal-text": "Decimal"}
 
 
 class Python(StructuralLanguage):
@@ -51,13 +54,11 @@ class Python(StructuralLanguage):
         "python",
         TARGET.comment,
         [
-            *runtime_files(
-                "python", "values.py text.py with_orjson.py findings.py report.py predicates.py"
-            ),
+            *runtime_files("python", "values.py numbers.py decimals.py text.py writing.py"),
+            *runtime_files("python", "with_orjson.py findings.py report.py predicates.py"),
             Path(matcher.__file__),
-            *runtime_files(
-                "python", "frameworks.py codec.py natives.py rules.py times.py classes.py"
-            ),
+            *runtime_files("python", "frameworks.py codec.py natives.py binary.py rules.py"),
+            *runtime_files("python", "decimal_rules.py times.py classes.py"),
         ],
         _LIBRARY,
     )
@@ -69,7 +70,8 @@ class Python(StructuralLanguage):
     )
     SPELLINGS = SPELLINGS
     KEYWORDS = word_set(
-        "abs all any bool dict float int isinstance len list max min str sum tuple type models"
+        "abs all any bool bytes dict float int isinstance len list max min str sum tuple type "
+        "models"
     ) | {*keyword.kwlist, TABLES.name, MODELS.name}
 
     def __init__(self, contract: Contract) -> None:
@@ -82,10 +84,21 @@ class Python(StructuralLanguage):
         fields = {name for type_id in records for name in self.names.fields(type_id).values()}
         return fields | self.contract.names
 
+    @functools.cached_property
+    def decimal_strings(self) -> DecimalStrings:
+        """Where the contract's decimals are written as strings."""
+        return DecimalStrings(self.contract)
+
     def _scalar_spelling(self, name: s.ScalarName) -> Expr:
-        if not (native := s.native_name(s.Scalar(name))):
+        if not (native := "decimal-text" if name == "decimal" else s.native_name(s.Scalar(name))):
             return self.op(TypeOps.SCALAR[name])
-        module = self.imported("UUID" if native == "uuid" else "datetime")
+        module: Expr
+        if native != "byte":
+            module = self.imported(_NATIVE_IMPORTS.get(native, "datetime"))
+        elif "bytes" in self._hidden:
+            module = Symbol("_bytes", Home.LIBRARY, "builtins")
+        else:
+            module = ir.Literal("bytes")
         return self.op(PythonModelOps.NATIVE_TYPE[native], module)
 
     def options(self, part: s.Shape | s.Body, item_type: ItemType) -> list[TypeNode]:
@@ -123,6 +136,8 @@ class Python(StructuralLanguage):
         return snake(words)
 
     def literal(self, value: Json) -> Expr:
+        # An Exact would give its own spelling, which a formatter may not allow.
+        value = float(value) if isinstance(value, float) else value
         return ir.Literal(quoted(value) if isinstance(value, str) else repr(value))
 
     def _kind_shapes(self) -> list[tuple[Kind, s.Shape]]:

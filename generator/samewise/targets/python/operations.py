@@ -66,6 +66,10 @@ class DictWriterOps(OperationGroup):
 
     SIGNATURE = CodeOperation("type", "The signature of a writer.")
     NATIVE_WRITER = Family(NATIVES, "", "The name of the helper that gives a native's text.")
+    WITH_STRINGS = CodeOperation("value", "The value, with a string for each decimal in it.")
+    WITH_STRINGS_AT = CodeOperation(
+        "value *paths", "The value, with a string for each decimal at these paths."
+    )
     MEMBERS_TYPE = CodeOperation("", "The type of what a writer returns.")
     ADD_MEMBERS = CodeOperation("members extras", "Adds a model's undeclared members.")
     KEY_ROW = CodeOperation("field key absent", "One field's row in a table for writing.")

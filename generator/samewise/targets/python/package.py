@@ -1,6 +1,5 @@
 """Lays out the files of a Python package."""
 
-import json
 import re
 from functools import partial
 
@@ -19,7 +18,7 @@ from samewise.ir.checks import CheckId
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
 from samewise.support.identifiers import Namespace
-from samewise.support.json import Json
+from samewise.support.json import Json, dumps
 from samewise.targets.assembly import Assembly
 from samewise.targets.python import ORJSON, deep_calls, layout, models
 from samewise.targets.python.json_schemas import json_schemas
@@ -92,7 +91,7 @@ def _declared_in(template_text: str) -> list[str]:
 
 
 def _json_literal(value: Json) -> str:
-    text = json.dumps(value, separators=(",", ":"))
+    text = dumps(value, separators=(",", ":"))
     return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 
@@ -119,7 +118,11 @@ def _add_tables(lang: Python, emitter: PackageEmitter) -> None:
                     op(CollectionOps.LIST, "", ir.Rows(tuple(rows))),
                 )
             )
-    for name in sorted(lang.contract.natives):
+    if lang.decimal_strings.are_ambiguous:
+        writers.append(
+            op(SyntaxOps.PAIR, lang.helper("QuotedDecimal"), lang.helper("decimal_text"))
+        )
+    for name in sorted(lang.contract.natives - {"decimal-text"}):
         writer = lang.helper_for(DictWriterOps.NATIVE_WRITER[name])
         writers.append(op(SyntaxOps.PAIR, lang.type(s.Scalar(name)), writer))
     encoder = op(
@@ -129,15 +132,26 @@ def _add_tables(lang: Python, emitter: PackageEmitter) -> None:
         ir.Literal('__name__.rpartition(".")[0]'),
         encoder,
         op(PythonModelOps.TABLE, ir.Rows(tuple(defaults))),
+        *_parser_and_writer(lang),
     )
-    if ORJSON in lang.contract.options:
-        library = ir.Symbol("orjson", ir.Home.LIBRARY, "orjson")
-        parts += tuple(
-            op(CallOps.CALL, lang.helper(f"orjson_{x}"), library) for x in ("parser", "writer")
-        )
     tables = op(CallOps.CALL, lang.helper("Tables"), ir.Rows(parts))
     doc = "holds the writer and the defaults of each class."
     emitter.module.add(Section.TABLES, ir.Global(TABLES, tables, doc))
+
+
+def _parser_and_writer(lang: Python) -> list[ir.Expr]:
+    """The parser, and the writer unless it is the usual one."""
+
+    def call(helper: str, *arguments: ir.Expr) -> ir.Expr:
+        return lang.op(CallOps.CALL, lang.helper(helper), *arguments)
+
+    has_decimals = lang.contract.has_decimals
+    parser = call("decimal_parser" if has_decimals else "make_parser")
+    if ORJSON not in lang.contract.options:
+        return [parser]
+    library = ir.Symbol("orjson", ir.Home.LIBRARY, "orjson")
+    is_unsafe = lang.helper("may_respell" if has_decimals else "may_round")
+    return [call("orjson_parser", library, parser, is_unsafe), call("orjson_writer", library)]
 
 
 def _add_pydantic_hooks(lang: Python, emitter: PackageEmitter) -> dict[str, CheckId]:

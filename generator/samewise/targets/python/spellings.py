@@ -2,7 +2,14 @@
 
 from samewise.code.catalogue.common import GARBAGE_COLLECTED, comparisons
 from samewise.code.catalogue.core import CheckOps, PatternOps, ReadOps, SyntaxOps, TypeOps, ValueOps
-from samewise.code.catalogue.rules import CollectionOps, NumberOps, RuleOps, TextOps, TimeOps
+from samewise.code.catalogue.rules import (
+    CollectionOps,
+    DecimalOps,
+    NumberOps,
+    RuleOps,
+    TextOps,
+    TimeOps,
+)
 from samewise.code.catalogue.strategies import (
     CallOps,
     HostEngineOps,
@@ -24,6 +31,8 @@ from samewise.targets.python.operations import (
     ReOps,
 )
 
+_ORDERED = "boolean string number decimal int64 timestamp duration"
+
 
 def _converted(helper: str, least: int) -> str:
     return f"{{0}} if type({{0}}) is int and {least} <= {{0}} <= {SAFE_MAX} else {helper}({{0}})"
@@ -41,16 +50,17 @@ SPELLINGS: Spellings = {
         "null": "None",
         "boolean": "bool",
         "string": "str",
-        "number": "float",
+        "number rounded": "float",
         "integer int64 uint64 timestamp duration": "int",
-        "date-time date uuid": Unspelled.NEVER_ASKED,
+        "decimal date-time date uuid byte decimal-text": Unspelled.NEVER_ASKED,
     },
     TypeOps.LIST: "list[{0}]",
     TypeOps.MAP: "dict[str, {0}]",
     TypeOps.KEYED_MAP: "dict[{1}, {0}]",
     TypeOps.CODEC: "Codec[{0}]",
     ValueOps.TEXT: "{0}",
-    ValueOps.NUMBER: "{0}",
+    ValueOps.COMPARE_EXACTLY: "compare_exactly({0}, {1}, {2})",
+    ValueOps.IS_HELD_AS_DOUBLE: "is_held_as_double({0})",
     ValueOps.HAS: "{1} in {0}",
     ValueOps.SIZE: {"string object array": "len({0})"},
     ValueOps.TAG: {"any": "tag_of({0}, {1})", "object": "{0}.get({1})"},
@@ -114,17 +124,20 @@ SPELLINGS: Spellings = {
     RuleOps.IS_NULL: "{0} is None",
     RuleOps.OR_DEFAULT: {"optional": "or_else({0}, {1})", "maybe": "set_or_else({0}, {1})"},
     RuleOps.EQUAL: {"plain nullable": "{0} == {1}"},
-    RuleOps.ORDER: {"boolean string number int64 timestamp duration": Unspelled.BY_OPERATORS},
+    RuleOps.ORDER: {_ORDERED: Unspelled.BY_OPERATORS},
     RuleOps.TEXT_OF: {
         "date-time": "date_time_text({0})",
         "date": "date_text({0})",
         "uuid": "uuid_text({0})",
+        "byte": "bytes_text({0})",
+        "decimal-text": "decimal_text({0})",
     },
     RuleOps.FROM_TEXT: {
         "date-time": "read_date_time({0})",
         "date": "read_date({0})",
         "uuid": "read_uuid({0})",
     },
+    RuleOps.BYTES_OF: "bytes_of({0})",
     RuleOps.UNKEYED: "with_keys(str, {0})",
     NumberOps.DOUBLE: {
         "add": "{0} + {1}",
@@ -145,6 +158,21 @@ SPELLINGS: Spellings = {
     NumberOps.UNSIGNED: "{0}",
     NumberOps.TRUNCATE: "truncate({0})",
     NumberOps.EXTREME: {"least": "min({0*})", "greatest": "max({0*})"},
+    DecimalOps.LITERAL: "parse_decimal({0})",
+    DecimalOps.BINARY: {
+        "add": "add_decimals({0}, {1})",
+        "subtract": "subtract_decimals({0}, {1})",
+        "multiply": "multiply_decimals({0}, {1})",
+    },
+    DecimalOps.UNARY: {"negate": "negate_decimal({0})", "abs": "{0}.copy_abs()"},
+    DecimalOps.SUM: "sum_of_decimals({0})",
+    DecimalOps.OF_INT: "Decimal({0})",
+    DecimalOps.OF_DOUBLE: "decimal_of_double({0})",
+    DecimalOps.OF_TEXT_FIELD: "{0}",
+    DecimalOps.TO_TEXT_FIELD: "{0}",
+    DecimalOps.TO_DOUBLE: "float({0})",
+    DecimalOps.TRUNCATE: "checked(int({0}))",
+    DecimalOps.KEY: "decimal_key({0})",
     TextOps.JOIN: "{0} + {1}",
     TextOps.CONTAINS: {"any_order": "{1} in {0}", "in_order": "{0}.find({1}) >= 0"},
     TextOps.STARTS_WITH: "{0}.startswith({1})",
@@ -174,13 +202,9 @@ SPELLINGS: Spellings = {
     CollectionOps.JOIN_LISTS: "{0} + {1}",
     CollectionOps.SUM_OF_DOUBLES: "sum_of_doubles({0})",
     CollectionOps.SUM_OF_INTS: "sum_of_ints({0})",
-    CollectionOps.LEAST_OF: {
-        "boolean string number int64 timestamp duration": "min(non_empty({0}))"
-    },
-    CollectionOps.GREATEST_OF: {
-        "boolean string number int64 timestamp duration": "max(non_empty({0}))"
-    },
-    CollectionOps.IS_SORTED: {"boolean string number int64 timestamp duration": "is_sorted({0})"},
+    CollectionOps.LEAST_OF: {_ORDERED: "min(non_empty({0}))"},
+    CollectionOps.GREATEST_OF: {_ORDERED: "max(non_empty({0}))"},
+    CollectionOps.IS_SORTED: {_ORDERED: "is_sorted({0})"},
     CollectionOps.MACRO: {
         "all": "all({1.body} for {1.item} in {0})",
         "any": "any({1.body} for {1.item} in {0})",
@@ -201,12 +225,13 @@ SPELLINGS: Spellings = {
         "object": "type({0}) is dict",
         "array": "type({0}) is list",
         "string": "type({0}) is str",
-        "number": ("type({0}) is float", "type({0}) is int"),
+        "number": "type({0}) in NUMBERS",
         "integer": ("type({0}) is int", "is_whole_float({0})"),
         "boolean": "type({0}) is bool",
         "null": "{0} is None",
     },
     TreeOps.MEMBER: "{0}[{1}]",
+    TreeOps.NUMBER: "{0}",
     HostEngineOps.SHORT_MATCHER: "Automaton([{0}], [{2*}], {1})",
     HostEngineOps.SHORT_MATCHES: "{0}.search({1})",
     StructuralOps.UNION: "{0} | {1}",
@@ -226,7 +251,11 @@ SPELLINGS: Spellings = {
         "null": "not_null({0}, {1})",
     },
     ThrownOps.KNOWN_VALUE: {"optional maybe null": "{0}"},
-    PythonModelOps.NATIVE_TYPE: {"date-time": "{0}.datetime", "date": "{0}.date", "uuid": "{0}"},
+    PythonModelOps.NATIVE_TYPE: {
+        "date-time": "{0}.datetime",
+        "date": "{0}.date",
+        "uuid byte decimal-text": "{0}",
+    },
     PythonModelOps.EMPTY_TUPLE: "tuple[()]",
     PythonModelOps.PARSED_TYPE: "Any",
     PythonModelOps.ABSENT: {"direct": "...", "optional": "None", "maybe": "UNSET"},
@@ -240,7 +269,9 @@ SPELLINGS: Spellings = {
     LookupOps.CONVERT: {
         "any boolean string": "{0}",
         "null": "None",
-        "number": "float({0})",
+        "number": "{0} if type({0}) is float else double({0})",
+        "rounded": "float({0})",
+        "decimal": "read_decimal({0})",
         "integer": _converted("integer", -SAFE_MAX),
         "int64": _converted("int64", -SAFE_MAX),
         "uint64": _converted("uint64", 0),
@@ -249,6 +280,8 @@ SPELLINGS: Spellings = {
         "date-time": "read_date_time",
         "date": "read_date",
         "uuid": "read_uuid",
+        "byte": "read_bytes",
+        "decimal-text": "parse_decimal",
     },
     LookupOps.ENUM_TABLE: "{member.value: member for member in {0}}",
     LookupOps.ENUM_MEMBER: {
@@ -275,7 +308,11 @@ SPELLINGS: Spellings = {
         "date-time": "date_time_text",
         "date": "date_text",
         "uuid": "uuid_text",
+        "byte": "bytes_text",
+        "decimal-text": Unspelled.NEVER_ASKED,
     },
+    DictWriterOps.WITH_STRINGS: "with_strings({0})",
+    DictWriterOps.WITH_STRINGS_AT: "with_strings_at({0}, {1*})",
     DictWriterOps.MEMBERS_TYPE: "dict[str, object]",
     DictWriterOps.ADD_MEMBERS: "add_extras({0}, {1})",
     DictWriterOps.KEY_ROW: "{0}: ({1}, {2})",

@@ -93,7 +93,11 @@ class FusedPlanner(Planner):
     def _scalar(self, key: Key, name: s.ScalarName, known: Kind) -> Read:
         kinds = s.Scalar(name).kinds
         if name in s.INTEGERS:
-            tests = self._tests(kinds, key.residual, kinds)
+            # The conversion gives up outside its width, which is all that these bounds say.
+            least, most = s.INTEGER_RANGES[name]
+            width = (c.Bound("range", ">=", least), c.Bound("range", "<=", most))
+            due = tuple(a for a in narrowed(self.facts, key.residual, kinds) if a not in width)
+            tests = self._tests(kinds, due, kinds)
             # `multipleOf` judges a number as it was written, so it cannot follow the conversion.
             assertions = (a for test in tests for a in test.assertions)
             if all(isinstance(a, c.Bound | c.Among) for a in assertions):

@@ -35,6 +35,8 @@ class FusedReader(ReaderEmitter):
     def _leaf_reader(self, leaf: Leaf) -> Symbol | None:
         if leaf not in LookupOps.NATIVE_READER.variants:
             return None
+        if leaf == "decimal-text" and self.lang.decimal_strings.are_ambiguous:
+            return self.lang.helper("parse_quoted_decimal")
         return self.lang.helper_for(LookupOps.NATIVE_READER.variants[leaf])
 
     def _definition(self, key: p.Key) -> tuple[Expr, Block]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from samewise.code import nodes as ir
+from samewise.code.catalogue.core import SyntaxOps
+from samewise.code.catalogue.rules import CollectionOps
 from samewise.code.catalogue.strategies import CallOps
 from samewise.code.nodes import Block, Expr, Symbol
 from samewise.code.passes.flatten import Flattener
@@ -13,11 +15,15 @@ from samewise.emit.rules.functions import rule_signature
 from samewise.emit.rules.values import StructuralValues
 from samewise.ir import shapes as s
 
+_LABELLED = (CollectionOps.FIELD_VALUE, SyntaxOps.PAIR)
+
 
 class PythonValues(StructuralValues):
     """A value is converted by calling its class."""
 
     def convert(self, value: Expr, source: s.Shape, target: s.Shape) -> Expr:
+        if source == s.DECIMAL and isinstance(target, s.AnyValue):
+            return self.lang.op(CallOps.CALL, self.lang.helper("decimal_as_json"), value)
         changes = (source, target) == (s.INT64, s.NUMBER) or isinstance(source, s.Const)
         changes = changes and not s.is_open_enum(self.lang.body(target))
         return self.lang.op(CallOps.CALL, self.lang.type(target), value) if changes else value
@@ -26,8 +32,9 @@ class PythonValues(StructuralValues):
         return self.lang.op(CallOps.CALL, self.lang.named(owner), *values)
 
     def common_member(self, place: Expr, shape: s.Shape, own: s.Shape) -> Expr:
-        lang = self.lang
-        return place if s.native_name(shape) else lang.op(CallOps.CALL, lang.type(shape), place)
+        if s.native_name(shape) or shape == s.DECIMAL:
+            return place
+        return self.lang.op(CallOps.CALL, self.lang.type(shape), place)
 
     def is_one_field(self, fields: Sequence[tuple[s.TypeId, s.Field]]) -> bool:
         return len({self.lang.field_name(*pair) for pair in fields}) == 1
@@ -51,6 +58,15 @@ class _LambdaFlattener(Flattener):
 
     def _needs_statements(self, *exprs: Expr) -> bool:
         return any(isinstance(node, ir.LetIn) for node in ir.walk(exprs))
+
+    def _operands(self, args: Sequence[Expr]) -> tuple[Expr, ...]:
+        """Of `name=value` or `key: value`, only the value can be put in a local."""
+        labelled = [x if ir.is_op(x, *_LABELLED) else None for x in args]
+        bare = [pair.args[1] if pair else x for x, pair in zip(args, labelled, strict=True)]
+        return tuple(
+            replace(pair, args=(pair.args[0], value)) if pair else value
+            for pair, value in zip(labelled, super()._operands(bare), strict=True)
+        )
 
     def _lambda(self, function: ir.Lambda) -> Expr:
         body = self.body(function.body)

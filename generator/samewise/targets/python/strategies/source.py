@@ -8,7 +8,7 @@ from samewise.code.nodes import Expr, Symbol
 from samewise.code.operations import Groups
 from samewise.emit.patterns import HostEngine
 from samewise.emit.sources.tree import TreeSource
-from samewise.ir.checks import NUMBER, Kind, Value
+from samewise.ir.checks import NUMBER, Comparison, Kind, Value
 from samewise.regex.printer import ASCII_CLASSES, ECMASCRIPT, Engine, spell
 from samewise.regex.routes import Route, route
 from samewise.regex.tree import Term
@@ -34,6 +34,11 @@ class DictTree(TreeSource):
             return self.lang.op(DictTreeOps.IS, value, self.lang.literal(wanted.json))
         could_be_boolean = self.is_kind(value, Kind.BOOLEAN) if wanted.json in (0, 1) else ir.FALSE
         return ir.every([ir.negate(could_be_boolean), super().is_literal(value, wanted)])
+
+    def bound(self, value: Expr, op: Comparison, limit: int | float) -> Expr:
+        if isinstance(limit, int):  # Every parsed number compares exactly with an int of any size.
+            return self._plain_bound(value, op, limit)
+        return super().bound(value, op, limit)
 
     def is_one_of(self, text: Expr, strings: Sequence[str], is_string: Expr) -> Expr:
         if len(strings) > 1:

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from samewise.code import nodes as ir
-from samewise.code.catalogue.core import SyntaxOps
+from samewise.code.catalogue.core import SyntaxOps, ValueOps
 from samewise.code.catalogue.strategies import CallOps, TreeOps
 from samewise.code.nodes import Block, Expr, M, Symbol, when
 from samewise.code.operations import Groups
@@ -14,6 +14,17 @@ from samewise.ir import shapes as s
 from samewise.plan import nodes as p
 from samewise.targets.python.language import TABLES, Python, goes_by_table
 from samewise.targets.python.operations import DictWriterOps, PythonModelOps
+
+_MEMBERS = Symbol("members")
+
+
+def _with_strings(lang: Python, value: Expr, shape: s.Shape) -> Expr:
+    """The value as the encoder must get it, which would write any decimal as a number."""
+    strings = lang.decimal_strings
+    if strings.is_mixed(shape):
+        paths = strings.paths(shape)
+        return lang.op(DictWriterOps.WITH_STRINGS_AT, value, *paths) if paths else value
+    return lang.op(DictWriterOps.WITH_STRINGS, value) if strings.is_any_in(shape) else value
 
 
 class DictWriter(WriterEmitter):
@@ -29,32 +40,42 @@ class DictWriter(WriterEmitter):
         """One level of a record. The encoder calls back for each model that it meets."""
         lang, record = self.lang, self.lang.body(shape)
         assert isinstance(record, s.Record) and isinstance(shape, s.Named)
-        owner, members = shape.id, Symbol("members")
+        owner, members = shape.id, _MEMBERS
         extras = [lang.extras(M, owner)] if record.extras else []
+        written_extras = [_with_strings(lang, x, s.MapOf(record.extras or s.ANY)) for x in extras]
         if goes_by_table(record):
-            return (
-                ir.Return(
-                    lang.op(DictWriterOps.WRITE_BY_TABLE, self._keys(owner, record), *extras)
-                ),
+            table = self._keys(owner, record)
+            return self._by_table(
+                lang.op(DictWriterOps.WRITE_BY_TABLE, table, *written_extras), record
             )
+
+        def member(field: s.Field) -> Expr:
+            return _with_strings(lang, lang.field(M, owner, field), field.shape)
+
         optional = (index for index, field in enumerate(record.fields) if not field.required)
         first = next(optional, len(record.fields))
-        pairs = (
-            lang.op(SyntaxOps.PAIR, f.key, lang.field(M, owner, f)) for f in record.fields[:first]
-        )
+        pairs = (lang.op(SyntaxOps.PAIR, f.key, member(f)) for f in record.fields[:first])
         lines: Block = (
             ir.Let(
                 members, lang.op(PythonModelOps.TABLE, *pairs), lang.op(DictWriterOps.MEMBERS_TYPE)
             ),
         )
         for field in record.fields[first:]:
-            store = ir.Assign(
-                lang.op(TreeOps.MEMBER, members, field.key), lang.field(M, owner, field)
-            )
+            store = ir.Assign(lang.op(TreeOps.MEMBER, members, field.key), member(field))
             lines += when(self._is_present(owner, field), (store,))
-        for more in extras:
-            lines += when(more, (ir.Do(lang.op(DictWriterOps.ADD_MEMBERS, members, more)),))
+        for more, written in zip(extras, written_extras, strict=True):
+            lines += when(more, (ir.Do(lang.op(DictWriterOps.ADD_MEMBERS, members, written)),))
         return (*lines, ir.Return(members))
+
+    def _by_table(self, written: Expr, record: s.Record) -> Block:
+        lang, lines = self.lang, ir.Block()
+        for field in (f for f in record.fields if lang.decimal_strings.is_any_in(f.shape)):
+            member = lang.op(TreeOps.MEMBER, _MEMBERS, field.key)
+            store = ir.Assign(member, _with_strings(lang, member, field.shape))
+            lines += when(lang.op(ValueOps.HAS, _MEMBERS, field.key), (store,))
+        if not lines:
+            return (ir.Return(written),)
+        return (ir.Let(_MEMBERS, written), *lines, ir.Return(_MEMBERS))
 
     def _keys(self, owner: s.TypeId, record: s.Record) -> Symbol:
         lang, name = self.lang, self.lang.types[owner].name
@@ -79,4 +100,8 @@ class TableCodec(CodecMaker):
     def _codec(self, name: str, shape: s.Shape, check: Symbol, read: p.Read) -> Expr:
         lang = self.lang
         functions = map(lang.outermost, (self.readers.function(read), check))
-        return lang.op(CallOps.CALL, lang.helper("Codec"), *functions, name, TABLES)
+        prepared, prepare = _with_strings(lang, M, shape), list[Expr]()
+        if prepared is not M:
+            parameter, body = (M, lang.type(shape)), (ir.Return(prepared),)
+            prepare.append(ir.Lambda(parameter, lang.type(s.ANY), body, False))
+        return lang.op(CallOps.CALL, lang.helper("Codec"), *functions, name, TABLES, *prepare)

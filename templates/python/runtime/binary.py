@@ -1,0 +1,26 @@
+"""Bytes, which JSON holds as base64."""
+
+import binascii
+
+from .rules import EvaluationError
+
+
+# @helper read_bytes
+def read_bytes(text: str) -> bytes:
+    return binascii.a2b_base64(text)
+
+
+# @helper bytes_text
+def bytes_text(value: bytes) -> str:
+    return binascii.b2a_base64(value, newline=False).decode()
+
+
+# @helper bytes_of
+def bytes_of(text: str) -> bytes:
+    """For text that a rule has made, and so nothing has checked."""
+    try:
+        if bytes_text(value := read_bytes(text)) == text:
+            return value
+    except ValueError:
+        pass
+    raise EvaluationError("output", "a string is not base64")
