@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from samewise.ir.contract import Contract
-from samewise.ir.shapes import Definition, Entry, native_name
+from samewise.ir.shapes import Definition, Entry, Scalar, Shape
 from samewise.support.identifiers import exported, in_ascii, pascal
 from samewise.targets.target import Target
 
@@ -39,12 +39,16 @@ def _renamed(target: Target, names: set[str], reserved: frozenset[str]) -> dict[
     return new
 
 
+def _format_of(shape: Shape) -> str | None:
+    return shape.name.removesuffix("-text") if isinstance(shape, Scalar) else None
+
+
 def as_named_in(target: Target, contract: Contract, package: str) -> Contract:
     """A reserved name gains `_`: `Box` is `Box_`."""
     names = contract.names
-    natives = dict(target.native_types if contract.natives else ())
+    natives = target.native_types_in(contract)
     # `UUID: {format: uuid}` is that very type.
-    same = {e.name for e in contract.entries if natives.get(e.name, "") == native_name(e.shape)}
+    same = {e.name for e in contract.entries if natives.get(e.name, "") == _format_of(e.shape)}
     reserved = target.reserved_types | natives.keys() - same
     new = _renamed(target, names, reserved)
 

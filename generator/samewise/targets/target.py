@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from samewise.emit.names import Names
     from samewise.ir.contract import Contract
 
+_RESERVED_TOGETHER = {"date-time", "date", "uuid"}
+"""A package that holds one of these formats keeps the names for all three free."""
+
 
 class Backend(Protocol):
     """The `package` module of a target's folder.
@@ -143,7 +146,7 @@ class Target:
     importable: frozenset[str] = frozenset()
     """Modules that a package of the same name would hide. Only this language avoids them."""
     native_types: tuple[tuple[str, str], ...] = ()
-    """The types that a package exports once it holds any format natively, each with its format."""
+    """The types that a package exports for the formats that it holds, each with its format."""
     options: tuple[Option, ...] = ()
     default: bool = False
     """Whether it is generated when no language is named. The default languages use the same
@@ -162,6 +165,13 @@ class Target:
     """A file of the package, and what to add to it so that the language's tools find the test."""
     port_runtime: str = ""
     """How a package names a runtime beside it, where a port of many should compile only that."""
+
+    def native_types_in(self, contract: "Contract") -> dict[str, str]:
+        """Those of `native_types` whose names this contract's own types must avoid."""
+        held = {name.removesuffix("-text") for name in contract.natives}
+        held |= {"decimal"} if contract.has_decimals else set()
+        held |= _RESERVED_TOGETHER if held & _RESERVED_TOGETHER else set()
+        return {name: format_ for name, format_ in self.native_types if format_ in held}
 
     def package(self, spec: ContractSpec) -> str:
         """The name of a contract's package in this language."""

@@ -15,6 +15,7 @@ type decodeOptions struct {
 	maxBytes  int
 	maxErrors int
 	defaults  bool
+	rounded   []int
 }
 
 // @helper WithDefaults
@@ -83,7 +84,7 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 		return model, err
 	}
 	room := 8*int64(max(limit, 64<<20)) + 64*int64(len(data))
-	t.maxErrors, t.room = o.maxErrors, room
+	t.maxErrors, t.room, t.rounded = o.maxErrors, room, o.rounded
 	if !c.check(t, 0, nil) {
 		r := &report{t: t, depth: 16}
 		c.check(t, 0, r)
@@ -106,13 +107,19 @@ func (c Codec[T]) Encode(model T) ([]byte, error) {
 }
 
 // @helper Codec
-// FromValue is Decode for parsed JSON, such as encoding/json puts in an any.
+// FromValue is Decode for parsed JSON, such as encoding/json puts in an any. A field that keeps
+// every digit refuses a float64 of 2^53 or more, which may have lost some: parse with UseNumber.
 func (c Codec[T]) FromValue(value JSONValue, options ...DecodeOption) (model T, err error) {
-	data, err := encodeWith(&value, writeValue)
+	var rounded []int
+	data, err := encodeWith(&value, func(w *writer, m *JSONValue) {
+		writeValue(w, m)
+		rounded = append(rounded, w.rounded...)
+	})
 	if err != nil {
 		return model, err
 	}
-	return c.Decode(data, append([]DecodeOption{WithMaxBytes(len(data))}, options...)...)
+	asParsed := func(o *decodeOptions) { o.maxBytes, o.rounded = len(data), rounded }
+	return c.Decode(data, append([]DecodeOption{asParsed}, options...)...)
 }
 
 // @helper Codec

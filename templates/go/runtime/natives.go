@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -157,4 +158,26 @@ func readUUID(t *tape, v int) UUID {
 // @helper writeUUID
 func writeUUID(w *writer, m *UUID) {
 	writeString(w, (*string)(m))
+}
+
+// @helper readBytes
+// readBytes never gives nil, which stands for a member that is absent or null.
+func readBytes(t *tape, v int) []byte {
+	data, _ := base64.StdEncoding.DecodeString(t.text(v))
+	return data
+}
+
+// @helper writeBytes
+func writeBytes(w *writer, m *[]byte) {
+	w.buf = append(base64.StdEncoding.AppendEncode(append(w.buf, '"'), *m), '"', ',')
+}
+
+// @helper fromBase64
+// fromBase64 takes only the one spelling that the bytes would be written with.
+func fromBase64(text string) ([]byte, error) {
+	data, err := base64.StdEncoding.DecodeString(text)
+	if err != nil || base64.StdEncoding.EncodeToString(data) != text {
+		return nil, &EvaluationError{"output", "text that is not base64 for bytes"}
+	}
+	return data, nil
 }

@@ -1,12 +1,9 @@
 package runtime
 
 import (
-	"math"
-	"math/big"
 	"regexp"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -27,48 +24,6 @@ func (t *tape) length(v int) int {
 	return utf8.RuneCountInString(t.text(v))
 }
 
-// @method decimal
-// decimal is a number's shortest spelling. With exact, a whole double has all its digits.
-func (t *tape) decimal(v int, exact bool) string {
-	switch token := t.tokens[v]; {
-	case t.double(v) == 0:
-		return "0"
-	case token.form == formPlain:
-		return strconv.FormatInt(int64(token.bits), 10)
-	case token.form == formUnsigned:
-		return strconv.FormatUint(token.bits, 10)
-	case exact && token.kind == kindInteger:
-		return strconv.FormatFloat(t.double(v), 'f', 0, 64)
-	}
-	return strconv.FormatFloat(t.double(v), 'g', -1, 64)
-}
-
-// @helper rational
-func rational(decimal string) *big.Rat {
-	value, _ := new(big.Rat).SetString(decimal)
-	return value
-}
-
-// @method compare
-// compare is exact, for a limit so large that a double may not hold it or the value.
-func (t *tape) compare(v int, rounded float64, limit string) int {
-	if value := t.double(v); value != rounded {
-		return int(math.Copysign(1, value-rounded))
-	}
-	return rational(t.decimal(v, true)).Cmp(rational(limit))
-}
-
-// @method isMultiple
-// isMultiple works in decimal, so that 0.3 is a multiple of 0.1.
-func (t *tape) isMultiple(v int, divisor string) bool {
-	if token := t.tokens[v]; token.form == formPlain && !strings.ContainsAny(divisor, ".e") {
-		if whole, err := strconv.ParseInt(divisor, 10, 64); err == nil {
-			return int64(token.bits)%whole == 0
-		}
-	}
-	return new(big.Rat).Quo(rational(t.decimal(v, false)), rational(divisor)).IsInt()
-}
-
 // @method fingerprint
 // fingerprint is equal for equal JSON values: 1 is 1.0, and is not true.
 func (t *tape) fingerprint(v int) string {
@@ -83,7 +38,7 @@ func (t *tape) appendFingerprint(to []byte, v int) []byte {
 	case kindString:
 		to = append(to, t.text(v)...)
 	case kindInteger, kindFraction:
-		to = append(to, t.decimal(v, true)...)
+		to = t.appendNumber(to, v)
 	case kindBoolean:
 		to = append(to, byte(t.tokens[v].bits))
 	case kindArray:

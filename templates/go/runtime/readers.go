@@ -1,15 +1,18 @@
 package runtime
 
 import (
+	"encoding/json"
 	"math"
 	"reflect"
+	"strconv"
+	"strings"
 )
 
 // @helper maxSafeInteger
 const maxSafeInteger = 1<<53 - 1
 
 // @method flaw
-// flaw notes a fault of integer width or an invariant, met while a model is built.
+// flaw notes a fault of a number's width or an invariant, met while a model is built.
 func (t *tape) flaw(v int, keyword, message, id string) {
 	flaws := &t.broken
 	if keyword == "range" {
@@ -54,6 +57,15 @@ func readBool(t *tape, v int) bool {
 
 // @helper readNumber
 func readNumber(t *tape, v int) float64 {
+	value := t.double(v)
+	if math.Abs(value) >= roundsBelow && !t.isHeldAsDouble(v) {
+		t.flaw(v, "range", "has more digits than a double holds; give its schema format decimal to keep them", "")
+	}
+	return value
+}
+
+// @helper readRounded
+func readRounded(t *tape, v int) float64 {
 	return t.double(v)
 }
 
@@ -71,23 +83,30 @@ func readInt64(t *tape, v int) int64 {
 	if t.tokens[v].form == formPlain {
 		return int64(t.tokens[v].bits)
 	}
-	value := t.double(v)
-	if value < -(1<<63) || value >= 1<<63 {
-		t.flaw(v, "range", "does not fit int64; use format uint64, or send a string", "")
+	if t.tokens[v].form >= formDouble {
+		return int64(t.double(v))
 	}
-	return int64(value)
+	value, err := strconv.ParseInt(wholePart(t.numberText(v)), 10, 64)
+	if err != nil {
+		t.flaw(v, "range", "does not fit int64; use format uint64, or send a string", "")
+	} else {
+		t.refuseIfRounded(v)
+	}
+	return value
 }
 
 // @helper readUint64
 func readUint64(t *tape, v int) uint64 {
-	value := t.double(v)
-	if value >= 0 && t.tokens[v].form != formDouble {
-		return t.tokens[v].bits
+	if token := t.tokens[v]; token.form == formUnsigned || token.form == formPlain && int64(token.bits) >= 0 {
+		return token.bits
 	}
-	if value < 0 || value >= 1<<64 {
+	value, err := strconv.ParseUint(wholePart(t.numberText(v)), 10, 64)
+	if err != nil {
 		t.flaw(v, "range", "does not fit uint64; use format int64, or send a string", "")
+	} else {
+		t.refuseIfRounded(v)
 	}
-	return uint64(value)
+	return value
 }
 
 // @helper readValue
@@ -107,8 +126,23 @@ func readValue(t *tape, v int) JSONValue {
 		return int64(token.bits)
 	case token.form == formUnsigned:
 		return token.bits
+	case token.form == formLiteral:
+		return readLiteral(t, v)
 	}
 	return t.double(v)
+}
+
+// @helper readLiteral
+// readLiteral keeps the text of an integer beyond 64 bits, and of a number that a float64 would change.
+func readLiteral(t *tape, v int) JSONValue {
+	switch text := t.numberText(v); {
+	case text == "-0":
+		return int64(0)
+	case strings.ContainsAny(text, ".eE") && t.fitsDouble(v):
+		return t.double(v)
+	default:
+		return json.Number(text)
+	}
 }
 
 // @helper readListOf
@@ -172,6 +206,11 @@ func optionalBool(t *tape, v int) *bool {
 
 // @helper optionalNumber
 func optionalNumber(t *tape, v int) *float64 {
+	return boxed(&t.spare.numbers, 32, readNumber(t, v))
+}
+
+// @helper optionalRounded
+func optionalRounded(t *tape, v int) *float64 {
 	return boxed(&t.spare.numbers, 32, t.double(v))
 }
 

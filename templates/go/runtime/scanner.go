@@ -13,6 +13,10 @@ import (
 // @helper maxDepth
 const maxDepth = 128
 
+// @helper maxLiteral maxExponent
+// The limits on the characters of a number, and on its exponent.
+const maxLiteral, maxExponent = 1000, 10000
+
 // @method scan
 // scan fills the tape. The scanning functions return the offset after what they read,
 // or the complement of the offset at which the text went wrong.
@@ -25,10 +29,8 @@ func (t *tape) scan(src string) error {
 		}
 	}
 	switch {
-	case at >= 0 && t.overflow:
-		return refusal("range", "holds a number that no binary64 can")
 	case at >= 0:
-		return nil
+		return t.badNumber
 	case !utf8.ValidString(src):
 		return refusal("syntax", "is not valid UTF-8")
 	case isTooDeep(src):
@@ -309,31 +311,53 @@ func (t *tape) scanNumber(start int) int {
 			return ^at
 		}
 	}
-	var value float64
-	switch literal := src[start:at]; {
-	case at == whole && at-first <= 18:
+	switch {
+	case at == whole && at-first <= 18 && (first == start || mantissa != 0):
 		if first > start {
 			mantissa = -mantissa
 		}
 		t.tokens = append(t.tokens, token{kind: kindInteger, span: 1, bits: mantissa})
-		return at
-	case at == whole && t.scanWideInteger(literal):
-		return at
-	case at == fraction && at-first <= 16:
+	case at == fraction && at > whole && at-first <= 16:
 		// Both operands are exact, so the quotient is correctly rounded.
-		if value = float64(mantissa) / math.Pow10(at-whole-1); first > start {
+		places := at - whole - 1
+		value, kind := float64(mantissa)/math.Pow10(places), uint8(kindFraction)
+		if first > start {
 			value = -value
 		}
-	default:
-		value = parseDouble(literal)
-		t.overflow = t.overflow || math.IsInf(value, 0)
+		if value == math.Trunc(value) {
+			kind = kindInteger
+		}
+		t.tokens = append(t.tokens, token{kind, formDouble + uint8(places), 1, math.Float64bits(value)})
+	case at > whole || at-first == 1 || !t.scanWideInteger(src[start:at]):
+		t.scanLiteral(start, fraction, at)
 	}
-	kind := uint8(kindFraction)
-	if value == math.Trunc(value) {
+	return at
+}
+
+// @method scanLiteral
+// scanLiteral keeps the place of a number that is long, has an exponent, or is -0.
+func (t *tape) scanLiteral(start, exponentAt, end int) {
+	text, nearest, exponent, kind := t.src[start:end], 0.0, 0, uint8(kindFraction)
+	if len(text) <= maxLiteral && text != "-0" { // An integer has no negative zero.
+		nearest = parseDouble(text)
+	}
+	if end-exponentAt > len("e9999") {
+		exponent, _ = strconv.Atoi(t.src[exponentAt+1 : end])
+	}
+	switch {
+	case t.badNumber != nil:
+	case len(text) > maxLiteral:
+		t.badNumber = refusal("limit", fmt.Sprintf("holds a number of over %d characters", maxLiteral))
+	case math.IsInf(nearest, 0):
+		t.badNumber = refusal("range", "holds a number that no binary64 can")
+	case exponent < -maxExponent || exponent > maxExponent:
+		t.badNumber = refusal("limit", fmt.Sprintf("holds a number with an exponent beyond %d", maxExponent))
+	case nearest != math.Trunc(nearest):
+	case len(text) <= 15 && nearest != 0, exactOf(text).exponent >= 0: // A long fraction may round to an integer.
 		kind = kindInteger
 	}
-	t.tokens = append(t.tokens, token{kind, formDouble, 1, math.Float64bits(value)})
-	return at
+	t.tokens = append(t.tokens, token{kind, formLiteral, 1, uint64(len(t.literals))})
+	t.literals = append(t.literals, numberLiteral{nearest, int32(start), int32(end)})
 }
 
 // @method scanWideInteger
@@ -353,13 +377,11 @@ func (t *tape) scanWideInteger(literal string) bool {
 // because strconv misplaces the point beyond 800 digits.
 func parseDouble(literal string) float64 {
 	if len(literal) > 700 {
-		mantissa, exponent, _ := strings.Cut(strings.ToLower(literal), "e")
-		magnitude := strings.TrimPrefix(mantissa, "-")
-		whole, fraction, _ := strings.Cut(magnitude, ".")
-		digits := strings.TrimLeft(whole+fraction, "0")
-		power, _ := strconv.ParseInt(exponent, 10, 48)
-		power += int64(len(digits) - len(fraction))
-		literal = fmt.Sprintf("%s0.%s0e%d", mantissa[:len(mantissa)-len(magnitude)], digits, power)
+		whole, fraction, exponent := splitNumber(literal)
+		sign := strings.TrimRight(whole, "0123456789")
+		digits := strings.TrimLeft(whole[len(sign):]+fraction, "0")
+		power := int64(max(-1e9, min(exponent, 1e9))) + int64(len(digits)-len(fraction))
+		literal = fmt.Sprintf("%s0.%s0e%d", sign, digits, power)
 	}
 	value, _ := strconv.ParseFloat(literal, 64)
 	return value

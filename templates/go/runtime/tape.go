@@ -18,13 +18,14 @@ const (
 	kindNumber = kindInteger | kindFraction
 )
 
-// @helper formPlain formEscaped formUnsigned formDouble
+// @helper formPlain formEscaped formUnsigned formLiteral formDouble
 // How a token's bits hold its value.
 const (
-	formPlain   = iota // a string's offsets in the source, an int64, a count or a boolean
-	formEscaped        // an index into the tape's unescaped strings
-	formUnsigned
-	formDouble
+	formPlain    = iota // a string's offsets in the source, an int64, a count or a boolean
+	formEscaped         // an index into the tape's unescaped strings
+	formUnsigned        // a uint64 above the int64 range
+	formLiteral         // an index into the tape's literals
+	formDouble          // a float64 of at most 15 digits; its count of places is added to this form
 )
 
 // @helper token
@@ -35,17 +36,26 @@ type token struct {
 	bits       uint64
 }
 
+// @helper numberLiteral
+// A numberLiteral is a number whose value or spelling a token cannot hold.
+type numberLiteral struct {
+	nearest    float64
+	start, end int32
+}
+
 // @helper tape
 // A tape is a parsed document. Checks and readers name a value by its index.
 type tape struct {
 	src       string
 	tokens    []token
 	unescaped []string
-	overflow  bool
+	literals  []numberLiteral
+	badNumber error // about the first number that no document may hold
+	rounded   []int // where the numbers start that may have lost digits before they became text
 	defaults  bool
 	maxErrors int
 	room      int64     // how many more bytes the model may take
-	wide      *findings // the faults of integer width, which come before those of invariants
+	wide      *findings // the faults of a number's width, which come before those of invariants
 	broken    *findings
 	scratch   []byte
 	memory    [][]uint64 // for each 32 checks and each value: two bits to a verdict
@@ -68,7 +78,7 @@ var tapes = sync.Pool{New: func() any { return new(tape) }}
 func (t *tape) release() {
 	if cap(t.tokens) <= 1<<20 {
 		t.spare.strings = nil // One document's strings must not keep another's alive.
-		*t = tape{tokens: t.tokens[:0], scratch: t.scratch, spare: t.spare}
+		*t = tape{tokens: t.tokens[:0], literals: t.literals[:0], scratch: t.scratch, spare: t.spare}
 		tapes.Put(t)
 	}
 }
@@ -99,14 +109,17 @@ func (t *tape) text(v int) string {
 }
 
 // @method double
+// double is the float64 that is nearest to a number.
 func (t *tape) double(v int) float64 {
-	switch token := &t.tokens[v]; token.form {
-	case formDouble:
-		return math.Float64frombits(token.bits)
-	case formUnsigned:
-		return float64(token.bits)
-	default:
+	switch token := &t.tokens[v]; {
+	case token.form == formPlain:
 		return float64(int64(token.bits))
+	case token.form >= formDouble:
+		return math.Float64frombits(token.bits)
+	case token.form == formLiteral:
+		return t.literals[token.bits].nearest
+	default:
+		return float64(token.bits)
 	}
 }
 

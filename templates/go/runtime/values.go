@@ -10,8 +10,8 @@ import (
 )
 
 // @helper JSONValue
-// JSONValue is nil, a bool, string, int64, uint64 (above the int64 range), float64,
-// []JSONValue or map[string]JSONValue.
+// JSONValue is nil, a bool, string, int64, uint64 (above the int64 range), float64, json.Number
+// (for a number that those would change), []JSONValue or map[string]JSONValue.
 type JSONValue = any
 
 // @helper Maybe

@@ -3,6 +3,7 @@ package runtime
 import (
 	"encoding"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"math"
 	"reflect"
@@ -20,6 +21,8 @@ type writer struct {
 	keys  []string // of the fields written so far, in each open object
 	marks []int    // for each open container, where its keys start
 	err   error
+	// Where each float64 of a JSONValue starts that is too large to tell its neighbours apart.
+	rounded []int
 }
 
 // @helper writers
@@ -28,7 +31,7 @@ var writers = sync.Pool{New: func() any { return new(writer) }}
 // @helper encodeWith
 func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 	w := writers.Get().(*writer)
-	w.buf = w.buf[:0]
+	w.buf, w.rounded = w.buf[:0], w.rounded[:0]
 	if write(w, m); w.err != nil {
 		return nil, w.err
 	}
@@ -165,29 +168,41 @@ func writeUint64(w *writer, m *uint64) {
 
 // @helper writeNumber
 func writeNumber(w *writer, m *float64) {
-	switch size := math.Abs(*m); {
-	case math.IsNaN(size) || math.IsInf(size, 0):
+	if math.Abs(*m) <= math.MaxFloat64 {
+		w.buf = appendDouble(w.buf, *m)
+	} else {
 		w.fail("syntax", "a number is not finite")
-	case size == 0 && math.Signbit(*m):
-		w.raw("-0.0")
+	}
+	w.buf = append(w.buf, ',')
+}
+
+// @helper appendDouble
+// appendDouble spells a finite number as JavaScript does, but with an exponent from 2^53 up.
+func appendDouble(to []byte, value float64) []byte {
+	switch size := math.Abs(value); {
+	case size == 0 && math.Signbit(value):
+		return append(to, "-0.0"...)
 	case size < 1e9 && size == float64(int64(float64(size*1e6)+0.5))/1e6:
 		// Few decimals are common, and need no search for the shortest spelling.
 		millionths := int64(float64(size*1e6) + 0.5)
-		if *m < 0 {
-			w.raw("-")
+		if value < 0 {
+			to = append(to, '-')
 		}
-		w.buf = strconv.AppendInt(w.buf, millionths/1e6, 10)
+		to = strconv.AppendInt(to, millionths/1e6, 10)
 		if rest := millionths % 1e6; rest != 0 {
-			for w.raw("."); rest != 0; rest = rest % 1e5 * 10 {
-				w.buf = append(w.buf, byte('0'+rest/1e5))
+			for to = append(to, '.'); rest != 0; rest = rest % 1e5 * 10 {
+				to = append(to, byte('0'+rest/1e5))
 			}
 		}
-	case size >= 1<<53 || size != 0 && size < 1e-6:
-		w.buf = strconv.AppendFloat(w.buf, *m, 'e', -1, 64)
-	default:
-		w.buf = strconv.AppendFloat(w.buf, *m, 'f', -1, 64)
+		return to
+	case size >= 1e-6 && size < 1<<53:
+		return strconv.AppendFloat(to, value, 'f', -1, 64)
 	}
-	w.buf = append(w.buf, ',')
+	to = strconv.AppendFloat(to, value, 'e', -1, 64)
+	if end := len(to); string(to[end-3:end-1]) == "-0" { // strconv writes 1e-07.
+		return append(to[:end-2], to[end-1])
+	}
+	return to
 }
 
 // @helper writeListOf
@@ -250,6 +265,9 @@ func writeValue(w *writer, m *JSONValue) {
 	case int64:
 		writeInt(w, &value)
 	case float64:
+		if math.Abs(value) > maxSafeInteger {
+			w.rounded = append(w.rounded, len(w.buf))
+		}
 		writeNumber(w, &value)
 	case []JSONValue:
 		writeListOf(w, value, writeValue)
@@ -273,6 +291,8 @@ func writeForeign(w *writer, v reflect.Value) {
 	switch value := v.Interface().(type) {
 	case interface{ MarshalJSON() ([]byte, error) }:
 		text, err = value.MarshalJSON()
+	case json.Number:
+		text = []byte(value)
 	case encoding.TextMarshaler:
 		text, err = value.MarshalText()
 		plain, text = string(text), nil
@@ -282,14 +302,12 @@ func writeForeign(w *writer, v reflect.Value) {
 			text = strconv.AppendUint(nil, v.Uint(), 10)
 		case v.CanInt():
 			plain = v.Int()
-		case kind == reflect.Float32 && !math.IsNaN(v.Float()-v.Float()):
-			text = strconv.AppendFloat(nil, v.Float(), 'g', -1, 32)
+		case kind == reflect.Float32:
+			plain = parseDouble(strconv.FormatFloat(v.Float(), 'g', -1, 32))
 		case v.CanFloat():
 			plain = v.Float()
 		case kind == reflect.Bool:
 			plain = v.Bool()
-		case v.Type().String() == "json.Number":
-			text = []byte(v.String())
 		case kind == reflect.String:
 			plain = v.String()
 		case kind == reflect.Pointer && v.Elem().Kind() != reflect.Interface && v.Elem().Kind() != reflect.Pointer:

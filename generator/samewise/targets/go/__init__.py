@@ -13,14 +13,19 @@ TARGET = Target(
     test="conformance_test.go",
     reserved_types=word_set(
         "Codec Decide DecodeInput EncodeOutput DecisionResult Decode DecodeOption Encode "
-        "EvaluationError JSONValue Maybe Ptr Some Validate ValidationError Violation "
-        "WithDefaults WithMaxBytes WithMaxErrors"
+        "EvaluationError JSONValue Maybe NewDecimal ParseDecimal Ptr Some Validate "
+        "ValidationError Violation WithDefaults WithMaxBytes WithMaxErrors"
     ),
     reserved_packages=word_set(
         "break case chan const continue default defer else fallthrough for func go goto if "
         "import interface map package range return select struct switch type var main internal "
         "vendor testdata documentation"
     ),
-    native_types=(("DateTime", "date-time"), ("Date", "date"), ("UUID", "uuid")),
+    native_types=(
+        ("DateTime", "date-time"),
+        ("Date", "date"),
+        ("UUID", "uuid"),
+        ("Decimal", "decimal"),
+    ),
     default=True,
 )

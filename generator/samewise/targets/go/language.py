@@ -25,7 +25,11 @@ _PACKAGES = word_set(
     "cmp encoding encoding/base64 encoding/hex encoding/json fmt math math/big math/bits reflect "
     "regexp slices sort strconv strings sync time unicode/utf8 unicode/utf16"
 )
-_POOLED = {f"read{name}": f"optional{name}" for name in ("String", "Bool", "Number", "Int")}
+_POOLED = {
+    f"read{name}": f"optional{name}" for name in ("String", "Bool", "Number", "Rounded", "Int")
+}
+
+BYTES = s.Scalar("byte")
 
 Storage = Literal["direct", "pointer", "nil", "maybe"]
 """How a struct holds a field: as it is, by a pointer, as a type that has a nil, or in a Maybe."""
@@ -41,7 +45,8 @@ class Go(NominalLanguage):
         runtime_files(
             "go",
             "values.go codec.go tape.go scanner.go findings.go report.go predicates.go matcher.go "
-            "readers.go writer.go natives.go rules.go macros.go times.go",
+            "numbers.go readers.go writer.go decimal.go natives.go rules.go decimal_rules.go "
+            "macros.go times.go",
         ),
         {p.split("/")[-1]: p for p in _PACKAGES},
         after_import=r"\.[A-Z]",
@@ -66,7 +71,9 @@ class Go(NominalLanguage):
             return ir.Literal("nil", self.type(shape))
         if type(value) is int:
             return ir.Literal(str(value), self.type(shape))
-        return self.op(GoModelOps.NEGATIVE_ZERO) if repr(value) == "-0.0" else self.literal(value)
+        if isinstance(value, float) and repr(float(value)) == "-0.0":
+            return self.op(GoModelOps.NEGATIVE_ZERO)
+        return self.literal(value)
 
     def beneath_aliases(self, shape: s.Shape) -> s.Shape:
         """The shape, or what it is an alias of at any remove."""
@@ -75,7 +82,8 @@ class Go(NominalLanguage):
 
     def nullable_storage(self, shape: s.Shape) -> Storage:
         """How a value of the shape is held where it may be null."""
-        has_nil = isinstance(self.beneath_aliases(shape), s.ListOf | s.MapOf | s.AnyValue)
+        plain = self.beneath_aliases(shape)
+        has_nil = isinstance(plain, s.ListOf | s.MapOf | s.AnyValue) or plain == BYTES
         return "nil" if has_nil else "pointer"
 
     def storage(self, owner: s.TypeId, field: s.Field) -> Storage:

@@ -23,7 +23,7 @@ class GoNames(Names):
 
     def __init__(self, contract: Contract) -> None:
         super().__init__(contract)
-        natives = dict(TARGET.native_types if contract.natives else ())
+        natives = TARGET.native_types_in(contract)
         codecs = (f"{entry.name}Codec" for entry in contract.entries)
         space = Namespace([*RESERVED_TYPES, *natives, *contract.names, *codecs], "_")
         enums = {i: d.body for i, d in self.types.items() if isinstance(d.body, s.Enum)}

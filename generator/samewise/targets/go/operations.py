@@ -56,6 +56,7 @@ class GoValueOps(OperationGroup):
     """Values in rules."""
 
     COMPUTED = CodeOperation("constant", "A constant, hidden from the compiler's own arithmetic.")
+    DECIMAL_AS_VALUE = CodeOperation("decimal", "A decimal as a JSONValue, with every digit.")
     NIL_OR = Family(v.CONTAINERS, "field default", "A list or map, or a default if it is nil.")
 
 

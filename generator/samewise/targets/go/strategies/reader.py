@@ -10,9 +10,15 @@ from samewise.emit.module import Section, shape_label
 from samewise.emit.read.scanning import ScanningReader
 from samewise.ir import shapes as s
 from samewise.plan import nodes as p
+from samewise.targets.go.language import BYTES
 from samewise.targets.go.operations import FillerOps
 
 _SLOT_BYTES = {s.ListOf: 24, s.AnyValue: 16, s.Nullable: 16}
+
+
+def _slot_bytes(shape: s.Shape) -> int:
+    """What a field of this shape takes in its struct while its member is absent."""
+    return _SLOT_BYTES.get(s.ListOf if shape == BYTES else type(shape), 8)
 
 
 class FillingReader(ScanningReader):
@@ -55,7 +61,7 @@ class FillingReader(ScanningReader):
         body = self.lang.body(key.shape)
         if not isinstance(body, s.Record | s.Tuple | s.Union):
             return ()
-        return self._reserve(sum(_SLOT_BYTES.get(type(x), 8) for x in s.inner_shapes(body)))
+        return self._reserve(sum(map(_slot_bytes, s.inner_shapes(body))))
 
     def _start(self, owner: s.TypeId) -> Block:
         is_tuple = isinstance(self.lang.types[owner].body, s.Tuple)

@@ -10,7 +10,7 @@ from samewise.code.operations import CodeOperation, Groups
 from samewise.emit.rules.values import RuleValues
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
-from samewise.targets.go.language import Go
+from samewise.targets.go.language import BYTES, Go
 from samewise.targets.go.operations import GoModelOps, GoValueOps
 
 
@@ -24,6 +24,8 @@ class GoValues(RuleValues):
         lang = self.lang
         if lang.type(source) == lang.type(target):
             return value
+        if (source, target) == (s.DECIMAL, s.ANY):
+            return lang.op(GoValueOps.DECIMAL_AS_VALUE, value)
         if isinstance(value, ir.Literal) and value.type and target == s.ANY:
             value = lang.op(GoModelOps.CAST, value.type, value)
         return lang.op(GoModelOps.CAST, lang.type(target), value)
@@ -32,7 +34,7 @@ class GoValues(RuleValues):
         return self.lang.op(GoModelOps.RECORD, self.lang.named(owner), *values)
 
     def common_member(self, place: Expr, shape: s.Shape, own: s.Shape) -> Expr:
-        if s.native_name(shape):
+        if s.native_name(shape) or shape == s.DECIMAL:
             return place
         return self.lang.op(GoModelOps.CAST, self.lang.type(shape), place)
 
@@ -45,7 +47,8 @@ class GoValues(RuleValues):
     def or_default(self, place: Expr, default: Expr, member: t.Member) -> Expr:
         if self.lang.storage(member.record, member.field) != "nil":
             return super().or_default(place, default, member)
-        is_list = isinstance(self.lang.beneath_aliases(member.type), s.ListOf)
+        plain = self.lang.beneath_aliases(member.type)
+        is_list = isinstance(plain, s.ListOf) or plain == BYTES
         return self.lang.op(GoValueOps.NIL_OR["list" if is_list else "map"], place, default)
 
 
