@@ -50,7 +50,18 @@ impl<T> Codec<T> {
 
     /// As [`decode`](Self::decode), with options.
     pub fn decode_with(&self, data: &[u8], options: DecodeOptions) -> Result<T, ValidationError> {
+        self.decode_noted(data, options, &[])
+    }
+
+    /// `doubles` says where the numbers start that may have been rounded.
+    fn decode_noted(
+        &self,
+        data: &[u8],
+        options: DecodeOptions,
+        doubles: &[usize],
+    ) -> Result<T, ValidationError> {
         let mut tape = checked_tape(data, self.check, options)?;
+        tape.doubles = doubles;
         let mut model = build_model(&mut tape, self.read);
         if options.defaults && model.is_some() && !has_flaws(&tape) {
             // Invariants have judged the document as it was written.
@@ -71,27 +82,34 @@ impl<T> Codec<T> {
 
     /// What is wrong with a model built in code, if anything.
     pub fn validate(&self, model: &T) -> Result<(), ValidationError> {
-        self.decode_own(&self.encode(model)?).map(drop)
+        self.decode_own(&self.encode(model)?, &[]).map(drop)
     }
 
-    /// As [`decode`](Self::decode), from parsed JSON.
+    /// As [`decode`](Self::decode), from parsed JSON. A [`JsonValue::Number`] of 2^53 or more may
+    /// have been rounded, so an integer or a decimal refuses it.
     pub fn decode_value(&self, value: &JsonValue) -> Result<T, ValidationError> {
-        self.decode_own(&written(value, write_value)?)
+        self.decode_through(value, JsonWriter::default())
     }
 
-    /// As [`encode`](Self::encode), to parsed JSON.
+    /// As [`encode`](Self::encode), to parsed JSON. A decimal keeps its digits and its scale.
     pub fn to_value(&self, model: &T) -> Result<JsonValue, ValidationError> {
-        let text = self.encode(model)?;
-        let tape = scan(text.as_bytes(), usize::MAX)?;
+        let mut w = JsonWriter::default();
+        let text = w.write_document(model, self.write)?;
+        let mut tape = scan(text.as_bytes(), usize::MAX)?;
+        (tape.doubles, tape.is_of_model) = (&w.doubles, true);
         read_value(tape.root()).ok_or_else(|| refusal("limit", "would take too much memory"))
     }
 
-    fn decode_own(&self, text: &str) -> Result<T, ValidationError> {
+    fn decode_through(&self, value: &JsonValue, mut w: JsonWriter) -> Result<T, ValidationError> {
+        self.decode_own(&w.write_document(value, write_value)?, &w.doubles)
+    }
+
+    fn decode_own(&self, text: &str, doubles: &[usize]) -> Result<T, ValidationError> {
         let options = DecodeOptions {
             max_bytes: text.len(),
             ..DecodeOptions::default()
         };
-        self.decode_with(text.as_bytes(), options)
+        self.decode_noted(text.as_bytes(), options, doubles)
     }
 }
 

@@ -12,19 +12,39 @@ pub fn read_bool(v: JsonNode) -> Option<bool> {
 }
 
 // @helper read_number
+#[inline]
 pub fn read_number(v: JsonNode) -> Option<f64> {
-    Some(v.number())
+    if !v.is_held_as_double() {
+        let advice = "has more digits than a double holds; give its schema format: decimal";
+        note_out_of_range(v, advice);
+    }
+    Some(v.nearest_double())
+}
+
+// @helper read_rounded
+pub fn read_rounded(v: JsonNode) -> Option<f64> {
+    Some(v.nearest_double())
+}
+
+// @helper MAY_BE_ROUNDED
+const MAY_BE_ROUNDED: &str = "came as an f64, which may have been rounded; decode the text instead";
+
+// @helper note_out_of_range
+#[cold]
+fn note_out_of_range(v: JsonNode, advice: &str) {
+    v.note_flaw(violation("range", advice));
 }
 
 // @helper fitted
 fn fitted<T: TryFrom<i128> + Default>(v: JsonNode, most: i128, advice: &str) -> T {
     let whole = Some(v.whole_number()).filter(|whole| (-most..=most).contains(whole));
-    whole
-        .and_then(|whole| whole.try_into().ok())
-        .unwrap_or_else(|| {
-            v.note_flaw(violation("range", advice));
-            T::default()
-        })
+    let advice = match whole.and_then(|whole| whole.try_into().ok()) {
+        Some(_) if v.was_double() && v.nearest_double().abs() >= UNSAFE_FROM => MAY_BE_ROUNDED,
+        Some(exact) => return exact,
+        None => advice,
+    };
+    note_out_of_range(v, advice);
+    T::default()
 }
 
 // @helper read_int
@@ -58,8 +78,28 @@ pub fn read_value(v: JsonNode) -> Option<JsonValue> {
         (TokenKind::Null, _) => JsonValue::Null,
         (_, TokenForm::Plain) => JsonValue::Int(token.bits as i64),
         (_, TokenForm::Unsigned) => JsonValue::Uint(token.bits),
-        _ => JsonValue::Number(v.number()),
+        (_, TokenForm::Short) if !v.tape.is_of_model => JsonValue::Number(v.nearest_double()),
+        _ => spelled_value(v),
     })
+}
+
+// @helper spelled_value
+/// A number as an `f64` if that loses nothing, and else as its literal.
+#[inline(never)]
+fn spelled_value(v: JsonNode) -> JsonValue {
+    let (text, nearest) = (v.spelling(), v.nearest_double());
+    let is_double = if !v.tape.is_of_model {
+        !text.bytes().all(|c| matches!(c, b'-' | b'0'..=b'9')) && v.fits_double()
+    } else if nearest.abs() < UNSAFE_FROM {
+        written(&nearest, write_number).is_ok_and(|double| double == text)
+    } else {
+        v.was_double()
+    };
+    match &*text {
+        _ if is_double => JsonValue::Number(nearest),
+        "-0" if !v.tape.is_of_model => JsonValue::Int(0),
+        _ => JsonValue::Literal(text.into_owned()),
+    }
 }
 
 // @helper read_list_of

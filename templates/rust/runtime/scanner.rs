@@ -26,8 +26,10 @@ fn scan(data: &[u8], max_bytes: usize) -> Result<JsonTape<'_>, ValidationError> 
     let end = tape.scan_value(skip_space(data, start), 0);
     match end.map(|at| skip_space(data, at)) {
         Ok(at) if at < data.len() => Err(malformed(data, at)),
-        Ok(_) if tape.overflow => Err(refusal("range", "holds a number that no binary64 can")),
-        Ok(_) => Ok(tape),
+        Ok(_) => match tape.bad_number {
+            Some((keyword, message)) => Err(refusal(keyword, message)),
+            None => Ok(tape),
+        },
         Err(at) => Err(malformed(data, at)),
     }
 }
@@ -147,20 +149,28 @@ fn scan_digits(data: &[u8], mut at: usize, mut value: u64) -> (usize, u64) {
     (at, value)
 }
 
-// @helper parse_double
-/// A very long literal is first rewritten as 0.digits, since `parse` caps an exponent.
-fn parse_double(literal: &str) -> f64 {
-    if literal.len() < 10_000 {
-        return literal.parse().unwrap_or(0.0);
+// @helper POWERS_OF_TEN
+const POWERS_OF_TEN: [f64; 16] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+];
+
+// @helper is_json_number
+fn is_json_number(source: &str) -> bool {
+    let mut tape = JsonTape {
+        source,
+        ..JsonTape::default()
+    };
+    tape.scan_number(0) == Ok(source.len())
+}
+
+// @helper number_kind
+#[inline]
+fn number_kind(is_whole: bool) -> TokenKind {
+    if is_whole {
+        TokenKind::Integer
+    } else {
+        TokenKind::Fraction
     }
-    let (mantissa, exponent) = literal.split_once(['e', 'E']).unwrap_or((literal, "0"));
-    let decimals = mantissa.split_once('.').map_or(0, |(_, rest)| rest.len());
-    let digits = mantissa.replace(['-', '.'], "");
-    let digits = digits.trim_start_matches('0');
-    let power = exponent.parse::<f64>().unwrap_or(0.0) + digits.len() as f64 - decimals as f64;
-    let sign = if literal.starts_with('-') { "-" } else { "" };
-    let shorter = format!("{sign}0.{digits}0e{}", power as i16);
-    shorter.parse().unwrap_or(0.0)
 }
 
 // @helper
@@ -171,6 +181,7 @@ impl JsonTape<'_> {
         self.tokens.push(Token {
             kind,
             form,
+            places: 0,
             span: 1,
             bits,
         });
@@ -338,9 +349,6 @@ impl JsonTape<'_> {
 
     // @member scan_number
     fn scan_number(&mut self, start: usize) -> Scanned {
-        const TENS: [f64; 16] = [
-            1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-        ];
         let data = self.source.as_bytes();
         let is_negative = peek(data, start) == b'-';
         let first = start + usize::from(is_negative);
@@ -364,38 +372,72 @@ impl JsonTape<'_> {
             }
         }
         let sign = if is_negative { -1 } else { 1 };
-        if at == whole && at - first <= 18 {
+        // An integer has no -0, which a decimal has to keep.
+        if at == whole && at - first <= 18 && !(is_negative && digits == 0) {
             let bits = (digits as i64 * sign) as u64;
             self.add_token(TokenKind::Integer, TokenForm::Plain, bits);
-        } else if at == fraction && at - first <= 16 {
+        } else if at == fraction && at > whole && at - first <= 16 {
             // Both operands are exact, so the quotient is correctly rounded.
-            self.add_double(digits as f64 / TENS[at - whole - 1] * sign as f64);
+            let places = at - whole - 1;
+            let nearest = digits as i64 as f64 / POWERS_OF_TEN[places] * sign as f64;
+            self.tokens.push(Token {
+                kind: number_kind(nearest == nearest as i64 as f64),
+                form: TokenForm::Short,
+                places: places as u8,
+                span: 1,
+                bits: nearest.to_bits(),
+            });
+        } else if at == whole {
+            self.add_long_integer(start, at);
         } else {
-            self.add_long_number(self.source.get(start..at).ok_or(at)?);
+            self.add_spelled(start, at, at > fraction + 5);
         }
         Ok(at)
     }
 
-    // @member add_long_number
-    fn add_long_number(&mut self, literal: &str) {
-        if let Ok(exact) = literal.parse::<i64>() {
+    // @member add_long_integer
+    #[inline(never)]
+    fn add_long_integer(&mut self, start: usize, end: usize) {
+        let literal = self.source.get(start..end).unwrap_or_default();
+        if let Ok(exact @ (..=-1 | 1..)) = literal.parse::<i64>() {
             self.add_token(TokenKind::Integer, TokenForm::Plain, exact as u64);
         } else if let Ok(exact) = literal.parse() {
             self.add_token(TokenKind::Integer, TokenForm::Unsigned, exact);
         } else {
-            self.add_double(parse_double(literal));
+            self.add_spelled(start, end, false);
         }
     }
 
-    // @member add_double
-    fn add_double(&mut self, value: f64) {
-        let is_whole = value.abs() >= 9e15 || value == value as i64 as f64;
-        let kind = if is_whole {
-            TokenKind::Integer
-        } else {
-            TokenKind::Fraction
+    // @member add_spelled
+    #[inline(never)]
+    fn add_spelled(&mut self, start: usize, end: usize, has_long_exponent: bool) {
+        let literal = self.source.get(start..end).unwrap_or_default();
+        let nearest: f64 = match literal {
+            "-0" => 0.0,
+            _ => literal.parse().unwrap_or(0.0),
         };
-        self.overflow |= value.is_infinite();
-        self.add_token(kind, TokenForm::Double, value.to_bits());
+        let fault = if literal.len() > MAX_LITERAL {
+            Some(("limit", "holds a number of over 1,000 characters"))
+        } else if nearest.is_infinite() {
+            Some(("range", "holds a number that no binary64 can"))
+        } else if has_long_exponent && split_exponent(literal).1.abs() > MAX_EXPONENT {
+            Some(("limit", "holds a number with an exponent beyond 10,000"))
+        } else {
+            None
+        };
+        if fault.is_some() {
+            self.bad_number = self.bad_number.or(fault);
+        }
+        // A whole number has a whole double, but so may a fraction.
+        let may_be_whole = nearest.abs() >= UNSAFE_FROM || nearest == nearest as i64 as f64;
+        self.tokens.push(Token {
+            kind: number_kind(may_be_whole && Significand::of(literal).bottom >= 0),
+            form: TokenForm::Spelled,
+            places: 0,
+            span: 2,
+            bits: nearest.to_bits(),
+        });
+        let offsets = (start as u64) << 32 | end as u64;
+        self.add_token(TokenKind::String, TokenForm::Plain, offsets);
     }
 }

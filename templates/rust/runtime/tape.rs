@@ -22,7 +22,10 @@ enum TokenForm {
     /// A string's offsets in the unescaped text.
     Escaped,
     Unsigned,
-    Double,
+    /// The nearest double to a literal that has a point, at most 15 digits and no exponent.
+    Short,
+    /// The nearest double to any other literal. The next token is the literal, as a string.
+    Spelled,
 }
 
 // @helper Token
@@ -31,6 +34,8 @@ enum TokenForm {
 struct Token {
     kind: TokenKind,
     form: TokenForm,
+    /// How many digits follow the point, if its form is `Short`.
+    places: u8,
     /// This token and its contents.
     span: u32,
     bits: u64,
@@ -43,7 +48,12 @@ struct JsonTape<'a> {
     unescaped: String,
     tokens: Vec<Token>,
     deepest: i32,
-    overflow: bool,
+    /// The keyword and the message for the first literal that no document may hold.
+    bad_number: Option<(&'static str, &'static str)>,
+    /// Where the numbers start that came as an `f64` which may have been rounded.
+    doubles: &'a [usize],
+    /// Whether a model wrote the text, so that a number which is spelled unlike a double is exact.
+    is_of_model: bool,
     defaults: bool,
     out_of_steps: Cell<bool>,
     max_errors: usize,
@@ -169,29 +179,6 @@ impl<'a> JsonNode<'a> {
         self.text().chars().count()
     }
 
-    // @member number
-    #[inline]
-    pub fn number(self) -> f64 {
-        let token = self.token();
-        match token.form {
-            TokenForm::Double => f64::from_bits(token.bits),
-            TokenForm::Unsigned => token.bits as f64,
-            _ => token.bits as i64 as f64,
-        }
-    }
-
-    // @member whole_number
-    /// A whole number with all its digits, or the nearest that fits.
-    #[inline]
-    fn whole_number(self) -> i128 {
-        let token = self.token();
-        match token.form {
-            TokenForm::Double => f64::from_bits(token.bits) as i128,
-            TokenForm::Unsigned => token.bits.into(),
-            _ => (token.bits as i64).into(),
-        }
-    }
-
     // @member items
     #[inline]
     pub fn items(self) -> JsonItems<'a> {
@@ -229,88 +216,6 @@ impl<'a> JsonNode<'a> {
     pub fn tag(self, key: &str) -> Option<&'a str> {
         let found = self.is_object().then(|| self.member(key)).flatten();
         found.filter(|x| x.is_string()).map(Self::text)
-    }
-
-    // @member compare_with
-    /// Is exact, for a limit so large that an `f64` may not hold it or the value.
-    pub fn compare_with(self, rounded: f64, limit: &str) -> i8 {
-        let exactly = || {
-            let limit = limit.parse::<i128>();
-            limit.map_or(Ordering::Equal, |limit| self.whole_number().cmp(&limit))
-        };
-        self.number().total_cmp(&rounded).then_with(exactly) as i8
-    }
-
-    // @member is_multiple
-    /// Works in decimal, so that 0.3 is a multiple of 0.1.
-    pub fn is_multiple(self, divisor: &str) -> bool {
-        let (value, exponent) = match self.token().form {
-            TokenForm::Double => decimal(&format!("{:e}", self.number().abs())),
-            _ => (self.whole_number().unsigned_abs(), 0),
-        };
-        let (divisor, scale) = decimal(divisor);
-        let rest = match u32::try_from(scale - exponent) {
-            Ok(zeros) => match 10_u128.checked_pow(zeros) {
-                Some(power) => value.checked_rem(divisor.saturating_mul(power)),
-                None => Some(value),
-            },
-            // The divisor has at most 64 twos or fives for the further zeros to cancel.
-            Err(_) => (0..(exponent - scale).min(64))
-                .try_fold(value, |rest, _| (rest * 10).checked_rem(divisor)),
-        };
-        rest == Some(0)
-    }
-
-    // @member fingerprint
-    /// Is equal for equal JSON values: 1 is 1.0, and is not true.
-    fn fingerprint(self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        self.add_fingerprint(&mut bytes);
-        bytes
-    }
-
-    // @member add_fingerprint
-    fn add_fingerprint(self, to: &mut Vec<u8>) {
-        let token = self.token();
-        to.push(token.kind as u8);
-        match token.kind {
-            TokenKind::String => to.extend(self.text().bytes()),
-            TokenKind::Integer if self.number().abs() < 1e30 => {
-                to.push(0);
-                to.extend(self.whole_number().to_le_bytes());
-            }
-            TokenKind::Array => self.items().for_each(|x| x.add_fingerprint(to)),
-            TokenKind::Object => {
-                let mut members: Vec<_> = self.members().collect();
-                members.sort_unstable_by_key(|(k, _)| k.text());
-                for (k, x) in members {
-                    k.add_fingerprint(to);
-                    x.add_fingerprint(to);
-                }
-            }
-            _ => {
-                to.push(1);
-                to.extend(token.bits.to_le_bytes());
-            }
-        }
-        to.push(0xff);
-    }
-
-    // @member fingerprints
-    fn fingerprints(self) -> HashSet<Vec<u8>> {
-        self.items().map(Self::fingerprint).collect()
-    }
-
-    // @member is_unique
-    #[inline(never)]
-    pub fn is_unique(self) -> bool {
-        if self.count() > 32 || !self.items().all(Self::is_string) {
-            return self.count() < 2 || self.fingerprints().len() == self.count();
-        }
-        self.items().enumerate().all(|(i, x)| {
-            let mut earlier = self.items().take(i);
-            earlier.all(|other| other.text() != x.text())
-        })
     }
 
     // @member is_leap_second_right
@@ -380,16 +285,6 @@ impl<'a> JsonNode<'a> {
     }
 }
 
-// @helper decimal
-/// The digits of a number with no sign, and the power of ten that they are multiplied by.
-fn decimal(text: &str) -> (u128, i32) {
-    let (digits, exponent) = text.split_once('e').unwrap_or((text, "0"));
-    let decimals = digits.split_once('.').map_or(0, |(_, rest)| rest.len());
-    let digits = digits.chars().filter_map(|c| c.to_digit(10));
-    let value = digits.fold(0, |sum, digit| sum * 10 + u128::from(digit));
-    (value, exponent.parse().unwrap_or(0) - decimals as i32)
-}
-
 // @helper JsonItems
 /// The values in an array.
 pub struct JsonItems<'a> {
@@ -432,29 +327,4 @@ impl<'a> Iterator for JsonMembers<'a> {
 // @helper count_true
 pub fn count_true(outcomes: &[bool]) -> usize {
     outcomes.iter().filter(|&&outcome| outcome).count()
-}
-
-// @helper is_among
-/// The strings are sorted.
-pub fn is_among<'a>(strings: &[&'a str], text: impl Into<Option<&'a str>>) -> bool {
-    text.into()
-        .is_some_and(|text| strings.binary_search(&text).is_ok())
-}
-
-// @helper JsonSet
-/// The items of a JSON array, which is read when it is first needed.
-pub struct JsonSet(&'static str, OnceLock<HashSet<Vec<u8>>>);
-
-// @helper JsonSet
-impl JsonSet {
-    pub const fn new(array: &'static str) -> Self {
-        Self(array, OnceLock::new())
-    }
-
-    pub fn contains(&self, v: JsonNode) -> bool {
-        let all = self
-            .1
-            .get_or_init(|| scan_trusted(self.0).root().fingerprints());
-        all.contains(&v.fingerprint())
-    }
 }

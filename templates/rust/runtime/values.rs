@@ -1,7 +1,7 @@
 //! The public types that every package has.
 
 // @helper JsonValue
-/// Any JSON value. An integer that fits 64 bits, signed or not, is held exactly.
+/// Any JSON value. Every number is held exactly.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub enum JsonValue {
     /// `null`.
@@ -13,8 +13,10 @@ pub enum JsonValue {
     Int(i64),
     /// An integer from 2^63 to 2^64-1.
     Uint(u64),
-    /// Any other number, as the nearest `f64`.
+    /// A number with a point or an exponent, which has the value of this `f64`'s shortest spelling.
     Number(f64),
+    /// Any other number, as JSON spells it: a longer integer, or one that an `f64` would change.
+    Literal(String),
     /// A string.
     String(String),
     /// An array.

@@ -19,7 +19,13 @@ pub fn deserialize_with<'de, T, D: serde::Deserializer<'de>>(
     from: D,
 ) -> Result<T, D::Error> {
     let value = from.deserialize_any(ValueVisitor)?;
-    codec.decode_value(&value).map_err(serde::de::Error::custom)
+    // The format has parsed the text, and may have dropped digits that a decimal has to keep.
+    let w = JsonWriter {
+        doubts_every_double: true,
+        ..JsonWriter::default()
+    };
+    let model = codec.decode_through(&value, w);
+    model.map_err(serde::de::Error::custom)
 }
 
 // @helper JsonNode
@@ -38,8 +44,24 @@ impl serde::Serialize for JsonNode<'_> {
             (TokenKind::Null, _) => to.serialize_unit(),
             (_, TokenForm::Plain) => to.serialize_i64(token.bits as i64),
             (_, TokenForm::Unsigned) => to.serialize_u64(token.bits),
-            _ => to.serialize_f64(self.number()),
+            (_, TokenForm::Short) => to.serialize_f64(self.nearest_double()),
+            _ => serialize_spelled(*self, to),
         }
+    }
+}
+
+// @helper serialize_spelled
+/// Fails where none of serde's numbers has the literal's value.
+#[cfg(feature = "serde")]
+fn serialize_spelled<S: serde::Serializer>(v: JsonNode, to: S) -> Result<S::Ok, S::Error> {
+    let text = v.spelling();
+    match (text.parse(), text.parse()) {
+        (Ok(whole), _) => to.serialize_u128(whole),
+        (_, Ok(whole @ ..=-1)) => to.serialize_i128(whole),
+        _ if v.fits_double() => to.serialize_f64(v.nearest_double()),
+        _ => Err(serde::ser::Error::custom(format!(
+            "serde would round {text}; use encode instead"
+        ))),
     }
 }
 
@@ -96,6 +118,14 @@ impl<'de> serde::de::Visitor<'de> for ValueVisitor {
         Ok(i64::try_from(value).map_or(JsonValue::Uint(value), JsonValue::Int))
     }
 
+    fn visit_i128<E>(self, value: i128) -> Result<JsonValue, E> {
+        Ok(JsonValue::Literal(value.to_string()))
+    }
+
+    fn visit_u128<E>(self, value: u128) -> Result<JsonValue, E> {
+        Ok(JsonValue::Literal(value.to_string()))
+    }
+
     fn visit_f64<E>(self, value: f64) -> Result<JsonValue, E> {
         Ok(JsonValue::Number(value))
     }
@@ -114,6 +144,10 @@ impl<'de> serde::de::Visitor<'de> for ValueVisitor {
         while let Some((key, value)) = from.next_entry()? {
             members.insert(key, value);
         }
-        Ok(JsonValue::Object(members))
+        // This is how serde_json hands over a literal, under its feature `arbitrary_precision`.
+        Ok(match members.get("$serde_json::private::Number") {
+            Some(JsonValue::String(text)) if members.len() == 1 => JsonValue::Literal(text.clone()),
+            _ => JsonValue::Object(members),
+        })
     }
 }

@@ -13,6 +13,10 @@ pub struct JsonWriter {
     levels: Vec<(bool, usize)>,
     /// In a tuple, the index of an item that was absent.
     gap: Option<&'static str>,
+    /// Where each double starts that may have been rounded: those from 2^53 up.
+    doubles: Vec<usize>,
+    /// Whether that goes for every double.
+    doubts_every_double: bool,
 }
 
 // @helper JsonWrite
@@ -20,18 +24,7 @@ pub type JsonWrite<T> = fn(&mut JsonWriter, &T);
 
 // @helper written
 fn written<T: ?Sized>(model: &T, write: JsonWrite<T>) -> Result<String, ValidationError> {
-    let mut w = JsonWriter {
-        out: String::with_capacity(256),
-        ..JsonWriter::default()
-    };
-    write(&mut w, model);
-    match w.fault {
-        Some(fault) => Err(ValidationError {
-            errors: vec![fault],
-            truncated: false,
-        }),
-        None => Ok(w.out),
-    }
+    JsonWriter::default().write_document(model, write)
 }
 
 // @helper quoted
@@ -41,6 +34,24 @@ fn quoted(text: &str) -> String {
 
 // @helper
 impl JsonWriter {
+    // @member write_document
+    #[inline]
+    fn write_document<T: ?Sized>(
+        &mut self,
+        model: &T,
+        write: JsonWrite<T>,
+    ) -> Result<String, ValidationError> {
+        self.out = String::with_capacity(256);
+        write(self, model);
+        match self.fault.take() {
+            Some(fault) => Err(ValidationError {
+                errors: vec![fault],
+                truncated: false,
+            }),
+            None => Ok(std::mem::take(&mut self.out)),
+        }
+    }
+
     // @member cannot_write
     fn cannot_write(&mut self, keyword: &'static str, why: &str) {
         let message = format!("cannot be written as JSON: {why}");
@@ -236,10 +247,13 @@ pub fn write_uint64(w: &mut JsonWriter, m: &u64) {
 pub fn write_number(w: &mut JsonWriter, m: &f64) {
     if !m.is_finite() {
         w.cannot_write("syntax", "a number is not finite");
-    } else if m.to_bits() == 0 || (1e-6..9_007_199_254_740_992.0).contains(&m.abs()) {
-        w.print(format_args!("{m}"));
+    } else if m.abs() >= UNSAFE_FROM || w.doubts_every_double {
+        w.doubles.push(w.out.len());
+        push_double(&mut w.out, *m, true);
+    } else if *m == 0.0 {
+        w.out.push_str(if m.to_bits() == 0 { "0" } else { "-0.0" });
     } else {
-        w.print(format_args!("{m:e}"));
+        push_double(&mut w.out, *m, m.abs() < 1e-6);
     }
 }
 
@@ -251,6 +265,8 @@ pub fn write_value(w: &mut JsonWriter, m: &JsonValue) {
         JsonValue::Int(value) => write_int(w, value),
         JsonValue::Uint(value) => write_uint64(w, value),
         JsonValue::Number(value) => write_number(w, value),
+        JsonValue::Literal(text) if is_json_number(text) => w.out.push_str(text),
+        JsonValue::Literal(_) => w.cannot_write("syntax", "a literal is not a number"),
         JsonValue::String(value) => write_string(w, value),
         JsonValue::Array(items) => w.whole_list(items, write_value),
         JsonValue::Object(members) => w.whole_map(members, write_value),

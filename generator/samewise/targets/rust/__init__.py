@@ -25,7 +25,12 @@ TARGET = Target(
         "Violation"
     ),
     reserved_packages=KEYWORDS | word_set("alloc core lib samewise serde std"),
-    native_types=(("DateTime", "date-time"), ("Date", "date"), ("Uuid", "uuid")),
+    native_types=(
+        ("DateTime", "date-time"),
+        ("Date", "date"),
+        ("Uuid", "uuid"),
+        ("Decimal", "decimal"),
+    ),
     adapts=False,
     plain_names=True,
     test_hook=("mod.rs", "\n#[cfg(test)]\nmod conformance_test;\n"),

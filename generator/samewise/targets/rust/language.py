@@ -28,7 +28,7 @@ from samewise.targets.rust.spellings import INTEGER_TYPES, SPELLINGS
 
 _MODULES = {
     "std": "fmt",
-    "std::borrow": "Borrow",
+    "std::borrow": "Borrow Cow",
     "std::cell": "Cell OnceCell RefCell",
     "std::cmp": "Ordering",
     "std::collections": "BTreeMap HashMap HashSet VecDeque",
@@ -65,8 +65,9 @@ class Rust(WrapperLanguage):
         TARGET.comment,
         runtime_files(
             "rust",
-            "values.rs natives.rs links.rs codec.rs building.rs tape.rs scanner.rs findings.rs "
-            "report.rs patterns.rs readers.rs writer.rs rules.rs times.rs with_serde.rs",
+            "values.rs natives.rs decimals.rs bytes.rs links.rs codec.rs building.rs tape.rs "
+            "digits.rs numbers.rs sets.rs scanner.rs findings.rs report.rs patterns.rs readers.rs "
+            "writer.rs rules.rs times.rs with_serde.rs",
         ),
         {name: module for module, names in _MODULES.items() for name in names.split()},
     )
@@ -111,10 +112,12 @@ class Rust(WrapperLanguage):
             return self.op(WrapperOps.JSON_NULL)
         if isinstance(value, str):
             return self.op(BorrowingOps.TEXT_PLACE, value)
-        if type(value) is not int or not isinstance(type_, ScalarType):
+        if isinstance(value, bool) or not isinstance(type_, ScalarType):
             return self.literal(value)
-        if type_.name == "number":
+        assert isinstance(value, int | float)
+        if type_.name in s.DOUBLES:
             return self.literal(float(value))
+        value = int(value)
         is_long = abs(value) > MOST_COUNTED
         return ir.Literal(f"{value}_{INTEGER_TYPES[type_.name]}" if is_long else str(value))
 

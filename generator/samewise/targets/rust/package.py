@@ -58,7 +58,7 @@ def generate(contract: Contract) -> Files:
             declarations=source.declarations,
         )
         files[file] = laid_out(text) if file in ("codec.rs", "rules.rs") else text
-    natives = (name for name, format_ in TARGET.native_types if format_ in contract.natives)
+    natives = TARGET.native_types_in(contract)
     files["mod.rs"] = render(
         "rust/mod.rs.j2",
         has_rules="rules.rs" in files,

@@ -2,7 +2,14 @@
 
 from samewise.code.catalogue.common import comparisons
 from samewise.code.catalogue.core import CheckOps, PatternOps, ReadOps, SyntaxOps, TypeOps, ValueOps
-from samewise.code.catalogue.rules import CollectionOps, NumberOps, RuleOps, TextOps, TimeOps
+from samewise.code.catalogue.rules import (
+    CollectionOps,
+    DecimalOps,
+    NumberOps,
+    RuleOps,
+    TextOps,
+    TimeOps,
+)
 from samewise.code.catalogue.strategies import (
     CallWriterOps,
     HelperReaderOps,
@@ -26,6 +33,7 @@ INTEGER_TYPES = {
     "duration": "i64",
 }
 """By scalar. Each is also the suffix of a long literal."""
+_ORDERED = "boolean string number decimal int64 timestamp duration"
 
 SPELLINGS: Spellings = {
     **comparisons("==", "!="),
@@ -38,7 +46,9 @@ SPELLINGS: Spellings = {
         "null": "JsonValue",
         "boolean": "bool",
         "string": "String",
-        "number": "f64",
+        "number rounded": "f64",
+        "decimal decimal-text": "Decimal",
+        "byte": "Vec<u8>",
         "date-time": "DateTime",
         "date": "Date",
         "uuid": "Uuid",
@@ -49,7 +59,8 @@ SPELLINGS: Spellings = {
     TypeOps.KEYED_MAP: "BTreeMap<{1}, {0}>",
     TypeOps.CODEC: "Codec<{0}>",
     ValueOps.TEXT: "{0}.text()",
-    ValueOps.NUMBER: "{0}.number()",
+    ValueOps.COMPARE_EXACTLY: "{0}.compare_exactly({1}, {2})",
+    ValueOps.IS_HELD_AS_DOUBLE: "{0}.is_held_as_double()",
     ValueOps.HAS: "{0}.has({1})",
     ValueOps.SIZE: {"string": "{0}.code_points()", "object array": "{0}.count()"},
     ValueOps.TAG: {"any object": "{0}.tag({1})"},
@@ -114,13 +125,18 @@ SPELLINGS: Spellings = {
     RuleOps.IS_NULL: "{0}.is_none()",
     RuleOps.OR_DEFAULT: {"optional maybe": Unspelled.BY_PASS},
     RuleOps.EQUAL: {"plain nullable": "{0} == {1}"},
-    RuleOps.ORDER: {"boolean string number int64 timestamp duration": Unspelled.BY_OPERATORS},
-    RuleOps.TEXT_OF: {"date-time uuid": Unspelled.BY_PASS, "date": "{0}.to_string()"},
+    RuleOps.ORDER: {_ORDERED: Unspelled.BY_OPERATORS},
+    RuleOps.TEXT_OF: {
+        "date-time uuid decimal-text": Unspelled.BY_PASS,
+        "date": "{0}.to_string()",
+        "byte": "to_base64(&{0})",
+    },
     RuleOps.FROM_TEXT: {
         "date-time": "as_date_time(&{0})",
         "date": "as_date(&{0})",
         "uuid": "as_uuid(&{0})",
     },
+    RuleOps.BYTES_OF: "bytes_of_base64(&{0})",
     RuleOps.UNKEYED: "with_text_keys(&{0})",
     NumberOps.DOUBLE: {
         "add": "{0} + {1}",
@@ -141,6 +157,21 @@ SPELLINGS: Spellings = {
     NumberOps.UNSIGNED: "to_unsigned({0})",
     NumberOps.TRUNCATE: "to_int({0})",
     NumberOps.EXTREME: {"least": "least({0}, &[{1*}])", "greatest": "greatest({0}, &[{1*}])"},
+    DecimalOps.LITERAL: "decimal({0})",
+    DecimalOps.BINARY: {
+        "add": "decimal_plus(&{0}, &{1})",
+        "subtract": "decimal_minus(&{0}, &{1})",
+        "multiply": "decimal_times(&{0}, &{1})",
+    },
+    DecimalOps.UNARY: {"negate": "decimal_negated(&{0})", "abs": "{0}.abs()"},
+    DecimalOps.SUM: "sum_of_decimals(&{0})",
+    DecimalOps.OF_INT: "Decimal::from({0})",
+    DecimalOps.OF_DOUBLE: "decimal_of_double({0})",
+    DecimalOps.OF_TEXT_FIELD: Unspelled.BY_PASS,
+    DecimalOps.TO_TEXT_FIELD: Unspelled.BY_PASS,
+    DecimalOps.TO_DOUBLE: "{0}.to_f64()",
+    DecimalOps.TRUNCATE: "decimal_to_int(&{0})",
+    DecimalOps.KEY: "decimal_key(&{0})",
     TextOps.JOIN: "join_text(&{0}, &{1})",
     TextOps.CONTAINS: {"any_order in_order": "{0}.contains({1})"},
     TextOps.STARTS_WITH: "{0}.starts_with({1})",
@@ -171,13 +202,9 @@ SPELLINGS: Spellings = {
     CollectionOps.JOIN_LISTS: "join_lists(&{0}, &{1})",
     CollectionOps.SUM_OF_DOUBLES: "sum_of_doubles(&{0})",
     CollectionOps.SUM_OF_INTS: "sum_of_ints(&{0})",
-    CollectionOps.LEAST_OF: {"boolean string number int64 timestamp duration": "least_of(&{0})"},
-    CollectionOps.GREATEST_OF: {
-        "boolean string number int64 timestamp duration": "greatest_of(&{0})"
-    },
-    CollectionOps.IS_SORTED: {
-        "boolean string number int64 timestamp duration": "is_in_order(&{0})"
-    },
+    CollectionOps.LEAST_OF: {_ORDERED: "least_of(&{0})"},
+    CollectionOps.GREATEST_OF: {_ORDERED: "greatest_of(&{0})"},
+    CollectionOps.IS_SORTED: {_ORDERED: "is_in_order(&{0})"},
     CollectionOps.MACRO: {
         "all": "for_all(&{0}, {1})",
         "any": "exists(&{0}, {1})",
@@ -204,7 +231,7 @@ SPELLINGS: Spellings = {
         "null": "{0}.is_null()",
     },
     TapeOps.IS_TRUTH: "{0}.is_truth({1})",
-    TapeOps.COMPARE: "{0}.compare_with({1}, {2})",
+    TapeOps.COMPARE: "{0}.compare({1})",
     StateTableOps.TABLE: "JsonAutomaton::new(&[{0}], {1}, {2})",
     NominalOps.OPTIONAL: "Option<{0}>",
     NominalOps.MAYBE: "Maybe<{0}>",
@@ -219,10 +246,11 @@ SPELLINGS: Spellings = {
         "null": "{0}",
         "boolean": "JsonValue::Bool({0})",
         "string": "JsonValue::String({0})",
-        "number": "JsonValue::Number({0})",
+        "number rounded": "JsonValue::Number({0})",
+        "decimal": "JsonValue::from({0})",
         "integer int64": "JsonValue::Int({0})",
         "uint64": "JsonValue::Uint({0})",
-        "date-time date uuid": Unspelled.NEVER_ASKED,
+        "date-time date uuid byte decimal-text": Unspelled.NEVER_ASKED,
     },
     WrapperOps.TO_DOUBLE: "to_double({0})",
     WrapperOps.TO_INT: "i64::try_from({0}).unwrap_or(i64::MAX)",
@@ -233,12 +261,16 @@ SPELLINGS: Spellings = {
         "boolean": "read_bool",
         "string": "read_string",
         "number": "read_number",
+        "rounded": "read_rounded",
+        "decimal": "read_decimal",
         "integer": "read_int",
         "int64": "read_int64",
         "uint64": "read_uint64",
         "date-time": "read_date_time",
         "date": "read_date",
         "uuid": "read_uuid",
+        "byte": "read_bytes",
+        "decimal-text": "read_decimal_text",
     },
     HelperReaderOps.ELEMENTS: {"list": "read_list_of({0}, {1})", "map": "read_map_of({0}, {1})"},
     HelperReaderOps.NULL: "None",
@@ -255,12 +287,15 @@ SPELLINGS: Spellings = {
         "any null": "write_value",
         "boolean": "write_bool",
         "string": "write_string",
-        "number": "write_number",
+        "number rounded": "write_number",
+        "decimal": "write_decimal",
         "integer int64": "write_int",
         "uint64": "write_uint64",
         "date-time": "write_date_time",
         "date": "write_date",
         "uuid": "write_uuid",
+        "byte": "write_bytes",
+        "decimal-text": "write_decimal_text",
     },
     WriteOps.WRITE: "{0}(w, &{1})",
     WriteOps.ELEMENTS: {"list": "w.whole_list(&{0}, {1})", "map": "w.whole_map(&{0}, {1})"},

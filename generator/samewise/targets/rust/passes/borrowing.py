@@ -6,7 +6,7 @@ points to. A rule may borrow a place, but has to copy from it to get a value of 
 
 from samewise.code import nodes as ir
 from samewise.code.catalogue.core import SyntaxOps
-from samewise.code.catalogue.rules import CollectionOps, RuleOps, TextOps
+from samewise.code.catalogue.rules import CollectionOps, DecimalOps, RuleOps, TextOps
 from samewise.code.catalogue.strategies import WrapperOps
 from samewise.code.nodes import Expr, Symbol
 from samewise.code.types import NamedType, OptionalType, ScalarType
@@ -19,7 +19,7 @@ _PLACES = (
     *(BorrowingOps.DEREF, BorrowingOps.TEXT_PLACE, BoxingOps.UNBOX),
 )
 _COPIED: tuple[s.ScalarName, ...] = (
-    *("boolean", "number", "integer", "int64", "uint64"),
+    *("boolean", *s.DOUBLES, *s.INTEGERS),
     *("timestamp", "duration", "date", "uuid"),
 )
 """The scalars whose types are `Copy`."""
@@ -55,6 +55,8 @@ class Borrowing(RustPass):
                 return make(BorrowingOps.TEXT_PLACE, op)
             case RuleOps.TEXT_OF if op.form.pending:  # The type keeps its text.
                 return make(BorrowingOps.TEXT_PLACE, make(BorrowingOps.AS_STR, *args))
+            case DecimalOps.OF_TEXT_FIELD | DecimalOps.TO_TEXT_FIELD:  # Both are one type.
+                return args[0]
             case CollectionOps.IS_IN:
                 return self._is_in(op.form, *args)
         return op

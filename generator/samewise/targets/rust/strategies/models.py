@@ -119,11 +119,12 @@ class SliceWriter(CallWriter):
 
 
 class CoercingCodec(ThreePartCodec):
-    """The writers of strings and lists take slices, so a codec of one needs a closure."""
+    """The writers of strings, bytes and lists take slices, so a codec of one needs a closure."""
 
     def _writer(self, shape: s.Shape) -> Expr:
         lang, writer = self.lang, super()._writer(shape)
-        is_sliced = isinstance(shape, s.ListOf) or lang.type(shape) == lang.type(s.STRING)
+        sliced = lang.type(s.STRING), lang.type(s.Scalar("byte"))
+        is_sliced = isinstance(shape, s.ListOf) or lang.type(shape) in sliced
         return lang.op(RustModelOps.COERCING, writer) if is_sliced else writer
 
 
