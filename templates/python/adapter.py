@@ -9,10 +9,12 @@ import importlib
 import importlib.util
 import inspect
 import json
+import math
 import os
 import sys
 import traceback
 import typing
+from decimal import Decimal
 from pathlib import Path
 
 
@@ -69,19 +71,51 @@ def _argument_of(function):
     try:
         wanted = next(iter(inspect.signature(function).parameters.values())).annotation
     except (ValueError, StopIteration):
-        return json.loads
+        return _parsed
     spelled = wanted if isinstance(wanted, str) else inspect.formatannotation(wanted)
     kinds = set(spelled.split(" | ")) - {"bytearray"}
     if not kinds <= {"str", "bytes"}:
-        return json.loads
+        return _parsed
     return bytes if "bytes" in kinds else bytes.decode
+
+
+class _LongFloat(float):
+    """The nearest double to a literal with more digits, which the adapter must not lose."""
+
+    def __init__(self, literal):
+        self.json_literal = literal
+
+
+def _real(literal):
+    number = float(literal)
+    try:
+        is_long = math.isfinite(number) and Decimal(literal) != Decimal(repr(number))
+    except ArithmeticError:  # Its exponent is beyond any Decimal's.
+        return number
+    return _LongFloat(literal) if is_long else number
+
+
+def _parsed(document):
+    return json.loads(document, parse_float=_real)
+
+
+def _written(value):
+    """As `json.dumps`, but a Decimal is a number, and a literal that was kept comes back."""
+    if isinstance(value, dict):
+        keys = (json.dumps(key if isinstance(key, str) else json.dumps(key)) for key in value)
+        return "{" + ", ".join(map("{}: {}".format, keys, map(_written, value.values()))) + "}"
+    if isinstance(value, (list, tuple)):
+        return "[" + ", ".join(map(_written, value)) + "]"
+    if isinstance(value, Decimal):
+        return str(value)
+    return value.json_literal if isinstance(value, _LongFloat) else json.dumps(value)
 
 
 def _returned(value):
     if value is None:
         return None
-    if isinstance(value, (dict, list, str, int, float)):
-        return json.dumps(value)
+    if isinstance(value, (dict, list, str, int, float, Decimal)):
+        return _written(value)
     return codec(type(value))[1](value)
 
 

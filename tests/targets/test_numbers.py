@@ -123,9 +123,13 @@ def assert_held(language, folder, batches):
         results = [(f'"{x}"' if holder == "text" else x, held(holder, x)) for x in literals]
         kept = [result for result in results if isinstance(result[1], str)]
         faulty = [result for result in results if not isinstance(result[1], str)]
+        # A field's width is looked at only once the checks have passed.
+        wide = [result for result in faulty if result[1] == {"range"}]
         # A document with one literal cannot lean on another's to be read with care.
-        groups = [kept[:1], kept[1:], *(faulty[n : n + 40] for n in range(1, len(faulty), 40))]
-        documents += ((holder, group) for group in (*groups, faulty[:1]) if group)
+        groups = [kept[:1], kept[1:]]
+        for alike in (wide, [result for result in faulty if result not in wide]):
+            groups += [alike[:1], *(alike[n : n + 40] for n in range(1, len(alike), 40))]
+        documents += ((holder, group) for group in groups if group)
     texts = (f'{{"{name}":[{",".join(x for x, _ in group)}]}}' for name, group in documents)
     requests = [{"op": "roundtrip", "text": text} for text in texts]
     replies = ask(language, {"type": "object", "properties": properties}, requests, folder)

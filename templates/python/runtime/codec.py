@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from .decimals import parse_decimal
 from .findings import MAX_ERRORS, Findings, Report
 from .frameworks import core_schema, json_schema
-from .numbers import Exact, _LongFloat, json_number
+from .numbers import NUMBERS, Exact, _LongFloat, json_number
 from .predicates import is_held_as_double, is_whole_float
 from .report import STATE, Check
 from .text import MAX_BYTES, Parser
@@ -123,9 +123,11 @@ def uint64(v: Any) -> int:
 
 
 # @helper double
-def double(v: float) -> float:
-    if type(v) is int and -(2**53) < v < 2**53:
+def double(v: Any) -> float:
+    if type(v) is int and v.bit_length() <= 53:
         return float(v)
+    if type(v) not in NUMBERS:
+        raise Mismatch
     if not is_held_as_double(v):
         fix = "give its schema format decimal to keep them"
         flaw(v, "range", f"has more digits than a double holds; {fix}")
@@ -377,12 +379,21 @@ class Codec(Generic[T]):
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
         is_record = isinstance(source, type) and hasattr(source, "__dataclass_fields__")
         return core_schema(
-            self, self._tables.name, self._name, source if is_record else None
+            self,
+            self._tables.name,
+            self._name,
+            source if is_record else None,
+            self._decimals_in,
         )
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
         tables = self._tables
         return json_schema(handler, tables.name, self._name, tables.schemas())
+
+    def _decimals_in(self, value: T) -> set[str]:
+        """The literal of each decimal that is written as a number."""
+        prepared = self._prepare(value) if self._prepare else value
+        return marked_literals(self._tables.encoder.encode(prepared))
 
     def _reparsed(self, value: object) -> tuple[Any, list[Exact] | None, set[str]]:
         """As a Parser gives, and the literals that were not written from plain floats."""

@@ -2,10 +2,11 @@
 
 import importlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from .values import ValidationError, Violation
+from .numbers import LONG_FLOATS, Exact, fits_double
+from .values import ValidationError, Violation, clipped
 
 
 # @helper _root_causes
@@ -29,8 +30,23 @@ def _for_pydantic(core: Any, name: str, error: ValidationError, document: Any) -
     return core.ValidationError.from_exception_data(name, details)
 
 
+# @helper _refuse_rounding
+def _refuse_rounding(decimals: Iterable[str]) -> None:
+    """pydantic can write a number only as an int or a float."""
+    for text in decimals:
+        if not (text.lstrip("-").isdigit() or fits_double(Exact(text))):
+            fix = "send the text that encode gives"
+            raise ValueError(f"pydantic would round {clipped(text, 40)}; {fix}")
+
+
 # @helper core_schema
-def core_schema(codec: Any, package: str, name: str, cls: type | None) -> Any:
+def core_schema(
+    codec: Any,
+    package: str,
+    name: str,
+    cls: type | None,
+    decimals_in: Callable[[Any], Iterable[str]],
+) -> Any:
     """With `cls`, a model of that class is checked and passed on as it is."""
     core = importlib.import_module("pydantic_core")
 
@@ -49,13 +65,18 @@ def core_schema(codec: Any, package: str, name: str, cls: type | None) -> Any:
             raise _for_pydantic(core, name, error, document) from None
         return value if is_model else model
 
-    def write(value: Any) -> Any:
+    def serialize(value: Any, info: Any) -> Any:
         if cls and not isinstance(value, cls):  # It is for another branch of a union.
             raise core.PydanticSerializationUnexpectedValue(f"must be {name}")
-        return codec.to_value(value)
+        plain = codec.to_value(value)
+        if LONG_FLOATS and info.mode_is_json():
+            _refuse_rounding(decimals_in(value))
+        return plain
 
     validate.__name__ = name
-    writer = core.core_schema.plain_serializer_function_ser_schema(write)
+    writer = core.core_schema.plain_serializer_function_ser_schema(
+        serialize, info_arg=True
+    )
     return core.core_schema.no_info_plain_validator_function(
         validate, ref=f"{package}.{name}", serialization=writer
     )

@@ -57,10 +57,6 @@ Parser: TypeAlias = Callable[[str | bytes, int], tuple[Any, list[Exact] | None]]
 """From text and its greatest size to the JSON value, and each Exact in that."""
 
 
-# @helper MINUS_ZERO
-MINUS_ZERO = r"-0(?![^\s,\]}])"
-
-
 # @helper make_parser
 def make_parser(
     real: Callable[[str], float] = _real, is_odd: Callable[[str], object] | None = None
@@ -78,8 +74,8 @@ def make_parser(
             raise refusal("syntax", "is not valid UTF-8") from None
         if len(data) > MAX_DEPTH and _is_too_deep(data):
             raise refusal("limit", f"is nested deeper than {MAX_DEPTH}")
-        # An integer of over 20 digits has four among every fifth byte.
-        may_be_long = data[::5].translate(_DIGITS).find(b"0000") >= 0
+        # An integer of over 20 digits has three among every seventh byte.
+        may_be_long = data[::7].translate(_DIGITS).find(b"000") >= 0
         if may_be_long and data.translate(_DIGITS).find(b"0" * 21) >= 0:
             return parse_slowly(source, real)
         if is_odd and is_odd(source):
@@ -100,7 +96,7 @@ def make_parser(
 # @helper decimal_parser
 def decimal_parser() -> Parser:
     """For a contract with decimals, which come back as they were spelled."""
-    return make_parser(_spelled_real, re.compile(MINUS_ZERO).search)
+    return make_parser(_spelled_real, re.compile(r"-0(?![^\s,\]}])").search)
 
 
 # @helper _BRACES

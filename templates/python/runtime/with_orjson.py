@@ -6,46 +6,37 @@ from collections.abc import Callable
 from typing import Any
 
 from .numbers import Exact
-from .text import MAX_DEPTH, MINUS_ZERO, Parser, _is_too_deep
+from .text import MAX_DEPTH, Parser, _is_too_deep
 from .writing import respelled, unmarked, write
 
 # @helper _NUMERALS
-_NUMERALS = bytes.maketrans(b"123456789.", b"0000000000")
-
-
-# @helper _SEPARATORS
-_SEPARATORS = bytes.maketrans(b"E:[]} \t\r\n", b"e,,,,,,,,")
+_NUMERALS = bytes.maketrans(b"123456789.E", b"0000000000e")
 
 
 # @helper _RISKY_EXPONENT
-_RISKY_EXPONENT = re.compile(rb"[eE](?:\+?\d+|-\d{3,})[\s,\]}]")
-
-
-# @helper _has_exponent
-def _has_exponent(data: bytes) -> bool:
-    """Less its digits and signs, such a literal is an `e` between two separators."""
-    return data.translate(_SEPARATORS, b"0123456789.+-").find(b",e,") >= 0
+_RISKY_EXPONENT = re.compile(rb"0e(?:\+?0+|-000+)[\s,\]}]")
 
 
 # @helper may_round
 def may_round(data: bytes) -> bool:
     """Whether an array or object may hold a literal that no plain float stands for."""
-    # A literal of 16 digits has four among every fourth byte.
-    may_be_long = data[::4].translate(_NUMERALS).find(b"0000") >= 0
-    if may_be_long and data.translate(_NUMERALS).find(b"0" * 16) >= 0:
+    outline = data.translate(_NUMERALS)
+    if outline.find(b"0000000000000000") >= 0:
         return True
-    return _has_exponent(data) and _RISKY_EXPONENT.search(data) is not None
+    return outline.rfind(b"0e") >= 0 and _RISKY_EXPONENT.search(outline) is not None
 
 
-# @helper _LOST_ZEROS
-_LOST_ZEROS = re.compile(rb"\.\d*0[\s,\]}]"), re.compile(MINUS_ZERO.encode())
+# @helper _ODD_SPELLINGS
+_ODD_SPELLINGS = [
+    re.compile(rb"\.\d*0[\s,\]}]"),
+    re.compile(rb"-(?:0|(?<=\d[eE]-)\d+)[\s,\]}]"),
+]
 
 
 # @helper may_respell
 def may_respell(data: bytes) -> bool:
     """As `may_round`, for a contract with decimals, which keep their spelling."""
-    has_zeros = any(pattern.search(data) for pattern in _LOST_ZEROS)
-    return has_zeros or _has_exponent(data) or may_round(data)
+    return any(pattern.search(data) for pattern in _ODD_SPELLINGS) or may_round(data)
 
 
 # @helper orjson_parser

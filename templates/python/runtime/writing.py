@@ -4,7 +4,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -25,6 +25,30 @@ _WRITERS: dict[type, Callable[[Any], object]] = {
 """Of every package that has this runtime: one's model may extend another's."""
 
 
+# @helper _Encoder
+class _Encoder(json.JSONEncoder):
+    """Keeps the json module's C encoder, which its base class sets up for each value."""
+
+    def __init__(self, default: Callable[[object], object]) -> None:
+        super().__init__(
+            ensure_ascii=False,
+            check_circular=False,
+            allow_nan=False,
+            separators=(",", ":"),
+            default=default,
+        )
+        make, text = (
+            vars(json.encoder).get("c_make_encoder"),
+            json.encoder.encode_basestring,
+        )
+        self._chunks: Callable[[object, int], Iterable[str]] | None = make and make(
+            None, default, text, None, ":", ",", False, False, False
+        )
+
+    def encode(self, o: object) -> str:
+        return "".join(self._chunks(o, 0)) if self._chunks else super().encode(o)
+
+
 # @helper make_encoder
 def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEncoder:
     _WRITERS.update(writers)
@@ -37,13 +61,7 @@ def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEn
                 return _WRITERS[cls](model)
         raise TypeError(f"{type(model).__name__} is neither JSON nor one of our models")
 
-    return json.JSONEncoder(
-        ensure_ascii=False,
-        check_circular=False,
-        allow_nan=False,
-        separators=(",", ":"),
-        default=members,
-    )
+    return _Encoder(members)
 
 
 # @helper _COERCED_KEY_HINT
@@ -51,6 +69,11 @@ def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEn
 _COERCED_KEY_HINT = re.compile(
     r'"(?=[-0-9tfn])(?:-?[0-9]++(?:\.[0-9]+)?(?:e[-+][0-9]+)?|true|false|null)":'
 )
+
+
+# @helper _COERCED_KEY_END
+# This is quicker to rule out than the whole key.
+_COERCED_KEY_END = re.compile(r'":(?<![^0-9el]":)(?<![^us]e":)(?<![^l]l":)')
 
 
 # @helper _has_other_keys
@@ -134,7 +157,8 @@ def write_marked(encoder: json.JSONEncoder, value: object) -> str:
     except (TypeError, ValueError) as error:
         _refuse_unwritable(encoder, value)
         raise refusal("syntax", f"cannot be written as JSON: {error}") from None
-    if _COERCED_KEY_HINT.search(text) and _has_other_keys(encoder, value):
+    may_be_coerced = _COERCED_KEY_END.search(text) and _COERCED_KEY_HINT.search(text)
+    if may_be_coerced and _has_other_keys(encoder, value):
         _refuse_unwritable(encoder, value)
     return respelled(text)
 
@@ -165,11 +189,25 @@ _SMALL_DOUBLE_HINT = re.compile(r"-(?<=e-)(?:0\d|6)(?![^,\]}])")
 
 
 # @helper _LARGE_DOUBLE_HINT
-_LARGE_DOUBLE_HINT = re.compile(r"\.0(?<=9\d{15}\.0)")
+_LARGE_DOUBLE_HINT = re.compile(r"9\d{15}\.0")
 
 
 # @helper _ALL_BUT_QUOTES
 _ALL_BUT_QUOTES = bytes(set(range(256)) - set(b'"\0'))
+
+
+# @helper _cuts_a_string
+def _cuts_a_string(text: str, pieces: list[str]) -> bool:
+    """Whether JSON text has been cut where its quotes do not pair off."""
+    if len(pieces) < 8 and "\\" not in text:
+        odd = 0
+        for piece in pieces:
+            odd |= piece.count('"') & 1
+        return odd == 1
+    data = "\0".join(pieces).encode()
+    data = _QUOTING.sub(b"", data) if 0x5C in data else data
+    quotes = data.translate(None, _ALL_BUT_QUOTES)
+    return len(quotes) + 1 - len(pieces) != 2 * quotes.count(b'""')
 
 
 # @helper _STRING_OR_DOUBLE
@@ -185,18 +223,12 @@ def respelled(text: str) -> str:
         return _STRING_OR_DOUBLE.sub(_respelled_double, text)
     if "." not in text:
         return text
-    cut, count = _POINT_ZERO.subn("\0", text)
-    if not count:
+    pieces = _POINT_ZERO.split(text)
+    if len(pieces) == 1:
         return text
-    data = cut.encode()
-    data = _QUOTING.sub(b"", data) if 0x5C in data else data
-    quotes = data.translate(None, _ALL_BUT_QUOTES)
-    # Unless the quotes pair off between the cuts, a string has been cut.
-    if len(quotes) - count != 2 * quotes.count(b'""') or _LARGE_DOUBLE_HINT.search(
-        text
-    ):
+    if _cuts_a_string(text, pieces) or _LARGE_DOUBLE_HINT.search(text):
         return _STRING_OR_DOUBLE.sub(_respelled_double, text)
-    return cut.replace("\0", "")
+    return "".join(pieces)
 
 
 # @helper _respelled_double

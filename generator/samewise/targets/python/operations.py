@@ -39,7 +39,7 @@ class LookupOps(OperationGroup):
     CONVERT = Family(
         [leaf for leaf in v.LEAVES if leaf not in NATIVES],
         "value",
-        "The model of a scalar or JsonValue. An integer's conversion tests its kind and width.",
+        "The model of a scalar or JsonValue. Integers and `number` test their kind and width.",
     )
     NATIVE_READER = Family(NATIVES, "", "The name of the helper that reads a format natively.")
     ENUM_TABLE = CodeOperation("enum", "A dict of an enum's members by value.")

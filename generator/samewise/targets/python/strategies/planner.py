@@ -102,6 +102,8 @@ class FusedPlanner(Planner):
             assertions = (a for test in tests for a in test.assertions)
             if all(isinstance(a, c.Bound | c.Among) for a in assertions):
                 return Read(key, p.Convert(name, tests_kind=True), tests)
+        if name == "number" and not self._tests(kinds, key.residual, kinds):
+            return Read(key, p.Convert(name, tests_kind=True))
         return Read(key, p.Convert(name), self._tests(kinds, key.residual, known))
 
     def _checked_elements(self, shape: s.ListOf | s.MapOf, residual: Residual, known: Kind) -> Read:
