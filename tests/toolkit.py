@@ -17,6 +17,7 @@ from typer.testing import CliRunner
 
 from samewise.build.ports import missing_tools
 from samewise.cli import main
+from samewise.support.json import dumps
 from samewise.targets.go.port import MODULE, OFFLINE
 from samewise.targets.registry import TARGETS
 from samewise.targets.target import Package
@@ -177,7 +178,7 @@ def succeed(*command, **options):
 
 def write_json(path, value):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(value, indent=1), "utf-8")
+    path.write_text(dumps(value, indent=1), "utf-8")
     return path
 
 

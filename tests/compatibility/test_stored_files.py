@@ -34,6 +34,9 @@ def run_suite(project, name):
 def test_the_first_suite_runs_whole(first):
     groups, report = run_suite(first, "suites/span.json")
     assert report["ports"]["python"]["passed"] == sum(len(group["tests"]) for group in groups)
+    # A double field once rounded these seven integers, at each of three places.
+    assert len(report["outdated"]) == 21
+    assert all("the oracle: refused: range" in case["why"] for case in report["outdated"])
 
 
 def test_the_cases_for_an_apis_root_are_outdated_and_the_others_run(second):

@@ -3,6 +3,7 @@
 import pytest
 
 from samewise.conformance.diagnosis.causes import diagnose
+from samewise.conformance.diagnosis.other_answers import SecondLook
 from samewise.conformance.reports import formats
 from samewise.conformance.reports.report import Report
 from samewise.conformance.runner import session
@@ -39,20 +40,23 @@ CLUES = {
 
 def report_on(command, calibration):
     cases = [case for case in calibration[1].cases if case.entry is None]
-    results, notes = session.run([session.Port("mine", command, batch=64)], cases)
+    appeal = SecondLook(lambda _: calibration[0], excuses_doubles=True)
+    results, notes = session.run([session.Port("mine", command, batch=64, appeal=appeal)], cases)
     causes = diagnose("mine", cases, results["mine"], lambda _: calibration[0])
     return Report(cases, results, notes=notes, causes=causes)
 
 
 def test_the_port_with_no_mistake_passes(port_command, calibration):
     report = report_on(port_command("calibration"), calibration)
-    assert report.counts("mine") == {Status.PASSED: len(report.cases)}
+    assert set(report.counts("mine")) == {Status.PASSED, Status.ADVICE}
+    advice = [cause.sentence for cause in report.causes]
+    assert advice == ["reads a literal that fits no double as the nearest one"]
     assert report.ok and not report.notes
 
 
 @pytest.mark.parametrize(("mistake", "clue"), CLUES.items(), ids=CLUES)
 def test_a_mistake_fails_and_is_named(mistake, clue, port_command, calibration):
     report = report_on(port_command("calibration", mistake), calibration)
-    assert set(report.counts("mine")) <= {Status.PASSED, Status.FAILED}
+    assert set(report.counts("mine")) <= {Status.PASSED, Status.ADVICE, Status.FAILED}
     assert not report.ok
     assert clue in formats.render(report, "text")

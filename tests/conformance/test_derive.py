@@ -12,9 +12,10 @@ from samewise.conformance.mutants.strength import measure
 from samewise.diff.mutants import Equivalence
 from samewise.oracle.expectations import Accepted, Decided
 from samewise.sampling.patterns import matching
+from samewise.support.json import loads
 from samewise.support.resources import SUITES
 
-SCHEMAS = json.loads((SUITES.parent / "tests/conformance/schemas.json").read_text("utf-8"))
+SCHEMAS = loads((SUITES.parent / "tests/conformance/schemas.json").read_text("utf-8"))
 
 
 def test_the_calibration_cases_kill_every_mutant(calibration):
@@ -44,11 +45,46 @@ def test_each_decision_is_reached(calibration):
 
 @pytest.mark.parametrize("name", SCHEMAS)
 def test_nothing_is_missed(name, oracle_for):
-    oracle = oracle_for(SCHEMAS[name])
+    oracle = oracle_for(SCHEMAS[name], edition=2 if name.endswith("formats") else 1)
     derivation = derive(oracle, "it")
     assert [gap for gap in derivation.gaps if "no one right answer" not in gap] == []
     assert measure(oracle, "it", derivation, Equivalence).survived == ()
     assert len({case.name for case in derivation.cases}) == len(derivation.cases)
+
+
+def test_rounding_and_formats_are_mutants(oracle_for):
+    def killed(name):
+        oracle = oracle_for(SCHEMAS[name], edition=2)
+        return dict(measure(oracle, "it", derive(oracle, "it")).killed).keys()
+
+    assert killed("exact numbers") >= {
+        "#: slip: an unknown member is rounded",
+        "#: slip: a number in any is rounded",
+        "#/properties/id: slip: a number is rounded to a double",
+        "#/properties/cents: slip: a number is rounded to a double",
+        "#/properties/cap: slip: a bound is checked in doubles",
+    }
+    assert killed("formats") >= {
+        "#/properties/small: format dropped",
+        '#/properties/small: format "uint8" for "int8"',
+        "#/properties/blob: contentEncoding dropped",
+    }
+
+
+@pytest.mark.parametrize(
+    ("schema", "verdicts"),
+    [
+        ('{"maximum":9007199254740993}', {"9007199254740993": True, "9007199254740994": False}),
+        ('{"type":"integer","minimum":1e22}', {"9999999999999999999999": False}),
+        ('{"exclusiveMinimum":1e-400}', {"1e-400": False, "0.0": False, "5e-324": True}),
+        ('{"multipleOf":1e-9999}', {"7e-9999": True, "1.5e-9999": False}),
+        ('{"multipleOf":0.07,"minimum":1e20}', {"100000000000000000000.03": True}),
+    ],
+)
+def test_cases_are_exact_at_a_limit(schema, verdicts, oracle_for):
+    cases = derive(oracle_for(loads(schema)), "it").cases
+    found = {c.document: isinstance(c.expected.roundtrip, Accepted) for c in cases}
+    assert {document: found.get(document.encode()) for document in verdicts} == verdicts
 
 
 def test_what_cannot_be_reached_is_listed(oracle_for):
@@ -138,7 +174,7 @@ def test_the_slips_of_hand_written_models_are_mutants(oracle_for):
     slips = [
         n for n in measure(oracle, "it", replace(derivation, cases=plain)).survived if "slip" in n
     ]
-    assert (len(slips), measure(oracle, "it", derivation).survived) == (5, ())
+    assert (len(slips), measure(oracle, "it", derivation).survived) == (6, ())
 
 
 def test_only_a_proof_sets_a_survivor_aside(oracle_for):
@@ -164,7 +200,7 @@ def test_wide_schemas_get_the_verdicts_of_another_validator(oracle_for):
     schema["unevaluatedProperties"] = {"type": "boolean"}
     second, verdicts = jsonschema_rs.validator_for(schema), set()
     for case in derive(oracle_for(schema), "it").cases:
-        if case.group in ("keywords", "members"):
+        if case.group in ("keywords", "members") and "a hair" not in case.name:  # It has doubles.
             verdicts.add(valid := isinstance(case.expected.roundtrip, Accepted))
             assert second.is_valid(json.loads(case.document)) == valid, case.name
     assert verdicts == {True, False}

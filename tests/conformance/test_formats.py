@@ -41,7 +41,7 @@ def test_a_generated_port_passes_the_derived_cases_in_the_protocol(
     if choice.not_run:
         program(choice.not_run[language])
     spec = ContractSpec("prediction_calibration", (SCHEMAS / "prediction_calibration.schema.json",))
-    (port,), _ = ports.prepare(choice, [spec], tmp_path, keep_going=False)
+    (port,), _ = ports.prepare(choice, [spec], tmp_path, None, keep_going=False)
     logs = {"Request": tmp_path / "in", "Reply": tmp_path / "out"}
     script = f'tee "$0" | {shlex.join(port.command)} | tee "$1"'
     tapped = session.Port(language, ("sh", "-c", script, *map(str, logs.values())), 60, 64)

@@ -57,6 +57,21 @@ def test_a_slip_is_one_cause(tmp_path, jars, old, new, wanted):
     assert causes(*words, cwd=tmp_path) == wanted
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "wanted"),
+    [
+        ("", "", []),
+        ("BigDecimal rate", "Double rate", []),
+        ("BigDecimal amount", "Double amount", ["rounds a valid value of the decimal field"]),
+    ],
+)
+def test_a_model_must_keep_the_digits_of_a_decimal(tmp_path, jars, old, new, wanted):
+    source = (MODELS / "Entry.java").read_text().replace(old, new)
+    model = arguments(tmp_path, jars["jackson"], "Entry.java", source, "Entry")[3:]
+    found = causes("conform", MODELS / "ledger.yaml", *model, "--judge=verdict", cwd=tmp_path)
+    assert found == [f"{sentence} at /amount" for sentence in wanted]
+
+
 def test_a_plain_nested_class_is_read_by_jackson_3(tmp_path, jars):
     words = arguments(tmp_path, jars["jackson3"], "Models.java", PLAIN, "shop.Models.Line")
     assert "accepts a number under the minimum of 1 at /quantity" in causes(*words, cwd=tmp_path)

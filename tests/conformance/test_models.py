@@ -137,6 +137,40 @@ def test_the_judge_says_what_can_fail(project, suites):
     assert "refuses a byte order mark" in told("pydantic", "--judge=all")
 
 
+ROUNDS = "rounds a valid value of the {} field at /{}"
+REFUSES = "refuses a valid value, too long for a double, of the {} field at /{}"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "judge", "sentences"),
+    [
+        ("import json", "import json", "roundtrip", []),
+        ("rate: Decimal", "rate: Annotated[Decimal, AfterValidator(float)]", "roundtrip", []),
+        (
+            "amount: Decimal",
+            "amount: Annotated[Decimal, AfterValidator(float)]",
+            "verdict",
+            [ROUNDS.format("decimal", "amount")],
+        ),
+        (
+            "id: int",
+            "id: Annotated[int, AfterValidator(float)]",
+            "verdict",
+            [ROUNDS.format("int64", "id")],
+        ),
+        ("lt=2**63", "lt=2**53", "verdict", [REFUSES.format("int64", "id")]),
+    ],
+)
+def test_a_model_must_keep_the_digits_of_exact_fields(old, new, judge, sentences, project):
+    edit("with_decimals.py", old, new)
+    imports = "from typing import Annotated\nfrom pydantic import AfterValidator, "
+    edit("with_decimals.py", "from pydantic import ", imports)
+    named = "--model=python:with_decimals.py:read"
+    done = samewise("conform", "ledger.yaml", named, f"--judge={judge}", "--format=json")
+    assert [cause["sentence"] for cause in failures(done)] == sentences
+    assert done.status == len(sentences)
+
+
 def test_a_quirk_excuses_no_other_fault(project, saved):
     schema = {"type": "object", "properties": {"n": {"maximum": 1}, "at": {"format": "date"}}}
     data = {"n": 2, "at": "never", "wide": 2**60}

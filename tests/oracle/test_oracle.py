@@ -12,6 +12,7 @@ from samewise.oracle.formats import FORMATS
 from samewise.oracle.patterns import compiled
 from samewise.schema.settings import Settings
 from samewise.support.errors import SamewiseError
+from samewise.support.numbers import Exact
 from samewise.support.recursion import deep
 from samewise.support.resources import SUITES
 
@@ -118,8 +119,11 @@ def test_which_fault_in_the_text_counts(document, keyword):
         ({"type": "integer", "minimum": 0, "maximum": 2**64 - 1}, {}, 2**63, 2**63),
         ({"type": "integer", "maximum": 2**64 - 1}, {}, 2**63, None),
         ({"type": "integer", "format": "uint64"}, {}, -1, None),
-        ({"type": ["integer", "number"]}, {}, 2**53 + 1, 2**53),
-        ({"anyOf": [{"type": "integer"}, {"type": "number"}]}, {}, 2**53 + 1, 2**53),
+        ({"type": ["integer", "number"]}, {}, 2**53 + 1, None),
+        ({"type": "number"}, {"numbers": "decimal"}, 2**53 + 1, 2**53 + 1),
+        ({"type": "number", "format": "double"}, {}, 2**53 + 1, 2**53),
+        ({"anyOf": [{"type": "integer"}, {"type": "number"}]}, {}, 2**53, 2**53),
+        ({"anyOf": [{"type": "integer"}, {"type": "number"}]}, {}, 2**53 + 1, None),
         ({"anyOf": [{"type": "integer"}, {"type": "number", "maximum": 0}]}, {}, 2**53, None),
         ({"enum": [1.5, 2**53 + 1]}, {}, 2**53 + 1, 2**53 + 1),
         ({"minimum": 0}, {}, 2**53 + 1, 2**53 + 1),
@@ -142,6 +146,24 @@ def test_a_width_that_hangs_on_a_condition_is_left_open(schema, oracle_for):
     assert oracle_for(schema).expect(b'{"n":5}').roundtrip == Accepted({"n": 5})
     with pytest.raises(Undetermined):
         oracle_for(schema).expect(b'{"n":9007199254740993}')
+
+
+@pytest.mark.parametrize(
+    ("step", "number", "is_multiple"),
+    [
+        ("0.01", "19.99", True),
+        ("0.01", "19.989999999999998", False),
+        ("0.25", "-7.50", True),
+        ("1e-9999", "1e308", True),
+        ("3e-9999", "1e308", False),
+        ("1e308", "1e-9999", False),
+        ("1e308", "0e-9999", True),
+        ("2e3", "4000", True),
+    ],
+)
+def test_a_multiple_is_exact(step, number, is_multiple, oracle_for):
+    found = oracle_for({"multipleOf": Exact(step)}).expect(number.encode()).roundtrip
+    assert isinstance(found, Accepted) == is_multiple
 
 
 def deciding(rule):

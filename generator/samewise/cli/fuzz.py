@@ -26,6 +26,7 @@ def fuzz(
 ) -> None:
     """Put random documents to ports, and shrink and save any on which one leaves the oracle."""
     from samewise.conformance import export, plan
+    from samewise.conformance.diagnosis.other_answers import SecondLook
     from samewise.conformance.fuzz import campaign
     from samewise.conformance.reports import wording
     from samewise.conformance.runner import ports
@@ -41,7 +42,8 @@ def fuzz(
         contracts = Contracts(specs, (), config.settings, folder)
         with progress("deriving", len(specs)) as advance:
             starts = plan.gather(contracts, specs, config.fixtures, advance=advance).cases
-        chosen, _ = ports.prepare(choice, specs, folder, keep_going=False)
+        appeal = SecondLook(contracts.oracle_named, excuses_doubles=True)
+        chosen, _ = ports.prepare(choice, specs, folder, appeal, keep_going=False)
         subjects = [
             campaign.Subject(
                 s.name, contracts.oracle(s), [c for c in starts if c.contract == s.name], count
@@ -62,8 +64,9 @@ def fuzz(
             print(heading, *wording.indented(fields), "", sep="\n")
     for name, tally in tallies.items():
         untested = f", {tally.untested} not fully reported" if tally.untested else ""
+        advice = f", {tally.advice} with advice" if tally.advice else ""
         print(
-            f"{name}: {tally.documents} documents ({tally.valid} valid{untested}),"
+            f"{name}: {tally.documents} documents ({tally.valid} valid{untested}{advice}),"
             f" {tally.disagreements} disagreements; seed {seed}"
         )
     lacks_a_port = bool(choice.not_run) and choice.must_all_run

@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from samewise.conformance.diagnosis.causes import diagnose, judged
+from samewise.conformance.diagnosis.other_answers import SecondLook
 from samewise.conformance.plan import Plan
 from samewise.conformance.reports.report import Report
 from samewise.conformance.runner import expected_failures, ports, session
 from samewise.conformance.runner.results import Result, Status
 from samewise.conformance.suites.cases import Case
 from samewise.conformance.suites.fixtures import Contracts
-from samewise.oracle.contract import Oracle
 from samewise.support.errors import SamewiseError
 from samewise.support.progress import progress
 
@@ -41,14 +41,14 @@ def conform(
     specs = [contracts.named(name) for name in dict.fromkeys(case.contract for case in cases)]
     keep_going = len(specs) > 1 and any(spec.name not in must_generate for spec in specs)
     (folder / "ports").mkdir()
+    oracles = contracts.oracle_named
+    appeal = SecondLook(oracles, excuses_doubles=choice.judge != "all")
     with progress("building", 0):
-        chosen, failures = ports.prepare(choice, specs, folder / "ports", keep_going=keep_going)
+        chosen, failures = ports.prepare(
+            choice, specs, folder / "ports", appeal, keep_going=keep_going
+        )
     with progress("running", len(cases) * len(chosen)) as advance:
         results, notes = session.run(chosen, cases, advance)
-
-    def oracles(contract: str) -> Oracle:
-        return contracts.oracle(contracts.named(contract))
-
     for port in chosen:
         usual = (port.model.judge or "verdict") if port.model else "all"
         results[port.name] = judged(choice.judge or usual, cases, results[port.name], oracles)

@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Callable, Hashable, Iterator
+from decimal import Decimal
 from typing import Any, TypeAlias, TypeGuard
 
 from samewise.oracle.formats import FORMATS, has_width, is_base64, width_of
 from samewise.oracle.patterns import is_found
 from samewise.support.json import Json
-from samewise.support.numbers import fraction
+from samewise.support.numbers import exact
 
 Assertion: TypeAlias = Callable[[Any, Json, dict[str, Any]], bool]
 """Takes the keyword's argument, the value and the keyword's neighbours."""
@@ -33,7 +34,19 @@ def identity(value: Json) -> Hashable:
 
 
 def _multiple_of(divisor: float, value: Json, _: object) -> bool:
-    return not is_number(value) or fraction(value) % fraction(divisor) == 0
+    """In integers, and with no power of ten that is longer than a literal."""
+    if not is_number(value) or not value:
+        return True
+    (top, high), (bottom, low) = _scaled(value), _scaled(divisor)
+    if high >= low:
+        return top * pow(10, high - low, bottom) % bottom == 0
+    return low - high <= top.bit_length() and top % (bottom * int(10 ** (low - high))) == 0
+
+
+def _scaled(number: float) -> tuple[int, int]:
+    """The number's digits, and the power of ten of the last one."""
+    _, digits, exponent = exact(number).as_tuple()
+    return int(Decimal((0, digits, 0))), int(exponent)
 
 
 def _unique_items(asked: bool, value: Json, _: object) -> bool:

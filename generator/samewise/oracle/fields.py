@@ -145,6 +145,20 @@ def integer_range(sites: Sequence[Site], settings: Settings) -> tuple[int, int]:
     return -SAFE_MAX, SAFE_MAX
 
 
+def exact_field(
+    sites: Sequence[Site], value: int | float = 0
+) -> Literal["int64", "decimal"] | None:
+    """The field under `sites`, if it holds `value` and is one that must keep more than a double."""
+    if not sites:
+        return None
+    settings = sites[0].validator.bundle.settings
+    kind = number_kind(sites, settings)
+    if kind == "integer":
+        low, high = integer_range(sites, settings)
+        return "int64" if high > SAFE_MAX and low <= value <= high else None
+    return "decimal" if kind == "decimal" else None
+
+
 def stored(place: AppliedValue, validator: Validator, path: Path, too_wide: list[Path]) -> Json:
     """The value as its fields hold it. The paths of numbers that do not fit join `too_wide`."""
     value = place.value

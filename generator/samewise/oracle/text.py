@@ -40,6 +40,14 @@ class Verbatim(str):
         return super().__new__(cls, f"\ud800{spelling}")
 
 
+def read_leniently(literal: str) -> Json:
+    """A number outside a document. One past the limits stays as it is spelled, and equals none."""
+    try:
+        return read_number(literal)
+    except NumberRefused:
+        return Verbatim(literal)
+
+
 def read(document: bytes) -> Json:
     """The value of `document`. Of several faults, the one that is looked for first counts."""
     if len(document) > MAX_BYTES:

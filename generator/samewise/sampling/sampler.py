@@ -9,7 +9,7 @@ from samewise.oracle.assertions import identity
 from samewise.oracle.paths import steps_of, with_member
 from samewise.oracle.traversal import branches_of, conjuncts
 from samewise.oracle.validator import REPORT_THEMSELVES, Outcome, Site, Step, Validator
-from samewise.sampling import scalars, structure
+from samewise.sampling import numbers, scalars, structure
 from samewise.sampling.patterns import matching
 from samewise.sampling.scalars import LONGEST, stated
 from samewise.support.json import Json, type_of
@@ -255,7 +255,7 @@ class Sampler:
             case "string":
                 yield from scalars.strings(sites, goal.size)
             case "integer" | "number":
-                yield from scalars.numbers(sites, whole=kind == "integer")
+                yield from numbers.candidates(sites, whole=kind == "integer")
             case _:
                 yield from (True, False) if kind == "boolean" else (None,)
 

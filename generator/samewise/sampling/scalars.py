@@ -1,14 +1,12 @@
-"""Proposes strings and numbers for a set of subschemas, from their keywords alone."""
+"""Proposes strings for a set of subschemas, from their keywords alone."""
 
-import math
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from typing import Any
 
-from samewise.oracle.assertions import is_number
+from samewise.oracle.formats import width_of
 from samewise.oracle.validator import Site
 from samewise.sampling.patterns import matching
-from samewise.support.json import INT64_MIN, UINT64_MAX, Json
+from samewise.support.json import Json
 
 LONGEST = 20_000
 """No string, array or object is made longer than this."""
@@ -33,6 +31,8 @@ FORMAT_SAMPLES: dict[str, tuple[str, ...]] = {
     "uri": ("https://example.com/a?b#c", "urn:a:b", "/relative", "https://example.com/a b"),
     "uri-reference": ("/a?b#c", "", "a b", "%zz"),
     "json-pointer": ("/a/0", "", "a", "/a~2"),
+    "byte": ("dGV4dA==", "", "+/+/", "dGV4dA", "dGV4dB==", "-_-_", "dGV4\ndA=="),
+    "decimal": ("12.50", "+007.5", "-1E+3", "12345678901234567.891", ".5", "1.", "1e10000", "NaN"),
 }
 
 
@@ -49,6 +49,10 @@ def strings(sites: Sequence[Site], length: int | None = None) -> Iterator[str]:
         return
     for name in stated(sites, "format") if length is None else ():
         yield from FORMAT_SAMPLES.get(name, ())[:1]
+    if length is None and any(map(is_base64_encoded, sites)):
+        yield FORMAT_SAMPLES["byte"][0]
+    if any(name == "decimal" or width_of(name) for name in stated(sites, "format")):
+        yield "12" if length is None and least <= 2 <= most else "1".zfill(length or least)[:length]
     patterns = list(dict.fromkeys(stated(sites, "pattern")))
     if len(patterns) > 1 and length is None:
         # Commonly one pattern gives the start and another the end.
@@ -63,36 +67,6 @@ def strings(sites: Sequence[Site], length: int | None = None) -> Iterator[str]:
         yield (word * size)[:size]
 
 
-def beside(bound: float, way: int, *, whole: bool) -> int | float:
-    """The nearest double above (`way` 1) or below (-1) `bound`; if `whole`, the nearest integer."""
-    if whole:
-        nearest = math.floor(bound) + 1 if way > 0 else math.ceil(bound) - 1
-        if INT64_MIN <= nearest <= UINT64_MAX:
-            return nearest
-    moved = math.nextafter(bound, way * math.inf)
-    return moved if math.isfinite(moved) else bound
-
-
-def limits(sites: Sequence[Site], *names: str) -> list[int | float]:
-    """The numeric values of the named keywords in these subschemas."""
-    return [bound for name in names for bound in stated(sites, name) if is_number(bound)]
-
-
-def numbers(sites: Sequence[Site], *, whole: bool) -> Iterator[int | float]:
-    """Candidate numbers for these subschemas, or integers if `whole`. They may not all be valid."""
-    low = max(limits(sites, "minimum", "exclusiveMinimum"), default=None)
-    high = min(limits(sites, "maximum", "exclusiveMaximum"), default=None)
-    steps = [Fraction(repr(step)) for step in stated(sites, "multipleOf")]
-    start = low if low is not None else min(0, (0 if high is None else high) - 8)
-    if steps:
-        step = math.prod(set(steps), start=Fraction(1))
-        for count in (1, 3, 2, 0, 10, 100):
-            multiple = (Fraction(start) // step + count) * step
-            if abs(multiple) < 10**308:
-                yield int(multiple) if multiple.denominator == 1 else float(multiple)
-    if not whole:
-        yield from (2.5, 0.75) if low is None or high is None else (low / 2 + high / 2,)
-    yield from (3, 1, 2)
-    yield from (math.floor(start) + more for more in (1, 2, 3, 0) if -(2**63) < start < 2**63)
-    yield from (bound for bound in (low, high) if bound is not None)
-    yield from (0, -1)
+def is_base64_encoded(site: Site) -> bool:
+    """Whether the subschema says so with `contentEncoding`, be that asserted or not."""
+    return str(site.written.get("contentEncoding")).lower() == "base64"

@@ -9,7 +9,8 @@ from samewise.oracle.paths import with_member, without
 from samewise.oracle.patterns import is_found
 from samewise.oracle.traversal import children, conjuncts
 from samewise.oracle.validator import Outcome, Site, Step, Validator
-from samewise.sampling.scalars import ONE_OF_EACH_KIND, ZEROES, beside, limits, stated
+from samewise.sampling.numbers import beside, limits
+from samewise.sampling.scalars import ONE_OF_EACH_KIND, ZEROES, stated
 from samewise.schema.nodes import KNOWN_VALUES
 from samewise.support.json import Json
 

@@ -17,6 +17,7 @@ import pytest
 from samewise.cli import options
 from samewise.cli.flags import Flags
 from samewise.conformance.diagnosis.causes import diagnose, judged
+from samewise.conformance.diagnosis.other_answers import SecondLook
 from samewise.conformance.models import placed, with_cases_for
 from samewise.conformance.reports import wording
 from samewise.conformance.reports.report import Report
@@ -79,10 +80,12 @@ def conforms(
 def _report(
     cases: list[Case], replies: list[dict[str, Any]], judge: str, oracles: Callable[[str], Oracle]
 ) -> Report:
-    results = [
-        compare("roundtrip", case.expected.roundtrip, reply, reply.keys() & {"text"})
-        for case, reply in zip(cases, replies, strict=True)
-    ]
+    appeal, results = SecondLook(oracles, excuses_doubles=judge != "all"), []
+    for case, reply in zip(cases, replies, strict=True):
+        reports = reply.keys() & {"text"}
+        found = compare("roundtrip", case.expected.roundtrip, reply, reports)
+        is_failed = found.status is Status.FAILED
+        results.append(appeal(case, found, reply, reports) if is_failed else found)
     results = judged(judge, cases, results, oracles)
     return Report(cases, {"": results}, causes=diagnose("", cases, results, oracles))
 

@@ -32,7 +32,7 @@ def main():
                 reply["text"] = text.write(answer.output)
             else:
                 reply["decision"] = answer.decision
-        print(json.dumps({"id": request["id"], **reply}), flush=True)
+        print(text.write({"id": request["id"], **reply}), flush=True)
 
 
 main()

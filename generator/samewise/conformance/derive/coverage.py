@@ -9,6 +9,7 @@ from samewise.conformance.suites.cases import Probe
 from samewise.oracle import text
 from samewise.oracle.assertions import identity
 from samewise.oracle.contract import Oracle
+from samewise.oracle.formats import width_of
 from samewise.oracle.traversal import is_idle
 from samewise.oracle.validator import REPORT_THEMSELVES, Outcome, Site
 from samewise.sampling import structure
@@ -33,11 +34,17 @@ def can_refuse(site: Site, keyword: str) -> bool:
 
     It cannot if it has no effect here, is an unchecked `format`, or is a `type` that allows all.
     """
+    if keyword not in site.keywords:  # `range` and `contentEncoding`, which the settings imply.
+        return keyword != "range" or "integer" in structure.kinds([site])
     if is_idle(site, keyword):
         return False
     if keyword == "format":
         is_asserted = any(name == keyword for name, _, _ in site.assertions)
-        return is_asserted and site.keywords[keyword] in FORMAT_SAMPLES
+        name, kinds = site.keywords[keyword], structure.kinds([site])
+        if width_of(name):  # At 64 bits, an integer that is too large breaks `range` instead.
+            is_of_integers = "integer" in kinds and "number" not in kinds
+            return is_asserted and not (name.endswith("64") and is_of_integers)
+        return is_asserted and name in FORMAT_SAMPLES and (name != "decimal" or "string" in kinds)
     if keyword == "type":
         return len(structure.kinds([site])) < len(structure.KEYWORDS_BY_KIND)
     return True

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 from itertools import chain, islice, pairwise
 from typing import Any, TypeAlias
 
 from samewise.oracle.assertions import is_number
+from samewise.oracle.fields import exact_field
+from samewise.oracle.formats import width_of
 from samewise.oracle.paths import without
 from samewise.oracle.text import WIDE, brief
 from samewise.oracle.traversal import branches_of, children, conjuncts, is_idle
 from samewise.oracle.validator import Site
-from samewise.sampling import patterns, scalars, structure
+from samewise.sampling import numbers, patterns, scalars, structure
 from samewise.sampling.sampler import Goal, Sampler
 from samewise.sampling.scalars import LONGEST, ONE_OF_EACH_KIND, ZEROES
 from samewise.schema.subschemas import REFERENCES
 from samewise.support.json import Json, type_of
+from samewise.support.numbers import Exact
 
 Probes: TypeAlias = Iterator[tuple[str, Json]]
 """Test values, each with a description of what it tests."""
@@ -35,6 +37,9 @@ class Prober:
         for keyword, argument in self.site.keywords.items():
             if keyword in _PROBES and not is_idle(self.site, keyword):
                 yield from _PROBES[keyword](self, keyword, argument)
+        if any(name == "contentEncoding" for name, _, _ in self.site.assertions):
+            for value in scalars.FORMAT_SAMPLES["byte"]:
+                yield f"contentEncoding with {brief(value)}", value
 
     def sample(self, *waived: str, **wishes: Any) -> list[Any]:
         """A list of one valid value for this place, or an empty list if none is found.
@@ -66,7 +71,7 @@ def _type(at: Prober, keyword: str, types: str | list[str]) -> Probes:
     wholes = at.sample(kind="integer") if "integer" in types else []
     scalar = [kind for kind in ("integer", "number", "boolean") if kind in types]
     quoted = [brief(value) for kind in scalar[:1] for value in at.sample(kind=kind)]
-    halves = (n + half for n in wholes for half in (0.5, -0.5))
+    halves = (off for n in wholes for half in (0.5, -0.5) for off in numbers.plus(n, half))
     wrong = chain(halves, quoted, ONE_OF_EACH_KIND, ZEROES)
     yield from ((f"the wrong type, {brief(value)}", value) for value in at.outside(keyword, wrong))
     if "null" not in types:
@@ -85,6 +90,8 @@ def _listed(at: Prober, keyword: str, argument: Any) -> Probes:
     others = at.outside(keyword, chain(near, islice(allowed_around, 50), ONE_OF_EACH_KIND))
     for miss in (*others, *(near if at.thorough else ())):
         yield f"{keyword} near miss {brief(miss)}", miss
+    for value in islice(filter(is_number, values), at.thorough):
+        yield from ((f"a hair off {keyword} {value}", n) for n in numbers.a_hair_from(value, 1))
 
 
 def _near(value: Any) -> list[Json]:
@@ -94,7 +101,8 @@ def _near(value: Any) -> list[Json]:
         return [not value, int(value), brief(value)]
     if is_number(value):
         loose: list[Json] = [bool(value)] if value in (0, 1) else []
-        return [scalars.beside(value, 1, whole=w) for w in (True, False)] + [brief(value), *loose]
+        near = [numbers.beside(value, 1, whole=whole) for whole in (True, False)]
+        return [*near, brief(value), *loose]
     if isinstance(value, list):
         return [[*value, None], value[::-1], value[:-1]]
     return ["null", 0] if value is None else [value | {"extra": 1}, dict(reversed(value.items()))]
@@ -106,24 +114,30 @@ def _bound(at: Prober, keyword: str, bound: Any) -> Probes:
     whole = "number" not in structure.kinds(at.sites)
     yield f"at {keyword} {brief(bound)}", bound
     for way, side in ((-1, "under"), (1, "over")):
-        yield f"just {side} {keyword} {brief(bound)}", scalars.beside(bound, way, whole=whole)
+        yield f"just {side} {keyword} {brief(bound)}", numbers.beside(bound, way, whole=whole)
         for step in scalars.stated(at.sites, "multipleOf"):
-            count = Fraction(repr(bound)) // Fraction(repr(step)) + way
-            yield from _multiples(f"a multiple {side} {keyword} {brief(bound)}", step, count)
-
-
-def _multiples(label: str, step: float, count: int | Fraction) -> Probes:
-    if abs(multiple := Fraction(repr(step)) * count) < 1e308:
-        yield label, int(multiple) if multiple.denominator == 1 else float(multiple)
+            for multiple in numbers.multiple_near(bound, step, way):
+                yield f"a multiple {side} {keyword} {brief(bound)}", multiple
+    if not whole and (at.thorough or exact_field(at.sites)):
+        # On the side where the verdict is not the bound's own.
+        is_exclusive = (
+            keyword[0] == "e" or at.site.keywords.get(f"exclusive{keyword.title()}") is True
+        )
+        way = 1 if keyword.lower().endswith("maximum") != is_exclusive else -1
+        for hair in numbers.a_hair_from(bound, way):
+            yield f"a hair {'over' if way > 0 else 'under'} {keyword} {brief(bound)}", hair
 
 
 def _multiple_of(at: Prober, keyword: str, step: float) -> Probes:
+    named = f"{keyword} {brief(step)}"
     for count in (3, 7, 29, -3, 0):
-        yield from _multiples(f"{count} times {keyword} {step}", step, count)
+        yield from ((f"{count} times {named}", n) for n in numbers.plus(0, step, count))
     for value in at.sample(kind="integer") + at.sample(kind="number"):
-        near = (value + 1, value - 1, value + step / 2, value - step / 2)
-        yield from ((f"off {keyword} {step}", off) for off in at.outside(keyword, near))
-        yield f"a hair off {keyword} {step}", scalars.beside(value, 1, whole=False)
+        if is_number(value):
+            moves = (1, 1), (1, -1), (step, 0.5), (step, -0.5)
+            near = (off for move in moves for off in numbers.plus(value, *move))
+            yield from ((f"off {named}", off) for off in at.outside(keyword, near))
+            yield f"a hair off {named}", numbers.beside(value, 1, whole=False)
 
 
 def _size(at: Prober, keyword: str, argument: float) -> Probes:
@@ -158,7 +172,16 @@ def _pattern(at: Prober, keyword: str, pattern: str) -> Probes:
 
 def _format(at: Prober, keyword: str, name: str) -> Probes:
     asserted = any(own == keyword for own, _, _ in at.site.assertions)
-    if name in scalars.FORMAT_SAMPLES and (asserted or at.thorough):
+    kinds = structure.kinds([at.site])
+    if width := width_of(name):
+        (low, high), is_text = width, "integer" not in kinds
+        edges = [low, high, low - 1, high + 1] if asserted else [low, high] * at.thorough
+        others: list[Json] = ["007", "-0", "+1", "1.0"] if is_text else [1.5] * ("number" in kinds)
+        for edge in (*(map(str, edges) if is_text else edges), *(others if asserted else ())):
+            yield f"format {name} with {brief(edge, 44)}", edge
+    elif name == "decimal" and "string" not in kinds:
+        return
+    elif name in scalars.FORMAT_SAMPLES and (asserted or at.thorough):
         for value in (*scalars.FORMAT_SAMPLES[name], "not % one"):
             yield f"format {name} with {brief(value)}", value
 
@@ -191,6 +214,8 @@ def _unique_items(at: Prober, keyword: str, _: object) -> Probes:
             yield "a repeated item", [*items[:-1], *items[:1]]
     if at.thorough:
         yield "1 and 1.0 as items", [1, 1.0]
+        yield "items that differ in a far digit", [0.1, Exact("0.10000000000000000001")]
+        yield "1e30 and its digits as items", [Exact("1e30"), 10**30]
         yield "1 and true as items", [1, True]
         yield "items that differ only in member order", [{"a": 1, "b": 2}, {"b": 2, "a": 1}]
 

@@ -20,6 +20,7 @@ from samewise.regex import re2
 from samewise.regex.parser import PatternError
 from samewise.regex.printer import ECMASCRIPT, spell
 from samewise.sampling import patterns, scalars, structure
+from samewise.sampling.numbers import limits
 from samewise.sampling.sampler import Goal, Sampler
 from samewise.sampling.scalars import stated
 from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, Json
@@ -131,7 +132,7 @@ class Inputs:
             usual += [value for listed in stated(every, "enum") for value in listed[:40]]
             extreme: list[Json] = []
             if any(map(is_number, plain)):
-                bounds = scalars.limits(every, "minimum", "maximum")
+                bounds = limits(every, "minimum", "maximum")
                 usual += self._near([*self._numbers, *bounds], whole=whole)
                 usual += _INTEGERS if whole else _FRACTIONS
                 extreme += [n for n in _EXTREMES if isinstance(n, int) == whole]

@@ -15,7 +15,7 @@ from samewise.oracle.text import brief
 from samewise.oracle.traversal import conjuncts
 from samewise.oracle.validator import Site
 from samewise.sampling import structure
-from samewise.sampling.scalars import beside
+from samewise.sampling.numbers import beside
 from samewise.support.json import Json
 
 _SWAPS = {

@@ -1,12 +1,12 @@
 """Unusual spellings of numbers, strings, objects and documents, to try in any contract."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
+from samewise.conformance.derive.numbers import TEXT_LIMITS
 from samewise.conformance.derive.probes import Probes
 from samewise.oracle.text import MAX_DEPTH, Verbatim, write
-from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX, Json
+from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX, Json, dumps
 
 NUMBERS: dict[str, Json] = {
     "negative": -3,
@@ -33,10 +33,14 @@ NUMBERS: dict[str, Json] = {
     "an overflow before a syntax error": Verbatim("[1e999,]"),
     "NaN": Verbatim("NaN"),
 }
-BAD_NUMBERS: dict[str, Json] = {
-    f"the spelling {text}": Verbatim(text)
-    for text in ("Infinity", "-Infinity", "01", "+1", ".5", "1.", "1e", "0x10", "1_0", "-", "٣")
-} | {"an integer of 400 digits": Verbatim("9" * 400)}
+BAD_NUMBERS: dict[str, Json] = (
+    {
+        f"the spelling {text}": Verbatim(text)
+        for text in ("Infinity", "-Infinity", "01", "+1", ".5", "1.", "1e", "0x10", "1_0", "-", "٣")
+    }
+    | {"an integer of 400 digits": Verbatim("9" * 400)}
+    | TEXT_LIMITS
+)
 STRINGS: dict[str, Json] = {
     "text beyond ASCII": "é中😀",
     "text with spaces around it": " text ",
@@ -108,7 +112,7 @@ def of_document(value: Json) -> Iterator[tuple[str, Json]]:
     spellings = {
         "a byte order mark": f"\ufeff{text}",
         "two byte order marks": f"\ufeff\ufeff{text}",
-        "CRLF and tabs": f" {json.dumps(value, indent=chr(9))}\n".replace("\n", "\r\n"),
+        "CRLF and tabs": f" {dumps(value, indent=chr(9))}\n".replace("\n", "\r\n"),
         "a form feed as space": f"\f{text}",
         "a no-break space as space": f"{text}\u00a0",
         "nothing": "",

@@ -7,8 +7,8 @@ from functools import partial, reduce
 from itertools import chain, islice
 from typing import TypeAlias
 
-from samewise.conformance.derive import spellings
-from samewise.conformance.derive.probes import Prober, member_probes
+from samewise.conformance.derive import numbers, spellings
+from samewise.conformance.derive.probes import Prober, Probes, member_probes
 from samewise.oracle.assertions import is_number
 from samewise.oracle.paths import at, paths, put, with_member, without
 from samewise.oracle.text import WIDE, Verbatim, brief, write
@@ -109,6 +109,8 @@ class Walk:
         yield from spot.drafts("members", member_probes(prober(spot.site), sample.value))
         if thorough and not spot.is_key:
             yield from self._spellings(spot, sample)
+        if not spot.is_key:
+            yield from spot.drafts("numbers", self._long_numbers(spot, sample, thorough=thorough))
 
     def _with_equal_members(self, spot: ProbeSpot, sample: Sample | None) -> Iterator[ProbeSpot]:
         """A spot that changes this member together with equal members of the same name.
@@ -154,6 +156,23 @@ class Walk:
                 yield from self._once(
                     "nesting", spot, ((k, value | {"unknown": v}) for k, v in nested)
                 )
+
+    def _long_numbers(self, spot: ProbeSpot, sample: Sample, *, thorough: bool) -> Probes:
+        """A few numbers for each place that keeps digits, and more for the first of each kind."""
+        value, sites, is_valid = sample.value, sample.sites, partial(self._sampler.holds, spot.goal)
+        if not any(site.keywords for site in sites):
+            yield "long numbers", numbers.LONG_NUMBERS
+        elif isinstance(value, dict) and "extras" not in self._rare:
+            if is_valid(more := value | {"unknown": numbers.LONG_NUMBERS}):
+                self._rare.add("extras")
+                yield "an unknown member with long numbers", more
+        elif is_number(value):
+            yield from numbers.of_exact_field(sites, value, is_valid, thorough=thorough)
+            # The edges of a type show only where the schema lets large numbers through.
+            field = numbers.field_of(sites)
+            if field and (kind := f"{field} edges {is_valid(10**16 + 1)}") not in self._rare:
+                self._rare.add(kind)
+                yield from numbers.EDGES[field].items()
 
     def _once(
         self, kind: str, spot: ProbeSpot, probes: Iterable[tuple[str, Json]]

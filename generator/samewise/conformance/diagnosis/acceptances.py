@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from samewise.conformance.diagnosis.parts import Clue, Part, own_faults
+from samewise.oracle.assertions import is_number
 from samewise.oracle.fields import AppliedValue
 from samewise.oracle.paths import Path
 from samewise.oracle.rules import broken_invariants
@@ -24,6 +25,8 @@ _WORDS = {
     "maxLength": "a string of over {} characters",
     "pattern": "a string that does not match the pattern {}",
     "format": "a string that is not of the format {}",
+    "contentEncoding": "a string that is not base64",
+    "range": "a number beyond the 64 bits of its format",
     "minItems": "an array of under {} items",
     "maxItems": "an array of over {} items",
     "uniqueItems": "an array with a repeated item",
@@ -81,6 +84,7 @@ def _of_keyword(part: Part, outcome: Outcome, keyword: str) -> Iterator[Clue]:
         if keyword == "minLength" and len(value.encode("utf-16-le")) // 2 >= argument:
             yield clue(UNITS)
         words = _WORDS.get(keyword, f"a value that breaks `{keyword}`")
+        words = words.replace("a string", "a number") if is_number(value) else words
         yield clue(f"accepts {words.replace('{}', brief(argument, 60))}")
 
 

@@ -5,11 +5,15 @@ from typing import Any
 
 from samewise.conformance.diagnosis.acceptances import kind_of
 from samewise.conformance.diagnosis.parts import Clue, Part
+from samewise.conformance.diagnosis.quirks import is_extreme
+from samewise.oracle.assertions import is_number
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Refused
+from samewise.oracle.formats import FORMATS
 from samewise.oracle.paths import Path
 from samewise.oracle.text import brief, differences
 from samewise.support.json import Json, join_pointer, split_pointer
+from samewise.support.numbers import Exact
 
 
 def of_round_trip(expected: Json, given: list[Json], found: Mapping[Path, Part]) -> Iterator[Clue]:
@@ -31,6 +35,18 @@ def of_round_trip(expected: Json, given: list[Json], found: Mapping[Path, Part])
             yield near.clue("changes the value")
         else:
             yield near.clue(f"writes {kind_of(written[0])} for {kind_of(wanted[0])}")
+
+
+def of_rounding(expected: Json, given: list[Json], found: Mapping[Path, Part]) -> Iterator[Clue]:
+    """A clue for each value of an int64 or a decimal field that came back as another number."""
+    for path, _, written in differences(expected, given[0]) if given else ():
+        if written and (part := found.get(path)) and (field := part.exact_field):
+            number = written[0]
+            # Many libraries write these as strings, which changes the type but need lose no digit.
+            if isinstance(number, str) and FORMATS["decimal"](number):
+                number = Exact(number)
+            if is_number(number) and number != part.value and not is_extreme(part.value):
+                yield part.clue(f"rounds a valid value of the {field} field")
 
 
 def of_errors(expected: Refused, given: Refused, found: Mapping[Path, Part]) -> Iterator[Clue]:

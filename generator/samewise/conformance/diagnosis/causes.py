@@ -10,6 +10,7 @@ from samewise.conformance.diagnosis import acceptances, answers, quirks, refusal
 from samewise.conformance.diagnosis.parts import Clue, Part, SchemaLine, own_faults, parts
 from samewise.conformance.runner.results import (
     DECISIONS,
+    PASS,
     ROUND_TRIPS,
     VERDICTS,
     Aspect,
@@ -47,9 +48,10 @@ class Cause:
 class _Reading:
     """A case's document as the oracle sees it, in the request that a port got wrong."""
 
-    def __init__(self, oracles: Callable[[str], Oracle], case: Case, op: str) -> None:
-        self._oracles, self.case, self._op = oracles, case, op
-        self.expected = case.expected.decide if op == "decide" else case.expected.roundtrip
+    def __init__(self, oracles: Callable[[str], Oracle], case: Case, result: Result) -> None:
+        self._oracles, self.case, self._op, self._result = oracles, case, result.op, result
+        usual = case.expected.decide if result.op == "decide" else case.expected.roundtrip
+        self.expected = result.due or usual
 
     @property
     def oracle(self) -> Oracle:
@@ -68,6 +70,14 @@ class _Reading:
         value = self.parts[()].value if self.parts else None
         return quirks.excuse(self.case.document, self.expected, value, self.parts)
 
+    @cached_property
+    def roundings(self) -> list[Clue]:
+        """The digits that the round trip lost from exact fields, which every judge counts."""
+        if not isinstance(self.expected, Accepted) or VERDICTS in self._result.wrong:
+            return []
+        found = [*answers.of_rounding(self.expected.output, self._result.given, self.parts)]
+        return [] if found and quirks.repeats_a_key(self.case.document) else found
+
 
 @deep
 def judged(
@@ -82,7 +92,8 @@ def judged(
         # A case that was never sent to the port stays a failure.
         was_asked = result.status in (Status.FAILED, Status.ERRORED) and result.op
         is_beside = result.wrong and not result.wrong & counted
-        if was_asked and (is_beside or _Reading(oracles, case, result.op).quirk):
+        reading = _Reading(oracles, case, result)
+        if was_asked and (is_beside or reading.quirk) and not reading.roundings:
             return replace(result, status=Status.ADVICE)
         return result
 
@@ -125,7 +136,7 @@ class _Finder:
 
     def clues(self, row: int) -> list[Clue]:
         case, result = self._cases[row], self._results[row]
-        reading = _Reading(self._oracles, case, result.op)
+        reading = _Reading(self._oracles, case, result)
         found: list[Clue] = []
         with suppress(Undetermined, SamewiseError):
             found = [*self._clues(reading, result)] if result.wrong else []
@@ -135,7 +146,11 @@ class _Finder:
 
     def _clues(self, reading: _Reading, result: Result) -> Iterator[Clue]:
         expected, found, wrong = reading.expected, reading.parts, result.wrong
-        if VERDICTS in wrong:
+        if result.reads_doubles:
+            yield Clue("reads a literal that fits no double as the nearest one")
+        elif reading.roundings:
+            yield from reading.roundings
+        elif VERDICTS in wrong:
             is_invalid = isinstance(expected, Refused)
             if quirk := reading.quirk:
                 yield replace(quirk, deed=f"{'accepts' if is_invalid else 'refuses'} {quirk.deed}")
@@ -163,7 +178,7 @@ class _Finder:
                 if (case.contract, case.entry) == key
                 and isinstance(case.expected.roundtrip, Accepted)
                 and result.judged & ~result.wrong & Aspect.VERDICTS
-                for trait, _ in refusals.traits(_Reading(self._oracles, case, "").parts)
+                for trait, _ in refusals.traits(_Reading(self._oracles, case, PASS).parts)
             }
         return self._harmless[key]
 

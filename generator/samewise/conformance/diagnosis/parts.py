@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from samewise.oracle.assertions import is_number
+from samewise.oracle.fields import exact_field
 from samewise.oracle.paths import Path
 from samewise.oracle.text import printable
 from samewise.oracle.validator import Outcome, Site
@@ -63,6 +65,15 @@ class Part:
     pattern: str
     value: Any
     outcomes: list[Outcome]
+
+    @property
+    def sites(self) -> list[Site]:
+        return [outcome.site for outcome in self.outcomes]
+
+    @property
+    def exact_field(self) -> str | None:
+        """The name of its field, if the value is a number that an int64 or a decimal holds."""
+        return exact_field(self.sites, self.value) if is_number(self.value) else None
 
     def stating(self, keyword: str) -> list[Site]:
         """The subschemas of this value that have the keyword."""

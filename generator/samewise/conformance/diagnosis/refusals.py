@@ -10,6 +10,8 @@ from samewise.conformance.diagnosis.parts import Clue, Part
 from samewise.oracle.assertions import identity, is_number
 from samewise.oracle.paths import Path
 from samewise.oracle.text import brief
+from samewise.support.json import SAFE_MAX
+from samewise.support.numbers import fits_double
 
 SOME = "refuses some valid values"
 _SIZES: dict[type, tuple[str, str]] = {
@@ -28,7 +30,14 @@ def traits(found: Mapping[Path, Part]) -> Iterator[tuple[Hashable, Clue]]:
     for part in found.values():
         if not isinstance(part.value, dict):
             value = len(part.value) if isinstance(part.value, list) else identity(part.value)
-            yield (part.pattern, kind_of(part.value), value), part.clue(SOME)
+            yield (part.pattern, kind_of(part.value), value), part.clue(_of_value(part))
+
+
+def _of_value(part: Part) -> str:
+    """The deed for a value that has no more telling trait."""
+    if (field := part.exact_field) and (abs(part.value) > SAFE_MAX or not fits_double(part.value)):
+        return f"refuses a valid value, too long for a double, of the {field} field"
+    return SOME
 
 
 def _of_part(path: Path, part: Part, found: Mapping[Path, Part]) -> Iterator[Clue]:

@@ -51,6 +51,7 @@ class Tally:
     valid: int = 0
     disagreements: int = 0
     untested: int = 0
+    advice: int = 0
     findings: list[Finding] = field(default_factory=list)
     """One shrunk document for each kind of disagreement."""
 
@@ -83,6 +84,7 @@ async def _fuzz_one(
         for row, case in enumerate(cases):
             answers = [(session, results[session.port.name][row]) for session in opened]
             tally.untested += any(result.status is Status.UNTESTED for _, result in answers)
+            tally.advice += any(result.status is Status.ADVICE for _, result in answers)
             tally.disagreements += any(result.status.is_bad for _, result in answers)
             for session, result in answers:
                 kind = session.port.name, _kind(result)

@@ -1,6 +1,5 @@
 """Makes new documents by recombining and mutating a contract's cases."""
 
-import json
 import math
 import struct
 from collections import defaultdict
@@ -9,13 +8,16 @@ from random import Random
 from typing import Any
 
 from samewise.conformance.derive import spellings
+from samewise.conformance.derive.numbers import EDGES
 from samewise.conformance.suites.cases import Case
 from samewise.oracle import text
 from samewise.oracle.assertions import is_number
 from samewise.oracle.expectations import Accepted
 from samewise.oracle.paths import Path, paths, put
+from samewise.sampling.numbers import a_hair_from, beside, plus
 from samewise.sampling.scalars import ONE_OF_EACH_KIND, ZEROES
-from samewise.support.json import Json
+from samewise.support.json import Json, dumps
+from samewise.support.numbers import Exact
 
 _LARGEST_START = 8000
 _CHARACTERS = "aZ09_-./:@ \t\n\r\\\"'~%#<&\0\x7f\x85é٣ſK\u2028\ufeff\uffff😀"
@@ -91,10 +93,14 @@ class Documents:
 
     def _number(self, number: float, neighbours: Sequence[float]) -> Any:
         random = self._random
+        way = random.choice((-1, 1))
         options = (
-            number + random.randint(-2, 2),
-            math.nextafter(number, random.choice((-math.inf, math.inf))),
-            random.choice(neighbours) * random.choice((1, -1, 0.9, 1.1, 2, 3)),
+            *plus(number, random.randint(-2, 2)),
+            beside(number, way, whole=False),
+            *a_hair_from(number, way),
+            *plus(0, random.choice(neighbours), random.choice((1, -1, 0.9, 1.1, 2, 3))),
+            self._literal(),
+            random.choice([*random.choice([*EDGES.values()]).values()]),
             round(random.uniform(-100, 100), random.randint(0, 6)),
             random.randint(0, 20),
             random.choice((-1, 1)) * 2 ** random.choice((31, 32, 53, 63, 64))
@@ -108,6 +114,14 @@ class Documents:
         chosen = random.choice(options)
         return number if isinstance(chosen, float) and not math.isfinite(chosen) else chosen
 
+    def _literal(self) -> Exact:
+        """A literal of 1 to 40 digits, with its point anywhere and sometimes an exponent."""
+        random = self._random
+        digits = "".join(random.choices("00123456789", k=random.randint(1, 40)))
+        point = random.randint(1, len(digits))
+        plain = f"{random.choice(('', '-'))}{int(digits[:point])}.{digits[point:]}".rstrip(".")
+        return Exact(plain + random.choice(("", "", f"e{random.randint(-40, 40)}")))
+
     def _spelled(self, value: Json) -> bytes:
         random, document = self._random, text.encode(value)
         roll = random.random()
@@ -115,7 +129,7 @@ class Documents:
             start = random.randint(0, len(document))
             middle = random.choice(_FRAGMENTS) * random.randint(0, 1)
             return document[:start] + middle + document[start + random.randint(0, 1) :]
-        return json.dumps(value, indent=1).encode() if roll < 0.15 else document
+        return dumps(value, indent=1).encode() if roll < 0.15 else document
 
 
 def _name(path: Path) -> object:

@@ -38,4 +38,4 @@ def _smaller(value: Json) -> Iterator[Json]:
             halves = (part[: len(part) // 2], part[len(part) // 2 :], part[1:], part[:-1])
             yield from (put(value, path, half) for half in halves)
         elif is_number(part):
-            yield from (put(value, path, n) for n in (0, 1, round(part), float(f"{part:.2g}")))
+            yield from (put(value, path, n) for n in (0, 1, int(part), float(f"{part:.2g}")))

@@ -6,12 +6,13 @@ from typing import Any
 from samewise.conformance.derive.coverage import PASSED, REFUSED, can_refuse
 from samewise.conformance.derive.mutant import Mutant
 from samewise.oracle.assertions import identity, is_number
+from samewise.oracle.formats import width_of
 from samewise.oracle.paths import without
 from samewise.oracle.text import brief
 from samewise.oracle.traversal import branches_of, children
 from samewise.oracle.validator import Site, Validator
 from samewise.sampling import structure
-from samewise.sampling.scalars import beside
+from samewise.sampling.numbers import beside, plus
 
 _COUNTS = frozenset(
     f"{end}{what}"
@@ -51,6 +52,9 @@ def of_site(validator: Validator, site: Site, *, errors_are_reported: bool) -> I
                 yield Mutant(
                     site.node, change, rest | edit, shown_by, covered if is_covered else None
                 )
+    if any(name == "contentEncoding" for name, _, _ in site.assertions):
+        rest = without(site.contents, "contentEncoding")
+        yield Mutant(site.node, "contentEncoding dropped", rest, "contentEncoding")
     for keyword in ("anyOf", "oneOf"):
         for branch in branches_of(validator, site, keyword) if keyword in site.keywords else ():
             if branch.contents is not False:
@@ -82,6 +86,7 @@ def _why_harmless(validator: Validator, site: Site, keyword: str) -> str | None:
     if not can_refuse(site, keyword):
         return "it refuses nothing"
     kinds = [kind for kind, names in structure.KEYWORDS_BY_KIND.items() if keyword in names]
+    kinds += ["integer"] if keyword == "format" and width_of(site.keywords[keyword]) else []
     if kinds and not set(kinds) & set(structure.kinds([site])):
         return "`type` rules out what it is about"
     if keyword in ("additionalProperties", "additionalItems", "items"):
@@ -110,7 +115,9 @@ def _keyword_changes(
         if site.node.dialect.name != "4" and _BOUNDS[keyword] not in site.keywords:
             yield f"{_BOUNDS[keyword]} for {keyword}", {_BOUNDS[keyword]: argument}, None
     elif keyword == "multipleOf":
-        yield setting(argument * 2, PASSED)
+        yield from (setting(twice, PASSED) for twice in plus(argument, argument))
+    elif keyword == "format" and width_of(argument):
+        yield setting(argument[1:] if argument[0] == "u" else f"u{argument}")
     elif keyword == "type":
         types = argument if isinstance(argument, list) else [argument]
         if "null" not in types:

@@ -96,7 +96,7 @@ def score(strength: Strength) -> str:
 def outdated(report: Report) -> Iterator[str]:
     """A paragraph for each suite file that stores results which are no longer the right ones."""
     for renewal, cases in report.outdated.items():
-        count = "1 derived case" if len(cases) == 1 else f"{len(cases)} derived cases"
+        count = "1 case" if len(cases) == 1 else f"{len(cases)} cases"
         lines = [f"outdated: the stored result of {count} is no longer the right one"]
         shown = cases[:_OUTDATED_SHOWN]
         lines += (f"  {c.name}: {printable(c.outdated.why)}" for c in shown if c.outdated)

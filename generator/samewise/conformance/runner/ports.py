@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from samewise.conformance.runner.session import MARK, Port
+from samewise.conformance.runner.session import MARK, Appeal, Port
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.targets.registry import target
@@ -96,7 +96,12 @@ def _parse(item: str) -> tuple[str, list[str]]:
 
 
 def prepare(
-    choice: PortSelection, specs: Sequence[ContractSpec], folder: Path, *, keep_going: bool
+    choice: PortSelection,
+    specs: Sequence[ContractSpec],
+    folder: Path,
+    appeal: Appeal | None,
+    *,
+    keep_going: bool,
 ) -> tuple[list[Port], dict[str, str]]:
     """Builds the ports. Returns them, and the error of each contract that failed to generate."""
     ports, failures = [], {}
@@ -113,11 +118,11 @@ def prepare(
             files if w == _SCHEMAS else [w.replace(_SCHEMAS, shlex.join(files))] for w in words
         )
         command = tuple(word for part in expanded for word in part)
-        ports.append(Port(name, command, choice.timeout or _TIMEOUT))
-    return [*ports, *_adapters(choice, folder)], failures
+        ports.append(Port(name, command, choice.timeout or _TIMEOUT, appeal=appeal))
+    return [*ports, *_adapters(choice, folder, appeal)], failures
 
 
-def _adapters(choice: PortSelection, folder: Path) -> Iterator[Port]:
+def _adapters(choice: PortSelection, folder: Path, appeal: Appeal | None) -> Iterator[Port]:
     short = Counter((model.language, model.name) for model in choice.models)
     spelled = Counter(map(str, choice.models))
     for number, model in enumerate(choice.models):
@@ -131,4 +136,4 @@ def _adapters(choice: PortSelection, folder: Path) -> Iterator[Port]:
         except SamewiseError as error:
             cause = f"cannot load the model {model}: {error.cause}"
             raise SamewiseError(cause, fix=error.fix) from None
-        yield Port(name, tuple(command), choice.timeout or _TIMEOUT, model=model)
+        yield Port(name, tuple(command), choice.timeout or _TIMEOUT, model=model, appeal=appeal)

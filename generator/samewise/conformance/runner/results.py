@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Flag, StrEnum, auto
-from typing import Any
+from typing import Any, TypeAlias
 
 from samewise.conformance.runner.truncation import may_be_truncated, wrong_errors
 from samewise.conformance.suites.differences import (
@@ -17,6 +17,8 @@ from samewise.conformance.suites.differences import (
 from samewise.conformance.suites.suite_file import read_refusal
 from samewise.oracle import text
 from samewise.oracle.expectations import Accepted, Decided, Refused
+
+Answer: TypeAlias = Accepted | Decided | Refused
 
 
 class Status(StrEnum):
@@ -71,6 +73,10 @@ class Result:
     untested: Aspect = NONE
     given: Any = field(default=None, compare=False)
     """The port's wrong answer: the value written back, the refusal or the decision."""
+    due: Answer | None = field(default=None, compare=False)
+    """The right answer that the wrong one was compared with."""
+    reads_doubles: bool = False
+    """Whether the answer is wrong only because each literal was read as its nearest double."""
 
 
 PASS = Result(Status.PASSED)
@@ -96,7 +102,7 @@ class Unreadable(Exception):
 
 def compare(
     op: str,
-    expected: Accepted | Decided | Refused,
+    expected: Answer,
     reply: dict[str, Any],
     reports: Collection[str],
     document: bytes = b"",
@@ -120,7 +126,8 @@ def compare(
         else:
             actual = "valid" if detail is None else f"valid, written back as {detail}"
         shown = describe(expected), text.printable(actual, SHOWN), _message(reply)
-        return Result(Status.FAILED, reason, op, *shown, VERDICTS | wrong, wrong, NONE, given)
+        aspects = VERDICTS | wrong, wrong, NONE
+        return Result(Status.FAILED, reason, op, *shown, *aspects, given, expected)
 
     def untested(reason: str) -> Result:
         return Result(Status.UNTESTED, reason, op, judged=VERDICTS, untested=own)

@@ -2,10 +2,10 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from samewise.conformance.runner.process import PortFault, PortTimeout, Process
 from samewise.conformance.runner.results import (
@@ -13,6 +13,7 @@ from samewise.conformance.runner.results import (
     ELSEWHERE,
     PASS,
     VERDICTS,
+    Answer,
     Result,
     Status,
     Unreadable,
@@ -23,9 +24,8 @@ from samewise.conformance.suites.cases import Case
 from samewise.conformance.suites.differences import describe
 from samewise.conformance.suites.suite_file import question
 from samewise.oracle import text
-from samewise.oracle.expectations import Accepted, Decided, Refused
+from samewise.oracle.expectations import Decided
 from samewise.support.errors import SamewiseError
-from samewise.support.json import loads
 from samewise.targets.target import Model
 
 PROTOCOL = 1
@@ -35,6 +35,9 @@ MARK = "samewise-reply:"
 """Starts each reply of a model's adapter, since the model may print lines of its own."""
 _EXIT_SECONDS = 2.0
 _NO_ENTRIES = Result(Status.UNTESTED, "not asked: it does not report entries", untested=VERDICTS)
+
+Appeal: TypeAlias = Callable[[Case, Result, dict[str, Any], Collection[str]], Result]
+"""Judges a failure again, given the reply and what the port reports."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,8 @@ class Port:
     """How many cases are sent before a reply is read. Only generated ports get more than 1."""
     model: Model | None = None
     """The user's model that this port wraps, if it is an adapter."""
+    appeal: Appeal | None = None
+    """None for a generated port, which must give the oracle's own answer."""
 
     def takes(self, case: Case) -> bool:
         """Whether the case is for this port. A model takes only those of its contract and entry."""
@@ -148,7 +153,10 @@ class Session:
                     reply = await self._reply(number, self.port.timeout)
                     # A model that is only a validating function has no round trip to report.
                     reports = reply.keys() & {"text"} if self.port.model else self._reports
-                    result = worst(result, compare(op, expected, reply, reports, case.document))
+                    found = compare(op, expected, reply, reports, case.document)
+                    if found.status is Status.FAILED and self.port.appeal:
+                        found = self.port.appeal(case, found, reply, reports)
+                    result = worst(result, found)
                 except (PortFault, Unreadable) as fault:
                     await self._stop()
                     self._count(fault)
@@ -163,10 +171,10 @@ class Session:
             results.append(result)
         return results
 
-    def _questions(self, case: Case) -> list[tuple[int, str, Accepted | Decided | Refused, bytes]]:
+    def _questions(self, case: Case) -> list[tuple[int, str, Answer, bytes]]:
         if case.entry is not None and "entries" not in self._reports:
             return []
-        ops: dict[str, Accepted | Decided | Refused] = {"roundtrip": case.expected.roundtrip}
+        ops: dict[str, Answer] = {"roundtrip": case.expected.roundtrip}
         if case.expected.decide is not None and "decision" in self._reports:
             ops["decide"] = case.expected.decide
         questions = []
@@ -180,7 +188,8 @@ class Session:
         assert self._process is not None
         line = await self._process.line(seconds, MARK.encode() if self.port.model else b"")
         try:
-            reply = loads(line.decode("utf-8-sig"))
+            read = text.read_leniently
+            reply = json.loads(line.decode("utf-8-sig"), parse_int=read, parse_float=read)
         except (ValueError, RecursionError):
             reply = None
         if not isinstance(reply, dict):

@@ -16,7 +16,7 @@ DERIVED_GROUPS = ("examples", "rules", "keywords", "members", "keys", "numbers",
 
 @dataclass(frozen=True, slots=True)
 class Outdated:
-    """Marks a derived case whose stored result is no longer the right one."""
+    """Marks a case whose stored result is no longer the right one."""
 
     why: str
     renewal: str

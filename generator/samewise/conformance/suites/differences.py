@@ -38,16 +38,7 @@ def decision_difference(expected: Json, actual: Json) -> str | None:
     """Describes how a port's decision differs from the expected one, or returns None."""
     if isinstance(actual, dict):
         actual = {key: actual[key] for key in ("case", "output", "error") if key in actual}
-    return text.difference(expected, _as_doubles(expected, actual))
-
-
-def _as_doubles(expected: Json, actual: Json) -> Json:
-    """`actual` with a float wherever one is expected, as a library may write it as an integer."""
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        return {key: _as_doubles(expected.get(key), item) for key, item in actual.items()}
-    if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
-        return list(map(_as_doubles, expected, actual))
-    return float(actual) if isinstance(expected, float) and type(actual) is int else actual
+    return text.difference(expected, actual)
 
 
 def causes_difference(expected: Refused, actual: Refused) -> str | None:

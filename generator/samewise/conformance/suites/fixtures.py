@@ -4,7 +4,7 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import starmap
+from itertools import chain, starmap
 from pathlib import Path
 
 from samewise.build.contract_names import contract_name, name_from
@@ -13,11 +13,14 @@ from samewise.conformance.suites.differences import decision_difference, describ
 from samewise.conformance.suites.suite_file import Group, Written, read_groups, suite_files
 from samewise.frontends.entries import suggestion
 from samewise.oracle import text
+from samewise.oracle.assertions import is_number
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
 from samewise.oracle.fields import Undetermined
+from samewise.oracle.paths import paths
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
+from samewise.support.numbers import fits_double
 
 _NAME_LENGTH = 48
 _NO_ROOT = "an API has entries, and no root for this test to start at"
@@ -36,7 +39,7 @@ class Contracts:
     ) -> None:
         self._settings, self._folder = settings, folder
         self._by_file = {os.path.realpath(spec.roots[0]): spec for spec in (*configured, *selected)}
-        self._by_text: dict[str, ContractSpec] = {}
+        self._by_text: dict[tuple[str, Settings], ContractSpec] = {}
         self._by_name = {spec.name: spec for spec in selected}
         self._oracles: dict[str, Oracle] = {}
 
@@ -49,18 +52,21 @@ class Contracts:
             self._oracles[spec.name] = Oracle.of(spec)
         return self._oracles[spec.name]
 
+    def oracle_named(self, name: str) -> Oracle:
+        return self.oracle(self.named(name))
+
     def of(self, group: Group) -> ContractSpec:
         """The contract for a suite group's schema, which is registered on first use."""
         schema = group.schema
         if isinstance(schema, Path):
             spec = self._by_file.get(file := os.path.realpath(schema)) or self._spec(schema, group)
             self._by_file[file] = spec
-        elif schema in self._by_text:
-            spec = self._by_text[schema]
+        elif (key := (schema, self._settings.beside(group.settings))) in self._by_text:
+            spec = self._by_text[key]
         else:
             path = self._folder / f"{self._free_name(group.description)}.schema.json"
             path.write_text(schema, encoding="utf-8")
-            spec = self._by_text[schema] = self._spec(path, group)
+            spec = self._by_text[key] = self._spec(path, group)
         if (other := self._by_name.setdefault(spec.name, spec)) != spec:
             cause = f"the contract name {other.name!r} is also that of {other.roots[0]}"
             fix = "run the two apart, or name both under [contracts] in samewise.toml"
@@ -80,13 +86,13 @@ class Contracts:
 
 
 def written_cases(
-    paths: Sequence[Path], contracts: Contracts, entry: str | None = None
+    files: Sequence[Path], contracts: Contracts, entry: str | None = None
 ) -> Iterator[Case]:
     """The cases of these suite files and folders.
 
     Tests of other entries are left out if `entry` is given, or if the contract has `only`.
     """
-    groups = [group for path in suite_files(paths) for group in read_groups(path)]
+    groups = [group for path in suite_files(files) for group in read_groups(path)]
     for group in groups:  # Files take their names first: an inline schema can have any.
         if isinstance(group.schema, Path):
             contracts.of(group)
@@ -109,7 +115,7 @@ def written_cases(
                 if is_lost and not group.is_derived:
                     fix = "give it an `entry`; `samewise entries` lists them"
                     raise group.source.error(test.pointer, _NO_ROOT, fix)
-                if group.is_derived and (why := _NO_ROOT if is_lost else clash):
+                if (why := _NO_ROOT if is_lost else clash) and _may_be_outdated(group, test):
                     outdated = Outdated(why, _renewal(group), can_run=not is_lost)
                 elif clash:
                     cause = f"the test contradicts the oracle: {clash}"
@@ -131,6 +137,17 @@ def written_cases(
             )
 
 
+def _may_be_outdated(group: Group, test: Written) -> bool:
+    """Whether a stored test is derived, or has a literal that was once read as a double."""
+    if group.is_derived or not group.is_stored:
+        return group.is_derived
+    try:
+        values = paths(text.read(test.document))
+    except text.TextRefused:
+        return False
+    return any(is_number(value) and not fits_double(value) for _, value in values)
+
+
 def _renewal(group: Group) -> str:
     """The command that writes a stored suite afresh."""
     suite = Path(group.source.name)
@@ -140,18 +157,20 @@ def _renewal(group: Group) -> str:
     schema = os.path.normpath(group.schema) if isinstance(group.schema, Path) else "SCHEMA"
     settings = Settings().beside(group.settings)
     if settings.implied_types == "openapi":  # Only the edition gives this value.
-        flags = ["--edition=2", *starmap(_flag, settings.recorded(edition=2).items())]
+        flags = ["--edition=2", *chain(*starmap(_flags, settings.recorded(edition=2).items()))]
     else:
-        flags = [*starmap(_flag, settings.recorded().items())]
+        flags = [*chain(*starmap(_flags, settings.recorded().items()))]
     return shlex.join(["samewise", "suite", schema, "--out", str(suite), *flags])
 
 
-def _flag(name: str, value: object) -> str:
-    """The flag that gives a setting this value."""
+def _flags(name: str, value: object) -> list[str]:
+    """The flags that give a setting this value."""
     name = name.replace("_", "-")
     if isinstance(value, bool):
-        return f"--{name}" if value else f"--no-{name}"
-    return f"--{name}={value}"
+        return [f"--{name}" if value else f"--no-{name}"]
+    if isinstance(value, list | tuple):
+        return [f"--{name}-format={each}" for each in value]
+    return [f"--{name}={value}"]
 
 
 def _relocated(error: SamewiseError, group: Group, spec: ContractSpec) -> SamewiseError:

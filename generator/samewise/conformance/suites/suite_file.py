@@ -19,7 +19,8 @@ from samewise.schema.settings import Settings
 from samewise.schema.text.reading import Source
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
-from samewise.support.json import Json, dumps, loads
+from samewise.support.json import Json, dumps
+from samewise.support.numbers import Exact
 
 _LONGEST_DATA = 4096
 FORMAT_NOTE = "samewise suite, format 1"
@@ -61,6 +62,8 @@ class Group:
     schema: Path | str
     """A schema file, or an inline schema's text."""
     tests: tuple[Written, ...]
+    is_stored: bool
+    """Whether samewise wrote the file. It copies a contract's written tests there too."""
     is_derived: bool
     """Whether samewise derived and stored its tests, rather than someone writing them."""
     settings: Mapping[str, Json]
@@ -85,7 +88,10 @@ def read_groups(path: Path) -> list[Group]:
         raise SamewiseError(f"not JSON: {word}", file=source.name, fix="put it in a `text`")
 
     try:
-        groups = loads(source.text, parse_constant=refuse)
+        number = text.read_leniently
+        groups = json.loads(
+            source.text, parse_int=number, parse_float=number, parse_constant=refuse
+        )
         # Read again with each number as it is spelled, since a port must see that spelling.
         spelled = json.loads(source.text, parse_int=text.Verbatim, parse_float=text.Verbatim)
     except json.JSONDecodeError as error:
@@ -147,7 +153,7 @@ def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
     is_ours = group.get("comment") == FORMAT_NOTE
     is_derived = is_ours and description.rpartition(": ")[2] in (*DERIVED_GROUPS, "fuzz")
     settings = group.get("settings", {})
-    return Group(source, pointer, description, schema, tuple(tests), is_derived, settings)
+    return Group(source, pointer, description, schema, tuple(tests), is_ours, is_derived, settings)
 
 
 def read_refusal(errors: Any) -> Refused:
@@ -210,7 +216,7 @@ def _is_plain(value: Json, depth: int) -> bool:
         is_safe = depth > 0 and "__proto__" not in value
         return is_safe and all(_is_plain(member, depth - 1) for member in distinct(members))
     if isinstance(value, float):
-        return not value.is_integer()
+        return not (isinstance(value, Exact) or value.is_integer())
     return not isinstance(value, int) or abs(value) < 2**53
 
 

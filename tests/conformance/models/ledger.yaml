@@ -1,0 +1,6 @@
+title: Entry
+type: object
+properties:
+  id: {type: integer, format: int64}
+  amount: {type: number, format: decimal}
+  rate: {type: number}
