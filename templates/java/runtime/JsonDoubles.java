@@ -108,10 +108,19 @@ final class JsonDoubles {
         if (size < 0x1p53 && value == (long) value) {
             return Double.compare(value, -0.0) == 0 ? out.append("-0.0") : out.append((long) value);
         }
-        Digits digits = digitsOf(value);
         if (value < 0) {
             out.append('-');
         }
+        // Most have few places. A spelling of up to 15 digits that reads back is the only one.
+        long millionths = (long) (size * 1e6 + 0.5);
+        if (size < 1e9 && millionths / 1e6 == size) {
+            out.append((int) (millionths / 1_000_000)).append('.');
+            for (int rest = (int) (millionths % 1_000_000); rest != 0; rest = rest % 100_000 * 10) {
+                out.append((char) ('0' + rest / 100_000));
+            }
+            return out;
+        }
+        Digits digits = digitsOf(value);
         int start = out.length();
         int count = out.append(digits.coefficient).length() - start;
         int point = count + digits.exponent;

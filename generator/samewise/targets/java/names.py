@@ -15,7 +15,7 @@ class JavaNames(AsciiNames):
     NOT_FIELDS = KEYWORDS | word_set(
         "build builder clone equals extra finalize getClass hashCode notify notifyAll toBuilder "
         "toString wait yield "
-        "frozenExtras withExtra parseDecimal"  # A setter would hide these helpers from its builder.
+        "frozenExtras withExtra"  # A setter would hide these helpers from its builder.
     )
     NOT_CONSTANTS = frozenset({"BY_VALUE"})
 
