@@ -85,7 +85,7 @@ def held(holder, text):
         is_whole = text.lstrip("-").isdigit()
         return str(int(text)) if is_whole else as_javascript(nearest) if fits else text
     if holder in ("double", "rounded"):
-        may_round = holder == "rounded" or abs(value) < 10**13 or "e" in text.lower()
+        may_round = holder == "rounded" or value.copy_abs() < 10**13 or "e" in text.lower()
         return as_javascript(nearest) if fits or may_round else {"range"}
     if "multipleOf" in HOLDERS[holder]:
         is_multiple = not UNROUNDED.remainder(value, Decimal(str(HOLDERS[holder]["multipleOf"])))
