@@ -176,7 +176,7 @@ def test_the_second_of_two_equal_inline_types_is_looked_at(cli):
         return record(a=first, b=second)
 
     done = diff(cli, version("base64"), version("base32"), "--compat=backward", "--edition=2")
-    assert [change["pointer"] for change in done.changes] == [
+    assert [change["pointer"] for change in done.changes if change["class"] != "api"] == [
         "/properties/b/properties/c/contentEncoding"
     ]
 

@@ -31,6 +31,7 @@ def deciding(limit):
     return record("n", n=COUNT) | {"x-decision": {"output": {"type": "boolean"}, "cases": cases}}
 
 
+DOUBLE, DECIMAL = {"type": "number"}, {"type": "number", "format": "decimal"}
 EVERYDAY = {
     "Add an optional member": (record(a=TEXT), record(a=TEXT, b=COUNT)),
     "Add one to a closed object": (closed(record(a=TEXT)), closed(record(a=TEXT, b=COUNT))),
@@ -49,6 +50,8 @@ EVERYDAY = {
     "Add a variant to a tagged union": (variants("a", "b"), variants("a", "b", "c")),
     "Raise a limit, or allow null": (record(a=TEXT), record(a={"type": ["string", "null"]})),
     "Lower a limit": (record(a=TEXT), record(a=TEXT | {"maxLength": 3})),
+    "Make a double a [decimal](diff.md#numbers)": (record(a=DOUBLE), record(a=DECIMAL)),
+    "Make a decimal a double": (record(a=DECIMAL), record(a=DOUBLE)),
     "Split a record with `allOf`": (
         record(a=TEXT, b=COUNT),
         {"allOf": [record(a=TEXT), record(b=COUNT)]},

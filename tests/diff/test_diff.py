@@ -9,6 +9,7 @@ import pytest
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted
 from samewise.schema.settings import ContractSpec, Settings
+from samewise.support.json import dumps, loads
 from samewise.support.recursion import deep
 from toolkit import write_json
 
@@ -19,7 +20,7 @@ SHORT, LONG = ({"type": "string", "maxLength": length} for length in (1, 2))
 @deep
 def expectation(file, document, formats):
     oracle = Oracle.of(ContractSpec("it", (Path(file),), Settings(formats=formats)))
-    return oracle.expect(json.dumps(document).encode())
+    return oracle.expect(dumps(document).encode())
 
 
 def diff(cli, old, new, *flags):
@@ -34,7 +35,7 @@ def test_pair(cli, pair):
     assert [f"{c['class']} {c['id']} #{c['pointer']}" for c in done.changes] == pair["changes"]
     breaks = any(c.startswith(("refuses", "decision", "unproven")) for c in pair["changes"])
     assert done.status == breaks
-    for change in done.changes:
+    for change in loads(done.out)["changes"]:
         assert ("witness" in change) == (change["class"] in ("refuses", "admits", "decision"))
         if change["class"] == "decision":
             witness = change["witness"]
@@ -46,9 +47,10 @@ def test_pair(cli, pair):
             wanted = [change["class"] == "refuses", change["class"] == "admits"]
             verdicts = (expectation(f, change["witness"], formats) for f in ("v1.json", "v2.json"))
             assert [isinstance(v.roundtrip, Accepted) for v in verdicts] == wanted
-            if not change["id"].startswith(("invariant", "width")):
+            if not change["id"].startswith(("invariant", "width", "precision")):
+                plain = json.loads(dumps(change["witness"]))
                 second_opinion = [
-                    jsonschema_rs.is_valid(s, change["witness"], validate_formats="formats" in pair)
+                    jsonschema_rs.is_valid(s, plain, validate_formats="formats" in pair)
                     for s in (pair["old"], pair["new"])
                 ]
                 assert second_opinion == wanted

@@ -19,8 +19,8 @@ QUIET_BREAKS = [
     ("parameter-removed", '"cursor"'),
     ("default-changed", '"capture_mode"'),
     ("key-renamed", '"receipt_email"'),
-    ("format-widened", '"sequence"'),
-    ("content-changed", '"label_pdf"'),
+    ("format-widened", "/sequence"),
+    ("content-changed", "/label_pdf"),
 ]
 
 

@@ -4,6 +4,7 @@ import copy
 import itertools
 import json
 import os
+import random
 
 import pytest
 
@@ -19,6 +20,7 @@ from samewise.oracle.text import encode
 from samewise.sampling.sampler import Sampler
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
+from samewise.support.numbers import read_number
 from samewise.support.recursion import deep
 from toolkit import write_json
 
@@ -81,3 +83,43 @@ def test_patterns_are_compared_as_the_regex_engine_reads_them():
         found = candidate((first,), (second,))
         assert (found is None) == (not telling), (first, second)
         assert found is None or (matches(first, found) and not matches(second, found))
+
+
+_KEYWORDS = {
+    "type": ['"number"', '"number"', '"integer"', '["number", "null"]'],
+    "format": ['"decimal"', '"double"', '"int32"', '"int64"', '"uint64"', '"int128"'],
+    "minimum": ["0", "1e-9999", "-999999999999999.99", "-9007199254740993"],
+    "maximum": ["1", "1e13", "999999999999999.99", "999999999999999.98", "1e23"],
+    "multipleOf": ["0.01", "0.05", "2", "1e-30"],
+}
+_LITERALS = (
+    "0 1 -1 0.05 0.01 1e-9999 1e-30 0.10000000000000000001 2147483648 -2147483650 9999999999999.99 "
+    "90071992547409.93 999999999999999.99 9.9999999999999999e14 9007199254740993 9007199254740994 "
+    "-9007199254740993 9223372036854775810 18446744073709551618 1e23 99999999999999999999998 1e40"
+)
+
+
+@deep
+def test_no_number_is_refused_or_rounded_in_silence(tmp_path):
+    pick, losses = random.Random(7), 0
+    for _ in range(ROUNDS * 2):
+        old = {
+            k: pick.choice(v) for k, v in _KEYWORDS.items() if k == "type" or pick.random() < 0.4
+        }
+        keyword = pick.choice([*_KEYWORDS])
+        new = old | {keyword: pick.choice(_KEYWORDS[keyword])}
+        settings, specs = Settings(formats=pick.choice(["annotate", "assert"])), []
+        for index, schema in enumerate(pick.sample([old, new], 2)):
+            path = tmp_path / f"{index}.json"
+            path.write_text("{" + ",".join(f'"{k}":{v}' for k, v in schema.items()) + "}")
+            specs.append(ContractSpec("it", (path,), settings))
+        changes, oracles = compare(*specs), [*map(Oracle.of, specs)]
+        for literal in _LITERALS.split():
+            was, now = (oracle.expect(literal.encode()).roundtrip for oracle in oracles)
+            is_kept = isinstance(was, Accepted) and was.output == read_number(literal)
+            if isinstance(was, Accepted) and (
+                not isinstance(now, Accepted) or (is_kept and now != was)
+            ):
+                losses += 1
+                assert "refuses" in {change.kind for change in changes}, (old, new, literal)
+    assert losses >= ROUNDS

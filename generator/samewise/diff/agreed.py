@@ -54,7 +54,7 @@ class Agreed:
             rows = [
                 row
                 for row, change in enumerate(changes)
-                if (change.id, change.location.pointer) == wanted
+                if wanted in change.names
                 and change.location.file.endswith(str(item.get("file", "")))
             ]
             if not rows:

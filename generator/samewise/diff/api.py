@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
+from samewise.diff.documents import quoted
 from samewise.diff.renames import Rename
 from samewise.diff.rule_equivalence import Meanings
 from samewise.diff.validity import Validity, written_at
@@ -13,12 +14,14 @@ from samewise.diff.versions import Version
 from samewise.emit.names import Names
 from samewise.ir import shapes as s
 from samewise.ir.checks import ANYTHING, Value, kind_names
+from samewise.oracle.assertions import identity
 from samewise.oracle.text import brief
 from samewise.schema.nodes import Node
 from samewise.targets.registry import TARGETS
 
 ADDITIONS = ("member-added", "constant-added")
 """The ids of changes that break no program, which are reported only for compatibility checks."""
+_SCALAR_NAMES = {"rounded": "number", "byte": "bytes", "decimal-text": "decimal string"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +79,7 @@ class _Surface:
             case s.AnyValue(kinds):
                 return "JsonValue" if kinds == ANYTHING else f"any {' or '.join(kind_names(kinds))}"
             case s.Scalar(name):
-                return name
+                return _SCALAR_NAMES.get(name, name)
             case s.Const(value):
                 return value.text
             case s.Named(type_id):
@@ -226,8 +229,8 @@ def _members(old: _Surface, was: _Type, new: _Surface, now: _Type, name: str) ->
         )
         if a != b:
             notes.append(("member-retyped", f"was {a}, and is {b}"))
-        if member.default != successor.default:
-            a, b = (brief(f.default.json) if f.default else "nothing" for f in (member, successor))
+        if len({f.default and (identity(f.default.json),) for f in (member, successor)}) > 1:
+            a, b = (quoted(f.default.json) if f.default else "nothing" for f in (member, successor))
             notes.append(("default-changed", f"defaulted to {a}, and defaults to {b}"))
         yield from (
             _api(kind, new.member_at(now, successor), f"{label} {note}") for kind, note in notes

@@ -63,6 +63,16 @@ class Change:
         """Whether it breaks the requested compatibility, or else has a breaking class."""
         return self.kind in BREAKING if self.answer is None else self.answer
 
+    @property
+    def names(self) -> list[tuple[str, str]]:
+        """Its id and pointer, and those of the change of `format` that it also stands for."""
+        subject, _, way = self.id.partition("-")
+        of_format = f"format-{way}", f"{self.location.pointer}/format"
+        return [
+            (self.id, self.location.pointer),
+            *[of_format] * (subject in ("width", "precision")),
+        ]
+
     def as_json(self) -> dict[str, Json]:
         at = self.location
         shown: dict[str, Json] = {"id": self.id, "class": str(self.kind), "pointer": at.pointer}

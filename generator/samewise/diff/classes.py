@@ -22,7 +22,7 @@ _BY_KEYWORD = word_set(
     "type enum const minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength "
     "maxLength pattern format minItems maxItems uniqueItems contains minProperties maxProperties "
     "required dependencies dependentRequired propertyNames unevaluatedItems unevaluatedProperties "
-    "anyOf oneOf not if schema width invariant"
+    "anyOf oneOf not if schema width precision invariant"
 )
 IDS = word_set(
     "value-forbidden value-allowed invariant-renamed decision-case-changed decision-output-changed "

@@ -84,6 +84,9 @@ def _compatibility_changes(
     changes += (*answers(validity, versions, [*pairs, *survey.embedded]), *unread_changes(old, new))
     surveyed = _without_repeats(survey.changes(), changes)
     seen = {(change.id, change.location) for change in surveyed}
+    if any(change.id == "content-changed" for change in surveyed):
+        # Validation finds it harmless that base64 is no longer checked. The survey does not.
+        changes = [c for c in changes if c.is_breaking or c.id != "content-changed"]
     others = (*decisions.changes(validity, old, new), *in_api)
     changes += (replace(c, answer=c.is_breaking) for c in others if (c.id, c.location) not in seen)
     message = "the text differs, and nothing that is compared does"
@@ -92,13 +95,9 @@ def _compatibility_changes(
 
 
 def _without_repeats(surveyed: Iterable[Change], changes: list[Change]) -> list[Change]:
-    """Leaves out a changed `format` where the width of the same integer is known to break."""
-    widths = {
-        (change.location.file, f"{change.location.pointer}/format")
-        for change in changes
-        if change.id.startswith("width-") and change.is_breaking
-    }
-    return [each for each in surveyed if (each.location.file, each.location.pointer) not in widths]
+    """Leaves out a changed format or encoding where a check or a field is known to break there."""
+    known = {(c.location.file, *name) for c in changes if c.is_breaking for name in c.names}
+    return [c for c in surveyed if (c.location.file, c.id, c.location.pointer) not in known]
 
 
 def _documents(versions: Versions, compat: Compat, renamed: Mapping[str, str]) -> Iterator[Pair]:

@@ -8,18 +8,20 @@ from typing import Any
 
 from samewise.diff.changes import Change, Location, Witness
 from samewise.diff.classes import ChangeClass
+from samewise.diff.near_numbers import literals, nudged
 from samewise.diff.proof.constraints import Known
 from samewise.diff.proof.graph import CheckGraph
+from samewise.diff.stages import Doubt
 from samewise.diff.validity import End, Validity
 from samewise.diff.versions import Version
 from samewise.ir import checks as c
 from samewise.ir import rules as t
+from samewise.ir.shapes import DOUBLES
 from samewise.oracle import text
-from samewise.oracle.assertions import is_number
 from samewise.oracle.expectations import Decided, Refused
 from samewise.oracle.fields import Undetermined
-from samewise.oracle.paths import paths, put
 from samewise.support.json import Json
+from samewise.support.numbers import Number
 
 _KEYWORD = "x-decision"
 _NUDGES = 3000
@@ -66,9 +68,10 @@ def _of_rules(
         return
     ids = [case.id for case in after.cases]
     documents = sorted([*old.cases, *new.cases], key=lambda value: len(text.write(value)))
-    limits = _numbers(before) ^ _numbers(after)
+    # With the same literals, it may be a field's type that has changed what they mean.
+    limits = _numbers(before) ^ _numbers(after) or _numbers(after)
     seen = False
-    for inputs in (documents, islice(_nudged(documents, sorted(limits)), _NUDGES)):
+    for inputs in (documents, islice(nudged(documents, limits), _NUDGES)):
         for change in () if seen else _differences(old, new, inputs, ids):
             seen = True
             yield change
@@ -104,20 +107,10 @@ def _differences(
             )
 
 
-def _numbers(decision: t.Decision) -> set[float]:
-    """The literals in its rules, and the defaults that they read."""
+def _numbers(decision: t.Decision) -> set[Number]:
     rules = [value for _, value in decision.lets]
     rules += (rule for case in decision.cases for rule in (case.when, case.output) if rule)
-    constants = (e.value for rule in rules for e in t.walk(rule) if isinstance(e, t.Constant))
-    return {value for value in constants if is_number(value)}
-
-
-def _nudged(documents: list[Json], limits: list[float]) -> Iterator[Json]:
-    """The documents with each number in turn set to one of `limits`, or to one beside it."""
-    near = [limit + step for limit in limits for step in (0, 1, -1)]
-    for document in documents:
-        for path, value in paths(document):
-            yield from (put(document, path, number) for number in near if is_number(value))
+    return literals(rules)
 
 
 def _outputs_validate_alike(validity: Validity, decision: t.Decision, old: End, new: End) -> bool:
@@ -128,9 +121,14 @@ def _outputs_validate_alike(validity: Validity, decision: t.Decision, old: End, 
     built = [_built(validity.graph, case.output) for case in decision.cases]
     return all(
         all(validity.prover.implies(Known.of(own, had.check), wanted.check) for own in built)
-        and not validity.stages.doubts(had.held, wanted.held)
+        and not any(map(_bears_on_outputs, validity.stages.doubts(had.held, wanted.held)))
         for had, wanted in ((old, new), (new, old))
     )
+
+
+def _bears_on_outputs(doubt: Doubt) -> bool:
+    """A rule gives a double field a double, which either kind of double field holds."""
+    return bool(doubt.invariant) or not {doubt.had.scalar, doubt.wanted.scalar} <= {*DOUBLES}
 
 
 def _built(graph: CheckGraph, output: t.Expr) -> c.CheckId:

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from samewise.diff.proof.graph import matches
+from samewise.oracle.assertions import is_number
 from samewise.oracle.paths import Path, paths, put, steps_of
 from samewise.oracle.text import brief, printable, write
 from samewise.oracle.validator import Outcome
@@ -74,9 +75,14 @@ def minimal(document: Json, holds: Callable[[Json], bool]) -> Json:
     return document
 
 
+def quoted(value: Any, width: int = 40) -> str:
+    """The value for a message. It is cut short if it is long, but a number keeps every digit."""
+    return write(value) if is_number(value) else brief(value, width)
+
+
 def shown(value: Any, path: Path = ()) -> str:
     """The value as JSON on one line. If it is long, the parts that are not on `path` are elided."""
-    if len(text := write(value)) <= _SHOWN:
+    if len(text := write(value)) <= _SHOWN or is_number(value):
         return printable(text)
     if path:
         inner = shown(value[path[0]], path[1:])
@@ -87,7 +93,7 @@ def shown(value: Any, path: Path = ()) -> str:
         )
     if isinstance(value, dict):
         members = islice(value.items(), _MOST_SHOWN_MEMBERS)
-        listed = ",".join(f"{brief(key, _SHOWN)}:{brief(member, 60)}" for key, member in members)
+        listed = ",".join(f"{brief(key, _SHOWN)}:{quoted(member, 60)}" for key, member in members)
         return f"{{{listed}{', …' if len(value) > _MOST_SHOWN_MEMBERS else ''}}}"
     return (
         f"{brief(value, 80)} ({len(value)} {'items' if isinstance(value, list) else 'characters'})"

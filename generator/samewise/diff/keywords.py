@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from samewise.diff.changes import Location
+from samewise.diff.documents import quoted
 from samewise.diff.proof.constraints import OtherKey
 from samewise.diff.proof.gaps import Gap, Route
 from samewise.diff.versions import Version
 from samewise.ir import checks as c
+from samewise.lower.checks.formats import FORMAT_KEYWORDS
 from samewise.oracle.text import brief
 from samewise.oracle.traversal import conjuncts
 from samewise.oracle.validator import Outcome
@@ -15,16 +17,18 @@ from samewise.support.json import join_pointer, split_pointer
 
 _KEYWORDS: dict[type, str] = {
     c.Type: "type",
-    c.MultipleOf: "multipleOf",
     c.Matches: "pattern",
-    c.Format: "format",
     c.Unique: "uniqueItems",
     c.Keys: "propertyNames",
     c.Contains: "contains",
     c.Not: "not",
     c.If: "if",
 }
-_REPORTED_AS = {"contains": ("contains", "minContains", "maxContains"), "if": ("then", "else")}
+_REPORTED_AS = {
+    "contains": ("contains", "minContains", "maxContains"),
+    "if": ("then", "else"),
+    "format": FORMAT_KEYWORDS,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +55,10 @@ class Demand:
                 return Demand(
                     node, f"unevaluated{'Items' if kind == c.Kind.ARRAY else 'Properties'}"
                 )
-            case c.Among(keyword) | c.Bound(keyword) | c.Size(keyword) | c.Choice(keyword):
-                return Demand(node, keyword)
+            case c.Bound(keyword) if keyword in FORMAT_KEYWORDS:
+                return Demand(node, "format")
+            case c.Among() | c.Bound() | c.MultipleOf() | c.Size() | c.Format() | c.Choice():
+                return Demand(node, wanted.keyword)
         return Demand(node, _KEYWORDS.get(type(wanted)))
 
     def is_broken_in(self, failure: Outcome) -> bool:
@@ -71,8 +77,10 @@ class Demand:
             broken = set(failure.faults)
         return not broken.isdisjoint(_REPORTED_AS.get(self.keyword, (self.keyword,)))
 
-    def id(self, *, narrowed: bool) -> str:
+    def id(self, gap: Gap, *, narrowed: bool) -> str:
         """The id of the change that adds this constraint if `narrowed`, or else removes it."""
+        if isinstance(gap.assertion, c.Format) and gap.assertion.name == "byte":
+            return "content-changed"  # As where base64 is not checked, under either keyword.
         if self.keyword is not None:
             return f"{self.keyword}-{'narrowed' if narrowed else 'widened'}"
         if self.node.contents is False:
@@ -101,10 +109,11 @@ class Demand:
         if gap.assertion is None or c.in_place(gap.assertion) or c.below(gap.assertion):
             return f"`{self.keyword}` allows {'less' if narrowed else 'more'} for {where}"
         sites = conjuncts(other.validator, other.sites(gap.known.passes))
-        theirs = [s.keywords[self.keyword] for s in sites if self.keyword in s.keywords]
+        said = (s.node.written if self.keyword == "contentEncoding" else s.keywords for s in sites)
+        theirs = [keywords[self.keyword] for keywords in said if self.keyword in keywords]
         pair = [
-            brief(theirs[0], 80) if theirs else "absent",
-            brief(self.node.contents[self.keyword], 80),
+            quoted(theirs[0], 80) if theirs else "absent",
+            quoted(self.node.contents[self.keyword], 80),
         ]
         before, after = pair if narrowed else pair[::-1]
         if before == after:

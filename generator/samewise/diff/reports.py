@@ -1,6 +1,5 @@
 """Shows a list of changes: as text, as JSON, for a pull request, or as annotations of lines."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +9,7 @@ from samewise.diff.changes import Change
 from samewise.diff.classes import ChangeClass
 from samewise.diff.documents import shown
 from samewise.oracle.text import printable
+from samewise.support.json import dumps
 
 _MOST_ENTRIES = 8
 _MOST_SUMMED_UP = 3
@@ -85,8 +85,8 @@ class DiffReport:
         return "\n".join(map(printable, [*lines, last]))
 
     def json(self) -> str:
-        rows = ",\n".join(f"  {json.dumps(change.as_json())}" for change in self.changes)
-        verdict = json.dumps({"passes": self.passes, "summary": self.summary()})[1:]
+        rows = ",\n".join(f"  {dumps(change.as_json())}" for change in self.changes)
+        verdict = dumps({"passes": self.passes, "summary": self.summary()})[1:]
         return f'{{"changes": [\n{rows}\n], {verdict}' if rows else f'{{"changes": [], {verdict}'
 
     def markdown(self) -> str:

@@ -1,14 +1,23 @@
 """Numbers rules so that two which surely compute the same thing get the same number."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from decimal import Decimal
 from typing import assert_never
 
 from samewise.diff.proof.graph import CheckGraph
 from samewise.diff.versions import Version
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
+from samewise.support.numbers import UNROUNDED
 
 Scope = Mapping[str, int]
+_KINDS_OF_NUMBER: Mapping[str, str] = {
+    **dict.fromkeys(s.INTEGERS, "integer"),
+    **dict.fromkeys(s.DOUBLES, "double"),
+    **dict.fromkeys(("decimal", "decimal-text"), "decimal"),
+}
+_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
 class Meanings:
@@ -43,6 +52,8 @@ class Meanings:
                 return scope.get(name, -1)
             case t.Call(op="wrap", args=(only,)):
                 return self._of(version, only, scope, depth)
+            case t.Call(kind, "convert", (only,)) if s.unrounded(kind) == s.unrounded(only.type):
+                return self._of(version, only, scope, depth)
             case t.Bind(_, variable, value, body):
                 first = self._of(version, value, scope, depth)
                 inside = {**scope, variable.name: first}
@@ -53,6 +64,7 @@ class Meanings:
                 label = field.key, field.guard and self._graph.classes[field.guard + version.offset]
             case t.Call(kind, op, _, code):
                 label = op, code, kind if code and isinstance(kind, s.Scalar) else None
+                operands = tuple(map(_without_scale, operands)) if op in _COMPARISONS else operands
             case t.Logic(op=op):
                 label = op
             case t.Macro(op=op, items=items, variable=variable):
@@ -73,12 +85,19 @@ class Meanings:
         return self._numbers.setdefault(key, len(self._numbers))
 
 
+def _without_scale(expr: t.Expr) -> t.Expr:
+    """A decimal literal as a comparison sees it, to which 1.50 is 1.5."""
+    if isinstance(expr, t.Constant) and expr.type == s.DECIMAL:
+        return replace(expr, value=str(Decimal(str(expr.value)).normalize(UNROUNDED)))
+    return expr
+
+
 def _numeric(version: Version, shape: s.Shape, depth: int = 4) -> str | None:
-    """Whether a type holds integers or doubles, which is all that it adds to a rule's meaning."""
+    """Which kind of number a type holds, which is all that it adds to a rule's meaning."""
     body = s.body_of(version.contract.types, shape) or shape
     match body:
         case s.Scalar(name) | s.Const(_, s.Scalar(name)) | s.Enum(s.Scalar(name)):
-            return "integer" if name in s.INTEGERS else name if name == "number" else None
+            return _KINDS_OF_NUMBER.get(name)
         case s.Nullable(item) | s.Alias(item) | s.ListOf(item) | s.MapOf(item) if depth:
             return _numeric(version, item, depth - 1)
     return None

@@ -1,4 +1,4 @@
-"""Compares the stages after the checks, integer width and invariants, which follow the types."""
+"""Compares the stages after the checks, a number's width and invariants, which follow the types."""
 
 import functools
 import math
@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from samewise.diff.proof.constraints import Known, OtherKey, Step
+from samewise.diff.proof.doubles import all_fit, all_held
 from samewise.diff.proof.gaps import Route
 from samewise.diff.proof.prover import Prover
 from samewise.diff.proof.writers import Writer
@@ -57,23 +58,25 @@ class Held:
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
-    """A place where `wanted` has an invariant, or else an integer range, that `had` lacks."""
+    """A place where `wanted` has an invariant, or else a limit on numbers, that `had` lacks."""
 
     route: Route
     had: Held
     wanted: Held
     invariant: Invariant | None = None
+    is_retyped: bool = False
+    """Whether `had` may also hold a kind of value that `wanted` cannot, as a change of `type`."""
 
 
 class Stages:
-    """Finds the places where integer width or invariants may differ."""
+    """Finds the places where the width of numbers, or invariants, may differ."""
 
     def __init__(self, prover: Prover, meanings: Meanings) -> None:
         self._prover, self._graph, self._meanings = prover, prover.graph, meanings
         self._own_check = functools.cache(self._add_own_check)
 
     def doubts(self, had: Held, wanted: Held, writer: Writer | None = None) -> list[Doubt]:
-        """The places where the widths or invariants of `wanted` may refuse a value of `had`."""
+        """The places where the widths or invariants of `wanted` may not keep a value of `had`."""
         found: list[Doubt] = []
         queue, seen = deque([Doubt((), had, wanted)]), set[tuple[Held, Held]]()
         while queue:
@@ -109,13 +112,29 @@ class Stages:
         for rule in at.wanted.invariants:
             if self._meanings.of_invariant(at.wanted.version, rule) not in had:
                 yield replace(at, invariant=rule)
-        if at.wanted.scalar and at.wanted.scalar in s.INTEGER_RANGES:
-            low, high = s.INTEGER_RANGES[at.wanted.scalar]
-            least, most = s.INTEGER_RANGES.get(at.had.scalar or "number", (-math.inf, math.inf))
-            bounds = [c.Bound("minimum", ">=", low)] if least < low else []
-            bounds += [c.Bound("maximum", "<=", high)] if most > high else []
-            if not all(self._prover.holds(Known.of(*at.had.checks), bound) for bound in bounds):
-                yield at
+        if not self._keeps_numbers(at.had, at.wanted):
+            kinds = self._prover.facts(Known.of(*at.had.checks)).kinds & _kinds(at.had)
+            yield replace(at, is_retyped=kinds not in _kinds(at.wanted))
+
+    def _keeps_numbers(self, had: Held, wanted: Held) -> bool:
+        """Whether `wanted` is proven to hold each number just as `had` does."""
+        known = Known.of(*had.checks)
+        if wanted.scalar in s.DOUBLES:
+            if had.scalar in (wanted.scalar, "number", "integer"):
+                return True
+            # What breaks a check of `wanted` is reported there, and what breaks a guard goes on.
+            known = known.passing(*wanted.checks)
+            if had.scalar != "rounded":
+                return all_fit(self._prover, known)
+            is_guarded = bool(self._prover.facts(known).all(c.HeldAsDouble))
+            return is_guarded or all_held(self._prover, known)
+        if wanted.scalar is None or wanted.scalar not in s.INTEGER_RANGES:
+            return True
+        low, high = s.INTEGER_RANGES[wanted.scalar]
+        least, most = s.INTEGER_RANGES.get(had.scalar or "number", (-math.inf, math.inf))
+        bounds = [c.Bound("minimum", ">=", low)] if least < low else []
+        bounds += [c.Bound("maximum", "<=", high)] if most > high else []
+        return all(self._prover.holds(known, bound) for bound in bounds)
 
     def _arms(self, had: Held, wanted: Held) -> Iterator[tuple[Held, Held]]:
         """The pairs of types that one value may be read as."""

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from samewise.diff.changes import Change, Location, Witness
-from samewise.diff.classes import ChangeClass
-from samewise.diff.keywords import Demand, path_of
+from samewise.diff import widths
+from samewise.diff.changes import Change, Location
+from samewise.diff.keywords import Demand
+from samewise.diff.near_numbers import literals, nudged
 from samewise.diff.proof.constraints import Known
 from samewise.diff.proof.gaps import Gap, GapFinder
 from samewise.diff.proof.graph import CheckGraph
@@ -16,10 +17,10 @@ from samewise.diff.proof.writers import Writer
 from samewise.diff.rule_equivalence import Meanings
 from samewise.diff.stages import Doubt, Held, Stages
 from samewise.diff.versions import Version
-from samewise.diff.witnesses import Search
-from samewise.ir.checks import CheckId, Required
+from samewise.diff.witnesses import Search, witnessed
+from samewise.ir.checks import NUMBER, CheckId, Required
 from samewise.ir.rules import Invariant
-from samewise.ir.shapes import INTEGER_RANGES, Entry
+from samewise.ir.shapes import DOUBLES, Entry
 from samewise.oracle.fields import AppliedValue, Undetermined
 from samewise.oracle.rules import Evaluation, RuleError, invariants
 from samewise.oracle.text import brief
@@ -28,6 +29,7 @@ from samewise.schema.nodes import Node
 from samewise.support.json import Json
 
 _ROUTES = 4
+_NUDGES = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,23 +100,46 @@ class Validity:
         had, wanted, narrowed = question.had, question.wanted, question.narrowed
         ours, theirs = had.version, wanted.version
         writer = None if question.unwritten is None else Writer(ours.checks, question.unwritten)
-        search = Search(ours, ours.site(had.check), theirs, theirs.site(wanted.check), writer)
-        demands: dict[Demand, list[Gap]] = {}
+        tops = ours.site(had.check), theirs.site(wanted.check)
+        search = Search(self.prover, ours, tops[0], theirs, tops[1], writer)
         found = self._finder.find(replace(Known.of(had.check), writer=writer), wanted.check)
+        found = [gap for gap in found if not widths.is_closed_by_width(gap, ours)]
+        doubts = self.stages.doubts(had.held, wanted.held, writer)
+        doubts = [doubt for doubt in doubts if _is_reported(doubt, question, has_gaps=bool(found))]
+        too_narrow = (d for d in doubts if not d.invariant and d.wanted.scalar not in DOUBLES)
+        ranged = {p for d in too_narrow for p in self.graph.facts.parts(d.wanted.checks, NUMBER)}
+        demands: dict[Demand, list[Gap]] = {}
         for gap in _without_implied(found) if writer else found:
-            demands.setdefault(Demand.of(gap, theirs), []).append(gap)
+            # The change in a field's width also speaks for its integer format.
+            if not (gap.check in ranged and widths.is_format_bound(gap.assertion)):
+                demands.setdefault(Demand.of(gap, theirs), []).append(gap)
         for demand, gaps in demands.items():
             source = demand.node.document.source  # A schema's second versions share their origin.
             place = source.name, source.prefix + demand.node.origin
             cause = narrowed, *place, demand.keyword, demand.member
             yield PendingChange(cause, partial(_of_demand, search, demand, gaps, question))
-        for doubt in self.stages.doubts(had.held, wanted.held, writer):
+        for doubt in doubts:
             if doubt.invariant:
                 change = partial(_of_invariant, search, doubt.invariant, narrowed)
                 yield PendingChange((narrowed, doubt.invariant), change)
-            # A value that becomes an integer is already among the changes of its type.
-            elif not demands or doubt.had.scalar in INTEGER_RANGES:
-                yield PendingChange(doubt.wanted, partial(_of_width, search, doubt, narrowed))
+            else:
+                of = widths.of_precision if doubt.wanted.scalar in DOUBLES else widths.of_width
+                change = partial(of, search, doubt, narrowed=narrowed)
+                yield PendingChange(doubt.wanted, change)
+
+
+def _is_reported(doubt: Doubt, question: Question, *, has_gaps: bool) -> bool:
+    """Whether a doubt says something that no change of a keyword, or of the API, says."""
+    if doubt.invariant:
+        return True
+    if doubt.is_retyped and has_gaps:
+        return False
+    if question.narrowed or doubt.wanted.scalar not in DOUBLES:
+        return True
+    # An old double could never keep all that its schema allowed, so a decimal in its place is only
+    # a new type. And a writer that holds doubles writes none that an old double would refuse.
+    is_written = question.unwritten is not None
+    return doubt.had.scalar != "decimal" and not (is_written and doubt.had.scalar in DOUBLES)
 
 
 def _without_implied(gaps: list[Gap]) -> list[Gap]:
@@ -135,42 +160,12 @@ def _of_demand(search: Search, demand: Demand, gaps: list[Gap], question: Questi
     gap, ours, narrowed = gaps[0], search.accepting, question.narrowed
     witness = search.for_gaps(gaps[:_ROUTES], demand.is_broken_in, thorough=question.matters)
     sentence = demand.sentence(gap, ours, narrowed=narrowed)
-    name, step = demand.id(narrowed=narrowed), gap.route[-1][1] if gap.route else None
+    name, step = demand.id(gap, narrowed=narrowed), gap.route[-1][1] if gap.route else None
     member = step if demand.keyword is None and isinstance(step, str) else demand.member
-    change = _change(name, demand.location(gap, ours), sentence, witness, narrowed)
+    change = witnessed(name, demand.location(gap, ours), sentence, witness, narrowed=narrowed)
     if not (witness or question.matters):
         change = replace(change, message=sentence)
     return replace(change, member=member)
-
-
-def _change(
-    name: str, at: Location, sentence: str, witness: Witness | None, narrowed: bool
-) -> Change:
-    if witness:
-        kind = ChangeClass.REFUSES if narrowed else ChangeClass.ADMITS
-        return Change(name, kind, at, sentence, witness)
-    doubt = "refuses a document that was valid" if narrowed else "admits one that was refused"
-    message = f"there is neither a witness nor a disproof that it {doubt}: {sentence}"
-    return Change(name, ChangeClass.UNPROVEN, at, message)
-
-
-def _of_width(search: Search, doubt: Doubt, narrowed: bool) -> Change:
-    low, high = INTEGER_RANGES[doubt.wanted.scalar or "integer"]
-    documents = search.planted(doubt.route, [high + 1, low - 1, 2**62, -(2**62), 10**18])
-
-    def is_too_wide(document: Json) -> bool:
-        why = search.refusal(document)
-        return bool(why and "range" in dict(why.errors or ()).values())
-
-    sites = search.refusing.sites(doubt.wanted.checks) or [search.other]
-    now = "now" if narrowed else "no longer"
-    return _change(
-        f"width-{'narrowed' if narrowed else 'widened'}",
-        Location.of(sites[-1].node),
-        f"{path_of(doubt.route)} {now} has to be from {low} to {high}, to fit its integer field",
-        search.first(documents, is_too_wide),
-        narrowed,
-    )
 
 
 def _of_invariant(search: Search, invariant: Invariant, narrowed: bool) -> Change:
@@ -193,14 +188,18 @@ def _of_invariant(search: Search, invariant: Invariant, narrowed: bool) -> Chang
     def documents() -> Iterator[Json]:
         for version in (search.refusing, search.accepting):
             yield from version.cases
+        yield from islice(nudged(search.accepting.cases, literals([invariant.rule])), _NUDGES)
 
-    now = "now" if narrowed else "no longer"
-    return _change(
+    others = (rule for rules in search.accepting.contract.invariants.values() for rule in rules)
+    rule, now = brief(invariant.source, 120), "now" if narrowed else "no longer"
+    is_kept = any((other.id, other.source) == (invariant.id, invariant.source) for other in others)
+    aside = "; its text is the same, but what it reads is not" if is_kept else ""
+    return witnessed(
         f"invariant-{'narrowed' if narrowed else 'widened'}",
         Location.of(node, "x-invariants", index),
-        f"the invariant {brief(invariant.id)} {now} requires {brief(invariant.source, 120)}",
+        f"the invariant {brief(invariant.id)} {now} requires {rule}{aside}",
         search.first(documents(), breaks),
-        narrowed,
+        narrowed=narrowed,
     )
 
 

@@ -6,14 +6,19 @@ from functools import cached_property
 from itertools import chain, islice
 
 from samewise.conformance.derive.probes import Prober
-from samewise.diff.changes import Witness
+from samewise.diff.changes import Change, Location, Witness
+from samewise.diff.classes import ChangeClass
 from samewise.diff.documents import minimal, undeclared
+from samewise.diff.near_numbers import beside
 from samewise.diff.proof.constraints import Known, OtherKey, Step
 from samewise.diff.proof.gaps import Gap, Route
 from samewise.diff.proof.graph import matches
 from samewise.diff.proof.pattern_inclusion import candidate
+from samewise.diff.proof.prover import Prover
 from samewise.diff.proof.writers import Writer
 from samewise.diff.versions import Version, as_document
+from samewise.ir import checks as c
+from samewise.lower.checks.formats import INTEGER_FORMATS
 from samewise.oracle.expectations import Accepted, Refused
 from samewise.oracle.paths import Path, put, with_member
 from samewise.oracle.traversal import children, conjuncts
@@ -35,14 +40,32 @@ Blame = Callable[[Outcome], bool]
 """Whether a failure is the one that is being looked for."""
 
 
+def witnessed(
+    name: str, at: Location, sentence: str, witness: Witness | None, *, narrowed: bool
+) -> Change:
+    """A change in what is valid, which is `unproven` if no witness was found."""
+    if witness:
+        kind = ChangeClass.REFUSES if narrowed else ChangeClass.ADMITS
+        return Change(name, kind, at, sentence, witness)
+    doubt = "refuses a document that was valid" if narrowed else "admits one that was refused"
+    message = f"there is neither a witness nor a disproof that it {doubt}: {sentence}"
+    return Change(name, ChangeClass.UNPROVEN, at, message)
+
+
 class Search:
     """Searches for witnesses: values that `top` accepts in one version and `other` refuses."""
 
     def __init__(
-        self, accepting: Version, top: Site, refusing: Version, other: Site, writer: Writer | None
+        self,
+        prover: Prover,
+        accepting: Version,
+        top: Site,
+        refusing: Version,
+        other: Site,
+        writer: Writer | None,
     ) -> None:
         self.accepting, self.top, self.refusing, self.other = accepting, top, refusing, other
-        self._writer = writer
+        self.prover, self._writer = prover, writer
 
     def refusal(self, document: Json) -> Refused | None:
         """The refusing version's errors if the document is a witness, or else None."""
@@ -73,6 +96,8 @@ class Search:
         def documents() -> Iterator[Json]:
             for gap in gaps:
                 yield from self.planted(gap.route, islice(self._faulty(gap, blame), _PLANTED))
+                aimed = self._breaking(gap, blame, self._aimed(gap))
+                yield from self.planted(gap.route, islice(aimed, _PLANTED))
             if thorough:
                 yield from (d for d, failed in self._derived if any(map(blame, failed)))
 
@@ -113,9 +138,25 @@ class Search:
         )
 
     def _faulty(self, gap: Gap, blame: Blame) -> Iterator[Json]:
-        """Values that fit at the gap in one version, and break its keyword in the other."""
+        candidates = self._candidates(self._goal(gap.known), self.refusing.site(gap.check))
+        return self._breaking(gap, blame, islice(candidates, _CANDIDATES))
+
+    def _aimed(self, gap: Gap) -> Iterator[Json]:
+        """Values that are worked out from the limits of both versions, however close those are."""
+        facts = self.prover.facts(gap.known.passing(gap.check))
+        match gap.assertion:
+            case c.Bound() | c.MultipleOf():
+                units = (each.divisor for each in facts.all(c.MultipleOf))
+                yield from beside((bound.limit for bound in facts.all(c.Bound)), units)
+            case c.Format(name) if name in INTEGER_FORMATS:
+                yield from map(str, beside(INTEGER_FORMATS[name]))
+            case c.Format("byte" | "decimal"):
+                yield "not so!"
+
+    def _breaking(self, gap: Gap, blame: Blame, values: Iterable[Json]) -> Iterator[Json]:
+        """Those that fit at the gap in one version, and break its keyword in the other."""
         goal, site = self._goal(gap.known), self.refusing.site(gap.check)
-        for value in islice(self._candidates(goal, site), _CANDIDATES):
+        for value in values:
             for read in as_document(value):
                 fits = self.accepting.sampler.holds(goal, read)
                 if fits and any(map(blame, self._failures(read, site))):

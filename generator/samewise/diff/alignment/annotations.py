@@ -7,28 +7,22 @@ from samewise.diff.alignment.walk import Alignment, Position
 from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
 from samewise.diff.proof.constraints import Known
+from samewise.diff.proof.doubles import all_fit
 from samewise.diff.proof.prover import Prover
 from samewise.diff.schema_view import Schemas, holder_of, stated
 from samewise.diff.versions import Version
+from samewise.diff.widths import is_format_bound
 from samewise.frontends import nullable
 from samewise.ir import checks as c
 from samewise.ir.checks import Kind
 from samewise.ir.media_types import OCTETS, MediaType
 from samewise.ir.shapes import INTEGER_RANGES
-from samewise.lower.checks.formats import asserted_format
+from samewise.lower.checks.formats import INTEGER_FORMATS, asserted_format
 from samewise.oracle.assertions import identity
 from samewise.oracle.text import brief
 from samewise.schema.keywords import unread
 from samewise.schema.nodes import Node
 
-_INTEGER_FORMATS = {
-    name: limits
-    for bits in (8, 16, 32, 64, 128)
-    for name, limits in (
-        (f"int{bits}", (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)),
-        (f"uint{bits}", (0, 2**bits - 1)),
-    )
-}
 _BASE64_FORMATS = ("byte", "base64")
 _FORMATS_OF_ANY_VALUE = ("password", "binary", "double", *c.KINDS)
 _NARROWER_FORMATS = {
@@ -61,6 +55,11 @@ class _Side:
         named = ((part.written.get("format"), part) for part in self.parts[::-1])
         return {name: part for name, part in named if isinstance(name, str)}
 
+    def asserts_format(self, node: Node) -> bool:
+        """Whether the part's format is checked, so that the prover compares it."""
+        assertions = self.version.table.checks[self.version.outline.check(node)].assertions
+        return any(isinstance(each, c.Format) or is_format_bound(each) for each in assertions)
+
     @property
     def unread(self) -> set[str]:
         """Its keywords that are constraints for other tools, and that samewise does not read."""
@@ -76,7 +75,7 @@ class _Side:
     @property
     def integers(self) -> tuple[int, int]:
         """The range of the value's integer format, or else the default range of an integer."""
-        listed = (_INTEGER_FORMATS[name] for name in self.formats if name in _INTEGER_FORMATS)
+        listed = (INTEGER_FORMATS[name] for name in self.formats if name in INTEGER_FORMATS)
         is_wide = self.version.bundle.settings.integers == "int64"
         return next(listed, INTEGER_RANGES["int64" if is_wide else "integer"])
 
@@ -125,30 +124,39 @@ class Annotations:
     def _formats_fit(self) -> bool:
         """Whether each value that is written is of every format that the reader expects."""
         reader = self._reader
-        is_integer = Kind.INTEGER == reader.kinds == self._writer.kinds
-        if is_integer and not (self._at.use.is_typed or self._integers_fit(reader.integers)):
+        unchecked = [
+            name for name, node in reader.formats.items() if not reader.asserts_format(node)
+        ]
+        is_asserted = len(unchecked) < len(reader.formats)
+        if not (self._at.use.is_typed or is_asserted or self._numbers_fit()):
             return False
-        return all(self._fits(name, node) for name, node in reader.formats.items())
+        return all(map(self._fits, unchecked))
 
-    def _fits(self, name: str, node: Node) -> bool:
-        writer, version = self._writer, self._reader.version
+    def _numbers_fit(self) -> bool:
+        """Where no generated type says so, whether the reader's numbers hold the writer's."""
+        writer, reader = self._writer, self._reader
+        if Kind.INTEGER == reader.kinds == writer.kinds:
+            return self._integers_fit(reader.integers)
+        is_dropped = "decimal" in writer.formats.keys() - reader.formats.keys()
+        is_number = reader.kinds == c.NUMBER and self._at.use.old_writes
+        return not (is_dropped and is_number) or all_fit(self._prover, writer.known)
+
+    def _fits(self, name: str) -> bool:
+        writer = self._writer
         if name in (*writer.formats, *_FORMATS_OF_ANY_VALUE, *_BASE64_FORMATS):
             return True
-        assertions = version.table.checks[version.outline.check(node)].assertions
-        if any(isinstance(assertion, c.Format) for assertion in assertions):
-            return True  # The format is asserted, so the prover compares it.
-        if name in _INTEGER_FORMATS:
-            has_range = Kind.STRING not in writer.kinds or writer.formats.keys() & _INTEGER_FORMATS
+        if name in INTEGER_FORMATS:
+            has_range = Kind.STRING not in writer.kinds or writer.formats.keys() & INTEGER_FORMATS
             is_of_type = (
                 self._at.use.is_typed and name in INTEGER_RANGES and writer.kinds == Kind.INTEGER
             )
-            return is_of_type or (bool(has_range) and self._integers_fit(_INTEGER_FORMATS[name]))
+            return is_of_type or (bool(has_range) and self._integers_fit(INTEGER_FORMATS[name]))
         if name == "decimal" and Kind.STRING not in writer.kinds:
             return True
         if writer.formats.keys() & _NARROWER_FORMATS.get(name, ()):
             return True
-        assertion = next(iter(asserted_format(name, c.ANYTHING)), None)
-        return assertion is not None and self._prover.holds(writer.known, assertion)
+        checks = asserted_format(name, Kind.STRING)
+        return bool(checks) and all(self._prover.holds(writer.known, each) for each in checks)
 
     def _integers_fit(self, limits: tuple[int, int]) -> bool:
         (low, high), (least, most) = limits, self._writer.integers

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from samewise.diff.alignment.walk import Alignment, Position
 from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
+from samewise.diff.documents import quoted
 from samewise.diff.schema_view import Schemas, definition_name, holder_of, stated
 from samewise.diff.versions import Version
 from samewise.oracle.assertions import identity
@@ -27,7 +28,7 @@ def changed_defaults(sides: Alignment, at: Position) -> Iterator[Change]:
             continue
         holders = holder_of(old, "default"), holder_of(new, "default")
         if len({each and (identity(each.written["default"]),) for each in holders}) > 1:
-            was, now = (brief(each.written["default"]) if each else "nothing" for each in holders)
+            was, now = (quoted(each.written["default"]) if each else "nothing" for each in holders)
             message = f"{brief(key)} defaulted to {was}, and defaults to {now}"
             place = Location.of(after[key][0])
             yield Change("default-changed", ChangeClass.REFUSES, place, message, answer=True)

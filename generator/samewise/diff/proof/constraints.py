@@ -13,7 +13,7 @@ from samewise.ir import checks as c
 from samewise.ir.checks import ALWAYS, Assertion, CheckId, Kind, kind_of
 from samewise.regex.tree import Pattern
 from samewise.support.graphs import reachable
-from samewise.support.json import SAFE_MAX, Json
+from samewise.support.json import Json
 
 A = TypeVar("A")
 _FEW = 64
@@ -154,13 +154,11 @@ class KnownConstraints:
             return None
         elif Kind.INTEGER in self.kinds:
             low, high = self.integers
-            if not high - low < _FEW:
+            if math.inf in (-low, high) or high - low >= _FEW:
                 return None
             listed += range(int(low), int(high) + 1)
         listed = [value for value in listed if kind_of(value) in self.kinds]
-        # Beyond 2^53 one number has two spellings, which `multipleOf` tells apart.
-        wide = (isinstance(value, int | float) and abs(value) > SAFE_MAX for value in listed)
-        if any(wide) or any(isinstance(value, dict | list) for value in listed):
+        if any(isinstance(value, dict | list) for value in listed):
             return None
         return [
             value

@@ -10,6 +10,7 @@ from samewise.diff.proof.pattern_inclusion import candidate
 from samewise.ir import checks as c
 from samewise.ir.checks import Assertion, CheckId, Kind, kind_of
 from samewise.ir.evaluation import COMPARE
+from samewise.lower.checks.formats import INTEGER_FORMATS
 from samewise.support.numbers import divides
 
 _STEPS = 20_000
@@ -260,6 +261,14 @@ def _bounds_cross(facts: KnownConstraints) -> bool:
     )
 
 
+def _is_within(own: str, wanted: str) -> bool:
+    """Whether each string of one format is of another: the same one, or a wider integer."""
+    if own not in INTEGER_FORMATS or wanted not in INTEGER_FORMATS:
+        return own == wanted
+    (least, most), (low, high) = INTEGER_FORMATS[own], INTEGER_FORMATS[wanted]
+    return low <= least and most <= high
+
+
 def _is_plain_consequence(facts: KnownConstraints, wanted: Assertion) -> bool:
     """Whether the facts imply an assertion that contains no other check."""
     match wanted:
@@ -287,6 +296,8 @@ def _is_plain_consequence(facts: KnownConstraints, wanted: Assertion) -> bool:
             return bool(COMPARE[op](facts.sizes(kind)[op[0] == "<"], limit))
         case c.Matches(pattern):
             return candidate(facts.patterns, (pattern.source,)) is None
+        case c.Format(name):
+            return any(_is_within(own.name, name) for own in facts.all(c.Format))
         case c.Unique():
             return facts.sizes(Kind.ARRAY)[1] <= 1
         case c.Required(_, keys, None):
