@@ -41,6 +41,7 @@ class Compiled:
     entries: dict[str, dict[str, str]]
     """For each language, the name of each entry's type."""
     settings: Settings
+    has_decimals: bool
 
     def package(self, language: str) -> Package:
         """The contract's package in one language, as a port needs to know it."""
@@ -82,11 +83,9 @@ def compiled_from(
         with templates_from(spec.templates):
             packages[language] = target(language).backend.generate(replace(own, options=options))
     entries = {key: {n: e.name for n, e in own.by_name.items()} for key, own in named.items()}
-    said, decides = (
-        (contract.warnings, contract.unenforced, contract.notes),
-        bool(contract.decision),
-    )
-    return Compiled(spec.name, packages, *said, decides, contract.has_root, entries, spec.settings)
+    said = contract.warnings, contract.unenforced, contract.notes
+    has = bool(contract.decision), contract.has_root
+    return Compiled(spec.name, packages, *said, *has, entries, spec.settings, contract.has_decimals)
 
 
 def _attempt(

@@ -8,6 +8,8 @@ import typer
 from samewise.cli import judging, options
 from samewise.cli.flags import Flags, with_flags
 from samewise.support.errors import SamewiseError
+from samewise.support.json import dumps
+from samewise.support.numbers import Exact
 from samewise.support.refusals import MAX_ERRORS
 
 
@@ -32,7 +34,9 @@ def decide(
     for document in documents:
         try:
             result = package.decide(package.decode_input(document.data, max_errors=max_errors))
-            line = {"case": result.case, "output": json.loads(package.encode_output(result.output))}
+            encoded = package.encode_output(result.output)
+            output = json.loads(encoded, parse_int=Exact, parse_float=Exact)
+            line = {"case": result.case, "output": output}
         except package.ValidationError as refusal:
             line = judging.refused(refusal)
             print(judging.explain(document, refusal), file=sys.stderr)
@@ -40,5 +44,5 @@ def decide(
             line = {"error": error.code}
             print(f"{document.place}: no decision: {str(error)!r}", file=sys.stderr)
         all_decided = all_decided and "case" in line
-        print(json.dumps(line), flush=document.file == "<stdin>")
+        print(dumps(line), flush=document.file == "<stdin>")
     raise typer.Exit(0 if all_decided else 1)

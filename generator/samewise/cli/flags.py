@@ -82,6 +82,9 @@ class Flags:
 
     def over(self, base: Settings) -> Settings:
         """The settings that result from putting these flags on top of `base`."""
+        if self.native_format and self.native is False:
+            cause = "--no-native and --native-format contradict each other"
+            raise SamewiseError(cause, fix="--native-format alone turns the other formats off")
         given = {each.name: getattr(self, each.name) for each in fields(self)}
         maps = map(_ref_map, given.pop("ref_map") or ())
         given["only"] = tuple(self.only) if self.only else None

@@ -198,6 +198,8 @@ def _check(table: Any, path: Path, text: str) -> None:
         choices = map(str, error.validator_value)
         near = difflib.get_close_matches(error.instance.lower(), choices, 1, 0.5)
         fix = f"did you mean {near[0]!r}?" if near else None
+    elif error.validator == "type" and keys[-1:] == ["native"]:
+        fix = 'write true, false, or a list such as ["date-time", "uuid"]'
     elif error.validator == "pattern" and "examples" in error.schema:
         cause, fix = "this cannot be published", f"write it as in {error.schema['examples'][0]!r}"
     elif error.validator == "pattern":

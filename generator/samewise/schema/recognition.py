@@ -48,7 +48,7 @@ def is_no_schema(value: Any) -> bool:
 def is_api(value: Any) -> bool:
     """Whether it states an OpenAPI version, and so is a contract although it is no schema."""
     stated = value.get("openapi", value.get("swagger")) if type(value) is dict else None
-    return type(stated) in (str, float, int)
+    return isinstance(stated, str | float | int) and not isinstance(stated, bool)
 
 
 def names_a_draft(value: dict[str, Any]) -> bool:

@@ -77,6 +77,9 @@ class Settings:
     def __post_init__(self) -> None:
         if self.edition not in (1, 2):
             raise SamewiseError(f"there is no edition {self.edition!r}", fix="use 1 or 2")
+        if self.numbers not in ("auto", "decimal", "double"):
+            fix = "use auto, decimal or double"
+            raise SamewiseError(f"`numbers` cannot be {self.numbers!r}", fix=fix)
         unset = {name for name in _DEFAULTS if getattr(self, name) is _BY_EDITION}
         for name in unset:
             object.__setattr__(self, name, _DEFAULTS[name][self.edition - 1])
@@ -114,12 +117,15 @@ class Settings:
         return name in (NATIVE_FORMATS if self.native is True else self.native or ())
 
 
-def _native_formats(names: Sequence[str]) -> bool | tuple[str, ...]:
+def _native_formats(names: object) -> bool | tuple[str, ...]:
     """The list in its usual order, or a boolean where it has all the formats or none."""
-    for name in [names] if isinstance(names, str) else names:
-        if name not in NATIVE_FORMATS or isinstance(names, str):
-            fix = f"give a list of any of {', '.join(NATIVE_FORMATS)}"
-            raise SamewiseError(f"`native` cannot be {names!r}", fix=fix)
+    if not isinstance(names, list | tuple | set | frozenset):
+        fix = f"give true, false, or a list of any of {', '.join(NATIVE_FORMATS)}"
+        raise SamewiseError(f"`native` cannot be {names!r}", fix=fix)
+    for name in names:
+        if name not in NATIVE_FORMATS:
+            fix = f"name one at a time, from {', '.join(NATIVE_FORMATS)}"
+            raise SamewiseError(f"the format {name!r} has no native type", fix=fix)
     listed = tuple(name for name in NATIVE_FORMATS if name in names)
     return listed if 0 < len(listed) < len(NATIVE_FORMATS) else bool(listed)
 

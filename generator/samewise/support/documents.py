@@ -78,7 +78,7 @@ def _is_blank(row: bytes) -> bool:
 
 def _is_json(row: bytes) -> bool:
     try:
-        json.loads(row)
+        json.loads(row, parse_int=len)  # `int` refuses very long literals.
     except (ValueError, RecursionError):
         return False
     return True

@@ -193,3 +193,10 @@ def test_a_row_of_totals_is_no_claim(cli, tmp_path):
     done = cli("calibrate", "total.csv")
     assert done.out == cli("calibrate", "plain.csv").out
     assert "note: total.csv:4 is a row of totals, and is left out" in done.err
+
+
+def test_a_long_integer_is_a_measurement_and_is_rounded():
+    claim = {"prediction": {"metric": "m", "claimed": 2**54 + 1}}
+    (found,) = envelopes(stdin=json.dumps(claim | {"measurement": {"realized": 2**53 + 1}}))
+    assert (found["verdict"], found["calib_err"]) == ("OVER_CLAIM", 0.5)
+    assert found["prediction"]["claimed"] == 2**54

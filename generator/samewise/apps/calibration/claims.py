@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from sys import float_info
 from typing import Any
 
 from samewise.apps.tables import cells
@@ -12,6 +13,7 @@ from samewise.apps.tables.sheets import find_column, find_sheet, no_column
 from samewise.apps.tables.source import TableFile
 from samewise.bindings import prediction_calibration as contract
 from samewise.support.errors import SamewiseError
+from samewise.support.json import SAFE_MAX
 
 # Each column, and the object of the envelope that holds it. None is the envelope itself.
 _COLUMNS: dict[str, str | None] = {
@@ -117,11 +119,22 @@ class ClaimReader:
         if self.band and isinstance(own := envelope.get("band", {}), dict):
             envelope["band"] = {**self.band, **own}
         try:
-            claim = contract.CalibrationInputCodec.from_value(envelope)
+            claim = contract.CalibrationInputCodec.from_value(_with_doubles(envelope))
         except contract.ValidationError as refusal:
             cause = f"the contract refuses this claim: {shown(str(refusal))}"
             raise SamewiseError(cause, file=file, line=line) from None
         return Claim(claim, f"{file}:{line}" if file else "the command line")
+
+
+def _with_doubles(record: Record) -> Record:
+    """Rounds each long integer as a cell would be. The contract would refuse it as an id."""
+    found = dict(record)
+    for name, value in record.items():
+        if name in _COLUMNS.values() and isinstance(value, dict):
+            found[name] = _with_doubles(value)
+        elif name in _NUMBERS and type(value) is int and SAFE_MAX < abs(value) <= float_info.max:
+            found[name] = float(value)
+    return found
 
 
 def _value(name: str, text: str, mark: cells.Mark | None) -> Any:

@@ -6,16 +6,17 @@ import reprlib
 from collections.abc import Callable
 from typing import Any
 
+from samewise.ir.checks import whole
 from samewise.regex.foreign import has_posix_class, respelled
 from samewise.regex.parser import PatternError, parse
 from samewise.schema.keywords import TYPES
 from samewise.support.json import dumps, loads
-from samewise.support.numbers import Exact, canonical
+from samewise.support.numbers import Exact
 
 DROP: Any = object()
 """In place of a repaired value: the keyword is to be left out."""
 
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,18})?")
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(?:\.[0-9]{1,100})?")
 _MOST_SHOWN = 200
 
 
@@ -87,7 +88,7 @@ def _type(value: Any) -> None:
 
 
 def _identity(value: Any) -> str:
-    return dumps(canonical(value) if type(value) in (int, float, Exact) else value, sort_keys=True)
+    return dumps(whole(value), sort_keys=True)
 
 
 def _enum(value: Any) -> None:

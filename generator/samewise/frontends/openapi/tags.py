@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from samewise.support.json import Json, dumps, loads, type_of
 
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,19})(?:\.[0-9]{1,20})?")
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(?:\.[0-9]{1,100})?")
 _WORDS: dict[str, Json] = {"true": True, "false": False, "null": None, "none": None}
 """In lower case, since pydantic writes these keys as Python spells them."""
 

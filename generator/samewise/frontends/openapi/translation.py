@@ -18,7 +18,7 @@ from samewise.support.errors import SamewiseError
 
 VERSIONS = ("2.0", "3.0", "3.1", "3.2")
 _LISTS = ("allOf", "anyOf", "oneOf", "prefixItems")
-_BOUNDS = (("minimum", "exclusiveMinimum", 1), ("maximum", "exclusiveMaximum", -1))
+_BOUNDS = (("minimum", "exclusiveMinimum", max), ("maximum", "exclusiveMaximum", min))
 
 
 @dataclass(slots=True)
@@ -191,7 +191,7 @@ class Translator:
 
     def _settle_bounds(self, place: Place, schema: Derived) -> None:
         """Draft 4 marks a bound as exclusive, where later drafts give a second bound."""
-        for bound, exclusive, sign in _BOUNDS:
+        for bound, exclusive, tighter in _BOUNDS:
             if exclusive not in schema:
                 continue
             value, marks = schema[exclusive], self.dialect.name == "4"
@@ -202,7 +202,7 @@ class Translator:
             if value is True and bound in schema:
                 schema[exclusive] = schema.pop(bound)
                 fix = f"write `{exclusive}: {schema[exclusive]}` in place of both"
-            elif type(value) is not bool and sign * value >= sign * schema.get(bound, value):
+            elif type(value) is not bool and value == tighter(value, schema.get(bound, value)):
                 schema |= {bound: value, exclusive: True}
                 fix = f"write `{bound}: {value}` and `{exclusive}: true`"
             cause = f"this is not how OpenAPI {self.dialect.openapi} writes an exclusive bound"
