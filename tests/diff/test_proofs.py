@@ -18,7 +18,7 @@ from samewise.oracle.expectations import Accepted
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.text import encode
 from samewise.sampling.sampler import Sampler
-from samewise.schema.settings import ContractSpec
+from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.numbers import read_number
 from samewise.support.recursion import deep
