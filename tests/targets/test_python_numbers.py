@@ -46,7 +46,7 @@ LEDGER = record(
         "cases": [{"id": "all", "then": {"total": "-(self.amount * self.price + 0.10)"}}],
     },
 }
-EITHER = record(list={"anyOf": [array(NUMBER), array(TEXT)]}, price=TEXT)
+EITHER = record(list={"anyOf": [array(NUMBER), array(TEXT)]}, price=TEXT, amount=NUMBER)
 PLAIN = record(ratio={"type": "number"}, any={}, distinct={"type": "array", "uniqueItems": True})
 
 
@@ -137,7 +137,9 @@ def test_a_decimal_is_written_as_its_place_says(ledger):
 @pytest.mark.parametrize("text", ['{"list":[1.50],"price":"1"}', '{"list":["1.50"],"price":"1"}'])
 def test_a_decimal_whose_place_does_not_say_comes_back_as_it_went_in(output, text):
     either = load(output, "either")
-    assert either.encode(copy.deepcopy(either.decode(text))) == text
+    model = copy.deepcopy(either.decode(text))
+    assert either.encode(model) == text
+    assert either.encode(either.Either(amount=model.price)) == '{"amount":1}'
 
 
 @pytest.mark.parametrize("field", ["amount", "price", "any"])

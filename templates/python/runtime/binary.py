@@ -15,12 +15,18 @@ def bytes_text(value: bytes) -> str:
     return binascii.b2a_base64(value, newline=False).decode()
 
 
+# @helper is_base64
+def is_base64(text: str) -> bool:
+    """Whether it is the one padded spelling of some bytes."""
+    try:
+        return bytes_text(read_bytes(text)) == text
+    except ValueError:
+        return False
+
+
 # @helper bytes_of
 def bytes_of(text: str) -> bytes:
     """For text that a rule has made, and so nothing has checked."""
-    try:
-        if bytes_text(value := read_bytes(text)) == text:
-            return value
-    except ValueError:
-        pass
-    raise EvaluationError("output", "a string is not base64")
+    if not is_base64(text):
+        raise EvaluationError("output", "a string is not base64")
+    return read_bytes(text)

@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from typing import Any, Self
+from typing import Self
 
 from .numbers import UNROUNDED
 
@@ -53,9 +53,9 @@ def parse_decimal(text: str) -> Decimal:
     return value if decimal_text(value) == text else _Spelled(text)
 
 
-# @helper QuotedDecimal
-class QuotedDecimal(_Spelled):
-    """A decimal that is written as a string, whatever holds it."""
+# @helper _Quoted
+class _Quoted(_Spelled):
+    """A decimal that was read from a string."""
 
     __slots__ = ()
 
@@ -63,7 +63,7 @@ class QuotedDecimal(_Spelled):
 # @helper parse_quoted_decimal
 def parse_quoted_decimal(text: str) -> Decimal:
     """For a contract in which a decimal's place does not always say how to write it."""
-    return QuotedDecimal(text)
+    return _Quoted(text)
 
 
 # @helper with_strings
@@ -79,23 +79,27 @@ def with_strings(value: object) -> object:
     return value
 
 
+# @helper _covers
+def _covers(step: str, key: str | int) -> bool:
+    if step == "*" or isinstance(key, str):
+        return step == "*" and isinstance(key, str)
+    return key >= int(step[:-1]) if step.endswith(":") else key == int(step)
+
+
 # @helper with_strings_at
-def with_strings_at(value: Any, *paths: str) -> Any:
-    """As `with_strings`, at these paths alone.
+def with_strings_at(value: object, *paths: str) -> object:
+    """As `with_strings`, for the decimals that are at these paths or were read from strings.
 
     A step is `/*` for every member, `/2` for one item, or `/2:` for those from it on.
     """
-    if isinstance(value, Decimal):
-        return with_strings(value) if "" in paths else value
     steps = [path[1:].partition("/") for path in paths if path]
+
+    def inner(key: str | int, x: object) -> object:
+        rests = (slash + rest for step, slash, rest in steps if _covers(step, key))
+        return with_strings_at(x, *rests)
+
+    if isinstance(value, list | tuple):
+        return [inner(index, x) for index, x in enumerate(value)]
     if isinstance(value, dict):
-        inner = [slash + rest for step, slash, rest in steps if step == "*"]
-        return {key: with_strings_at(x, *inner) for key, x in value.items()}
-    if not isinstance(value, list | tuple):
-        return value
-    items = list(value)
-    for step, slash, rest in (each for each in steps if each[0] != "*"):
-        start = int(step.rstrip(":"))
-        chosen = slice(start, None if step.endswith(":") else start + 1)
-        items[chosen] = [with_strings_at(x, slash + rest) for x in items[chosen]]
-    return items
+        return {key: inner(str(key), x) for key, x in value.items()}
+    return with_strings(value) if "" in paths or type(value) is _Quoted else value

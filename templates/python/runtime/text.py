@@ -163,8 +163,10 @@ def parse_slowly(
             faults.append(fault)
         if faults:
             return 0
-        exacts.append(Exact(literal))
-        return exacts[-1]
+        number = Exact("0" if literal == "-0" else literal)
+        number.text = literal  # Only a decimal keeps the sign of -0.
+        exacts.append(number)
+        return number
 
     def fraction(literal: str) -> float:
         try:

@@ -29,6 +29,7 @@ class ReOps(OperationGroup):
     """The standard library's engine."""
 
     COMPILE = CodeOperation("source", "A pattern, compiled for it.")
+    IS_BASE64 = CodeOperation("text", "Whether a text has the format `byte`, without a pattern.")
 
 
 class LookupOps(OperationGroup):

@@ -118,10 +118,6 @@ def _add_tables(lang: Python, emitter: PackageEmitter) -> None:
                     op(CollectionOps.LIST, "", ir.Rows(tuple(rows))),
                 )
             )
-    if lang.decimal_strings.are_ambiguous:
-        writers.append(
-            op(SyntaxOps.PAIR, lang.helper("QuotedDecimal"), lang.helper("decimal_text"))
-        )
     for name in sorted(lang.contract.natives - {"decimal-text"}):
         writer = lang.helper_for(DictWriterOps.NATIVE_WRITER[name])
         writers.append(op(SyntaxOps.PAIR, lang.type(s.Scalar(name)), writer))

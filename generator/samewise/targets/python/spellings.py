@@ -264,6 +264,7 @@ SPELLINGS: Spellings = {
     DictTreeOps.IS: "{0} is {1}",
     DictTreeOps.IS_AMONG: "{0} in ({1*})",
     ReOps.COMPILE: "re.compile({0}, re.ASCII)",
+    ReOps.IS_BASE64: "is_base64({0})",
     LookupOps.SIGNATURE: {"record": "(v: Any) -> {0}", "other": "(v: Any) -> Any"},
     LookupOps.GIVE_UP: "raise Mismatch",
     LookupOps.CONVERT: {
@@ -312,7 +313,7 @@ SPELLINGS: Spellings = {
         "decimal-text": Unspelled.NEVER_ASKED,
     },
     DictWriterOps.WITH_STRINGS: "with_strings({0})",
-    DictWriterOps.WITH_STRINGS_AT: "with_strings_at({0}, {1*})",
+    DictWriterOps.WITH_STRINGS_AT: "with_strings_at({0*})",
     DictWriterOps.MEMBERS_TYPE: "dict[str, object]",
     DictWriterOps.ADD_MEMBERS: "add_extras({0}, {1})",
     DictWriterOps.KEY_ROW: "{0}: ({1}, {2})",

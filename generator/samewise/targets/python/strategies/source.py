@@ -1,17 +1,18 @@
 """Python's input, the dicts and lists that `json.loads` gives, and its engine for patterns."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from samewise.code import nodes as ir
 from samewise.code.nodes import Expr, Symbol
 from samewise.code.operations import Groups
-from samewise.emit.patterns import HostEngine
+from samewise.emit.patterns import Declare, HostEngine
 from samewise.emit.sources.tree import TreeSource
-from samewise.ir.checks import NUMBER, Comparison, Kind, Value
+from samewise.ir.checks import NUMBER, Comparison, Format, Kind, Value
 from samewise.regex.printer import ASCII_CLASSES, ECMASCRIPT, Engine, spell
 from samewise.regex.routes import Route, route
-from samewise.regex.tree import Term
+from samewise.regex.tree import Pattern, Term
 from samewise.targets.python.operations import DictTreeOps, ReOps
 
 _RE = Engine(
@@ -56,6 +57,20 @@ class ReEngine(HostEngine):
     """The standard library's `re`."""
 
     OPERATIONS: ClassVar[Groups] = (ReOps,)
+
+    @functools.cached_property
+    def _base64(self) -> set[str]:
+        """The source of the pattern for the format `byte`, if the contract checks that."""
+        assertions = (a for check in self.lang.contract.checks.values() for a in check.assertions)
+        return {a.pattern.source for a in assertions if isinstance(a, Format) and a.name == "byte"}
+
+    def matches(
+        self, declare: Declare, text: Expr, pattern: Pattern, labels: Iterable[str]
+    ) -> Expr:
+        # Base64 is often too long for `re`, and our automaton would take a second for a few MB.
+        if pattern.source in self._base64:
+            return self.lang.op(ReOps.IS_BASE64, text)
+        return super().matches(declare, text, pattern, labels)
 
     def _route(self, pattern: Term) -> Route:
         return route(pattern)

@@ -22,8 +22,7 @@ def _with_strings(lang: Python, value: Expr, shape: s.Shape) -> Expr:
     """The value as the encoder must get it, which would write any decimal as a number."""
     strings = lang.decimal_strings
     if strings.is_mixed(shape):
-        paths = strings.paths(shape)
-        return lang.op(DictWriterOps.WITH_STRINGS_AT, value, *paths) if paths else value
+        return lang.op(DictWriterOps.WITH_STRINGS_AT, value, *strings.paths(shape))
     return lang.op(DictWriterOps.WITH_STRINGS, value) if strings.is_any_in(shape) else value
 
 
