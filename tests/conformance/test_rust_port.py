@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 
@@ -13,6 +14,11 @@ def test_the_example_port_passes_the_committed_suite(program, cli, tmp_path):
     folder = shutil.copytree(SUITES / "ports" / "rust", tmp_path / "rust")
     subprocess.run([program("cargo"), "build", "-q", "--target-dir=target"], cwd=folder, check=True)
     suite = SUITES / "suites" / "prediction_calibration.json"
-    done = cli("conform", "--suite", suite, "--port=rust=rust/target/debug/calibration-port")
+    port = "--port=rust=rust/target/debug/calibration-port"
+    done = cli("conform", "--suite", suite, port, "--format=json")
     count, others = (suite.read_text().count(f'"{key}": ') for key in ("valid", "entry"))
-    assert f"rust: {count - others} of {count} passed, {others} untested\n" in done.out
+    report = json.loads(done.out)
+    counts = report["ports"]["rust"]
+    assert (counts["passed"] + counts["advice"], counts["untested"]) == (count - others, others)
+    advice = [cause["sentence"] for cause in report["causes"]]
+    assert advice == ["reads a literal that fits no double as the nearest one"]

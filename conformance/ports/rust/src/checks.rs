@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use Keyword::*;
 
-pub const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 pub struct Fault {
     pub path: String,

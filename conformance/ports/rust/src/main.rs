@@ -35,7 +35,7 @@ fn answer(request: &Value) -> Value {
     };
     let reply = match request["op"].as_str() {
         Some("roundtrip") => decode(&bytes, Shape::Envelope)
-            .map(|envelope| json!({"valid": true, "text": text::write(envelope)})),
+            .map(|envelope| json!({"valid": true, "text": envelope.to_string()})),
         Some("decide") => decode(&bytes, Shape::Input)
             .map(|input| json!({"valid": true, "decision": decision::decide(&input)})),
         _ => return json!({"unsupported": "unknown op"}),

@@ -1,9 +1,7 @@
-//! Bytes to a JSON value, which is the first stage, and back.
+//! Bytes to a JSON value, which is the first stage.
 
 use serde::Deserialize;
 use serde_json::{Deserializer, Value};
-
-use crate::checks::MAX_SAFE_INTEGER;
 
 const MAX_BYTES: usize = 64 << 20;
 const MAX_DEPTH: i64 = 128;
@@ -23,22 +21,6 @@ pub fn parse(bytes: &[u8]) -> Result<Value, &'static str> {
         Ok(_) => "range",
         Err(_) => "syntax",
     })
-}
-
-/// The text of an envelope that has passed the checks.
-pub fn write(mut envelope: Value) -> String {
-    round_numbers(&mut envelope);
-    envelope.to_string()
-}
-
-/// A `number` field holds the nearest double, where `Value` keeps 64-bit integers exact. Any number
-/// beyond 2^53 is in such a field, since the contract's `integer` fields refuse it.
-fn round_numbers(value: &mut Value) {
-    if let Some(object) = value.as_object_mut() {
-        object.values_mut().for_each(round_numbers);
-    } else if let Some(number) = value.as_f64().filter(|n| n.abs() > MAX_SAFE_INTEGER) {
-        *value = number.into();
-    }
 }
 
 /// Parses without serde_json's own depth limit, which is one level short.

@@ -135,7 +135,7 @@ def _multiple_of(at: Prober, keyword: str, step: float) -> Probes:
     for value in at.sample(kind="integer") + at.sample(kind="number"):
         if is_number(value):
             moves = (1, 1), (1, -1), (step, 0.5), (step, -0.5)
-            near = (off for move in moves for off in numbers.plus(value, *move))
+            near = chain(*(numbers.plus(value, *m) for m in moves), numbers.plus(0, step, 1.5))
             yield from ((f"off {named}", off) for off in at.outside(keyword, near))
             yield f"a hair off {named}", numbers.beside(value, 1, whole=False)
 
