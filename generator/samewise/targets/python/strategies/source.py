@@ -61,7 +61,7 @@ class ReEngine(HostEngine):
     @functools.cached_property
     def _base64(self) -> set[str]:
         """The source of the pattern for the format `byte`, if the contract checks that."""
-        assertions = (a for check in self.lang.contract.checks.values() for a in check.assertions)
+        assertions = (a for check in self.lang.contract.checks for a in check.assertions)
         return {a.pattern.source for a in assertions if isinstance(a, Format) and a.name == "byte"}
 
     def matches(
