@@ -189,14 +189,17 @@ FORMS = {
 class Maker:
     def __init__(self, seed):
         self.random = random.Random(seed)
-        self.lets = {}
+        self.lets, self.atoms, self.forms = {}, ATOMS, FORMS
 
     def rule(self, kind, depth):
         if depth == 0 or self.random.random() < 0.2:
-            return self.random.choice([*ATOMS[kind].split(), *self.lets.get(kind, []) * 3])
-        hole = r"(?<![.\w])(ints?|doubles?|strings?|bool|moments?|span)\b(?!\()"
-        form = self.random.choice(FORMS[kind])
-        return re.sub(hole, lambda found: f"({self.rule(found[1], depth - 1)})", form)
+            return self.random.choice([*self.atoms[kind].split(), *self.lets.get(kind, []) * 3])
+        return self.filled(self.random.choice(self.forms[kind]), depth - 1)
+
+    def filled(self, form, depth):
+        """The form, with a rule of that type for each type that it names."""
+        hole = rf"(?<![.\w])({'|'.join(self.forms)})\b(?!\()"
+        return re.sub(hole, lambda found: f"({self.rule(found[1], depth)})", form)
 
     def root(self, cases):
         lets = []

@@ -1,12 +1,12 @@
 """On seeded random schemas and rules, the output compiles and agrees with the oracle."""
 
 import contextlib
-import json
 import os
 from dataclasses import replace
 
 import pytest
 
+import random_decimal_rules
 import random_links
 import random_rules
 import random_schemas
@@ -15,6 +15,7 @@ from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted
 from samewise.oracle.fields import Undetermined
 from samewise.schema.settings import ContractSpec, Settings
+from samewise.support.json import dumps
 from samewise.support.recursion import deep
 from toolkit import LANGUAGES, assert_strictly_clean, port_flag, samewise, write_json, write_project
 
@@ -32,7 +33,7 @@ def group(path, schema, documents, settings):
     spec = ContractSpec(path.stem, (write_json(path, schema),), settings)
     oracle, tests = Oracle.of(spec), []
     strict = Oracle.of(replace(spec, settings=replace(settings, reader="strict")))
-    for index, text in enumerate(dict.fromkeys(map(json.dumps, documents))):
+    for index, text in enumerate(dict.fromkeys(map(dumps, documents))):
         with contextlib.suppress(Undetermined):
             valid = isinstance(oracle.expect(text.encode()).roundtrip, Accepted)
             assert valid or not isinstance(strict.expect(text.encode()).roundtrip, Accepted), text
@@ -51,10 +52,13 @@ def project(tmp_path_factory, request):
         documents = [maker.document(schema, schema) for _ in range(60)]
         groups.append(group(folder / "schemas" / f"schema{seed}.json", schema, documents, settings))
     for seed in seeds[::10]:
-        maker = random_rules.Maker(seed)
-        schema = maker.root(CASES)
-        documents = [maker.document(case) for case in range(CASES + 1) for _ in range(8)]
-        groups.append(group(folder / "schemas" / f"rules{seed}.json", schema, documents, settings))
+        for name, maker in {
+            "rules": random_rules.Maker(seed),
+            "decimals": random_decimal_rules.Maker(seed, has_text=settings.is_native("decimal")),
+        }.items():
+            schema, path = maker.root(CASES), folder / "schemas" / f"{name}{seed}.json"
+            documents = [maker.document(case) for case in range(CASES + 1) for _ in range(8)]
+            groups.append(group(path, schema, documents, settings))
         unions = random_unions.unions(seed)
         groups.append(group(folder / "schemas" / f"unions{seed}.json", *unions, settings))
         links = random_links.Maker(seed, 50 + seed % 3 * 15)

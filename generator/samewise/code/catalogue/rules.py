@@ -75,7 +75,7 @@ class NumberOps(OperationGroup):
 class DecimalOps(OperationGroup):
     """Exact arithmetic. A result of over 25,000 digits, written out, is the error `overflow`."""
 
-    LITERAL = CodeOperation("text", "A decimal constant, from a JSON literal in a string.")
+    LITERAL = CodeOperation("text", "A decimal constant, from the text of a `decimal-text`.")
     BINARY = Family(
         ("add", "subtract", "multiply"), "left right", "Arithmetic on two. It can overflow."
     )

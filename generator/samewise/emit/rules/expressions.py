@@ -304,7 +304,7 @@ class Lowering:
         if operation := _EXACT_CONVERSIONS.get((source, target)):
             converted = lang.op(operation, value)
             return ir.Try(converted, "converted") if call.code else converted
-        if source != target and s.unrounded(source) == s.unrounded(target):
+        if s.unrounded(source) == s.unrounded(target):
             return value
         if call.code:
             narrowing = NumberOps.SIGNED if call.code == "overflow" else NumberOps.UNSIGNED

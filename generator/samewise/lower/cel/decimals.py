@@ -1,33 +1,41 @@
 """What rules need for decimals: literals read exactly, and lists compared by value."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
 from samewise.ir.rules import Expr
 from samewise.ir.shapes import DECIMAL
 
-_EXACT_OPERATIONS = ("+", "-", "*", "negate", "abs", "sum")
+_EXACT_OPERATIONS = ("+", "-", "*", "negate", "abs", "sum", "wrap", "not_null")
 _DECIMALS = s.ListOf(DECIMAL)
 
 
 def exactly(expr: Expr) -> Expr | None:
     """A double, or a list of them, as a decimal; None unless it is made of literals alone."""
+    if s.NUMBER not in s.leaves(expr.type):
+        return None
+    shape = _with_leaf(expr.type, DECIMAL)
     match expr:
-        case t.Constant(s.NUMBER, text=str() as text):
-            return t.Constant(DECIMAL, text)
+        case t.Constant(text=str() as text):
+            return t.Constant(shape, text)
+        case t.Constant(value=None):
+            return t.Constant(shape, None)
         case t.Variable():
             return expr.exactly
-        case t.Conditional(_, condition, then, otherwise) if arms := _each(then, otherwise):
-            return t.Conditional(arms[0].type, condition, *arms)
-        case t.MakeList(s.ListOf(s.NUMBER), items) if parts := _each(*items):
-            return t.MakeList(_DECIMALS, parts)
-        case t.Call(s.NUMBER, "index", (items, position)) if listed := exactly(items):
-            return t.Call(DECIMAL, "index", (listed, position))
-        case t.Call(s.NUMBER, "least" | "greatest" as op, args) if parts := _each(*args):
+        case t.Conditional(_, _, then, otherwise) if arms := _each(then, otherwise):
+            return replace(expr, type=shape, then=arms[0], otherwise=arms[1])
+        case t.Bind(_, variable, value, body) if exact_body := exactly(body):
+            return bound(variable, value, exact_body)
+        case t.MakeList(items=items) if len(parts := _each(*items)) == len(items):
+            return t.MakeList(shape, parts)
+        case t.Call(_, "index", (items, position)) if listed := exactly(items):
+            return t.Call(shape, "index", (listed, position))
+        case t.Call(_, "least" | "greatest" as op, args) if parts := _each(*args):
             return extreme(op, parts)
-        case t.Call(s.NUMBER, op, args) if op in _EXACT_OPERATIONS and (parts := _each(*args)):
-            return t.Call(DECIMAL, op, parts)
+        case t.Call(_, op, args, code) if op in _EXACT_OPERATIONS and (parts := _each(*args)):
+            return t.Call(shape, op, parts, code)
         case _:
             return None
 
@@ -35,6 +43,13 @@ def exactly(expr: Expr) -> Expr | None:
 def _each(*exprs: Expr) -> tuple[Expr, ...]:
     found = tuple(filter(None, map(exactly, exprs)))
     return found if len(found) == len(exprs) else ()
+
+
+def bound(variable: t.Variable, value: Expr, body: Expr) -> Expr:
+    """`body` after `value`, which is worked out as a decimal if that is how `body` reads it."""
+    if variable.exactly and variable.exactly in t.walk(body) and (exact := exactly(value)):
+        return t.Bind(body.type, variable.exactly, exact, body)
+    return t.Bind(body.type, variable, value, body)
 
 
 def extreme(op: t.Operation, args: tuple[Expr, ...]) -> Expr:
@@ -46,7 +61,7 @@ def extreme(op: t.Operation, args: tuple[Expr, ...]) -> Expr:
 
 def keys(expr: Expr, temporary: Callable[[Expr, str], t.Variable]) -> Expr:
     """The value with a string for each decimal in it, such that 1.5 and 1.50 get the same."""
-    shape = _keyed(expr.type)
+    shape = _with_leaf(expr.type, s.STRING)
     match expr, expr.type:
         case t.Constant(value=None), _:
             return t.Constant(shape, None)
@@ -66,5 +81,7 @@ def keys(expr: Expr, temporary: Callable[[Expr, str], t.Variable]) -> Expr:
             return t.Call(s.STRING, "decimal_key", (expr,))
 
 
-def _keyed(shape: s.Shape) -> s.Shape:
-    return type(shape)(_keyed(shape.item)) if isinstance(shape, s.ListOf | s.Nullable) else s.STRING
+def _with_leaf(shape: s.Shape, leaf: s.Scalar) -> s.Shape:
+    if isinstance(shape, s.ListOf | s.Nullable):
+        return type(shape)(_with_leaf(shape.item, leaf))
+    return leaf

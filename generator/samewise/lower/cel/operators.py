@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from samewise.ir import rules as t
@@ -13,6 +14,7 @@ from samewise.lower.cel.parser import RuleSourceError, Syntax
 from samewise.lower.cel.types import BOOL, DOUBLE, EMPTY, INT, STRING, Types
 from samewise.regex import re2
 from samewise.regex.parser import PatternError
+from samewise.support.identifiers import word_set
 
 _NUMBERS = (INT, DOUBLE, DECIMAL)
 _TIMES = {
@@ -24,6 +26,7 @@ _TIMES = {
     ("-", DURATION, DURATION): DURATION,
 }
 _ORDERED = (*_NUMBERS, STRING, TIMESTAMP, DURATION)
+_OF_TEXT = word_set("size contains startsWith endsWith matches lowerAscii upperAscii trim")
 _DURATION_TEXT = re.compile(r"[-+]?(0|((\d+\.?\d*|\.\d+)(h|ms?|s|us|ns))+)", re.ASCII)
 _ARITY = {
     **dict.fromkeys(("negate", "size", ".size", "int", "double", "math.abs"), 1),
@@ -48,6 +51,7 @@ def unify(
             found = f"{types.describe(shape)} and {types.describe(item.type)}"
             numbers = {shape, types.canonical(item.type)} == {INT, DOUBLE}
             hint = "; convert with double() or int(), or write 1.0 for 1" if numbers else ""
+            hint = hint or types.decimal_hint(shape, item.type)
             raise RuleSourceError(node.at, f"{found} do not mix{hint}")
         shape = joined
     return shape, [types.coerce(item, shape, node.at) for item in items]
@@ -112,6 +116,8 @@ def _function(types: Types, node: Syntax, name: str, shown: str, args: list[Expr
         return t.Call(BOOL, op, tuple(args))
     if op in ("negate", "abs") and first in _NUMBERS:
         return t.Call(first, op, tuple(args))
+    if op == "double" and decimals.exactly(args[0]) and first == DOUBLE:
+        return t.Call(DOUBLE, "convert", tuple(args))  # It is no longer a literal to a decimal.
     if op == "double" and first in _NUMBERS:
         return types.coerce(args[0], DOUBLE, node.at)
     if op == "int" and first in _NUMBERS:
@@ -138,7 +144,8 @@ def _function(types: Types, node: Syntax, name: str, shown: str, args: list[Expr
         if len(args) == 1 and isinstance(shape, s.ListOf) and shape.item in _NUMBERS:
             return t.Call(shape.item, op, tuple(args))
     found = " and ".join(types.describe(arg.type) for arg in args)
-    raise RuleSourceError(node.at, f"{shown} does not take {found}")
+    hint = types.decimal_hint(*(arg.type for arg in args), STRING) if op in _OF_TEXT else ""
+    raise RuleSourceError(node.at, f"{shown} does not take {found}{hint}")
 
 
 def _time(types: Types, node: Syntax, op: Any, text: Expr) -> Expr:
@@ -201,12 +208,14 @@ def strictly(
         elif arg.type.item == s.Scalar("uint64"):
             arg = types.coerce(arg, s.Nullable(INT), node.at)
         if t.can_fail(arg):
-            bound.append((types.temporary(arg, "operand"), arg))
+            exact = decimals.exactly(arg)
+            twin = types.temporary(exact, "operand") if exact else None
+            bound.append((replace(types.temporary(arg, "operand"), exactly=twin), arg))
             arg = bound[-1][0]
         args.append(types.plain(arg, node.at))
     result = build(args)
     for variable, value in reversed(bound):
-        result = t.Bind(result.type, variable, value, result)
+        result = decimals.bound(variable, value, result)
     return result
 
 

@@ -13,7 +13,7 @@ from samewise.lower.cel.instants import FieldDepth, date_time_depth
 from samewise.lower.cel.parser import RuleSourceError
 from samewise.lower.checks.formats import DECIMAL_TEXT
 from samewise.support.json import INT64_MAX, INT64_MIN, Json
-from samewise.support.numbers import json_literal
+from samewise.support.numbers import double_text
 
 BOOL, INT, DOUBLE, STRING = s.BOOLEAN, s.INT64, s.NUMBER, s.STRING
 EMPTY = s.ListOf(s.NULL)
@@ -93,6 +93,12 @@ class Types:
     def holds(self, shape: s.Shape, scalar: s.Scalar) -> bool:
         """Whether a rule sees the shape as this scalar, or as a list or nullable of it."""
         return scalar in s.leaves(self.canonical(shape))
+
+    def decimal_hint(self, *shapes: s.Shape) -> str:
+        """The end of a message about these types, if a rule has taken a decimal for text."""
+        if not all(any(self.holds(shape, one) for shape in shapes) for one in (DECIMAL, STRING)):
+            return ""
+        return "; write a decimal without quotes, or take its text with string()"
 
     def plain(self, expr: Expr, at: int, *, union: bool = False) -> Expr:
         """The value ready for an operator: not null, and held as CEL holds it."""
@@ -191,9 +197,8 @@ class Types:
             return t.Macro(target, "map", expr, item, again(item, target.item))
         elif (scalar := self._scalar(expr, target, at)) is not None:
             return scalar
-        raise RuleSourceError(
-            at, f"expected {self.describe(target)}, found {self.describe(source)}"
-        )
+        cause = f"expected {self.describe(target)}, found {self.describe(source)}"
+        raise RuleSourceError(at, cause + self.decimal_hint(source, target))
 
     def _scalar(self, expr: Expr, target: s.Shape, at: int) -> Expr | None:
         given, wanted = self.canonical(expr.type), self.canonical(target)
@@ -212,7 +217,8 @@ class Types:
             value = expr.value
             if not (target == unsigned and isinstance(value, int) and value < 0):
                 if wanted == DECIMAL:
-                    return t.Constant(target, str(value))
+                    text = double_text(value) if isinstance(value, float) else str(value)
+                    return t.Constant(target, text)
                 number = wanted == DOUBLE and given != DOUBLE
                 return t.Constant(target, float(str(value)) if number else value)
         if expr.type != given and target != given:
@@ -256,7 +262,7 @@ class Types:
                     built = tuple((f, self.literal(members[f.key], f.shape, at)) for f in given)
                     return t.MakeRecord(shape, shape.id, built)
             case s.DECIMAL_TEXT, str() as text if re.fullmatch(DECIMAL_TEXT, text, re.ASCII):
-                return self.coerce(t.Constant(DECIMAL, json_literal(text)), shape, at)
+                return self.coerce(t.Constant(DECIMAL, text), shape, at)
             case _, bool() | str() | None as scalar:
                 kind = s.NULL if scalar is None else STRING if isinstance(scalar, str) else BOOL
                 return self.coerce(t.Constant(kind, scalar), shape, at)
