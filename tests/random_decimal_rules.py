@@ -142,7 +142,11 @@ FORMS = {
         *(f"{item} in decimals" for item in ("maybe", *NUMBERS)),
         *(f"decimal in {items}" for items in (*LISTS, "self.gaps")),
         *(f"decimals == {items}" for items in LISTS),
-        *("decimals.isSorted()", "decimals.all(v, v <= decimal)", "literals.exists(v, v == decimal)"),
+        *(
+            "decimals.isSorted()",
+            "decimals.all(v, v <= decimal)",
+            "literals.exists(v, v == decimal)",
+        ),
         *("string(decimal) == '1.50'", "bool && bool", "bool || bool", "decimal > self.u"),
     ],
 }

@@ -6,6 +6,7 @@ MEMBERS = {
     "n": {"type": "integer"},
     "x": {"type": "number"},
     "s": {"type": "string"},
+    "d": {"type": "number", "format": "decimal"},
     "any": {},
     "list": {"type": "array", "items": {"type": "integer"}},
     "odd": {"type": "integer", "default": "many"},
@@ -14,7 +15,7 @@ RULE = {"type": "object", "properties": MEMBERS, "x-invariants": [{"id": "a", "r
 OUTPUT = {
     "type": "object",
     "required": ["v"],
-    "properties": {"v": {"enum": ["A", "B"]}, "n": MEMBERS["n"]},
+    "properties": {"v": {"enum": ["A", "B"]}, "n": MEMBERS["n"], "s": MEMBERS["s"]},
 }
 
 
@@ -24,6 +25,13 @@ OUTPUT = {
         ("self.n + self.x > 0", "+", "int and double do not mix"),
         ("self.s < 1", "<", "string and int do not mix"),
         ("self.x % 2.0 == 0.0", "%", "does not take double"),
+        ("self.d % 2 == 0", "%", "does not take decimal"),
+        ("self.d == '1.50'", "==", "decimal and string do not mix; write a decimal without quotes"),
+        ("self.d in ['1.50']", "in", "write a decimal without quotes"),
+        ("self.d.startsWith('-')", "startsWith", "take its text with string()"),
+        ("size(self.d) > 3", "size", "take its text with string()"),
+        ("self.list[self.d] > 3", "d", "expected int, found decimal"),
+        ("self.d > 1e-10001", "1", "an exponent beyond 10,000"),
         ("self.lst == []", "lst", "did you mean 'list'"),
         ("slef.n > 0", "slef", "did you mean 'self'"),
         ("self.n", "n", "expected bool, found int"),
@@ -68,6 +76,7 @@ def test_a_caret_points_at_the_fault(refusal, rule, under, words):
             "0/then/n",
             "expected int, found double",
         ),
+        ([{"id": "a", "then": {"v": "'A'", "s": "self.d"}}], "0/then/s", "text with string()"),
         ([{"id": "a", "then": {}}], "0/then", "'v' is missing"),
         ([{"id": "a", "then": {"v": "'A'", "m": "1"}}], "0/then/m", "unknown member"),
         ([{"id": "a", "when": "true", "then": {"v": "'A'"}}], "0", "last case"),

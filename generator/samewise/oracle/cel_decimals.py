@@ -3,6 +3,7 @@
 The interpreter holds a decimal as a small map, or as the string of a `decimal-text` member.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from decimal import Decimal
@@ -11,10 +12,13 @@ from itertools import pairwise
 from typing import Any
 
 from samewise.support.json import INT64_MAX, INT64_MIN
-from samewise.support.numbers import UNROUNDED
+from samewise.support.numbers import UNROUNDED, double_text
 
 FUNCTION = "samewise_decimal"
 """`[a].samewise_decimal([verb, b, ...])` is a list of the one result of `verb` on `a`, `b`, ..."""
+ROUNDING_FUNCTION = "samewise_rounding"
+"""The same, as a port that computes in doubles would have it. Only mutants call it."""
+ARITHMETIC = ("+", "-", "*", "sum")
 
 _MOST_DIGITS = 25_000
 _PLAIN_EXPONENT = 100
@@ -67,6 +71,11 @@ def _converted(convert: Callable[[Any], Any], value: Any) -> Any:
     return None if value is None else convert(value)
 
 
+def values_of(decimals: Any) -> Any:
+    """The value of a decimal, or of each one in a list."""
+    return _converted(value_of, decimals)
+
+
 def _of_int(value: Any) -> dict[str, str]:
     if type(value) is not int:
         raise ValueError("a decimal mixes only with numbers")
@@ -103,7 +112,7 @@ def _sum(decimals: Any) -> dict[str, str]:
 def _is_in(item: Any, decimals: Any) -> bool:
     if decimals is None:
         raise ValueError("null_type")
-    return _converted(value_of, item) in _converted(value_of, decimals)
+    return values_of(item) in values_of(decimals)
 
 
 def _ordering(test: Callable[[Decimal, Decimal], bool]) -> Callable[[Any, Any], bool]:
@@ -125,8 +134,8 @@ _VERBS: dict[str, Callable[..., Any]] = {
     "<=": _ordering(operator.le),
     ">": _ordering(operator.gt),
     ">=": _ordering(operator.ge),
-    "==": lambda a, b: _converted(value_of, a) == _converted(value_of, b),
-    "!=": lambda a, b: _converted(value_of, a) != _converted(value_of, b),
+    "==": lambda a, b: values_of(a) == values_of(b),
+    "!=": lambda a, b: values_of(a) != values_of(b),
     "in": _is_in,
     "sum": _sum,
     "min": lambda items: min(_some(items), key=value_of),
@@ -139,3 +148,24 @@ def applied(first: list[Any], rest: list[Any]) -> list[Any]:
     """The body of `FUNCTION`. It raises errors in the interpreter's own words."""
     verb, *others = rest
     return [_VERBS[verb](*first, *others)]
+
+
+def applied_in_doubles(first: list[Any], rest: list[Any]) -> list[Any]:
+    """The body of `ROUNDING_FUNCTION`."""
+    verb, *others = rest
+    if verb in ARITHMETIC:
+        numbers = _items(first[0] if verb == "sum" else first + others)
+        operation = {"-": operator.sub, "*": operator.mul}.get(verb, operator.add)
+        return [_rounded(reduce(operation, map(_to_double, numbers or [0])))]
+    if verb in ("literal", "of_int", "string"):
+        return applied(first, rest)
+    return applied(_rounded(first), [verb, *_rounded(others)])
+
+
+def _rounded(numbers: Any) -> Any:
+    def nearest(number: Any) -> dict[str, str]:
+        if not math.isfinite(_to_double(number)):
+            raise ValueError("overflow")
+        return held(double_text(_to_double(number)))
+
+    return _converted(nearest, numbers)

@@ -43,6 +43,7 @@ _TYPE_NAMES = frozenset(
 )
 """The interpreter has variables of these names already."""
 _MOST_TRIED = 81
+_DECIMAL_CALL = f"{cel_decimals.FUNCTION}|{cel_decimals.ROUNDING_FUNCTION}"
 _UNBOUND = re.compile(r'No value with name "(\w+)"')
 
 
@@ -86,7 +87,7 @@ def program(rule: str, names: tuple[str, ...], zeroes: tuple[str, ...] = ()) -> 
     try:
         return _environment(names).compile(_has_without_defaults(text), disable_check=True)
     except RuntimeError as error:
-        if "recursion" in str(error) and cel_decimals.FUNCTION in text:
+        if "recursion" in str(error) and re.search(_DECIMAL_CALL, text):
             raise Undetermined("with its decimals, it is too deep for the interpreter") from None
         raise BadRule(str(error).removesuffix(" [INVALID_ARGUMENT]").split("ERROR: ")[-1]) from None
 

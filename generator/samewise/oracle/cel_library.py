@@ -82,6 +82,7 @@ def functions(cel: Any) -> list[Any]:
         "max": lambda items, _: [max(_some(items), key=_rank)],
         "isSorted": lambda items, _: [not any(a > b for a, b in pairwise(map(_rank, _all(items))))],
         "decimal": cel_decimals.applied,
+        "rounding": cel_decimals.applied_in_doubles,
     }
     return [
         *(declared(name, body, is_member=False) for name, body in of_text.items()),

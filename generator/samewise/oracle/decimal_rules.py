@@ -9,12 +9,24 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from samewise.oracle import cel_interpreter
-from samewise.oracle.cel_decimals import FUNCTION
+from samewise.oracle.cel_decimals import ARITHMETIC, FUNCTION, ROUNDING_FUNCTION
 from samewise.oracle.cel_interpreter import BadRule
 from samewise.oracle.cel_tree import Expression, parse
 from samewise.oracle.fields import Undetermined
-from samewise.oracle.rule_types import DECIMAL, DOUBLE, OTHER, RuleType, joined, list_of
+from samewise.oracle.rule_types import (
+    DECIMAL,
+    DOUBLE,
+    OTHER,
+    RuleType,
+    declared_by,
+    joined,
+    list_of,
+)
+from samewise.oracle.validator import Site
 from samewise.support.numbers import json_literal
+
+IN_DOUBLES = "samewise_in_doubles"
+"""A mutant puts this call around a rule, to have its decimals computed as doubles."""
 
 _MACROS = ("all", "exists", "exists_one", "filter", "map")
 _ARITHMETIC = ("+", "-", "*", "/", "%")
@@ -43,6 +55,23 @@ def typed(rule: str, scope: Scope) -> Typed:
     """The rule in terms of `cel_decimals`. Raises Undetermined if a type that matters is open."""
     tree = parse(rule)
     return _Rewriter(rule, dict(scope)).typed(tree) if tree else Typed(rule)
+
+
+def scope_of(sites: tuple[Site, ...]) -> Scope:
+    """The scope of rules about a value that these subschemas apply to."""
+    return (("self", Typed("self", declared_by(sites))),)
+
+
+def with_let(scope: Scope, name: str, rule: str) -> Scope:
+    """The scope with a `let`. One that is made of literals has a second variable, for decimals."""
+    found = typed(rule, scope)
+    twin = Typed(f"samewise_exactly_{name}", found.exactly.type) if found.exactly else None
+    return (*scope, (name, Typed(name, found.type, twin)))
+
+
+def computes_with_decimals(rule: str, scope: Scope) -> bool:
+    """Whether the rule adds, subtracts, multiplies or sums any."""
+    return any(f"{FUNCTION}([{verb!r}" in typed(rule, scope).text for verb in ARITHMETIC)
 
 
 def _call(verb: str, result: RuleType, first: Typed, *others: Typed) -> Typed:
@@ -125,6 +154,9 @@ class _Rewriter:
                 return self._binary(node, left, right)
             case "call", "int" | "double" | "string", [value]:
                 return self._conversion(node, _unified([value])[0])
+            case "call", word, [value] if word == IN_DOUBLES:
+                text = value.text.replace(f".{FUNCTION}(", f".{ROUNDING_FUNCTION}(")
+                return replace(value, text=text, listed="")
             case "method", "abs", [library, value]:
                 return _with_exact_twin(lambda v: self._unary(node, "abs", [library], *v), [value])
             case "method", "least" | "greatest", [library, *values] if values:

@@ -67,7 +67,7 @@ def joined(types: Sequence[RuleType]) -> RuleType:
 @functools.lru_cache(maxsize=1024)
 def declared_by(*alternatives: _Way) -> RuleType:
     """The type of a value that all the subschemas of some one alternative apply to."""
-    ways = tuple(dict.fromkeys(way for sites in alternatives for way in _ways((), sites)))
+    ways = tuple(dict.fromkeys(way for sites in alternatives if sites for way in _ways((), sites)))
     kinds = set(filter(None, map(_kind, ways)))
     if len(kinds) > 1 and kinds & {"decimal", "decimal-text"}:
         return RuleType("open", ways)
@@ -99,7 +99,7 @@ def _below(holder: RuleType, steps: tuple[str, ...]) -> RuleType:
         return isinstance(found, dict) and all(step in found for step in steps[1:])
 
     found = (tuple(s.validator.below(s, *steps) for s in way if has_it(s)) for way in holder.ways)
-    return declared_by(*dict.fromkeys(filter(None, found)))
+    return declared_by(*dict.fromkeys(found))
 
 
 def _kind(way: _Way) -> Kind | None:

@@ -12,7 +12,7 @@ from typing import Any
 from samewise.oracle import cel_decimals, cel_interpreter, date_times, decimal_rules
 from samewise.oracle.assertions import is_number
 from samewise.oracle.cel_interpreter import DEFAULTED, TOO_WIDE, BadRule, RuleError
-from samewise.oracle.decimal_rules import Scope, Typed
+from samewise.oracle.decimal_rules import Typed
 from samewise.oracle.fields import AppliedValue, Undetermined, number_kind
 from samewise.oracle.paths import Path
 from samewise.oracle.rule_types import RuleType, declared_by
@@ -56,7 +56,7 @@ class Evaluation:
         self._lets: dict[str, str] = {}
         """Each `let`, as the interpreter is given it."""
         sites = tuple(outcome.site for outcome in place.firm or place.applied)
-        self._scope: Scope = (("self", Typed("self", declared_by(sites))),)
+        self._scope = decimal_rules.scope_of(sites)
         self.variables: dict[str, Any] = {"self": self._view(place, _DEFAULTS_DEEP)}
         self._date_times = self._ordered_as_instants(place)
         if self._has_nul and (self._has_soh or _SPELLS_A_LOW_CONTROL.search(self._text)):
@@ -138,12 +138,11 @@ class Evaluation:
     def bind(self, name: str, rule: Rule) -> None:
         """Adds a `let`. An error in it is kept until a rule needs its value."""
         with self._blaming(rule):
-            found, twin = self.typed(rule[1]), None
-            if found.exactly:
-                twin = Typed(f"samewise_exactly_{name}", found.exactly.type)
+            found = self.typed(rule[1])
+            self._scope = decimal_rules.with_let(self._scope, name, rule[1])
+            if found.exactly and (twin := self.typed(name).exactly):
                 self._define(twin.text, found.exactly.text)
             self._define(name, found.text)
-        self._scope += ((name, Typed(name, found.type, twin)),)
 
     def _define(self, name: str, text: str) -> None:
         self._lets[name] = text

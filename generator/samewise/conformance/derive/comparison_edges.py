@@ -4,8 +4,12 @@ import math
 import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from samewise.oracle.cel_tokens import Token, arguments, reach, tokens
+
+Margin = float | Fraction
+"""How far a comparison is from a tie. Between decimals it is exact."""
 
 _COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!=", "in"})
 _LOOSE = _COMPARISONS | {"&&", "||", "?", ":", ","}
@@ -75,7 +79,7 @@ def _double_at_rank(rank: int) -> float:
     return math.copysign(struct.unpack("<d", struct.pack("<q", abs(rank)))[0], rank)
 
 
-def edge(margin: Callable[[float], float | None], low: float, high: float) -> list[float]:
+def edge(margin: Callable[[float], Margin | None], low: float, high: float) -> list[float]:
     """The neighbouring inputs around the point between `low` and `high` where `margin` is zero.
 
     Both ends are ints or both are floats, and their margins differ in sign.
@@ -106,5 +110,5 @@ def edge(margin: Callable[[float], float | None], low: float, high: float) -> li
     return [point for point in points if math.isfinite(point)]
 
 
-def sign(margin: float) -> int:
+def sign(margin: Margin) -> int:
     return (margin > 0) - (margin < 0)

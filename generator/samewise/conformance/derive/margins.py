@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from decimal import Decimal
+from fractions import Fraction
 from itertools import islice, pairwise
 from typing import Any
 
 from samewise.conformance.derive.axes import Axis
-from samewise.conformance.derive.comparison_edges import RuleComparison, edge, sign
-from samewise.oracle import cel_interpreter
+from samewise.conformance.derive.comparison_edges import Margin, RuleComparison, edge, sign
+from samewise.oracle import cel_decimals, cel_interpreter
 from samewise.oracle.assertions import is_number
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.paths import Path, put
@@ -24,10 +26,14 @@ class Margins:
         self._start, self._path, self._axis = start, path, axis
         self._evaluations: dict[float, Evaluation] = {}
 
-    def margin(self, comparison: RuleComparison, number: float) -> float | None:
+    def margin(self, comparison: RuleComparison, number: float) -> Margin | None:
         """The left operand minus the right, with the member at `number`. None if undefined."""
         if number not in self._evaluations and math.isfinite(number):
-            view = put(self._start.variables["self"], self._path, self._axis.value(number))
+            value = self._axis.value(number)
+            seen: Any = (
+                cel_decimals.held(repr(value)) if self._axis.unit and is_number(value) else value
+            )
+            view = put(self._start.variables["self"], self._path, seen)
             self._evaluations[number] = self._start.about(view)
         evaluation = self._evaluations.get(number)
         return _margin(_operands(evaluation, comparison)) if evaluation else None
@@ -46,12 +52,16 @@ class Margins:
 
 def _operands(evaluation: Evaluation, comparison: RuleComparison) -> list[Any]:
     try:
-        return list(cel_interpreter.evaluate(comparison.operands, evaluation.variables))
+        both = evaluation.typed(comparison.operands)
+        found = list(cel_interpreter.evaluate(both.text, evaluation.variables))
     except (RuleError, cel_interpreter.BadRule, Undetermined):
         return []
+    return list(cel_decimals.values_of(found)) if both.type.leaf == "decimal" else found
 
 
-def _margin(operands: list[Any]) -> float | None:
+def _margin(operands: list[Any]) -> Margin | None:
+    if operands and all(isinstance(operand, Decimal) for operand in operands):
+        return Fraction(operands[0]) - Fraction(operands[1])
     if operands and all(isinstance(operand, str) for operand in operands):
         return int(operands[0] > operands[1]) - int(operands[0] < operands[1])
     if operands and all(isinstance(operand, datetime | timedelta) for operand in operands):

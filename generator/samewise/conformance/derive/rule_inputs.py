@@ -1,8 +1,9 @@
 """Seeded values for a subschema that vary just the members its rules mention."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 from random import Random
 from typing import TypeVar
@@ -14,6 +15,7 @@ from samewise.oracle.assertions import identity, is_number
 from samewise.oracle.cel_tokens import Token, arguments, tokens
 from samewise.oracle.formats import FORMATS
 from samewise.oracle.paths import Path
+from samewise.oracle.rule_types import declared_by
 from samewise.oracle.traversal import conjuncts
 from samewise.oracle.validator import Site, Step
 from samewise.regex import re2
@@ -24,12 +26,16 @@ from samewise.sampling.numbers import limits
 from samewise.sampling.sampler import Goal, Sampler
 from samewise.sampling.scalars import stated
 from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, Json
+from samewise.support.numbers import exact
 
 T = TypeVar("T")
 
 _INTEGERS = (0, 1, 2, 3, 5, 10, 100, -1, -2, -7)
 _FRACTIONS = (0.0, 1.0, 0.5, 0.9, 1.1, 0.05, 4.2, 10.0, 97.3, 100.0, -1.0, -0.95, -12.7)
 _EXTREMES = (SAFE_MAX, -SAFE_MAX, INT64_MAX, INT64_MIN, 1e308, -1e308, 1e-300)
+_DECIMALS = ("0", "1", "0.1", "0.2", "0.3", "0.07", "1.65", "19.99", "100", "-1", "-0.95")
+_FAR = ("12345678901234567.89", "12345678901234500", "-12345678901234567.89")
+_UNITS = (axes.FINEST, *(Decimal(10) ** -places for places in range(9, -1, -1)))
 _STRINGS = ("", "a", "b", "A", "ab", "é", "\uff5e", "😀")
 _TEXTS = {
     # As text, these sort the other way round from their instants.
@@ -52,6 +58,8 @@ class Choices:
     usual: list[Json]
     extreme: list[Json]
     axis: Axis
+    far: tuple[Json, ...] = ()
+    """For a decimal: values so large that a double loses their last digits."""
 
 
 class Inputs:
@@ -69,6 +77,7 @@ class Inputs:
         self._keys = [*self._strings, *sorted(self._words - {*self._strings})]
         spelled = dict.fromkeys(token.text for token in found if token.kind == "number")
         self._numbers = [int(n, 16) if "x" in n.lower() else float(n) for n in spelled]
+        self._decimals = [n for n in spelled if "x" not in n.lower()]
         whole = (
             int(n) + step for n in self._numbers if n == int(n) and n < 300 for step in (0, 1, -1)
         )
@@ -122,7 +131,33 @@ class Inputs:
                 value[name] = member(name)
         return value
 
+    def _of_decimal(self, sites: tuple[Site, ...], *, is_text: bool) -> Choices:
+        def valid(values: Iterable[Json]) -> list[Json]:
+            held = (value for value in values if self._sampler.holds(Goal(sites), value))
+            return list({identity(value): value for value in held}.values())
+
+        def on(axis: Axis, numbers: Iterable[Json]) -> list[Json]:
+            return valid(axis.value(n) for n in map(axis.position, numbers) if n is not None)
+
+        def has_neighbours(axis: Axis) -> bool:
+            known = (n for n in map(axis.position, (*plain, *_DECIMALS)) if n is not None)
+            return any(len(valid([axis.value(n), axis.value(n + 1)])) == 2 for n in known)
+
+        every, plain = conjuncts(self._validator, sites), self._sampler.several(sites, 4)
+        # A pattern may limit the places too, so the step is found by trying.
+        units = (*map(exact, stated(every, "multipleOf")), *_UNITS)
+        candidates = [axes.decimals(unit, is_text=is_text) for unit in units if unit >= axes.FINEST]
+        axis = next(filter(has_neighbours, candidates), candidates[0])
+        given = [*plain, None, *(v for s in every for v in structure.examples(s))]
+        given += [value for listed in stated(every, "enum") for value in listed[:40]]
+        near = [*self._decimals, *limits(every, "minimum", "maximum"), *_DECIMALS]
+        extreme = valid(map(repr, _EXTREMES) if is_text else _EXTREMES)
+        far = on(axis, _FAR)
+        return Choices(valid(given + on(axis, near)) or [None], extreme + far, axis, tuple(far))
+
     def _choices_for(self, sites: tuple[Site, ...]) -> Choices:
+        if sites not in self._choices and (kind := declared_by(sites).kind).startswith("decimal"):
+            self._choices[sites] = self._of_decimal(sites, is_text=kind == "decimal-text")
         if sites not in self._choices:
             every = conjuncts(self._validator, sites)
             plain = self._sampler.several(sites, 4)

@@ -1,15 +1,20 @@
 """Mutants of rules and of the defaults that they read."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
+from samewise.conformance.derive import axes
 from samewise.conformance.derive.mutant import ANYWHERE, Mutant
-from samewise.oracle import cel_interpreter
+from samewise.oracle import cel_interpreter, decimal_rules
 from samewise.oracle.assertions import is_number
 from samewise.oracle.cel_tokens import Token, tokens
 from samewise.oracle.contract import Oracle
+from samewise.oracle.fields import Undetermined
 from samewise.oracle.paths import put, without
+from samewise.oracle.rule_types import declared_by
 from samewise.oracle.rules import Rule, invariants
 from samewise.oracle.text import brief
 from samewise.oracle.traversal import conjuncts
@@ -17,6 +22,7 @@ from samewise.oracle.validator import Site
 from samewise.sampling import structure
 from samewise.sampling.numbers import beside
 from samewise.support.json import Json
+from samewise.support.numbers import exact
 
 _SWAPS = {
     "<": ("<=", ">"),
@@ -59,6 +65,7 @@ def of_invariants(oracle: Oracle, site: Site) -> Iterator[Mutant]:
     for steps, rule in rules:
         yield Mutant(site.node, f"`{rule}` dropped", put(site.contents, steps, "true"))
     yield from _of_rules(site, rules)
+    yield from _of_decimals(site, site, {}, rules)
     yield from _of_defaults(oracle, site, rules)
 
 
@@ -72,7 +79,30 @@ def of_decision(oracle: Oracle) -> Iterator[Mutant]:
         fewer = without(cases, index)
         yield Mutant(root.node, f"case {case['id']} dropped", put(root.contents, place, fewer))
     yield from _of_rules(root, decision.rules)
+    yield from _of_decimals(root, decision.input, decision.lets, decision.rules)
     yield from _of_defaults(oracle, decision.input, decision.rules)
+
+
+def in_doubles(site: Site, rules: Sequence[Rule], change: str) -> Mutant:
+    """The mutant whose `rules` compute with doubles where they should with decimals."""
+    contents = site.contents
+    for steps, rule in rules:
+        contents = put(contents, steps, f"{decimal_rules.IN_DOUBLES}({rule}\n)")
+    return Mutant(site.node, change, contents)
+
+
+def _of_decimals(
+    site: Site, holder: Site, lets: Mapping[str, Rule], rules: Sequence[Rule]
+) -> Iterator[Mutant]:
+    """Only rules that do arithmetic: comparing short decimals as doubles makes no difference."""
+    scope = decimal_rules.scope_of((holder,))
+    with suppress(Undetermined, cel_interpreter.BadRule):
+        for name, (_, rule) in lets.items():
+            scope = decimal_rules.with_let(scope, name, rule)
+        for steps, rule in rules:
+            if decimal_rules.computes_with_decimals(rule, scope):
+                change = f"doubles for the decimals of `{rule}` in {'/'.join(map(str, steps))}"
+                yield in_doubles(site, [(steps, rule)], change)
 
 
 def _of_rules(site: Site, rules: Sequence[Rule]) -> Iterator[Mutant]:
@@ -139,6 +169,12 @@ def _of_defaults(oracle: Oracle, holder: Site, rules: Sequence[Rule]) -> Iterato
 
 def _other_defaults(site: Site) -> list[Json]:
     default: Any = site.written["default"]
+    kind = declared_by((site,)).kind
+    if kind.startswith("decimal") and default is not None:
+        unit = exact(site.keywords["multipleOf"]) if "multipleOf" in site.keywords else Decimal(1)
+        axis = axes.decimals(unit, is_text=kind == "decimal-text")
+        at = axis.position(default)
+        return [] if at is None else [axis.value(at + way) for way in (1, -1)]
     if is_number(default):
         whole = "number" not in structure.kinds([site]) or "type" not in site.keywords
         return [beside(default, way, whole=whole) for way in (1, -1)]

@@ -1,6 +1,7 @@
 """Derives cases for x-decision and x-invariants: each result, edge, default and mutant."""
 
 import copy
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -28,6 +29,9 @@ _MOST_TRIALS = 4000
 _VARIED = 100
 _BASES = 24
 _ROUNDS = 3
+_FAR_BASES = 4
+_BEYOND_FAR = 10**24
+"""Past any product of a far decimal and a usual number."""
 
 
 class RuleCases:
@@ -180,7 +184,7 @@ class _Search:
         """Cases for each of `results`, each comparison's edge, each default and each mutant."""
         edges = self._explore(results, starts)
         chosen = [(trial.result, trial) for trial in self._one_for_each_result()]
-        chosen += [*edges, *self._defaults()]
+        chosen += [*edges, *self._defaults(), *self._beyond_doubles()]
         chosen += self._mutant_killers(mutants, [trial for _, trial in chosen])
         for trial in self._varied()[:_VARIED]:
             shown = ", ".join(
@@ -296,7 +300,9 @@ class _Search:
                 numbers = [n for n in map(axis.position, values) if n is not None]
                 if not (numbers and _can_set(base.value, path)):
                     continue
-                if axis.steps:  # Past any value that the other members have.
+                if axis.unit:
+                    numbers += [axis.position(way * _BEYOND_FAR) or 0 for way in (1, -1)]
+                elif axis.steps:  # Past any value that the other members have.
                     numbers += [
                         min(numbers) - 2 * axis.steps[-1],
                         max(numbers) + 2 * axis.steps[-1],
@@ -327,6 +333,38 @@ class _Search:
                         if len(named) > 1 and sort not in self._kept:
                             self._kept.add(sort)
                             yield from named
+
+    def _beyond_doubles(self) -> Iterator[tuple[str, _Trial]]:
+        """For each result, trials that a port fails if it computes with doubles for decimals.
+
+        One has the amounts found so far, and another is so far up that a double loses a cent.
+        """
+        if not any(choices.axis.unit for choices in self._inputs.scalars.values()):
+            return
+        # Rounding seldom shows in the simplest documents, which are the ones moved to edges so far.
+        fuller = (trial for trial in self._trials.values() if b"[]" not in trial.document)
+        deque(self._edges(sorted(fuller, key=lambda trial: trial.broken)[:_BASES]), maxlen=0)
+        usual, far = [*self._trials.values()], self._far_trials()
+        holder = self._oracle.root if self._is_decision else self._spot.site
+        fails = MutantTester(self._oracle).test(rule_mutants.in_doubles(holder, self._rules, ""))
+        for where, trials in (("", usual), (" far up", far)):
+            shown: set[str] = set()
+            for trial in sorted(trials, key=lambda t: (not t.edge, len(t.document))):
+                probe = self._oracle.entry, trial.document
+                if trial.result not in shown and trial.broken < 2 and fails(probe, trial.expected):
+                    shown.add(trial.result)
+                    yield f"{trial.result}{where}, unlike in doubles", trial
+                    yield from ((f"{name}{where}", other) for name, other in trial.edge)
+
+    def _far_trials(self) -> list[_Trial]:
+        """Makes each decimal very large in turn, and moves the other members to the edges."""
+        known = len(self._trials)
+        for base in sorted(self._varied(), key=lambda trial: trial.broken)[:_FAR_BASES]:
+            for path, choices in list(self._inputs.scalars.items()):
+                if at(base.value, path) and len(self._trials) < known + _MOST_TRIALS // 4:
+                    moved = (self._try(put(base.value, path, far)) for far in choices.far)
+                    deque(self._edges([trial for trial in moved if trial]), maxlen=0)
+        return [*self._trials.values()][known:]
 
     def _evaluation(self, value: Json) -> Evaluation | None:
         try:
