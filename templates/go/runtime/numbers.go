@@ -99,7 +99,7 @@ func (t *tape) shortNumber(v int) (coefficient int64, exponent int, isShort bool
 		return int64(token.bits), 0, token.form == formPlain
 	}
 	places := int(token.form - formDouble)
-	return int64(math.Round(t.double(v) * math.Pow10(places))), -places, true
+	return int64(math.Round(t.double(v) * powersOfTen[places])), -places, true
 }
 
 // @helper withoutZeros
@@ -128,15 +128,28 @@ func (t *tape) appendNumber(to []byte, v int) []byte {
 // @method compare
 // compare orders a number and a limit below 2^53, which stands for its shortest spelling.
 func (t *tape) compare(v int, limit float64) int {
-	switch value := t.double(v); {
+	token := t.tokens[v]
+	value := math.Float64frombits(token.bits)
+	if token.form == formPlain {
+		value = float64(int64(token.bits))
+	} else if token.form < formDouble {
+		if value = t.double(v); value == limit {
+			return t.compareDigits(v, limit)
+		}
+	}
+	switch {
 	case value > limit:
 		return 1
 	case value < limit:
 		return -1
-	case t.tokens[v].form == formLiteral:
-		return compareTexts(t.numberText(v), strconv.FormatFloat(limit, 'e', -1, 64))
 	}
 	return 0
+}
+
+// @method compareDigits
+// compareDigits is kept apart from compare, which is quicker for having little to do.
+func (t *tape) compareDigits(v int, limit float64) int {
+	return compareTexts(t.numberText(v), strconv.FormatFloat(limit, 'e', -1, 64))
 }
 
 // @method compareExactly

@@ -57,6 +57,15 @@ func readBool(t *tape, v int) bool {
 
 // @helper readNumber
 func readNumber(t *tape, v int) float64 {
+	if t.tokens[v].form < formDouble {
+		return t.heldDouble(v)
+	}
+	return math.Float64frombits(t.tokens[v].bits)
+}
+
+// @method heldDouble
+// heldDouble is kept apart from readNumber, so that the compiler can inline that.
+func (t *tape) heldDouble(v int) float64 {
 	value := t.double(v)
 	if math.Abs(value) >= roundsBelow && !t.isHeldAsDouble(v) {
 		t.flaw(v, "range", "has more digits than a double holds; give its schema format decimal to keep them", "")

@@ -285,6 +285,9 @@ func scanDigits(src string, at int, value uint64) (int, uint64) {
 	return at, value
 }
 
+// @helper powersOfTen
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
+
 // @method scanNumber
 func (t *tape) scanNumber(start int) int {
 	src, first := t.src, start
@@ -320,7 +323,7 @@ func (t *tape) scanNumber(start int) int {
 	case at == fraction && at > whole && at-first <= 16:
 		// Both operands are exact, so the quotient is correctly rounded.
 		places := at - whole - 1
-		value, kind := float64(mantissa)/math.Pow10(places), uint8(kindFraction)
+		value, kind := float64(mantissa)/powersOfTen[places], uint8(kindFraction)
 		if first > start {
 			value = -value
 		}
