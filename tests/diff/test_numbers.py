@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from api_builders import COUNT, EMPTY, TEXT, assert_breaks, body, diff, gives, record, sends
+from api_builders import COUNT, EMPTY, TEXT, api, assert_breaks, body, diff, gives, record, sends
 from samewise.diff.compare import compare
 from samewise.schema.settings import ContractSpec, Settings
 from toolkit import write_json
@@ -128,6 +128,24 @@ def test_what_a_double_loses_is_shown(cli):
 def test_a_loss_of_digits_is_not_hidden_by_another_change(cli):
     old, new = record(a=DECIMAL, b=TEXT), record(a=DOUBLE, b=TEXT | {"maxLength": 1})
     assert_breaks(cli, old, new, "maxLength-narrowed precision-narrowed", "--compat=backward")
+
+
+@pytest.mark.parametrize("other", [of("int64"), DECIMAL, ROUNDED])
+def test_a_union_of_numbers_keeps_its_order_of_preference(cli, other):
+    for arms in ([DOUBLE, other], [other, DOUBLE]):
+        assert_breaks(cli, {"anyOf": arms}, {"anyOf": [*arms, TEXT]}, None, "--compat=backward")
+
+
+def test_a_double_that_comes_before_a_decimal_rounds(cli):
+    old, new = {"anyOf": [DECIMAL, DOUBLE]}, {"anyOf": [DOUBLE, DECIMAL]}
+    assert_breaks(cli, old, new, "precision-narrowed", "--compat=backward")
+
+
+def test_a_decimal_that_has_no_generated_type(cli):
+    old, new = (
+        api(requestBody=body(record(a=kind), "application/xml")) for kind in (DECIMAL, DOUBLE)
+    )
+    assert_breaks(cli, old, new, "format-narrowed")
 
 
 def changed_setting(folder, schema, old, new):

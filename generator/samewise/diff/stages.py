@@ -5,7 +5,7 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import product, takewhile
 
 from samewise.diff.proof.constraints import Known, OtherKey, Step
 from samewise.diff.proof.doubles import all_fit, all_held
@@ -173,11 +173,23 @@ class Stages:
         elif tests(had) == tests(wanted):
             yield from ((a, b) for (a, _), (b, _) in zip(arms(had), arms(wanted), strict=True))
         else:
-            for (old, first), (new, second) in product(arms(had), arms(wanted)):
+            olds, news = arms(had), arms(wanted)
+            for (old, first), (new, second) in product(olds, news):
                 own = (self._own_check(replace(held, checks=())) for held in (old, new))
                 both = Known.of(*old.checks, *new.checks, *own).within(first.kinds & second.kinds)
-                if not self._prover.is_empty(both):
+                sides = (olds, first), (news, second)
+                if not (
+                    self._prover.is_empty(both) or any(self._is_taken(both, *x) for x in sides)
+                ):
                     yield old, new
+
+    def _is_taken(self, known: Known, arms: list[tuple[Held, s.Arm]], own: s.Arm) -> bool:
+        """Whether the values are numbers that never reach an arm, as an earlier one takes them."""
+        earlier = takewhile(lambda pair: pair[1] is not own, arms)
+        return known.kinds in c.NUMBER and any(
+            known.kinds in arm.kinds and all(self._prover.implies(known, x) for x in held.checks)
+            for held, arm in earlier
+        )
 
     def _add_own_check(self, held: Held) -> CheckId:
         assertions = held.body.assertions if isinstance(held.body, s.Record) else ()
