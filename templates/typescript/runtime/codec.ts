@@ -1,8 +1,10 @@
+import { Decimal, kindOf } from "./decimal.js";
 import { Findings, MAX_ERRORS } from "./findings.js";
 import type { Fit, Fitting } from "./fitting.js";
 import { type Check, forget, Report } from "./report.js";
-import { MAX_BYTES, parse, write } from "./text.js";
-import { type JsonValue, rootCauses, ValidationError, type Violation } from "./values.js";
+import { MAX_BYTES, parse } from "./text.js";
+import { type Holder, isObject, type JsonValue, rootCauses, ValidationError, type Violation } from "./values.js";
+import { type Holdings, write } from "./writer.js";
 
 // @helper DecodeOptions
 export interface DecodeOptions {
@@ -23,11 +25,11 @@ export interface Codec<T> {
   encode(value: T): string;
   /** As `decode`, from parsed JSON, which is copied and left as it is. */
   fromValue(value: unknown, options?: DecodeOptions): T;
-  /** As `encode`, to plain JSON values. */
+  /** As `encode`, to plain JSON values. A decimal becomes a number where that is exact and below 2^53. */
   toValue(value: T): JsonValue;
   /** What is wrong with a model built in code; nothing if it is valid. */
   validate(value: T): readonly Violation[];
-  /** Whether the value is a valid model as it stands, with a bigint wherever one is due. */
+  /** Whether the value is a valid model as it stands, with a bigint or a decimal wherever one is due. */
   is(value: unknown): value is T;
   readonly "~standard": {
     readonly version: 1;
@@ -42,40 +44,49 @@ export interface Codec<T> {
 // @helper sameTypes
 function sameTypes(a: unknown, b: unknown): boolean {
   if (typeof a !== "object" || a === null) return typeof a === typeof b;
-  if (a instanceof Date) return b instanceof Date;
-  return Object.entries(a).every(([key, inner]) => sameTypes(inner, (b as { [key: string]: unknown })[key]));
+  if (!Array.isArray(a) && Object.getPrototypeOf(a) !== Object.prototype) return kindOf(a) === kindOf(b);
+  return Object.entries(a).every(([key, inner]) => sameTypes(inner, (b as Holder)[key]));
+}
+
+// @helper withLargeDecimals
+/** Puts back each decimal that became a number past 2^53, which `fromValue` would not trust. */
+function withLargeDecimals(v: unknown, model: unknown): unknown {
+  if (typeof v === "number") return Math.abs(v) >= 2 ** 53 && model instanceof Decimal ? model : v;
+  if (!isObject(v) && !Array.isArray(v)) return v;
+  for (const [key, inner] of Object.entries(v)) (v as Holder)[key] = withLargeDecimals(inner, (model as Holder)[key]);
+  return v;
 }
 
 // @helper codec
-/** `always` says that every document needs fitting, for its bigints, invariants or `dates`. */
-export function codec<T>(check: Check, fit?: Fit, always = false, dates = false): Codec<T> {
-  function stages(text: string | Uint8Array, maxBytes: number, maxErrors: number, defaults: boolean): unknown {
-    const { value, wide } = parse(text, maxBytes);
+/** `always` says that every document needs fitting, for its bigints, invariants or `holdings`. */
+export function codec<T>(check: Check, fit?: Fit, always = false, holdings: Holdings = {}): Codec<T> {
+  function stages(text: string | Uint8Array, source: unknown, maxBytes: number, maxErrors: number, defaults: boolean): unknown {
+    const { value, wide, spellings } = parse(text, maxBytes, holdings.decimals);
     if (!defaults && !check(value)) {
       const findings = new Findings(maxErrors);
       check(value, new Report(findings));
       throw findings.refusal();
     }
     if (!fit || !(wide || always || defaults)) return value;
-    const fitting: Fitting = { steps: [], maxErrors, defaults };
+    const fitting: Fitting = { steps: [], holder: undefined, spellings, source, maxErrors, defaults };
     const model = fit(value, fitting);
     const flaws = fitting.wide ?? fitting.broken;
     if (flaws && !defaults) throw flaws.refusal();
     return model;
   }
-  function decode(text: string | Uint8Array, options?: DecodeOptions): T {
+  function read(text: string | Uint8Array, options?: DecodeOptions, source?: unknown): T {
     try {
       // Invariants judge the document as it was written, so defaults take a second pass.
-      const model = stages(text, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS, false);
-      return (options?.defaults ? stages(text, Infinity, MAX_ERRORS, true) : model) as T;
+      const model = stages(text, source, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS, false);
+      return (options?.defaults ? stages(text, source, Infinity, MAX_ERRORS, true) : model) as T;
     } finally {
       forget();
     }
   }
-  const encode = (value: unknown): string => write(value, dates);
+  const encode = (value: unknown): string => write(value, holdings);
 
   function fromValue(value: unknown, options?: DecodeOptions): T {
-    return decode(encode(value), { maxBytes: Infinity, ...options });
+    return read(encode(value), { maxBytes: Infinity, ...options }, value);
   }
   function attempt(value: unknown): { value: T } | ValidationError {
     try {
@@ -86,10 +97,13 @@ export function codec<T>(check: Check, fit?: Fit, always = false, dates = false)
     }
   }
   return {
-    decode,
+    decode: (text, options) => read(text, options),
     encode,
     fromValue,
-    toValue: (value) => parse(encode(value), Infinity).value as JsonValue,
+    toValue(model) {
+      const { value, wide } = parse(encode(model), Infinity);
+      return (wide ? withLargeDecimals(value, model) : value) as JsonValue;
+    },
     validate(value) {
       const result = attempt(value);
       return result instanceof ValidationError ? result.errors : [];

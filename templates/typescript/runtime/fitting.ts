@@ -1,16 +1,24 @@
+import { Decimal, DecimalText } from "./decimal.js";
 import { Findings } from "./findings.js";
+import { exactly, isHeldAsDouble, nearestDouble, type Numeric, wholePart } from "./numbers.js";
+import { noteSpelling, type Spellings } from "./survey.js";
 import { parse } from "./text.js";
-import { define, pointer, type Violation } from "./values.js";
+import { define, type Holder, pointer, type Violation } from "./values.js";
 
 // @helper Fitting
 /**
- * A checked value is already its model, but for wide numbers, invariants and defaults.
+ * A checked value is already its model, but for wide numbers, decimals, natives, invariants and defaults.
  * Fitting sees to those in place, and runs only where there may be any.
  */
 export interface Fitting {
   readonly steps: (string | number)[];
+  /** The array or object that the last step was taken in. */
+  holder: unknown;
+  spellings: Spellings | undefined;
+  /** The value that the document was written from, if it did not come as text. */
+  readonly source: unknown;
   readonly maxErrors: number;
-  /** The faults of integer width, which come before those of invariants. */
+  /** The faults of a number's width, which come before those of invariants. */
   wide?: Findings;
   broken?: Findings;
   readonly defaults: boolean;
@@ -26,8 +34,44 @@ export function flaw(f: Fitting, fault: Omit<Violation, "path">): void {
 }
 
 // @helper fitNumber
-export function fitNumber(v: unknown, _: Fitting): unknown {
-  return Number(v);
+export function fitNumber(v: unknown, f: Fitting): unknown {
+  if (!isHeldAsDouble(v as Numeric)) {
+    flaw(f, { keyword: "range", message: "has more digits than a double holds; give its schema format decimal to keep them" });
+  }
+  return nearestDouble(v as Numeric);
+}
+
+// @helper fitRounded
+export function fitRounded(v: unknown, _: Fitting): unknown {
+  return nearestDouble(v as Numeric);
+}
+
+// @helper refuseRounded
+/** Refuses a number past 2^53 that came as a JavaScript number, and says whether it did. */
+function refuseRounded(v: unknown, f: Fitting): boolean {
+  if (typeof v !== "number" || Math.abs(v) < 2 ** 53) return false;
+  const given = f.steps.reduce((holder, step) => (holder as Holder | undefined)?.[step], f.source);
+  if (typeof given !== "number") return false;
+  flaw(f, { keyword: "range", message: "is beyond 2^53-1, so it may have been rounded; decode the text, or pass a bigint" });
+  return true;
+}
+
+// @helper fitDecimal
+export function fitDecimal(v: unknown, f: Fitting): unknown {
+  refuseRounded(v, f);
+  const literal = f.spellings?.get(f.holder)?.get(f.steps.at(-1));
+  return literal === undefined ? exactly(v as Numeric) : new Decimal(literal);
+}
+
+// @helper fitDecimalText
+export function fitDecimalText(v: unknown, _: Fitting): unknown {
+  return new DecimalText(v as string);
+}
+
+// @helper bigintOf
+/** A large double stands for its shortest spelling, which is not what BigInt makes of it. */
+function bigintOf(v: unknown): bigint {
+  return typeof v === "bigint" ? v : Number.isSafeInteger(v) ? BigInt(v as number) : wholePart(exactly(v as Numeric));
 }
 
 // @helper fitInt
@@ -40,8 +84,8 @@ export function fitInt(v: unknown, f: Fitting): unknown {
 
 // @helper fitInt64
 export function fitInt64(v: unknown, f: Fitting): unknown {
-  const exact = BigInt(v as number | bigint);
-  if (BigInt.asIntN(64, exact) !== exact) {
+  const exact = bigintOf(v);
+  if (!refuseRounded(v, f) && BigInt.asIntN(64, exact) !== exact) {
     flaw(f, { keyword: "range", message: "does not fit int64; use format uint64, or send a string" });
   }
   return exact;
@@ -49,8 +93,8 @@ export function fitInt64(v: unknown, f: Fitting): unknown {
 
 // @helper fitUint64
 export function fitUint64(v: unknown, f: Fitting): unknown {
-  const exact = BigInt(v as number | bigint);
-  if (BigInt.asUintN(64, exact) !== exact) {
+  const exact = bigintOf(v);
+  if (!refuseRounded(v, f) && BigInt.asUintN(64, exact) !== exact) {
     flaw(f, { keyword: "range", message: "does not fit uint64; use format int64, or send a string" });
   }
   return exact;
@@ -58,9 +102,10 @@ export function fitUint64(v: unknown, f: Fitting): unknown {
 
 // @helper member
 export function member(v: unknown, f: Fitting, step: string | number, fit: Fit): void {
-  const holder = v as { [step: string | number]: unknown };
+  const holder = v as Holder;
   if (!Object.hasOwn(holder, step)) return;
   f.steps.push(step);
+  f.holder = holder;
   holder[step] = fit(holder[step], f);
   f.steps.pop();
 }
@@ -78,6 +123,13 @@ export function eachItem(v: unknown, f: Fitting, fit: Fit, from = 0): unknown {
 }
 
 // @helper fill
-export function fill(v: unknown, key: string, json: string): void {
-  if (!Object.hasOwn(v as object, key)) define(v as object, key, parse(json, Infinity).value);
+export function fill(v: unknown, f: Fitting, key: string, json: string): void {
+  if (Object.hasOwn(v as object, key)) return;
+  const { value, spellings } = parse(json, Infinity, true);
+  define(v as object, key, value);
+  if (!spellings) return;
+  f.spellings ??= new Map();
+  for (const [holder, literals] of spellings) {
+    for (const [step, literal] of literals) noteSpelling(f.spellings, holder ?? v, step ?? key, literal);
+  }
 }

@@ -1,18 +1,10 @@
+import { decimalKey, exactly, isNumber } from "./numbers.js";
+import { parse } from "./text.js";
 import { isObject } from "./values.js";
 
 // @helper isArray
 export function isArray(v: unknown): v is unknown[] {
   return Array.isArray(v);
-}
-
-// @helper isNumber
-export function isNumber(v: unknown): v is number | bigint {
-  return typeof v === "number" || typeof v === "bigint";
-}
-
-// @helper isInteger
-export function isInteger(v: unknown): boolean {
-  return Number.isInteger(v) || typeof v === "bigint";
 }
 
 // @helper tagOf
@@ -40,7 +32,7 @@ export function fingerprint(v: unknown): string {
   if (typeof v === "string") return `${v.length}"${v}`;
   if (Array.isArray(v)) return `[${v.map(fingerprint).join(",")}]`;
   if (isObject(v)) return `{${Object.keys(v).sort().map((k) => fingerprint(k) + fingerprint(v[k])).join(",")}}`;
-  return String(typeof v === "number" && Math.abs(v) >= 2 ** 53 ? BigInt(v) : v);
+  return isNumber(v) && !(typeof v === "number" && Math.abs(v) < 2 ** 53) ? decimalKey(exactly(v)) : String(v);
 }
 
 // @helper fingerprints
@@ -48,10 +40,17 @@ export function fingerprints(values: unknown[]): Set<string> {
   return new Set(values.map(fingerprint));
 }
 
+// @helper fingerprintsIn
+/** For a list that holds a number which no literal of JavaScript can spell. */
+export function fingerprintsIn(json: string): Set<string> {
+  return fingerprints(parse(json, Infinity).value as unknown[]);
+}
+
 // @helper isEqual
 function isEqual(a: unknown, b: unknown): boolean {
   if (isArray(a)) return isArray(b) && a.length === b.length && a.every((x, i) => isEqual(x, b[i]));
-  if (!isObject(a)) return a === b || (isNumber(a) && isNumber(b) && a == b);
+  if (typeof a === typeof b && typeof a !== "object") return a === b;
+  if (!isObject(a)) return a === b || (isNumber(a) && isNumber(b) && exactly(a).equals(exactly(b)));
   if (!isObject(b)) return false;
   for (const key in a) if (!isEqual(a[key], b[key]) || !Object.hasOwn(b, key)) return false;
   return Object.keys(a).length === Object.keys(b).length;
@@ -62,22 +61,6 @@ export function isUnique(v: unknown[]): boolean {
   if (v.length > 16) return new Set(v.every((x) => typeof x === "string") ? v : v.map(fingerprint)).size === v.length;
   for (let i = 1; i < v.length; i++) for (let j = 0; j < i; j++) if (isEqual(v[i], v[j])) return false;
   return true;
-}
-
-// @helper decimal
-/** A number's digits, and the power of ten that they are to be multiplied by. */
-function decimal(text: string): [digits: bigint, power: number] {
-  const [mantissa = "", exponent = "0"] = text.split("e");
-  const [whole = "", fraction = ""] = mantissa.split(".");
-  return [BigInt(whole + fraction), Number(exponent) - fraction.length];
-}
-
-// @helper isMultiple
-/** In decimal, so that 0.3 is a multiple of 0.1. */
-export function isMultiple(v: number | bigint, divisor: string): boolean {
-  if (Number.isSafeInteger(v) && Number.isSafeInteger(Number(divisor))) return Number(v) % Number(divisor) === 0;
-  const [[a, p], [b, q]] = [decimal(String(v)), decimal(divisor)];
-  return (a * 10n ** BigInt(Math.max(p - q, 0))) % (b * 10n ** BigInt(Math.max(q - p, 0))) === 0n;
 }
 
 // @helper isLeapSecondRight

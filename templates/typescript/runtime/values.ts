@@ -1,14 +1,23 @@
+import { type Decimal, ExactNumber } from "./decimal.js";
+
 // @helper JsonValue
-/** Any JSON value. An integer beyond 2^53 is a bigint, so that it stays exact. */
-export type JsonValue = null | boolean | number | bigint | string | JsonValue[] | { [key: string]: JsonValue };
+/** Any JSON value. An integer beyond 2^53 is a bigint, and any other number that a double would change is a Decimal. */
+export type JsonValue = null | boolean | number | bigint | JsonDecimal | string | JsonValue[] | { [key: string]: JsonValue };
+
+// @helper JsonDecimal
+/**
+ * A Decimal within a JsonValue. Code that looks a key up in whatever is an object finds nothing in it.
+ * Test for one with `instanceof Decimal`, and make one with `toJsonValue()`.
+ */
+export type JsonDecimal = Decimal & { [key: string]: JsonValue };
 
 // @helper NonObject
 /** What else a schema admits when it has `properties` and no `type`. */
-export type NonObject = boolean | number | bigint | string | JsonValue[];
+export type NonObject = boolean | number | bigint | JsonDecimal | string | JsonValue[];
 
 // @helper NonArray
 /** What else a schema admits when it has `items` and no `type`. */
-export type NonArray = boolean | number | bigint | string | { [key: string]: JsonValue };
+export type NonArray = boolean | number | bigint | JsonDecimal | string | { [key: string]: JsonValue };
 
 // @helper Violation
 /** One reason why a document was refused. */
@@ -98,9 +107,13 @@ export function rootCauses(errors: readonly Violation[]): Violation[] {
   return errors.flatMap((error) => (error.causes ? rootCauses(error.causes) : [error]));
 }
 
+// @helper Holder
+/** An array or an object, seen by the steps that lead into it. */
+export type Holder = { [step: string | number]: unknown };
+
 // @helper isObject
 export function isObject(v: unknown): v is { [key: string]: unknown } {
-  return typeof v === "object" && v !== null && !Array.isArray(v);
+  return typeof v === "object" && v !== null && !Array.isArray(v) && !(v instanceof ExactNumber);
 }
 
 // @helper define

@@ -20,7 +20,7 @@ from samewise.support.identifiers import word_set
 from samewise.support.json import SAFE_MAX, Json
 from samewise.targets.typescript import TARGET, literals
 from samewise.targets.typescript.names import JsonNames
-from samewise.targets.typescript.operations import TypeScriptModelOps
+from samewise.targets.typescript.operations import CLASSES, TypeScriptModelOps
 from samewise.targets.typescript.spellings import SPELLINGS
 
 FITTING = Symbol("f")
@@ -41,8 +41,9 @@ class TypeScript(StructuralLanguage):
         TARGET.comment,
         runtime_files(
             "typescript",
-            "values.ts text.ts findings.ts report.ts predicates.ts matcher.ts fitting.ts "
-            "natives.ts codec.ts rules.ts times.ts",
+            "values.ts decimal.ts numbers.ts survey.ts text.ts writer.ts findings.ts report.ts "
+            "predicates.ts matcher.ts fitting.ts natives.ts bytes.ts codec.ts rules.ts "
+            "decimal-rules.ts times.ts",
         ),
         {},
     )
@@ -69,16 +70,17 @@ class TypeScript(StructuralLanguage):
     def parameter(self, local: Symbol, body: ir.Block) -> Expr:
         return local if ir.uses(body, local) else Symbol(f"_{local.name}")
 
-    @functools.cached_property
-    def _hides_date(self) -> bool:
-        return "Date" in self.contract.names
-
     def _scalar_spelling(self, name: s.ScalarName) -> Expr:
-        is_hidden = name == "date-time" and self._hides_date
-        return self.op(TypeScriptModelOps.GLOBAL_DATE if is_hidden else TypeOps.SCALAR[name])
+        if name in CLASSES and CLASSES[name] in self._type_names:
+            return self.op(TypeScriptModelOps.HIDDEN[CLASSES[name]])
+        return self.op(TypeOps.SCALAR[name])
+
+    @functools.cached_property
+    def _type_names(self) -> set[str]:
+        return self.contract.names
 
     def _kind_shapes(self) -> list[tuple[Kind, s.Shape]]:
-        numbers = (Kind.INTEGER, s.NUMBER), (Kind.INTEGER, s.INT64)
+        numbers = ((Kind.INTEGER, shape) for shape in (s.NUMBER, s.INT64, s.DECIMAL))
         containers = (Kind.ARRAY, s.ListOf(s.ANY)), (Kind.OBJECT, s.MapOf(s.ANY))
         return [(Kind.BOOLEAN, s.BOOLEAN), *numbers, (Kind.STRING, s.STRING), *containers]
 

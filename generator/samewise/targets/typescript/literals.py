@@ -6,6 +6,7 @@ import re
 from samewise.code.text import Lines, prose, quoted
 from samewise.ir.shapes import Doc
 from samewise.support.json import SAFE_MAX, Json
+from samewise.support.numbers import fits_double
 
 
 def string(text: str) -> str:
@@ -18,7 +19,7 @@ def string(text: str) -> str:
 
 
 def literal(value: Json) -> str:
-    """Any JSON value as a literal. An integer beyond 2^53 is a bigint."""
+    """Any JSON value as a literal. An integer beyond 2^53 is a bigint, and a float is a double."""
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, dict):
@@ -27,6 +28,13 @@ def literal(value: Json) -> str:
     if isinstance(value, int) and abs(value) > SAFE_MAX:
         return f"{value}n"
     return string(value) if isinstance(value, str) else json.dumps(value)
+
+
+def has_literal(value: Json) -> bool:
+    """Whether `literal` gives every number in the value exactly."""
+    if isinstance(value, list | dict):
+        return all(map(has_literal, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, float) or fits_double(value)
 
 
 def key(name: str) -> str:

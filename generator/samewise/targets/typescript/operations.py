@@ -1,13 +1,24 @@
 """The operations of TypeScript's own strategies."""
 
+from collections.abc import Mapping
+
 from samewise.code.operations import CodeOperation, Family, OperationGroup
+from samewise.ir.shapes import ScalarName
+
+CLASSES: Mapping[ScalarName, str] = {
+    "date-time": "Date",
+    "byte": "Uint8Array",
+    "decimal": "Decimal",
+    "decimal-text": "DecimalText",
+}
+"""The scalars that are instances of a class. A contract's type may have the same name."""
 
 
 class TypeScriptModelOps(OperationGroup):
     """Types and members."""
 
-    GLOBAL_DATE = CodeOperation(
-        "", "JavaScript's Date, where one of the contract's types hides it."
+    HIDDEN = Family(
+        tuple(CLASSES.values()), "", "A scalar's class, where one of the contract's types hides it."
     )
     OPTIONAL_ITEM = CodeOperation("item", "A position of a tuple that may be absent.")
     QUOTED_FIELD = CodeOperation("model key", "A member whose key is no identifier.")
@@ -23,6 +34,8 @@ class ObjectTreeOps(OperationGroup):
         "Whether an object has a member whose key is inherited too; or one of an `unknown`.",
     )
     CURRENT_ITEM = CodeOperation("", "The item of `v` at the index `i`.")
+    ORDER = CodeOperation("value limit", "The order of any parsed number and a plain one.")
+    PARSED_SET = CodeOperation("json", "A constant set of the values that a JSON text lists.")
 
 
 class InPlaceOps(OperationGroup):
@@ -36,12 +49,15 @@ class InPlaceOps(OperationGroup):
     CODEC = CodeOperation(
         "check *others", "A codec. The others are a reader, and when it must run."
     )
+    HOLDINGS = CodeOperation("*holdings", "What a codec's parser and writer have to allow for.")
+    HOLDING = Family(("decimal", "date-time", "byte"), "", "Says that a model holds this scalar.")
 
 
 class BigintOps(OperationGroup):
     """Values in rules, whose integers are bigints."""
 
     TO_BIGINT = CodeOperation("number", "A whole number as a bigint.")
+    DECIMAL_TO_JSON_VALUE = CodeOperation("decimal", "A decimal as a JsonValue holds it.")
     TO_NUMBER = CodeOperation("bigint", "A bigint as a number.")
     OR_LITERAL = CodeOperation("field literal", "A field that is never null, or a literal default.")
     RECORD = Family(("filled", "empty"), "*fields", "An object's literal.")

@@ -2,12 +2,14 @@
 
 from samewise.code.nodes import Home
 from samewise.emit.models import declare_models
+from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
 from samewise.targets.assembly import Assembly
 from samewise.targets.templates import render
 from samewise.targets.typescript import models
 from samewise.targets.typescript.language import TypeScript
+from samewise.targets.typescript.operations import CLASSES
 from samewise.targets.typescript.printer import TypeScriptPrinter
 from samewise.targets.typescript.strategies import STRATEGIES
 
@@ -18,21 +20,40 @@ def names(contract: Contract) -> None:
     """Members and constants are the JSON's own."""
 
 
+def _exported_classes(contract: Contract) -> dict[str, str]:
+    """Each decimal class, and how the index exports it. It gains `_` if a type has its name."""
+    scalars = [s.DECIMAL, *[s.DECIMAL_TEXT] * ("decimal-text" in contract.natives)]
+    exported = {}
+    for scalar in scalars:
+        name = alias = CLASSES[scalar.name]
+        # `Decimal: {format: decimal}` is that very type.
+        taken = contract.names - {e.name for e in contract.entries if e.shape == scalar}
+        while alias in taken:
+            alias += "_"
+        exported[name] = name if alias == name else f"{name} as {alias}"
+    return exported
+
+
 def generate(contract: Contract) -> Files:
     lang = TypeScript(contract)
     package = Assembly(STRATEGIES, lang, TypeScriptPrinter, "ts")
     package.models.declarations = models.printed(declare_models(lang), lang, package.models.printer)
     values = ["EvaluationError", "ValidationError"] if contract.decision else ["ValidationError"]
-    types = sorted({*_PUBLIC_TYPES, *package.models.printer.names_from(Home.RUNTIME)})
+    classes = _exported_classes(contract)
+    types = sorted({*_PUBLIC_TYPES, *package.models.printer.names_from(Home.RUNTIME)} - {*classes})
+    public = [*classes, *values, *types]
     files = {
         file: render(
             "typescript/module.ts.j2",
             imports=source.printer.imports()[0],
             declarations=source.declarations,
         )
-        for file, source in package.finish(package.codecs_first(), [*values, *types]).items()
+        for file, source in package.finish(package.codecs_first(), public).items()
     }
     files["index.ts"] = render(
-        "typescript/index.ts.j2", decides=bool(contract.decision), values=values, types=types
+        "typescript/index.ts.j2",
+        decides=bool(contract.decision),
+        values=[*classes.values(), *values],
+        types=types,
     )
     return dict(sorted(files.items()))

@@ -1,4 +1,4 @@
-"""The checked value is the model. Only wide numbers, invariants and defaults need a pass."""
+"""The checked value is the model. Only some scalars, invariants and defaults need a pass."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import ClassVar, Literal
@@ -23,10 +23,12 @@ from samewise.targets.typescript.operations import InPlaceOps
 
 _RECAST: Mapping[s.ScalarName, Literal["never", "if large", "always"]] = {
     **dict.fromkeys(("null", "boolean", "string", "date", "uuid"), "never"),
-    **dict.fromkeys(("number", "integer"), "if large"),
-    **dict.fromkeys(("int64", "uint64", "date-time"), "always"),
+    **dict.fromkeys(("number", "rounded", "integer"), "if large"),
+    **dict.fromkeys(("int64", "uint64", "decimal", "date-time", "byte", "decimal-text"), "always"),
 }
 """When a parsed value has to be changed to become the model of each scalar."""
+_HOLDINGS: tuple[s.ScalarName, ...] = ("decimal", "date-time", "byte")
+"""The scalars that the parser or the writer has to be told of."""
 
 
 class InPlacePlanner(Planner):
@@ -39,6 +41,8 @@ class InPlacePlanner(Planner):
         always = [name for name in DOCUMENT_SCALARS if _RECAST[name] == "always"]
         self.always_reads = self._holding(always, contract.invariants)
         """Whether a shape's reader has work to do even on a document with no very large number."""
+        self.holds = {name: self._holding([name], ()) for name in _HOLDINGS}
+        """For each scalar that a codec is told of, whether a shape holds it."""
         changing = [name for name in DOCUMENT_SCALARS if _RECAST[name] != "never"]
         self._may_change = self._holding(changing, [*contract.invariants, *filled])
 
@@ -119,6 +123,8 @@ class InPlaceCodec(CodecMaker):
         if not isinstance(read.build, p.Keep):
             parts.append(self.readers.function(read))
         if planner.always_reads(shape):
-            has_dates = "date-time" in self.lang.contract.natives
-            parts += [ir.TRUE, ir.TRUE] if has_dates else [ir.TRUE]
+            parts.append(ir.TRUE)
+        if held := [scalar for scalar in _HOLDINGS if planner.holds[scalar](shape)]:
+            holdings = (self.lang.op(InPlaceOps.HOLDING[scalar]) for scalar in held)
+            parts.append(self.lang.op(InPlaceOps.HOLDINGS, *holdings))
         return self.lang.op(InPlaceOps.CODEC, *parts)

@@ -17,6 +17,7 @@ from samewise.regex.printer import ECMASCRIPT, spell
 from samewise.regex.routes import Route, route
 from samewise.regex.tree import Chars, Edge, Term, needs_backtracking, walk
 from samewise.targets.typescript.language import INHERITED
+from samewise.targets.typescript.literals import has_literal
 from samewise.targets.typescript.operations import ObjectTreeOps
 
 _MOST_FETCHED = 12
@@ -37,7 +38,15 @@ class ObjectTree(TreeSource, KeyCursor):
         return self.lang.op(ObjectTreeOps.HAS_OWN["unknown"], value, key)
 
     def value_set(self, values: Sequence[Value]) -> Expr:
-        return self.lang.op(ValueOps.VALUE_SET, self.lang.literal([value.json for value in values]))
+        listed = [value.json for value in values]
+        if has_literal(listed):
+            return self.lang.op(ValueOps.VALUE_SET, self.lang.literal(listed))
+        return self.lang.op(ObjectTreeOps.PARSED_SET, f"[{','.join(v.text for v in values)}]")
+
+    def _plain_bound(self, value: Expr, op: Comparison, limit: int | float) -> Expr:
+        # An operator would throw on a Decimal.
+        order = self.lang.op(ObjectTreeOps.ORDER, value, self.lang.literal(limit))
+        return self.lang.op(SyntaxOps.COMPARE[op], order, 0)
 
     def size(self, value: Expr, kind: Kind, op: Comparison, limit: int) -> Expr:
         lang, exact = self.lang, super().size(value, kind, op, limit)

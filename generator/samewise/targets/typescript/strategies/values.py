@@ -24,6 +24,8 @@ class BigintValues(StructuralValues):
 
     def convert(self, value: Expr, source: s.Shape, target: s.Shape) -> Expr:
         lang = self.lang
+        if source == s.DECIMAL and target == s.ANY:
+            return lang.op(BigintOps.DECIMAL_TO_JSON_VALUE, value)
         if target == s.INT64 and not lang.is_bigint(source):
             return lang.op(BigintOps.TO_BIGINT, value)
         if source != s.INT64 or lang.is_bigint(target):

@@ -1,0 +1,89 @@
+import { type Decimal, jsonLiteral, kindOf } from "./decimal.js";
+import { doubleText } from "./numbers.js";
+import { MAX_DEPTH } from "./survey.js";
+import { hasLoneEscape, isWellFormed } from "./text.js";
+import { type Holder, pointer, refusal } from "./values.js";
+
+// @helper Holdings
+/** What a model holds that the parser or the writer has to allow for. */
+export interface Holdings {
+  /** Decimals, which keep the text of their literals. */
+  readonly decimals?: boolean;
+  readonly dates?: boolean;
+  /** Bytes, which this function writes. */
+  readonly bytes?: (bytes: Uint8Array) => string;
+}
+
+// @helper write
+/** JSON text, or a ValidationError if the value holds what JSON cannot. */
+export function write(value: unknown, holdings: Holdings): string {
+  const text = isPlain(value, 0, holdings.dates === true) ? JSON.stringify(value) : undefined;
+  return text === undefined || (text.includes("\\ud") && hasLoneEscape(text)) ? writeSlowly(value, [], holdings) : text;
+}
+
+// @helper isPlain
+/** Whether JSON.stringify writes the value as we would. */
+function isPlain(value: unknown, depth: number, dates: boolean): boolean {
+  if (typeof value === "string" || typeof value === "boolean" || value === null) return true;
+  if (typeof value === "number") return value === 0 ? 1 / value > 0 : Math.abs(value) < 2 ** 53;
+  if (typeof value !== "object" || depth > MAX_DEPTH) return false;
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) if (!isPlain(value[i], depth + 1, dates)) return false;
+    return true;
+  }
+  if (value.constructor !== Object) return dates && value instanceof Date && !Number.isNaN(value.getTime());
+  for (const key in value) {
+    const member = (value as Holder)[key];
+    if (typeof member !== "string" && !isPlain(member, depth + 1, dates)) return false;
+  }
+  return true;
+}
+
+// @helper unwritable
+function unwritable(steps: (string | number)[], keyword: string, what: string): Error {
+  return refusal(keyword, `cannot be written as JSON: ${what}`, steps.reduce(pointer, ""));
+}
+
+// @helper writeString
+function writeString(text: string, steps: (string | number)[]): string {
+  if (/^[ !#-[\]-\ud7ff]*$/.test(text)) return `"${text}"`;
+  if (isWellFormed(text)) return JSON.stringify(text);
+  throw unwritable(steps, "syntax", "a string holds half a surrogate pair");
+}
+
+// @helper writeSlowly
+function writeSlowly(value: unknown, steps: (string | number)[], holdings: Holdings): string {
+  if (typeof value === "string") return writeString(value, steps);
+  if (typeof value === "number") {
+    if (Number.isFinite(value)) return doubleText(value);
+    throw unwritable(steps, "syntax", `${value} is not finite`);
+  }
+  if (typeof value === "bigint" || typeof value === "boolean" || value === null) return String(value);
+  if (steps.length > 1000) throw refusal("limit", "is nested too deeply, or holds itself");
+  let text = "";
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) {
+      steps.push(i);
+      text += (i > 0 ? "," : "") + writeSlowly(value[i], steps, holdings);
+      steps.pop();
+    }
+    return `[${text}]`;
+  }
+  const kind = value?.constructor === Object && !(Symbol.toStringTag in (value as object)) ? "Object" : kindOf(value);
+  if (kind === "Object") {
+    for (const key of Object.keys(value as object)) {
+      const member = (value as Holder)[key];
+      if (member === undefined) continue;
+      text += `${text ? "," : ""}${writeString(key, steps)}:`;
+      steps.push(key);
+      text += writeSlowly(member, steps, holdings);
+      steps.pop();
+    }
+    return `{${text}}`;
+  }
+  if (kind === "samewise.Decimal") return jsonLiteral((value as Decimal).literal);
+  if (kind === "samewise.DecimalText") return `"${String(value)}"`;
+  if (kind === "Uint8Array" && holdings.bytes) return `"${holdings.bytes(value as Uint8Array)}"`;
+  if (kind === "Date" && holdings.dates && (value as Date).toJSON() !== null) return JSON.stringify(value);
+  throw unwritable(steps, "type", `this ${kind} is not a JSON value`);
+}
