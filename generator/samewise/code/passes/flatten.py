@@ -8,6 +8,8 @@ from dataclasses import replace
 from typing import assert_never
 
 from samewise.code import nodes as ir
+from samewise.code.catalogue.core import SyntaxOps
+from samewise.code.catalogue.rules import CollectionOps
 from samewise.code.nodes import FALSE, TRUE, Block, Expr, Symbol, negate
 
 
@@ -113,9 +115,15 @@ class Flattener:
             value = self._value(arg)
             later = args[index + 1 :]
             if ir.fails(value) and self._needs_statements(*later):
-                value = self._kept(value, "operand")
+                value = self._kept_operand(value)
             done.append(value)
         return tuple(done)
+
+    def _kept_operand(self, operand: Expr) -> Expr:
+        """Of `name=value` or `key: value`, only the value can be put in a local."""
+        if ir.is_op(operand, CollectionOps.FIELD_VALUE, SyntaxOps.PAIR):
+            return replace(operand, args=(operand.args[0], self._kept(operand.args[1], "operand")))
+        return self._kept(operand, "operand")
 
     def _kept(self, value: Expr, name: str) -> Symbol:
         local = self.temporary(name)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from samewise.code import nodes as ir
-from samewise.code.catalogue.core import SyntaxOps
-from samewise.code.catalogue.rules import CollectionOps
 from samewise.code.catalogue.strategies import CallOps
 from samewise.code.nodes import Block, Expr, Symbol
 from samewise.code.passes.flatten import Flattener
@@ -14,8 +12,6 @@ from samewise.emit.rules.errors import ThrownErrors
 from samewise.emit.rules.functions import rule_signature
 from samewise.emit.rules.values import StructuralValues
 from samewise.ir import shapes as s
-
-_LABELLED = (CollectionOps.FIELD_VALUE, SyntaxOps.PAIR)
 
 
 class PythonValues(StructuralValues):
@@ -58,15 +54,6 @@ class _LambdaFlattener(Flattener):
 
     def _needs_statements(self, *exprs: Expr) -> bool:
         return any(isinstance(node, ir.LetIn) for node in ir.walk(exprs))
-
-    def _operands(self, args: Sequence[Expr]) -> tuple[Expr, ...]:
-        """Of `name=value` or `key: value`, only the value can be put in a local."""
-        labelled = [x if ir.is_op(x, *_LABELLED) else None for x in args]
-        bare = [pair.args[1] if pair else x for x, pair in zip(args, labelled, strict=True)]
-        return tuple(
-            replace(pair, args=(pair.args[0], value)) if pair else value
-            for pair, value in zip(labelled, super()._operands(bare), strict=True)
-        )
 
     def _lambda(self, function: ir.Lambda) -> Expr:
         body = self.body(function.body)
