@@ -41,6 +41,12 @@ async function load() {
   return checker(model);
 }
 
+/** As JSON.stringify, but a bigint is written in digits. Each stands as a marked string meanwhile. */
+function stringify(value) {
+  const marked = JSON.stringify(value, (_, inner) => (typeof inner === "bigint" ? `\ud800bigint ${inner}` : inner));
+  return marked?.replace(/"\\ud800bigint (-?\d+)"/g, "$1");
+}
+
 async function answer(check, request) {
   let result;
   try {
@@ -51,7 +57,7 @@ async function answer(check, request) {
   }
   if ("message" in result) return { valid: false, ...result };
   try {
-    return { valid: true, text: JSON.stringify(result.value) };
+    return { valid: true, text: stringify(result.value) };
   } catch (error) {
     return { valid: true, text: "", message: String(error) };
   }

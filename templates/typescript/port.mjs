@@ -6,7 +6,7 @@ const unsupported = new Map(Object.entries(listing.unsupported));
 const contracts = new Map(Object.entries(listing.contracts));
 const loaded = new Map();
 
-/** The members of a reply, as JSON text: a decision's output may hold 64-bit integers. */
+/** The members of a reply, as JSON text: a decision's output may hold numbers that JSON.parse would round. */
 const members = (reply) => JSON.stringify(reply).slice(1, -1);
 
 async function answer({ op, contract, entry, text, base64 }) {

@@ -79,7 +79,7 @@ export function fitInt(v: unknown, f: Fitting): unknown {
   if (!Number.isSafeInteger(v)) {
     flaw(f, { keyword: "range", message: "is beyond 2^53-1; give its schema format int64 to hold it" });
   }
-  return v;
+  return v === 0 ? 0 : v; // An integer has no -0.
 }
 
 // @helper fitInt64

@@ -47,15 +47,15 @@ export function isInteger(v: unknown): boolean {
   return Number.isInteger(v) || typeof v === "bigint" || (v instanceof ExactNumber && isMultiple(v as Decimal, "1"));
 }
 
-// @helper order
+// @helper compareNumber
 /** Below, at or above zero, as the number is below, at or above the limit. */
-export function order(v: Numeric, limit: number): number {
+export function compareNumber(v: Numeric, limit: number): number {
   return typeof v === "number" ? v - limit : exactly(v).compare(exactly(limit));
 }
 
-// @helper orderExactly
-/** As `order`, for a limit that only its literal gives exactly. */
-export function orderExactly(v: Numeric, nearest: number, literal: string): number {
+// @helper compareExactly
+/** As `compareNumber`, for a limit that only its literal gives exactly. */
+export function compareExactly(v: Numeric, nearest: number, literal: string): number {
   return nearestDouble(v) - nearest || exactly(v).compare(new Decimal(literal));
 }
 

@@ -83,9 +83,9 @@ function faultsOf(r: Report, [, check, value]: Attempt, depth: number): Findings
   return findings;
 }
 
-// @helper nearest
+// @helper closest
 /** The attempt that came closest: the end of a message, its faults, and whether it has more. */
-function nearest(r: Report, attempts: Attempt[]): [why: string, faults: Violation[], hasMore: boolean] {
+function closest(r: Report, attempts: Attempt[]): [why: string, faults: Violation[], hasMore: boolean] {
   const deepest = r.findings.depth - 1;
   // Only the winner is explained in depth, or the work would double at each level.
   const depth = attempts.length === 1 ? deepest : Math.min(deepest, 1);
@@ -104,7 +104,7 @@ function nearest(r: Report, attempts: Attempt[]): [why: string, faults: Violatio
 
 // @helper explain
 function explain(r: Report, keyword: string, message: string, attempts: Attempt[]): boolean {
-  const [why, causes, hasMore] = nearest(r, attempts);
+  const [why, causes, hasMore] = closest(r, attempts);
   r.findings.truncated = r.add({ path: "", keyword, message: message + why, causes }) || hasMore;
   return r.findings.truncated;
 }
@@ -142,13 +142,13 @@ export function unknownTag(r: Report | undefined, v: unknown, keyword: string, k
 // @helper noneContained
 export function noneContained(r: Report | undefined, v: unknown[], check: Check): boolean {
   if (!r) return true;
-  const [why] = nearest(r, v.slice(0, 100).map((x, i) => [`nearest is item ${i}:`, check, x]));
+  const [why] = closest(r, v.slice(0, 100).map((x, i) => [`nearest is item ${i}:`, check, x]));
   return stop(r, "contains", `must have a matching item${why}`);
 }
 
 // @helper badName
 export function badName(r: Report | undefined, _: object, key: string, check: Check): boolean {
-  return !r || stop(r, "propertyNames", `must not have ${quoteKey(key)}${nearest(r, [["a name", check, key]])[0]}`);
+  return !r || stop(r, "propertyNames", `must not have ${quoteKey(key)}${closest(r, [["a name", check, key]])[0]}`);
 }
 
 // @helper Verdicts

@@ -25,7 +25,7 @@ function isShortest(literal: string): boolean {
 }
 
 // @helper maybeInexact
-/** Whether the text may hold -0, a number past 2^53, or one that no double has the value of. */
+/** Whether the text may hold a negative zero, a number past 2^53, or one that no double has the value of. */
 export function maybeInexact(text: string): boolean {
   MAYBE_LONG.lastIndex = 0;
   for (let found = MAYBE_LONG.exec(text); found; found = MAYBE_LONG.exec(text)) {
@@ -33,8 +33,10 @@ export function maybeInexact(text: string): boolean {
     if (found[0].length < 16 || !isShortest(found[0])) return true;
   }
   for (let at = text.indexOf("-0"); at >= 0; at = text.indexOf("-0", at + 2)) {
-    const next = text.charCodeAt(at + 2);
-    if (next !== 0x2e && !(next >= 0x30 && next <= 0x39)) return true;
+    let end = at + 2;
+    if (text.charCodeAt(end) === 0x2e) do end++; while (text.charCodeAt(end) === 0x30);
+    const next = text.charCodeAt(end);
+    if (!(next >= 0x30 && next <= 0x39)) return true;
   }
   return false;
 }

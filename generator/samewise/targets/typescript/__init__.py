@@ -12,8 +12,8 @@ TARGET = Target(
     manifests=("package.json", "tsconfig.json", "index.ts"),
     test="conformance.test.mjs",
     reserved_types=word_set(
-        "Codec DecisionResult DecodeOptions EvaluationError JsonValue NonArray NonObject "
-        "ValidationError Violation"
+        "Codec DecisionResult DecodeOptions EvaluationError JsonDecimal JsonValue NonArray "
+        "NonObject ValidationError Violation"
     ),
     reserved_packages=word_set(
         "break case catch class const continue debugger default delete do else enum export "

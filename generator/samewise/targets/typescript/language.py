@@ -79,8 +79,14 @@ class TypeScript(StructuralLanguage):
     def _type_names(self) -> set[str]:
         return self.contract.names
 
+    def options(self, part: s.Shape | s.Body, item_type: ItemType) -> list[TypeNode]:
+        found = super().options(part, item_type)
+        if isinstance(part, s.AnyValue) and (wide := self.type(s.INT64)) in found:
+            found.insert(found.index(wide) + 1, TypeNode(self.helper("JsonDecimal")))
+        return found
+
     def _kind_shapes(self) -> list[tuple[Kind, s.Shape]]:
-        numbers = ((Kind.INTEGER, shape) for shape in (s.NUMBER, s.INT64, s.DECIMAL))
+        numbers = (Kind.INTEGER, s.NUMBER), (Kind.INTEGER, s.INT64)
         containers = (Kind.ARRAY, s.ListOf(s.ANY)), (Kind.OBJECT, s.MapOf(s.ANY))
         return [(Kind.BOOLEAN, s.BOOLEAN), *numbers, (Kind.STRING, s.STRING), *containers]
 

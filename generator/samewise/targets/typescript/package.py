@@ -13,7 +13,7 @@ from samewise.targets.typescript.operations import CLASSES
 from samewise.targets.typescript.printer import TypeScriptPrinter
 from samewise.targets.typescript.strategies import STRATEGIES
 
-_PUBLIC_TYPES = ("Codec", "DecodeOptions", "JsonValue", "Violation")
+_PUBLIC_TYPES = ("Codec", "DecodeOptions", "JsonDecimal", "JsonValue", "Violation")
 
 
 def names(contract: Contract) -> None:

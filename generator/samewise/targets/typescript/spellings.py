@@ -54,7 +54,7 @@ SPELLINGS: Spellings = {
     TypeOps.KEYED_MAP: "{ [key in {1}]?: {0} }",
     TypeOps.CODEC: "Codec<{0}>",
     ValueOps.TEXT: "{0}",
-    ValueOps.COMPARE_EXACTLY: "orderExactly({0}, {1}, {2})",
+    ValueOps.COMPARE_EXACTLY: "compareExactly({0}, {1}, {2})",
     ValueOps.IS_HELD_AS_DOUBLE: "isHeldAsDouble({0})",
     ValueOps.HAS: "{0}[{1}] !== undefined",
     ValueOps.SIZE: {
@@ -273,7 +273,7 @@ SPELLINGS: Spellings = {
         "unknown": "Object.hasOwn({0} as object, {1})",
     },
     ObjectTreeOps.CURRENT_ITEM: "v[i]",
-    ObjectTreeOps.ORDER: "order({0}, {1})",
+    ObjectTreeOps.ORDER: "compareNumber({0}, {1})",
     ObjectTreeOps.PARSED_SET: "/* @__PURE__ */ fingerprintsIn({0})",
     InPlaceOps.SIGNATURE: "(v: unknown, {0}: Fitting): unknown",
     InPlaceOps.MEMBER: "member(v, f, {0}, {1})",
