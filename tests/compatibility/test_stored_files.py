@@ -46,7 +46,10 @@ def test_the_cases_for_an_apis_root_are_outdated_and_the_others_run(second):
     counts = report["ports"]["python"]
     assert at_root > 0
     assert (counts["untested"], counts["passed"]) == (at_root, len(tests) - at_root)
-    assert len(report["outdated"]) == at_root
+    others = [case["case"] for case in report["outdated"] if "no root" not in case["why"]]
+    assert len(report["outdated"]) - len(others) == at_root
+    # 1e-999 was once read as zero, and so as an integer.
+    assert others == ["tabs/POST /tabs request: numbers/total.cents: a number that underflows"]
 
 
 def test_a_config_with_retired_keys_opens_with_one_notice_for_each(second):

@@ -118,6 +118,7 @@ def test_which_fault_in_the_text_counts(document, keyword):
         ({"type": "integer", "maximum": 2**60}, {}, 2**53 + 1, 2**53 + 1),
         ({"type": "integer", "minimum": 0, "maximum": 2**64 - 1}, {}, 2**63, 2**63),
         ({"type": "integer", "maximum": 2**64 - 1}, {}, 2**63, None),
+        ({"type": "integer", "format": "int64", "enum": [3, 2**63]}, {}, 2**63, None),
         ({"type": "integer", "format": "uint64"}, {}, -1, None),
         ({"type": ["integer", "number"]}, {}, 2**53 + 1, None),
         ({"type": "number"}, {"numbers": "decimal"}, 2**53 + 1, 2**53 + 1),

@@ -138,7 +138,8 @@ def integer_range(sites: Sequence[Site], settings: Settings) -> tuple[int, int]:
     listed = _listed(sites)
     named = [*bounds(_BOUNDS), *listed]
     floors = [*bounds(_BOUNDS[:2]), min(listed, default=-1)]
-    if "uint64" in formats or (max(named, default=0) > INT64_MAX and max(floors) >= 0):
+    needs_uint64 = max(named, default=0) > INT64_MAX and max(floors) >= 0
+    if "uint64" in formats or (needs_uint64 and "int64" not in formats):
         return 0, UINT64_MAX
     if "int64" in formats or settings.integers == "int64" or any(abs(n) > SAFE_MAX for n in named):
         return INT64_MIN, INT64_MAX
