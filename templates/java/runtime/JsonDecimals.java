@@ -77,7 +77,8 @@ final class JsonDecimals {
         while (digits.charAt(length - 1) == '0') {
             length--;
         }
-        return digits.substring(0, length) + "e" + ((long) digits.length() - length - value.scale());
+        long exponent = (long) digits.length() - length - value.scale();
+        return digits.substring(0, length) + "e" + exponent;
     }
 
     // @member divides

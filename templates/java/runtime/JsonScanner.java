@@ -465,7 +465,7 @@ final class JsonScanner {
         } else if (Double.isInfinite(value)) {
             return new ValidationException("range", "holds a number that no binary64 can");
         } else if (Math.abs(exponent) > MAX_EXPONENT) {
-            return new ValidationException("limit", "holds a number with an exponent beyond 10,000");
+            return new ValidationException("limit", "holds an exponent beyond 10,000");
         }
         return null;
     }

@@ -165,7 +165,7 @@ final class JsonTape {
     }
 
     // @member isHeldAsDouble
-    /** From 10^13 up, rounding could change an id or a cent. An exponent says that it is neither. */
+    /** From 10^13 up, rounding could change an id or a cent. Neither has an exponent. */
     public boolean isHeldAsDouble(int v) {
         return Math.abs(number(v)) < 1e13
                 || is(v, SPELLED) && (texts[v].contains("e") || texts[v].contains("E"))

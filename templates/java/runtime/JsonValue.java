@@ -20,7 +20,7 @@ public sealed interface JsonValue {
     /** An integer from 2^63 to 2^64-1. */
     record OfUint64(BigInteger value) implements JsonValue {}
 
-    /** A number with a point or an exponent, whose value is that of a double's shortest spelling. */
+    /** A number with a point or an exponent, that a double holds with no digit lost. */
     record OfNumber(double value) implements JsonValue {}
 
     /** Any other number: a longer integer, or one with more digits than a double keeps. */
