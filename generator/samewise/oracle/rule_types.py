@@ -1,4 +1,4 @@
-"""Reads from the schema which of the values that a rule can name are decimals or doubles."""
+"""Reads from the schema which of the values that a rule can name are decimals, doubles or bytes."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from samewise.oracle.fields import number_kind
 from samewise.oracle.traversal import branches_of, conjuncts
 from samewise.oracle.validator import Site
 
-Kind = Literal["decimal", "decimal-text", "double", "list", "open", "other"]
+Kind = Literal["decimal", "decimal-text", "double", "byte", "list", "open", "other"]
 """`open` is a decimal in some branches only. `other` has the ints, the records and the maps."""
 _Way = tuple[Site, ...]
 """The subschemas that apply to a value together, if it takes some one branch."""
@@ -60,7 +60,7 @@ def joined(types: Sequence[RuleType]) -> RuleType:
     lists = [each for each in types if each.kind == "list"]
     if len(lists) > 1 and len(set(lists)) > 1:
         return list_of(joined([each.item for each in lists]))
-    ranks = ("open", "double", "decimal", "decimal-text", "list", "other")
+    ranks = ("open", "double", "decimal", "decimal-text", "list", "other", "byte")
     return min(types, key=lambda each: (ranks.index(each.kind), not each.ways), default=OTHER)
 
 
@@ -119,12 +119,23 @@ def _kind(way: _Way) -> Kind | None:
         return "double" if kind in ("number", "rounded") else kind if kind == "decimal" else "other"
     if listed:
         return "other" if any(value is not None for value in listed) else None
-    if admits("string") and settings.is_native("decimal") and any(map(_checks_decimal, way)):
+    if (
+        admits("string")
+        and settings.is_native("decimal")
+        and any(_checks(s, "decimal") for s in way)
+    ):
         return "decimal-text"
+    if admits("string") and settings.is_native("byte") and any(map(_checks_base64, way)):
+        return "byte"
     return "list" if admits("array") else "other" if admits("string", "boolean", "object") else None
 
 
-def _checks_decimal(site: Site) -> bool:
+def _checks_base64(site: Site) -> bool:
+    settings = site.validator.bundle.settings
+    return _checks(site, "byte") or settings.checks_encoding(site.keywords, site.written)
+
+
+def _checks(site: Site, name: str) -> bool:
     settings = site.validator.bundle.settings
     is_asserted = site.node.dialect.asserts_formats or settings.checks_format(site.keywords)
-    return is_asserted and site.keywords.get("format") == "decimal"
+    return is_asserted and site.keywords.get("format") == name

@@ -14,6 +14,7 @@ from samewise.oracle.assertions import is_number
 from samewise.oracle.cel_interpreter import DEFAULTED, TOO_WIDE, BadRule, RuleError
 from samewise.oracle.decimal_rules import Typed
 from samewise.oracle.fields import AppliedValue, Undetermined, number_kind
+from samewise.oracle.formats import FORMATS
 from samewise.oracle.paths import Path
 from samewise.oracle.rule_types import RuleType, declared_by
 from samewise.oracle.traversal import conjuncts
@@ -99,8 +100,7 @@ class Evaluation:
             if target.leaf == "decimal" and found.type.leaf == "double" and found.exactly:
                 found = found.exactly
             value = self._run(found.text)
-        is_number_typed = found.type.leaf == "decimal" or target.leaf in ("decimal", "double")
-        return self._as_json(_as_held_in(target, value) if is_number_typed else value)
+        return self._as_json(_as_held_in(target, value, is_decimal=found.type.leaf == "decimal"))
 
     def _run(self, text: str) -> Any:
         return cel_interpreter.evaluate(text, self.variables, self._date_times)
@@ -224,11 +224,14 @@ class Evaluation:
                     break
 
 
-def _as_held_in(target: RuleType, value: Any) -> Any:
-    """A number or a list of them, converted for a member of the output."""
+def _as_held_in(target: RuleType, value: Any, *, is_decimal: bool) -> Any:
+    """A rule's result, converted for a member of the output. A failure precedes later members'."""
     if isinstance(value, list):
-        return [_as_held_in(target.item, item) for item in value]
-    if value is None or isinstance(value, bytes | bytearray):
+        return [_as_held_in(target.item, item, is_decimal=is_decimal) for item in value]
+    if target.kind == "byte" and isinstance(value, str) and not FORMATS["byte"](value):
+        raise RuleError("output")
+    is_converted = is_decimal or (is_number(value) and target.leaf in ("decimal", "double"))
+    if value is None or not is_converted:
         return value
     if target.kind == "open":
         raise Undetermined("whether the output is a decimal depends on the branch")
