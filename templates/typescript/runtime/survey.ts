@@ -8,10 +8,10 @@ export const MAX_DEPTH = 128;
 const MAX_EXPONENT = 10_000;
 
 // @helper MAYBE_LONG
-// Sixteen digits, or an exponent that is not small and negative, but not within a word.
-// V8 searches twice as fast with the digits written out.
+// Sixteen digits, of which eight must be on one side of a point; or an exponent that is not small and
+// negative, and not within a word. V8 searches twice as fast with the digits written out.
 const MAYBE_LONG =
-  /\d[\d.][\d.][\d.][\d.][\d.][\d.][\d.][\d.][\d.][\d.][\d.][\d.][\d.][\d.][\d.](?<![\w."][\d.]{16})[\d.eE+-]*|\d[eE](?:[+\d]|-\d\d\d)\d*(?![\w"-])/g;
+  /\d\d\d\d\d\d\d\d(?<![\w"]\d{8})[\d.]*(?<=([\d.]{16,}))([\d.eE+-]*)|\d[eE](?:[+\d]|-\d\d\d)\d*(?![\w"-])/g;
 
 // @helper MAYBE_RESPELLED
 /** The short literals that JavaScript writes in another way: 1.50, 1e-3 and 0.0000001. */
@@ -29,8 +29,9 @@ function isShortest(literal: string): boolean {
 export function maybeInexact(text: string): boolean {
   MAYBE_LONG.lastIndex = 0;
   for (let found = MAYBE_LONG.exec(text); found; found = MAYBE_LONG.exec(text)) {
-    // A short match is only the end of its literal.
-    if (found[0].length < 16 || !isShortest(found[0])) return true;
+    const [, digits, rest] = found;
+    // No literal stands right before a quote.
+    if (digits === undefined || (text[MAYBE_LONG.lastIndex] !== '"' && !isShortest(digits + rest))) return true;
   }
   for (let at = text.indexOf("-0"); at >= 0; at = text.indexOf("-0", at + 2)) {
     let end = at + 2;
