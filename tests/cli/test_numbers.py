@@ -83,3 +83,12 @@ def test_a_long_limit_in_quotes_is_repaired(cli):
     documents = "9223372036854775807", "9223372036854775808"
     schema = "{maximum: '9223372036854775807'}"
     assert verdicts_in_api(cli, "3.0.3", schema, documents) == [True, False]
+
+
+def test_a_listed_value_is_repeated_only_if_its_numbers_are_equal(cli):
+    def warnings(second):
+        verdicts_in_api(cli, "3.0.3", f"{{enum: [[{{a: 1.5}}], [{{a: {second}}}]]}}", ["1"])
+        return cli("generate", "api.yaml", "--lang=python").err
+
+    assert "repeats a value" in warnings("1.50")
+    assert "repeats a value" not in warnings("1.50000000000000000001")

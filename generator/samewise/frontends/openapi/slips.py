@@ -6,12 +6,11 @@ import reprlib
 from collections.abc import Callable
 from typing import Any
 
-from samewise.ir.checks import whole
 from samewise.regex.foreign import has_posix_class, respelled
 from samewise.regex.parser import PatternError, parse
 from samewise.schema.keywords import TYPES
 from samewise.support.json import dumps, loads
-from samewise.support.numbers import Exact
+from samewise.support.numbers import Exact, canonical
 
 DROP: Any = object()
 """In place of a repaired value: the keyword is to be left out."""
@@ -88,7 +87,12 @@ def _type(value: Any) -> None:
 
 
 def _identity(value: Any) -> str:
-    return dumps(whole(value), sort_keys=True)
+    """A text that equal values share, however their numbers are spelled."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{key!r}:{_identity(value[key])}" for key in sorted(value)) + "}"
+    if isinstance(value, list):
+        return f"[{','.join(map(_identity, value))}]"
+    return dumps(canonical(value) if type(value) in (int, float, Exact) else value)
 
 
 def _enum(value: Any) -> None:
