@@ -14,6 +14,7 @@ def places(number):
         yield typed | {"enum": [-1, number, "a", None]}
         yield typed | {"minimum": number, "default": number}
         yield typed | {"exclusiveMaximum": number}
+    yield {"type": "integer", "format": "int64", "enum": [1, number]}
     yield {"enum": [0.5, number]}
     yield {"const": [{"a": number}]}
     yield {"anyOf": [{"const": number}, {"const": 2}, {"type": "string"}]}

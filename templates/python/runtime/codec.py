@@ -88,6 +88,13 @@ def _whole(v: Any) -> int:
     return int(v)
 
 
+# @helper _as_parsed
+def _as_parsed(v: Any) -> int:
+    """A refused number, which a later `enum` check would not find if it became a long int."""
+    number: int = v
+    return number
+
+
 # @helper _unrounded
 def _unrounded(v: Any) -> int:
     if type(v) is Exact and v.may_be_rounded:
@@ -108,7 +115,7 @@ def int64(v: Any) -> int:
         return v
     if not -(2**63) <= _whole(v) < 2**63:
         flaw(v, "range", "does not fit int64; use format uint64, or send a string")
-        return int(v)
+        return _as_parsed(v)
     return _unrounded(v)
 
 
@@ -118,7 +125,7 @@ def uint64(v: Any) -> int:
         return v
     if not 0 <= _whole(v) < 2**64:
         flaw(v, "range", "does not fit uint64; use format int64, or send a string")
-        return int(v)
+        return _as_parsed(v)
     return _unrounded(v)
 
 
