@@ -245,10 +245,10 @@ def _is_full(number: Exact) -> bool:
 
 
 # @helper _fill
-def _fill(model: Any, tables: "Tables") -> None:
-    for name, absent, read, text in tables.defaults.get(type(model), ()):
+def _fill(model: Any, defaults: Defaults, parse: Parser) -> None:
+    for name, absent, read, text in defaults.get(type(model), ()):
         if getattr(model, name) is absent:
-            value, exacts = tables.parser(text, sys.maxsize)
+            value, exacts = parse(text, sys.maxsize)
             setattr(model, name, _settled(read(value)) if exacts else read(value))
     inner = model.values() if type(model) is dict else model
     if hasattr(model, "__dataclass_fields__"):
@@ -256,7 +256,7 @@ def _fill(model: Any, tables: "Tables") -> None:
     elif type(model) not in (dict, list, tuple):
         return
     for value in inner:
-        _fill(value, tables)
+        _fill(value, defaults, parse)
 
 
 # @helper afresh
@@ -448,7 +448,7 @@ class Codec(Generic[T]):
             if flaws.noted:
                 raise flaws.refusal(value)
             if defaults:
-                _fill(model, self._tables)
+                _fill(model, self._tables.defaults, self._tables.parser)
         finally:
             STATE.flaws = None
         if exacts:

@@ -172,7 +172,7 @@ def write(encoder: json.JSONEncoder, value: object) -> str:
 
 # @helper unmarked
 def unmarked(text: str) -> str:
-    return text.replace(f'"{_MARK}', "").replace(f'{_MARK}"', "")
+    return text.replace('"' + _MARK, "").replace(_MARK + '"', "")
 
 
 # @helper marked_literals
