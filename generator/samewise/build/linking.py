@@ -58,7 +58,8 @@ def _outline(part: s.Shape | s.Body) -> object:
     own: object = None
     match part:
         case s.Record(fields) | s.Tuple(fields):
-            own = [(f.key, f.name, f.required, f.guard is None) for f in fields]
+            keys = [(f.key, f.name, f.required, f.guard is None, f.is_secret) for f in fields]
+            own = keys, isinstance(part, s.Record) and part.withheld
         case s.Enum():
             own = replace(part, values=tuple((value, s.Doc()) for value, _ in part.values))
         case s.Union(inline=own):

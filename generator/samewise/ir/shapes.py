@@ -125,6 +125,8 @@ class Field:
     """For a member that only some branches declare: one that fails this stays among the extras."""
     is_unknown_tag: bool = False
     """Whether it is the tag of a union's Unknown variant, and so none of the known ones."""
+    is_secret: bool = False
+    """Whether it is `writeOnly` or a password, or holds such values, and so is never printed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +138,10 @@ class Record:
     """The shape of undeclared members; None if there can be none."""
     assertions: tuple[Assertion, ...]
     """What holds of every object that is read as this record."""
+    withheld: tuple[str, ...] = ()
+    """The `writeOnly` members of a response. They are checked, but never kept and never written."""
+    has_secret_extras: bool = False
+    """Whether its undeclared members are never printed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -257,6 +263,8 @@ class Definition:
     """Where its schema is written; None if it is named for what it holds, and has no one place."""
     imported: Import | None = None
     """The package that declares it, if that is another. Its name here is then only an alias."""
+    is_secret: bool = False
+    """Whether it is never printed. A record is so only if it is marked as a whole."""
 
 
 @dataclass(frozen=True, slots=True)

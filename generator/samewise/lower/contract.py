@@ -1,6 +1,7 @@
 """Lowers a contract's schemas to a Contract."""
 
 import functools
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -83,6 +84,7 @@ def lower_into(
             TypeChecks(shaper).of(i),
             tuple(base for base in bases_of(shaper, i) if base in bodies),
             None if drafts[i].shared else _origin(table, files, drafts[i].tops),
+            is_secret=not drafts[i].shared and reducer.secrets.is_secret(drafts[i].tops),
         )
         for i in sorted(used, key=lambda i: (i != root.type, names.types[i]))
     }
@@ -104,7 +106,7 @@ def lower_into(
         natives=frozenset(name for name in s.NATIVES if s.Scalar(name) in held),
         has_decimals=s.DECIMAL in held,
         index_signatures=bundle.settings.index_signatures,
-        warnings=_warnings(name, table),
+        warnings=(*_warnings(name, table), *_leaks(reducer)),
         unenforced=tuple(dict.fromkeys(bundle.unenforced)),
         notes=(*bundle.notes, *_notes(shaper, types)),
         files=frozenset(files.values()),
@@ -211,6 +213,14 @@ def _warnings(name: str, table: CheckTable) -> tuple[str, ...]:
     hint = "" if table.bundle.settings.formats == "assert" else " (see --formats assert)"
     listed = ", ".join(sorted(table.unchecked_formats))
     return (*found, f"{name}: formats left unchecked{hint}: {listed}")
+
+
+def _leaks(reducer: Reducer) -> Iterator[str]:
+    cause = "no record stands for this object, so a response's encoder keeps its writeOnly members"
+    for check in reducer.secrets.unhonoured():
+        yield str(
+            reducer.table.node(check).error(cause, fix="give responses a schema without them")
+        )
 
 
 def _notes(shaper: Shaper, types: dict[s.TypeId, s.Definition]) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from samewise.oracle.branches import taken
 from samewise.oracle.paths import Path, distinct, paths
 from samewise.oracle.traversal import children
 from samewise.oracle.validator import Outcome, Site, Step, Validator
+from samewise.schema.nodes import WITHHELD
 from samewise.schema.settings import Settings
 from samewise.schema.subschemas import REFERENCES
 from samewise.support.json import INT64_MAX, INT64_MIN, SAFE_MAX, UINT64_MAX, Json, join_pointer
@@ -163,11 +164,15 @@ def exact_field(
 def stored(place: AppliedValue, validator: Validator, path: Path, too_wide: list[Path]) -> Json:
     """The value as its fields hold it. The paths of numbers that do not fit join `too_wide`."""
     value = place.value
-    if _fits_any_field(value):
+    may_withhold = WITHHELD in validator.words and isinstance(value, dict | list)
+    if not may_withhold and _fits_any_field(value):
         return value
     if isinstance(value, dict | list):
         members, before = {}, len(too_wide)
+        withheld = _withheld(validator, place, path) if may_withhold else ()
         for step, member in place.members():
+            if step in withheld:
+                continue
             inner = (*path, step)
             is_wide = any(is_number(n) and _is_wide(n) for _, n in paths(member.value))
             if is_wide and not member.firm and _is_declared_somewhere(validator, place, step):
@@ -207,6 +212,24 @@ def _open_choices(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
 
 def _is_declared_somewhere(validator: Validator, place: AppliedValue, name: Step) -> bool:
     """Whether a branch that does not apply declares the member, which may then have a field."""
+    return any(name in site.keywords.get("properties", ()) for site in _sites(validator, place))
+
+
+def _withheld(validator: Validator, place: AppliedValue, path: Path) -> set[str]:
+    """The `writeOnly` members that a response's object has, and its model leaves out."""
+
+    def present(sites: Iterable[Site]) -> set[str]:
+        keys = (key for site in sites for key in site.written.get(WITHHELD, ()))
+        return {key for key in keys if isinstance(place.value, dict) and key in place.value}
+
+    sure = present(outcome.site for outcome in place.firm)
+    if sure != present(_sites(validator, place)):
+        raise Undetermined(f"whether {_named(path)} keeps its writeOnly members is left open")
+    return sure
+
+
+def _sites(validator: Validator, place: AppliedValue) -> list[Site]:
+    """The subschemas that apply to the value, and all their branches."""
     sites = dict.fromkeys(outcome.site for outcome in place.applied)
     pending = list(sites)
     for site in pending:
@@ -214,7 +237,7 @@ def _is_declared_somewhere(validator: Validator, place: AppliedValue, name: Step
             if keyword in _IN_PLACE and child not in sites:
                 sites[child] = None
                 pending.append(child)
-    return any(name in site.keywords.get("properties", ()) for site in sites)
+    return pending
 
 
 def _fits_any_field(value: Json) -> bool:

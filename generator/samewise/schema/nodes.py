@@ -45,6 +45,8 @@ KNOWN_VALUES = "x-extensible-enum"
 """Lists the strings that have names, where any string is allowed."""
 UNKNOWN_TAG = "x-samewise-unknown-tag"
 """Marks the branch that takes the tags which no other has, and names the member."""
+WITHHELD = "x-samewise-withheld"
+"""Lists the `writeOnly` members of a response's object, which are checked and then dropped."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -68,6 +68,11 @@ class ScanningReader(HelperReader):
             if field.default and field.fills:
                 model = lang.op(ScanOps.READ_DEFAULT, field.default.text, self.function(read))
                 defaults += when(negate(source.has(V, field.key)), (store(field, model),))
+        record = lang.types[plan.type].body
+        if rest and isinstance(record, s.Record) and record.withheld:
+            text = lang.op(ValueOps.TEXT, ir.K)
+            is_withheld = source.is_one_of(text, record.withheld, ir.TRUE)
+            rest = when(negate(is_withheld), rest)
         step = lang.op(ValueOps.TEXT, ir.K) if plan.keyed else ir.I
         visit = (ir.Switch(step, tuple(cases), rest),) if cases else rest
         loop = source.each_member if plan.keyed else source.each_item

@@ -8,7 +8,7 @@ from samewise.ir import checks as c
 from samewise.ir.checks import CheckId
 from samewise.lower.checks.table import CheckTable
 from samewise.schema.locations import is_definition
-from samewise.schema.nodes import KNOWN_VALUES
+from samewise.schema.nodes import KNOWN_VALUES, WITHHELD
 from samewise.support.json import dumps
 
 _BEAR_ON_TYPE = (
@@ -16,9 +16,11 @@ _BEAR_ON_TYPE = (
     "default",
     "format",
     "deprecated",
+    "writeOnly",
     "x-enum-varnames",
     "x-enumNames",
     KNOWN_VALUES,
+    WITHHELD,
 )
 _TIED_TO_PLACE = ("x-name", "x-invariants")
 

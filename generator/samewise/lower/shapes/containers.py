@@ -181,12 +181,13 @@ class Containers:
         required = self.facts.required_of(tops)
         conditional = self._conditional(parts)
         sealed = not self.facts.kinds_of(self._unevaluated(parts, Kind.OBJECT))
-        fields = []
+        secrets, fields = self.reducer.secrets, []
+        withheld = secrets.withheld([*parts, *self._optional_parts(parts, Kind.OBJECT, every=True)])
         for key in {**self._declared(parts), **conditional, **dict.fromkeys(sorted(required))}:
             checks = self.reducer.member_checks(parts, key)
             either = self._either(conditional[key]) if key in conditional else None
             conjunction = self._nearest(parts, key, checks) if either is None else (*checks, either)
-            if self.facts.kinds_of(conjunction):
+            if self.facts.kinds_of(conjunction) and key not in withheld:
                 certain = (
                     sealed or either is None or any(self._declares(part, key) for part in parts)
                 )
@@ -200,7 +201,9 @@ class Containers:
         extras = self._rest(parts, Kind.OBJECT)
         if not sealed and conditional and self._unevaluated(parts, Kind.OBJECT):
             extras = s.ANY
-        return s.Record(tuple(fields), extras, tuple(self.facts.flatten(tops, Kind.OBJECT)))
+        assertions = tuple(self.facts.flatten(tops, Kind.OBJECT))
+        undeclared = (i for m in self._members(parts) for i in c.below(m)[len(m.named) :])
+        return s.Record(tuple(fields), extras, assertions, withheld, secrets.is_secret(undeclared))
 
     def _declares(self, check: CheckId, key: str) -> bool:
         """Whether, by whichever branch an object passes, a typed declaration of the key holds."""
@@ -279,6 +282,7 @@ class Containers:
             name=next((name for name in names if isinstance(name, str)), None),
             default=Value.of(defaults[0]) if defaults and not required else None,
             guard=guard,
+            is_secret=self.reducer.secrets.is_secret(written),
         )
 
 

@@ -12,9 +12,10 @@ from samewise.ir.facts import Conjunction, Facts
 from samewise.lower.checks.table import CheckTable
 from samewise.lower.shapes.open_enums import KnownStrings
 from samewise.lower.shapes.scalars import number_shape, string_shape
+from samewise.lower.shapes.secrets import Secrets
 from samewise.lower.shapes.tagged_ifs import switches
 from samewise.schema.locations import is_definition
-from samewise.schema.nodes import UNKNOWN_TAG
+from samewise.schema.nodes import UNKNOWN_TAG, WITHHELD
 from samewise.support.graphs import reachable
 
 CONTAINERS = Kind.OBJECT | Kind.ARRAY
@@ -42,6 +43,7 @@ class Reducer:
         self.remainders: set[CheckId] = set()
         """The branches for those values of a tag that no `if` asks for."""
         self.known_strings = KnownStrings(table, facts)
+        self.secrets = Secrets(table)
         self.is_definition: Callable[[CheckId], bool] = cache(self._is_definition)
         self.matters: Callable[[CheckId, Kind], bool] = cache(self._matters)
         self.spread: Callable[[CheckId, Kind], list[CheckId]] = cache(self._spread)
@@ -259,7 +261,8 @@ class Reducer:
         for part in dict.fromkeys(p for check in checks for p in self.spread(check, kinds)):
             if part in known or not self._matters_itself(part, kinds):
                 continue
-            if bare or self.has_invariants(part) or self.table.written(part, UNKNOWN_TAG):
+            is_marked = any(self.table.written(part, word) for word in (UNKNOWN_TAG, WITHHELD))
+            if bare or self.has_invariants(part) or is_marked:
                 return True
             for assertion in self.facts.assertions(part):
                 pairs: list[tuple[CheckId, Conjunction]] = []
@@ -305,4 +308,5 @@ class Reducer:
             number_shape(self.table, facts, checks, kinds),
             string_shape(self.table, facts, checks, kinds),
             default,
+            self.secrets.is_secret(checks),
         )
