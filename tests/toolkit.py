@@ -39,6 +39,7 @@ JARS = {
 }
 CALIBRATION = ROOT / "schemas" / "prediction_calibration.schema.json"
 SHOP = ROOT / "examples" / "shop"
+FREIGHT = ROOT / "examples" / "freight"
 SCHEMASTORE_HOSTS = (
     "https://json.schemastore.org/",
     "http://json.schemastore.org/",

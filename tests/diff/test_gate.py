@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from api_builders import COUNT, SHORT, TEXT, diff, record, sends
-from toolkit import succeed
+from toolkit import FREIGHT, succeed
 
 HERE = Path(__file__).parent
 CASES = json.loads((HERE / "gate.json").read_bytes())
@@ -70,7 +70,7 @@ def test_changes_that_were_agreed_under_the_first_release_still_match(cli):
 
 @pytest.mark.slow
 def test_a_company_s_three_releases(cli):
-    shutil.copytree(HERE / "freight", ".", dirs_exist_ok=True)
+    shutil.copytree(FREIGHT, ".", dirs_exist_ok=True)
     succeed("git", "init", "-q")
 
     def release(patch, *flags):
