@@ -5,11 +5,10 @@ from collections import Counter
 from typing import ClassVar
 
 from samewise.code import nodes as ir
-from samewise.code.catalogue.rules import CollectionOps, DecimalOps
 from samewise.code.catalogue.strategies import CallOps, WrapperOps
 from samewise.code.forms import Operators
 from samewise.code.nodes import Expr, Home, Level, Symbol
-from samewise.code.operations import CodeOperation, Groups
+from samewise.code.operations import Groups
 from samewise.code.runtime import Runtime, runtime_files
 from samewise.code.types import ScalarType
 from samewise.emit.type_systems.wrappers import WrapperLanguage
@@ -39,7 +38,6 @@ _PACKAGES = {
     "java.util.function": "BooleanSupplier Function Predicate Supplier",
     "java.util.regex": "Matcher Pattern",
 }
-_SAME_DECIMAL = (DecimalOps.OF_TEXT_FIELD, DecimalOps.TO_TEXT_FIELD)
 _LONGEST_CONSTANT = 10_000
 """A constant holds 65,535 bytes, and a character takes up to six."""
 
@@ -95,18 +93,6 @@ class Java(WrapperLanguage):
         if self._namesakes[home.name] > 1:
             return Symbol(f"{home.reference}.{home.name}", Home.MODELS)
         return Symbol(home.name, Home.PACKAGE, home.reference)
-
-    def op(self, operation: CodeOperation, *args: Expr | str | int) -> Expr:
-        """Both kinds of decimal are one type, so converting one, or a list, takes no code."""
-        match args:
-            case (value,) if operation in _SAME_DECIMAL and not isinstance(value, str | int):
-                return value
-            case items, ir.Lambda((item, _), _, (ir.Return(result),)) if (
-                operation is CollectionOps.MACRO["map_each"] and result == item
-            ):
-                assert not isinstance(items, str | int)
-                return items
-        return super().op(operation, *args)
 
     def literal(self, value: Json) -> Expr:
         """In ASCII, as javac reads a file in the platform's encoding."""

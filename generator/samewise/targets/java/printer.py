@@ -10,7 +10,7 @@ from samewise.code import nodes as ir
 from samewise.code.catalogue.core import PatternOps, TypeOps, ValueOps
 from samewise.code.catalogue.rules import CollectionOps, RuleOps
 from samewise.code.catalogue.strategies import NominalOps, StateTableOps, WrapperOps
-from samewise.code.nodes import Expr, Form, Home, Symbol
+from samewise.code.nodes import Expr, Form, Home, Level, Symbol
 from samewise.code.printer import Printer
 from samewise.code.text import Lines, indent, prose, sentence
 from samewise.targets.java.language import Java, boxed_type
@@ -78,6 +78,14 @@ def _calls_first_operand(form: Form) -> bool:
     return any(isinstance(p, ir.Hole) and p.index == 0 and p.is_callee for p in form.pieces)
 
 
+def _maps_to_itself(macro: Form, function: Expr) -> bool:
+    """Whether a macro only copies its list, as one between the two kinds of decimal does."""
+    match function:
+        case ir.Lambda((item, _), _, (ir.Return(result),)):
+            return result == item and macro in Java.speller().forms(CollectionOps.MACRO["map_each"])
+    return False
+
+
 class JavaPrinter(Printer):
     """Prints one class. A method that is not being called is a method reference."""
 
@@ -105,6 +113,8 @@ class JavaPrinter(Printer):
         return name
 
     def operation(self, form: Form, args: tuple[Expr, ...]) -> str:
+        if form.entry is CollectionOps.MACRO and _maps_to_itself(form, args[1]):
+            return self.text(args[0], Level.ATOM)
         if form.entry in _GENERIC:
             args = (boxed_type(args[0]), *args[1:])
         elif _calls_first_operand(form) and isinstance(args[0], Symbol):
