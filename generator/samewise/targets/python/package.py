@@ -16,12 +16,12 @@ from samewise.emit.package import PackageEmitter
 from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId
 from samewise.ir.contract import Contract
+from samewise.ir.json_schemas import json_schemas
 from samewise.support.files import Files
 from samewise.support.identifiers import Namespace
 from samewise.support.json import Json, dumps
 from samewise.targets.assembly import Assembly
 from samewise.targets.python import ORJSON, deep_calls, layout, models
-from samewise.targets.python.json_schemas import json_schemas
 from samewise.targets.python.language import MODELS, TABLES, Python
 from samewise.targets.python.names import PythonNames
 from samewise.targets.python.operations import DictWriterOps, PythonModelOps
