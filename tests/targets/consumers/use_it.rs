@@ -28,7 +28,7 @@ fn orders() -> Result<(), Box<dyn Error + Send + Sync>> {
 
     let pay = Some(OrderPay::Card(OrderPayCard::new("1234".into())));
     let mut paid = Order { price: Some(2f64.powi(53)), note: Maybe::Null, pay, ..Order::new(1) };
-    let text = r#"{"id":1,"price":9.007199254740992e15,"note":null,"pay":{"by":"card","last4":"1234"}}"#;
+    let text = r#"{"id":1,"price":9.007199254740992e+15,"note":null,"pay":{"by":"card","last4":"1234"}}"#;
     assert_eq!(order::encode(&paid)?, text);
     assert_eq!(order::decode(text.as_bytes())?, paid);
     order::validate(&paid)?;
