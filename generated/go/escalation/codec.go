@@ -472,10 +472,10 @@ func checkCandidate(t *tape, v int, r *report) bool {
 			}
 		case "confidence":
 			if t.is(x, kindNumber) {
-				if t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
+				if t.compare(x, 0) < 0 && r.stop(x, "minimum", "must be at least 0") {
 					return false
 				}
-				if t.double(x) > 1 && r.stop(x, "maximum", "must be at most 1") {
+				if t.compare(x, 1) > 0 && r.stop(x, "maximum", "must be at most 1") {
 					return false
 				}
 			} else if r.stop(x, "type", "must be a number") {
@@ -617,10 +617,10 @@ func checkPolicy(t *tape, v int, r *report) bool {
 		switch t.text(k) {
 		case "threshold":
 			if t.is(x, kindNumber) {
-				if t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
+				if t.compare(x, 0) < 0 && r.stop(x, "minimum", "must be at least 0") {
 					return false
 				}
-				if t.double(x) > 1 && r.stop(x, "maximum", "must be at most 1") {
+				if t.compare(x, 1) > 0 && r.stop(x, "maximum", "must be at most 1") {
 					return false
 				}
 			} else if r.stop(x, "type", "must be a number") {
@@ -634,7 +634,7 @@ func checkPolicy(t *tape, v int, r *report) bool {
 			if !t.is(x, kindInteger) && r.stop(x, "type", "must be an integer") {
 				return false
 			}
-			if t.is(x, kindNumber) && t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
+			if t.is(x, kindNumber) && t.compare(x, 0) < 0 && r.stop(x, "minimum", "must be at least 0") {
 				return false
 			}
 		default:

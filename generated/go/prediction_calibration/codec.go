@@ -523,7 +523,7 @@ func checkCalibrationInput(t *tape, v int, r *report) bool {
 			}
 		case "calib_err":
 			if t.is(x, kindNumber) {
-				if t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
+				if t.compare(x, 0) < 0 && r.stop(x, "minimum", "must be at least 0") {
 					return false
 				}
 			} else if r.stop(x, "type", "must be a number") {
@@ -619,7 +619,7 @@ func checkMeasurement(t *tape, v int, r *report) bool {
 			if !t.is(x, kindInteger) && r.stop(x, "type", "must be an integer") {
 				return false
 			}
-			if t.is(x, kindNumber) && t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
+			if t.is(x, kindNumber) && t.compare(x, 0) < 0 && r.stop(x, "minimum", "must be at least 0") {
 				return false
 			}
 		default:
@@ -643,7 +643,7 @@ func checkEvalBand(t *tape, v int, r *report) bool {
 		switch t.text(k) {
 		case "calibrated_max":
 			if t.is(x, kindNumber) {
-				if t.double(x) <= 0 && r.stop(x, "exclusiveMinimum", "must be greater than 0") {
+				if t.compare(x, 0) <= 0 && r.stop(x, "exclusiveMinimum", "must be greater than 0") {
 					return false
 				}
 			} else if r.stop(x, "type", "must be a number") {
@@ -653,7 +653,7 @@ func checkEvalBand(t *tape, v int, r *report) bool {
 			if !t.is(x, kindInteger) && r.stop(x, "type", "must be an integer") {
 				return false
 			}
-			if t.is(x, kindNumber) && t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
+			if t.is(x, kindNumber) && t.compare(x, 0) < 0 && r.stop(x, "minimum", "must be at least 0") {
 				return false
 			}
 		default:
@@ -693,7 +693,7 @@ func checkScore(t *tape, v int, r *report) bool {
 			}
 		case "calib_err":
 			if t.is(x, kindNumber) {
-				if t.double(x) < 0 && r.stop(x, "minimum", "must be at least 0") {
+				if t.compare(x, 0) < 0 && r.stop(x, "minimum", "must be at least 0") {
 					return false
 				}
 			} else if r.stop(x, "type", "must be a number") {

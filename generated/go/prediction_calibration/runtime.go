@@ -20,8 +20,8 @@ import (
 	"unicode/utf8"
 )
 
-// JSONValue is nil, a bool, string, int64, uint64 (above the int64 range), float64,
-// []JSONValue or map[string]JSONValue.
+// JSONValue is nil, a bool, string, int64, uint64 (above the int64 range), float64, json.Number
+// (for a number that those would change), []JSONValue or map[string]JSONValue.
 type JSONValue = any
 
 // Ptr returns a pointer to a copy of value, for filling an optional field.
@@ -118,6 +118,7 @@ type decodeOptions struct {
 	maxBytes  int
 	maxErrors int
 	defaults  bool
+	rounded   []int
 }
 
 // WithDefaults gives absent members the schema's defaults.
@@ -179,7 +180,7 @@ func (c Codec[T]) Decode(data []byte, options ...DecodeOption) (model T, err err
 		return model, err
 	}
 	room := 8*int64(max(limit, 64<<20)) + 64*int64(len(data))
-	t.maxErrors, t.room = o.maxErrors, room
+	t.maxErrors, t.room, t.rounded = o.maxErrors, room, o.rounded
 	if !c.check(t, 0, nil) {
 		r := &report{t: t, depth: 16}
 		c.check(t, 0, r)
@@ -200,13 +201,19 @@ func (c Codec[T]) Encode(model T) ([]byte, error) {
 	return encodeWith(&model, c.write)
 }
 
-// FromValue is Decode for parsed JSON, such as encoding/json puts in an any.
+// FromValue is Decode for parsed JSON, such as encoding/json puts in an any. A field that keeps
+// every digit refuses a float64 of 2^53 or more, which may have lost some: parse with UseNumber.
 func (c Codec[T]) FromValue(value JSONValue, options ...DecodeOption) (model T, err error) {
-	data, err := encodeWith(&value, writeValue)
+	var rounded []int
+	data, err := encodeWith(&value, func(w *writer, m *JSONValue) {
+		writeValue(w, m)
+		rounded = append(rounded, w.rounded...)
+	})
 	if err != nil {
 		return model, err
 	}
-	return c.Decode(data, append([]DecodeOption{WithMaxBytes(len(data))}, options...)...)
+	asParsed := func(o *decodeOptions) { o.maxBytes, o.rounded = len(data), rounded }
+	return c.Decode(data, append([]DecodeOption{asParsed}, options...)...)
 }
 
 // ToValue is Encode to plain maps and slices.
@@ -263,10 +270,11 @@ const (
 
 // How a token's bits hold its value.
 const (
-	formPlain   = iota // a string's offsets in the source, an int64, a count or a boolean
-	formEscaped        // an index into the tape's unescaped strings
-	formUnsigned
-	formDouble
+	formPlain    = iota // a string's offsets in the source, an int64, a count or a boolean
+	formEscaped         // an index into the tape's unescaped strings
+	formUnsigned        // a uint64 above the int64 range
+	formLiteral         // an index into the tape's literals
+	formDouble          // a float64 of at most 15 digits; its count of places is added to this form
 )
 
 // A token is one value or key. A container's contents follow it.
@@ -276,16 +284,24 @@ type token struct {
 	bits       uint64
 }
 
+// A numberLiteral is a number whose value or spelling a token cannot hold.
+type numberLiteral struct {
+	nearest    float64
+	start, end int32
+}
+
 // A tape is a parsed document. Checks and readers name a value by its index.
 type tape struct {
 	src       string
 	tokens    []token
 	unescaped []string
-	overflow  bool
+	literals  []numberLiteral
+	badNumber error // about the first number that no document may hold
+	rounded   []int // where the numbers start that may have lost digits before they became text
 	defaults  bool
 	maxErrors int
 	room      int64     // how many more bytes the model may take
-	wide      *findings // the faults of integer width, which come before those of invariants
+	wide      *findings // the faults of a number's width, which come before those of invariants
 	broken    *findings
 	scratch   []byte
 	memory    [][]uint64 // for each 32 checks and each value: two bits to a verdict
@@ -305,7 +321,7 @@ var tapes = sync.Pool{New: func() any { return new(tape) }}
 func (t *tape) release() {
 	if cap(t.tokens) <= 1<<20 {
 		t.spare.strings = nil // One document's strings must not keep another's alive.
-		*t = tape{tokens: t.tokens[:0], scratch: t.scratch, spare: t.spare}
+		*t = tape{tokens: t.tokens[:0], literals: t.literals[:0], scratch: t.scratch, spare: t.spare}
 		tapes.Put(t)
 	}
 }
@@ -331,14 +347,17 @@ func (t *tape) text(v int) string {
 	return t.src[token.bits>>32 : uint32(token.bits)]
 }
 
+// double is the float64 that is nearest to a number.
 func (t *tape) double(v int) float64 {
-	switch token := &t.tokens[v]; token.form {
-	case formDouble:
-		return math.Float64frombits(token.bits)
-	case formUnsigned:
-		return float64(token.bits)
-	default:
+	switch token := &t.tokens[v]; {
+	case token.form == formPlain:
 		return float64(int64(token.bits))
+	case token.form >= formDouble:
+		return math.Float64frombits(token.bits)
+	case token.form == formLiteral:
+		return t.literals[token.bits].nearest
+	default:
+		return float64(token.bits)
 	}
 }
 
@@ -362,6 +381,9 @@ func (t *tape) has(v int, key string) bool {
 
 const maxDepth = 128
 
+// The limits on the characters of a number, and on its exponent.
+const maxLiteral, maxExponent = 1000, 10000
+
 // scan fills the tape. The scanning functions return the offset after what they read,
 // or the complement of the offset at which the text went wrong.
 func (t *tape) scan(src string) error {
@@ -373,10 +395,8 @@ func (t *tape) scan(src string) error {
 		}
 	}
 	switch {
-	case at >= 0 && t.overflow:
-		return refusal("range", "holds a number that no binary64 can")
 	case at >= 0:
-		return nil
+		return t.badNumber
 	case !utf8.ValidString(src):
 		return refusal("syntax", "is not valid UTF-8")
 	case isTooDeep(src):
@@ -619,6 +639,8 @@ func scanDigits(src string, at int, value uint64) (int, uint64) {
 	return at, value
 }
 
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
+
 func (t *tape) scanNumber(start int) int {
 	src, first := t.src, start
 	if src[start] == '-' {
@@ -644,31 +666,52 @@ func (t *tape) scanNumber(start int) int {
 			return ^at
 		}
 	}
-	var value float64
-	switch literal := src[start:at]; {
-	case at == whole && at-first <= 18:
+	switch {
+	case at == whole && at-first <= 18 && (first == start || mantissa != 0):
 		if first > start {
 			mantissa = -mantissa
 		}
 		t.tokens = append(t.tokens, token{kind: kindInteger, span: 1, bits: mantissa})
-		return at
-	case at == whole && t.scanWideInteger(literal):
-		return at
-	case at == fraction && at-first <= 16:
+	case at == fraction && at > whole && at-first <= 16:
 		// Both operands are exact, so the quotient is correctly rounded.
-		if value = float64(mantissa) / math.Pow10(at-whole-1); first > start {
+		places := at - whole - 1
+		value, kind := float64(mantissa)/powersOfTen[places], uint8(kindFraction)
+		if first > start {
 			value = -value
 		}
-	default:
-		value = parseDouble(literal)
-		t.overflow = t.overflow || math.IsInf(value, 0)
+		if value == math.Trunc(value) {
+			kind = kindInteger
+		}
+		t.tokens = append(t.tokens, token{kind, formDouble + uint8(places), 1, math.Float64bits(value)})
+	case at > whole || at-first == 1 || !t.scanWideInteger(src[start:at]):
+		t.scanLiteral(start, fraction, at)
 	}
-	kind := uint8(kindFraction)
-	if value == math.Trunc(value) {
+	return at
+}
+
+// scanLiteral keeps the place of a number that is long, has an exponent, or is -0.
+func (t *tape) scanLiteral(start, exponentAt, end int) {
+	text, nearest, exponent, kind := t.src[start:end], 0.0, 0, uint8(kindFraction)
+	if len(text) <= maxLiteral && text != "-0" { // An integer has no negative zero.
+		nearest = parseDouble(text)
+	}
+	if end-exponentAt > len("e9999") {
+		exponent, _ = strconv.Atoi(t.src[exponentAt+1 : end])
+	}
+	switch {
+	case t.badNumber != nil:
+	case len(text) > maxLiteral:
+		t.badNumber = refusal("limit", fmt.Sprintf("holds a number of over %d characters", maxLiteral))
+	case math.IsInf(nearest, 0):
+		t.badNumber = refusal("range", "holds a number that no binary64 can")
+	case exponent < -maxExponent || exponent > maxExponent:
+		t.badNumber = refusal("limit", fmt.Sprintf("holds a number with an exponent beyond %d", maxExponent))
+	case nearest != math.Trunc(nearest):
+	case len(text) <= 15 && nearest != 0, exactOf(text).exponent >= 0: // A long fraction may round to an integer.
 		kind = kindInteger
 	}
-	t.tokens = append(t.tokens, token{kind, formDouble, 1, math.Float64bits(value)})
-	return at
+	t.tokens = append(t.tokens, token{kind, formLiteral, 1, uint64(len(t.literals))})
+	t.literals = append(t.literals, numberLiteral{nearest, int32(start), int32(end)})
 }
 
 func (t *tape) scanWideInteger(literal string) bool {
@@ -686,13 +729,11 @@ func (t *tape) scanWideInteger(literal string) bool {
 // because strconv misplaces the point beyond 800 digits.
 func parseDouble(literal string) float64 {
 	if len(literal) > 700 {
-		mantissa, exponent, _ := strings.Cut(strings.ToLower(literal), "e")
-		magnitude := strings.TrimPrefix(mantissa, "-")
-		whole, fraction, _ := strings.Cut(magnitude, ".")
-		digits := strings.TrimLeft(whole+fraction, "0")
-		power, _ := strconv.ParseInt(exponent, 10, 48)
-		power += int64(len(digits) - len(fraction))
-		literal = fmt.Sprintf("%s0.%s0e%d", mantissa[:len(mantissa)-len(magnitude)], digits, power)
+		whole, fraction, exponent := splitNumber(literal)
+		sign := strings.TrimRight(whole, "0123456789")
+		digits := strings.TrimLeft(whole[len(sign):]+fraction, "0")
+		power := int64(max(-1e9, min(exponent, 1e9))) + int64(len(digits)-len(fraction))
+		literal = fmt.Sprintf("%s0.%s0e%d", sign, digits, power)
 	}
 	value, _ := strconv.ParseFloat(literal, 64)
 	return value
@@ -848,6 +889,48 @@ func (r *report) faults(a attempt, depth int) *ValidationError {
 	return r.t.place(a.v, &inner.findings)
 }
 
+// distance puts the wrong kind of value, then the wrong constant, further off than any detail.
+func distance(faults []Violation) (total float64) {
+	for _, fault := range faults {
+		isListed := fault.Keyword == "const" || fault.Keyword == "enum"
+		switch steps := strings.Count(fault.Path, "/"); {
+		case steps == 0 && fault.causes != nil:
+			total += distance(*fault.causes)
+		case steps == 0 && (fault.Keyword == "type" || fault.Keyword == "false"):
+			total += 1e12
+		case steps == 0 && isListed:
+			total += 1e8
+		case steps == 1 && isListed:
+			total += 1e4
+		default:
+			total++
+		}
+	}
+	return total
+}
+
+// nearest finds the attempt that came closest: the end of a message, and its faults.
+func (r *report) nearest(attempts []attempt) (why string, miss *ValidationError) {
+	if r.depth == 0 || len(attempts) == 0 {
+		return "", &ValidationError{}
+	}
+	// Only the winner is explained in depth, or the work would double at each level.
+	depth, best := r.depth-1, attempts[0]
+	if len(attempts) > 1 {
+		depth = min(depth, 1)
+	}
+	for _, a := range attempts {
+		if own := r.faults(a, depth); miss == nil || distance(own.Errors) < distance(miss.Errors) {
+			best, miss = a, own
+		}
+	}
+	if depth < r.depth-1 && slices.ContainsFunc(miss.Errors, func(v Violation) bool { return v.causes != nil }) {
+		miss = r.faults(best, r.depth-1)
+	}
+	first := miss.Errors[0]
+	return "; " + strings.TrimSpace(strings.TrimSpace(best.name+" "+clipped(first.Path, 200))+" "+first.Message), miss
+}
+
 func (r *report) explain(v int, keyword, message string, causes ...Violation) bool {
 	return r.addFinding(r.t, finding{at: v, keyword: keyword, message: message}, causes)
 }
@@ -880,9 +963,112 @@ func automaton(starts []rune, columns, table string) func(string) bool {
 	}
 }
 
+// An exactNumber is digits times a power of ten. Its digits neither start nor end with a zero,
+// so two are == if their values are equal.
+type exactNumber struct {
+	sign     int
+	digits   string
+	exponent int
+}
+
+// splitNumber takes apart a well-formed number. Its sign stays with its whole part.
+func splitNumber(text string) (whole, fraction string, exponent int) {
+	if at := strings.IndexAny(text, "eE"); at >= 0 {
+		exponent, _ = strconv.Atoi(text[at+1:])
+		text = text[:at]
+	}
+	whole, fraction, _ = strings.Cut(text, ".")
+	return whole, fraction, exponent
+}
+
+func exactOf(text string) exactNumber {
+	whole, fraction, exponent := splitNumber(text)
+	padded := strings.TrimLeft(strings.TrimLeft(whole, "+-0")+fraction, "0")
+	if padded == "" {
+		return exactNumber{}
+	}
+	digits, sign := strings.TrimRight(padded, "0"), 1
+	if text[0] == '-' {
+		sign = -1
+	}
+	return exactNumber{sign, digits, exponent - len(fraction) + len(padded) - len(digits)}
+}
+
+// compareTexts orders two well-formed numbers by their exact values.
+func compareTexts(left, right string) int {
+	a, b := exactOf(left), exactOf(right)
+	bySize := cmp.Compare(len(a.digits)+a.exponent, len(b.digits)+b.exponent)
+	return cmp.Or(cmp.Compare(a.sign, b.sign), a.sign*cmp.Or(bySize, cmp.Compare(a.digits, b.digits)))
+}
+
+// numberText is a number as the document spells it.
+func (t *tape) numberText(v int) string {
+	switch token := t.tokens[v]; token.form {
+	case formPlain:
+		return strconv.FormatInt(int64(token.bits), 10)
+	case formUnsigned:
+		return strconv.FormatUint(token.bits, 10)
+	case formLiteral:
+		return t.src[t.literals[token.bits].start:t.literals[token.bits].end]
+	default:
+		return strconv.FormatFloat(t.double(v), 'f', int(token.form-formDouble), 64)
+	}
+}
+
+// compare orders a number and a limit below 2^53, which stands for its shortest spelling.
+func (t *tape) compare(v int, limit float64) int {
+	token := t.tokens[v]
+	value := math.Float64frombits(token.bits)
+	if token.form == formPlain {
+		value = float64(int64(token.bits))
+	} else if token.form < formDouble {
+		if value = t.double(v); value == limit {
+			return t.compareDigits(v, limit)
+		}
+	}
+	switch {
+	case value > limit:
+		return 1
+	case value < limit:
+		return -1
+	}
+	return 0
+}
+
+// compareDigits is kept apart from compare, which is quicker for having little to do.
+func (t *tape) compareDigits(v int, limit float64) int {
+	return compareTexts(t.numberText(v), strconv.FormatFloat(limit, 'e', -1, 64))
+}
+
+// fitsDouble reports whether a number has the value of its nearest double's shortest spelling.
+func (t *tape) fitsDouble(v int) bool {
+	value := t.double(v)
+	if t.tokens[v].form != formLiteral && math.Abs(value) <= maxSafeInteger {
+		return true
+	}
+	text := t.numberText(v)
+	if len(text) <= 15 && math.Abs(value) > 1e-300 {
+		return true
+	}
+	t.scratch = appendDouble(t.scratch[:0], value)
+	return string(t.scratch) == text || exactOf(string(t.scratch)) == exactOf(text)
+}
+
+// From roundsBelow up, rounding a number to a double could change an id or a cent.
+const roundsBelow = 1e13
+
+// isHeldAsDouble reports whether a float64 field takes a number: it fits, is small, or has an exponent.
+func (t *tape) isHeldAsDouble(v int) bool {
+	if math.Abs(t.double(v)) < roundsBelow || t.fitsDouble(v) {
+		return true
+	}
+	size := strings.TrimPrefix(t.numberText(v), "-")
+	return strings.ContainsAny(size, "eE") || compareTexts(size, "1e13") < 0
+}
+
 const maxSafeInteger = 1<<53 - 1
 
-// flaw notes a fault of integer width or an invariant, met while a model is built.
+// flaw notes a fault of a number's width or an invariant, met while a model is built.
 func (t *tape) flaw(v int, keyword, message, id string) {
 	flaws := &t.broken
 	if keyword == "range" {
@@ -914,7 +1100,19 @@ func readBool(t *tape, v int) bool {
 }
 
 func readNumber(t *tape, v int) float64 {
-	return t.double(v)
+	if t.tokens[v].form < formDouble {
+		return t.heldDouble(v)
+	}
+	return math.Float64frombits(t.tokens[v].bits)
+}
+
+// heldDouble is kept apart from readNumber, so that the compiler can inline that.
+func (t *tape) heldDouble(v int) float64 {
+	value := t.double(v)
+	if math.Abs(value) >= roundsBelow && !t.isHeldAsDouble(v) {
+		t.flaw(v, "range", "has more digits than a double holds; give its schema format decimal to keep them", "")
+	}
+	return value
 }
 
 func readInt(t *tape, v int) int64 {
@@ -941,8 +1139,22 @@ func readValue(t *tape, v int) JSONValue {
 		return int64(token.bits)
 	case token.form == formUnsigned:
 		return token.bits
+	case token.form == formLiteral:
+		return readLiteral(t, v)
 	}
 	return t.double(v)
+}
+
+// readLiteral keeps the text of an integer beyond 64 bits, and of a number that a float64 would change.
+func readLiteral(t *tape, v int) JSONValue {
+	switch text := t.numberText(v); {
+	case text == "-0":
+		return int64(0)
+	case strings.ContainsAny(text, ".eE") && t.fitsDouble(v):
+		return t.double(v)
+	default:
+		return json.Number(text)
+	}
 }
 
 func readListOf[T any](t *tape, v int, read func(*tape, int) T) []T {
@@ -980,7 +1192,7 @@ func optionalBool(t *tape, v int) *bool {
 }
 
 func optionalNumber(t *tape, v int) *float64 {
-	return boxed(&t.spare.numbers, 32, t.double(v))
+	return boxed(&t.spare.numbers, 32, readNumber(t, v))
 }
 
 func optionalInt(t *tape, v int) *int64 {
@@ -1004,13 +1216,15 @@ type writer struct {
 	keys  []string // of the fields written so far, in each open object
 	marks []int    // for each open container, where its keys start
 	err   error
+	// Where each float64 of a JSONValue starts that is too large to tell its neighbours apart.
+	rounded []int
 }
 
 var writers = sync.Pool{New: func() any { return new(writer) }}
 
 func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 	w := writers.Get().(*writer)
-	w.buf = w.buf[:0]
+	w.buf, w.rounded = w.buf[:0], w.rounded[:0]
 	if write(w, m); w.err != nil {
 		return nil, w.err
 	}
@@ -1125,29 +1339,40 @@ func writeInt(w *writer, m *int64) {
 }
 
 func writeNumber(w *writer, m *float64) {
-	switch size := math.Abs(*m); {
-	case math.IsNaN(size) || math.IsInf(size, 0):
+	if math.Abs(*m) <= math.MaxFloat64 {
+		w.buf = appendDouble(w.buf, *m)
+	} else {
 		w.fail("syntax", "a number is not finite")
-	case size == 0 && math.Signbit(*m):
-		w.raw("-0.0")
+	}
+	w.buf = append(w.buf, ',')
+}
+
+// appendDouble spells a finite number as JavaScript does, but with an exponent from 2^53 up.
+func appendDouble(to []byte, value float64) []byte {
+	switch size := math.Abs(value); {
+	case size == 0 && math.Signbit(value):
+		return append(to, "-0.0"...)
 	case size < 1e9 && size == float64(int64(float64(size*1e6)+0.5))/1e6:
 		// Few decimals are common, and need no search for the shortest spelling.
 		millionths := int64(float64(size*1e6) + 0.5)
-		if *m < 0 {
-			w.raw("-")
+		if value < 0 {
+			to = append(to, '-')
 		}
-		w.buf = strconv.AppendInt(w.buf, millionths/1e6, 10)
+		to = strconv.AppendInt(to, millionths/1e6, 10)
 		if rest := millionths % 1e6; rest != 0 {
-			for w.raw("."); rest != 0; rest = rest % 1e5 * 10 {
-				w.buf = append(w.buf, byte('0'+rest/1e5))
+			for to = append(to, '.'); rest != 0; rest = rest % 1e5 * 10 {
+				to = append(to, byte('0'+rest/1e5))
 			}
 		}
-	case size >= 1<<53 || size != 0 && size < 1e-6:
-		w.buf = strconv.AppendFloat(w.buf, *m, 'e', -1, 64)
-	default:
-		w.buf = strconv.AppendFloat(w.buf, *m, 'f', -1, 64)
+		return to
+	case size >= 1e-6 && size < 1<<53:
+		return strconv.AppendFloat(to, value, 'f', -1, 64)
 	}
-	w.buf = append(w.buf, ',')
+	to = strconv.AppendFloat(to, value, 'e', -1, 64)
+	if end := len(to); string(to[end-3:end-1]) == "-0" { // strconv writes 1e-07.
+		return append(to[:end-2], to[end-1])
+	}
+	return to
 }
 
 func writeListOf[T any](w *writer, items []T, write func(*writer, *T)) {
@@ -1205,6 +1430,9 @@ func writeValue(w *writer, m *JSONValue) {
 	case int64:
 		writeInt(w, &value)
 	case float64:
+		if math.Abs(value) > maxSafeInteger {
+			w.rounded = append(w.rounded, len(w.buf))
+		}
 		writeNumber(w, &value)
 	case []JSONValue:
 		writeListOf(w, value, writeValue)
@@ -1227,6 +1455,8 @@ func writeForeign(w *writer, v reflect.Value) {
 	switch value := v.Interface().(type) {
 	case interface{ MarshalJSON() ([]byte, error) }:
 		text, err = value.MarshalJSON()
+	case json.Number:
+		text = []byte(value)
 	case encoding.TextMarshaler:
 		text, err = value.MarshalText()
 		plain, text = string(text), nil
@@ -1236,14 +1466,12 @@ func writeForeign(w *writer, v reflect.Value) {
 			text = strconv.AppendUint(nil, v.Uint(), 10)
 		case v.CanInt():
 			plain = v.Int()
-		case kind == reflect.Float32 && !math.IsNaN(v.Float()-v.Float()):
-			text = strconv.AppendFloat(nil, v.Float(), 'g', -1, 32)
+		case kind == reflect.Float32:
+			plain = parseDouble(strconv.FormatFloat(v.Float(), 'g', -1, 32))
 		case v.CanFloat():
 			plain = v.Float()
 		case kind == reflect.Bool:
 			plain = v.Bool()
-		case v.Type().String() == "json.Number":
-			text = []byte(v.String())
 		case kind == reflect.String:
 			plain = v.String()
 		case kind == reflect.Pointer && v.Elem().Kind() != reflect.Interface && v.Elem().Kind() != reflect.Pointer:
@@ -1294,26 +1522,11 @@ func (e *EvaluationError) Error() string {
 	return e.Code + ": " + e.Detail
 }
 
-func errCode(code string) error {
-	return &EvaluationError{Code: code}
-}
-
 func orElse[T any](value *T, fallback T) T {
 	if value == nil {
 		return fallback
 	}
 	return *value
-}
-
-func unlessOverflow(result int64, fits bool) (int64, error) {
-	if !fits {
-		return 0, errCode("overflow")
-	}
-	return result, nil
-}
-
-func magnitude(a int64) (int64, error) {
-	return unlessOverflow(max(a, -a), a != math.MinInt64)
 }
 
 // least keeps the earlier of two values that do not compare, as CEL does and min does not.

@@ -46,10 +46,12 @@ final class CodecChecks {
                 }
                 case "confidence" -> {
                     if (t.isNumber(x)) {
-                        if (t.number(x) < 0 && r.stop(x, "minimum", "must be at least 0")) {
+                        if (t.compareNumber(x, 0) < 0
+                                && r.stop(x, "minimum", "must be at least 0")) {
                             return false;
                         }
-                        if (t.number(x) > 1 && r.stop(x, "maximum", "must be at most 1")) {
+                        if (t.compareNumber(x, 1) > 0
+                                && r.stop(x, "maximum", "must be at most 1")) {
                             return false;
                         }
                     } else if (r.stop(x, "type", "must be a number")) {
@@ -204,10 +206,12 @@ final class CodecChecks {
             switch (t.text(k)) {
                 case "threshold" -> {
                     if (t.isNumber(x)) {
-                        if (t.number(x) < 0 && r.stop(x, "minimum", "must be at least 0")) {
+                        if (t.compareNumber(x, 0) < 0
+                                && r.stop(x, "minimum", "must be at least 0")) {
                             return false;
                         }
-                        if (t.number(x) > 1 && r.stop(x, "maximum", "must be at most 1")) {
+                        if (t.compareNumber(x, 1) > 0
+                                && r.stop(x, "maximum", "must be at most 1")) {
                             return false;
                         }
                     } else if (r.stop(x, "type", "must be a number")) {
@@ -224,7 +228,7 @@ final class CodecChecks {
                         return false;
                     }
                     if (t.isNumber(x)
-                            && t.number(x) < 0
+                            && t.compareNumber(x, 0) < 0
                             && r.stop(x, "minimum", "must be at least 0")) {
                         return false;
                     }

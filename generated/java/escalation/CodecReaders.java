@@ -19,7 +19,7 @@ final class CodecReaders {
                 case "claims" -> b.claims(t.readList(x, CodecReaders::readClaim));
                 case "checks" -> b.checks(t.readList(x, CodecReaders::readCheck));
                 case "verifier" -> b.verifier(readVerifier(t, x));
-                case "confidence" -> b.confidence(t.number(x));
+                case "confidence" -> b.confidence(t.readDouble(x));
                 case "certainty" -> b.certainty(Certainty.of(t.text(x)));
                 case "policy" -> b.policy(readPolicy(t, x));
                 default -> {}
@@ -94,7 +94,7 @@ final class CodecReaders {
         for (int k = v + 1; k < t.end(v); k = t.end(k + 1)) {
             int x = k + 1;
             switch (t.text(k)) {
-                case "threshold" -> b.threshold(t.number(x));
+                case "threshold" -> b.threshold(t.readDouble(x));
                 case "require_quotes" -> b.requireQuotes(t.readBool(x));
                 case "min_quote_length" -> b.minQuoteLength(t.readInt(x));
                 default -> {}
@@ -102,7 +102,7 @@ final class CodecReaders {
         }
         if (t.fillsDefaults()) {
             if (!t.has(v, "threshold")) {
-                b.threshold(t.readDefault("0.7", JsonTape::number));
+                b.threshold(t.readDefault("0.7", JsonTape::readDouble));
             }
             if (!t.has(v, "require_quotes")) {
                 b.requireQuotes(t.readDefault("false", JsonTape::readBool));

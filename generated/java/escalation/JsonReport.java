@@ -36,6 +36,8 @@ final class JsonReport {
     /** A violation whose place is still an index on the tape. */
     record Finding(int at, Violation fault) {}
 
+    private record Attempt(String name, Check check, int v) {}
+
     private record Miss(String why, List<Violation> faults, boolean truncated) {}
 
     /** Gives findings their paths, within a refusal's bounds. The first is always kept. */
@@ -107,6 +109,13 @@ final class JsonReport {
         return new ValidationException(all.faults, all.truncated);
     }
 
+    /** Their paths start at the attempt's value. */
+    private Miss faultsOf(Attempt attempt, int deepest) {
+        var report = new JsonReport(t, deepest);
+        attempt.check.test(t, attempt.v, report);
+        return report.placed(attempt.v);
+    }
+
     /** Gives each finding its path from the root, in one walk. */
     private Miss placed(int root) {
         var placing = new Placing(t, found);
@@ -160,5 +169,48 @@ final class JsonReport {
 
     public boolean unexpected(int v, String keyword, int k) {
         return this == QUIET || stop(v, keyword, "must not have " + quoteKey(t.text(k)));
+    }
+
+    /** Puts the wrong kind of value, then the wrong constant, further off than any detail. */
+    private static double distance(List<Violation> faults) {
+        double total = 0;
+        for (Violation fault : faults) {
+            boolean isListed = fault.keyword().equals("const") || fault.keyword().equals("enum");
+            if (!fault.path().isEmpty()) {
+                total += isListed && fault.path().lastIndexOf('/') == 0 ? 1e4 : 1;
+            } else if (!fault.causes().isEmpty()) {
+                total += distance(fault.causes());
+            } else if (fault.keyword().equals("type") || fault.keyword().equals("false")) {
+                total += 1e12;
+            } else {
+                total += isListed ? 1e8 : 1;
+            }
+        }
+        return total;
+    }
+
+    /** Finds the attempt that came closest. */
+    private Miss nearest(List<Attempt> attempts) {
+        if (depth == 0 || attempts.isEmpty()) {
+            return new Miss("", List.of(), false);
+        }
+        // Only the winner is explained in depth, or the work would double at each level.
+        int brief = attempts.size() > 1 ? Math.min(depth - 1, 1) : depth - 1;
+        Attempt best = null;
+        Miss miss = null;
+        for (Attempt attempt : attempts) {
+            Miss own = faultsOf(attempt, brief);
+            if (miss == null || distance(own.faults) < distance(miss.faults)) {
+                best = attempt;
+                miss = own;
+            }
+        }
+        if (brief < depth - 1 && miss.faults.stream().anyMatch(each -> !each.causes().isEmpty())) {
+            miss = faultsOf(best, depth - 1);
+        }
+        Violation first = miss.faults.get(0);
+        String place = (best.name + " " + JsonSupport.clipped(first.path(), 200)).strip();
+        String why = "; " + (place + " " + first.message()).strip();
+        return new Miss(why, miss.faults, miss.truncated);
     }
 }

@@ -5,7 +5,6 @@ package escalation;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
@@ -18,13 +17,10 @@ import java.util.HashMap;
  * the offset at which the text went wrong.
  */
 final class JsonScanner {
-    private static final int MAX_DEPTH = 128;
+    private static final int MAX_DEPTH = 128, MAX_LITERAL = 1000, MAX_EXPONENT = 10_000;
     private static final long ONES = 0x0101010101010101L;
     private static final VarHandle WORDS =
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final double[] TENS = {
-        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
-    };
 
     /** Keys that were met lately, so that each is made and hashed once. A race loses only time. */
     private static final KnownKey[] KEYS = new KnownKey[2048];
@@ -33,7 +29,8 @@ final class JsonScanner {
     private long[] tokens;
     private String[] texts;
     private int size;
-    private boolean overflow;
+    /** That of the first literal at fault. It waits, as a fault of syntax comes before it. */
+    private ValidationException numberFault;
 
     private record KnownKey(long head, long tail, byte[] bytes, String text, boolean interned) {}
 
@@ -53,8 +50,8 @@ final class JsonScanner {
         if (at < 0 || (at = scanner.skipSpace(at)) < source.length) {
             throw malformed(source, Math.min(at < 0 ? ~at : at, source.length));
         }
-        if (scanner.overflow) {
-            throw new ValidationException("range", "holds a number that no binary64 can");
+        if (scanner.numberFault != null) {
+            throw scanner.numberFault;
         }
         return new JsonTape(source, scanner.tokens, scanner.texts);
     }
@@ -381,38 +378,64 @@ final class JsonScanner {
                 return ~at;
             }
         }
-        if (at > fraction || at - first > (at == whole ? 18 : 16)) {
-            pushLongNumber(new String(source, start, at - start, StandardCharsets.ISO_8859_1),
-                    at == whole);
-            return at;
+        long digits = -1; // Nineteen digits that are too many for a long make it negative too.
+        if (at == fraction && at - first <= (at == whole ? 19 : 16)) {
+            digits = 0;
+            for (int i = first; i < at; i++) {
+                digits = i == whole ? digits : digits * 10 + source[i] - '0';
+            }
         }
-        long digits = 0;
-        for (int i = first; i < at; i++) {
-            digits = i == whole ? digits : digits * 10 + source[i] - '0';
-        }
-        if (at == whole) {
-            push(JsonTape.INTEGER, first > start ? -digits : digits);
+        int sign = first > start ? JsonTape.MINUS : 0;
+        if (digits < 0) {
+            pushSpelled(start, whole, fraction, at);
+        } else if (at == whole) {
+            push(JsonTape.INTEGER | sign, first > start ? -digits : digits);
         } else { // Both operands are exact, so the quotient is correctly rounded.
-            double value = digits / TENS[at - whole - 1];
-            pushDouble(first > start ? -value : value);
+            int places = at - whole - 1;
+            double value = digits / JsonTape.TENS[places];
+            int kind = value == Math.rint(value) ? JsonTape.INTEGER : JsonTape.FRACTION;
+            push(kind | sign | JsonTape.DOUBLE | places << JsonTape.PLACES_SHIFT,
+                    Double.doubleToRawLongBits(first > start ? -value : value));
         }
         return at;
     }
 
-    private void pushLongNumber(String literal, boolean isWhole) {
-        BigInteger exact = isWhole && literal.length() <= 20 ? new BigInteger(literal) : null;
-        if (exact != null && exact.bitLength() < 64) {
-            push(JsonTape.INTEGER, exact.longValue());
-        } else if (exact != null && exact.bitLength() == 64 && exact.signum() > 0) {
-            push(JsonTape.INTEGER | JsonTape.UNSIGNED, exact.longValue());
-        } else {
-            pushDouble(Double.parseDouble(literal));
+    /** For a literal that is long or has an exponent. It is given by where its parts end. */
+    private void pushSpelled(int start, int whole, int fraction, int end) {
+        var literal = new String(source, start, end - start, StandardCharsets.ISO_8859_1);
+        double value = Double.parseDouble(literal);
+        int exponent = exponentAt(fraction, end);
+        if (numberFault == null) {
+            numberFault = faultOfNumber(literal, value, exponent);
         }
+        int last = fraction - 1; // The last digit that is not zero.
+        while (last >= start && source[last] <= '0') {
+            last--;
+        }
+        boolean isWhole = last < start || exponent >= last - whole + (last < whole ? 1 : 0);
+        int kind = isWhole ? JsonTape.INTEGER : JsonTape.FRACTION;
+        int v = push(kind | JsonTape.DOUBLE | JsonTape.SPELLED, Double.doubleToRawLongBits(value));
+        texts[v] = literal;
     }
 
-    private void pushDouble(double value) {
-        overflow |= Double.isInfinite(value);
-        int kind = value == Math.rint(value) ? JsonTape.INTEGER : JsonTape.FRACTION;
-        push(kind | JsonTape.DOUBLE, Double.doubleToRawLongBits(value));
+    /** Zero if there is none. One that is far past the limit is not read in full. */
+    private int exponentAt(int marker, int end) {
+        int size = 0;
+        for (int i = marker + 1; i < end && size < 10 * MAX_EXPONENT; i++) {
+            size = source[i] < '0' ? 0 : size * 10 + source[i] - '0';
+        }
+        return peek(marker + 1) == '-' ? -size : size;
+    }
+
+    /** Why no document may hold the literal; null if one may. */
+    private static ValidationException faultOfNumber(String literal, double value, int exponent) {
+        if (literal.length() > MAX_LITERAL) {
+            return new ValidationException("limit", "holds a number of over 1,000 characters");
+        } else if (Double.isInfinite(value)) {
+            return new ValidationException("range", "holds a number that no binary64 can");
+        } else if (Math.abs(exponent) > MAX_EXPONENT) {
+            return new ValidationException("limit", "holds an exponent beyond 10,000");
+        }
+        return null;
     }
 }

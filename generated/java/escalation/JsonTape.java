@@ -4,6 +4,7 @@
 package escalation;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,13 +15,23 @@ import java.util.Map;
 /** A parsed document. Checks and readers name a value by its index, and its contents follow it. */
 final class JsonTape {
     static final int OBJECT = 1, ARRAY = 2, STRING = 4, INTEGER = 8, FRACTION = 16;
-    static final int BOOLEAN = 32, NULL = 64, UNSIGNED = 128, DOUBLE = 256;
+    static final int BOOLEAN = 32, NULL = 64;
+    /**
+     * A number is held as a long, or else as its nearest DOUBLE. If it is SPELLED its literal is
+     * among the texts. Any other's can be worked out from its sign and its count of places.
+     */
+    static final int DOUBLE = 128, SPELLED = 256, MINUS = 512, PLACES_SHIFT = 16;
+    /** What a number was, on the tape of a value that was never text. */
+    static final int WAS_DECIMAL = 1024, WAS_LARGE_DOUBLE = 2048;
+    static final double[] TENS = {
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+    };
 
     private final byte[] source;
     /** Two for each value or key: its span and kind, then its count, number or offsets. */
     private final long[] tokens;
     private final String[] texts;
-    /** The faults of integer width, which come before those of invariants. */
+    /** The numbers that their fields cannot hold, whose faults come before those of invariants. */
     private JsonReport wide;
     private JsonReport broken;
     int maxErrors;
@@ -39,6 +50,11 @@ final class JsonTape {
         this.source = source;
         this.tokens = tokens;
         this.texts = texts;
+    }
+
+    /** The size of the document, in bytes. */
+    int textLength() {
+        return source.length;
     }
 
     private boolean is(int v, int kinds) {
@@ -92,21 +108,42 @@ final class JsonTape {
         return texts[v];
     }
 
+    /** The nearest double. */
     public double number(int v) {
-        if (is(v, DOUBLE)) {
-            return Double.longBitsToDouble(bits(v));
-        }
-        return is(v, UNSIGNED) ? exactly(v).doubleValue() : (double) bits(v);
+        return is(v, DOUBLE) ? Double.longBitsToDouble(bits(v)) : bits(v);
     }
 
-    /** A number with all its digits. */
-    private BigDecimal exactly(int v) {
-        if (is(v, DOUBLE)) {
-            return new BigDecimal(Double.longBitsToDouble(bits(v)));
+    /** A number with all its digits, and with its scale. */
+    BigDecimal exactly(int v) {
+        if (is(v, SPELLED)) {
+            return new BigDecimal(texts[v]);
         }
-        return is(v, UNSIGNED)
-                ? new BigDecimal(Long.toUnsignedString(bits(v)))
-                : new BigDecimal(bits(v));
+        // With at most 15 digits, the product is within a quarter of the whole number.
+        int places = (int) tokens[2 * v] >> PLACES_SHIFT;
+        long digits = is(v, DOUBLE) ? Math.round(number(v) * TENS[places]) : bits(v);
+        return BigDecimal.valueOf(digits, places);
+    }
+
+    /** Whether a number has the value of its nearest double's shortest spelling. */
+    boolean fitsDouble(int v) {
+        return !is(v, SPELLED) && Math.abs(number(v)) < 0x1p53
+                || exactly(v).compareTo(JsonDoubles.shortest(number(v))) == 0;
+    }
+
+    /** From 10^13 up, rounding could change an id or a cent. Neither has an exponent. */
+    public boolean isHeldAsDouble(int v) {
+        return Math.abs(number(v)) < 1e13
+                || is(v, SPELLED) && (texts[v].contains("e") || texts[v].contains("E"))
+                || fitsDouble(v)
+                || Math.abs(exactly(v).toBigInteger().doubleValue()) < 1e13;
+    }
+
+    /** Takes WAS_DECIMAL, WAS_LARGE_DOUBLE or zero for each number in turn. */
+    JsonTape markOrigins(CharSequence origins) {
+        for (int v = 0, next = 0; v < end(0); v++) {
+            tokens[2 * v] |= isNumber(v) ? origins.charAt(next++) : 0;
+        }
+        return this;
     }
 
     /** The index of an object's member, or 0 if it has none. */
@@ -123,7 +160,16 @@ final class JsonTape {
         return memberAt(v, key) != 0;
     }
 
-    /** Notes a fault of integer width or an invariant, met while a model is built. */
+    /** The exact order of a number and the shortest spelling of a limit below 2^53. */
+    public int compareNumber(int v, double limit) {
+        double nearest = number(v);
+        if (nearest != limit) {
+            return nearest < limit ? -1 : 1;
+        }
+        return is(v, SPELLED) ? exactly(v).compareTo(JsonDoubles.shortest(limit)) : 0;
+    }
+
+    /** Notes a fault of range or an invariant, met while a model is built. */
     void noteFlaw(int v, Violation flaw) {
         if (flaw.id().isEmpty()) {
             wide = wide == null ? new JsonReport(this, 0) : wide;
@@ -134,7 +180,7 @@ final class JsonTape {
         }
     }
 
-    /** Throws the faults of integer width if there are any, or else those of invariants. */
+    /** Throws the faults of range if there are any, or else those of invariants. */
     void refuseFlaws() {
         if (wide != null || broken != null) {
             throw (wide != null ? wide : broken).asRefusal();
@@ -159,13 +205,39 @@ final class JsonTape {
         return bits(v) == 1;
     }
 
+    private void noteRange(int v, String advice) {
+        noteFlaw(v, new Violation("", "range", advice));
+    }
+
+    private void noteIfRounded(int v) {
+        if (is(v, WAS_LARGE_DOUBLE)) {
+            noteRange(v, "is a double of 2^53 or more, which may have been rounded");
+        }
+    }
+
+    public double readDouble(int v) {
+        if (!isHeldAsDouble(v)) {
+            noteRange(v, "has more digits than a double holds; give its schema format decimal");
+        }
+        return number(v);
+    }
+
     public long readInt(int v) {
         double value = number(v);
         if (Math.abs(value) >= 0x1p53) {
-            String advice = "is beyond 2^53-1; give its schema format int64 to hold it";
-            noteFlaw(v, new Violation("", "range", advice));
+            noteRange(v, "is beyond 2^53-1; give its schema format int64 to hold it");
         }
         return (long) value;
+    }
+
+    public BigDecimal readDecimal(int v) {
+        noteIfRounded(v);
+        if (is(v, SPELLED)) {
+            return JsonDecimals.parseDecimal(texts[v]);
+        }
+        BigDecimal value = exactly(v);
+        boolean isNegativeZero = is(v, MINUS) && value.signum() == 0;
+        return isNegativeZero ? JsonDecimals.parseDecimal("-" + value.toPlainString()) : value;
     }
 
     public JsonValue readValue(int v) {
@@ -175,10 +247,28 @@ final class JsonTape {
             case STRING -> JsonValue.of(text(v));
             case BOOLEAN -> JsonValue.of(readBool(v));
             case NULL -> JsonValue.ofNull();
-            case INTEGER -> JsonValue.of(bits(v));
-            case INTEGER | UNSIGNED -> new JsonValue.OfUint64(exactly(v).toBigInteger());
-            default -> JsonValue.of(number(v));
+            case INTEGER, INTEGER | MINUS -> JsonValue.of(bits(v));
+            default -> readNumberValue(v);
         };
+    }
+
+    /** For any number but the short literal of an integer. */
+    private JsonValue readNumberValue(int v) {
+        if (is(v, WAS_DECIMAL)) {
+            return JsonValue.of(readDecimal(v));
+        }
+        if (!is(v, SPELLED)) {
+            return JsonValue.of(number(v));
+        }
+        if (isInteger(v) && texts[v].chars().allMatch(c -> c != '.' && c <= '9')) {
+            var whole = new BigInteger(texts[v]);
+            if (whole.bitLength() < 64) {
+                return JsonValue.of(whole.longValue());
+            }
+            boolean isUint64 = whole.bitLength() == 64 && whole.signum() > 0;
+            return isUint64 ? new JsonValue.OfUint64(whole) : JsonValue.of(new BigDecimal(whole));
+        }
+        return fitsDouble(v) ? JsonValue.of(number(v)) : JsonValue.of(readDecimal(v));
     }
 
     public <T> List<T> readList(int v, Read<T> read) {

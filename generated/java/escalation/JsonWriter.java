@@ -5,8 +5,7 @@ package escalation;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.MathContext;
-import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +21,8 @@ final class JsonWriter {
     private String gap;
     /** For each open container, whether it is an array. */
     private final boolean[] isArrayAt = new boolean[401];
+    /** What each number was, if the text is only on its way to a tape. */
+    private StringBuilder origins;
 
     /** Writes a model. */
     public interface Write<T> {
@@ -34,6 +35,15 @@ final class JsonWriter {
         var w = new JsonWriter();
         write.to(w, notNull(model));
         return w.out.toString();
+    }
+
+    /** The model as a tape, which knows what text cannot say: the type that each number had. */
+    static <T> JsonTape taped(T model, Write<T> write) {
+        var w = new JsonWriter();
+        w.origins = new StringBuilder();
+        write.to(w, notNull(model));
+        byte[] data = w.out.toString().getBytes(StandardCharsets.UTF_8);
+        return JsonScanner.scan(data).markOrigins(w.origins);
     }
 
     public static String quoted(String text) {
@@ -178,42 +188,33 @@ final class JsonWriter {
         out.append(value);
     }
 
+    private void noteOrigin(int origin) {
+        if (origins != null) {
+            origins.append((char) origin);
+        }
+    }
+
     public void writeInt(long value) {
+        noteOrigin(0);
         out.append(value);
     }
 
     public void writeUint64(BigInteger value) {
+        noteOrigin(0);
         out.append(value);
     }
 
     public void writeNumber(double value) {
-        double size = Math.abs(value);
         if (!Double.isFinite(value)) {
             throw unwritable("syntax", "a number is not finite");
-        } else if (size >= 0x1p53) {
-            BigDecimal digits = shortest(value);
-            int exponent = digits.precision() - digits.scale() - 1;
-            out.append(digits.movePointLeft(exponent).toPlainString())
-                    .append("e+")
-                    .append(exponent);
-        } else if (value == (long) value && Double.compare(value, -0.0) != 0) {
-            out.append((long) value);
-        } else {
-            out.append(value);
         }
+        noteOrigin(Math.abs(value) < 0x1p53 ? 0 : JsonTape.WAS_LARGE_DOUBLE);
+        JsonDoubles.appendDouble(out, value);
     }
 
-    /** The fewest digits that read back as the value. Before Java 19, toString may give more. */
-    static BigDecimal shortest(double value) {
-        var exact = new BigDecimal(value);
-        for (int digits = Math.abs(value) < Double.MIN_NORMAL ? 1 : 15; ; digits++) {
-            for (RoundingMode mode : List.of(RoundingMode.HALF_EVEN, RoundingMode.UP)) {
-                BigDecimal rounded = exact.round(new MathContext(digits, mode));
-                if (Double.parseDouble(rounded.toString()) == value) {
-                    return rounded.stripTrailingZeros();
-                }
-            }
-        }
+    public void writeDecimal(BigDecimal value) {
+        noteOrigin(JsonTape.WAS_DECIMAL);
+        out.append(JsonDecimals.decimalLiteral(value));
     }
 
     public void writeValue(JsonValue value) {
@@ -231,6 +232,8 @@ final class JsonWriter {
             writeNumber(held.value());
         } else if (value instanceof JsonValue.OfUint64 held) {
             writeUint64(notNull(held.value()));
+        } else if (value instanceof JsonValue.OfDecimal held) {
+            writeDecimal(notNull(held.value()));
         } else {
             out.append("null");
         }

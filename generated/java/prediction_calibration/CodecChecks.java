@@ -70,7 +70,8 @@ final class CodecChecks {
                 }
                 case "calib_err" -> {
                     if (t.isNumber(x)) {
-                        if (t.number(x) < 0 && r.stop(x, "minimum", "must be at least 0")) {
+                        if (t.compareNumber(x, 0) < 0
+                                && r.stop(x, "minimum", "must be at least 0")) {
                             return false;
                         }
                     } else if (r.stop(x, "type", "must be a number")) {
@@ -184,7 +185,7 @@ final class CodecChecks {
                         return false;
                     }
                     if (t.isNumber(x)
-                            && t.number(x) < 0
+                            && t.compareNumber(x, 0) < 0
                             && r.stop(x, "minimum", "must be at least 0")) {
                         return false;
                     }
@@ -211,7 +212,7 @@ final class CodecChecks {
             switch (t.text(k)) {
                 case "calibrated_max" -> {
                     if (t.isNumber(x)) {
-                        if (t.number(x) <= 0
+                        if (t.compareNumber(x, 0) <= 0
                                 && r.stop(x, "exclusiveMinimum", "must be greater than 0")) {
                             return false;
                         }
@@ -224,7 +225,7 @@ final class CodecChecks {
                         return false;
                     }
                     if (t.isNumber(x)
-                            && t.number(x) < 0
+                            && t.compareNumber(x, 0) < 0
                             && r.stop(x, "minimum", "must be at least 0")) {
                         return false;
                     }
@@ -271,7 +272,8 @@ final class CodecChecks {
                 }
                 case "calib_err" -> {
                     if (t.isNumber(x)) {
-                        if (t.number(x) < 0 && r.stop(x, "minimum", "must be at least 0")) {
+                        if (t.compareNumber(x, 0) < 0
+                                && r.stop(x, "minimum", "must be at least 0")) {
                             return false;
                         }
                     } else if (r.stop(x, "type", "must be a number")) {

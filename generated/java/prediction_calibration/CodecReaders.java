@@ -17,7 +17,7 @@ final class CodecReaders {
                 case "measurement" -> b.measurement(readMeasurement(t, x));
                 case "band" -> b.band(readEvalBand(t, x));
                 case "verdict" -> b.verdict(Verdict.of(t.text(x)));
-                case "calib_err" -> b.calibErr(t.number(x));
+                case "calib_err" -> b.calibErr(t.readDouble(x));
                 case "reason" -> b.reason(t.text(x));
                 default -> {}
             }
@@ -36,7 +36,7 @@ final class CodecReaders {
             int x = k + 1;
             switch (t.text(k)) {
                 case "metric" -> b.metric(t.text(x));
-                case "claimed" -> b.claimed(t.number(x));
+                case "claimed" -> b.claimed(t.readDouble(x));
                 case "unit" -> b.unit(t.text(x));
                 case "basis" -> b.basis(t.text(x));
                 case "lower_is_better" -> b.lowerIsBetter(t.readBool(x));
@@ -60,7 +60,7 @@ final class CodecReaders {
         for (int k = v + 1; k < t.end(v); k = t.end(k + 1)) {
             int x = k + 1;
             switch (t.text(k)) {
-                case "realized" -> b.realized(t.number(x));
+                case "realized" -> b.realized(t.readDouble(x));
                 case "provenance" -> b.provenance(Provenance.of(t.text(x)));
                 case "source" -> b.source(t.text(x));
                 case "measured" -> b.measured(t.readBool(x));
@@ -84,14 +84,14 @@ final class CodecReaders {
         for (int k = v + 1; k < t.end(v); k = t.end(k + 1)) {
             int x = k + 1;
             switch (t.text(k)) {
-                case "calibrated_max" -> b.calibratedMax(t.number(x));
+                case "calibrated_max" -> b.calibratedMax(t.readDouble(x));
                 case "min_sample" -> b.minSample(t.readInt(x));
                 default -> {}
             }
         }
         if (t.fillsDefaults()) {
             if (!t.has(v, "calibrated_max")) {
-                b.calibratedMax(t.readDefault("0.1", JsonTape::number));
+                b.calibratedMax(t.readDefault("0.1", JsonTape::readDouble));
             }
             if (!t.has(v, "min_sample")) {
                 b.minSample(t.readDefault("0", JsonTape::readInt));
@@ -110,7 +110,7 @@ final class CodecReaders {
                 case "measurement" -> b.measurement(readMeasurement(t, x));
                 case "band" -> b.band(readEvalBand(t, x));
                 case "verdict" -> b.verdict(Verdict.of(t.text(x)));
-                case "calib_err" -> b.calibErr(t.number(x));
+                case "calib_err" -> b.calibErr(t.readDouble(x));
                 case "reason" -> b.reason(t.text(x));
                 default -> {}
             }
@@ -133,7 +133,7 @@ final class CodecReaders {
             int x = k + 1;
             switch (t.text(k)) {
                 case "verdict" -> b.verdict(Verdict.of(t.text(x)));
-                case "calib_err" -> b.calibErr(t.number(x));
+                case "calib_err" -> b.calibErr(t.readDouble(x));
                 default -> {}
             }
         }

@@ -50,8 +50,11 @@ public final class JsonCodec<T> {
     /** As {@link #decode(byte[])}, with options. */
     public T decode(byte[] data, DecodeOptions options) {
         limit(data.length, options);
-        JsonTape t = JsonScanner.scan(data);
-        long room = 8L * Math.max(options.maxBytes(), 64 << 20) + 64L * data.length;
+        return modelOf(JsonScanner.scan(data), options);
+    }
+
+    private T modelOf(JsonTape t, DecodeOptions options) {
+        long room = 8L * Math.max(options.maxBytes(), 64 << 20) + 64L * t.textLength();
         t.maxErrors = options.maxErrors();
         t.room = room;
         if (!check.test(t, 0, JsonReport.QUIET)) {
@@ -64,10 +67,9 @@ public final class JsonCodec<T> {
         return options.defaults() ? read.from(t.withDefaultsFilled(), 0) : model;
     }
 
-    /** Decodes text that we have written, whatever its size. */
-    private T decodeOwn(String text) {
-        byte[] data = text.getBytes(StandardCharsets.UTF_8);
-        return decode(data, DecodeOptions.STANDARD.withMaxBytes(data.length));
+    /** Decodes what we have written, whatever its size. */
+    private T decodeOwn(JsonTape t) {
+        return modelOf(t, DecodeOptions.STANDARD.withMaxBytes(t.textLength()));
     }
 
     private static void limit(int size, DecodeOptions options) {
@@ -89,20 +91,23 @@ public final class JsonCodec<T> {
     /** Returns what is wrong with a model built in code, which may be nothing. */
     public List<Violation> validate(T model) {
         try {
-            decodeOwn(encode(model));
+            decodeOwn(JsonScanner.scan(encode(model).getBytes(StandardCharsets.UTF_8)));
             return List.of();
         } catch (ValidationException refusal) {
             return refusal.errors();
         }
     }
 
-    /** As {@link #decode(String)}, from parsed JSON. */
+    /**
+     * As {@link #decode(String)}, from parsed JSON. A double of 2^53 or more may have been rounded,
+     * so no integer or decimal field takes one.
+     */
     public T fromValue(JsonValue value) {
-        return decodeOwn(JsonWriter.written(value, JsonWriter::writeValue));
+        return decodeOwn(JsonWriter.taped(value, JsonWriter::writeValue));
     }
 
-    /** As {@link #encode}, to parsed JSON. */
+    /** As {@link #encode}, to parsed JSON, in which a decimal is still one. */
     public JsonValue toValue(T model) {
-        return JsonScanner.scan(encode(model).getBytes(StandardCharsets.UTF_8)).readValue(0);
+        return JsonWriter.taped(model, write).readValue(0);
     }
 }

@@ -3,6 +3,7 @@
 
 package prediction_calibration;
 
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -31,6 +32,9 @@ final class JsonRules {
             return x < y ? -1 : x > y ? 1 : 0;
         }
         if (a instanceof Long x && b instanceof Long y) {
+            return x.compareTo(y);
+        }
+        if (a instanceof BigDecimal x && b instanceof BigDecimal y) {
             return x.compareTo(y);
         }
         if (a instanceof Instant x && b instanceof Instant y) {

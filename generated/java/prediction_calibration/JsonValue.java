@@ -3,11 +3,12 @@
 
 package prediction_calibration;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 
-/** Any JSON value. An integer that fits 64 bits, signed or not, is held exactly. */
+/** Any JSON value. A number keeps its exact value. */
 public sealed interface JsonValue {
     /** JSON's null. */
     record OfNull() implements JsonValue {}
@@ -21,8 +22,11 @@ public sealed interface JsonValue {
     /** An integer from 2^63 to 2^64-1. */
     record OfUint64(BigInteger value) implements JsonValue {}
 
-    /** Any other number, as the nearest double. */
+    /** A number with a point or an exponent, that a double holds with no digit lost. */
     record OfNumber(double value) implements JsonValue {}
+
+    /** Any other number: a longer integer, or one with more digits than a double keeps. */
+    record OfDecimal(BigDecimal value) implements JsonValue {}
 
     /** A string. */
     record OfString(String value) implements JsonValue {}
@@ -51,6 +55,11 @@ public sealed interface JsonValue {
     /** Returns a number. */
     static JsonValue of(double value) {
         return new OfNumber(value);
+    }
+
+    /** Returns a number that is written with all its digits, and with its scale. */
+    static JsonValue of(BigDecimal value) {
+        return new OfDecimal(value);
     }
 
     /** Returns a string. */

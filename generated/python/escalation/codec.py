@@ -13,14 +13,17 @@ from .runtime import (
     MAX_BYTES,
     MAX_ERRORS,
     Mismatch,
+    NUMBERS,
     Report,
     Tables,
     Violation,
     as_pydantic_types,
     check_output,
+    double,
     integer,
     is_whole_float,
     make_encoder,
+    make_parser,
     missing,
     new,
     stop,
@@ -125,9 +128,9 @@ def _read_candidate(v: Any) -> models.Candidate:
         m.verifier = None
     if "confidence" in v:
         x = v["confidence"]
-        if (type(x) is not float and type(x) is not int) or x < 0 or x > 1:
+        if type(x) not in NUMBERS or x < 0 or x > 1:
             raise Mismatch
-        m.confidence = float(x)
+        m.confidence = x if type(x) is float else double(x)
         n += 1
     else:
         m.confidence = None
@@ -211,9 +214,9 @@ def _read_policy(v: Any) -> models.Policy:
     n = 0
     if "threshold" in v:
         x = v["threshold"]
-        if (type(x) is not float and type(x) is not int) or x < 0 or x > 1:
+        if type(x) not in NUMBERS or x < 0 or x > 1:
             raise Mismatch
-        m.threshold = float(x)
+        m.threshold = x if type(x) is float else double(x)
         n += 1
     else:
         m.threshold = None
@@ -294,9 +297,7 @@ def _read_check_list(v: Any) -> Any:
 
 
 def _read_number(v: Any) -> Any:
-    if type(v) is not float and type(v) is not int:
-        raise Mismatch
-    return float(v)
+    return v if type(v) is float else double(v)
 
 
 def _read_bool(v: Any) -> Any:
@@ -377,7 +378,7 @@ def _check_candidate(v: Any, r: Report | None) -> bool:
             return False
     if "confidence" in v:
         x = v["confidence"]
-        if type(x) is float or type(x) is int:
+        if type(x) in NUMBERS:
             if x < 0 and stop(r, "minimum", "must be at least 0", "confidence"):
                 return False
             if x > 1 and stop(r, "maximum", "must be at most 1", "confidence"):
@@ -514,7 +515,7 @@ def _check_policy(v: Any, r: Report | None) -> bool:
         return not stop(r, "type", "must be an object")
     if "threshold" in v:
         x = v["threshold"]
-        if type(x) is float or type(x) is int:
+        if type(x) in NUMBERS:
             if x < 0 and stop(r, "minimum", "must be at least 0", "threshold"):
                 return False
             if x > 1 and stop(r, "maximum", "must be at most 1", "threshold"):
@@ -529,7 +530,7 @@ def _check_policy(v: Any, r: Report | None) -> bool:
         x = v["min_quote_length"]
         if type(x) is not int and not is_whole_float(x) and stop(r, "type", "must be an integer", "min_quote_length"):
             return False
-        if (type(x) is float or type(x) is int) and x < 0 and stop(r, "minimum", "must be at least 0", "min_quote_length"):
+        if type(x) in NUMBERS and x < 0 and stop(r, "minimum", "must be at least 0", "min_quote_length"):
             return False
     for k in v:
         if k not in ("threshold", "require_quotes", "min_quote_length"):
@@ -615,6 +616,7 @@ _TABLES = Tables(
             ("min_quote_length", None, _read_int, "8"),
         ],
     },
+    make_parser(),
 )
 
 

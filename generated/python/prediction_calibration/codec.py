@@ -14,14 +14,17 @@ from .runtime import (
     MAX_BYTES,
     MAX_ERRORS,
     Mismatch,
+    NUMBERS,
     Report,
     Tables,
     Violation,
     as_pydantic_types,
     check_output,
+    double,
     integer,
     is_whole_float,
     make_encoder,
+    make_parser,
     missing,
     new,
     stop,
@@ -116,9 +119,9 @@ def _read_calibration(v: Any) -> models.Calibration:
     m.verdict = _VERDICT_BY_VALUE[x]
     if "calib_err" in v:
         x = v["calib_err"]
-        if (type(x) is not float and type(x) is not int) or x < 0:
+        if type(x) not in NUMBERS or x < 0:
             raise Mismatch
-        m.calib_err = float(x)
+        m.calib_err = x if type(x) is float else double(x)
         n += 1
     else:
         m.calib_err = None
@@ -146,9 +149,7 @@ def _read_prediction(v: Any) -> models.Prediction:
         raise Mismatch
     m.metric = x
     x = v["claimed"]
-    if type(x) is not float and type(x) is not int:
-        raise Mismatch
-    m.claimed = float(x)
+    m.claimed = x if type(x) is float else double(x)
     if "unit" in v:
         x = v["unit"]
         if type(x) is not str:
@@ -193,9 +194,7 @@ def _read_measurement(v: Any) -> models.Measurement:
     m = new(models.Measurement)
     n = 1
     x = v["realized"]
-    if type(x) is not float and type(x) is not int:
-        raise Mismatch
-    m.realized = float(x)
+    m.realized = x if type(x) is float else double(x)
     if "provenance" in v:
         x = v["provenance"]
         if type(x) is not str:
@@ -242,9 +241,9 @@ def _read_eval_band(v: Any) -> models.EvalBand:
     n = 0
     if "calibrated_max" in v:
         x = v["calibrated_max"]
-        if (type(x) is not float and type(x) is not int) or x <= 0:
+        if type(x) not in NUMBERS or x <= 0:
             raise Mismatch
-        m.calibrated_max = float(x)
+        m.calibrated_max = x if type(x) is float else double(x)
         n += 1
     else:
         m.calibrated_max = None
@@ -293,9 +292,9 @@ def _read_calibration_input(v: Any) -> models.CalibrationInput:
         m.verdict = None
     if "calib_err" in v:
         x = v["calib_err"]
-        if (type(x) is not float and type(x) is not int) or x < 0:
+        if type(x) not in NUMBERS or x < 0:
             raise Mismatch
-        m.calib_err = float(x)
+        m.calib_err = x if type(x) is float else double(x)
         n += 1
     else:
         m.calib_err = None
@@ -330,9 +329,9 @@ def _read_score(v: Any) -> models.Score:
     m.verdict = _VERDICT_BY_VALUE[x]
     if "calib_err" in v:
         x = v["calib_err"]
-        if (type(x) is not float and type(x) is not int) or x < 0:
+        if type(x) not in NUMBERS or x < 0:
             raise Mismatch
-        m.calib_err = float(x)
+        m.calib_err = x if type(x) is float else double(x)
         n += 1
     else:
         m.calib_err = None
@@ -348,9 +347,7 @@ def _read_verdict(v: Any) -> Any:
 
 
 def _read_number(v: Any) -> Any:
-    if type(v) is not float and type(v) is not int:
-        raise Mismatch
-    return float(v)
+    return v if type(v) is float else double(v)
 
 
 def _read_int(v: Any) -> Any:
@@ -480,7 +477,7 @@ def _check_calibration_input(v: Any, r: Report | None) -> bool:
             return False
     if "calib_err" in v:
         x = v["calib_err"]
-        if type(x) is float or type(x) is int:
+        if type(x) in NUMBERS:
             if x < 0 and stop(r, "minimum", "must be at least 0", "calib_err"):
                 return False
         elif stop(r, "type", "must be a number", "calib_err"):
@@ -517,7 +514,7 @@ def _check_prediction(v: Any, r: Report | None) -> bool:
         return False
     if "claimed" in v:
         x = v["claimed"]
-        if type(x) is not float and type(x) is not int and stop(r, "type", "must be a number", "claimed"):
+        if type(x) not in NUMBERS and stop(r, "type", "must be a number", "claimed"):
             return False
     elif r is None:
         return False
@@ -552,7 +549,7 @@ def _check_measurement(v: Any, r: Report | None) -> bool:
         missing(r, v, "required", "realized")
     if "realized" in v:
         x = v["realized"]
-        if type(x) is not float and type(x) is not int and stop(r, "type", "must be a number", "realized"):
+        if type(x) not in NUMBERS and stop(r, "type", "must be a number", "realized"):
             return False
     elif r is None:
         return False
@@ -574,7 +571,7 @@ def _check_measurement(v: Any, r: Report | None) -> bool:
         x = v["sample"]
         if type(x) is not int and not is_whole_float(x) and stop(r, "type", "must be an integer", "sample"):
             return False
-        if (type(x) is float or type(x) is int) and x < 0 and stop(r, "minimum", "must be at least 0", "sample"):
+        if type(x) in NUMBERS and x < 0 and stop(r, "minimum", "must be at least 0", "sample"):
             return False
     for k in v:
         if k not in _MEASUREMENT_KEYS:
@@ -589,7 +586,7 @@ def _check_eval_band(v: Any, r: Report | None) -> bool:
         return not stop(r, "type", "must be an object")
     if "calibrated_max" in v:
         x = v["calibrated_max"]
-        if type(x) is float or type(x) is int:
+        if type(x) in NUMBERS:
             if x <= 0 and stop(r, "exclusiveMinimum", "must be greater than 0", "calibrated_max"):
                 return False
         elif stop(r, "type", "must be a number", "calibrated_max"):
@@ -598,7 +595,7 @@ def _check_eval_band(v: Any, r: Report | None) -> bool:
         x = v["min_sample"]
         if type(x) is not int and not is_whole_float(x) and stop(r, "type", "must be an integer", "min_sample"):
             return False
-        if (type(x) is float or type(x) is int) and x < 0 and stop(r, "minimum", "must be at least 0", "min_sample"):
+        if type(x) in NUMBERS and x < 0 and stop(r, "minimum", "must be at least 0", "min_sample"):
             return False
     for k in v:
         if k not in ("calibrated_max", "min_sample"):
@@ -631,7 +628,7 @@ def _check_score(v: Any, r: Report | None) -> bool:
         return False
     if "calib_err" in v:
         x = v["calib_err"]
-        if type(x) is float or type(x) is int:
+        if type(x) in NUMBERS:
             if x < 0 and stop(r, "minimum", "must be at least 0", "calib_err"):
                 return False
         elif stop(r, "type", "must be a number", "calib_err"):
@@ -682,6 +679,7 @@ _TABLES = Tables(
             ("intentional_floor", None, _read_bool, "false"),
         ],
     },
+    make_parser(),
 )
 
 

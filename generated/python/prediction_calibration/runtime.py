@@ -4,13 +4,16 @@
 import importlib
 import json
 import math
+import operator
+import os
 import re
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from decimal import Context, Decimal, MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_DOWN
 from enum import Enum
-from typing import Any, Final, Generic, TypeAlias, TypeVar
+from typing import Any, Final, Generic, Self, TypeAlias, TypeVar
 
 JsonValue: TypeAlias = (
     bool | int | float | str | list["JsonValue"] | dict[str, "JsonValue"] | None
@@ -89,6 +92,124 @@ def pointer(path: str, step: str | int) -> str:
     return f"{path}/{str(step).replace('~', '~0').replace('/', '~1')}"
 
 
+# Every setting is given, or the program's own defaults would fill it in.
+UNROUNDED = Context(MAX_PREC, ROUND_DOWN, MIN_EMIN, MAX_EMAX, 1, 0, [], [])
+
+
+def exact_value(v: float) -> Decimal:
+    """The value of a parsed number. A plain float stands for its shortest spelling."""
+    return v.value if type(v) is Exact else Decimal(repr(v))
+
+
+def _by_value(test: Callable[[Decimal, Decimal], bool]) -> Callable[[Any, Any], bool]:
+    return lambda a, b: type(b) in NUMBERS and test(a.value, exact_value(b))
+
+
+class Exact(float):
+    """A literal while its document is checked and read. It compares by its exact value."""
+
+    __slots__ = ("is_taken", "may_be_rounded", "text", "value")
+
+    def __init__(self, text: str) -> None:
+        self.text, self.value = text, Decimal(text)
+        self.is_taken = False
+        """Whether a field has converted it. If not, a JsonValue may still hold it."""
+        self.may_be_rounded = False
+        """Whether it was written from a float that has no digit to spare."""
+
+    __eq__ = _by_value(operator.eq)
+    __lt__, __le__ = _by_value(operator.lt), _by_value(operator.le)
+    __gt__, __ge__ = _by_value(operator.gt), _by_value(operator.ge)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        if abs(self) <= 1e20 and self.is_integer():
+            return hash(self.value)
+        if abs(self) < 2**53 and fits_double(self):
+            return hash(float(self))
+        # Long numbers with one hash are easy to make, and texts are not.
+        return hash(UNROUNDED.to_sci_string(UNROUNDED.normalize(self.value)))
+
+    def __int__(self) -> int:
+        return int(self.value)
+
+    def is_integer(self) -> bool:
+        return self.value == UNROUNDED.to_integral_value(self.value)
+
+
+NUMBERS = frozenset([int, float, Exact])
+
+
+def fits_double(v: float) -> bool:
+    """Whether a parsed number has the value of its nearest double's shortest spelling."""
+    return exact_value(v) == exact_value(float(v))
+
+
+# The json module writes any float by its value, so an encoder must know which ones
+# to look for. One package may be handed another's, and so all of them share this.
+LONG_FLOATS: dict[int, str] = vars(sys).setdefault("_samewise_long_floats", {})
+"""The nearest double's text, by the id of each _LongFloat that is alive."""
+
+
+class _LongFloat(float):
+    """The nearest double to a literal that has more digits. It is written as it was read."""
+
+    __slots__ = ("json_literal",)
+
+    def __init__(self, text: str) -> None:
+        self.json_literal = text
+        LONG_FLOATS[id(self)] = repr(self)
+
+    def __del__(self, forget: Callable[..., object] = LONG_FLOATS.pop) -> None:
+        forget(id(self), None)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str]]:
+        return type(self), (self.json_literal,)
+
+
+def json_number(number: Exact) -> float:
+    """A literal as a JsonValue holds it."""
+    if number.text.lstrip("-").isdigit():
+        return int(number)
+    return float(number) if fits_double(number) else _LongFloat(number.text)
+
+
+def double_text(number: float) -> str:
+    """As JavaScript writes a finite double, but with an exponent from 2^53 up, and -0.0."""
+    value = UNROUNDED.normalize(Decimal(repr(float(number))))
+    if not value:
+        return "-0.0" if value.is_signed() else "0"
+    if 1e-6 <= abs(number) < 2**53:
+        return f"{value:f}"
+    return f"{value:e}"
+
+
+def decimal_text(value: Decimal) -> str:
+    """The text that it was read from, or else its digits with their scale."""
+    if type(value) is not Decimal and hasattr(value, "json_literal"):
+        return str(value.json_literal)
+    text = UNROUNDED.to_sci_string(value)
+    if len(text) <= 100 and "E" not in text and value.is_finite():
+        return text
+    exponent = value.as_tuple().exponent
+    if not isinstance(exponent, int):
+        raise ValueError(f"{text[:20]} is not finite")
+    if abs(exponent) <= 100:
+        return f"{value:f}"
+    return f"{UNROUNDED.scaleb(value, -exponent):f}e{exponent}"
+
+
+_NOT_IN_JSON = re.compile(r"^(?:\+|(-))?0*(?=\d)")
+
+
+def decimal_literal(value: Decimal) -> str:
+    """Its text as a JSON number, which has no plus sign and no leading zeros."""
+    text = decimal_text(value)
+    return text if type(value) is Decimal else _NOT_IN_JSON.sub(r"\1", text)
+
+
 MAX_BYTES = 64 * 1024 * 1024
 
 
@@ -100,55 +221,61 @@ def _constant(name: str) -> Any:
 
 
 def _real(literal: str) -> float:
+    """The float that stands for a literal, or a ValueError if it takes an Exact."""
+    if len(literal) < 16 and "e" not in literal and "E" not in literal:
+        return float(literal)
     number = float(literal)
-    if math.isinf(number):
-        raise OverflowError(literal[:40])
-    return number
+    if 1e-300 < abs(number) < 2**53 and (len(literal) < 16 or repr(number) == literal):
+        return number
+    raise ValueError
 
 
-def _integer(literal: str) -> int | float:
-    if len(literal) < 19 or (len(literal) < 21 and -(2**63) <= int(literal) < 2**64):
-        return int(literal)
-    return _real(literal)
-
-
-_EXACT = json.JSONDecoder(
-    parse_float=_real, parse_int=_integer, parse_constant=_constant
-)
-
-
-_scan: Callable[[str, int], tuple[Any, int]] = vars(
-    json.JSONDecoder(parse_float=_real, parse_constant=_constant)
-)["scan_once"]
+def _scanner(real: Callable[[str], float]) -> Callable[[str, int], tuple[Any, int]]:
+    decoder = json.JSONDecoder(parse_float=real, parse_constant=_constant)
+    scan: Callable[[str, int], tuple[Any, int]] = vars(decoder)["scan_once"]
+    return scan
 
 
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
 
 
-def parse(text: str | bytes, max_bytes: int = MAX_BYTES) -> Any:
-    """The JSON value of a document, or a ValidationError with one error."""
-    try:
-        data = text.encode() if isinstance(text, str) else text
-        if len(data) > max_bytes:
-            raise refusal("limit", f"is larger than {max_bytes} bytes")
-        source = text if isinstance(text, str) else str(text, "utf-8")
-    except UnicodeError:
-        raise refusal("syntax", "is not valid UTF-8") from None
-    if len(data) > MAX_DEPTH and _is_too_deep(data):
-        raise refusal("limit", f"is nested deeper than {MAX_DEPTH}")
-    # An integer beyond 64 bits has 19 digits or more, and so four among every fourth byte.
-    may_be_long = data[::4].translate(_DIGITS).find(b"0000") >= 0
-    if may_be_long and data.translate(_DIGITS).find(b"0" * 19) >= 0:
-        return _parse_slowly(source)
-    try:
-        value, end = _scan(source, 0)
-    except (StopIteration, ValueError, OverflowError):
-        return _parse_slowly(source)
-    if end < len(source) and source[end:].strip(" \t\r\n"):
-        return _parse_slowly(source)
-    if "\\" in source:
-        _refuse_lone_surrogates(source)
-    return value
+Parser: TypeAlias = Callable[[str | bytes, int], tuple[Any, list[Exact] | None]]
+"""From text and its greatest size to the JSON value, and each Exact in that."""
+
+
+def make_parser(
+    real: Callable[[str], float] = _real, is_odd: Callable[[str], object] | None = None
+) -> Parser:
+    """`is_odd` finds, in a document, an integer whose spelling has to be kept."""
+    scan = _scanner(real)
+
+    def parse(text: str | bytes, max_bytes: int) -> tuple[Any, list[Exact] | None]:
+        try:
+            data = text.encode() if isinstance(text, str) else text
+            if len(data) > max_bytes:
+                raise refusal("limit", f"is larger than {max_bytes} bytes")
+            source = text if isinstance(text, str) else str(text, "utf-8")
+        except UnicodeError:
+            raise refusal("syntax", "is not valid UTF-8") from None
+        if len(data) > MAX_DEPTH and _is_too_deep(data):
+            raise refusal("limit", f"is nested deeper than {MAX_DEPTH}")
+        # An integer of over 20 digits has three among every seventh byte.
+        may_be_long = data[::7].translate(_DIGITS).find(b"000") >= 0
+        if may_be_long and data.translate(_DIGITS).find(b"0" * 21) >= 0:
+            return parse_slowly(source, real)
+        if is_odd and is_odd(source):
+            return parse_slowly(source, real)
+        try:
+            value, end = scan(source, 0)
+        except (StopIteration, ValueError):
+            return parse_slowly(source, real)
+        if end < len(source) and source[end:].strip(" \t\r\n"):
+            return parse_slowly(source, real)
+        if "\\" in source:
+            _refuse_lone_surrogates(source)
+        return value, None
+
+    return parse
 
 
 _BRACES = bytes.maketrans(b"{}", b"[]")
@@ -187,19 +314,56 @@ def _is_too_deep(data: bytes) -> bool:
     return False
 
 
-def _parse_slowly(source: str, decoder: json.JSONDecoder = _EXACT) -> Any:
+def _fault_in(literal: str) -> ValidationError | None:
+    if len(literal) > 1000:
+        return refusal("limit", "holds a number of over 1000 characters")
+    shown = clipped(literal, 40)
+    if math.isinf(float(literal)):
+        return refusal("range", f"holds {shown}, which no binary64 can")
+    if abs(int(literal.lower().partition("e")[2] or 0)) > 10_000:
+        return refusal("limit", f"holds {shown}, whose exponent is beyond 10000")
+    return None
+
+
+def parse_slowly(
+    source: str, real: Callable[[str], float] = _real
+) -> tuple[Any, list[Exact]]:
+    exacts, faults = list[Exact](), list[ValidationError]()
+
+    def keep(literal: str) -> float:
+        may_be_faulty = len(literal) > 300 or "e" in literal or "E" in literal
+        if may_be_faulty and not faults and (fault := _fault_in(literal)):
+            faults.append(fault)
+        if faults:
+            return 0
+        number = Exact("0" if literal == "-0" else literal)
+        number.text = literal  # Only a decimal keeps the sign of -0.
+        exacts.append(number)
+        return number
+
+    def fraction(literal: str) -> float:
+        try:
+            return real(literal)
+        except ValueError:
+            return keep(literal)
+
+    def whole(literal: str) -> float:
+        is_plain = len(literal) <= 20 + (literal[0] == "-") and literal != "-0"
+        return int(literal) if is_plain else keep(literal)
+
+    decoder = json.JSONDecoder(
+        parse_float=fraction, parse_int=whole, parse_constant=_constant
+    )
     try:
         value = decoder.decode(source.removeprefix("\ufeff"))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise refusal("syntax", f"is not JSON: {error.msg}: {place}") from None
-    except OverflowError as error:
-        # A fault of syntax further on comes first.
-        _parse_slowly(source, json.JSONDecoder(parse_int=len, parse_constant=_constant))
-        raise refusal("range", f"holds {error}, which no binary64 can") from None
     if "\\" in source:
         _refuse_lone_surrogates(source)
-    return value
+    if faults:  # Any fault of syntax comes first.
+        raise faults[0]
+    return value, exacts
 
 
 _SURROGATES = re.compile(
@@ -215,16 +379,61 @@ def _refuse_lone_surrogates(source: str) -> None:
         raise refusal("syntax", "holds half a surrogate pair")
 
 
-_LARGE_DOUBLE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.])(9\d{15}\.0)(?!\d)')
+_MARK = f"\x7f{os.urandom(12).hex()}"
+"""Stands on both sides of a literal, which an encoder can write only as a string."""
 
 
-_LARGE_DOUBLE_HINT = re.compile(r"9\d{15}\.0")
+_WRITERS: dict[type, Callable[[Any], object]] = {
+    Decimal: lambda value: f"{_MARK}{decimal_literal(value)}{_MARK}"
+}
+"""Of every package that has this runtime: one's model may extend another's."""
+
+
+class _Encoder(json.JSONEncoder):
+    """Keeps the json module's C encoder, which its base class sets up for each value."""
+
+    def __init__(self, default: Callable[[object], object]) -> None:
+        super().__init__(
+            ensure_ascii=False,
+            check_circular=False,
+            allow_nan=False,
+            separators=(",", ":"),
+            default=default,
+        )
+        make, text = (
+            vars(json.encoder).get("c_make_encoder"),
+            json.encoder.encode_basestring,
+        )
+        self._chunks: Callable[[object, int], Iterable[str]] | None = make and make(
+            None, default, text, None, ":", ",", False, False, False
+        )
+
+    def encode(self, o: object) -> str:
+        return "".join(self._chunks(o, 0)) if self._chunks else super().encode(o)
+
+
+def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEncoder:
+    _WRITERS.update(writers)
+
+    def members(model: object) -> object:
+        if (writer := _WRITERS.get(type(model))) is not None:
+            return writer(model)
+        for cls in type(model).__mro__:
+            if cls in _WRITERS:
+                return _WRITERS[cls](model)
+        raise TypeError(f"{type(model).__name__} is neither JSON nor one of our models")
+
+    return _Encoder(members)
 
 
 # The json module writes 1, True and None as keys, which may then repeat another.
 _COERCED_KEY_HINT = re.compile(
     r'"(?=[-0-9tfn])(?:-?[0-9]++(?:\.[0-9]+)?(?:e[-+][0-9]+)?|true|false|null)":'
 )
+
+
+# This is quicker to rule out than the whole key.
+_COERCED_KEY_END = re.compile(r'":(?<![^0-9el]":)(?<![^us]e":)(?<![^l]l":)')
 
 
 def _has_other_keys(encoder: json.JSONEncoder, root: object) -> bool:
@@ -272,32 +481,103 @@ def _refuse_unwritable(encoder: json.JSONEncoder, root: object) -> None:
             raise refusal(keyword, message, path) from None
 
 
-def write(encoder: json.JSONEncoder, value: object) -> str:
-    """JSON text, or a ValidationError if the value holds what JSON cannot."""
+def _with_literals(encoder: json.JSONEncoder, value: object) -> object:
+    """Plain values, in which each float that remembers its literal is that, marked."""
+    if isinstance(value, float) and hasattr(value, "json_literal"):
+        return f"{_MARK}{value.json_literal}{_MARK}"
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    if isinstance(value, dict):
+        return {key: _with_literals(encoder, x) for key, x in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_with_literals(encoder, x) for x in value]
+    return _with_literals(encoder, encoder.default(value))
+
+
+def _may_hold_long_float(text: str) -> bool:
+    # Another thread may add one meanwhile, so this looks at a copy.
+    return len(LONG_FLOATS) > 16 or any(x in text for x in LONG_FLOATS.copy().values())
+
+
+def write_marked(encoder: json.JSONEncoder, value: object) -> str:
+    """As `write`, but each decimal and each remembered literal is still a marked string."""
     try:
         text = encoder.encode(value)
         if not text.isascii():
             text.encode()
+        if LONG_FLOATS and _may_hold_long_float(text):
+            text = encoder.encode(_with_literals(encoder, value))
     except RecursionError:
         raise refusal("limit", "is nested too deeply, or holds itself") from None
     except (TypeError, ValueError) as error:
         _refuse_unwritable(encoder, value)
         raise refusal("syntax", f"cannot be written as JSON: {error}") from None
-    if _COERCED_KEY_HINT.search(text) and _has_other_keys(encoder, value):
+    may_be_coerced = _COERCED_KEY_END.search(text) and _COERCED_KEY_HINT.search(text)
+    if may_be_coerced and _has_other_keys(encoder, value):
         _refuse_unwritable(encoder, value)
-    return _with_exponents(text)
+    return respelled(text)
 
 
-def _with_exponents(text: str) -> str:
-    if _LARGE_DOUBLE_HINT.search(text):
-        # Python starts using exponents at 1e16, a little above 2**53.
-        return _LARGE_DOUBLE.sub(_with_exponent, text)
-    return text
+def write(encoder: json.JSONEncoder, value: object) -> str:
+    """JSON text, or a ValidationError if the value holds what JSON cannot."""
+    text = write_marked(encoder, value)
+    return unmarked(text) if "\x7f" in text else text
 
 
-def _with_exponent(found: re.Match[str]) -> str:
-    large = found[1] and float(found[1]) >= 2**53
-    return f"{found[1][0]}.{found[1][1:16]}e+15" if large else found[0]
+def unmarked(text: str) -> str:
+    return text.replace('"' + _MARK, "").replace(_MARK + '"', "")
+
+
+def marked_literals(text: str) -> set[str]:
+    return set(text.split(_MARK)[1::2])
+
+
+_POINT_ZERO = re.compile(r"\.0(?![^,\]}])(?<!-0\.0)")
+
+
+_SMALL_DOUBLE_HINT = re.compile(r"-(?<=e-)(?:0\d|6)(?![^,\]}])")
+
+
+_LARGE_DOUBLE_HINT = re.compile(r"9\d{15}\.0")
+
+
+_ALL_BUT_QUOTES = bytes(set(range(256)) - set(b'"\0'))
+
+
+def _cuts_a_string(text: str, pieces: list[str]) -> bool:
+    """Whether JSON text has been cut where its quotes do not pair off."""
+    if len(pieces) < 8 and "\\" not in text:
+        odd = 0
+        for piece in pieces:
+            odd |= piece.count('"') & 1
+        return odd == 1
+    data = "\0".join(pieces).encode()
+    data = _QUOTING.sub(b"", data) if 0x5C in data else data
+    quotes = data.translate(None, _ALL_BUT_QUOTES)
+    return len(quotes) + 1 - len(pieces) != 2 * quotes.count(b'""')
+
+
+_STRING_OR_DOUBLE = re.compile(
+    r'"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.])(-?\d++\.0(?![\de])|-?[\d.]++e-\d++)'
+)
+
+
+def respelled(text: str) -> str:
+    """Python's 1.0, 1e-05 and 1e-07 become 1, 0.00001 and 1e-7, and 2^53 gets an exponent."""
+    if "-" in text and _SMALL_DOUBLE_HINT.search(text):
+        return _STRING_OR_DOUBLE.sub(_respelled_double, text)
+    if "." not in text:
+        return text
+    pieces = _POINT_ZERO.split(text)
+    if len(pieces) == 1:
+        return text
+    if _cuts_a_string(text, pieces) or _LARGE_DOUBLE_HINT.search(text):
+        return _STRING_OR_DOUBLE.sub(_respelled_double, text)
+    return "".join(pieces)
+
+
+def _respelled_double(found: re.Match[str]) -> str:
+    return double_text(float(found[1])) if found[1] else found[0]
 
 
 MAX_ERRORS = 100
@@ -410,7 +690,13 @@ def unexpected(r: Report | None, v: Any, keyword: str, key: str) -> bool:
 
 
 def is_whole_float(v: Any) -> bool:
-    return type(v) is float and v.is_integer()
+    return isinstance(v, float) and v.is_integer()
+
+
+def is_held_as_double(v: float) -> bool:
+    """Whether it fits a double, or else is small or has an exponent, and so may be rounded."""
+    has_exponent = type(v) is Exact and "e" in v.text.lower()
+    return -(10**13) < v < 10**13 or has_exponent or fits_double(v)
 
 
 def _root_causes(errors: list[Violation]) -> Iterator[Violation]:
@@ -432,7 +718,21 @@ def _for_pydantic(core: Any, name: str, error: ValidationError, document: Any) -
     return core.ValidationError.from_exception_data(name, details)
 
 
-def core_schema(codec: Any, package: str, name: str, cls: type | None) -> Any:
+def _refuse_rounding(decimals: Iterable[str]) -> None:
+    """pydantic can write a number only as an int or a float."""
+    for text in decimals:
+        if not (text.lstrip("-").isdigit() or fits_double(Exact(text))):
+            fix = "send the text that encode gives"
+            raise ValueError(f"pydantic would round {clipped(text, 40)}; {fix}")
+
+
+def core_schema(
+    codec: Any,
+    package: str,
+    name: str,
+    cls: type | None,
+    decimals_in: Callable[[Any], Iterable[str]],
+) -> Any:
     """With `cls`, a model of that class is checked and passed on as it is."""
     core = importlib.import_module("pydantic_core")
 
@@ -451,13 +751,18 @@ def core_schema(codec: Any, package: str, name: str, cls: type | None) -> Any:
             raise _for_pydantic(core, name, error, document) from None
         return value if is_model else model
 
-    def write(value: Any) -> Any:
+    def serialize(value: Any, info: Any) -> Any:
         if cls and not isinstance(value, cls):  # It is for another branch of a union.
             raise core.PydanticSerializationUnexpectedValue(f"must be {name}")
-        return codec.to_value(value)
+        plain = codec.to_value(value)
+        if LONG_FLOATS and info.mode_is_json():
+            _refuse_rounding(decimals_in(value))
+        return plain
 
     validate.__name__ = name
-    writer = core.core_schema.plain_serializer_function_ser_schema(write)
+    writer = core.core_schema.plain_serializer_function_ser_schema(
+        serialize, info_arg=True
+    )
     return core.core_schema.no_info_plain_validator_function(
         validate, ref=f"{package}.{name}", serialization=writer
     )
@@ -507,7 +812,7 @@ new = object.__new__
 
 
 class Flaws:
-    """The faults of integer width or, while there are none, of invariants."""
+    """The faults of number width or, while there are none, of invariants."""
 
     def __init__(self, max_errors: int) -> None:
         self.max_errors, self.of_width = max_errors, False
@@ -567,28 +872,17 @@ def integer(v: Any) -> int:
     return int(v)
 
 
-_WRITERS: dict[type, Callable[[Any], object]] = {}
-"""Of every package that has this runtime: one's model may extend another's."""
-
-
-def make_encoder(writers: Mapping[type, Callable[[Any], object]]) -> json.JSONEncoder:
-    _WRITERS.update(writers)
-
-    def members(model: object) -> object:
-        if (writer := _WRITERS.get(type(model))) is not None:
-            return writer(model)
-        for cls in type(model).__mro__:
-            if cls in _WRITERS:
-                return _WRITERS[cls](model)
-        raise TypeError(f"{type(model).__name__} is neither JSON nor one of our models")
-
-    return json.JSONEncoder(
-        ensure_ascii=False,
-        check_circular=False,
-        allow_nan=False,
-        separators=(",", ":"),
-        default=members,
-    )
+def double(v: Any) -> float:
+    if type(v) is int and v.bit_length() <= 53:
+        return float(v)
+    if type(v) not in NUMBERS:
+        raise Mismatch
+    if not is_held_as_double(v):
+        fix = "give its schema format decimal to keep them"
+        flaw(v, "range", f"has more digits than a double holds; {fix}")
+    if type(v) is Exact:
+        v.is_taken = True
+    return float(v)
 
 
 Defaults: TypeAlias = Mapping[
@@ -597,17 +891,43 @@ Defaults: TypeAlias = Mapping[
 """By class: a field, its value when absent, its reader, and its default as JSON."""
 
 
-def _fill(model: Any, defaults: Defaults) -> None:
+def _settled(model: Any, settle: Callable[[Exact], float] = json_number) -> Any:
+    """The model, in which each Exact has become the int or float that a program sees."""
+    kind = type(model)
+    if kind is Exact:
+        return settle(model)
+    # These are copied, since the parsed value that they may be part of can be read again.
+    if kind is dict:
+        return {key: _settled(x, settle) for key, x in model.items()}
+    if kind is list or kind is tuple:
+        return kind([_settled(x, settle) for x in model])
+    if hasattr(model, "__dataclass_fields__"):
+        for name in model.__dataclass_fields__:
+            x = getattr(model, name)
+            if (plain := _settled(x, settle)) is not x:
+                setattr(model, name, plain)
+    return model
+
+
+def _is_full(number: Exact) -> bool:
+    """Whether a double with this value could have been rounded from a likely literal."""
+    if number.text.lstrip("-").isdigit():
+        return False
+    return abs(number) >= 2**53 or len(number.value.as_tuple().digits) > 15
+
+
+def _fill(model: Any, defaults: Defaults, parse: Parser) -> None:
     for name, absent, read, text in defaults.get(type(model), ()):
         if getattr(model, name) is absent:
-            setattr(model, name, read(parse(text)))
+            value, exacts = parse(text, sys.maxsize)
+            setattr(model, name, _settled(read(value)) if exacts else read(value))
     inner = model.values() if type(model) is dict else model
     if hasattr(model, "__dataclass_fields__"):
         inner = [getattr(model, field.name) for field in fields(model)]
     elif type(model) not in (dict, list, tuple):
         return
     for value in inner:
-        _fill(value, defaults)
+        _fill(value, defaults, parse)
 
 
 def afresh(function: Callable[..., T], *arguments: Any) -> T:
@@ -646,7 +966,7 @@ class Tables:
     name: str
     encoder: json.JSONEncoder
     defaults: Defaults
-    parser: Callable[[str | bytes, int], Any] = parse
+    parser: Parser
     writer: Callable[[json.JSONEncoder, object], str] = write
 
     def schemas(self) -> Mapping[str, str]:
@@ -666,6 +986,8 @@ class Codec(Generic[T]):
     _check: Check
     _name: str
     _tables: Tables
+    _prepare: Callable[[Any], object] | None = None
+    """Turns decimals into strings, where no model's writer is there to do it."""
 
     def decode(
         self,
@@ -679,33 +1001,45 @@ class Codec(Generic[T]):
 
         With `defaults`, absent members are given the schema's defaults.
         """
-        value = self._tables.parser(text, max_bytes)
-        if not defaults:
+        value, exacts = self._tables.parser(text, max_bytes)
+        if not (defaults or exacts):
             try:
                 return self._read(value)
             except (Mismatch, KeyError, RecursionError):
                 pass
-        try:
-            return self._read_slowly(value, defaults, max_errors)
-        except RecursionError:
-            return afresh(self._read_slowly, value, defaults, max_errors)
+            return self._read_with_care(value, None, False, max_errors)
+        return self._model(value, exacts, defaults, max_errors)
 
     def encode(self, value: T) -> str:
         """JSON text. It does not validate, but refuses what JSON cannot hold."""
-        return self._tables.writer(self._tables.encoder, value)
+        prepared = self._prepare(value) if self._prepare else value
+        return self._tables.writer(self._tables.encoder, prepared)
 
     def from_value(
         self, value: object, *, defaults: bool = False, max_errors: int = MAX_ERRORS
     ) -> T:
-        """As `decode`, from parsed JSON, which is copied and left as it is."""
-        text = write(self._tables.encoder, value)
-        return self.decode(
-            text, defaults=defaults, max_bytes=sys.maxsize, max_errors=max_errors
-        )
+        """As `decode`, from parsed JSON, which is copied and left as it is.
+
+        A Decimal is a number. A float that may have been rounded already is refused
+        where an integer or a decimal is due.
+        """
+        parsed, exacts, literals = self._reparsed(value)
+        for number in exacts or ():
+            number.may_be_rounded = number.text not in literals and _is_full(number)
+        return self._model(parsed, exacts, defaults, max_errors)
 
     def to_value(self, value: T) -> JsonValue:
-        """As `encode`, to plain dicts and lists."""
-        plain: JsonValue = parse(self.encode(value), sys.maxsize)
+        """As `encode`, to plain dicts and lists.
+
+        A number that a float would change is a float that remembers its digits.
+        """
+        parsed, exacts, literals = self._reparsed(value)
+
+        def settle(number: Exact) -> float:
+            is_kept = number.text in literals and _is_full(number)
+            return _LongFloat(number.text) if is_kept else json_number(number)
+
+        plain: JsonValue = _settled(parsed, settle) if exacts else parsed
         return plain
 
     def validate(self, value: T) -> list[Violation]:
@@ -719,14 +1053,54 @@ class Codec(Generic[T]):
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
         is_record = isinstance(source, type) and hasattr(source, "__dataclass_fields__")
         return core_schema(
-            self, self._tables.name, self._name, source if is_record else None
+            self,
+            self._tables.name,
+            self._name,
+            source if is_record else None,
+            self._decimals_in,
         )
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
         tables = self._tables
         return json_schema(handler, tables.name, self._name, tables.schemas())
 
-    def _read_slowly(self, value: Any, defaults: bool, max_errors: int) -> T:
+    def _decimals_in(self, value: T) -> set[str]:
+        """The literal of each decimal that is written as a number."""
+        prepared = self._prepare(value) if self._prepare else value
+        return marked_literals(self._tables.encoder.encode(prepared))
+
+    def _reparsed(self, value: object) -> tuple[Any, list[Exact] | None, set[str]]:
+        """As a Parser gives, and the literals that were not written from plain floats."""
+        prepared = self._prepare(value) if self._prepare else value
+        text = write_marked(self._tables.encoder, prepared)
+        if "\x7f" not in text:
+            return *self._tables.parser(text, sys.maxsize), set()
+        return *self._tables.parser(unmarked(text), sys.maxsize), marked_literals(text)
+
+    def _model(
+        self, value: Any, exacts: list[Exact] | None, defaults: bool, max_errors: int
+    ) -> T:
+        if not defaults:
+            try:
+                model = self._read(value)
+                if exacts and not all(number.is_taken for number in exacts):
+                    model = _settled(model)
+                return model
+            except (Mismatch, KeyError, RecursionError):
+                pass
+        return self._read_with_care(value, exacts, defaults, max_errors)
+
+    def _read_with_care(
+        self, value: Any, exacts: list[Exact] | None, defaults: bool, max_errors: int
+    ) -> T:
+        try:
+            return self._read_slowly(value, exacts, defaults, max_errors)
+        except RecursionError:
+            return afresh(self._read_slowly, value, exacts, defaults, max_errors)
+
+    def _read_slowly(
+        self, value: Any, exacts: list[Exact] | None, defaults: bool, max_errors: int
+    ) -> T:
         findings = Findings(max_errors)
         self._check(value, Report(findings))
         if findings.found:
@@ -741,9 +1115,11 @@ class Codec(Generic[T]):
             if flaws.noted:
                 raise flaws.refusal(value)
             if defaults:
-                _fill(model, self._tables.defaults)
+                _fill(model, self._tables.defaults, self._tables.parser)
         finally:
             STATE.flaws = None
+        if exacts:
+            model = _settled(model)
         return model
 
 

@@ -344,10 +344,10 @@ fn check_candidate(v: JsonNode, r: JsonReport) -> bool {
             }
             "confidence" => {
                 if x.is_number() {
-                    if x.number() < 0.0 && r.stop(x, "minimum", "must be at least 0") {
+                    if x.compare(0.0) < 0 && r.stop(x, "minimum", "must be at least 0") {
                         return false;
                     }
-                    if x.number() > 1.0 && r.stop(x, "maximum", "must be at most 1") {
+                    if x.compare(1.0) > 0 && r.stop(x, "maximum", "must be at most 1") {
                         return false;
                     }
                 } else if r.stop(x, "type", "must be a number") {
@@ -490,10 +490,10 @@ fn check_policy(v: JsonNode, r: JsonReport) -> bool {
         match k.text() {
             "threshold" => {
                 if x.is_number() {
-                    if x.number() < 0.0 && r.stop(x, "minimum", "must be at least 0") {
+                    if x.compare(0.0) < 0 && r.stop(x, "minimum", "must be at least 0") {
                         return false;
                     }
-                    if x.number() > 1.0 && r.stop(x, "maximum", "must be at most 1") {
+                    if x.compare(1.0) > 0 && r.stop(x, "maximum", "must be at most 1") {
                         return false;
                     }
                 } else if r.stop(x, "type", "must be a number") {
@@ -509,7 +509,8 @@ fn check_policy(v: JsonNode, r: JsonReport) -> bool {
                 if !x.is_integer() && r.stop(x, "type", "must be an integer") {
                     return false;
                 }
-                if x.is_number() && x.number() < 0.0 && r.stop(x, "minimum", "must be at least 0") {
+                if x.is_number() && x.compare(0.0) < 0 && r.stop(x, "minimum", "must be at least 0")
+                {
                     return false;
                 }
             }

@@ -392,7 +392,7 @@ fn check_calibration_input(v: JsonNode, r: JsonReport) -> bool {
             }
             "calib_err" => {
                 if x.is_number() {
-                    if x.number() < 0.0 && r.stop(x, "minimum", "must be at least 0") {
+                    if x.compare(0.0) < 0 && r.stop(x, "minimum", "must be at least 0") {
                         return false;
                     }
                 } else if r.stop(x, "type", "must be a number") {
@@ -502,7 +502,8 @@ fn check_measurement(v: JsonNode, r: JsonReport) -> bool {
                 if !x.is_integer() && r.stop(x, "type", "must be an integer") {
                     return false;
                 }
-                if x.is_number() && x.number() < 0.0 && r.stop(x, "minimum", "must be at least 0") {
+                if x.is_number() && x.compare(0.0) < 0 && r.stop(x, "minimum", "must be at least 0")
+                {
                     return false;
                 }
             }
@@ -527,7 +528,8 @@ fn check_eval_band(v: JsonNode, r: JsonReport) -> bool {
         match k.text() {
             "calibrated_max" => {
                 if x.is_number() {
-                    if x.number() <= 0.0 && r.stop(x, "exclusiveMinimum", "must be greater than 0")
+                    if x.compare(0.0) <= 0
+                        && r.stop(x, "exclusiveMinimum", "must be greater than 0")
                     {
                         return false;
                     }
@@ -539,7 +541,8 @@ fn check_eval_band(v: JsonNode, r: JsonReport) -> bool {
                 if !x.is_integer() && r.stop(x, "type", "must be an integer") {
                     return false;
                 }
-                if x.is_number() && x.number() < 0.0 && r.stop(x, "minimum", "must be at least 0") {
+                if x.is_number() && x.compare(0.0) < 0 && r.stop(x, "minimum", "must be at least 0")
+                {
                     return false;
                 }
             }
@@ -588,7 +591,7 @@ fn check_score(v: JsonNode, r: JsonReport) -> bool {
             }
             "calib_err" => {
                 if x.is_number() {
-                    if x.number() < 0.0 && r.stop(x, "minimum", "must be at least 0") {
+                    if x.compare(0.0) < 0 && r.stop(x, "minimum", "must be at least 0") {
                         return false;
                     }
                 } else if r.stop(x, "type", "must be a number") {

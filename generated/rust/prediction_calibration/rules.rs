@@ -9,7 +9,8 @@
     clippy::if_same_then_else, clippy::ifs_same_cond, clippy::impossible_comparisons,
     clippy::manual_range_contains, clippy::needless_bool, clippy::neg_cmp_op_on_partial_ord,
     clippy::neg_multiply, clippy::nonminimal_bool, clippy::overly_complex_bool_expr,
-    clippy::possible_missing_comma, clippy::redundant_comparisons, clippy::zero_divided_by_zero
+    clippy::possible_missing_comma, clippy::redundant_closure, clippy::redundant_comparisons,
+    clippy::zero_divided_by_zero
 )]
 
 use super::models::*;

@@ -6,6 +6,7 @@ import {
   checkOutput,
   type Codec,
   codec,
+  compareNumber,
   type DecodeOptions,
   fill,
   fitInt,
@@ -87,10 +88,10 @@ const reasonValues = /* @__PURE__ */ new Set<unknown>(["FAILED_CHECK", "UNGROUND
 
 function fitCandidate(v: unknown, f: Fitting): unknown {
   if (f.defaults) {
-    fill(v, "context", "\"\"");
-    fill(v, "claims", "[]");
-    fill(v, "checks", "[]");
-    fill(v, "policy", "{}");
+    fill(v, f, "context", "\"\"");
+    fill(v, f, "claims", "[]");
+    fill(v, f, "checks", "[]");
+    fill(v, f, "policy", "{}");
   }
   member(v, f, "confidence", fitNumber);
   member(v, f, "policy", fitPolicy);
@@ -99,9 +100,9 @@ function fitCandidate(v: unknown, f: Fitting): unknown {
 
 function fitPolicy(v: unknown, f: Fitting): unknown {
   if (f.defaults) {
-    fill(v, "threshold", "0.7");
-    fill(v, "require_quotes", "false");
-    fill(v, "min_quote_length", "8");
+    fill(v, f, "threshold", "0.7");
+    fill(v, f, "require_quotes", "false");
+    fill(v, f, "min_quote_length", "8");
   }
   member(v, f, "threshold", fitNumber);
   member(v, f, "min_quote_length", fitInt);
@@ -132,8 +133,8 @@ function checkCandidate(v: unknown, r?: Report): boolean {
         break;
       case "confidence":
         if (isNumber(x)) {
-          if (x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
-          if (x > 1 && stop(r, "maximum", "must be at most 1", k)) return false;
+          if (compareNumber(x, 0) < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
+          if (compareNumber(x, 1) > 0 && stop(r, "maximum", "must be at most 1", k)) return false;
         } else if (stop(r, "type", "must be a number", k)) {
           return false;
         }
@@ -238,8 +239,8 @@ function checkPolicy(v: unknown, r?: Report): boolean {
     switch (k) {
       case "threshold":
         if (isNumber(x)) {
-          if (x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
-          if (x > 1 && stop(r, "maximum", "must be at most 1", k)) return false;
+          if (compareNumber(x, 0) < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
+          if (compareNumber(x, 1) > 0 && stop(r, "maximum", "must be at most 1", k)) return false;
         } else if (stop(r, "type", "must be a number", k)) {
           return false;
         }
@@ -249,7 +250,7 @@ function checkPolicy(v: unknown, r?: Report): boolean {
         break;
       case "min_quote_length":
         if (!isInteger(x) && stop(r, "type", "must be an integer", k)) return false;
-        if (isNumber(x) && x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
+        if (isNumber(x) && compareNumber(x, 0) < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
         break;
       default:
         if (unexpected(r, v, "additionalProperties", k)) return false;

@@ -3,5 +3,5 @@
 export * from "./codec.js";
 export * from "./models.js";
 export type { DecisionResult } from "./rules.js";
-export { EvaluationError, ValidationError } from "./runtime.js";
-export type { Codec, DecodeOptions, JsonValue, Violation } from "./runtime.js";
+export { Decimal, EvaluationError, ValidationError } from "./runtime.js";
+export type { Codec, DecodeOptions, JsonDecimal, JsonValue, Violation } from "./runtime.js";

@@ -6,6 +6,7 @@ import {
   checkOutput,
   type Codec,
   codec,
+  compareNumber,
   type DecodeOptions,
   fill,
   fitInt,
@@ -82,7 +83,7 @@ export const VerdictCodec: Codec<models.Verdict> = /* @__PURE__ */ codec(checkVe
 const calibrationInputVersionPattern = /^fak-calibrate\/v1(?:\.\d+)?$/;
 
 function fitCalibration(v: unknown, f: Fitting): unknown {
-  if (f.defaults) fill(v, "band", "{}");
+  if (f.defaults) fill(v, f, "band", "{}");
   member(v, f, "prediction", fitPrediction);
   member(v, f, "measurement", fitMeasurement);
   member(v, f, "band", fitEvalBand);
@@ -92,8 +93,8 @@ function fitCalibration(v: unknown, f: Fitting): unknown {
 
 function fitPrediction(v: unknown, f: Fitting): unknown {
   if (f.defaults) {
-    fill(v, "lower_is_better", "false");
-    fill(v, "intentional_floor", "false");
+    fill(v, f, "lower_is_better", "false");
+    fill(v, f, "intentional_floor", "false");
   }
   member(v, f, "claimed", fitNumber);
   return v;
@@ -101,8 +102,8 @@ function fitPrediction(v: unknown, f: Fitting): unknown {
 
 function fitMeasurement(v: unknown, f: Fitting): unknown {
   if (f.defaults) {
-    fill(v, "measured", "true");
-    fill(v, "sample", "0");
+    fill(v, f, "measured", "true");
+    fill(v, f, "sample", "0");
   }
   member(v, f, "realized", fitNumber);
   member(v, f, "sample", fitInt);
@@ -111,8 +112,8 @@ function fitMeasurement(v: unknown, f: Fitting): unknown {
 
 function fitEvalBand(v: unknown, f: Fitting): unknown {
   if (f.defaults) {
-    fill(v, "calibrated_max", "0.1");
-    fill(v, "min_sample", "0");
+    fill(v, f, "calibrated_max", "0.1");
+    fill(v, f, "min_sample", "0");
   }
   member(v, f, "calibrated_max", fitNumber);
   member(v, f, "min_sample", fitInt);
@@ -162,7 +163,7 @@ function checkCalibrationInput(v: unknown, r?: Report): boolean {
         break;
       case "calib_err":
         if (isNumber(x)) {
-          if (x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
+          if (compareNumber(x, 0) < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
         } else if (stop(r, "type", "must be a number", k)) {
           return false;
         }
@@ -234,7 +235,7 @@ function checkMeasurement(v: unknown, r?: Report): boolean {
         break;
       case "sample":
         if (!isInteger(x) && stop(r, "type", "must be an integer", k)) return false;
-        if (isNumber(x) && x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
+        if (isNumber(x) && compareNumber(x, 0) < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
         break;
       default:
         if (unexpected(r, v, "additionalProperties", k)) return false;
@@ -251,14 +252,14 @@ function checkEvalBand(v: unknown, r?: Report): boolean {
     switch (k) {
       case "calibrated_max":
         if (isNumber(x)) {
-          if (x <= 0 && stop(r, "exclusiveMinimum", "must be greater than 0", k)) return false;
+          if (compareNumber(x, 0) <= 0 && stop(r, "exclusiveMinimum", "must be greater than 0", k)) return false;
         } else if (stop(r, "type", "must be a number", k)) {
           return false;
         }
         break;
       case "min_sample":
         if (!isInteger(x) && stop(r, "type", "must be an integer", k)) return false;
-        if (isNumber(x) && x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
+        if (isNumber(x) && compareNumber(x, 0) < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
         break;
       default:
         if (unexpected(r, v, "additionalProperties", k)) return false;
@@ -286,7 +287,7 @@ function checkScore(v: unknown, r?: Report): boolean {
         break;
       case "calib_err":
         if (isNumber(x)) {
-          if (x < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
+          if (compareNumber(x, 0) < 0 && stop(r, "minimum", "must be at least 0", k)) return false;
         } else if (stop(r, "type", "must be a number", k)) {
           return false;
         }
