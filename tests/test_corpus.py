@@ -9,6 +9,7 @@ import pytest
 
 from samewise.build.ports import build_ports
 from samewise.schema.settings import ContractSpec
+from samewise.support.json import loads
 from toolkit import (
     CALIBRATION,
     LANGUAGES,
@@ -25,6 +26,7 @@ from toolkit import (
     samewise,
     samples,
     succeed,
+    write_json,
 )
 
 pytestmark = pytest.mark.corpus
@@ -84,6 +86,23 @@ def test_official_formats(draft):
     assert not [
         name for name in failures(results) if not name.startswith("hostname/validation of A-label")
     ]
+
+
+@pytest.mark.parametrize("draft", ["4"] if len(editions()) > 1 else DRAFTS)
+def test_official_large_numbers(tmp_path, draft):
+    """A valid number that its field cannot hold is refused with `range`, and never rounded."""
+    folder = corpus() / "official-suite" / f"draft{draft}" / "optional"
+    files = (folder / "bignum.json", folder / "float-overflow.json")
+    groups, too_wide = [group for file in files for group in loads(file.read_bytes())], 0
+    for group in groups:
+        kind = group["schema"].get("type")
+        for test in group["tests"]:
+            if kind == "integer" or (kind == "number" and isinstance(test["data"], int)):
+                test |= {"valid": False, "errors": [{"path": "", "keyword": "range"}]}
+                too_wide += 1
+    suite = write_json(tmp_path / "large.json", groups)
+    results = conform(LANGUAGES, f"--suite={suite}", "--dialect", draft, *lang_flags(LANGUAGES))
+    assert (len(results), too_wide, failures(results)) == (10, 4 if draft == "4" else 5, {})
 
 
 def ref_maps():

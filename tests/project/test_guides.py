@@ -16,6 +16,7 @@ pytestmark = pytest.mark.slow
 BLOCK = re.compile(r'^```(?:console|\w+ title="(.+?)")\n(.*?)^```', re.MULTILINE | re.DOTALL)
 PAGES = {
     **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving", "rules"), ()),
+    "numbers": (),
     "regenerate": ("go",),
     "java": ("java",),
     "rust": ("rust",),

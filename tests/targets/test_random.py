@@ -52,10 +52,11 @@ def project(tmp_path_factory, request):
         documents = [maker.document(schema, schema) for _ in range(60)]
         groups.append(group(folder / "schemas" / f"schema{seed}.json", schema, documents, settings))
     for seed in seeds[::10]:
-        for name, maker in {
-            "rules": random_rules.Maker(seed),
-            "decimals": random_decimal_rules.Maker(seed, has_text=settings.is_native("decimal")),
-        }.items():
+        makers = {"rules": random_rules.Maker(seed)}
+        if settings.reader == "strict":  # They read a union's member, which an unknown tag lacks.
+            has_text = settings.is_native("decimal")
+            makers["decimals"] = random_decimal_rules.Maker(seed, has_text=has_text)
+        for name, maker in makers.items():
             schema, path = maker.root(CASES), folder / "schemas" / f"{name}{seed}.json"
             documents = [maker.document(case) for case in range(CASES + 1) for _ in range(8)]
             groups.append(group(path, schema, documents, settings))
