@@ -191,6 +191,11 @@ Keys: TypeAlias = Mapping[str, tuple[str, object]]
 """By field: its key, and its value when absent."""
 
 
+# @helper without
+def without(members: Mapping[str, T], *keys: str) -> dict[str, T]:
+    return {key: x for key, x in members.items() if key not in keys}
+
+
 # @helper add_extras
 def add_extras(members: dict[str, object], extras: Mapping[str, object]) -> None:
     """A field that is set wins over an extra with its key."""
@@ -321,6 +326,8 @@ class Codec(Generic[T]):
     _tables: Tables
     _prepare: Callable[[Any], object] | None = None
     """Turns decimals into strings, where no model's writer is there to do it."""
+    _withheld: Sequence[str] = ()
+    """The keys of the `writeOnly` members that are left out somewhere in a response."""
 
     def decode(
         self,
@@ -346,7 +353,11 @@ class Codec(Generic[T]):
     def encode(self, value: T) -> str:
         """JSON text. It does not validate, but refuses what JSON cannot hold."""
         prepared = self._prepare(value) if self._prepare else value
-        return self._tables.writer(self._tables.encoder, prepared)
+        text = self._tables.writer(self._tables.encoder, prepared)
+        if self._withheld and self._may_disclose(text):
+            prepared = self._prepared(self.from_value(value))
+            return self._tables.writer(self._tables.encoder, prepared)
+        return text
 
     def from_value(
         self, value: object, *, defaults: bool = False, max_errors: int = MAX_ERRORS
@@ -356,7 +367,7 @@ class Codec(Generic[T]):
         A Decimal is a number. A float that may have been rounded already is refused
         where an integer or a decimal is due.
         """
-        parsed, exacts, literals = self._reparsed(value)
+        parsed, exacts, literals = self._reparsed(self._marked(value))
         for number in exacts or ():
             number.may_be_rounded = number.text not in literals and _is_full(number)
         return self._model(parsed, exacts, defaults, max_errors)
@@ -366,7 +377,10 @@ class Codec(Generic[T]):
 
         A number that a float would change is a float that remembers its digits.
         """
-        parsed, exacts, literals = self._reparsed(value)
+        text = self._marked(value)
+        if self._withheld and self._may_disclose(text):
+            text = self._marked(self.from_value(value))
+        parsed, exacts, literals = self._reparsed(text)
 
         def settle(number: Exact) -> float:
             is_kept = number.text in literals and _is_full(number)
@@ -402,10 +416,22 @@ class Codec(Generic[T]):
         prepared = self._prepare(value) if self._prepare else value
         return marked_literals(self._tables.encoder.encode(prepared))
 
-    def _reparsed(self, value: object) -> tuple[Any, list[Exact] | None, set[str]]:
+    def _may_disclose(self, text: str) -> bool:
+        """Whether a request's model or a dict may have brought a withheld member along.
+
+        Only reading the text tells whether the key stands where it is withheld.
+        """
+        quoted = map(json.encoder.encode_basestring, self._withheld)
+        return any(f"{key}:" in text for key in quoted)
+
+    def _prepared(self, value: object) -> object:
+        return self._prepare(value) if self._prepare else value
+
+    def _marked(self, value: object) -> str:
+        return write_marked(self._tables.encoder, self._prepared(value))
+
+    def _reparsed(self, text: str) -> tuple[Any, list[Exact] | None, set[str]]:
         """As a Parser gives, and the literals that were not written from plain floats."""
-        prepared = self._prepare(value) if self._prepare else value
-        text = write_marked(self._tables.encoder, prepared)
         if "\x7f" not in text:
             return *self._tables.parser(text, sys.maxsize), set()
         return *self._tables.parser(unmarked(text), sys.maxsize), marked_literals(text)

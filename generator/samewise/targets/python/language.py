@@ -27,6 +27,7 @@ from samewise.targets.python.decimal_strings import DecimalStrings
 from samewise.targets.python.names import PythonNames
 from samewise.targets.python.operations import PythonModelOps
 from samewise.targets.python.spellings import SPELLINGS
+from samewise.targets.python.withheld import WithheldKeys
 
 TABLES, MODELS = Symbol("_TABLES", Home.CODEC), Symbol("_MODELS", Home.CODEC)
 _MOST_OPTIONAL_SLOTS = 24
@@ -88,6 +89,11 @@ class Python(StructuralLanguage):
     def decimal_strings(self) -> DecimalStrings:
         """Where the contract's decimals are written as strings."""
         return DecimalStrings(self.contract)
+
+    @functools.cached_property
+    def withheld(self) -> WithheldKeys:
+        """The keys that the contract's responses never carry."""
+        return WithheldKeys(self.contract)
 
     def _scalar_spelling(self, name: s.ScalarName) -> Expr:
         if not (native := "decimal-text" if name == "decimal" else s.native_name(s.Scalar(name))):

@@ -13,6 +13,7 @@ class PythonModelOps(OperationGroup):
     PARSED_TYPE = CodeOperation("", "The type of a parsed value that nothing has checked.")
     ABSENT = Family(v.HOLDINGS, "", "What a field holds when its member is absent.")
     TABLE = CodeOperation("*rows", "The literal of a dict.")
+    WITHOUT = CodeOperation("members *keys", "A copy of a dict, less these keys.")
     DEFAULT_ROW = CodeOperation(
         "field absent reader json", "One field's row in a table of defaults."
     )
@@ -71,6 +72,7 @@ class DictWriterOps(OperationGroup):
     WITH_STRINGS_AT = CodeOperation(
         "value *paths", "The value, with a string for each decimal at these paths."
     )
+    WITHHELD = CodeOperation("*keys", "The argument that tells a codec what it never writes.")
     MEMBERS_TYPE = CodeOperation("", "The type of what a writer returns.")
     ADD_MEMBERS = CodeOperation("members extras", "Adds a model's undeclared members.")
     KEY_ROW = CodeOperation("field key absent", "One field's row in a table for writing.")

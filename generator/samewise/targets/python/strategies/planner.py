@@ -147,7 +147,7 @@ class FusedPlanner(Planner):
     def _unread(self, record: s.Record) -> tuple[Residual, Residual]:
         """What reading the fields does not enforce: of the object, and of its other members."""
         fields = [field for field in record.fields if field.guard is None]
-        keys = {field.key for field in fields}
+        keys = {*(field.key for field in fields), *record.withheld}
         fetched = set() if goes_by_table(record) else {f.key for f in fields if f.required}
         on_object: list[Assertion] = []
         on_extras: list[Assertion] = []
@@ -155,6 +155,7 @@ class FusedPlanner(Planner):
             if isinstance(assertion, c.Members):
                 named = tuple(pair for pair in assertion.named if pair[0] not in keys)
                 on_extras.append(replace(assertion, named=named))
+                on_object += _on_withheld(assertion, record.withheld)
             elif not (isinstance(assertion, c.Required) and fetched.issuperset(assertion.keys)):
                 on_object.append(assertion)
         return tuple(on_object), tuple(on_extras)
@@ -185,3 +186,12 @@ class FusedPlanner(Planner):
             read = self.read(way.arm.shape, left, way.arm.kinds)
             branches.append(p.Branch(read, way.arm.kinds, selector))
         return p.Branches(type_id, tuple(branches), ANYTHING)
+
+
+def _on_withheld(members: c.Members, withheld: Sequence[str]) -> list[c.Members]:
+    """What the assertion says of the members that no reader is handed."""
+    own = tuple(pair for pair in members.named if pair[0] in withheld)
+    if withheld and (members.patterns or (members.rest and len(own) < len(withheld))):
+        named = tuple((key, check if key in withheld else ALWAYS) for key, check in members.named)
+        return [replace(members, named=named)]
+    return [c.Members(own, (), None)] if own else []

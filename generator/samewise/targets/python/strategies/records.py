@@ -44,8 +44,12 @@ class _RecordLayout:
             return (ir.Return(lang.op(LookupOps.READ_TUPLE, *items, rest)),)
         fields = [each for each in plan.fields if each.field.guard is None]
         lines, others, any_others = self._table(fields) if self.by_table else self._each(fields)
+        if withheld := s.record_of(lang.types, plan.type).withheld:
+            others = lang.op(PythonModelOps.WITHOUT, others, *withheld)
         if plan.extras:
             lines += self._extras(plan.extras, others, any_others)
+        elif withheld and any_others:
+            lines += when(every([any_others, others]), readers.give_up())
         else:
             lines += when(any_others or others, readers.give_up())
         start = ir.Let(M, lang.op(LookupOps.NEW_RECORD, self.type))

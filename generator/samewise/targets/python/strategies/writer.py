@@ -42,6 +42,8 @@ class DictWriter(WriterEmitter):
         owner, members = shape.id, _MEMBERS
         extras = [lang.extras(M, owner)] if record.extras else []
         written_extras = [_with_strings(lang, x, s.MapOf(record.extras or s.ANY)) for x in extras]
+        if keys := record.withheld:
+            written_extras = [lang.op(PythonModelOps.WITHOUT, x, *keys) for x in written_extras]
         if goes_by_table(record):
             table = self._keys(owner, record)
             return self._by_table(
@@ -103,4 +105,6 @@ class TableCodec(CodecMaker):
         if prepared is not M:
             parameter, body = (M, lang.type(shape)), (ir.Return(prepared),)
             prepare.append(ir.Lambda(parameter, lang.type(s.ANY), body, False))
+        if keys := lang.withheld.within(shape):
+            prepare.append(lang.op(DictWriterOps.WITHHELD, *keys))
         return lang.op(CallOps.CALL, lang.helper("Codec"), *functions, name, TABLES, *prepare)
