@@ -21,7 +21,7 @@ export interface DecodeOptions {
 export interface Codec<T> {
   /** The model of a JSON document, or a ValidationError with its faults. */
   decode(text: string | Uint8Array, options?: DecodeOptions): T;
-  /** JSON text. It does not validate, but refuses what JSON cannot hold. */
+  /** JSON text, without the writeOnly members of a response. It does not validate, but refuses what JSON cannot hold. */
   encode(value: T): string;
   /** As `decode`, from parsed JSON, which is copied and left as it is. */
   fromValue(value: unknown, options?: DecodeOptions): T;
@@ -83,10 +83,16 @@ export function codec<T>(check: Check, fit?: Fit, always = false, holdings: Hold
       forget();
     }
   }
-  const encode = (value: unknown): string => write(value, holdings);
-
+  function withheld(model: T): unknown {
+    try {
+      return holdings.withhold ? holdings.withhold(model) : model;
+    } catch (error) {
+      write(model, holdings); // If the model holds itself, or what JSON cannot, this says where.
+      throw error;
+    }
+  }
   function fromValue(value: unknown, options?: DecodeOptions): T {
-    return read(encode(value), { maxBytes: Infinity, ...options }, value);
+    return read(write(value, holdings), { maxBytes: Infinity, ...options }, value);
   }
   function attempt(value: unknown): { value: T } | ValidationError {
     try {
@@ -98,10 +104,10 @@ export function codec<T>(check: Check, fit?: Fit, always = false, holdings: Hold
   }
   return {
     decode: (text, options) => read(text, options),
-    encode,
+    encode: (model) => write(withheld(model), holdings),
     fromValue,
     toValue(model) {
-      const { value, wide } = parse(encode(model), Infinity);
+      const { value, wide } = parse(write(withheld(model), holdings), Infinity);
       return (wide ? withLargeDecimals(value, model) : value) as JsonValue;
     },
     validate(value) {

@@ -35,7 +35,7 @@ export abstract class ExactNumber {
   constructor(value: string | bigint | number | ExactNumber, exponent = 0) {
     if (typeof value === "string") {
       const [, whole, places = "", power = "0"] = /^([+-]?\d+)(?:\.(\d+))?(?:[eE]([+-]?\d+))?$/.exec(value) ?? [];
-      if (whole === undefined) throw new SyntaxError(`${JSON.stringify(value.slice(0, 40))} is not a decimal`);
+      if (whole === undefined) throw new SyntaxError("this text is not a decimal");
       if (Math.abs(Number(power)) > MAX_DIGITS) throw new RangeError(`a decimal's exponent is beyond ${MAX_DIGITS}`);
       this.literal = value;
       this.coefficient = BigInt(whole + places);
@@ -49,7 +49,7 @@ export abstract class ExactNumber {
       this.exponent = exponent;
       this.literal = writtenOut(this.coefficient, exponent);
     } else {
-      throw new TypeError(`${String(value)} may have been rounded; make a decimal from a string or a bigint`);
+      throw new TypeError("this number may have been rounded; make a decimal from a string or a bigint");
     }
     Object.freeze(this);
   }
@@ -129,7 +129,7 @@ export class Decimal extends ExactNumber {
     if (typeof value === "number") return value;
     const { rawJSON } = JSON as { rawJSON?: (text: string) => unknown };
     if (rawJSON) return rawJSON(jsonLiteral(this.literal));
-    throw new TypeError(`JSON.stringify would round ${this.literal.slice(0, 40)}; use the codec's encode`);
+    throw new TypeError("JSON.stringify would round this decimal; use the codec's encode");
   }
 }
 

@@ -69,7 +69,7 @@ export function after<T>(_: unknown, second: T): T {
 
 // @helper itemAt
 export function itemAt<T>(items: readonly T[], index: bigint | number): T {
-  if (index < 0 || index >= items.length) throw new EvaluationError("index", String(index));
+  if (index < 0 || index >= items.length) throw new EvaluationError("index");
   return items[Number(index)] as T;
 }
 
@@ -80,7 +80,7 @@ export function hasKey(key: string, members: object): boolean {
 
 // @helper lookup
 export function lookup<T>(members: { [key: string]: T }, key: string): T {
-  return need(Object.hasOwn(members, key) ? members[key] : undefined, key);
+  return need(Object.hasOwn(members, key) ? members[key] : undefined, "the map has no such key");
 }
 
 // @helper isIn

@@ -94,7 +94,7 @@ export function survey(text: string, spelled: boolean): { marked: string; litera
 // @helper withinLimits
 function withinLimits(literal: string): Numeric {
   if (literal.length > MAX_LITERAL) throw refusal("limit", `holds a number of over ${MAX_LITERAL} characters`);
-  if (!Number.isFinite(Number(literal))) throw refusal("range", `holds ${literal.slice(0, 40)}, which no binary64 can`);
+  if (!Number.isFinite(Number(literal))) throw refusal("range", "holds a number that no binary64 can");
   if (Number(/[eE][+-]?(\d+)/.exec(literal)?.[1] ?? 0) > MAX_EXPONENT) {
     throw refusal("limit", `holds a number with an exponent beyond ${MAX_EXPONENT}`);
   }

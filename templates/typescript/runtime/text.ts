@@ -51,9 +51,11 @@ function parseJson(marked: string, text: string): unknown {
   try {
     return JSON.parse(marked);
   } catch (error) {
-    if (marked !== text) return parseJson(text, text); // It fails too, and quotes what was written.
+    if (marked !== text) return parseJson(text, text); // It fails too, and knows the true position.
     survey(text, false);
-    throw refusal("syntax", `is not JSON: ${(error as Error).message.replace(/\p{Surrogate}/gu, "?")}`);
+    // The parser's own message may quote the text, and so a secret.
+    const position = /^[^\x22]*( at position \d+)/.exec((error as Error).message)?.[1] ?? "";
+    throw refusal("syntax", `is not JSON${position}`);
   }
 }
 

@@ -3,6 +3,7 @@ import { doubleText } from "./numbers.js";
 import { MAX_DEPTH } from "./survey.js";
 import { hasLoneEscape, isWellFormed } from "./text.js";
 import { type Holder, pointer, refusal } from "./values.js";
+import type { Withhold } from "./withholding.js";
 
 // @helper Holdings
 /** What a model holds that the parser or the writer has to allow for. */
@@ -12,6 +13,8 @@ export interface Holdings {
   readonly dates?: boolean;
   /** Bytes, which this function writes. */
   readonly bytes?: (bytes: Uint8Array) => string;
+  /** The writeOnly members of a response, which this function leaves out. */
+  readonly withhold?: Withhold;
 }
 
 // @helper write

@@ -77,7 +77,9 @@ def _interface(struct: StructDeclaration, lang: TypeScript, printer: Printer) ->
         else:
             spelled = dict.fromkeys(_options(field.type, printer))
             lines += [*comment(field.member.doc), f"{name}: {' | '.join(spelled)};"]
-    if not struct.bases and (not lines or (struct.extras and lang.contract.index_signatures)):
+    # A request's object has to pass for its response, even if that withholds every member.
+    is_empty = not lines and not s.record_of(lang.types, struct.id).withheld
+    if not struct.bases and (is_empty or (struct.extras and lang.contract.index_signatures)):
         lines.append(f"[key: string]: {_indexed(struct, lang, printer)};")
     extended = ", ".join(printer.text(lang.named(base)) for base in struct.bases)
     head = f"export interface {struct.name}{extended and f' extends {extended}'} {{"

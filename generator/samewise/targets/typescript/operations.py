@@ -46,11 +46,28 @@ class InPlaceOps(OperationGroup):
     OTHER_MEMBERS = CodeOperation("reader *keys", "Replaces each member but those of these keys.")
     OTHER_ITEMS = CodeOperation("reader start", "Replaces each item from an index on.")
     ADD_DEFAULT = CodeOperation("key json", "Gives `v` a member that it lacks.")
+    DROP = CodeOperation("*keys", "Takes these members out of `v`.")
     CODEC = CodeOperation(
         "check *others", "A codec. The others are a reader, and when it must run."
     )
     HOLDINGS = CodeOperation("*holdings", "What a codec's parser and writer have to allow for.")
     HOLDING = Family(("decimal", "date-time", "byte"), "", "Says that a model holds this scalar.")
+    WITHHOLDING = CodeOperation("function", "Says what takes `writeOnly` members out of a model.")
+
+
+class WithholdingOps(OperationGroup):
+    """The model `v` without its `writeOnly` members. Each gives a copy, if anything differs."""
+
+    SIGNATURE = CodeOperation("", "The signature of a function that withholds.")
+    CALL = CodeOperation("function", "What such a function makes of `v`.")
+    WITHOUT = CodeOperation("*keys", "`v` without these members.")
+    AT = CodeOperation("step function", "Applies a function to one member or item.")
+    MEMBERS = CodeOperation("function *keys", "Applies it to each member but those of these keys.")
+    ITEMS = CodeOperation("function *start", "Applies it to each item, or to those from an index.")
+    AS_ANY = CodeOperation("*functions", "Applies the function of every branch of a union.")
+    AS_READ = CodeOperation(
+        "check reader *functions", "Keeps what the union's reader would, or else as AS_ANY does."
+    )
 
 
 class BigintOps(OperationGroup):

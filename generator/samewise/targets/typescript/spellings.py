@@ -26,6 +26,7 @@ from samewise.targets.typescript.operations import (
     InPlaceOps,
     ObjectTreeOps,
     TypeScriptModelOps,
+    WithholdingOps,
 )
 
 SPELLINGS: Spellings = {
@@ -280,6 +281,7 @@ SPELLINGS: Spellings = {
     InPlaceOps.OTHER_MEMBERS: "eachMember(v, f, {0*})",
     InPlaceOps.OTHER_ITEMS: "eachItem(v, f, {0}, {1})",
     InPlaceOps.ADD_DEFAULT: "fill(v, f, {0}, {1})",
+    InPlaceOps.DROP: "dropMembers(v, {0*})",
     InPlaceOps.CODEC: "/* @__PURE__ */ codec({0*})",
     InPlaceOps.HOLDINGS: "{ {0*} }",
     InPlaceOps.HOLDING: {
@@ -287,6 +289,15 @@ SPELLINGS: Spellings = {
         "date-time": "dates: true",
         "byte": "bytes: base64Of",
     },
+    InPlaceOps.WITHHOLDING: "withhold: {0}",
+    WithholdingOps.SIGNATURE: "(v: unknown): unknown",
+    WithholdingOps.CALL: "{0}(v)",
+    WithholdingOps.WITHOUT: "withoutMembers(v, {0*})",
+    WithholdingOps.AT: "withholdAt(v, {0}, {1})",
+    WithholdingOps.MEMBERS: "withholdInMembers(v, {0*})",
+    WithholdingOps.ITEMS: "withholdInItems(v, {0*})",
+    WithholdingOps.AS_ANY: "withholdAsAny(v, {0*})",
+    WithholdingOps.AS_READ: "withholdAsRead(v, {0*})",
     BigintOps.DECIMAL_TO_JSON_VALUE: "{0}.toJsonValue()",
     BigintOps.TO_BIGINT: "BigInt({0})",
     BigintOps.TO_NUMBER: "Number({0})",

@@ -1,4 +1,4 @@
-"""The checked value is the model. Only some scalars, invariants and defaults need a pass."""
+"""The checked value is the model. Some scalars, invariants, defaults and secrets need a pass."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import ClassVar, Literal
@@ -19,7 +19,8 @@ from samewise.plan.outlines import Outlines
 from samewise.plan.planner import Planner
 from samewise.support.graphs import reachable
 from samewise.targets.typescript.language import FITTING
-from samewise.targets.typescript.operations import InPlaceOps
+from samewise.targets.typescript.operations import InPlaceOps, WithholdingOps
+from samewise.targets.typescript.strategies.withholding import Withholders
 
 _RECAST: Mapping[s.ScalarName, Literal["never", "if large", "always"]] = {
     **dict.fromkeys(("null", "boolean", "string", "date", "uuid"), "never"),
@@ -36,15 +37,18 @@ class InPlacePlanner(Planner):
 
     def __init__(self, contract: Contract, outlines: Outlines) -> None:
         super().__init__(contract, outlines)
-        records = ((i, d.body) for i, d in self.types.items() if isinstance(d.body, s.Record))
+        records = [(i, d.body) for i, d in self.types.items() if isinstance(d.body, s.Record)]
+        withholding = [i for i, record in records if record.withheld]
+        self.withholds = self._holding((), withholding)
+        """Whether a shape holds a record that leaves out `writeOnly` members."""
         filled = [i for i, record in records if any(field.fills for field in record.fields)]
         always = [name for name in DOCUMENT_SCALARS if _RECAST[name] == "always"]
-        self.always_reads = self._holding(always, contract.invariants)
+        self.always_reads = self._holding(always, [*contract.invariants, *withholding])
         """Whether a shape's reader has work to do even on a document with no very large number."""
         self.holds = {name: self._holding([name], ()) for name in _HOLDINGS}
         """For each scalar that a codec is told of, whether a shape holds it."""
         changing = [name for name in DOCUMENT_SCALARS if _RECAST[name] != "never"]
-        self._may_change = self._holding(changing, [*contract.invariants, *filled])
+        self._may_change = self._holding(changing, [*contract.invariants, *filled, *withholding])
 
     def _holding(
         self, scalars: Collection[s.ScalarName], types: Iterable[s.TypeId]
@@ -71,7 +75,7 @@ class InPlacePlanner(Planner):
 class InPlaceReader(HelperReader):
     """Replaces, in the value itself, the members that need it."""
 
-    OPERATIONS: ClassVar[Groups] = (InPlaceOps,)
+    OPERATIONS: ClassVar[Groups] = (InPlaceOps, WithholdingOps)
 
     def _names(self, key: p.Key) -> Iterator[str]:
         yield f"fit {shape_label(self.lang.types, key.shape)}"
@@ -98,6 +102,8 @@ class InPlaceReader(HelperReader):
         defaults = ((field.key, field.default.text) for field in plan.defaults if field.default)
         fills = tuple(ir.Do(lang.op(InPlaceOps.ADD_DEFAULT, *default)) for default in defaults)
         lines = when(lang.op(HelperReaderOps.FILLS_DEFAULTS), fills)
+        if isinstance(record := lang.types[plan.type].body, s.Record) and record.withheld:
+            lines += (ir.Do(lang.op(InPlaceOps.DROP, *record.withheld)),)
         for each in plan.fields:
             field, own = each.field, replacing(each.field, each.read)
             if field.guard is None:
@@ -124,7 +130,11 @@ class InPlaceCodec(CodecMaker):
             parts.append(self.readers.function(read))
         if planner.always_reads(shape):
             parts.append(ir.TRUE)
-        if held := [scalar for scalar in _HOLDINGS if planner.holds[scalar](shape)]:
-            holdings = (self.lang.op(InPlaceOps.HOLDING[scalar]) for scalar in held)
+        held = [scalar for scalar in _HOLDINGS if planner.holds[scalar](shape)]
+        holdings = [self.lang.op(InPlaceOps.HOLDING[scalar]) for scalar in held]
+        if planner.withholds(shape):
+            withhold = Withholders(self.readers, planner.withholds).function(shape)
+            holdings.append(self.lang.op(InPlaceOps.WITHHOLDING, withhold))
+        if holdings:
             parts.append(self.lang.op(InPlaceOps.HOLDINGS, *holdings))
         return self.lang.op(InPlaceOps.CODEC, *parts)
