@@ -12,29 +12,49 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 Edits = Mapping[str, bytes | None]
 """Each file's new content, or None to remove it."""
 
-_ASIDE = "aside"
+_ASIDE, _FRESH, _OTHER = "aside", "fresh", "other"
 _AT_FDCWD, _EXCHANGE = -100, 2
 
 
 def commit(folder: Path, edits: Edits) -> None:
     """Applies the edits to `folder` so that they all take effect at once, or none does."""
-    folder = folder.resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with _locked(folder.parent):
-        _tidy(folder)
-        if folder.exists() and not os.access(folder, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(folder))
-        scratch = Path(tempfile.mkdtemp(prefix=_prefix(folder), dir=folder.parent))
-        try:
-            _commit(folder, edits, scratch)
-        finally:
+    commit_all({folder: edits})
+
+
+def commit_all(changes: Mapping[Path, Edits]) -> None:
+    """Applies the edits to several folders, none of which changes until all are ready.
+
+    A failure puts back those that have changed. Only a run that is killed in the instant between
+    two swaps leaves some folders new and the others old.
+    """
+    changes = {folder.resolve(): edits for folder, edits in changes.items()}
+    with ExitStack() as cleanup:
+        for parent in sorted({folder.parent for folder in changes}):
+            parent.mkdir(parents=True, exist_ok=True)
+            cleanup.enter_context(_locked(parent))
+        scratches = {}
+        for folder, edits in changes.items():
             _tidy(folder)
+            cleanup.callback(_tidy, folder)
+            scratches[folder] = _prepare(folder, edits)
+        with ExitStack() as undo:
+            for folder, scratch in scratches.items():
+                if (scratch / _OTHER).exists():
+                    _swap(folder, scratch / _OTHER, scratch / _ASIDE)
+                    undo.callback(_swap, folder, scratch / _OTHER, scratch / _ASIDE)
+                else:
+                    os.rename(scratch / _FRESH, folder)
+                    undo.callback(os.rename, folder, scratch / _FRESH)
+            undo.pop_all()
+        for folder, scratch in scratches.items():
+            if (scratch / _OTHER).exists():
+                _bring_back(folder, changes[folder], scratch)
 
 
 def commit_each(folder: Path, edits: Edits) -> None:
@@ -59,22 +79,28 @@ def recover(folder: Path) -> None:
             _tidy(folder)
 
 
-def _commit(folder: Path, edits: Edits, scratch: Path) -> None:
-    fresh, other = scratch / "fresh", scratch / "other"
-    fresh.mkdir()
-    _write(fresh, edits)
-    if not folder.exists():
-        os.rename(fresh, folder)
-        return
-    shutil.copytree(folder, other, symlinks=True)
-    _write(other, edits)
-    _swap(folder, other, scratch / _ASIDE)
+def _prepare(folder: Path, edits: Edits) -> Path:
+    """A scratch folder with the new files and, if `folder` exists, a finished copy of it."""
+    if folder.exists() and not os.access(folder, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(folder))
+    scratch = Path(tempfile.mkdtemp(prefix=_prefix(folder), dir=folder.parent))
+    (scratch / _FRESH).mkdir()
+    _write(scratch / _FRESH, edits)
+    if folder.exists():
+        shutil.copytree(folder, scratch / _OTHER, symlinks=True)
+        _write(scratch / _OTHER, edits)
+    return scratch
+
+
+def _bring_back(folder: Path, edits: Edits, scratch: Path) -> None:
+    """Updates the real folder while its copy stands in for it, and returns it to its place."""
+    real = scratch / _OTHER
     for name, content in edits.items():
         if content is None:
-            (other / name).unlink(missing_ok=True)
+            (real / name).unlink(missing_ok=True)
         else:
-            os.replace(fresh / name, other / name)
-    _swap(folder, other, scratch / _ASIDE)
+            os.replace(scratch / _FRESH / name, real / name)
+    _swap(folder, real, scratch / _ASIDE)
 
 
 def _write(folder: Path, edits: Edits) -> None:

@@ -2,6 +2,8 @@
 
 import difflib
 import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,20 +64,37 @@ class Update:
             lines += difflib.unified_diff(old, new, path, f"{path} (regenerated)")
         return "".join(line if line.endswith("\n") else f"{line}\n" for line in lines)
 
+    def edits(self) -> atomic_write.Edits:
+        """The files that change, each with its new content, or None if it goes."""
+        edits: dict[str, bytes | None] = dict.fromkeys(sorted(self.old.keys() - self.new.keys()))
+        return edits | {n: text.encode() for n, text in self.new.items() if self.old.get(n) != text}
+
     def apply(self) -> None:
         """Writes the changes, and removes the folder if nothing is left in it."""
-        edits: dict[str, bytes | None] = dict.fromkeys(sorted(self.old.keys() - self.new.keys()))
-        edits |= {n: text.encode() for n, text in self.new.items() if self.old.get(n) != text}
-        try:
-            (atomic_write.commit_each if self.holds_more else atomic_write.commit)(
-                self.folder, edits
-            )
-        except OSError as error:
-            # copytree reports a list of (source, copy, reason).
-            cause = f"cannot write the package: {error.strerror or error.args[0][0][-1]}"
-            fix = "it needs free space and a writable parent folder; nothing is half written"
-            if self.folder.exists() and not os.access(self.folder, os.W_OK):
-                fix = "the folder is read-only, so make it writable; nothing is half written"
-            raise SamewiseError(cause, file=str(self.folder), fix=fix) from None
-        if not self.new and not self.folder.is_symlink() and not any(self.folder.iterdir()):
-            self.folder.rmdir()
+        commit = atomic_write.commit_each if self.holds_more else atomic_write.commit
+        with _writing([self]):
+            commit(self.folder, self.edits())
+
+
+def apply_together(updates: Sequence[Update]) -> None:
+    """Applies all of the updates or, if any cannot be written, none."""
+    with _writing(updates):
+        atomic_write.commit_all({update.folder: update.edits() for update in updates})
+
+
+@contextmanager
+def _writing(updates: Sequence[Update]) -> Iterator[None]:
+    """Explains a failure to write the updates. After a success, removes the emptied folders."""
+    try:
+        yield
+    except OSError as error:
+        # copytree reports a list of (source, copy, reason).
+        cause = f"cannot write the package: {error.strerror or error.args[0][0][-1]}"
+        fix = "it needs free space and a writable parent folder; nothing is half written"
+        folders = [update.folder for update in updates]
+        if read_only := [f for f in folders if f.exists() and not os.access(f, os.W_OK)]:
+            fix = "the folder is read-only, so make it writable; nothing is half written"
+        raise SamewiseError(cause, file=str((read_only or folders)[0]), fix=fix) from None
+    for folder in (update.folder for update in updates if not update.new):
+        if not folder.is_symlink() and not any(folder.iterdir()):
+            folder.rmdir()
