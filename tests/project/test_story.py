@@ -1,56 +1,25 @@
 """A contract's life in a project of each language, whose own tests run without samewise."""
 
-import importlib.util
 import json
 import re
-import sys
 from pathlib import Path
 
 import pytest
 
+from consumer_projects import consumer
 from samewise.targets.toolchains import find_tool
-from toolkit import LANGUAGES, require, require_tool, run, succeed
+from toolkit import LANGUAGES, require, run, succeed
 
 pytestmark = pytest.mark.slow
 
 SCHEMA = Path("schemas/shipment.schema.json")
-PYTEST_AND_ITS_NEEDS = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments")
-
-
-def consumer(language, folder):
-    """Sets up a bare project. Gives its test command, and any mark of one case that passes."""
-    folder.mkdir()
-    if language == "python":
-        (folder / "site").mkdir()
-        for name in PYTEST_AND_ITS_NEEDS:
-            origin = Path(importlib.util.find_spec(name).origin)
-            origin = origin.parent if origin.name == "__init__.py" else origin
-            (folder / "site" / origin.name).symlink_to(origin)
-        python = ("env", "PYTHONPATH=site", sys.executable, "-S")
-        assert run(*python, "-c", "import samewise", cwd=folder).status == 1
-        return (*python, "-m", "pytest", "-q", "-rp", "--tb=no", "contracts"), r"(?m)^PASSED"
-    if language == "go":
-        (folder / "go.mod").write_text("module example.com/app\n\ngo 1.22\n")
-        return (find_tool("go"), "test", "-v", "-trimpath", "./..."), r"(?m)^ +--- PASS"
-    if language == "java":
-        build = "javac -Xlint:all -Werror -d classes contracts/*/*.java"
-        test = "java -cp classes shipment.ConformanceTest contracts/shipment/suite.json"
-        return ("sh", "-c", f"{build} && {test}"), None
-    if language == "rust":
-        package = '[package]\nname = "app"\nedition = "2021"\n[lib]\npath = "lib.rs"\n'
-        (folder / "Cargo.toml").write_text(package)
-        (folder / "lib.rs").write_text("pub mod contracts {\n    pub mod shipment;\n}\n")
-        return (require_tool("cargo"), "test", "--lib", "--offline", "--", "--nocapture"), None
-    (folder / "node_modules" / ".bin").mkdir(parents=True)
-    (folder / "node_modules" / ".bin" / "tsc").symlink_to(find_tool("tsc"))
-    return (find_tool("node"), "--test", "--test-reporter=tap"), r"(?m)^ +ok \d"
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_whole_story(cli, language):
     require(language)
     project = Path("app").resolve()
-    command, passed = consumer(language, project)
+    command, passed = consumer(language, project, ["shipment"])
     suite = project / "contracts" / "shipment" / "suite.json"
     vendor = ("vendor", "shipment", "--lang", language, "--to", project / "contracts")
 

@@ -42,6 +42,8 @@ class Compiled:
     """For each language, the name of each entry's type."""
     settings: Settings
     has_decimals: bool
+    imports: tuple[str, ...] = ()
+    """The contracts whose types it uses in place of its own."""
 
     def package(self, language: str) -> Package:
         """The contract's package in one language, as a port needs to know it."""

@@ -36,6 +36,7 @@ class _Group:
             circle = [*users[users.index(spec.name) :], spec.name]
             cause = f"with `share`, contracts cannot refer to each other: {' -> '.join(circle)}"
             fix = "list them as one contract, with schema = [FILE, FILE] in the config"
+            fix += ", or pass --no-share"
             raise SamewiseError(cause, file=str(spec.roots[0]), fix=fix)
         if spec.name in self.contracts:
             return
@@ -99,7 +100,7 @@ def compile_shared(
     found = {}
     for name, contract in group.contracts.items():
         spec = group.specs[name]
-        found[spec] = compiled_from(
-            spec, {each: linked(spec, each) for each in languages}, contract
-        )
+        compiled = compiled_from(spec, {each: linked(spec, each) for each in languages}, contract)
+        homes = {home for home, _ in group.links[name].values()}
+        found[spec] = replace(compiled, imports=tuple(sorted(homes)))
     return found

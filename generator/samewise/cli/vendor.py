@@ -10,22 +10,21 @@ from samewise.cli import options
 from samewise.cli.flags import Flags, with_flags
 from samewise.cli.notices import warn
 from samewise.support.errors import SamewiseError
-from samewise.support.resources import SCHEMAS, SUITES
-from samewise.targets.registry import target
+from samewise.support.files import apply_together
 
 if TYPE_CHECKING:
-    from samewise.vendor.vendoring import Drift
+    from samewise.vendor.drift import Drift
 
 
 @with_flags
 def vendor(
     flags: Flags,
     to: Annotated[Path, typer.Option(metavar="DIR", help="Write DIR/<package>/.")],
-    schema: Annotated[
-        Path | None,
+    schemas: Annotated[
+        list[Path] | None,
         typer.Argument(
-            metavar="SCHEMA",
-            help="A schema file, or a contract's name. With none, --check reads the locks alone.",
+            metavar="[SCHEMA]...",
+            help="Schema files, or contracts' names. With none, --check reads the locks alone.",
         ),
     ] = None,
     lang: Annotated[
@@ -36,33 +35,42 @@ def vendor(
     ] = False,
     force: Annotated[bool, typer.Option("--force", help="Overwrite local edits.")] = False,
 ) -> None:
-    """Copy a package into a project, with its schema, its suite, a test and a lock file."""
-    from samewise.vendor import vendoring
+    """Copy packages into a project, each with its schema, its suite, a test and a lock file."""
+    from samewise.vendor import drift, planning, updates
+    from samewise.vendor.destination import Destination
+    from samewise.vendor.sources import Sources
 
-    if check and schema is None:
-        folders = vendoring.vendored_in(to)
-        warn([notice for folder in folders for notice in vendoring.lock_notices(folder)])
-        _report({folder: [*vendoring.edits(folder)] for folder in folders})
+    if check and not schemas:
+        drifts, notices = drift.against_locks(to)
+        warn(notices)
+        _report(drifts)
         return
-    if schema is None or lang is None:
-        cause = f"vendoring needs {'--lang' if schema else 'a schema'}"
+    if not schemas or lang is None:
+        cause = f"vendoring needs {'--lang' if schemas else 'a schema'}"
         raise SamewiseError(cause, fix="write: samewise vendor SCHEMA --lang LANG --to DIR")
-    language = str(lang)
-    spec, config = options.select_one(schema, flags)
-    bundled = (
-        (SUITES / "fixtures").glob(f"{spec.name}.json") if spec.roots[0].parent == SCHEMAS else ()
-    )
-    fresh = vendoring.release(spec, language, config.fixtures.get(spec.name, (*bundled,)))
-    folder = to / target(language).package(spec)
-    warn(vendoring.lock_notices(folder))
+    language, config = str(lang), options.select(schemas, flags)
+    destination = Destination(to, language, config.publication(language).options)
+    # A config has no peers unless two contracts share, but the folder may already have a runtime.
+    peers = config.peers or [
+        spec
+        for spec in config.contracts
+        if spec.settings.share and (flags.share or spec.name in config.fixtures)
+    ]
+    sources = Sources(config.contracts, peers, config.fixtures, config.templates)
+    plan = planning.plan(sources, destination, flags.share)
+    warn(plan.warnings)
     if check:
-        _report({folder: [*vendoring.drifts(folder, fresh)]})
+        locks = {to / name: release.lock for name, release in plan.releases.items()}
+        _report({folder: [*drift.against_sources(folder, x)] for folder, x in locks.items()})
         return
-    warn(fresh.warnings)
-    update = vendoring.plan_vendoring(folder, fresh, force=force)
-    if update.is_needed:
-        update.apply()
-    print(f"{'wrote     ' if update.is_needed else 'up to date'}  {folder}")
+    warn([*dict.fromkeys(w for release in plan.releases.values() for w in release.warnings)])
+    due = updates.updates_for(plan, to, force=force)
+    apply_together([update for update in due if update.is_needed])
+    for update in due:
+        done = "up to date" if not update.is_needed else "wrote" if update.new else "removed"
+        print(f"{done:10}  {update.folder}")
+    for note in plan.notes:
+        print(f"note: {note}", file=sys.stderr)
 
 
 def _report(drifts: "dict[Path, list[Drift]]") -> None:
