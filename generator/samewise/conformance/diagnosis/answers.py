@@ -23,7 +23,9 @@ def of_round_trip(expected: Json, given: list[Json], found: Mapping[Path, Part])
     for path, wanted, written in differences(expected, given[0]) if given else ():
         depth = max(depth for depth in range(len(path) + 1) if path[:depth] in found)
         near, is_exact = found[path[:depth]], depth == len(path)
-        if not wanted:
+        if not wanted and is_exact:  # The document has it, so only a response leaves it out.
+            yield near.clue("writes back the writeOnly member")
+        elif not wanted:
             what = "null" if written == [None] else "a value"
             yield near.member(f"writes {what} for the absent member", path[-1])
         elif not is_exact:
