@@ -147,6 +147,7 @@ def changes(
         if old.renamed.get(first.name, first.name) != second.name:
             message = f"the {role} was {first.name}, and is {second.name}"
             found.append(_api("signature-changed", Location.of(after.root), message))
+    found += _redirected(old, new)
     successors = {*old.types, *old.renamed.values()}
     for name, now in new.types.items():
         if name not in successors and now.codec:
@@ -169,6 +170,17 @@ def _signature_types(old: _Surface, new: _Surface) -> dict[str, tuple[s.Entry, s
         ends["decision's input"] = before.decision.input, after.decision.input
         ends["decision's output"] = before.decision.output, after.decision.output
     return ends
+
+
+def _redirected(old: _Surface, new: _Surface) -> Iterator[Change]:
+    """The bodies that now have a type's request or response version, while the type remains."""
+    for name, was in old.version.contract.by_name.items():
+        now = new.version.contract.by_name.get(name)
+        if now and now.name != was.name and was.name in new.types:
+            before, after = old.version.table.node(was.check), new.version.table.node(now.check)
+            if before.document.version != after.document.version:
+                message = f"{name} was {was.name}, and is {now.name}"
+                yield _api("signature-changed", Location.of(after), message)
 
 
 def _find_renames(old: _Surface, new: _Surface) -> None:

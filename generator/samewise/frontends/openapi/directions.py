@@ -10,13 +10,15 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from samewise.frontends.graph import CHOICES, SchemaGraph
+from samewise.frontends.graph import CHOICES, TESTS, SchemaGraph
 from samewise.schema.nodes import WITHHELD, Node
 from samewise.schema.subschemas import Steps
 from samewise.support.graphs import reachable
 
 Keys = frozenset[str]
 _IN_PLACE = frozenset({"$ref", "allOf", *CHOICES, "then", "else", "dependentSchemas"})
+_NAMING = frozenset({"properties", "patternProperties", "prefixItems"})
+_UNWRITTEN = frozenset({*TESTS, "$defs", "definitions"})
 _MARKS = {"request": "readOnly", "response": "writeOnly"}
 
 
@@ -33,14 +35,16 @@ def directed(graph: SchemaGraph, nodes: Sequence[Node], direction: str) -> list[
 
     @functools.cache
     def marked_in(node: Node) -> Keys:
-        members = ((key, reachable([member], graph.bases)) for key, member in graph.members(node))
-        return Keys(key for key, parts in members if any(p.written.get(mark) for p in parts))
+        return Keys(key for key, member in graph.members(node) if _is_marked(graph, member, mark))
 
     @functools.cache
     def waived(node: Node, inherited: Keys) -> Keys:
         marked = inherited.union(*map(marked_in, reachable([node], graph.bases)))
         parts = reachable([node], in_place) if marked else ()
-        return marked.intersection(k for part in parts for k in part.keywords.get("required", ()))
+        lists = [part.keywords.get("required", ()) for part in parts]
+        if direction == "response":
+            lists += (x for p in parts for x in p.keywords.get("dependentRequired", {}).values())
+        return marked.intersection(key for keys in lists for key in keys)
 
     def step(_: Node, keys: Keys, steps: Steps, inner: Node) -> tuple[Node, Keys]:
         return inner, waived(inner, keys if steps[0] in _IN_PLACE else Keys())
@@ -59,11 +63,48 @@ def directed(graph: SchemaGraph, nodes: Sequence[Node], direction: str) -> list[
         changes = withholding(node) if direction == "response" else {}
         if not keys.isdisjoint(required := node.keywords.get("required", ())):
             changes["required"] = [key for key in required if key not in keys]
+        needs = node.keywords.get("dependentRequired", {}) if direction == "response" else {}
+        if not all(map(keys.isdisjoint, needs.values())):
+            left = {key: [x for x in needed if x not in keys] for key, needed in needs.items()}
+            changes["dependentRequired"] = left
         return node.written | changes if changes else None
+
+    def written_inside(node: Node) -> list[Node]:
+        skipped = {("properties", key) for key in marked_in(node)}
+        return [x for at, x in graph.edges(node) if at not in skipped and at[0] not in _UNWRITTEN]
+
+    for node in reachable(nodes, written_inside) if direction == "response" else ():
+        if node.written.get(mark):
+            cause = "this writeOnly value is not a whole named member, so a response keeps it"
+            fix = "mark a member of `properties` instead, or give responses a schema without it"
+            graph.bundle.warnings.append(str(node.error(cause, fix=fix)))
 
     starts = [(node, waived(node, Keys())) for node in nodes]
     version = graph.rewrite(starts, step, edit, f"{{}} {direction}")
     return [version(*start) for start in starts]
+
+
+def _is_marked(graph: SchemaGraph, node: Node, mark: str, holders: tuple[Node, ...] = ()) -> bool:
+    """Whether the value has the mark. What holds nothing but `writeOnly` values counts as one.
+
+    So do an optional secret, written as a choice between it and null, and a list or map of secrets.
+    """
+    parts = reachable([node], graph.bases)
+    if any(part.written.get(mark) for part in parts):
+        return True
+    if mark != "writeOnly" or node in holders:
+        return False
+    has_names = any(not _NAMING.isdisjoint(part.written) for part in parts)
+    words = CHOICES if has_names else (*CHOICES, "items", "additionalProperties")
+    for part, word in ((part, word) for part in parts for word in words if word in part.written):
+        inner = [x for steps, x in graph.edges(part) if steps[0] == word and not _is_null(x)]
+        if inner and all(_is_marked(graph, x, mark, (*holders, node)) for x in inner):
+            return True
+    return False
+
+
+def _is_null(node: Node) -> bool:
+    return node.keywords.get("type") in ("null", ["null"])
 
 
 def _reads_any(invariant: object, keys: Keys) -> bool:
