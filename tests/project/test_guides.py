@@ -18,6 +18,7 @@ PAGES = {
     **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving", "rules"), ()),
     "numbers": (),
     "regenerate": ("go",),
+    "go": ("go",),
     "java": ("java",),
     "rust": ("rust",),
     "openapi": ("go", "typescript"),

@@ -33,7 +33,7 @@ def test_a_program_loses_no_digit(tmp_path, is_shared):
     assert run_program("go", PROGRAMS / "use.go", module).splitlines() == [
         "21.640 0.00 0 true",
         "float64 json.Number json.Number",
-        "map[a:1e+23 amount:19.99 b:100000000000000000000000 c:1e-400 fee:0 quote:+1.650 seal:]",
+        "map[a:1e+23 amount:19.99 b:100000000000000000000000 c:1e-400 fee:0.00 quote:+1.650 seal:]",
         '{"amount":0.30,"quote":"0.30","seal":"aGk=","rate":{}} true',
         '{"amount":0.30,"id":9007199254740993}',
         '{"amount":19.99,"id":9007199254740991,"weight":1e+22}',

@@ -107,36 +107,6 @@ func (c Codec[T]) Encode(model T) ([]byte, error) {
 }
 
 // @helper Codec
-// FromValue is Decode for parsed JSON, such as encoding/json puts in an any. A field that keeps
-// every digit refuses a float64 of 2^53 or more, which may have lost some: parse with UseNumber.
-func (c Codec[T]) FromValue(value JSONValue, options ...DecodeOption) (model T, err error) {
-	var rounded []int
-	data, err := encodeWith(&value, func(w *writer, m *JSONValue) {
-		writeValue(w, m)
-		rounded = append(rounded, w.rounded...)
-	})
-	if err != nil {
-		return model, err
-	}
-	asParsed := func(o *decodeOptions) { o.maxBytes, o.rounded = len(data), rounded }
-	return c.Decode(data, append([]DecodeOption{asParsed}, options...)...)
-}
-
-// @helper Codec
-// ToValue is Encode to plain maps and slices.
-func (c Codec[T]) ToValue(model T) (JSONValue, error) {
-	t := &tape{room: math.MaxInt64}
-	data, err := c.Encode(model)
-	if err == nil {
-		err = t.scan(string(data))
-	}
-	if err != nil {
-		return nil, err
-	}
-	return readValue(t, 0), nil
-}
-
-// @helper Codec
 // Validate returns what is wrong with a model built in code, as a *ValidationError, or nil.
 func (c Codec[T]) Validate(model T) error {
 	data, err := c.Encode(model)
@@ -144,24 +114,4 @@ func (c Codec[T]) Validate(model T) error {
 		_, err = c.Decode(data, WithMaxBytes(len(data)))
 	}
 	return err
-}
-
-// @helper unmarshal
-// unmarshal stores the part of a decoded value that is an M. Null, where allowed, changes nothing.
-func unmarshal[T, M any](c Codec[T], data []byte, m *M, part func(*T) *M) error {
-	model, err := c.Decode(data)
-	if err != nil {
-		return err
-	}
-	if found := part(&model); found != nil {
-		*m = *found
-	} else if string(data) != "null" {
-		return refusal("type", fmt.Sprintf("is valid, but is not a %T; use its Codec", *m))
-	}
-	return nil
-}
-
-// @helper itself
-func itself[T any](model *T) *T {
-	return model
 }

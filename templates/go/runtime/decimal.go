@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -21,6 +22,7 @@ type Decimal struct {
 	large    *big.Int  // any other coefficient
 	exponent int
 	spelling string // the text that it came from, unless String gives that anyway
+	quoted   bool   // whether MarshalJSON writes a string
 }
 
 // @helper maxDecimalDigits
@@ -48,7 +50,7 @@ func largeDecimal(coefficient *big.Int, exponent int) Decimal {
 // It refuses a number that would take more than 25,000 digits to write out.
 func ParseDecimal(text string) (Decimal, error) {
 	if !isDecimalText(text) {
-		return Decimal{}, fmt.Errorf("%q is not a decimal", clipped(text, 100))
+		return Decimal{}, errors.New("the text is not a decimal")
 	}
 	const most = 2 * maxDecimalDigits // Past this it is too long, and is not worth reading.
 	if _, _, exponent := splitNumber(text); len(text) < most && -most < exponent && exponent < most {
@@ -56,7 +58,7 @@ func ParseDecimal(text string) (Decimal, error) {
 			return d, nil
 		}
 	}
-	return Decimal{}, fmt.Errorf("%q has more than %d digits", clipped(text, 100), maxDecimalDigits)
+	return Decimal{}, fmt.Errorf("the decimal has more than %d digits", maxDecimalDigits)
 }
 
 // @helper isDecimalText
@@ -143,10 +145,11 @@ func (d Decimal) scaledTo(exponent int) Decimal {
 // Add returns d + other, with as many places as the longer has.
 func (d Decimal) Add(other Decimal) Decimal {
 	a, b := d.scaledTo(other.exponent), other.scaledTo(d.exponent)
+	quoted := d.quoted || other.quoted
 	if a.large == nil && b.large == nil {
-		return NewDecimal(a.small+b.small, a.exponent)
+		return NewDecimal(a.small+b.small, a.exponent).Quoted(quoted)
 	}
-	return largeDecimal(new(big.Int).Add(a.bigCoefficient(), b.bigCoefficient()), a.exponent)
+	return largeDecimal(new(big.Int).Add(a.bigCoefficient(), b.bigCoefficient()), a.exponent).Quoted(quoted)
 }
 
 // @helper Decimal
@@ -158,20 +161,20 @@ func (d Decimal) Sub(other Decimal) Decimal {
 // @helper Decimal
 // Mul returns d * other, with the places of both.
 func (d Decimal) Mul(other Decimal) Decimal {
-	exponent := d.exponent + other.exponent
+	exponent, quoted := d.exponent+other.exponent, d.quoted || other.quoted
 	if d.large == nil && other.large == nil && math.Abs(float64(d.small)*float64(other.small)) < 9e18 {
-		return NewDecimal(d.small*other.small, exponent)
+		return NewDecimal(d.small*other.small, exponent).Quoted(quoted)
 	}
-	return largeDecimal(new(big.Int).Mul(d.bigCoefficient(), other.bigCoefficient()), exponent)
+	return largeDecimal(new(big.Int).Mul(d.bigCoefficient(), other.bigCoefficient()), exponent).Quoted(quoted)
 }
 
 // @helper Decimal
 // Neg returns -d.
 func (d Decimal) Neg() Decimal {
 	if d.large != nil {
-		return largeDecimal(new(big.Int).Neg(d.large), d.exponent)
+		return largeDecimal(new(big.Int).Neg(d.large), d.exponent).Quoted(d.quoted)
 	}
-	return NewDecimal(-d.small, d.exponent)
+	return NewDecimal(-d.small, d.exponent).Quoted(d.quoted)
 }
 
 // @helper Decimal
@@ -271,6 +274,20 @@ func (d Decimal) String() string {
 }
 
 // @helper Decimal
+// Number returns it as a JSON number, which has no plus sign and no leading zeros.
+func (d Decimal) Number() json.Number {
+	return json.Number(d.appendAsNumber(nil))
+}
+
+// @helper Decimal
+// Quoted returns the same decimal, which MarshalJSON writes as a string or as a number.
+// A model's field is always written as its schema says.
+func (d Decimal) Quoted(quoted bool) Decimal {
+	d.quoted = quoted
+	return d
+}
+
+// @helper Decimal
 // MarshalText implements encoding.TextMarshaler.
 func (d Decimal) MarshalText() ([]byte, error) {
 	return d.appendSpelling(nil), nil
@@ -287,24 +304,40 @@ func (d *Decimal) UnmarshalText(text []byte) error {
 }
 
 // @helper Decimal
-// MarshalJSON implements json.Marshaler. It writes a number.
+// MarshalJSON implements json.Marshaler. It writes a string if the decimal was read from a JSON
+// string or computed from one that was, and otherwise a number.
 func (d Decimal) MarshalJSON() ([]byte, error) {
+	if d.quoted {
+		return encodeWith(&d, writeDecimalText)
+	}
 	return d.appendAsNumber(nil), nil
 }
 
 // @helper Decimal
-// UnmarshalJSON implements json.Unmarshaler. It takes a number, or a string that holds one.
+// UnmarshalJSON implements json.Unmarshaler. It takes what a decimal field does: a number, or a
+// string that holds one.
 func (d *Decimal) UnmarshalJSON(data []byte) error {
-	text := string(data)
-	if text == "null" {
-		return nil
+	t, err := scanned(data)
+	switch {
+	case err != nil:
+		return err
+	case t.is(0, kindNumber):
+		*d = readDecimal(t, 0)
+	case !t.is(0, kindString):
+		return refusal("type", "must be a number or a string")
+	case !isDecimalField(t.text(0)):
+		return refusal("format", "must be a valid decimal")
+	default:
+		*d = readDecimalText(t, 0)
 	}
-	if strings.HasPrefix(text, `"`) {
-		if err := json.Unmarshal(data, &text); err != nil {
-			return err
-		}
-	}
-	return d.UnmarshalText([]byte(text))
+	return nil
+}
+
+// @helper isDecimalField
+// isDecimalField reports whether text has format decimal, whose exponent has at most four digits.
+func isDecimalField(text string) bool {
+	_, exponent, _ := strings.Cut(strings.ToLower(text), "e")
+	return len(text) <= maxLiteral && isDecimalText(text) && len(strings.TrimLeft(exponent, "+-")) <= 4
 }
 
 // @helper readDecimal
@@ -324,7 +357,7 @@ func writeDecimal(w *writer, m *Decimal) {
 
 // @helper readDecimalText
 func readDecimalText(t *tape, v int) Decimal {
-	return asDecimal(t.text(v))
+	return asDecimal(t.text(v)).Quoted(true)
 }
 
 // @helper writeDecimalText

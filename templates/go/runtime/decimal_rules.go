@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"encoding/json"
 	"math"
 	"slices"
 	"strconv"
@@ -74,9 +73,4 @@ func truncateDecimal(value Decimal) (int64, error) {
 // decimalKey is the same for equal values, and for no others.
 func decimalKey(value Decimal) string {
 	return string(appendExact(nil, exactOf(value.String())))
-}
-
-// @helper decimalAsValue
-func decimalAsValue(value Decimal) JSONValue {
-	return json.Number(value.appendAsNumber(nil))
 }

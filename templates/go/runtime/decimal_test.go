@@ -72,10 +72,10 @@ func TestParseDecimalRefusesOtherText(t *testing.T) {
 
 func TestDecimalWithEncodingJSON(t *testing.T) {
 	var amounts []Decimal
-	if err := json.Unmarshal([]byte(`[1.50, "+007.5", null, -0.00, 1E+3, 12345678901234567890.10]`), &amounts); err != nil {
+	if err := json.Unmarshal([]byte(`[1.50, "+007.5", -0.00, 1E+3, 12345678901234567890.10]`), &amounts); err != nil {
 		t.Fatal(err)
 	}
-	if text, _ := json.Marshal(amounts); string(text) != `[1.50,7.5,0,-0.00,1E+3,12345678901234567890.10]` {
+	if text, _ := json.Marshal(amounts); string(text) != `[1.50,"+007.5",-0.00,1E+3,12345678901234567890.10]` {
 		t.Errorf("wrote %s", text)
 	}
 	if text, _ := amounts[1].MarshalText(); string(text) != "+007.5" {

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -56,6 +55,12 @@ func (d DateTime) MarshalText() ([]byte, error) {
 }
 
 // @helper DateTime
+// AppendText implements encoding.TextAppender.
+func (d DateTime) AppendText(to []byte) ([]byte, error) {
+	return append(to, d.String()...), nil
+}
+
+// @helper DateTime
 // MarshalJSON implements json.Marshaler.
 func (d DateTime) MarshalJSON() ([]byte, error) {
 	return encodeWith(&d, writeDateTime)
@@ -65,20 +70,33 @@ func (d DateTime) MarshalJSON() ([]byte, error) {
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *DateTime) UnmarshalText(text []byte) error {
 	value, err := dateTimeOf(string(text))
-	if err == nil {
-		*d = value
+	if err != nil || !isStrictDateTime(string(text), value.Time) {
+		return refusal("format", "must be a valid date-time")
 	}
-	return err
+	*d = value
+	return nil
+}
+
+// @helper isStrictDateTime
+// isStrictDateTime refuses what package time admits and RFC 3339 does not: an hour of one digit,
+// a comma or a bare point, an offset past 23:59, and a second 60 that is not at 23:59 UTC.
+func isStrictDateTime(text string, parsed time.Time) bool {
+	if len(text) < 20 || !hasLayout(text[:19], "0000-00-00T00:00:00") {
+		return false
+	}
+	zone := text[19:]
+	if digits, rest := leadingDigits(zone[1:]); zone[0] == '.' && digits != "" {
+		zone = rest
+	}
+	isOffset := (hasLayout(zone, "+00:00") || hasLayout(zone, "-00:00")) && zone[1:3] < "24" && zone[4:] < "60"
+	hour, minute, _ := parsed.UTC().Clock()
+	return (hasLayout(zone, "Z") || isOffset) && (text[17:19] != "60" || hour == 23 && minute == 59)
 }
 
 // @helper DateTime
 // UnmarshalJSON implements json.Unmarshaler.
 func (d *DateTime) UnmarshalJSON(data []byte) error {
-	var text *string
-	if err := json.Unmarshal(data, &text); err != nil || text == nil {
-		return err
-	}
-	return d.UnmarshalText([]byte(*text))
+	return unmarshalString(data, d.UnmarshalText)
 }
 
 // @helper readDateTime
@@ -122,10 +140,17 @@ func (d Date) MarshalText() ([]byte, error) {
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *Date) UnmarshalText(text []byte) error {
 	parsed, err := time.Parse(time.DateOnly, string(text))
-	if err == nil {
-		d.Year, d.Month, d.Day = parsed.Date()
+	if err != nil {
+		return refusal("format", "must be a valid date")
 	}
-	return err
+	d.Year, d.Month, d.Day = parsed.Date()
+	return nil
+}
+
+// @helper Date
+// UnmarshalJSON implements json.Unmarshaler.
+func (d *Date) UnmarshalJSON(data []byte) error {
+	return unmarshalString(data, d.UnmarshalText)
 }
 
 // @helper asDate
@@ -149,6 +174,28 @@ func writeDate(w *writer, m *Date) {
 // @helper UUID
 // UUID is a UUID in its hyphenated form. It keeps the letter case that it was read with.
 type UUID string
+
+// @helper UUID
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (u *UUID) UnmarshalText(text []byte) error {
+	asDigit := func(c rune) rune {
+		if strings.ContainsRune("abcdefABCDEF", c) {
+			return '0'
+		}
+		return c
+	}
+	if !hasLayout(strings.Map(asDigit, string(text)), "00000000-0000-0000-0000-000000000000") {
+		return refusal("format", "must be a valid uuid")
+	}
+	*u = UUID(text)
+	return nil
+}
+
+// @helper UUID
+// UnmarshalJSON implements json.Unmarshaler.
+func (u *UUID) UnmarshalJSON(data []byte) error {
+	return unmarshalString(data, u.UnmarshalText)
+}
 
 // @helper readUUID
 func readUUID(t *tape, v int) UUID {

@@ -21,8 +21,8 @@ type writer struct {
 	keys  []string // of the fields written so far, in each open object
 	marks []int    // for each open container, where its keys start
 	err   error
-	// Where each float64 of a JSONValue starts that is too large to tell its neighbours apart.
-	rounded []int
+	masks bool        // whether the text is for a log, and so must show no secret
+	notes *valueNotes // set by FromValue
 }
 
 // @helper writers
@@ -31,7 +31,7 @@ var writers = sync.Pool{New: func() any { return new(writer) }}
 // @helper encodeWith
 func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 	w := writers.Get().(*writer)
-	w.buf, w.rounded = w.buf[:0], w.rounded[:0]
+	w.buf, w.masks, w.notes = w.buf[:0], false, nil
 	if write(w, m); w.err != nil {
 		return nil, w.err
 	}
@@ -53,13 +53,30 @@ func (w *writer) fail(keyword, what string) {
 // @helper nextPath
 // nextPath is the path of the value that unfinished JSON text goes on with.
 func nextPath(text []byte) string {
+	return pathsAt(text, []int{len(text)})[0]
+}
+
+// @helper pathsAt
+// pathsAt gives the paths of the values that start at these offsets, which are in order.
+func pathsAt(text []byte, offsets []int) (paths []string) {
 	type level struct {
 		isArray bool
 		index   int
 		step    string
 	}
 	levels := []level{{}}
-	for at := 0; at < len(text); at++ {
+	for at := 0; len(paths) < len(offsets); at++ {
+		if at >= offsets[len(paths)] {
+			path := ""
+			for _, each := range levels {
+				if path += each.step; each.isArray {
+					path += "/" + strconv.Itoa(each.index)
+				}
+			}
+			if paths = append(paths, path); len(paths) == len(offsets) {
+				break
+			}
+		}
 		switch top := &levels[len(levels)-1]; text[at] {
 		case '{', '[':
 			levels = append(levels, level{isArray: text[at] == '['})
@@ -79,13 +96,7 @@ func nextPath(text []byte) string {
 			}
 		}
 	}
-	path := ""
-	for _, each := range levels {
-		if path += each.step; each.isArray {
-			path += "/" + strconv.Itoa(each.index)
-		}
-	}
-	return path
+	return paths
 }
 
 // @method key
@@ -265,8 +276,8 @@ func writeValue(w *writer, m *JSONValue) {
 	case int64:
 		writeInt(w, &value)
 	case float64:
-		if math.Abs(value) > maxSafeInteger {
-			w.rounded = append(w.rounded, len(w.buf))
+		if w.notes != nil && math.Abs(value) > maxSafeInteger {
+			w.notes.rounded = append(w.notes.rounded, len(w.buf))
 		}
 		writeNumber(w, &value)
 	case []JSONValue:
@@ -288,7 +299,12 @@ func writeForeign(w *writer, v reflect.Value) {
 		w.raw("null,")
 		return
 	}
+	if _, mayBeSecret := v.Interface().(fmt.Formatter); mayBeSecret && w.mask() {
+		return
+	}
 	switch value := v.Interface().(type) {
+	case decimalValue:
+		text, err = decimalText(w, value)
 	case interface{ MarshalJSON() ([]byte, error) }:
 		text, err = value.MarshalJSON()
 	case json.Number:

@@ -10,7 +10,10 @@ from samewise.targets.go.spellings import SPELLINGS
 PACKAGE = "samewise"
 _GENERIC_TYPES = ("Codec", "Maybe")
 """Go has no alias for these before 1.24. Each package has one for the other public names."""
-_NOT_IN_SPELLINGS = r"encodeWith|unmarshal|itself|(kind|optional)[A-Z]\w+"
+_NOT_IN_SPELLINGS = (
+    r"encodeWith|unmarshal|unmarshalText|itself|marshalSecrets|logMasked|formatMasked|formatSecret"
+    r"|withoutKeys|(kind|optional)[A-Z]\w+"
+)
 _TOKEN = re.compile(
     r"(?m)^// (?P<described>\w+)(?P<rest>.*)|//.*"
     r"""|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)+'|\w+"""

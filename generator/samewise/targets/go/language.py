@@ -22,8 +22,9 @@ from samewise.targets.go.operations import FillerOps, GoModelOps
 from samewise.targets.go.spellings import SPELLINGS
 
 _PACKAGES = word_set(
-    "cmp encoding encoding/base64 encoding/hex encoding/json fmt math math/big math/bits reflect "
-    "regexp slices sort strconv strings sync time unicode/utf8 unicode/utf16"
+    "bytes cmp encoding encoding/base64 encoding/hex encoding/json errors fmt log/slog maps math "
+    "math/big math/bits reflect regexp runtime slices sort strconv strings sync time unicode/utf8 "
+    "unicode/utf16"
 )
 _POOLED = {
     f"read{name}": f"optional{name}" for name in ("String", "Bool", "Number", "Rounded", "Int")
@@ -44,9 +45,9 @@ class Go(NominalLanguage):
         TARGET.comment,
         runtime_files(
             "go",
-            "values.go codec.go tape.go scanner.go findings.go report.go predicates.go matcher.go "
-            "numbers.go readers.go writer.go decimal.go natives.go rules.go decimal_rules.go "
-            "macros.go times.go",
+            "values.go codec.go parsed.go marshal.go secrets.go tape.go scanner.go findings.go "
+            "report.go predicates.go matcher.go numbers.go readers.go writer.go decimal.go "
+            "natives.go rules.go decimal_rules.go macros.go times.go",
         ),
         {p.split("/")[-1]: p for p in _PACKAGES},
         after_import=r"\.[A-Z]",

@@ -20,6 +20,7 @@ from samewise.ir import shapes as s
 from samewise.ir.checks import kind_names
 from samewise.targets.go.language import Go
 from samewise.targets.go.printer import comment
+from samewise.targets.go.synonyms import is_defined, loses_checks
 
 Row = tuple[Lines, tuple[str, ...]]
 """A comment, and the cells of the line below it."""
@@ -34,10 +35,21 @@ def printed(models: ModelDeclarations, lang: Go, printer: Printer) -> list[str]:
         found.append(_type(declared, lang, printer))
         if isinstance(declared, EnumDeclaration):
             found += _constants(declared, lang, printer)
+    synonyms = {entry.name: entry for entry in lang.contract.entries if entry.type is None}
     for synonym in models.synonyms:
         if (meant := printer.text(synonym.type)) != synonym.name:
-            found.append([*comment(synonym.doc, synonym.name), f"type {synonym.name} = {meant}"])
+            found.append(_synonym(synonyms[synonym.name], meant, lang))
     return ["\n".join(lines) for lines in found]
+
+
+def _synonym(entry: s.Entry, meant: str, lang: Go) -> Lines:
+    if is_defined(entry):
+        return [*comment(entry.doc, entry.name), f"type {entry.name} {meant}"]
+    doc = entry.doc
+    if loses_checks(entry, lang.contract):
+        warning = f"An alias cannot give encoding/json its checks, so use {entry.name}Codec."
+        doc = s.Doc(f"{doc.text}\n{warning}".strip(), doc.deprecated)
+    return [*comment(doc, entry.name), f"type {entry.name} = {meant}"]
 
 
 def _type(declared: TypeDeclaration, lang: Go, printer: Printer) -> Lines:
@@ -97,7 +109,8 @@ def _fields(struct: StructDeclaration, printer: Printer) -> list[Row]:
             field.member.key,
         )
         if struct.is_record and key != "-" and _TAGGABLE.fullmatch(key):
-            cells.append(f'`json:"{key}{"" if field.member.required else ",omitempty"}"`')
+            omit = ",omitzero" if field.holding == "maybe" else ",omitempty"
+            cells.append(f'`json:"{key}{"" if field.member.required else omit}"`')
         elif struct.is_record:
             cells.append('`json:"-"`')
             doc.insert(0, f"// Its key is {quoted(key)}.")

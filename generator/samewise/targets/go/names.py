@@ -8,10 +8,12 @@ from samewise.ir.contract import Contract
 from samewise.support.identifiers import Namespace, exported, pascal, word_set, words
 from samewise.support.json import Json
 from samewise.targets.go import TARGET
+from samewise.targets.go.secrets import has_own_secret
 from samewise.targets.registry import RESERVED_TYPES
 
 _EXTRAS = "Extras"
 _METHODS = ("MarshalJSON", "UnmarshalJSON")
+_MASKING_METHODS = ("Format", "LogValue")
 _INITIALISMS = word_set(
     "ACL API ASCII CPU CSS CSV DNS EOF GUID HTML HTTP HTTPS ID IP JSON JWT QPS RAM RPC SDK SLA "
     "SMTP SQL SSH SSL TCP TLS TTL UDP UI UID URI URL UTF8 UUID VM XML YAML"
@@ -41,7 +43,7 @@ class GoNames(Names):
         if isinstance(body, s.Tuple):
             return {field.key: f"Item{field.key}" for field in body.fields}
         assert isinstance(body, s.Record)
-        reserved = (*_METHODS, _EXTRAS) if body.extras else _METHODS
+        reserved = (*self._methods(type_id), *([_EXTRAS] if body.extras else []))
         return field_names(body, lambda text: exported(_cased(text)), reserved, "_")
 
     def _constants(self, type_id: s.TypeId) -> dict[Json, str]:
@@ -49,7 +51,11 @@ class GoNames(Names):
         return {value: name.removeprefix(prefix) for value, name in self.values[type_id].items()}
 
     def _variants(self, type_id: s.TypeId) -> dict[s.Shape, str]:
-        return variant_names(self.types, type_id, self.at_home, _METHODS)
+        return variant_names(self.types, type_id, self.at_home, self._methods(type_id))
+
+    def _methods(self, type_id: s.TypeId) -> tuple[str, ...]:
+        """A type that only holds another's secret keeps its field, and goes without the method."""
+        return _METHODS + (_MASKING_METHODS if has_own_secret(self.types[type_id]) else ())
 
 
 def _cased(text: str, prefix: str = "") -> str:

@@ -50,6 +50,11 @@ class TextWriterOps(OperationGroup):
     IS_UNMARKED = CodeOperation("maybe", "Whether a Maybe that is absent has a value all the same.")
     HAS_ITEMS = CodeOperation("list", "Whether a list is not empty.")
     CANNOT_WRITE = CodeOperation("message", "Records that the model cannot be written.")
+    MASK = CodeOperation("", "Whether the text is for a log. If so, it writes a mask.")
+    SECRETLY = CodeOperation("writer", "A writer that gives a log a mask for each value.")
+    WITHHOLD = Family(
+        ("always", "from_logs"), "*keys", "Keeps these keys out of the open object's extras."
+    )
 
 
 class GoValueOps(OperationGroup):

@@ -37,7 +37,6 @@ _INFERS_FROM_OPERANDS = {
     *(GoModelOps.POINTER_TO, GoModelOps.SOME, GoModelOps.DEREFERENCE),
     *(NumberOps.EXTREME, RuleOps.IS_NULL, RuleOps.EQUAL),
 }
-_MAPS = set(Go.speller().forms(CollectionOps.MACRO["map_each"]))
 _SELECTORS = (SyntaxOps.FIELD, VariantTestOps.VARIANT_VALUE)
 
 
@@ -64,14 +63,6 @@ def _described(name: str, doc: str, source: str) -> Lines:
     return [f"// {name} {doc} {source}".rstrip()] if doc else []
 
 
-def _is_identity(function: Expr) -> bool:
-    match function:
-        case ir.Lambda((parameter, given), returns, (ir.Return(value),)):
-            return value == parameter and given == returns
-        case _:
-            return False
-
-
 class GoPrinter(Printer):
     """gofmt closes up `a + b` inside a comparison or a list of arguments: at a depth above 1."""
 
@@ -95,8 +86,6 @@ class GoPrinter(Printer):
     def operation(self, form: Form, args: tuple[Expr, ...]) -> str:
         if form in _SIGNS:
             return self._arithmetic(_SIGNS[form], *args)
-        if form in _MAPS and _is_identity(args[1]):
-            return self.text(args[0], Level.ATOM)  # As between the two kinds of decimal.
         if form.entry in _SELECTORS and ir.is_op(owner := args[0], GoModelOps.DEREFERENCE):
             args = (owner.args[0], args[1])
         if form.entry in _INFERS_FROM_OPERANDS and all(isinstance(a, ir.Literal) for a in args):

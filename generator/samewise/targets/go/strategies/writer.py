@@ -13,6 +13,7 @@ from samewise.ir import shapes as s
 from samewise.ir.checks import Value
 from samewise.targets.go.language import Go, Storage
 from samewise.targets.go.operations import TextWriterOps
+from samewise.targets.go.secrets import stray_secrets
 
 
 class TextWriter(StreamWriter):
@@ -22,6 +23,11 @@ class TextWriter(StreamWriter):
     lang: Go
 
     def _body(self, shape: s.Shape) -> Block:
+        is_secret = isinstance(shape, s.Named) and self.lang.types[shape.id].is_secret
+        masked = when(self.lang.op(TextWriterOps.MASK), (ir.Return(None),)) if is_secret else ()
+        return masked + self._unmasked(shape)
+
+    def _unmasked(self, shape: s.Shape) -> Block:
         lang, model = self.lang, self.lang.op(TextWriterOps.MODEL)
         match lang.body(shape) or shape, shape:
             case s.ListOf(item), _:
@@ -88,6 +94,8 @@ class TextWriter(StreamWriter):
                 # A tag that was left at its zero value has only one thing to be.
                 is_zero = lang.op(SyntaxOps.TEXT_EQUALS, place, "")
                 written = when(is_zero, self._raw(f"{shape.value.text},"), written)
+            if field.is_secret:
+                written = when(negate(lang.op(TextWriterOps.MASK)), written)
             key = self._key(field.key) if kind == "object" else ()
             absent: Block = ()
             if storage == "maybe":
@@ -98,9 +106,16 @@ class TextWriter(StreamWriter):
                 absent = when(self._goes_on(owner, body, index + 1), gap, absent)
             lines += when(self._is_present(owner, field), key + written, absent)
         if body.extras:
-            rest = lang.op(WriteOps.REST[kind], lang.extras(M, owner), self.function(body.extras))
-            lines += (ir.Do(rest),)
+            write: Expr = self.function(body.extras)
+            if isinstance(body, s.Record):
+                lines += self._withhold("always", body.withheld)
+                lines += self._withhold("from_logs", stray_secrets(body))
+                write = lang.op(TextWriterOps.SECRETLY, write) if body.has_secret_extras else write
+            lines += (ir.Do(lang.op(WriteOps.REST[kind], lang.extras(M, owner), write)),)
         return (*lines, ir.Do(lang.op(WriteOps.CLOSE[kind])))
+
+    def _withhold(self, variant: str, keys: tuple[str, ...]) -> Block:
+        return (ir.Do(self.lang.op(TextWriterOps.WITHHOLD[variant], *keys)),) if keys else ()
 
     def _goes_on(self, owner: s.TypeId, body: s.Tuple, index: int) -> Expr:
         """Whether the tuple has an item at the index."""
