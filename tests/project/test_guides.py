@@ -17,6 +17,7 @@ BLOCK = re.compile(r'^```(?:console|\w+ title="(.+?)")\n(.*?)^```', re.MULTILINE
 PAGES = {
     **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving", "rules"), ()),
     "numbers": (),
+    "python": (),
     "regenerate": ("go",),
     "go": ("go",),
     "java": ("java",),

@@ -217,7 +217,7 @@ def test_pydantic_carries_decimals_and_bytes_or_says_that_it_cannot(ledger):
     assert adapter.dump_json(model).decode() == text
     with pytest.raises(pydantic.ValidationError, match="may have been rounded"):
         adapter.validate_json('{"amount":90071992547409.93}')
-    with pytest.raises(ValueError, match=r"would round 90071992547409\.93"):
+    with pytest.raises(ValueError, match="would be rounded to a float"):
         adapter.dump_json(ledger.Ledger(amount=Decimal("90071992547409.93")))
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from dataclasses import Field, dataclass
+from dataclasses import MISSING, Field, dataclass
 from typing import Any
 
 # @helper _MADE
@@ -11,7 +11,7 @@ _MADE = [
     "__repr__",
     "__eq__",
     "__match_args__",
-    "__dataclass_fields__",
+    "__model_fields__",
     "__dataclass_params__",
     *(["__replace__"] if sys.version_info >= (3, 13) else []),
 ]
@@ -41,16 +41,20 @@ def deferred_dataclass(*, slots: bool = False, kw_only: bool) -> Callable[[type]
         written.pop("__dict__", None)
         written.pop("__weakref__", None)
 
-        def complete() -> type:
-            whole: type = dataclass(kw_only=kw_only)(type(name, bases, written))
+        def complete() -> Any:
+            whole: Any = dataclass(kw_only=kw_only)(type(name, bases, written))
+            whole.__model_fields__ = whole.__dataclass_fields__
             for key in _MADE:
                 setattr(declared, key, vars(whole)[key])
             return whole
 
+        values = {
+            k: x.default if isinstance(x, Field) else x for k, x in written.items()
+        }
         body = {
             key: value
-            for key, value in written.items()
-            if not (key in members and (slots or isinstance(value, Field)))
+            for key, value in values.items()
+            if not (key in members and (slots or value is MISSING))
         }
         if slots:
             taken = {

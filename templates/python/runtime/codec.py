@@ -1,15 +1,17 @@
 """Takes a document through its stages: text, checks, number width, invariants."""
 
+import functools
 import importlib
 import json
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from .decimals import parse_decimal
+from .filters import Layout, is_model
 from .findings import MAX_ERRORS, Findings, Report
 from .frameworks import core_schema, json_schema
 from .numbers import NUMBERS, Exact, _LongFloat, json_number
@@ -233,8 +235,8 @@ def _settled(model: Any, settle: Callable[[Exact], float] = json_number) -> Any:
         return {key: _settled(x, settle) for key, x in model.items()}
     if kind is list or kind is tuple:
         return kind([_settled(x, settle) for x in model])
-    if hasattr(model, "__dataclass_fields__"):
-        for name in model.__dataclass_fields__:
+    if is_model(model):
+        for name in model.__model_fields__:
             x = getattr(model, name)
             if (plain := _settled(x, settle)) is not x:
                 setattr(model, name, plain)
@@ -256,8 +258,8 @@ def _fill(model: Any, defaults: Defaults, parse: Parser) -> None:
             value, exacts = parse(text, sys.maxsize)
             setattr(model, name, _settled(read(value)) if exacts else read(value))
     inner = model.values() if type(model) is dict else model
-    if hasattr(model, "__dataclass_fields__"):
-        inner = [getattr(model, field.name) for field in fields(model)]
+    if is_model(model):
+        inner = [getattr(model, name) for name in model.__model_fields__]
     elif type(model) not in (dict, list, tuple):
         return
     for value in inner:
@@ -312,6 +314,13 @@ class Tables:
         return schemas
 
 
+# @helper _read_layout
+@functools.cache
+def _read_layout(package: str, name: str) -> Layout:
+    module = importlib.import_module("._json_schemas", package)
+    return Layout(*json.loads(module.LAYOUTS[name]))
+
+
 # @helper Codec
 @dataclass(frozen=True, slots=True, eq=False)
 class Codec(Generic[T]):
@@ -325,7 +334,7 @@ class Codec(Generic[T]):
     _name: str
     _tables: Tables
     _prepare: Callable[[Any], object] | None = None
-    """Turns decimals into strings, where no model's writer is there to do it."""
+    """Turns decimals and UUIDs into strings, where no model's writer is there to do it."""
     _withheld: Sequence[str] = ()
     """The keys of the `writeOnly` members that are left out somewhere in a response."""
 
@@ -398,23 +407,18 @@ class Codec(Generic[T]):
         return []
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
-        is_record = isinstance(source, type) and hasattr(source, "__dataclass_fields__")
-        return core_schema(
-            self,
-            self._tables.name,
-            self._name,
-            source if is_record else None,
-            self._decimals_in,
-        )
+        is_record = isinstance(source, type) and hasattr(source, "__model_fields__")
+        return core_schema(self, source, handler, source if is_record else None)
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
         tables = self._tables
         return json_schema(handler, tables.name, self._name, tables.schemas())
 
-    def _decimals_in(self, value: T) -> set[str]:
-        """The literal of each decimal that is written as a number."""
-        prepared = self._prepare(value) if self._prepare else value
-        return marked_literals(self._tables.encoder.encode(prepared))
+    def _enum_schema(self, source: Any, handler: Any) -> Any:
+        return core_schema(self, source, handler, source)
+
+    def _layout(self) -> Layout:
+        return _read_layout(self._tables.name, self._name)
 
     def _may_disclose(self, text: str) -> bool:
         """Whether a request's model or a dict may have brought a withheld member along.

@@ -1,4 +1,7 @@
-"""Dates, times and UUIDs. A value remembers its text where that is not the usual form."""
+"""Dates, times and UUIDs. A value remembers its text where that is not the usual form.
+
+Libraries such as sqlite3 and orjson refuse a subclass, so a part of the value holds the text.
+"""
 
 import datetime
 import re
@@ -6,66 +9,70 @@ from collections.abc import Callable
 from typing import Any, SupportsIndex
 from uuid import UUID
 
-from .values import T
+
+# @helper _ZoneName
+class _ZoneName(str):
+    """The usual name of a time zone, with the text of the datetime that it was made for."""
+
+    json_text: str
 
 
-# @helper _Written
-class _Written:
-    """A value that is written as it was read. One that is computed from it is not."""
-
-    origin: tuple[Callable[[str], object], tuple[str]] | None = None
-
-    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
-        return self.origin or super().__reduce_ex__(protocol)
-
-
-# @helper _remembering
-def _remembering(value: T, read: Callable[[str], object], text: str) -> T:
-    object.__setattr__(value, "origin", (read, (text,)))
-    return value
-
-
-# @helper _remembered
-def _remembered(value: object) -> str | None:
-    return value.origin[1][0] if isinstance(value, _Written) and value.origin else None
-
-
-# @helper _DateTime
-class _DateTime(_Written, datetime.datetime):
-    pass
+# @helper _nearest_date_time
+def _nearest_date_time(text: str) -> datetime.datetime:
+    try:
+        return datetime.datetime.fromisoformat(text)
+    except ValueError:
+        nearest = re.sub(r":60(\.\d+)?", ":59.999999", text.upper())
+    try:
+        return datetime.datetime.fromisoformat(nearest)
+    except ValueError:  # The year 0.
+        return datetime.datetime(1, 1, 1, tzinfo=datetime.UTC)
 
 
 # @helper read_date_time
 def read_date_time(text: str) -> datetime.datetime:
     try:
         value = datetime.datetime.fromisoformat(text)
-        if value.tzinfo and (text[10::9] == "TZ" or date_time_text(value) == text):
+        if value.tzinfo and (text[10::9] == "TZ" or _usual_text(value) == text):
             return value
     except ValueError:
-        pass
-    try:
-        nearest = re.sub(r":60(\.\d+)?", ":59.999999", text.upper())
-        return _remembering(_DateTime.fromisoformat(nearest), read_date_time, text)
-    except ValueError:  # The year 0.
-        first = _DateTime(1, 1, 1, tzinfo=datetime.UTC)
-        return _remembering(first, read_date_time, text)
+        value = _nearest_date_time(text)
+    name = _ZoneName(value.tzname() or "UTC")
+    name.json_text = text
+    zone = datetime.timezone(value.utcoffset() or datetime.timedelta(), name)
+    return datetime.datetime.combine(value, value.time(), zone)
+
+
+# @helper _usual_text
+def _usual_text(value: datetime.datetime) -> str:
+    return value.isoformat().replace("+00:00", "Z")
 
 
 # @helper date_time_text
 def date_time_text(value: datetime.datetime) -> str:
-    if (text := _remembered(value)) is not None:
-        return text
+    if value.tzinfo is datetime.UTC:
+        return _usual_text(value)
     offset = value.utcoffset()
     if offset is None:
         raise TypeError("this datetime has no time zone")
+    if type(value.tzinfo) is datetime.timezone:
+        text: str = getattr(value.tzname(), "json_text", "")
+        # A value that is computed from the one that was read has the same zone.
+        if text and _nearest_date_time(text).replace(tzinfo=value.tzinfo) == value:
+            return text
     if offset.seconds % 60 or offset.microseconds:  # RFC 3339 has no such offset.
         value = value.astimezone(datetime.UTC)
-    return value.isoformat().replace("+00:00", "Z")
+    return _usual_text(value)
 
 
-# @helper _Date
-class _Date(_Written, datetime.date):
-    pass
+# @helper _EarlyDate
+class _EarlyDate(datetime.date):
+    """Stands for a date in the year 0. A date has no part that could hold its text."""
+
+    json_text: str
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Callable[..., Any], Any]:
+        return read_date, (date_text(self),)
 
 
 # @helper read_date
@@ -75,30 +82,50 @@ def read_date(text: str) -> datetime.date:
             return datetime.date.fromisoformat(text)
     except ValueError:  # The year 0.
         pass
-    return _remembering(_Date(1, 1, 1), read_date, text)
+    value = _EarlyDate(1, 1, 1)
+    value.json_text = text
+    return value
 
 
 # @helper date_text
 def date_text(value: datetime.date) -> str:
-    text = _remembered(value)
+    text: str | None = getattr(value, "json_text", None)
     return value.isoformat() if text is None else text
 
 
-# @helper _Uuid
-class _Uuid(_Written, UUID):
-    pass
+# @helper _UuidBits
+class _UuidBits(int):
+    """The number in a UUID, with the text that the UUID was read from."""
+
+    json_text: str
 
 
 # @helper read_uuid
 def read_uuid(text: str) -> UUID:
     try:
         value = UUID(text)
+        if str(value) == text:
+            return value
+        bits = _UuidBits(value.int)
     except ValueError:  # A rule made it, and the check of its output will refuse it.
-        return _remembering(_Uuid(int=0), read_uuid, text)
-    return value if str(value) == text else _remembering(_Uuid(text), read_uuid, text)
+        bits = _UuidBits(0)
+    bits.json_text = text
+    return UUID(int=bits)
 
 
 # @helper uuid_text
 def uuid_text(value: UUID) -> str:
-    text = _remembered(value)
+    text: str | None = getattr(value.int, "json_text", None)
     return str(value) if text is None else text
+
+
+# @helper with_uuid_texts
+def with_uuid_texts(value: object) -> object:
+    """The value as orjson must get it, which would write any UUID in lower case."""
+    if isinstance(value, UUID):
+        return getattr(value.int, "json_text", value)
+    if isinstance(value, list | tuple):
+        return list(map(with_uuid_texts, value))
+    if isinstance(value, dict):
+        return dict(zip(value, map(with_uuid_texts, value.values()), strict=True))
+    return value

@@ -1,10 +1,9 @@
 """The numbers that neither an int nor a plain float stands for, and how a double is spelled."""
 
 import operator
-import sys
 from collections.abc import Callable
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_DOWN, Context, Decimal
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 # @helper UNROUNDED
 # Every setting is given, or the program's own defaults would fill it in.
@@ -67,28 +66,34 @@ def fits_double(v: float) -> bool:
     return exact_value(v) == exact_value(float(v))
 
 
-# @helper LONG_FLOATS
-# The json module writes any float by its value, so an encoder must know which ones
-# to look for. One package may be handed another's, and so all of them share this.
-LONG_FLOATS: dict[int, str] = vars(sys).setdefault("_samewise_long_floats", {})
-"""The nearest double's text, by the id of each _LongFloat that is alive."""
-
-
 # @helper _LongFloat
 class _LongFloat(float):
     """The nearest double to a literal that has more digits. It is written as it was read."""
 
     __slots__ = ("json_literal",)
 
+    # The json module writes any float by its value, so an encoder must know which ones to
+    # look for. One package may be handed another's, so all share the first one's table.
+    live_long_floats: ClassVar[dict[int, str]] = {}
+
     def __init__(self, text: str) -> None:
         self.json_literal = text
         LONG_FLOATS[id(self)] = repr(self)
 
-    def __del__(self, forget: Callable[..., object] = LONG_FLOATS.pop) -> None:
-        forget(id(self), None)
+    def __del__(self) -> None:
+        self.live_long_floats.pop(id(self), None)
 
     def __reduce__(self) -> tuple[type[Self], tuple[str]]:
         return type(self), (self.json_literal,)
+
+
+# @helper LONG_FLOATS
+LONG_FLOATS = _LongFloat.live_long_floats = next(
+    vars(cls)["live_long_floats"]
+    for cls in float.__subclasses__()
+    if "live_long_floats" in vars(cls)
+)
+"""The nearest double's text, by the id of each _LongFloat that is alive."""
 
 
 # @helper json_number

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from .numbers import Exact
-from .values import ValidationError, clipped, refusal
+from .values import ValidationError, refusal
 
 # @helper MAX_BYTES
 MAX_BYTES = 64 * 1024 * 1024
@@ -143,11 +143,10 @@ def _is_too_deep(data: bytes) -> bool:
 def _fault_in(literal: str) -> ValidationError | None:
     if len(literal) > 1000:
         return refusal("limit", "holds a number of over 1000 characters")
-    shown = clipped(literal, 40)
     if math.isinf(float(literal)):
-        return refusal("range", f"holds {shown}, which no binary64 can")
+        return refusal("range", "holds a number past the range of binary64")
     if abs(int(literal.lower().partition("e")[2] or 0)) > 10_000:
-        return refusal("limit", f"holds {shown}, whose exponent is beyond 10000")
+        return refusal("limit", "holds a number whose exponent is beyond 10000")
     return None
 
 

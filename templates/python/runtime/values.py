@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Final, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeVar
 
 # @helper JsonValue
-JsonValue: TypeAlias = (
-    bool | int | float | str | list["JsonValue"] | dict[str, "JsonValue"] | None
-)
+if TYPE_CHECKING:
+    JsonValue: TypeAlias = (
+        bool | int | float | str | list["JsonValue"] | dict[str, "JsonValue"] | None
+    )
+else:
+    # Libraries that read annotations cannot follow an alias that names itself.
+    JsonValue = bool | int | float | str | list | dict | None
 
 
 # @helper NonObject
@@ -29,7 +33,12 @@ T = TypeVar("T")
 class Unset(Enum):
     """The type of UNSET."""
 
-    UNSET = "UNSET"
+    UNSET = (
+        object()
+    )  # Libraries write an enum as its value, and none can write this one.
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return getattr, (type(self), self.name)
 
     def __bool__(self) -> bool:
         return False

@@ -68,10 +68,8 @@ def orjson_writer(orjson: Any) -> Callable[[json.JSONEncoder, object], str]:
     def quickly(encoder: json.JSONEncoder, value: object) -> str:
         try:
             text = orjson.dumps(value, encoder.default, options).decode()
-            if "null" in text or "UNSET" in text:
-                encoder.encode(
-                    value
-                )  # This refuses NaN and UNSET, which orjson writes so.
+            if "null" in text:
+                encoder.encode(value)  # This refuses NaN, which orjson writes so.
         except (TypeError, ValueError):
             return write(encoder, value)
         text = respelled(text)

@@ -118,7 +118,11 @@ def _refuse_unwritable(encoder: json.JSONEncoder, root: object) -> None:
                 stack.append((depth, step, encoder.default(value)))
         except (TypeError, ValueError) as error:
             keyword = "type" if isinstance(error, TypeError) else "syntax"
-            message = f"cannot be written as JSON: {error}"
+            is_surrogate = isinstance(
+                error, UnicodeError
+            )  # Its message quotes the text.
+            cause = "it holds half a surrogate pair" if is_surrogate else error
+            message = f"cannot be written as JSON: {cause}"
             path = "".join(pointer("", step) for step in steps[1:])
             raise refusal(keyword, message, path) from None
 

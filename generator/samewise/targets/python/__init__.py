@@ -26,7 +26,7 @@ TARGET = Target(
     test="test_conformance.py",
     reserved_types=word_set(
         "Codec DecisionResult EvaluationError JsonValue NonArray NonObject UNSET Unset "
-        "ValidationError Violation IntEnum Literal StrEnum TypeAlias None True False"
+        "SamewiseModel ValidationError Violation IntEnum Literal StrEnum TypeAlias None True False"
     ),
     reserved_packages=frozenset(keyword.kwlist),
     importable=modules.STANDARD | modules.IMPORTED,

@@ -21,11 +21,11 @@ class DecimalStrings:
 
     def is_any_in(self, shape: s.Shape) -> bool:
         """Whether a value of the shape can hold a decimal that is written as a string."""
-        return "decimal-text" in self._contract.natives and s.DECIMAL_TEXT in self._within(shape)
+        return "decimal-text" in self._contract.natives and s.DECIMAL_TEXT in self.within(shape)
 
     def is_mixed(self, shape: s.Shape) -> bool:
         """Whether it can hold such a decimal, and also one that is written as a number."""
-        return self.is_any_in(shape) and any(map(_takes_decimal, self._within(shape)))
+        return self.is_any_in(shape) and any(map(_takes_decimal, self.within(shape)))
 
     def paths(self, shape: s.Shape) -> list[str]:
         """The places in a value of the shape at which a decimal can only be a string."""
@@ -54,7 +54,8 @@ class DecimalStrings:
             case _:
                 return []
 
-    def _within(self, shape: s.Shape) -> list[s.Shape]:
+    def within(self, shape: s.Shape) -> list[s.Shape]:
+        """The shape and those inside it, short of the members of a record."""
         return [*reachable([shape], lambda outer: [inner for _, inner in self._steps(outer)])]
 
     def _places(self, shape: s.Shape) -> tuple[list[_Place], bool]:

@@ -33,12 +33,14 @@ TABLES, MODELS = Symbol("_TABLES", Home.CODEC), Symbol("_MODELS", Home.CODEC)
 _MOST_OPTIONAL_SLOTS = 24
 _FROM = {
     "collections.abc": "Callable Hashable Iterable Iterator Mapping Sequence",
-    "dataclasses": "Field dataclass field fields",
+    "dataclasses": "Field MISSING dataclass field",
     "decimal": "Context Decimal MAX_EMAX MAX_PREC MIN_EMIN ROUND_DOWN",
     "enum": "Enum IntEnum StrEnum",
     "bisect": "bisect_right",
     "collections": "deque",
-    "typing": "Any Final Generic Literal Self SupportsIndex TYPE_CHECKING TypeAlias TypeVar",
+    "typing": "Any ClassVar Final Generic Literal Self SupportsIndex TYPE_CHECKING TypeAlias "
+    "TypeVar get_args get_origin",
+    "types": "FrameType UnionType",
     "uuid": "UUID",
 }
 _LIBRARY = {name: module for module, names in _FROM.items() for name in names.split()}
@@ -58,7 +60,8 @@ class Python(StructuralLanguage):
             *runtime_files("python", "values.py numbers.py decimals.py text.py writing.py"),
             *runtime_files("python", "with_orjson.py findings.py report.py predicates.py"),
             Path(matcher.__file__),
-            *runtime_files("python", "frameworks.py codec.py natives.py binary.py rules.py"),
+            *runtime_files("python", "filters.py frameworks.py models.py codec.py"),
+            *runtime_files("python", "natives.py binary.py rules.py"),
             *runtime_files("python", "decimal_rules.py times.py classes.py"),
         ],
         _LIBRARY,

@@ -1,7 +1,8 @@
 """Prints models.py: a class for each record and enum, then an alias for each other type."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 from samewise.code import nodes as ir
 from samewise.code.declarations import (
@@ -35,15 +36,45 @@ def is_large(lang: Python) -> bool:
 def printed(models: ModelDeclarations, lang: Python, printer: Printer) -> list[str]:
     """The statements and classes of models.py."""
     named = [each for each in models.types if not lang.is_inline(each.id)]
-    own = {each.id: each for each in named if not each.imported}
+    recursive = _holding_recursive_aliases(named, lang)
+    own = {each.id: each for each in named if not each.imported or each.id in recursive}
+    imported = [each for each in named if each.id not in own]
     declared, aliases = list(_classes(models, lang, printer)), _aliases(own, models, lang, printer)
-    first = ["\n".join(lines)] if (lines := [*_imported(named, lang, printer)]) else []
+    first = ["\n".join(lines)] if (lines := [*_imported(imported, lang, printer)]) else []
     if is_large(lang):
         statements = [*_deferring(lang, printer, declared), *map(classes.directly, declared)]
         statements += aliases
         return first + ["\n".join(map(layout.statement, each)) for each in statements]
     texts = classes.through_library(declared) if declared else ()
     return [*first, *texts, *map("\n".join, aliases)]
+
+
+def _holding_recursive_aliases(named: list[TypeDeclaration], lang: Python) -> set[s.TypeId]:
+    """The aliases that may have a name in quotes within them.
+
+    `typing.get_type_hints` looks such a name up beside the class that uses the alias, so a
+    package declares these itself where it would import them.
+    """
+    bodies = {each.id: each.body for each in named if isinstance(each, AliasDeclaration)}
+
+    def inner(type_id: s.TypeId) -> list[s.TypeId]:
+        return _aliases_named_by(lang, bodies, bodies[type_id], deep=True)
+
+    found: set[s.TypeId] = set()
+    for group in components(bodies, inner):
+        if any(x in found or x in group for type_id in group for x in inner(type_id)):
+            found.update(group)
+    return found
+
+
+def _aliases_named_by(
+    lang: Python, aliases: Container[s.TypeId], part: s.Shape | s.Body, *, deep: bool
+) -> list[s.TypeId]:
+    """The aliases that its annotation names: anywhere, or outside all brackets."""
+    if isinstance(part, s.Named) and not lang.is_inline(part.id):
+        return [part.id] if part.id in aliases else []
+    inner = lang.parts(part) or (s.inner_shapes(part) if deep else ())
+    return [x for shape in inner for x in _aliases_named_by(lang, aliases, shape, deep=deep)]
 
 
 def _deferring(lang: Python, printer: Printer, declared: list[Class]) -> Iterator[list[str]]:
@@ -91,20 +122,35 @@ def _dataclass(struct: StructDeclaration, lang: Python, printer: Printer) -> Cla
     def use(name: str) -> str:
         return printer.text(lang.helper(name))
 
-    bases = _base(lang, struct.id)
-    fields = [_field(lang, printer, struct.id, each) for each in own_fields(lang, struct, bases)]
-    if (extras := struct.extras) and not bases:
-        note, empty = (
-            s.Doc("The members that have no field."),
-            f"{use('field')}(default_factory=dict)",
-        )
-        fields.append(
-            ClassMember(extras.name, (printer.text(extras.type),), empty, docstring(note))
-        )
-    base = printer.text(lang.named(bases[0])) if bases else ""
+    bases, secrets = _base(lang, struct.id), _secret_fields(lang, struct.id)
+    # A field is declared again if the base would print it.
+    hidden_here = secrets.difference(*(_secret_fields(lang, base) for base in bases))
+    own = {each.name for each in own_fields(lang, struct, bases)} | hidden_here
+    fields = [
+        _field(lang, printer, struct.id, each, each.name in secrets)
+        for each in struct.fields
+        if each.name in own
+    ]
+    if (extras := struct.extras) and (not bases or extras.name in own):
+        note = docstring(s.Doc("The members that have no field."))
+        hiding = ", repr=False" if extras.name in secrets else ""
+        empty = f"{use('field')}(default_factory=dict{hiding})"
+        fields.append(ClassMember(extras.name, (printer.text(extras.type),), empty, note))
+    base = printer.text(lang.named(bases[0])) if bases else use("SamewiseModel")
     slots = "" if goes_by_table(lang.types[struct.id].body) else "slots=True, "
     decorator = f"@{use('dataclass')}({slots}kw_only=True)"
     return Class(struct.name, decorator, base, docstring(struct.doc), tuple(fields))
+
+
+def _secret_fields(lang: Python, type_id: s.TypeId) -> set[str]:
+    """The names of the fields that a record's `repr` leaves out."""
+    record, is_secret = s.record_of(lang.types, type_id), lang.types[type_id].is_secret
+    secrets = [field for field in record.fields if is_secret or field.is_secret]
+    names = {lang.names.fields(type_id)[field.key] for field in secrets}
+    may_stray = record.withheld or any(field.guard is not None for field in secrets)
+    if record.extras and (is_secret or record.has_secret_extras or may_stray):
+        names.add(lang.names.extras(type_id))
+    return names
 
 
 def _base(lang: Python, type_id: s.TypeId) -> list[s.TypeId]:
@@ -120,11 +166,16 @@ def _base(lang: Python, type_id: s.TypeId) -> list[s.TypeId]:
     return []
 
 
-def _field(lang: Python, printer: Printer, owner: s.TypeId, field: StructField) -> ClassMember:
+def _field(
+    lang: Python, printer: Printer, owner: s.TypeId, field: StructField, is_secret: bool
+) -> ClassMember:
     default = None if field.member.required else lang.absent(owner, field.member)
     default = lang.literal(field.preset.value.json) if field.preset else default
     options = tuple(dict.fromkeys(map(printer.text, options_of(field.type))))
     value = printer.text(default) if default else ""
+    if is_secret:
+        arguments = f"default={value}, repr=False" if value else "repr=False"
+        value = f"{printer.text(lang.helper('field'))}({arguments})"
     return ClassMember(field.name, options, value, docstring(field.member.doc))
 
 
@@ -136,13 +187,7 @@ def _aliases(
 ) -> list[list[str]]:
     """Aliases are evaluated at import, so each follows those that it is a union of."""
     aliases = {i: each for i, each in own.items() if isinstance(each, AliasDeclaration)}
-
-    def named_by(part: s.Shape | s.Body, *, deep: bool) -> list[s.TypeId]:
-        """The aliases that its annotation names: anywhere, or outside all brackets."""
-        if isinstance(part, s.Named) and not lang.is_inline(part.id):
-            return [part.id] if part.id in aliases else []
-        inner = lang.parts(part) or (s.inner_shapes(part) if deep else ())
-        return [type_id for shape in inner for type_id in named_by(shape, deep=deep)]
+    named_by = partial(_aliases_named_by, lang, aliases)
 
     def order(among: list[s.TypeId], *, deep: bool) -> list[list[s.TypeId]]:
         return components(among, lambda type_id: named_by(aliases[type_id].body, deep=deep))

@@ -72,6 +72,7 @@ class DictWriterOps(OperationGroup):
     WITH_STRINGS_AT = CodeOperation(
         "value *paths", "The value, with a string for each decimal at these paths."
     )
+    WITH_UUID_TEXTS = CodeOperation("value", "The value, with each UUID's own text if it has one.")
     WITHHELD = CodeOperation("*keys", "The argument that tells a codec what it never writes.")
     MEMBERS_TYPE = CodeOperation("", "The type of what a writer returns.")
     ADD_MEMBERS = CodeOperation("members extras", "Adds a model's undeclared members.")

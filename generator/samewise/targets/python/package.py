@@ -1,6 +1,7 @@
 """Lays out the files of a Python package."""
 
 import re
+from collections.abc import Mapping
 from functools import partial
 
 from samewise.code import nodes as ir
@@ -8,20 +9,18 @@ from samewise.code.catalogue.core import SyntaxOps
 from samewise.code.catalogue.rules import CollectionOps
 from samewise.code.catalogue.strategies import CallOps
 from samewise.code.text import NOTICE, quoted
-from samewise.emit.codec import codec_symbol
 from samewise.emit.models import declare_models
 from samewise.emit.module import Section
 from samewise.emit.names import Names
 from samewise.emit.package import PackageEmitter
 from samewise.ir import shapes as s
-from samewise.ir.checks import CheckId
 from samewise.ir.contract import Contract
 from samewise.ir.json_schemas import json_schemas
 from samewise.support.files import Files
-from samewise.support.identifiers import Namespace
 from samewise.support.json import Json, dumps
 from samewise.targets.assembly import Assembly
 from samewise.targets.python import ORJSON, deep_calls, layout, models
+from samewise.targets.python.frameworks import bind_codecs
 from samewise.targets.python.language import MODELS, TABLES, Python
 from samewise.targets.python.names import PythonNames
 from samewise.targets.python.operations import DictWriterOps, PythonModelOps
@@ -48,7 +47,7 @@ def generate(contract: Contract) -> Files:
     package = Assembly(STRATEGIES, lang, partial(PythonPrinter, deep=deep), "py")
     package.models.declarations = models.printed(declare_models(lang), lang, package.models.printer)
     _add_tables(lang, package.emitter)
-    schemas = json_schemas(contract, _add_pydantic_hooks(lang, package.emitter))
+    bound = bind_codecs(lang, package.emitter)
     # A file is run from the top, so its codecs stay after their functions.
     code = package.emitter.module.declarations()
     deep |= deep_calls.deep_functions(code)
@@ -78,8 +77,11 @@ def generate(contract: Contract) -> Files:
     files["__init__.py"] = render(
         "python/__init__.py.j2", contract=contract.name, exports=exports, everything=everything
     )
-    texts = {quoted(name): _json_literal(schema) for name, schema in schemas.items()}
-    files["_json_schemas.py"] = render("python/_json_schemas.py.j2", schemas=texts)
+    files["_json_schemas.py"] = render(
+        "python/_json_schemas.py.j2",
+        schemas=_json_literals(json_schemas(contract, bound.checks, for_openapi=True)),
+        layouts=_json_literals(bound.layouts),
+    )
     files["py.typed"] = f"# {NOTICE}\n"
     return dict(sorted(files.items()))
 
@@ -88,6 +90,10 @@ def _declared_in(template_text: str) -> list[str]:
     """The names that the public functions' template declares. A project may have replaced it."""
     found = re.findall(r"(?m)^(?:def|class) (\w+)|^(\w+)(?=: | = )", template_text)
     return [function or constant for function, constant in found]
+
+
+def _json_literals(values: Mapping[str, Json]) -> dict[str, str]:
+    return {quoted(name): _json_literal(value) for name, value in values.items()}
 
 
 def _json_literal(value: Json) -> str:
@@ -148,30 +154,3 @@ def _parser_and_writer(lang: Python) -> list[ir.Expr]:
     library = ir.Symbol("orjson", ir.Home.LIBRARY, "orjson")
     is_unsafe = lang.helper("may_respell" if has_decimals else "may_round")
     return [call("orjson_parser", library, parser, is_unsafe), call("orjson_writer", library)]
-
-
-def _add_pydantic_hooks(lang: Python, emitter: PackageEmitter) -> dict[str, CheckId]:
-    """Gives each class a codec. It returns the checks of all codecs, by name."""
-    entries = {(entry.type, entry.shape): entry for entry in lang.contract.entries}
-    named, rows = {entry.name: entry.check for entry in lang.contract.entries}, []
-    space = Namespace(named)
-    for type_id, definition in lang.types.items():
-        if not isinstance(definition.body, s.Record) or definition.imported:
-            continue
-        if entry := entries.get((type_id, s.Named(type_id))):
-            codec: ir.Expr = codec_symbol(lang, entry)
-        else:
-            # An entry of its name takes more, such as null.
-            name = space.claim(definition.name, f"{definition.name}Object")
-            named[name] = definition.check
-            codec = emitter.codec_maker.value(name, s.Named(type_id), definition.check)
-        rows.append(lang.op(SyntaxOps.PAIR, lang.named(type_id), codec))
-    hooked = lang.op(
-        CallOps.CALL,
-        lang.helper("as_pydantic_types"),
-        lang.op(PythonModelOps.TABLE, ir.Rows(tuple(rows))),
-    )
-    if rows:
-        doc = "holds the codec that pydantic uses for each class."
-        emitter.module.add(Section.CODECS, ir.Global(MODELS, hooked, doc))
-    return named

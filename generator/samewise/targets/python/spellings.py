@@ -315,6 +315,7 @@ SPELLINGS: Spellings = {
     },
     DictWriterOps.WITH_STRINGS: "with_strings({0})",
     DictWriterOps.WITH_STRINGS_AT: "with_strings_at({0*})",
+    DictWriterOps.WITH_UUID_TEXTS: "with_uuid_texts({0})",
     DictWriterOps.WITHHELD: "_withheld=[{0*}]",
     DictWriterOps.MEMBERS_TYPE: "dict[str, object]",
     DictWriterOps.ADD_MEMBERS: "add_extras({0}, {1})",

@@ -12,6 +12,7 @@ from samewise.emit.module import Section, draft
 from samewise.emit.write.writer import WriterEmitter
 from samewise.ir import shapes as s
 from samewise.plan import nodes as p
+from samewise.targets.python import ORJSON
 from samewise.targets.python.language import TABLES, Python, goes_by_table
 from samewise.targets.python.operations import DictWriterOps, PythonModelOps
 
@@ -19,8 +20,10 @@ _MEMBERS = Symbol("members")
 
 
 def _with_strings(lang: Python, value: Expr, shape: s.Shape) -> Expr:
-    """The value as the encoder must get it, which would write any decimal as a number."""
+    """The value as the encoder must get it, which would misspell some decimals and UUIDs."""
     strings = lang.decimal_strings
+    if ORJSON in lang.contract.options and s.Scalar("uuid") in strings.within(shape):
+        value = lang.op(DictWriterOps.WITH_UUID_TEXTS, value)
     if strings.is_mixed(shape):
         return lang.op(DictWriterOps.WITH_STRINGS_AT, value, *strings.paths(shape))
     return lang.op(DictWriterOps.WITH_STRINGS, value) if strings.is_any_in(shape) else value
@@ -70,10 +73,11 @@ class DictWriter(WriterEmitter):
 
     def _by_table(self, written: Expr, record: s.Record) -> Block:
         lang, lines = self.lang, ir.Block()
-        for field in (f for f in record.fields if lang.decimal_strings.is_any_in(f.shape)):
+        for field in record.fields:
             member = lang.op(TreeOps.MEMBER, _MEMBERS, field.key)
-            store = ir.Assign(member, _with_strings(lang, member, field.shape))
-            lines += when(lang.op(ValueOps.HAS, _MEMBERS, field.key), (store,))
+            if (prepared := _with_strings(lang, member, field.shape)) is not member:
+                store = ir.Assign(member, prepared)
+                lines += when(lang.op(ValueOps.HAS, _MEMBERS, field.key), (store,))
         if not lines:
             return (ir.Return(written),)
         return (ir.Let(_MEMBERS, written), *lines, ir.Return(_MEMBERS))
