@@ -67,6 +67,8 @@ def _pattern(pattern: str, value: Json, _: object) -> bool:
 
 
 def _format(name: str, value: Json, schema: dict[str, Any]) -> bool:
+    if name == "decimal" and "string" not in schema.get("type", "string"):
+        return True
     if name in FORMATS:
         return not isinstance(value, str) or FORMATS[name](value)
     if not (width := width_of(name)):

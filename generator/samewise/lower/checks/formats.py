@@ -96,6 +96,8 @@ _SOURCES = {
 
 def asserted_format(name: str, kinds: Kind) -> list[c.Assertion]:
     """What a format asserts, beside a `type` that admits these kinds. It may be nothing."""
+    if name == "decimal" and Kind.STRING not in kinds:
+        return []  # Every number is a decimal, and `type` refuses the rest.
     if name in _SOURCES:
         return [_matching(name, _SOURCES[name])]
     if name not in INTEGER_FORMATS:
