@@ -122,7 +122,7 @@ def test_every_entry_is_used():
         p for p in PACKAGE.rglob("*.py") if p.name not in tables and "catalogue" not in p.parts
     )
     code = "".join(path.read_text("utf-8") for path in paths)
-    named = set(re.findall(r"\b\w+Ops\.[A-Z_]+\b", code))
+    named = set(re.findall(r"\b\w+Ops\.[A-Z_0-9]+\b", code))
     entries = {entry.name for group in OperationGroup.__subclasses__() for entry in group.entries()}
     assert entries == named
 

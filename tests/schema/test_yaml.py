@@ -8,8 +8,12 @@ from samewise import SamewiseError
 from samewise.schema.text import yaml
 
 
+def number(literal):
+    return int(literal) if literal.isdigit() else float(literal)
+
+
 def read(text):
-    ((_, value),) = yaml.parse("it.yaml", text, 10, 10_000)
+    ((_, value),) = yaml.parse("it.yaml", text, 10, 10_000, number)
     return value
 
 
@@ -21,7 +25,7 @@ def read(text):
             for word in ("2024_01", "0b101", "1_0.5", "-0x1", "0O7", "1:30", "yes", "=")
         ),
         *((".5e3", 500.0), ("1e3", 1000.0), ("+1.", 1.0), ("-.INF", -math.inf), ("~", None)),
-        *(("010", 10), ("0o10", 8), ("0x1F", 31), ("TRUE", True), ("!!float 1", 1.0)),
+        *(("010", 10), ("0o10", 8), ("0x1F", 31), ("TRUE", True), ("!!float 1", 1)),
         (r'"\ud83d\ude00": "\ud83d\ude00"', {"😀": "😀"}),
         ("a:\tb\t# note\n\t\n\t# note\nc:\n  -\td\te\t\n", {"a": "b", "c": ["d\te"]}),
         ("a: | \t# note\n  b\n", {"a": "b\n"}),
