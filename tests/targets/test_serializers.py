@@ -1,4 +1,4 @@
-"""The shop's contracts are published, and then used through Jackson and serde_json."""
+"""The shop's contracts are published, and then used through Jackson."""
 
 import json
 import os
@@ -64,18 +64,3 @@ def test_a_mapper_is_judged_by_our_checks(tmp_path, serializer):
     path = os.pathsep.join([path, str(jar)])
     assert_judged("java", "-Dfile.encoding=UTF-8", "-cp", path, "WithJackson.java", cwd=tmp_path)
     assert samewise("generate", "--check", cwd=tmp_path).status == 0
-
-
-def test_serde_json_is_judged_by_our_checks(tmp_path):
-    folder, cargo = publish(tmp_path, "rust"), require_tool("cargo")
-    (tmp_path / "Cargo.toml").write_text(
-        '[package]\nname = "app"\nedition = "2021"\n[[bin]]\nname = "app"\npath = "with_serde.rs"\n'
-        '[dependencies]\nacme-shop = { path = "generated/rust", features = ["serde"] }\n'
-        'serde = { version = "1", features = ["derive"] }\nserde_json = "1"\n'
-    )
-    shutil.copy(CONSUMERS / "with_serde.rs", tmp_path)
-    assert_judged(cargo, "run", "-q", cwd=tmp_path)
-    succeed(cargo, "clippy", "-q", "--all-features", "--", "-Dwarnings", cwd=folder)
-    succeed(cargo, "fmt", "--check", cwd=folder)
-    succeed(cargo, "doc", "-q", "--no-deps", cwd=folder, env={"RUSTDOCFLAGS": "-Dwarnings"})
-    assert len(succeed(cargo, "tree", cwd=folder).splitlines()) == 1

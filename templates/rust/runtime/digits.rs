@@ -169,3 +169,9 @@ fn leaves_no_remainder(dividend: impl Iterator<Item = u8>, divisor: Significand)
     }
     rest.iter().all(|&group| group == 0)
 }
+
+// @helper is_long_double
+/// Whether no literal of up to 15 digits is sure to have been its source.
+fn is_long_double(value: f64) -> bool {
+    value.is_subnormal() || Significand::of(&format!("{value:e}")).width() > 15
+}

@@ -34,7 +34,7 @@ impl DateTime {
         Self::from_unix(since.as_secs().try_into().ok()?, since.subsec_nanos())
     }
 
-    /// The seconds since 1970, and the nanoseconds after those. Order timestamps by this.
+    /// The seconds since 1970, and the nanoseconds after those. Compare instants by this.
     /// A leap second is the instant before it.
     pub fn to_unix(&self) -> (i64, u32) {
         match clock_time(&self.text).unwrap_or_default() {
@@ -65,6 +65,21 @@ impl std::str::FromStr for DateTime {
             }
             _ => Err(refusal("format", "must be a valid date-time")),
         }
+    }
+}
+
+// @helper DateTime
+/// By instant, and then by text, so that it agrees with `Eq`.
+impl Ord for DateTime {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.to_unix(), &self.text).cmp(&(other.to_unix(), &other.text))
+    }
+}
+
+// @helper DateTime
+impl PartialOrd for DateTime {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -203,6 +218,20 @@ impl std::str::FromStr for Uuid {
 impl PartialEq for Uuid {
     fn eq(&self, other: &Self) -> bool {
         self.0.eq_ignore_ascii_case(&other.0)
+    }
+}
+
+// @helper Uuid
+impl Ord for Uuid {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_u128().cmp(&other.as_u128())
+    }
+}
+
+// @helper Uuid
+impl PartialOrd for Uuid {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -105,8 +105,9 @@ pub fn item_at<T>(items: &[T], index: i64) -> Evaluated<&T> {
 }
 
 // @helper look_up
+/// The error leaves the key out, since it may be a secret from the document.
 pub fn look_up<'a, T>(members: &'a BTreeMap<String, T>, key: &str) -> Evaluated<&'a T> {
-    need(members.get(key), key)
+    need(members.get(key), "")
 }
 
 // @helper has_key

@@ -15,8 +15,8 @@ pub struct JsonWriter {
     gap: Option<&'static str>,
     /// Where each double starts that may have been rounded: those from 2^53 up.
     doubles: Vec<usize>,
-    /// Whether that goes for every double.
-    doubts_every_double: bool,
+    /// Whether that goes for every double of more than 15 digits too.
+    doubts_long_doubles: bool,
 }
 
 // @helper JsonWrite
@@ -160,6 +160,12 @@ impl JsonWriter {
         }
     }
 
+    // @member withhold
+    /// Keeps these keys out of the open object's other members.
+    pub fn withhold(&mut self, keys: &[&'static str]) {
+        self.keys.extend(keys);
+    }
+
     // @member other_members
     /// A field that is set wins over a member with its key.
     #[inline(never)]
@@ -247,7 +253,7 @@ pub fn write_uint64(w: &mut JsonWriter, m: &u64) {
 pub fn write_number(w: &mut JsonWriter, m: &f64) {
     if !m.is_finite() {
         w.cannot_write("syntax", "a number is not finite");
-    } else if m.abs() >= UNSAFE_FROM || w.doubts_every_double {
+    } else if m.abs() >= UNSAFE_FROM || w.doubts_long_doubles && is_long_double(*m) {
         w.doubles.push(w.out.len());
         push_double(&mut w.out, *m, true);
     } else if *m == 0.0 {

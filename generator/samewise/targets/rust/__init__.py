@@ -21,8 +21,8 @@ TARGET = Target(
     reserved_types=word_set(
         "AsRef Box BTreeMap Default Err From None Ok Option Self Some String Vec "
         "Codec DecisionResult DecodeOptions Evaluated EvaluationError JsonAutomaton JsonLink "
-        "JsonNode JsonProgram JsonReport JsonSet JsonValue JsonWriter Maybe QUIET ValidationError "
-        "Violation"
+        "JsonNode JsonProgram JsonReport JsonSecret JsonSet JsonValue JsonWriter Maybe QUIET "
+        "ValidationError Violation"
     ),
     reserved_packages=KEYWORDS | word_set("alloc core lib samewise serde std"),
     native_types=(

@@ -67,7 +67,8 @@ class Rust(WrapperLanguage):
             "rust",
             "values.rs natives.rs decimals.rs bytes.rs links.rs codec.rs building.rs tape.rs "
             "digits.rs numbers.rs sets.rs scanner.rs findings.rs report.rs patterns.rs readers.rs "
-            "writer.rs rules.rs times.rs with_serde.rs",
+            "writer.rs rules.rs times.rs secrets.rs conversions.rs serde_types.rs "
+            "serde_reading.rs serde_writing.rs serde_formats.rs",
         ),
         {name: module for module, names in _MODULES.items() for name in names.split()},
     )

@@ -21,9 +21,11 @@ from samewise.support.identifiers import snake
 from samewise.support.json import Json
 from samewise.targets.rust.language import FIELDS_SUFFIX, Rust
 from samewise.targets.rust.printer import doc_comment
+from samewise.targets.rust.secrets import debug_body, has_secrets
 
-_DERIVED = "Debug, Clone, PartialEq"
-_KEYS: tuple[s.ScalarName, ...] = ("string", "boolean", *s.INTEGERS)
+_KEYS: tuple[s.ScalarName, ...] = (
+    "string", "boolean", *s.INTEGERS, "decimal", "decimal-text", "date-time", "date", "uuid",
+)  # fmt: skip
 """The scalars whose aliases can be ordered and hashed."""
 _CALL_WIDTH, _STRUCT_WIDTH = 60, 18
 """rustfmt's limits for the inside of an array or call, and of a struct, on one line."""
@@ -71,6 +73,23 @@ class _ItemWriter:
         self.lang, self.names, self.show = lang, lang.names, printer.text
 
     def items(self, declared: TypeDeclaration) -> Iterator[Lines]:
+        yield from self._declaration(declared)
+        if has_secrets(self.lang.types[declared.id]):
+            is_linked = self.lang.links.ends_chain(declared.id)
+            name = declared.name + FIELDS_SUFFIX * is_linked
+            yield self._formatting("Debug", name, debug_body(declared, name, self.lang, self.show))
+
+    def _formatting(self, trait: str, name: str, body: Lines) -> Lines:
+        fmt = self.show(self.lang.helper("fmt"))
+        method = _block(f"fn fmt(&self, f: &mut {fmt}::Formatter<'_>) -> fmt::Result", body)
+        return _block(f"impl fmt::{trait} for {name}", method)
+
+    def _derive(self, declared: TypeDeclaration, traits: str = "Clone, PartialEq") -> str:
+        """The attribute that derives these traits, and `Debug` unless that would show a secret."""
+        debug = "" if has_secrets(self.lang.types[declared.id]) else "Debug, "
+        return f"#[derive({debug}{traits})]"
+
+    def _declaration(self, declared: TypeDeclaration) -> Iterator[Lines]:
         name, head = declared.name, _head(declared.doc)
         match declared:
             case StructDeclaration() if self.lang.links.ends_chain(declared.id):
@@ -88,11 +107,12 @@ class _ItemWriter:
                     kinds = kind_names(shape.kinds) if isinstance(shape, s.AnyValue) else ()
                     lines += [f"/// Any other {' or '.join(kinds)}."] if kinds else []
                     lines.append(f"{variant.name}({self.show(variant.type)}),")
-                yield [*head, f"#[derive({_DERIVED})]", *_block(f"pub enum {name}", lines)]
+                yield [*head, self._derive(declared), *_block(f"pub enum {name}", lines)]
             case AliasDeclaration(type=held):
                 is_key = isinstance(held, ScalarType) and held.name in _KEYS
-                derived = _DERIVED + ", Eq, PartialOrd, Ord, Hash" * is_key
-                yield [*head, f"#[derive({derived})]", f"pub struct {name}(pub {self.show(held)});"]
+                traits = "Clone, PartialEq" + ", Eq, PartialOrd, Ord, Hash" * is_key
+                derived = self._derive(declared, traits)
+                yield [*head, derived, f"pub struct {name}(pub {self.show(held)});"]
 
     def _link(self, struct: StructDeclaration, head: Lines) -> Iterator[Lines]:
         name = struct.name
@@ -102,7 +122,7 @@ class _ItemWriter:
             return _block(f"impl {trait}{name}", [*before, *_block(signature, [value])])
 
         why = f"/// It derefs to [`{fields}`], since rustc cannot follow so long a chain of types."
-        derived = f"#[derive({_DERIVED})]"
+        derived = "#[derive(Debug, Clone, PartialEq)]"
         yield [*head, why, derived, f"pub struct {name}({link}<{fields}>);"]
         doc = "/// Takes the fields out."
         yield impl("", f"pub fn into_fields(self) -> {fields}", "self.0.into_fields()", doc)
@@ -139,8 +159,8 @@ class _ItemWriter:
             lines += [f"/// {what}", f"pub {extras.name}: {self.show(extras.type)},"]
             values.append(f"{extras.name}: {self.show(lang.no_extras(struct.id))}")
         needs_any = any(field.member.required for field in struct.fields)
-        derived = _DERIVED if needs_any else f"{_DERIVED}, Default"
-        yield [*head, f"#[derive({derived})]", *_block(f"pub struct {name}", lines)]
+        derived = self._derive(struct, "Clone, PartialEq" + ", Default" * (not needs_any))
+        yield [*head, derived, *_block(f"pub struct {name}", lines)]
         if needs_any and len(parameters) < len(values):
             yield self._constructor(name, parameters, values)
 
@@ -178,7 +198,7 @@ class _ItemWriter:
         else:
             reading = ["Self::ALL.into_iter().find(|each| each.value() == value)"]
         copied = "" if enum.is_open else " Copy,"
-        derived = f"#[derive(Debug, Clone,{copied} PartialEq, Eq, PartialOrd, Ord, Hash)]"
+        derived = self._derive(enum, f"Clone,{copied} PartialEq, Eq, PartialOrd, Ord, Hash")
         yield [*head, derived, *_block(f"pub enum {name}", lines)]
         getter = "as_str(&self) -> &str" if enum.is_open else "as_str(self) -> &'static str"
         getter = getter if is_text else f"value(self) -> {held}"
@@ -198,12 +218,9 @@ class _ItemWriter:
             yield _block(
                 f"impl AsRef<str> for {name}", _block("fn as_ref(&self) -> &str", ["self.as_str()"])
             )
-            fmt = self.show(self.lang.helper("fmt"))
-            shown = _block(
-                f"fn fmt(&self, f: &mut {fmt}::Formatter<'_>) -> fmt::Result",
-                ["f.pad(self.as_str())"],
-            )
-            yield _block(f"impl fmt::Display for {name}", shown)
+        # A masked `to_string` would be taken for the value, so a secret has none.
+        if is_text and not self.lang.types[enum.id].is_secret:
+            yield self._formatting("Display", name, ["f.pad(self.as_str())"])
 
 
 def _array(head: str, items: Lines) -> Lines:

@@ -21,6 +21,7 @@ class RustModelOps(OperationGroup):
     IS_AMONG = CodeOperation("value pattern", "Whether a value matches a pattern.")
     IS_BUILT_APART = CodeOperation("", "Whether `v` lies so deep that it needs a fresh stack.")
     BUILT_APART = CodeOperation("reader", "The model of `v`, as it was built on a fresh stack.")
+    WITHHOLD = CodeOperation("*keys", "Keeps these keys out of the open object's extras.")
     COERCING = CodeOperation(
         "writer", "A writer of a slice, as one of the collection that owns it."
     )

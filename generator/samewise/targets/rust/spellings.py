@@ -320,6 +320,7 @@ SPELLINGS: Spellings = {
     RustModelOps.IS_AMONG: "matches!({0}, {1})",
     RustModelOps.IS_BUILT_APART: "v.is_built_apart()",
     RustModelOps.BUILT_APART: "v.built_apart({0})",
+    RustModelOps.WITHHOLD: "w.withhold(&[{0*}])",
     RustModelOps.COERCING: "|w, m| {0}(w, m)",
     BoxingOps.INTO_FIELD: Unspelled.BY_PASS,
     BoxingOps.OUT_OF_FIELD: Unspelled.BY_PASS,

@@ -108,7 +108,13 @@ class LocalsReader(ScanningReader):
 
 
 class SliceWriter(CallWriter):
-    """The writer of a list takes a slice."""
+    """The writer of a list takes a slice, and that of a response withholds its secrets."""
+
+    def _fields(self, model: Expr, owner: s.TypeId, body: s.Record | s.Tuple) -> Block:
+        opening, *rest = super()._fields(model, owner, body)
+        if isinstance(body, s.Record) and body.extras and body.withheld:
+            rest.insert(0, ir.Do(self.lang.op(RustModelOps.WITHHOLD, *body.withheld)))
+        return (opening, *rest)
 
     def _signature(self, shape: s.Shape, body: Block) -> Expr:
         lang = self.lang
