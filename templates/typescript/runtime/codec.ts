@@ -1,9 +1,11 @@
-import { Decimal, kindOf } from "./decimal.js";
 import { Findings, MAX_ERRORS } from "./findings.js";
 import type { Fit, Fitting } from "./fitting.js";
+import { jsonSchemaOf, type JsonSchemaSource } from "./json-schema.js";
+import { addBesideStandIns, type Given, refuseRoundedIds, sameTypes, withTrustedNumbers } from "./parsed.js";
 import { type Check, forget, Report } from "./report.js";
+import { issuesOf, type StandardProps } from "./standard.js";
 import { MAX_BYTES, parse } from "./text.js";
-import { type Holder, isObject, type JsonValue, rootCauses, ValidationError, type Violation } from "./values.js";
+import { type JsonValue, ValidationError, type Violation } from "./values.js";
 import { type Holdings, write } from "./writer.js";
 
 // @helper DecodeOptions
@@ -23,110 +25,95 @@ export interface Codec<T> {
   decode(text: string | Uint8Array, options?: DecodeOptions): T;
   /** JSON text, without the writeOnly members of a response. It does not validate, but refuses what JSON cannot hold. */
   encode(value: T): string;
-  /** As `decode`, from parsed JSON, which is copied and left as it is. */
+  /** As `decode`, from parsed JSON, which is left as it is. It refuses a number that may have been rounded. */
   fromValue(value: unknown, options?: DecodeOptions): T;
-  /** As `encode`, to plain JSON values. A decimal becomes a number where that is exact and below 2^53. */
+  /** As `encode`, to plain JSON values. A bigint or a Decimal stands where `fromValue` would not trust a number. */
   toValue(value: T): JsonValue;
   /** What is wrong with a model built in code; nothing if it is valid. */
   validate(value: T): readonly Violation[];
   /** Whether the value is a valid model as it stands, with a bigint or a decimal wherever one is due. */
   is(value: unknown): value is T;
-  readonly "~standard": {
-    readonly version: 1;
-    readonly vendor: "samewise";
-    readonly validate: (
-      value: unknown,
-    ) => { value: T; issues?: undefined } | { issues: { message: string; path: string[] }[] };
-    readonly types?: { readonly input: T; readonly output: T };
-  };
-}
-
-// @helper sameTypes
-function sameTypes(a: unknown, b: unknown): boolean {
-  if (typeof a !== "object" || a === null) return typeof a === typeof b;
-  if (!Array.isArray(a) && Object.getPrototypeOf(a) !== Object.prototype) return kindOf(a) === kindOf(b);
-  return Object.entries(a).every(([key, inner]) => sameTypes(inner, (b as Holder)[key]));
-}
-
-// @helper withLargeDecimals
-/** Puts back each decimal that became a number past 2^53, which `fromValue` would not trust. */
-function withLargeDecimals(v: unknown, model: unknown): unknown {
-  if (typeof v === "number") return Math.abs(v) >= 2 ** 53 && model instanceof Decimal ? model : v;
-  if (!isObject(v) && !Array.isArray(v)) return v;
-  for (const [key, inner] of Object.entries(v)) (v as Holder)[key] = withLargeDecimals(inner, (model as Holder)[key]);
-  return v;
+  readonly "~standard": StandardProps<T>;
 }
 
 // @helper codec
 /** `always` says that every document needs fitting, for its bigints, invariants or `holdings`. */
-export function codec<T>(check: Check, fit?: Fit, always = false, holdings: Holdings = {}): Codec<T> {
-  function stages(text: string | Uint8Array, source: unknown, maxBytes: number, maxErrors: number, defaults: boolean): unknown {
+export function codec<T>(schema: JsonSchemaSource, check: Check, fit?: Fit, always = false, holdings: Holdings = {}): Codec<T> {
+  function stages(text: string | Uint8Array, given: Given | undefined, maxBytes: number, maxErrors: number, defaults: boolean): unknown {
     const { value, wide, spellings } = parse(text, maxBytes, holdings.decimals);
-    if (!defaults && !check(value)) {
-      const findings = new Findings(maxErrors);
+    const unwritable = given?.unwritable.found.length ? given.unwritable : undefined;
+    if (!defaults && (unwritable || !check(value))) {
+      const findings = new Findings(maxErrors, given?.unwritable.listsMembers);
       check(value, new Report(findings));
-      throw findings.refusal();
+      if (unwritable) addBesideStandIns(unwritable, findings);
+      throw (unwritable ?? findings).refusal();
     }
-    if (!fit || !(wide || always || defaults)) return value;
-    const fitting: Fitting = { steps: [], holder: undefined, spellings, source, maxErrors, defaults };
-    const model = fit(value, fitting);
+    if (!(wide || always || defaults)) return value;
+    const fitting: Fitting = { steps: [], holder: undefined, spellings, source: given?.value, maxErrors, defaults };
+    const model = fit ? fit(value, fitting) : value;
+    if (defaults) return model;
+    if (wide && given && !given.isModel) refuseRoundedIds(model, given.value, fitting);
     const flaws = fitting.wide ?? fitting.broken;
-    if (flaws && !defaults) throw flaws.refusal();
+    if (flaws) throw flaws.refusal();
     return model;
   }
-  function read(text: string | Uint8Array, options?: DecodeOptions, source?: unknown): T {
+  function read(text: string | Uint8Array, options?: DecodeOptions, given?: Given): T {
     try {
       // Invariants judge the document as it was written, so defaults take a second pass.
-      const model = stages(text, source, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS, false);
-      return (options?.defaults ? stages(text, source, Infinity, MAX_ERRORS, true) : model) as T;
+      const model = stages(text, given, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS, false);
+      return (options?.defaults ? stages(text, undefined, Infinity, MAX_ERRORS, true) : model) as T;
     } finally {
       forget();
     }
   }
-  function withheld(model: T): unknown {
-    try {
-      return holdings.withhold ? holdings.withhold(model) : model;
-    } catch (error) {
-      write(model, holdings); // If the model holds itself, or what JSON cannot, this says where.
-      throw error;
-    }
+  function readValue(value: unknown, role: "parsed" | "model" | "form", options?: DecodeOptions): T {
+    const unwritable = new Findings(options?.maxErrors ?? MAX_ERRORS, role === "form");
+    const given = { value, unwritable, isModel: role === "model" };
+    return read(write(value, holdings, unwritable), { maxBytes: Infinity, ...options }, given);
   }
-  function fromValue(value: unknown, options?: DecodeOptions): T {
-    return read(write(value, holdings), { maxBytes: Infinity, ...options }, value);
-  }
-  function attempt(value: unknown): { value: T } | ValidationError {
+  function attempt(value: unknown, role: "model" | "form", options?: DecodeOptions): { value: T } | ValidationError {
     try {
-      return { value: fromValue(value) };
+      return { value: readValue(value, role, options) };
     } catch (error) {
       if (error instanceof ValidationError) return error;
       throw error;
     }
   }
+  function encode(model: T): string {
+    if (!holdings.withhold) return write(model, holdings);
+    try {
+      return write(holdings.withhold(model), holdings);
+    } catch (error) {
+      write(model, holdings); // If the model holds itself, or what JSON cannot, this says where.
+      throw error;
+    }
+  }
   return {
     decode: (text, options) => read(text, options),
-    encode: (model) => write(withheld(model), holdings),
-    fromValue,
+    encode,
+    fromValue: (value, options) => readValue(value, "parsed", options),
     toValue(model) {
-      const { value, wide } = parse(write(withheld(model), holdings), Infinity);
-      return (wide ? withLargeDecimals(value, model) : value) as JsonValue;
+      const { value, wide } = parse(encode(model), Infinity);
+      return (wide || holdings.decimals ? withTrustedNumbers(value, model) : value) as JsonValue;
     },
     validate(value) {
-      const result = attempt(value);
+      const result = attempt(value, "model");
       return result instanceof ValidationError ? result.errors : [];
     },
     is(value): value is T {
-      const result = attempt(value);
+      const result = attempt(value, "model");
       return !(result instanceof ValidationError) && sameTypes(result.value, value);
     },
     "~standard": {
       version: 1,
       vendor: "samewise",
       validate(value) {
-        const result = attempt(value);
-        if (!(result instanceof ValidationError)) return result;
-        const steps = (path: string): string[] =>
-          path.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-        return { issues: rootCauses(result.errors).map(({ message, path }) => ({ message, path: steps(path) })) };
+        const result = attempt(value, "form", { maxErrors: Infinity });
+        return result instanceof ValidationError ? { issues: issuesOf(result, value) } : result;
+      },
+      jsonSchema: {
+        input: ({ target }) => jsonSchemaOf(schema, target, false),
+        output: ({ target }) => jsonSchemaOf(schema, target, holdings.withhold !== undefined),
       },
     },
   };

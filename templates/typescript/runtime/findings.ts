@@ -7,10 +7,18 @@ export const MAX_ERRORS = 100;
 // @helper MAX_PATH_BYTES
 const MAX_PATH_BYTES = 1024 * 1024;
 
+// @helper Fault
+export interface Fault extends Violation {
+  /** For a form: the members that an object lacks or must not have, and what to say at each. */
+  readonly members?: { readonly keys: readonly string[]; readonly message: string };
+}
+
 // @helper Findings
 /** The errors of one refusal, kept within its bounds. The first is kept whatever its size. */
 export class Findings {
   readonly maxErrors: number;
+  /** Whether faults are to list their `members`. */
+  readonly listsMembers: boolean;
   /** How many unions within each other may yet be explained. */
   readonly depth: number;
   readonly found: Violation[] = [];
@@ -19,8 +27,9 @@ export class Findings {
   private count = 0;
   private pathBytes = 0;
 
-  constructor(maxErrors: number, depth = 16) {
+  constructor(maxErrors: number, listsMembers = false, depth = 16) {
     this.maxErrors = maxErrors;
+    this.listsMembers = listsMembers;
     this.depth = depth;
   }
 

@@ -1,6 +1,6 @@
 import { Decimal, DecimalText } from "./decimal.js";
 import { Findings } from "./findings.js";
-import { exactly, isHeldAsDouble, nearestDouble, type Numeric, wholePart } from "./numbers.js";
+import { exactly, isHeldAsDouble, mayBeRoundedDecimal, nearestDouble, type Numeric, wholePart } from "./numbers.js";
 import { noteSpelling, type Spellings } from "./survey.js";
 import { parse } from "./text.js";
 import { define, type Holder, pointer, type Violation } from "./values.js";
@@ -17,6 +17,8 @@ export interface Fitting {
   spellings: Spellings | undefined;
   /** The value that the document was written from, if it did not come as text. */
   readonly source: unknown;
+  /** Where a double past 2^53 is in a field that rounds, or in one that has refused it. */
+  judged?: Spellings;
   readonly maxErrors: number;
   /** The faults of a number's width, which come before those of invariants. */
   wide?: Findings;
@@ -41,24 +43,37 @@ export function fitNumber(v: unknown, f: Fitting): unknown {
   return nearestDouble(v as Numeric);
 }
 
+// @helper noteJudged
+function noteJudged(v: unknown, f: Fitting): void {
+  if (f.source === undefined || Math.abs(nearestDouble(v as Numeric)) < 2 ** 53) return;
+  noteSpelling((f.judged ??= new Map()), f.holder, f.steps.at(-1), String(v));
+}
+
 // @helper fitRounded
-export function fitRounded(v: unknown, _: Fitting): unknown {
+export function fitRounded(v: unknown, f: Fitting): unknown {
+  noteJudged(v, f);
   return nearestDouble(v as Numeric);
 }
 
+// @helper MAYBE_ROUNDED
+export const MAYBE_ROUNDED: Omit<Violation, "path"> = {
+  keyword: "range",
+  message: "has so many digits that it may have been rounded; decode the text, or pass a bigint or a Decimal",
+};
+
 // @helper refuseRounded
-/** Refuses a number past 2^53 that came as a JavaScript number, and says whether it did. */
-function refuseRounded(v: unknown, f: Fitting): boolean {
-  if (typeof v !== "number" || Math.abs(v) < 2 ** 53) return false;
-  const given = f.steps.reduce((holder, step) => (holder as Holder | undefined)?.[step], f.source);
+/** Refuses a doubtful number if it came as a JavaScript number, and says whether it did. */
+function refuseRounded(v: unknown, f: Fitting, isDoubtful: (v: number) => boolean): boolean {
+  if (f.source === undefined || typeof v !== "number" || !isDoubtful(v)) return false;
+  const given = f.steps.reduce<unknown>((holder, step) => (holder as Holder | undefined)?.[step], f.source);
   if (typeof given !== "number") return false;
-  flaw(f, { keyword: "range", message: "is beyond 2^53-1, so it may have been rounded; decode the text, or pass a bigint" });
+  flaw(f, MAYBE_ROUNDED);
   return true;
 }
 
 // @helper fitDecimal
 export function fitDecimal(v: unknown, f: Fitting): unknown {
-  refuseRounded(v, f);
+  refuseRounded(v, f, mayBeRoundedDecimal);
   const literal = f.spellings?.get(f.holder)?.get(f.steps.at(-1));
   return literal === undefined ? exactly(v as Numeric) : new Decimal(literal);
 }
@@ -77,15 +92,21 @@ function bigintOf(v: unknown): bigint {
 // @helper fitInt
 export function fitInt(v: unknown, f: Fitting): unknown {
   if (!Number.isSafeInteger(v)) {
+    noteJudged(v, f);
     flaw(f, { keyword: "range", message: "is beyond 2^53-1; give its schema format int64 to hold it" });
   }
   return v === 0 ? 0 : v; // An integer has no -0.
 }
 
+// @helper isUnsafe
+function isUnsafe(v: number): boolean {
+  return !Number.isSafeInteger(v);
+}
+
 // @helper fitInt64
 export function fitInt64(v: unknown, f: Fitting): unknown {
   const exact = bigintOf(v);
-  if (!refuseRounded(v, f) && BigInt.asIntN(64, exact) !== exact) {
+  if (!refuseRounded(v, f, isUnsafe) && BigInt.asIntN(64, exact) !== exact) {
     flaw(f, { keyword: "range", message: "does not fit int64; use format uint64, or send a string" });
   }
   return exact;
@@ -94,7 +115,7 @@ export function fitInt64(v: unknown, f: Fitting): unknown {
 // @helper fitUint64
 export function fitUint64(v: unknown, f: Fitting): unknown {
   const exact = bigintOf(v);
-  if (!refuseRounded(v, f) && BigInt.asUintN(64, exact) !== exact) {
+  if (!refuseRounded(v, f, isUnsafe) && BigInt.asUintN(64, exact) !== exact) {
     flaw(f, { keyword: "range", message: "does not fit uint64; use format int64, or send a string" });
   }
   return exact;

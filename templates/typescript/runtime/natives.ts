@@ -13,7 +13,8 @@ export type UuidString = `${string}-${string}-${string}-${string}-${string}`;
 export function dateOf(text: string): Date {
   const date = new Date(text.toUpperCase().replace(/:60(\.\d+)?/, ":59.999"));
   const time = date.getTime();
-  const toJSON = (): string => (Object.is(date.getTime(), time) ? text : Date.prototype.toJSON.call(date));
+  // For a date made invalid, toISOString throws where the inherited toJSON would give null.
+  const toJSON = (): string => (Object.is(date.getTime(), time) ? text : date.toISOString());
   return Object.defineProperty(date, "toJSON", { value: toJSON });
 }
 

@@ -66,6 +66,18 @@ export function isHeldAsDouble(v: Numeric): boolean {
   return typeof v === "number" || /e/i.test(v.literal) || wholeDigits(v) <= 13;
 }
 
+// @helper mayBeRoundedId
+/** Whether it is among the 64-bit integers that doubles cannot tell apart. */
+export function mayBeRoundedId(v: number): boolean {
+  return Math.abs(v) >= 2 ** 53 && Math.abs(v) <= 2 ** 64;
+}
+
+// @helper mayBeRoundedDecimal
+/** From 2^46 up, doubles are over a cent apart. Below that, rounding shows as a sixteenth digit. */
+export function mayBeRoundedDecimal(v: number): boolean {
+  return Math.abs(v) >= 2 ** 46 || Number(v.toPrecision(15)) !== v;
+}
+
 // @helper isMultiple
 /** In decimal, so that 0.3 is a multiple of 0.1. */
 export function isMultiple(v: Numeric, divisor: string): boolean {

@@ -1,4 +1,4 @@
-import { Findings } from "./findings.js";
+import { type Fault, Findings } from "./findings.js";
 import { clipped, isObject, pointer, sorted, type Violation } from "./values.js";
 
 // @helper Report
@@ -28,7 +28,7 @@ export class Report {
     return String(this.step);
   }
 
-  add(fault: Violation): boolean {
+  add(fault: Fault): boolean {
     return this.findings.truncated || this.findings.add(this.path, fault);
   }
 }
@@ -46,16 +46,22 @@ function quoteKey(key: string): string {
   return JSON.stringify(clipped(key, 100));
 }
 
+// @helper stopAtMembers
+/** As `stop`, for an object's fault that a form shows at these members, in the words of `each`. */
+function stopAtMembers(r: Report, keyword: string, message: string, keys: string[], each: string): boolean {
+  return r.add({ path: "", keyword, message, ...(r.findings.listsMembers && { members: { keys, message: each } }) });
+}
+
 // @helper missing
 export function missing(r: Report | undefined, v: object, keyword: string, ...keys: string[]): boolean {
   if (!r) return true;
   const absent = keys.filter((key) => !Object.hasOwn(v, key));
-  return absent.length > 0 && stop(r, keyword, `must have ${absent.map(quoteKey).join(", ")}`);
+  return absent.length > 0 && stopAtMembers(r, keyword, `must have ${absent.map(quoteKey).join(", ")}`, absent, "is required");
 }
 
 // @helper unexpected
 export function unexpected(r: Report | undefined, _: object, keyword: string, key: string): boolean {
-  return !r || stop(r, keyword, `must not have ${quoteKey(key)}`);
+  return !r || stopAtMembers(r, keyword, `must not have ${quoteKey(key)}`, [key], "is not allowed");
 }
 
 // @helper distance
@@ -78,7 +84,7 @@ type Attempt = [name: string, check: Check, value: unknown];
 // @helper faultsOf
 /** Their paths start at the attempt's value. */
 function faultsOf(r: Report, [, check, value]: Attempt, depth: number): Findings {
-  const findings = new Findings(r.findings.maxErrors, depth);
+  const findings = new Findings(r.findings.maxErrors, r.findings.listsMembers, depth);
   check(value, new Report(findings));
   return findings;
 }
@@ -148,7 +154,9 @@ export function noneContained(r: Report | undefined, v: unknown[], check: Check)
 
 // @helper badName
 export function badName(r: Report | undefined, _: object, key: string, check: Check): boolean {
-  return !r || stop(r, "propertyNames", `must not have ${quoteKey(key)}${closest(r, [["a name", check, key]])[0]}`);
+  if (!r) return true;
+  const [why] = closest(r, [["a name", check, key]]);
+  return stopAtMembers(r, "propertyNames", `must not have ${quoteKey(key)}${why}`, [key], `is not allowed${why}`);
 }
 
 // @helper Verdicts

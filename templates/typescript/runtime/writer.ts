@@ -1,4 +1,5 @@
 import { type Decimal, jsonLiteral, kindOf } from "./decimal.js";
+import type { Findings } from "./findings.js";
 import { doubleText } from "./numbers.js";
 import { MAX_DEPTH } from "./survey.js";
 import { hasLoneEscape, isWellFormed } from "./text.js";
@@ -18,10 +19,13 @@ export interface Holdings {
 }
 
 // @helper write
-/** JSON text, or a ValidationError if the value holds what JSON cannot. */
-export function write(value: unknown, holdings: Holdings): string {
+/**
+ * JSON text, or a ValidationError if the value holds what JSON cannot. With `faults`, each such thing
+ * is added to them, and a stand-in is written for it.
+ */
+export function write(value: unknown, holdings: Holdings, faults?: Findings): string {
   const text = isPlain(value, 0, holdings.dates === true) ? JSON.stringify(value) : undefined;
-  return text === undefined || (text.includes("\\ud") && hasLoneEscape(text)) ? writeSlowly(value, [], holdings) : text;
+  return text === undefined || (text.includes("\\ud") && hasLoneEscape(text)) ? writeSlowly(value, [], holdings, faults) : text;
 }
 
 // @helper isPlain
@@ -43,23 +47,27 @@ function isPlain(value: unknown, depth: number, dates: boolean): boolean {
 }
 
 // @helper unwritable
-function unwritable(steps: (string | number)[], keyword: string, what: string): Error {
-  return refusal(keyword, `cannot be written as JSON: ${what}`, steps.reduce(pointer, ""));
+/** Throws, or notes the fault and gives a number that no other fault has, so that no two stand-ins are equal. */
+function unwritable(steps: (string | number)[], faults: Findings | undefined, keyword: string, message: string): number {
+  const path = steps.reduce(pointer, "");
+  if (!faults) throw refusal(keyword, message, path);
+  if (faults.add(path, { path: "", keyword, message })) throw faults.refusal();
+  return faults.found.length;
 }
 
 // @helper writeString
-function writeString(text: string, steps: (string | number)[]): string {
+function writeString(text: string, steps: (string | number)[], faults: Findings | undefined): string {
   if (/^[ !#-[\]-\ud7ff]*$/.test(text)) return `"${text}"`;
   if (isWellFormed(text)) return JSON.stringify(text);
-  throw unwritable(steps, "syntax", "a string holds half a surrogate pair");
+  return `"\\b${unwritable(steps, faults, "syntax", "holds half a surrogate pair")}"`;
 }
 
 // @helper writeSlowly
-function writeSlowly(value: unknown, steps: (string | number)[], holdings: Holdings): string {
-  if (typeof value === "string") return writeString(value, steps);
+function writeSlowly(value: unknown, steps: (string | number)[], holdings: Holdings, faults: Findings | undefined): string {
+  if (typeof value === "string") return writeString(value, steps, faults);
   if (typeof value === "number") {
     if (Number.isFinite(value)) return doubleText(value);
-    throw unwritable(steps, "syntax", `${value} is not finite`);
+    return `${unwritable(steps, faults, "syntax", "must be a finite number")}e-99`;
   }
   if (typeof value === "bigint" || typeof value === "boolean" || value === null) return String(value);
   if (steps.length > 1000) throw refusal("limit", "is nested too deeply, or holds itself");
@@ -67,7 +75,7 @@ function writeSlowly(value: unknown, steps: (string | number)[], holdings: Holdi
   if (Array.isArray(value)) {
     for (let i = 0; i < value.length; i++) {
       steps.push(i);
-      text += (i > 0 ? "," : "") + writeSlowly(value[i], steps, holdings);
+      text += (i > 0 ? "," : "") + writeSlowly(value[i], steps, holdings, faults);
       steps.pop();
     }
     return `[${text}]`;
@@ -77,9 +85,9 @@ function writeSlowly(value: unknown, steps: (string | number)[], holdings: Holdi
     for (const key of Object.keys(value as object)) {
       const member = (value as Holder)[key];
       if (member === undefined) continue;
-      text += `${text ? "," : ""}${writeString(key, steps)}:`;
+      text += `${text ? "," : ""}${writeString(key, steps, faults)}:`;
       steps.push(key);
-      text += writeSlowly(member, steps, holdings);
+      text += writeSlowly(member, steps, holdings, faults);
       steps.pop();
     }
     return `{${text}}`;
@@ -87,6 +95,7 @@ function writeSlowly(value: unknown, steps: (string | number)[], holdings: Holdi
   if (kind === "samewise.Decimal") return jsonLiteral((value as Decimal).literal);
   if (kind === "samewise.DecimalText") return `"${String(value)}"`;
   if (kind === "Uint8Array" && holdings.bytes) return `"${holdings.bytes(value as Uint8Array)}"`;
-  if (kind === "Date" && holdings.dates && (value as Date).toJSON() !== null) return JSON.stringify(value);
-  throw unwritable(steps, "type", `this ${kind} is not a JSON value`);
+  const isDate = kind === "Date" && holdings.dates;
+  if (isDate && !Number.isNaN((value as Date).getTime())) return JSON.stringify(value);
+  return `"\\b${unwritable(steps, faults, "type", isDate ? "must be a valid date" : `must be a JSON value, not ${kind}`)}"`;
 }

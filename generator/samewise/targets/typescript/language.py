@@ -42,8 +42,8 @@ class TypeScript(StructuralLanguage):
         runtime_files(
             "typescript",
             "values.ts decimal.ts numbers.ts survey.ts text.ts writer.ts findings.ts report.ts "
-            "predicates.ts matcher.ts fitting.ts natives.ts bytes.ts withholding.ts codec.ts "
-            "rules.ts decimal-rules.ts times.ts",
+            "predicates.ts matcher.ts fitting.ts natives.ts bytes.ts withholding.ts parsed.ts "
+            "json-schema.ts standard.ts codec.ts rules.ts decimal-rules.ts times.ts",
         ),
         {},
     )

@@ -48,7 +48,7 @@ class InPlaceOps(OperationGroup):
     ADD_DEFAULT = CodeOperation("key json", "Gives `v` a member that it lacks.")
     DROP = CodeOperation("*keys", "Takes these members out of `v`.")
     CODEC = CodeOperation(
-        "check *others", "A codec. The others are a reader, and when it must run."
+        "schema check *others", "A codec. The others are a reader, and when it must run."
     )
     HOLDINGS = CodeOperation("*holdings", "What a codec's parser and writer have to allow for.")
     HOLDING = Family(("decimal", "date-time", "byte"), "", "Says that a model holds this scalar.")

@@ -7,13 +7,15 @@ from samewise.ir.contract import Contract
 from samewise.support.files import Files
 from samewise.targets.assembly import Assembly
 from samewise.targets.templates import render
-from samewise.targets.typescript import models
+from samewise.targets.typescript import json_schemas, models
 from samewise.targets.typescript.language import TypeScript
 from samewise.targets.typescript.operations import CLASSES
 from samewise.targets.typescript.printer import TypeScriptPrinter
 from samewise.targets.typescript.strategies import STRATEGIES
 
 _PUBLIC_TYPES = ("Codec", "DecodeOptions", "JsonDecimal", "JsonValue", "Violation")
+_IMPORT_OF_SCHEMAS = f'import * as {json_schemas.NAMESPACE} from "./json-schemas.js";'
+_IMPORT_OF_SOURCE = 'import type { JsonSchemaSource } from "./runtime.js";'
 
 
 def names(contract: Contract) -> None:
@@ -42,13 +44,15 @@ def generate(contract: Contract) -> Files:
     classes = _exported_classes(contract)
     types = sorted({*_PUBLIC_TYPES, *package.models.printer.names_from(Home.RUNTIME)} - {*classes})
     public = [*classes, *values, *types]
-    files = {
-        file: render(
-            "typescript/module.ts.j2",
-            imports=source.printer.imports()[0],
-            declarations=source.declarations,
-        )
+    modules = {
+        file: (source.printer.imports()[0], source.declarations)
         for file, source in package.finish(package.codecs_first(), public).items()
+    }
+    modules["codec.ts"][0].insert(0, _IMPORT_OF_SCHEMAS)
+    modules["json-schemas.ts"] = [_IMPORT_OF_SOURCE], json_schemas.printed(contract)
+    files = {
+        file: render("typescript/module.ts.j2", imports=imports, declarations=declarations)
+        for file, (imports, declarations) in modules.items()
     }
     files["index.ts"] = render(
         "typescript/index.ts.j2",

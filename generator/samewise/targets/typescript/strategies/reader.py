@@ -18,6 +18,7 @@ from samewise.plan import nodes as p
 from samewise.plan.outlines import Outlines
 from samewise.plan.planner import Planner
 from samewise.support.graphs import reachable
+from samewise.targets.typescript import json_schemas
 from samewise.targets.typescript.language import FITTING
 from samewise.targets.typescript.operations import InPlaceOps, WithholdingOps
 from samewise.targets.typescript.strategies.withholding import Withholders
@@ -124,7 +125,8 @@ class InPlaceCodec(CodecMaker):
     """A codec of a check, and of a reader if there is anything to change."""
 
     def _codec(self, name: str, shape: s.Shape, check: Symbol, read: p.Read) -> Expr:
-        planner, parts = self.readers.planner, list[Expr]([check])
+        schema = ir.Literal(f"{json_schemas.NAMESPACE}.{json_schemas.source_name(name)}")
+        planner, parts = self.readers.planner, list[Expr]([schema, check])
         assert isinstance(planner, InPlacePlanner)
         if not isinstance(read.build, p.Keep):
             parts.append(self.readers.function(read))
