@@ -22,6 +22,7 @@ PAGES = {
     "go": ("go",),
     "java": ("java",),
     "rust": ("rust",),
+    "typescript": ("typescript",),
     "openapi": ("go", "typescript"),
     "tutorial": ("go", "typescript"),
 }
