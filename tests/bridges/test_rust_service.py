@@ -155,7 +155,7 @@ def test_another_format_keeps_a_decimals_value_or_fails(program):
 
 def test_the_crate_is_clean_and_uses_nothing_newer_than_its_rust_version(project):
     crate = project / "generated" / "rust"
-    assert 'rust-version = "1.73"' in (crate / "Cargo.toml").read_text()
+    assert 'rust-version = "1.83"' in (crate / "Cargo.toml").read_text()
     for features in ("--all-features", "--no-default-features"):
         cargo(
             "clippy", "-q", features, "--", "-Dwarnings", "-Dclippy::incompatible_msrv", cwd=crate
