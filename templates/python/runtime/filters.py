@@ -20,7 +20,7 @@ class Layout:
 
 # @helper is_model
 def is_model(value: object) -> bool:
-    return hasattr(type(value), "__model_fields__")
+    return hasattr(value, "__model_fields__")
 
 
 # @helper part_of

@@ -58,7 +58,8 @@ def date_time_text(value: datetime.datetime) -> str:
     if type(value.tzinfo) is datetime.timezone:
         text: str = getattr(value.tzname(), "json_text", "")
         # A value that is computed from the one that was read has the same zone.
-        if text and _nearest_date_time(text).replace(tzinfo=value.tzinfo) == value:
+        read = _nearest_date_time(text) if text else None
+        if read and (read == value or read.replace(tzinfo=value.tzinfo) == value):
             return text
     if offset.seconds % 60 or offset.microseconds:  # RFC 3339 has no such offset.
         value = value.astimezone(datetime.UTC)
