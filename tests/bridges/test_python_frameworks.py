@@ -25,6 +25,8 @@ import samewise
 from samewise.targets.registry import IN_PROCESS
 from toolkit import FREIGHT, write_json
 
+pytestmark = pytest.mark.slow
+
 ORDER = Path(__file__).with_name("python") / "bridges.schema.json"
 CARD = {"type": "card", "token": "tok_a", "last4": "4242"}
 PAYMENT = {
