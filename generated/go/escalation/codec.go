@@ -59,6 +59,11 @@ func (m *Certainty) UnmarshalJSON(data []byte) error {
 	return unmarshal(CertaintyCodec, data, m, itself[Certainty])
 }
 
+// UnmarshalText implements encoding.TextUnmarshaler, with every check.
+func (m *Certainty) UnmarshalText(text []byte) error {
+	return unmarshalText(text, m)
+}
+
 // MarshalJSON implements json.Marshaler.
 func (m Check) MarshalJSON() ([]byte, error) {
 	return encodeWith(&m, writeCheck)
@@ -109,6 +114,11 @@ func (m *Reason) UnmarshalJSON(data []byte) error {
 	return unmarshal(ReasonCodec, data, m, itself[Reason])
 }
 
+// UnmarshalText implements encoding.TextUnmarshaler, with every check.
+func (m *Reason) UnmarshalText(text []byte) error {
+	return unmarshalText(text, m)
+}
+
 // MarshalJSON implements json.Marshaler.
 func (m Verdict) MarshalJSON() ([]byte, error) {
 	return encodeWith(&m, writeVerdict)
@@ -117,6 +127,11 @@ func (m Verdict) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON implements json.Unmarshaler, with every check.
 func (m *Verdict) UnmarshalJSON(data []byte) error {
 	return unmarshal(VerdictCodec, data, m, itself[Verdict])
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler, with every check.
+func (m *Verdict) UnmarshalText(text []byte) error {
+	return unmarshalText(text, m)
 }
 
 // MarshalJSON implements json.Marshaler.

@@ -201,34 +201,6 @@ func (c Codec[T]) Encode(model T) ([]byte, error) {
 	return encodeWith(&model, c.write)
 }
 
-// FromValue is Decode for parsed JSON, such as encoding/json puts in an any. A field that keeps
-// every digit refuses a float64 of 2^53 or more, which may have lost some: parse with UseNumber.
-func (c Codec[T]) FromValue(value JSONValue, options ...DecodeOption) (model T, err error) {
-	var rounded []int
-	data, err := encodeWith(&value, func(w *writer, m *JSONValue) {
-		writeValue(w, m)
-		rounded = append(rounded, w.rounded...)
-	})
-	if err != nil {
-		return model, err
-	}
-	asParsed := func(o *decodeOptions) { o.maxBytes, o.rounded = len(data), rounded }
-	return c.Decode(data, append([]DecodeOption{asParsed}, options...)...)
-}
-
-// ToValue is Encode to plain maps and slices.
-func (c Codec[T]) ToValue(model T) (JSONValue, error) {
-	t := &tape{room: math.MaxInt64}
-	data, err := c.Encode(model)
-	if err == nil {
-		err = t.scan(string(data))
-	}
-	if err != nil {
-		return nil, err
-	}
-	return readValue(t, 0), nil
-}
-
 // Validate returns what is wrong with a model built in code, as a *ValidationError, or nil.
 func (c Codec[T]) Validate(model T) error {
 	data, err := c.Encode(model)
@@ -238,22 +210,160 @@ func (c Codec[T]) Validate(model T) error {
 	return err
 }
 
-// unmarshal stores the part of a decoded value that is an M. Null, where allowed, changes nothing.
+// FromValue is Decode for parsed JSON, such as encoding/json puts in an any. A field that keeps
+// every digit refuses a float64 of 2^53 or more, which may have lost some: parse with UseNumber.
+// The value may be or hold a model, and a Decimal is a number or a string, as its field needs.
+func (c Codec[T]) FromValue(value JSONValue, options ...DecodeOption) (model T, err error) {
+	notes := &valueNotes{}
+	for {
+		data, err := notes.encode(value)
+		if err != nil {
+			return model, err
+		}
+		asParsed := func(o *decodeOptions) { o.maxBytes, o.rounded = len(data), notes.rounded }
+		decoded, err := c.Decode(data, append([]DecodeOption{asParsed}, options...)...)
+		if err == nil || len(notes.decimals) == 0 {
+			return decoded, err
+		}
+		if _, all := c.Decode(data, asParsed, WithMaxErrors(math.MaxInt32)); !notes.swap(data, all) {
+			return model, err
+		}
+	}
+}
+
+// valueNotes holds what a parsed value's text cannot say.
+type valueNotes struct {
+	rounded  []int        // where each float64 starts that is too large to tell its neighbours apart
+	decimals []int        // where each decimal starts
+	swapped  map[int]bool // the decimals, by index, to write as a string for a number or the reverse
+}
+
+func (n *valueNotes) encode(value JSONValue) ([]byte, error) {
+	n.rounded, n.decimals = nil, nil
+	return encodeWith(&value, func(w *writer, m *JSONValue) {
+		w.notes = n
+		writeValue(w, m)
+	})
+}
+
+// swap marks each decimal that was refused for its type, once, and reports whether it found any.
+func (n *valueNotes) swap(data []byte, err error) (found bool) {
+	mistyped := map[string]bool{}
+	var visit func([]Violation)
+	visit = func(faults []Violation) {
+		for _, fault := range faults {
+			if slices.Contains([]string{"type", "enum", "const"}, fault.Keyword) {
+				mistyped[fault.Path] = true
+			}
+			visit(fault.Causes())
+		}
+	}
+	if refused, isOurs := err.(*ValidationError); isOurs {
+		visit(refused.Errors)
+	}
+	for index, path := range pathsAt(data, n.decimals) {
+		if mistyped[path] && !n.swapped[index] {
+			if found = true; n.swapped == nil {
+				n.swapped = map[int]bool{}
+			}
+			n.swapped[index] = true
+		}
+	}
+	return found
+}
+
+// A decimalValue is the Decimal of this package, or of another that has a runtime of its own.
+type decimalValue interface {
+	json.Marshaler
+	Number() json.Number
+	String() string
+}
+
+// decimalText is the JSON of a decimal that is to be written next.
+func decimalText(w *writer, value decimalValue) ([]byte, error) {
+	text, err := value.MarshalJSON()
+	if w.notes == nil || err != nil {
+		return text, err
+	}
+	index := len(w.notes.decimals)
+	switch w.notes.decimals = append(w.notes.decimals, len(w.buf)); {
+	case !w.notes.swapped[index]:
+		return text, nil
+	case string(text) == string(value.Number()):
+		return strconv.AppendQuote(nil, value.String()), nil
+	}
+	return []byte(value.Number()), nil
+}
+
+// ToValue is Encode to plain maps and slices. A number is a json.Number wherever a float64
+// would be written differently, as the decimal 1.50 would.
+func (c Codec[T]) ToValue(model T) (JSONValue, error) {
+	data, err := c.Encode(model)
+	if err != nil {
+		return nil, err
+	}
+	t, err := scanned(data)
+	if err != nil {
+		return nil, err
+	}
+	return readAsSpelled(t, 0), nil
+}
+
+func readAsSpelled(t *tape, v int) JSONValue {
+	switch token := t.tokens[v]; {
+	case token.kind == kindObject:
+		return readMapOf(t, v, readAsSpelled)
+	case token.kind == kindArray:
+		return readListOf(t, v, readAsSpelled)
+	case t.is(v, kindNumber) && token.form >= formLiteral:
+		if text := t.numberText(v); text != string(appendDouble(nil, t.double(v))) {
+			return json.Number(text)
+		}
+	}
+	return readValue(t, v)
+}
+
+// unmarshal stores the part of a decoded value that is an M.
 func unmarshal[T, M any](c Codec[T], data []byte, m *M, part func(*T) *M) error {
 	model, err := c.Decode(data)
 	if err != nil {
 		return err
 	}
-	if found := part(&model); found != nil {
-		*m = *found
-	} else if string(data) != "null" {
-		return refusal("type", fmt.Sprintf("is valid, but is not a %T; use its Codec", *m))
+	found := part(&model)
+	if found == nil {
+		return refusal("type", fmt.Sprintf("is valid, but a %T cannot hold it; use a %T", *m, model))
 	}
+	*m = *found
 	return nil
 }
 
 func itself[T any](model *T) *T {
 	return model
+}
+
+// unmarshalText reads text as the JSON string that holds it.
+func unmarshalText(text []byte, m json.Unmarshaler) error {
+	data, err := encodeWith(Ptr(string(text)), writeString)
+	if err != nil {
+		return err
+	}
+	return m.UnmarshalJSON(data)
+}
+
+// scanned parses a document that has no schema.
+func scanned(data []byte) (*tape, error) {
+	t := &tape{room: math.MaxInt64}
+	return t, t.scan(string(data))
+}
+
+const maskText = "<redacted>"
+
+// mask reports whether the text is for a log, and if so writes what stands for a secret.
+func (w *writer) mask() bool {
+	if w.masks {
+		writeString(w, Ptr(maskText))
+	}
+	return w.masks
 }
 
 // A whole number is kindInteger however it is written.
@@ -1212,15 +1322,15 @@ type writer struct {
 	keys  []string // of the fields written so far, in each open object
 	marks []int    // for each open container, where its keys start
 	err   error
-	// Where each float64 of a JSONValue starts that is too large to tell its neighbours apart.
-	rounded []int
+	masks bool        // whether the text is for a log, and so must show no secret
+	notes *valueNotes // set by FromValue
 }
 
 var writers = sync.Pool{New: func() any { return new(writer) }}
 
 func encodeWith[T any](m *T, write func(*writer, *T)) ([]byte, error) {
 	w := writers.Get().(*writer)
-	w.buf, w.rounded = w.buf[:0], w.rounded[:0]
+	w.buf, w.masks, w.notes = w.buf[:0], false, nil
 	if write(w, m); w.err != nil {
 		return nil, w.err
 	}
@@ -1240,13 +1350,29 @@ func (w *writer) fail(keyword, what string) {
 
 // nextPath is the path of the value that unfinished JSON text goes on with.
 func nextPath(text []byte) string {
+	return pathsAt(text, []int{len(text)})[0]
+}
+
+// pathsAt gives the paths of the values that start at these offsets, which are in order.
+func pathsAt(text []byte, offsets []int) (paths []string) {
 	type level struct {
 		isArray bool
 		index   int
 		step    string
 	}
 	levels := []level{{}}
-	for at := 0; at < len(text); at++ {
+	for at := 0; len(paths) < len(offsets); at++ {
+		if at >= offsets[len(paths)] {
+			path := ""
+			for _, each := range levels {
+				if path += each.step; each.isArray {
+					path += "/" + strconv.Itoa(each.index)
+				}
+			}
+			if paths = append(paths, path); len(paths) == len(offsets) {
+				break
+			}
+		}
 		switch top := &levels[len(levels)-1]; text[at] {
 		case '{', '[':
 			levels = append(levels, level{isArray: text[at] == '['})
@@ -1266,13 +1392,7 @@ func nextPath(text []byte) string {
 			}
 		}
 	}
-	path := ""
-	for _, each := range levels {
-		if path += each.step; each.isArray {
-			path += "/" + strconv.Itoa(each.index)
-		}
-	}
-	return path
+	return paths
 }
 
 // key starts a field whose key needs no escape.
@@ -1426,8 +1546,8 @@ func writeValue(w *writer, m *JSONValue) {
 	case int64:
 		writeInt(w, &value)
 	case float64:
-		if math.Abs(value) > maxSafeInteger {
-			w.rounded = append(w.rounded, len(w.buf))
+		if w.notes != nil && math.Abs(value) > maxSafeInteger {
+			w.notes.rounded = append(w.notes.rounded, len(w.buf))
 		}
 		writeNumber(w, &value)
 	case []JSONValue:
@@ -1448,7 +1568,12 @@ func writeForeign(w *writer, v reflect.Value) {
 		w.raw("null,")
 		return
 	}
+	if _, mayBeSecret := v.Interface().(fmt.Formatter); mayBeSecret && w.mask() {
+		return
+	}
 	switch value := v.Interface().(type) {
+	case decimalValue:
+		text, err = decimalText(w, value)
 	case interface{ MarshalJSON() ([]byte, error) }:
 		text, err = value.MarshalJSON()
 	case json.Number:

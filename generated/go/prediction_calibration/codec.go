@@ -99,6 +99,11 @@ func (m *Provenance) UnmarshalJSON(data []byte) error {
 	return unmarshal(ProvenanceCodec, data, m, itself[Provenance])
 }
 
+// UnmarshalText implements encoding.TextUnmarshaler, with every check.
+func (m *Provenance) UnmarshalText(text []byte) error {
+	return unmarshalText(text, m)
+}
+
 // MarshalJSON implements json.Marshaler.
 func (m Score) MarshalJSON() ([]byte, error) {
 	return encodeWith(&m, writeScore)
@@ -117,6 +122,11 @@ func (m Verdict) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON implements json.Unmarshaler, with every check.
 func (m *Verdict) UnmarshalJSON(data []byte) error {
 	return unmarshal(VerdictCodec, data, m, itself[Verdict])
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler, with every check.
+func (m *Verdict) UnmarshalText(text []byte) error {
+	return unmarshalText(text, m)
 }
 
 // CalibrationCodec decodes, encodes and validates Calibration.

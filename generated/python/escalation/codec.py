@@ -17,7 +17,7 @@ from .runtime import (
     Report,
     Tables,
     Violation,
-    as_pydantic_types,
+    bind_codecs,
     check_output,
     double,
     integer,
@@ -657,11 +657,14 @@ VerifierCodec: Codec[models.Verifier] = Codec(_read_verifier, _check_verifier, "
 
 
 # Holds the codec that pydantic uses for each class.
-_MODELS = as_pydantic_types({
+_MODELS = bind_codecs({
     models.Candidate: CandidateCodec,
+    models.Certainty: CertaintyCodec,
     models.Check: CheckCodec,
     models.Claim: ClaimCodec,
     models.Outcome: OutcomeCodec,
     models.Policy: PolicyCodec,
+    models.Reason: ReasonCodec,
+    models.Verdict: VerdictCodec,
     models.Verifier: VerifierCodec,
 })

@@ -6,9 +6,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
+from .runtime import SamewiseModel
+
 
 @dataclass(slots=True, kw_only=True)
-class Candidate:
+class Candidate(SamewiseModel):
     """A cheap model's answer and the evidence about it, from which to decide
     whether a stronger model is asked.
     """
@@ -38,7 +40,7 @@ class Certainty(StrEnum):
 
 
 @dataclass(slots=True, kw_only=True)
-class Check:
+class Check(SamewiseModel):
     """A test that needs no model, such as parsing the answer or running it."""
 
     name: str
@@ -48,7 +50,7 @@ class Check:
 
 
 @dataclass(slots=True, kw_only=True)
-class Claim:
+class Claim(SamewiseModel):
     """One statement in the answer."""
 
     text: str
@@ -58,7 +60,7 @@ class Claim:
 
 
 @dataclass(slots=True, kw_only=True)
-class Outcome:
+class Outcome(SamewiseModel):
     """What the decision makes of a candidate."""
 
     verdict: Verdict
@@ -66,7 +68,7 @@ class Outcome:
 
 
 @dataclass(slots=True, kw_only=True)
-class Policy:
+class Policy(SamewiseModel):
     """How much evidence it takes to keep an answer."""
 
     threshold: float | None = None
@@ -99,7 +101,7 @@ class Verdict(StrEnum):
 
 
 @dataclass(slots=True, kw_only=True)
-class Verifier:
+class Verifier(SamewiseModel):
     """A second model call's opinion of the answer."""
 
     agrees: bool

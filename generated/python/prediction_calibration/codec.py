@@ -18,7 +18,7 @@ from .runtime import (
     Report,
     Tables,
     Violation,
-    as_pydantic_types,
+    bind_codecs,
     check_output,
     double,
     integer,
@@ -716,11 +716,13 @@ VerdictCodec: Codec[models.Verdict] = Codec(_read_verdict, _check_verdict, "Verd
 
 
 # Holds the codec that pydantic uses for each class.
-_MODELS = as_pydantic_types({
+_MODELS = bind_codecs({
     models.Calibration: CalibrationCodec,
     models.CalibrationInput: CalibrationInputCodec,
     models.EvalBand: EvalBandCodec,
     models.Measurement: MeasurementCodec,
     models.Prediction: PredictionCodec,
+    models.Provenance: ProvenanceCodec,
     models.Score: ScoreCodec,
+    models.Verdict: VerdictCodec,
 })

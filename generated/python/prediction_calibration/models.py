@@ -6,9 +6,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
+from .runtime import SamewiseModel
+
 
 @dataclass(slots=True, kw_only=True)
-class CalibrationInput:
+class CalibrationInput(SamewiseModel):
     """What the decision reads: an envelope that need not have its verdict yet."""
 
     version: str | None = None
@@ -31,7 +33,7 @@ class Calibration(CalibrationInput):
 
 
 @dataclass(slots=True, kw_only=True)
-class EvalBand:
+class EvalBand(SamewiseModel):
     """How close is close enough, and how much evidence it takes to tell."""
 
     calibrated_max: float | None = None
@@ -41,7 +43,7 @@ class EvalBand:
 
 
 @dataclass(slots=True, kw_only=True)
-class Measurement:
+class Measurement(SamewiseModel):
     """What happened, according to someone other than the predictor."""
 
     realized: float
@@ -56,7 +58,7 @@ class Measurement:
 
 
 @dataclass(slots=True, kw_only=True)
-class Prediction:
+class Prediction(SamewiseModel):
     """A number promised before anything was measured."""
 
     metric: str
@@ -83,7 +85,7 @@ class Provenance(StrEnum):
 
 
 @dataclass(slots=True, kw_only=True)
-class Score:
+class Score(SamewiseModel):
     """What the decision makes of a claim."""
 
     verdict: Verdict

@@ -11,6 +11,7 @@ use std::collections::HashMap;
 use std::collections::HashSet;
 use std::collections::VecDeque;
 use std::fmt;
+use std::sync::OnceLock;
 
 /// Any JSON value. Every number is held exactly.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -728,6 +729,11 @@ fn shortest_spelling(value: f64) -> String {
     let mut text = String::with_capacity(24);
     push_double(&mut text, value, true);
     text
+}
+
+/// Whether no literal of up to 15 digits is sure to have been its source.
+fn is_long_double(value: f64) -> bool {
+    value.is_subnormal() || Significand::of(&format!("{value:e}")).width() > 15
 }
 
 impl<'a> JsonNode<'a> {
@@ -1617,8 +1623,8 @@ pub struct JsonWriter {
     gap: Option<&'static str>,
     /// Where each double starts that may have been rounded: those from 2^53 up.
     doubles: Vec<usize>,
-    /// Whether that goes for every double.
-    doubts_every_double: bool,
+    /// Whether that goes for every double of more than 15 digits too.
+    doubts_long_doubles: bool,
 }
 
 pub type JsonWrite<T> = fn(&mut JsonWriter, &T);
@@ -1803,7 +1809,7 @@ pub fn write_uint64(w: &mut JsonWriter, m: &u64) {
 pub fn write_number(w: &mut JsonWriter, m: &f64) {
     if !m.is_finite() {
         w.cannot_write("syntax", "a number is not finite");
-    } else if m.abs() >= UNSAFE_FROM || w.doubts_every_double {
+    } else if m.abs() >= UNSAFE_FROM || w.doubts_long_doubles && is_long_double(*m) {
         w.doubles.push(w.out.len());
         push_double(&mut w.out, *m, true);
     } else if *m == 0.0 {
@@ -1882,15 +1888,35 @@ pub fn exists<T>(items: &[T], test: impl Fn(&T) -> bool) -> bool {
     items.iter().any(test)
 }
 
+/// For a `type` alias, whose serde traits are those of the type that it names and check nothing.
 #[cfg(feature = "serde")]
-pub fn serialize_with<T, S: serde::Serializer>(
-    codec: &Codec<T>,
-    model: &T,
-    to: S,
-) -> Result<S::Ok, S::Error> {
-    let text = codec.encode(model).map_err(serde::ser::Error::custom)?;
-    let tape = scan(text.as_bytes(), usize::MAX).map_err(serde::ser::Error::custom)?;
-    serde::Serialize::serialize(&tape.root(), to)
+impl<T> Codec<T> {
+    /// As [`decode`](Self::decode), from a serde format.
+    pub fn deserialize<'de, D: serde::Deserializer<'de>>(&self, from: D) -> Result<T, D::Error> {
+        deserialize_with(self, from)
+    }
+
+    /// As [`encode`](Self::encode), to a serde format.
+    pub fn serialize<S: serde::Serializer>(&self, model: &T, to: S) -> Result<S::Ok, S::Error> {
+        serialize_with(self, model, to)
+    }
+}
+
+#[cfg(feature = "serde")]
+const ANY_VALUE: Codec<JsonValue> = new_codec(|_, _| true, read_value, write_value);
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for JsonValue {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        serialize_with(&ANY_VALUE, self, to)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for JsonValue {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        deserialize_with(&ANY_VALUE, from)
+    }
 }
 
 #[cfg(feature = "serde")]
@@ -1898,70 +1924,115 @@ pub fn deserialize_with<'de, T, D: serde::Deserializer<'de>>(
     codec: &Codec<T>,
     from: D,
 ) -> Result<T, D::Error> {
-    let value = from.deserialize_any(ValueVisitor)?;
-    // The format has parsed the text, and may have dropped digits that a decimal has to keep.
-    let w = JsonWriter {
-        doubts_every_double: true,
-        ..JsonWriter::default()
+    let is_json = is_named::<D::Error>("serde_json::");
+    let has_text = is_json && !is_named::<D>("serde_json::value::");
+    let model = if gives_only_strings::<D>() {
+        decode_strings(codec, from.deserialize_any(TreeVisitor::default())?)
+    } else if has_text {
+        match from.deserialize_newtype_struct(RAW_VALUE, TextVisitor)? {
+            TextOrTree::Text(text) => codec.decode_own(&text, &[]),
+            TextOrTree::Tree(tree) => decode_tree(codec, &tree),
+        }
+    } else {
+        decode_tree(codec, &from.deserialize_any(TreeVisitor::default())?)
     };
-    let model = codec.decode_through(&value, w);
     model.map_err(serde::de::Error::custom)
 }
 
+/// The format has parsed the text, so a long double may lack digits that a decimal has to keep.
 #[cfg(feature = "serde")]
-impl serde::Serialize for JsonNode<'_> {
-    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let token = self.token();
-        match (token.kind, token.form) {
-            (TokenKind::Object, _) => {
-                let members: Vec<_> = self.members().map(|(k, x)| (k.text(), x)).collect();
-                to.collect_map(members)
-            }
-            (TokenKind::Array, _) => to.collect_seq(Vec::from_iter(self.items())),
-            (TokenKind::String, _) => to.serialize_str(self.text()),
-            (TokenKind::Boolean, _) => to.serialize_bool(token.bits == 1),
-            (TokenKind::Null, _) => to.serialize_unit(),
-            (_, TokenForm::Plain) => to.serialize_i64(token.bits as i64),
-            (_, TokenForm::Unsigned) => to.serialize_u64(token.bits),
-            (_, TokenForm::Short) => to.serialize_f64(self.nearest_double()),
-            _ => serialize_spelled(*self, to),
+fn decode_tree<T>(codec: &Codec<T>, tree: &JsonValue) -> Result<T, ValidationError> {
+    let w = JsonWriter {
+        doubts_long_doubles: true,
+        ..JsonWriter::default()
+    };
+    codec.decode_through(tree, w)
+}
+
+/// In a key or a URL, a string that is refused may stand for the number or boolean that it spells.
+#[cfg(feature = "serde")]
+fn decode_strings<T>(codec: &Codec<T>, mut tree: JsonValue) -> Result<T, ValidationError> {
+    let first = match codec.decode_value(&tree) {
+        Ok(model) => return Ok(model),
+        Err(first) => first,
+    };
+    let unquote = |path: &str, value: &mut JsonValue| {
+        let kinds = ["type", "enum", "const", "anyOf", "oneOf"];
+        let is_here = |fault: &Violation| fault.path == path && kinds.contains(&fault.keyword);
+        *value = match &*value {
+            _ if !first.errors.iter().any(is_here) => return,
+            JsonValue::String(text) if is_json_number(text) => JsonValue::Literal(text.clone()),
+            JsonValue::String(text) if text == "true" => JsonValue::Bool(true),
+            JsonValue::String(text) if text == "false" => JsonValue::Bool(false),
+            _ => return,
+        };
+    };
+    if let JsonValue::Object(parameters) = &mut tree {
+        for (key, value) in parameters {
+            unquote(&pointer_step(key), value);
         }
     }
+    unquote("", &mut tree);
+    codec.decode_value(&tree)
 }
 
-/// Fails where none of serde's numbers has the literal's value.
 #[cfg(feature = "serde")]
-fn serialize_spelled<S: serde::Serializer>(v: JsonNode, to: S) -> Result<S::Ok, S::Error> {
-    let text = v.spelling();
-    match (text.parse(), text.parse()) {
-        (Ok(whole), _) => to.serialize_u128(whole),
-        (_, Ok(whole @ ..=-1)) => to.serialize_i128(whole),
-        _ if v.fits_double() => to.serialize_f64(v.nearest_double()),
-        _ => Err(serde::ser::Error::custom(format!(
-            "serde would round {text}; use encode instead"
-        ))),
+enum TextOrTree {
+    Text(String),
+    Tree(JsonValue),
+}
+
+/// Asks serde_json for a value's text. It has none without `raw_value`, nor once serde has buffered
+/// the value, as it does for `flatten` and for some enums.
+#[cfg(feature = "serde")]
+struct TextVisitor;
+
+#[cfg(feature = "serde")]
+impl<'de> serde::de::Visitor<'de> for TextVisitor {
+    type Value = TextOrTree;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_map<A: serde::de::MapAccess<'de>>(self, mut from: A) -> Result<TextOrTree, A::Error> {
+        if !is_named::<A>("serde_json::raw::") {
+            return TreeVisitor::default().visit_map(from).map(TextOrTree::Tree);
+        }
+        let entry = from.next_entry::<serde::de::IgnoredAny, String>()?;
+        Ok(TextOrTree::Text(entry.unwrap_or_default().1))
+    }
+
+    fn visit_newtype_struct<D>(self, from: D) -> Result<TextOrTree, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        let visitor = TreeVisitor {
+            refuses_long_doubles: !serde_json_features().float_roundtrip,
+        };
+        from.deserialize_any(visitor).map(TextOrTree::Tree)
+    }
+}
+
+/// Reads any value of a format that describes itself.
+#[cfg(feature = "serde")]
+#[derive(Clone, Copy, Default)]
+struct TreeVisitor {
+    /// Without `float_roundtrip`, serde_json gets the last digit of some long doubles wrong.
+    refuses_long_doubles: bool,
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::de::DeserializeSeed<'de> for TreeVisitor {
+    type Value = JsonValue;
+
+    fn deserialize<D: serde::Deserializer<'de>>(self, from: D) -> Result<JsonValue, D::Error> {
+        from.deserialize_any(self)
     }
 }
 
 #[cfg(feature = "serde")]
-impl serde::Serialize for JsonValue {
-    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        serialize_with(&new_codec(|_, _| true, read_value, write_value), self, to)
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for JsonValue {
-    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_any(ValueVisitor)
-    }
-}
-
-#[cfg(feature = "serde")]
-struct ValueVisitor;
-
-#[cfg(feature = "serde")]
-impl<'de> serde::de::Visitor<'de> for ValueVisitor {
+impl<'de> serde::de::Visitor<'de> for TreeVisitor {
     type Value = JsonValue;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -2000,7 +2071,10 @@ impl<'de> serde::de::Visitor<'de> for ValueVisitor {
         Ok(JsonValue::Literal(value.to_string()))
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<JsonValue, E> {
+    fn visit_f64<E: serde::de::Error>(self, value: f64) -> Result<JsonValue, E> {
+        if self.refuses_long_doubles && is_long_double(value) {
+            return Err(E::custom(MAY_BE_MISREAD));
+        }
         Ok(JsonValue::Number(value))
     }
 
@@ -2009,19 +2083,175 @@ impl<'de> serde::de::Visitor<'de> for ValueVisitor {
     }
 
     fn visit_seq<A: serde::de::SeqAccess<'de>>(self, mut from: A) -> Result<JsonValue, A::Error> {
-        let items = std::iter::from_fn(|| from.next_element().transpose());
+        let items = std::iter::from_fn(|| from.next_element_seed(self).transpose());
         items.collect::<Result<_, _>>().map(JsonValue::Array)
     }
 
     fn visit_map<A: serde::de::MapAccess<'de>>(self, mut from: A) -> Result<JsonValue, A::Error> {
         let mut members = BTreeMap::new();
-        while let Some((key, value)) = from.next_entry()? {
-            members.insert(key, value);
+        while let Some(key) = from.next_key()? {
+            members.insert(key, from.next_value_seed(self)?);
         }
-        // This is how serde_json hands over a literal, under its feature `arbitrary_precision`.
-        Ok(match members.get("$serde_json::private::Number") {
-            Some(JsonValue::String(text)) if members.len() == 1 => JsonValue::Literal(text.clone()),
+        // With `arbitrary_precision` a number comes as such a map, but never from these two.
+        let objects = ["serde_json::de::MapAccess", "serde_json::value::de::Map"];
+        let is_number = || members.len() == 1 && !objects.into_iter().any(is_named::<A>);
+        Ok(match members.get(RAW_NUMBER) {
+            Some(JsonValue::String(text)) if is_number() => JsonValue::Literal(text.clone()),
             _ => JsonValue::Object(members),
         })
     }
+}
+
+#[cfg(feature = "serde")]
+const MAY_BE_MISREAD: &str = "serde_json may have changed a number of over 15 digits; give this \
+    crate a feature serde_json, and serde_json its features raw_value and float_roundtrip [range]";
+
+#[cfg(feature = "serde")]
+pub fn serialize_with<T, S: serde::Serializer>(
+    codec: &Codec<T>,
+    model: &T,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    let text = codec.encode(model).map_err(serde::ser::Error::custom)?;
+    let tape = scan(text.as_bytes(), usize::MAX).map_err(serde::ser::Error::custom)?;
+    serde::Serialize::serialize(&tape.root(), to)
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for JsonNode<'_> {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let token = self.token();
+        match (token.kind, token.form) {
+            (TokenKind::Object, _) => {
+                let members: Vec<_> = self.members().map(|(k, x)| (k.text(), x)).collect();
+                to.collect_map(members)
+            }
+            (TokenKind::Array, _) => to.collect_seq(Vec::from_iter(self.items())),
+            (TokenKind::String, _) => to.serialize_str(self.text()),
+            (TokenKind::Boolean, _) => to.serialize_bool(token.bits == 1),
+            (TokenKind::Null, _) => to.serialize_unit(),
+            (_, TokenForm::Plain) => to.serialize_i64(token.bits as i64),
+            (_, TokenForm::Unsigned) => to.serialize_u64(token.bits),
+            _ => serialize_spelled(*self, to),
+        }
+    }
+}
+
+/// Hands over the number's text where that is sure to be taken, and else one of serde's numbers
+/// that has its value. If none has, the text is still worth a try.
+#[cfg(feature = "serde")]
+fn serialize_spelled<S: serde::Serializer>(v: JsonNode, to: S) -> Result<S::Ok, S::Error> {
+    let (text, features) = (&*v.spelling(), serde_json_features());
+    if takes_only_scalars::<S>() {
+        return to.serialize_str(text);
+    }
+    let is_text = is_named::<S::SerializeStruct>("serde_json::ser::");
+    let is_tree = is_named::<S::SerializeStruct>("serde_json::value::");
+    // A `Value` would take raw text, but then round it.
+    let (name, is_sure) = match is_text && !features.arbitrary_precision {
+        true => (RAW_VALUE, features.raw_value),
+        false => (RAW_NUMBER, features.arbitrary_precision),
+    };
+    let raw = (is_text || is_tree).then_some(RawText { name, text });
+    match (raw, text.parse(), text.parse()) {
+        (Some(raw), ..) if is_sure => serde::Serialize::serialize(&raw, to),
+        (_, Ok(whole), _) => to.serialize_u128(whole),
+        (_, _, Ok(whole @ ..=-1)) => to.serialize_i128(whole),
+        _ if v.fits_double() => to.serialize_f64(v.nearest_double()),
+        (Some(raw), ..) => serde::Serialize::serialize(&raw, to),
+        _ => Err(serde::ser::Error::custom(WOULD_BE_ROUNDED)),
+    }
+}
+
+#[cfg(feature = "serde")]
+const WOULD_BE_ROUNDED: &str =
+    "a number would be rounded; use encode, or serde_json's text with its feature raw_value";
+
+/// A number's text, under one of the names that serde_json may know.
+#[cfg(feature = "serde")]
+struct RawText<'a> {
+    name: &'static str,
+    text: &'a str,
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for RawText<'_> {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut fields = to.serialize_struct(self.name, 1)?;
+        serde::ser::SerializeStruct::serialize_field(&mut fields, self.name, &RawField(self.text))?;
+        serde::ser::SerializeStruct::end(fields)
+    }
+}
+
+/// Fails if it is taken for an ordinary field, as it is when serde_json lacks the feature.
+#[cfg(feature = "serde")]
+struct RawField<'a>(&'a str);
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for RawField<'_> {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match takes_only_scalars::<S>() {
+            true => to.serialize_str(self.0),
+            false => Err(serde::ser::Error::custom(WOULD_BE_ROUNDED)),
+        }
+    }
+}
+
+/// The name under which serde_json takes or gives a value's text, with its feature `raw_value`.
+#[cfg(feature = "serde")]
+const RAW_VALUE: &str = "$serde_json::private::RawValue";
+
+/// The name under which it takes or gives a number's text, with `arbitrary_precision`.
+#[cfg(feature = "serde")]
+const RAW_NUMBER: &str = "$serde_json::private::Number";
+
+/// Whether the type, or one that it wraps, has this in its path.
+#[cfg(feature = "serde")]
+fn is_named<T>(part: &str) -> bool {
+    std::any::type_name::<T>().contains(part)
+}
+
+/// True of what writes a map's key, a query's parameter, or serde_json's raw text.
+#[cfg(feature = "serde")]
+fn takes_only_scalars<S: serde::Serializer>() -> bool {
+    is_named::<S::SerializeStruct>("::Impossible<")
+}
+
+/// True of what reads a JSON object's key, a URL's path, a query or a form.
+#[cfg(feature = "serde")]
+fn gives_only_strings<D>() -> bool {
+    let sources = [
+        "::de::MapKey",
+        "axum::extract::path::",
+        "serde_urlencoded::",
+    ];
+    sources.into_iter().any(is_named::<D>)
+}
+
+/// The features that serde_json is known to have. Any crate in a build can turn them on.
+#[cfg(feature = "serde")]
+#[derive(Clone, Copy, Default)]
+struct SerdeJsonFeatures {
+    raw_value: bool,
+    arbitrary_precision: bool,
+    float_roundtrip: bool,
+}
+
+/// Tries each of them once.
+#[cfg(all(feature = "serde", feature = "serde_json"))]
+fn serde_json_features() -> SerdeJsonFeatures {
+    static FOUND: OnceLock<SerdeJsonFeatures> = OnceLock::new();
+    let takes = |name| serde_json::to_string(&RawText { name, text: "0" }).is_ok();
+    let misread = "51.248178375505404";
+    *FOUND.get_or_init(|| SerdeJsonFeatures {
+        raw_value: takes(RAW_VALUE),
+        arbitrary_precision: takes(RAW_NUMBER),
+        float_roundtrip: serde_json::from_str::<f64>(misread).ok() == misread.parse().ok(),
+    })
+}
+
+/// None is known, since this crate cannot call serde_json.
+#[cfg(all(feature = "serde", not(feature = "serde_json")))]
+fn serde_json_features() -> SerdeJsonFeatures {
+    SerdeJsonFeatures::default()
 }

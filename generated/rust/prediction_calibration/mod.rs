@@ -2,7 +2,7 @@
 
 //! The models of a samewise contract, and the functions that read and write them.
 
-// A program need not use all of it, nor have a `serde` feature.
+// A program need not use all of it, nor have features such as `serde`.
 #![allow(dead_code, unused_imports, unexpected_cfgs)]
 
 mod codec;

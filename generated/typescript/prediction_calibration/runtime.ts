@@ -130,7 +130,7 @@ export abstract class ExactNumber {
   constructor(value: string | bigint | number | ExactNumber, exponent = 0) {
     if (typeof value === "string") {
       const [, whole, places = "", power = "0"] = /^([+-]?\d+)(?:\.(\d+))?(?:[eE]([+-]?\d+))?$/.exec(value) ?? [];
-      if (whole === undefined) throw new SyntaxError(`${JSON.stringify(value.slice(0, 40))} is not a decimal`);
+      if (whole === undefined) throw new SyntaxError("this text is not a decimal");
       if (Math.abs(Number(power)) > MAX_DIGITS) throw new RangeError(`a decimal's exponent is beyond ${MAX_DIGITS}`);
       this.literal = value;
       this.coefficient = BigInt(whole + places);
@@ -144,7 +144,7 @@ export abstract class ExactNumber {
       this.exponent = exponent;
       this.literal = writtenOut(this.coefficient, exponent);
     } else {
-      throw new TypeError(`${String(value)} may have been rounded; make a decimal from a string or a bigint`);
+      throw new TypeError("this number may have been rounded; make a decimal from a string or a bigint");
     }
     Object.freeze(this);
   }
@@ -223,7 +223,7 @@ export class Decimal extends ExactNumber {
     if (typeof value === "number") return value;
     const { rawJSON } = JSON as { rawJSON?: (text: string) => unknown };
     if (rawJSON) return rawJSON(jsonLiteral(this.literal));
-    throw new TypeError(`JSON.stringify would round ${this.literal.slice(0, 40)}; use the codec's encode`);
+    throw new TypeError("JSON.stringify would round this decimal; use the codec's encode");
   }
 }
 
@@ -325,6 +325,16 @@ export function compareNumber(v: Numeric, limit: number): number {
 export function isHeldAsDouble(v: Numeric): boolean {
   if (typeof v === "bigint") return exactly(Number(v)).equals(v);
   return typeof v === "number" || /e/i.test(v.literal) || wholeDigits(v) <= 13;
+}
+
+/** Whether it is among the 64-bit integers that doubles cannot tell apart. */
+export function mayBeRoundedId(v: number): boolean {
+  return Math.abs(v) >= 2 ** 53 && Math.abs(v) <= 2 ** 64;
+}
+
+/** From 2^46 up, doubles are over a cent apart. Below that, rounding shows as a sixteenth digit. */
+export function mayBeRoundedDecimal(v: number): boolean {
+  return Math.abs(v) >= 2 ** 46 || Number(v.toPrecision(15)) !== v;
 }
 
 /** In decimal, so that 0.3 is a multiple of 0.1. */
@@ -434,7 +444,7 @@ export function survey(text: string, spelled: boolean): { marked: string; litera
 
 function withinLimits(literal: string): Numeric {
   if (literal.length > MAX_LITERAL) throw refusal("limit", `holds a number of over ${MAX_LITERAL} characters`);
-  if (!Number.isFinite(Number(literal))) throw refusal("range", `holds ${literal.slice(0, 40)}, which no binary64 can`);
+  if (!Number.isFinite(Number(literal))) throw refusal("range", "holds a number that no binary64 can");
   if (Number(/[eE][+-]?(\d+)/.exec(literal)?.[1] ?? 0) > MAX_EXPONENT) {
     throw refusal("limit", `holds a number with an exponent beyond ${MAX_EXPONENT}`);
   }
@@ -513,9 +523,11 @@ function parseJson(marked: string, text: string): unknown {
   try {
     return JSON.parse(marked);
   } catch (error) {
-    if (marked !== text) return parseJson(text, text); // It fails too, and quotes what was written.
+    if (marked !== text) return parseJson(text, text); // It fails too, and knows the true position.
     survey(text, false);
-    throw refusal("syntax", `is not JSON: ${(error as Error).message.replace(/\p{Surrogate}/gu, "?")}`);
+    // The parser's own message may quote the text, and so a secret.
+    const position = /^[^\x22]*( at position \d+)/.exec((error as Error).message)?.[1] ?? "";
+    throw refusal("syntax", `is not JSON${position}`);
   }
 }
 
@@ -576,12 +588,17 @@ export interface Holdings {
   readonly dates?: boolean;
   /** Bytes, which this function writes. */
   readonly bytes?: (bytes: Uint8Array) => string;
+  /** The writeOnly members of a response, which this function leaves out. */
+  readonly withhold?: Withhold;
 }
 
-/** JSON text, or a ValidationError if the value holds what JSON cannot. */
-export function write(value: unknown, holdings: Holdings): string {
+/**
+ * JSON text, or a ValidationError if the value holds what JSON cannot. With `faults`, each such thing
+ * is added to them, and a stand-in is written for it.
+ */
+export function write(value: unknown, holdings: Holdings, faults?: Findings): string {
   const text = isPlain(value, 0, holdings.dates === true) ? JSON.stringify(value) : undefined;
-  return text === undefined || (text.includes("\\ud") && hasLoneEscape(text)) ? writeSlowly(value, [], holdings) : text;
+  return text === undefined || (text.includes("\\ud") && hasLoneEscape(text)) ? writeSlowly(value, [], holdings, faults) : text;
 }
 
 /** Whether JSON.stringify writes the value as we would. */
@@ -601,21 +618,25 @@ function isPlain(value: unknown, depth: number, dates: boolean): boolean {
   return true;
 }
 
-function unwritable(steps: (string | number)[], keyword: string, what: string): Error {
-  return refusal(keyword, `cannot be written as JSON: ${what}`, steps.reduce(pointer, ""));
+/** Throws, or notes the fault and gives a number that no other fault has, so that no two stand-ins are equal. */
+function unwritable(steps: (string | number)[], faults: Findings | undefined, keyword: string, message: string): number {
+  const path = steps.reduce(pointer, "");
+  if (!faults) throw refusal(keyword, message, path);
+  if (faults.add(path, { path: "", keyword, message })) throw faults.refusal();
+  return faults.found.length;
 }
 
-function writeString(text: string, steps: (string | number)[]): string {
+function writeString(text: string, steps: (string | number)[], faults: Findings | undefined): string {
   if (/^[ !#-[\]-\ud7ff]*$/.test(text)) return `"${text}"`;
   if (isWellFormed(text)) return JSON.stringify(text);
-  throw unwritable(steps, "syntax", "a string holds half a surrogate pair");
+  return `"\\b${unwritable(steps, faults, "syntax", "holds half a surrogate pair")}"`;
 }
 
-function writeSlowly(value: unknown, steps: (string | number)[], holdings: Holdings): string {
-  if (typeof value === "string") return writeString(value, steps);
+function writeSlowly(value: unknown, steps: (string | number)[], holdings: Holdings, faults: Findings | undefined): string {
+  if (typeof value === "string") return writeString(value, steps, faults);
   if (typeof value === "number") {
     if (Number.isFinite(value)) return doubleText(value);
-    throw unwritable(steps, "syntax", `${value} is not finite`);
+    return `${unwritable(steps, faults, "syntax", "must be a finite number")}e-99`;
   }
   if (typeof value === "bigint" || typeof value === "boolean" || value === null) return String(value);
   if (steps.length > 1000) throw refusal("limit", "is nested too deeply, or holds itself");
@@ -623,7 +644,7 @@ function writeSlowly(value: unknown, steps: (string | number)[], holdings: Holdi
   if (Array.isArray(value)) {
     for (let i = 0; i < value.length; i++) {
       steps.push(i);
-      text += (i > 0 ? "," : "") + writeSlowly(value[i], steps, holdings);
+      text += (i > 0 ? "," : "") + writeSlowly(value[i], steps, holdings, faults);
       steps.pop();
     }
     return `[${text}]`;
@@ -633,9 +654,9 @@ function writeSlowly(value: unknown, steps: (string | number)[], holdings: Holdi
     for (const key of Object.keys(value as object)) {
       const member = (value as Holder)[key];
       if (member === undefined) continue;
-      text += `${text ? "," : ""}${writeString(key, steps)}:`;
+      text += `${text ? "," : ""}${writeString(key, steps, faults)}:`;
       steps.push(key);
-      text += writeSlowly(member, steps, holdings);
+      text += writeSlowly(member, steps, holdings, faults);
       steps.pop();
     }
     return `{${text}}`;
@@ -643,17 +664,25 @@ function writeSlowly(value: unknown, steps: (string | number)[], holdings: Holdi
   if (kind === "samewise.Decimal") return jsonLiteral((value as Decimal).literal);
   if (kind === "samewise.DecimalText") return `"${String(value)}"`;
   if (kind === "Uint8Array" && holdings.bytes) return `"${holdings.bytes(value as Uint8Array)}"`;
-  if (kind === "Date" && holdings.dates && (value as Date).toJSON() !== null) return JSON.stringify(value);
-  throw unwritable(steps, "type", `this ${kind} is not a JSON value`);
+  const isDate = kind === "Date" && holdings.dates;
+  if (isDate && !Number.isNaN((value as Date).getTime())) return JSON.stringify(value);
+  return `"\\b${unwritable(steps, faults, "type", isDate ? "must be a valid date" : `must be a JSON value, not ${kind}`)}"`;
 }
 
 export const MAX_ERRORS = 100;
 
 const MAX_PATH_BYTES = 1024 * 1024;
 
+export interface Fault extends Violation {
+  /** For a form: the members that an object lacks or must not have, and what to say at each. */
+  readonly members?: { readonly keys: readonly string[]; readonly message: string };
+}
+
 /** The errors of one refusal, kept within its bounds. The first is kept whatever its size. */
 export class Findings {
   readonly maxErrors: number;
+  /** Whether faults are to list their `members`. */
+  readonly listsMembers: boolean;
   /** How many unions within each other may yet be explained. */
   readonly depth: number;
   readonly found: Violation[] = [];
@@ -662,8 +691,9 @@ export class Findings {
   private count = 0;
   private pathBytes = 0;
 
-  constructor(maxErrors: number, depth = 16) {
+  constructor(maxErrors: number, listsMembers = false, depth = 16) {
     this.maxErrors = maxErrors;
+    this.listsMembers = listsMembers;
     this.depth = depth;
   }
 
@@ -723,7 +753,7 @@ export class Report {
     return String(this.step);
   }
 
-  add(fault: Violation): boolean {
+  add(fault: Fault): boolean {
     return this.findings.truncated || this.findings.add(this.path, fault);
   }
 }
@@ -738,14 +768,19 @@ function quoteKey(key: string): string {
   return JSON.stringify(clipped(key, 100));
 }
 
+/** As `stop`, for an object's fault that a form shows at these members, in the words of `each`. */
+function stopAtMembers(r: Report, keyword: string, message: string, keys: string[], each: string): boolean {
+  return r.add({ path: "", keyword, message, ...(r.findings.listsMembers && { members: { keys, message: each } }) });
+}
+
 export function missing(r: Report | undefined, v: object, keyword: string, ...keys: string[]): boolean {
   if (!r) return true;
   const absent = keys.filter((key) => !Object.hasOwn(v, key));
-  return absent.length > 0 && stop(r, keyword, `must have ${absent.map(quoteKey).join(", ")}`);
+  return absent.length > 0 && stopAtMembers(r, keyword, `must have ${absent.map(quoteKey).join(", ")}`, absent, "is required");
 }
 
 export function unexpected(r: Report | undefined, _: object, keyword: string, key: string): boolean {
-  return !r || stop(r, keyword, `must not have ${quoteKey(key)}`);
+  return !r || stopAtMembers(r, keyword, `must not have ${quoteKey(key)}`, [key], "is not allowed");
 }
 
 type Verdicts = Map<Check, Map<unknown, boolean>>;
@@ -771,6 +806,8 @@ export interface Fitting {
   spellings: Spellings | undefined;
   /** The value that the document was written from, if it did not come as text. */
   readonly source: unknown;
+  /** Where a double past 2^53 is in a field that rounds, or in one that has refused it. */
+  judged?: Spellings;
   readonly maxErrors: number;
   /** The faults of a number's width, which come before those of invariants. */
   wide?: Findings;
@@ -792,8 +829,19 @@ export function fitNumber(v: unknown, f: Fitting): unknown {
   return nearestDouble(v as Numeric);
 }
 
+function noteJudged(v: unknown, f: Fitting): void {
+  if (f.source === undefined || Math.abs(nearestDouble(v as Numeric)) < 2 ** 53) return;
+  noteSpelling((f.judged ??= new Map()), f.holder, f.steps.at(-1), String(v));
+}
+
+export const MAYBE_ROUNDED: Omit<Violation, "path"> = {
+  keyword: "range",
+  message: "has so many digits that it may have been rounded; decode the text, or pass a bigint or a Decimal",
+};
+
 export function fitInt(v: unknown, f: Fitting): unknown {
   if (!Number.isSafeInteger(v)) {
+    noteJudged(v, f);
     flaw(f, { keyword: "range", message: "is beyond 2^53-1; give its schema format int64 to hold it" });
   }
   return v === 0 ? 0 : v; // An integer has no -0.
@@ -819,6 +867,231 @@ export function fill(v: unknown, f: Fitting, key: string, json: string): void {
   }
 }
 
+/**
+ * Gives a response's model without its writeOnly members, which a request's object would bring along.
+ * The model need not be valid, and is never changed: whatever differs is a copy.
+ */
+export type Withhold = (v: unknown) => unknown;
+
+/** A value that came in place of text. It is written as JSON, and that is read. */
+export interface Given {
+  readonly value: unknown;
+  /** What JSON cannot hold. The text has a stand-in for each, so that the rest can be checked. */
+  readonly unwritable: Findings;
+  /** Whether it is offered as a model, whose doubles are what they are, and not as a parser's result. */
+  readonly isModel: boolean;
+}
+
+/** Adds the errors of a text to those of the value that it was written from, less any about a stand-in. */
+export function addBesideStandIns(unwritable: Findings, checked: Findings): void {
+  const paths = new Set(unwritable.found.map((fault) => fault.path));
+  const real = (faults: readonly Violation[]): Violation[] =>
+    faults.flatMap((fault) => {
+      const causes = fault.causes && real(fault.causes);
+      return paths.has(fault.path) || causes?.length === 0 ? [] : { ...fault, ...(causes && { causes }) };
+    });
+  for (const fault of real(checked.found)) unwritable.add("", fault);
+  unwritable.truncated ||= checked.truncated;
+}
+
+/** Refuses each double of a model that a parser may have made from a 64-bit id. */
+export function refuseRoundedIds(model: unknown, given: unknown, f: Fitting, holder?: unknown): void {
+  if (typeof model === "number") {
+    const isJudged = f.judged?.get(holder)?.has(f.steps.at(-1));
+    if (typeof given === "number" && mayBeRoundedId(given) && !isJudged) flaw(f, MAYBE_ROUNDED);
+  } else if (Array.isArray(model) || kindOf(model) === "Object") {
+    for (const [step, inner] of Array.isArray(model) ? model.entries() : Object.entries(model as object)) {
+      f.steps.push(step);
+      refuseRoundedIds(inner, (given as Holder)[step], f, model);
+      f.steps.pop();
+    }
+  }
+}
+
+/** Puts a Decimal in place of each number that `fromValue` would not trust. */
+export function withTrustedNumbers(v: unknown, model: unknown): unknown {
+  if (typeof v === "number") {
+    if (model instanceof Decimal) return mayBeRoundedDecimal(v) ? model : v;
+    return mayBeRoundedId(v) ? exactly(v) : v;
+  }
+  if (!isObject(v) && !Array.isArray(v)) return v;
+  for (const [key, inner] of Object.entries(v)) (v as Holder)[key] = withTrustedNumbers(inner, (model as Holder)[key]);
+  return v;
+}
+
+export function sameTypes(a: unknown, b: unknown): boolean {
+  if (typeof a !== "object" || a === null) return typeof a === typeof b;
+  if (!Array.isArray(a) && Object.getPrototypeOf(a) !== Object.prototype) return kindOf(a) === kindOf(b);
+  return Object.entries(a).every(([key, inner]) => sameTypes(inner, (b as Holder)[key]));
+}
+
+/** Gives a type's name, its JSON Schema 2020-12 as text, and the sources of the types that it refers to. */
+export type JsonSchemaSource = () => [name: string, json: string, ...references: JsonSchemaSource[]];
+
+export type JsonSchema = { [keyword: string]: unknown };
+
+/** A schema that stands alone. It throws if the target is unknown, or cannot say what the schema does. */
+export function jsonSchemaOf(source: JsonSchemaSource, target: string, isWithheld: boolean): JsonSchema {
+  const types = new Map<unknown, JsonSchema>();
+  const sources = new Set([source]);
+  for (const each of sources) {
+    const [name, json, ...references] = each();
+    types.set(`#/$defs/${name}`, JSON.parse(json) as JsonSchema);
+    for (const reference of references) sources.add(reference);
+  }
+  if (isWithheld) dropWriteOnly(types);
+  let root: unknown = `#/$defs/${source()[0]}`;
+  // Tools that take an object's schema look for its `type` at the top.
+  while (Object.keys(types.get(root) ?? {}).join() === "$ref") root = types.get(root)?.["$ref"];
+  if (target === "openapi-3.0") return inlined(types, [root], { copies: 0 });
+  if (target === "draft-2020-12") {
+    return { $schema: "https://json-schema.org/draft/2020-12/schema", ...withDefinitions(types, root, "$defs") };
+  }
+  if (target !== "draft-07") throw new Error(`the target ${target} is not supported; use draft-2020-12, draft-07 or openapi-3.0`);
+  return { $schema: "http://json-schema.org/draft-07/schema#", ...withDefinitions(types, root, "definitions", toDraft07) };
+}
+
+type SchemasByRef = Map<unknown, JsonSchema>;
+
+/** The schema and every schema within it, the innermost first. */
+function subschemas(schema: unknown): JsonSchema[] {
+  if (!isObject(schema)) return [];
+  const inner = Object.entries(schema).flatMap(([keyword, value]): unknown[] => {
+    if (/^(properties|patternProperties|dependentSchemas|allOf|anyOf|oneOf|prefixItems)$/.test(keyword)) return Object.values(value as object);
+    return /^(additionalProperties|unevaluated.*|propertyNames|items|contains|not|if|then|else)$/.test(keyword) ? [value] : [];
+  });
+  return [...inner.flatMap(subschemas), schema];
+}
+
+function dropWriteOnly(types: SchemasByRef): void {
+  const isWriteOnly = (schema: unknown): boolean =>
+    isObject(schema) && (schema["writeOnly"] === true || [types.get(schema["$ref"]), schema["allOf"]].flat().some(isWriteOnly));
+  for (const { properties } of [...types.values()].flatMap(subschemas)) {
+    if (isObject(properties)) for (const key of Object.keys(properties)) if (isWriteOnly(properties[key])) delete properties[key];
+  }
+}
+
+/** The root's schema, with those that it refers to under `home`. */
+function withDefinitions(types: SchemasByRef, root: unknown, home: string, convert?: (schema: JsonSchema) => void): JsonSchema {
+  const nameOf = (ref: unknown): string => String(ref).slice("#/$defs/".length);
+  const refs = new Set([root]);
+  for (const each of refs) {
+    for (const schema of subschemas(types.get(each))) {
+      const ref = schema["$ref"];
+      if (ref) {
+        refs.add(ref);
+        schema["$ref"] = ref === root ? "#" : `#/${home}/${nameOf(ref)}`;
+      }
+      convert?.(schema);
+    }
+  }
+  const definitions = [...refs].slice(1).map((ref) => [nameOf(ref), types.get(ref)] as const);
+  return { ...types.get(root), ...(definitions.length > 0 && { [home]: Object.fromEntries(definitions) }) };
+}
+
+/** The last type of the trail for OpenAPI 3.0, whose schemas have no place for definitions. */
+function inlined(types: SchemasByRef, trail: unknown[], made: { copies: number }): JsonSchema {
+  // Types that each use the next one twice would double the schema at every step.
+  if (++made.copies > 10_000) throw new Error("openapi-3.0 would repeat types too often; use draft-2020-12");
+  const copy = JSON.parse(JSON.stringify(types.get(trail.at(-1)))) as JsonSchema;
+  for (const schema of subschemas(copy)) {
+    const ref = takeKeyword(schema, "$ref");
+    toOpenApi30(schema);
+    if (trail.includes(ref)) throw new Error("openapi-3.0 cannot express a type that holds itself");
+    if (ref) addKeywords(schema, inlined(types, [...trail, ref], made), Object.keys(schema).length > 0);
+  }
+  return copy;
+}
+
+function takeKeyword(schema: JsonSchema, keyword: string): unknown {
+  const value = schema[keyword];
+  delete schema[keyword];
+  return value;
+}
+
+/** They go under `allOf` if they must stand apart, or if the schema has one of them already. */
+function addKeywords(schema: JsonSchema, more: JsonSchema, isApart = Object.keys(more).some((keyword) => keyword in schema)): void {
+  Object.assign(schema, isApart ? { allOf: [more, schema["allOf"] ?? []].flat() } : more);
+}
+
+function refuseKeywords(schema: JsonSchema, target: string, unknown: RegExp): void {
+  const keyword = Object.keys(schema).find((each) => unknown.test(each));
+  if (keyword) throw new Error(`${target} cannot express ${keyword}; use draft-2020-12`);
+}
+
+function toDraft07(schema: JsonSchema): void {
+  if (schema["minContains"] === 1) delete schema["minContains"];
+  refuseKeywords(schema, "draft-07", /^(unevaluated|minContains|maxContains)/);
+  if (schema["prefixItems"]) {
+    if ("items" in schema) schema["additionalItems"] = schema["items"];
+    schema["items"] = takeKeyword(schema, "prefixItems");
+  }
+  for (const keyword of ["dependentRequired", "dependentSchemas"]) {
+    if (keyword in schema) addKeywords(schema, { dependencies: takeKeyword(schema, keyword) });
+  }
+  // Draft 7 ignores whatever stands beside a reference.
+  if (schema["$ref"] && Object.keys(schema).length > 1) addKeywords(schema, { $ref: takeKeyword(schema, "$ref") }, true);
+}
+
+function toOpenApi30(schema: JsonSchema): void {
+  refuseKeywords(schema, "openapi-3.0", /^(unevaluated|dependent|contains|if|prefixItems|patternProperties|propertyNames)/);
+  if ("const" in schema) addKeywords(schema, { enum: [takeKeyword(schema, "const")] });
+  for (const [keyword, bound] of [["exclusiveMinimum", "minimum"], ["exclusiveMaximum", "maximum"]] as const) {
+    if (keyword in schema) addKeywords(schema, { [bound]: takeKeyword(schema, keyword), [keyword]: true });
+  }
+  const examples = takeKeyword(schema, "examples");
+  if (Array.isArray(examples) && examples.length > 0) schema["example"] ??= examples[0];
+  if (takeKeyword(schema, "contentEncoding")) schema["format"] ??= "byte";
+  if (schema["items"] === false) schema["items"] = { not: {} };
+  if (!schema["type"]) return;
+  const types = [takeKeyword(schema, "type")].flat();
+  const nullable = types.includes("null") && { nullable: true };
+  const options = types.filter((type) => type !== "null").map((type) => ({ type, ...nullable }));
+  // Null has no type of its own, and every array needs `items`.
+  if (options.length === 0) addKeywords(schema, { type: "string", ...nullable, enum: [null] });
+  else if (options.length === 1) Object.assign(schema, options[0], types.includes("array") && { items: schema["items"] ?? {} });
+  else addKeywords(schema, { anyOf: options.map((option) => (option.type === "array" ? { ...option, items: {} } : option)) });
+}
+
+/** Version 1.1 of Standard Schema, with its JSON Schema. */
+export interface StandardProps<T> {
+  readonly version: 1;
+  readonly vendor: "samewise";
+  /** As `fromValue`, with each error at its own field. */
+  readonly validate: (value: unknown) => { value: T; issues?: undefined } | { issues: StandardIssue[] };
+  /** The target is draft-2020-12, draft-07 or openapi-3.0. A response's output has no writeOnly members. */
+  readonly jsonSchema: {
+    readonly input: (options: { readonly target: string }) => JsonSchema;
+    readonly output: (options: { readonly target: string }) => JsonSchema;
+  };
+  readonly types?: { readonly input: T; readonly output: T };
+}
+
+export interface StandardIssue {
+  message: string;
+  /** Keys, and the indexes of items. */
+  path: (string | number)[];
+}
+
+/** Only the value can say whether a step of a JSON Pointer is a key or an index. */
+function stepsOf(path: string, value: unknown): (string | number)[] {
+  return path.split("/").slice(1).map((token) => {
+    const step = Array.isArray(value) ? Number(token) : token.replaceAll("~1", "/").replaceAll("~0", "~");
+    value = (value as Holder | undefined)?.[step];
+    return step;
+  });
+}
+
+/** A union's error gives way to its causes, and an object's to the members that it is about. */
+export function issuesOf(refused: ValidationError, value: unknown): StandardIssue[] {
+  const issues = rootCauses(refused.errors).flatMap(({ path, message, members }: Fault) => {
+    const steps = stepsOf(path, value);
+    return members?.keys.map((key) => ({ message: members.message, path: [...steps, key] })) ?? { message, path: steps };
+  });
+  if (refused.truncated) issues.push({ message: "has more errors than are listed", path: [] });
+  return [...new Map(issues.map((issue) => [JSON.stringify(issue), issue])).values()];
+}
+
 export interface DecodeOptions {
   /** Give absent members the schema's defaults. */
   readonly defaults?: boolean;
@@ -832,103 +1105,96 @@ export interface DecodeOptions {
 export interface Codec<T> {
   /** The model of a JSON document, or a ValidationError with its faults. */
   decode(text: string | Uint8Array, options?: DecodeOptions): T;
-  /** JSON text. It does not validate, but refuses what JSON cannot hold. */
+  /** JSON text, without the writeOnly members of a response. It does not validate, but refuses what JSON cannot hold. */
   encode(value: T): string;
-  /** As `decode`, from parsed JSON, which is copied and left as it is. */
+  /** As `decode`, from parsed JSON, which is left as it is. It refuses a number that may have been rounded. */
   fromValue(value: unknown, options?: DecodeOptions): T;
-  /** As `encode`, to plain JSON values. A decimal becomes a number where that is exact and below 2^53. */
+  /** As `encode`, to plain JSON values. A bigint or a Decimal stands where `fromValue` would not trust a number. */
   toValue(value: T): JsonValue;
   /** What is wrong with a model built in code; nothing if it is valid. */
   validate(value: T): readonly Violation[];
   /** Whether the value is a valid model as it stands, with a bigint or a decimal wherever one is due. */
   is(value: unknown): value is T;
-  readonly "~standard": {
-    readonly version: 1;
-    readonly vendor: "samewise";
-    readonly validate: (
-      value: unknown,
-    ) => { value: T; issues?: undefined } | { issues: { message: string; path: string[] }[] };
-    readonly types?: { readonly input: T; readonly output: T };
-  };
-}
-
-function sameTypes(a: unknown, b: unknown): boolean {
-  if (typeof a !== "object" || a === null) return typeof a === typeof b;
-  if (!Array.isArray(a) && Object.getPrototypeOf(a) !== Object.prototype) return kindOf(a) === kindOf(b);
-  return Object.entries(a).every(([key, inner]) => sameTypes(inner, (b as Holder)[key]));
-}
-
-/** Puts back each decimal that became a number past 2^53, which `fromValue` would not trust. */
-function withLargeDecimals(v: unknown, model: unknown): unknown {
-  if (typeof v === "number") return Math.abs(v) >= 2 ** 53 && model instanceof Decimal ? model : v;
-  if (!isObject(v) && !Array.isArray(v)) return v;
-  for (const [key, inner] of Object.entries(v)) (v as Holder)[key] = withLargeDecimals(inner, (model as Holder)[key]);
-  return v;
+  readonly "~standard": StandardProps<T>;
 }
 
 /** `always` says that every document needs fitting, for its bigints, invariants or `holdings`. */
-export function codec<T>(check: Check, fit?: Fit, always = false, holdings: Holdings = {}): Codec<T> {
-  function stages(text: string | Uint8Array, source: unknown, maxBytes: number, maxErrors: number, defaults: boolean): unknown {
+export function codec<T>(schema: JsonSchemaSource, check: Check, fit?: Fit, always = false, holdings: Holdings = {}): Codec<T> {
+  function stages(text: string | Uint8Array, given: Given | undefined, maxBytes: number, maxErrors: number, defaults: boolean): unknown {
     const { value, wide, spellings } = parse(text, maxBytes, holdings.decimals);
-    if (!defaults && !check(value)) {
-      const findings = new Findings(maxErrors);
+    const unwritable = given?.unwritable.found.length ? given.unwritable : undefined;
+    if (!defaults && (unwritable || !check(value))) {
+      const findings = new Findings(maxErrors, given?.unwritable.listsMembers);
       check(value, new Report(findings));
-      throw findings.refusal();
+      if (unwritable) addBesideStandIns(unwritable, findings);
+      throw (unwritable ?? findings).refusal();
     }
-    if (!fit || !(wide || always || defaults)) return value;
-    const fitting: Fitting = { steps: [], holder: undefined, spellings, source, maxErrors, defaults };
-    const model = fit(value, fitting);
+    if (!(wide || always || defaults)) return value;
+    const fitting: Fitting = { steps: [], holder: undefined, spellings, source: given?.value, maxErrors, defaults };
+    const model = fit ? fit(value, fitting) : value;
+    if (defaults) return model;
+    if (wide && given && !given.isModel) refuseRoundedIds(model, given.value, fitting);
     const flaws = fitting.wide ?? fitting.broken;
-    if (flaws && !defaults) throw flaws.refusal();
+    if (flaws) throw flaws.refusal();
     return model;
   }
-  function read(text: string | Uint8Array, options?: DecodeOptions, source?: unknown): T {
+  function read(text: string | Uint8Array, options?: DecodeOptions, given?: Given): T {
     try {
       // Invariants judge the document as it was written, so defaults take a second pass.
-      const model = stages(text, source, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS, false);
-      return (options?.defaults ? stages(text, source, Infinity, MAX_ERRORS, true) : model) as T;
+      const model = stages(text, given, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS, false);
+      return (options?.defaults ? stages(text, undefined, Infinity, MAX_ERRORS, true) : model) as T;
     } finally {
       forget();
     }
   }
-  const encode = (value: unknown): string => write(value, holdings);
-
-  function fromValue(value: unknown, options?: DecodeOptions): T {
-    return read(encode(value), { maxBytes: Infinity, ...options }, value);
+  function readValue(value: unknown, role: "parsed" | "model" | "form", options?: DecodeOptions): T {
+    const unwritable = new Findings(options?.maxErrors ?? MAX_ERRORS, role === "form");
+    const given = { value, unwritable, isModel: role === "model" };
+    return read(write(value, holdings, unwritable), { maxBytes: Infinity, ...options }, given);
   }
-  function attempt(value: unknown): { value: T } | ValidationError {
+  function attempt(value: unknown, role: "model" | "form", options?: DecodeOptions): { value: T } | ValidationError {
     try {
-      return { value: fromValue(value) };
+      return { value: readValue(value, role, options) };
     } catch (error) {
       if (error instanceof ValidationError) return error;
+      throw error;
+    }
+  }
+  function encode(model: T): string {
+    if (!holdings.withhold) return write(model, holdings);
+    try {
+      return write(holdings.withhold(model), holdings);
+    } catch (error) {
+      write(model, holdings); // If the model holds itself, or what JSON cannot, this says where.
       throw error;
     }
   }
   return {
     decode: (text, options) => read(text, options),
     encode,
-    fromValue,
+    fromValue: (value, options) => readValue(value, "parsed", options),
     toValue(model) {
       const { value, wide } = parse(encode(model), Infinity);
-      return (wide ? withLargeDecimals(value, model) : value) as JsonValue;
+      return (wide || holdings.decimals ? withTrustedNumbers(value, model) : value) as JsonValue;
     },
     validate(value) {
-      const result = attempt(value);
+      const result = attempt(value, "model");
       return result instanceof ValidationError ? result.errors : [];
     },
     is(value): value is T {
-      const result = attempt(value);
+      const result = attempt(value, "model");
       return !(result instanceof ValidationError) && sameTypes(result.value, value);
     },
     "~standard": {
       version: 1,
       vendor: "samewise",
       validate(value) {
-        const result = attempt(value);
-        if (!(result instanceof ValidationError)) return result;
-        const steps = (path: string): string[] =>
-          path.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-        return { issues: rootCauses(result.errors).map(({ message, path }) => ({ message, path: steps(path) })) };
+        const result = attempt(value, "form", { maxErrors: Infinity });
+        return result instanceof ValidationError ? { issues: issuesOf(result, value) } : result;
+      },
+      jsonSchema: {
+        input: ({ target }) => jsonSchemaOf(schema, target, false),
+        output: ({ target }) => jsonSchemaOf(schema, target, holdings.withhold !== undefined),
       },
     },
   };
@@ -956,8 +1222,13 @@ export function orElse<T>(value: T | undefined, fallback: T): T {
 }
 
 export function itemAt<T>(items: readonly T[], index: bigint | number): T {
-  if (index < 0 || index >= items.length) throw new EvaluationError("index", String(index));
+  if (index < 0 || index >= items.length) throw new EvaluationError("index");
   return items[Number(index)] as T;
+}
+
+export function checked(value: bigint): bigint {
+  if (BigInt.asIntN(64, value) !== value) throw new EvaluationError("overflow");
+  return value;
 }
 
 /** Keeps the earlier of two values that do not compare, as CEL does and Math.min does not. */
