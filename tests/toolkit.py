@@ -32,6 +32,10 @@ EACH = [*USUAL, *(pytest.param(name, marks=pytest.mark.slow) for name in OTHERS)
 JARS = {
     "jackson": ["com.fasterxml.jackson.core:jackson-databind:2.21.4"],
     "jackson3": ["tools.jackson.core:jackson-databind:3.1.4"],
+    "jackson-yaml": ["com.fasterxml.jackson.dataformat:jackson-dataformat-yaml:2.21.4"],
+    "jackson3-yaml": ["tools.jackson.dataformat:jackson-dataformat-yaml:3.1.4"],
+    "boot3": ["org.springframework.boot:spring-boot-starter-web:3.5.16"],
+    "boot4": ["org.springframework.boot:spring-boot-starter-webmvc:4.2.0"],
     "validation": [
         "org.hibernate.validator:hibernate-validator:9.2.0.Final",
         "org.glassfish.expressly:expressly:6.0.0",

@@ -19,6 +19,13 @@ public class Models {
         static Object mapper() { throw new IllegalStateException("its own mapper"); }
     }
 }"""
+ANNOTATED = """package shop;
+public class Models {
+    @JACKSON.databind.annotation.JsonNaming(
+            JACKSON.databind.PropertyNamingStrategies.SnakeCaseStrategy.class)
+    public static class Named {}
+    public static class Parcel extends Named { public int unitCount; }
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +82,23 @@ def test_a_model_must_keep_the_digits_of_a_decimal(tmp_path, jars, old, new, wan
 def test_a_plain_nested_class_is_read_by_jackson_3(tmp_path, jars):
     words = arguments(tmp_path, jars["jackson3"], "Models.java", PLAIN, "shop.Models.Line")
     assert "accepts a number under the minimum of 1 at /quantity" in causes(*words, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("root", ["com.fasterxml.jackson", "tools.jackson"])
+def test_a_packaged_model_is_read_by_its_own_jackson_as_its_component(tmp_path, jars, root):
+    both = os.pathsep.join(jars.values())
+    source = ANNOTATED.replace("JACKSON", root)
+    model = arguments(tmp_path, both, "Models.java", source, "shop.Models.Parcel")[3:]
+    parcel = {"type": "object", "required": ["unit_count"]}
+    parcel["properties"] = {"unit_count": {"type": "integer", "minimum": 1, "maximum": 9}}
+    schemas = {"Parcel": parcel, "Other": {"type": "string"}}
+    api = {"openapi": "3.1.0", "info": {"title": "t", "version": "1"}, "paths": {}}
+    (tmp_path / "api.json").write_text(json.dumps(api | {"components": {"schemas": schemas}}))
+    report = json.loads(samewise("conform", "api.json", *model, cwd=tmp_path).out)
+    # The other Jackson would ignore the naming, and so never see the member.
+    found = [cause["sentence"] for cause in report["causes"]]
+    assert "accepts a number over the maximum of 9 at /unit_count" in found
+    assert not [sentence for sentence in found if "itself" in sentence or "changes" in sentence]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Compiles several contracts to packages that have one runtime, and import each other's types."""
 
+import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +9,8 @@ from samewise.build.linking import Links, link
 from samewise.build.packages import Compiled, compiled_from, lowered
 from samewise.build.renaming import as_named_in
 from samewise.ir.contract import Contract
-from samewise.ir.shapes import Import
+from samewise.ir.shapes import Import, TypeId
+from samewise.ir.tags import lax_tags
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 from samewise.support.garbage_collection import rare_collections
@@ -86,6 +88,10 @@ def compile_shared(
         for language in languages
     }
 
+    @functools.cache
+    def tagged(name: str) -> set[TypeId]:
+        return set(lax_tags(group.contracts[name].types))
+
     def linked(spec: ContractSpec, language: str) -> Contract:
         contract = named[spec.name, language]
         if language in alone:
@@ -93,7 +99,7 @@ def compile_shared(
         types = dict(contract.types)
         for type_id, (name, there) in group.links[spec.name].items():
             home, path = named[name, language], reference(language, spec, group.specs[name])
-            imported = Import(home.name, path, home.types[there].name)
+            imported = Import(home.name, path, home.types[there].name, there in tagged(name))
             types[type_id] = replace(types[type_id], imported=imported)
         return replace(contract, types=types, runtime=reference(language, spec, None))
 

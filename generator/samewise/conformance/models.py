@@ -1,5 +1,6 @@
 """Ties each existing model to a contract and an entry, and gathers the cases for them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -32,10 +33,12 @@ def placed(
     bundle = contracts.oracle(contracts.named(contract)).bundle
     if model.entry is not None or not bundle.is_rootless:
         return replace(model, contract=contract)
-    if model.name not in bundle.entries:
+    # A class in a package, or inside another class, is known by the last part of its name.
+    entry = model.name if model.name in bundle.entries else re.split(r"[.$]", model.name)[-1]
+    if entry not in bundle.entries:
         fix = "name one with --entry; `samewise entries` lists them"
         raise SamewiseError(f"an API has no root for the model {model} to stand for", fix=fix)
-    return replace(model, contract=contract, entry=model.name)
+    return replace(model, contract=contract, entry=entry)
 
 
 def with_cases_for(

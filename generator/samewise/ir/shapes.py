@@ -238,6 +238,8 @@ class Import:
     reference: str
     """How the language names that package from this one."""
     name: str
+    has_lax_tag: bool = False
+    """Whether a union of that package knows it by a tag that its own schema does not fix."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,11 +24,21 @@ public final class Bytes {
      * @throws IllegalArgumentException if that is not base64 in its one padded form
      */
     public static Bytes parse(String base64) {
-        var bytes = new Bytes(Base64.getDecoder().decode(base64));
+        Bytes bytes;
+        try {
+            bytes = new Bytes(Base64.getDecoder().decode(base64));
+        } catch (IllegalArgumentException malformed) { // Its message quotes the text.
+            throw new IllegalArgumentException("not base64");
+        }
         if (!bytes.toString().equals(base64)) {
             throw new IllegalArgumentException("the base64 lacks padding, or has bits left over");
         }
         return bytes;
+    }
+
+    /** As {@link #parse}, under the name that web frameworks look for to read a parameter. */
+    public static Bytes valueOf(String text) {
+        return parse(text);
     }
 
     /** Returns how many bytes there are. */

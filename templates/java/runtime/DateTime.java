@@ -40,6 +40,11 @@ public final class DateTime {
         return new DateTime(text);
     }
 
+    /** As {@link #parse}, under the name that web frameworks look for to read a parameter. */
+    public static DateTime valueOf(String text) {
+        return parse(text);
+    }
+
     /** Returns the nearest value. With an offset beyond 18 hours, that is in UTC. */
     public OffsetDateTime toOffsetDateTime() {
         return JsonTimes.offsetDateTime(text, false);

@@ -10,6 +10,7 @@ import java.util.List;
  * @param <T> the model
  */
 public final class JsonCodec<T> {
+    // @member
     private final JsonReport.Check check;
     private final JsonTape.Read<T> read;
     private final JsonWriter.Write<T> write;
@@ -70,6 +71,7 @@ public final class JsonCodec<T> {
         return modelOf(t, DecodeOptions.STANDARD.withMaxBytes(t.textLength()));
     }
 
+    // @member limit
     private static void limit(int size, DecodeOptions options) {
         if (size > options.maxBytes()) {
             throw new ValidationException("limit",
@@ -77,6 +79,7 @@ public final class JsonCodec<T> {
         }
     }
 
+    // @member
     /**
      * Returns the model as JSON. It does not validate.
      *
@@ -107,5 +110,34 @@ public final class JsonCodec<T> {
     /** As {@link #encode}, to parsed JSON, in which a decimal is still one. */
     public JsonValue toValue(T model) {
         return JsonWriter.taped(model, write).readValue(0);
+    }
+
+    // @member fromText
+    /**
+     * As {@link #decode(String)}, from the text of a parameter or of a map's key. That is a string
+     * if the type takes it as one, and otherwise the JSON of some other value than null.
+     */
+    public T fromText(String text) {
+        try {
+            return decode(JsonWriter.quoted(text));
+        } catch (ValidationException asString) {
+            if (!text.matches("(?s)true|false|-?\\d[-+.\\dEe]*+|\\[.*]|\\{.*}")) {
+                throw asString;
+            }
+            try {
+                return decode(text);
+            } catch (ValidationException asJson) {
+                String keyword = asJson.errors().get(0).keyword();
+                throw keyword.equals("type") || keyword.equals("syntax") ? asString : asJson;
+            }
+        }
+    }
+
+    // @member decodeCopy
+    /** Decodes what another parser has read, with the origin of each of its numbers. */
+    T decodeCopy(String text, CharSequence origins) {
+        byte[] data = text.getBytes(StandardCharsets.UTF_8);
+        limit(data.length, DecodeOptions.STANDARD);
+        return modelOf(JsonScanner.scan(data).markOrigins(origins), DecodeOptions.STANDARD);
     }
 }

@@ -64,6 +64,16 @@ final class JsonSupport {
         return members instanceof LinkedHashMap ? Collections.unmodifiableMap(members) : members;
     }
 
+    // @member withRedacted
+    /** The members as they may be printed, without the values of these keys. */
+    public static Map<String, Object> withRedacted(Map<String, ?> members, String... keys) {
+        var shown = new LinkedHashMap<String, Object>(members);
+        for (String key : keys) {
+            shown.replace(key, "<redacted>");
+        }
+        return shown;
+    }
+
     // @member clipped
     /** Cuts text from a document short, so that no message grows with the document. */
     static String clipped(String text, int most) {

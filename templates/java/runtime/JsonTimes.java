@@ -39,8 +39,8 @@ final class JsonTimes {
         LocalDateTime local;
         try {
             local = LocalDateTime.of(n[1], n[2], n[3], n[4], n[5], Math.min(n[6], 59));
-        } catch (DateTimeException fault) {
-            throw new DateTimeParseException(fault.getMessage(), text, 0, fault);
+        } catch (DateTimeException fault) { // Its message quotes the text.
+            throw new DateTimeParseException("no such date or time of day", text, 0);
         }
         local = local.plusNanos(n[6] == 60 ? leap : Integer.parseInt(fraction, 0, 9, 10));
         int offset = (n[9] * 3600 + n[10] * 60) * ("-".equals(found.group(8)) ? -1 : 1);

@@ -146,6 +146,25 @@ final class JsonWriter {
         }
     }
 
+    // @member withhold
+    /** Keeps these keys out of the object, even if they are among its other members. */
+    public void withhold(String... keys) {
+        fields.addAll(List.of(keys));
+    }
+
+    // @member requireTag
+    /** Refuses a variant that would be read back as another. */
+    public <T> void requireTag(String key, T tag, Write<T> write, String... own) {
+        String text = written(tag, write);
+        for (String value : own) {
+            if (quoted(value).equals(text)) {
+                return;
+            }
+        }
+        var refusal = unwritable("const", "it is not the tag of its variant");
+        throw under(JsonSupport.pointerStep(key), refusal);
+    }
+
     // @member otherMembers
     /** A field that is set wins over a member with its key. */
     public <T> void otherMembers(Map<?, T> members, Write<T> write) {

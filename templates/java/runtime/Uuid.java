@@ -2,10 +2,14 @@ package runtime;
 
 import java.util.Locale;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 // @helper Uuid
 /** A UUID that keeps the letter case that it was read with. Equality ignores that. */
 public final class Uuid {
+    private static final Pattern FORM =
+            Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
     private final String text;
 
     Uuid(String text) {
@@ -23,10 +27,15 @@ public final class Uuid {
      * @throws IllegalArgumentException if that is not the hyphenated form
      */
     public static Uuid parse(String text) {
-        if (!UUID.fromString(text).toString().equalsIgnoreCase(text)) {
-            throw new IllegalArgumentException("not a UUID: " + text);
+        if (!FORM.matcher(text).matches()) {
+            throw new IllegalArgumentException("not a UUID");
         }
         return new Uuid(text);
+    }
+
+    /** As {@link #parse}, under the name that web frameworks look for to read a parameter. */
+    public static Uuid valueOf(String text) {
+        return parse(text);
     }
 
     /** Returns the standard library's value. */

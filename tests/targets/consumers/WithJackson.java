@@ -26,9 +26,7 @@ public final class WithJackson {
     }
 
     public static void main(String[] arguments) throws Exception {
-        var mapper = JsonMapper.builder()
-                .addModules(new CodecModule(), new com.acme.shop.common.CodecModule())
-                .build();
+        var mapper = JsonMapper.builder().addModule(new CodecModule()).build();
         for (var lines = new Scanner(System.in); lines.hasNextLine(); ) {
             String line = lines.nextLine();
             System.out.println(through(mapper, line, OrderEvent.class));

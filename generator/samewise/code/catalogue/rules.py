@@ -45,7 +45,7 @@ class RuleOps(OperationGroup):
     )
     BYTES_OF = CodeOperation("text", "Base64 as bytes. Any other text is the error `output`.")
     UNKEYED = CodeOperation(
-        "map type", "A map that is keyed by an enum, with strings for its keys."
+        "map type key", "A map that is keyed by the enum `key`, with strings for its keys."
     )
 
 

@@ -317,7 +317,8 @@ class Lowering:
             return self.values.convert(value, source, target)
         if target.key:
             return lang.with_enum_keys(self.values.owned(value, source), target.key)
-        return lang.op(RuleOps.UNKEYED, value, lang.type(target))
+        assert source.key
+        return lang.op(RuleOps.UNKEYED, value, lang.type(target), lang.type(source.key))
 
     def _ordering(self, op: Comparison, given: s.Shape, left: Expr, right: Expr) -> Expr:
         lang = self.lang

@@ -27,7 +27,7 @@ TARGET = Target(
         "Codec CodecModule ConformanceTest DecisionResult DecodeOptions EvaluationException "
         "JsonArithmetic JsonCodec JsonDecimals JsonDoubles JsonEquality JsonPatterns JsonReport "
         "JsonRules JsonScanner JsonSupport JsonTape JsonTimes JsonValue JsonWriter Maybe "
-        "ValidationException Violation "
+        "JacksonCodec JacksonReader JacksonTypes JacksonWriter ValidationException Violation "
         "Aux Con Nul Prn"  # Windows gives no file these names.
     ),
     reserved_packages=KEYWORDS | {"java", "samewise"},
@@ -44,7 +44,7 @@ TARGET = Target(
             "Give the Java package that holds the contracts' own, such as com.acme.contracts.",
             rf"(?!java\b){_STEP}(\.{_STEP})*",
         ),
-        Option("serializer", ("none", "jackson", "jackson3"), "Add a module for Jackson 2 or 3."),
+        Option("serializer", ("none", "jackson", "jackson3"), "Bind the types to Jackson 2 or 3."),
     ),
     type_files=".java",
     # A union's nested records, and the classes that the codec is spread over.

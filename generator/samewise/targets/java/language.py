@@ -14,6 +14,7 @@ from samewise.code.types import ScalarType
 from samewise.emit.type_systems.wrappers import WrapperLanguage
 from samewise.ir import shapes as s
 from samewise.ir.contract import Contract
+from samewise.ir.tags import lax_tags
 from samewise.support.identifiers import in_ascii
 from samewise.support.json import Json
 from samewise.targets.java import KEYWORDS, TARGET
@@ -74,6 +75,7 @@ class Java(WrapperLanguage):
         homes = {(d.imported or d).name: d.imported for d in self.types.values()}
         homes |= dict.fromkeys(TARGET.reserved_types)
         everywhere = {((d.imported or d).name, d.imported) for d in self.types.values()}
+        self.lax_tags = lax_tags(self.types)
         self._namesakes = Counter(name for name, _ in everywhere | {*homes.items()})
 
     def function_name(self, words: str) -> str:
@@ -112,6 +114,12 @@ class Java(WrapperLanguage):
         if not isinstance(field.shape, s.Nullable):
             return model
         return self.op(JavaModelOps.OR_NULL if field.required else WrapperOps.TO_MAYBE, model)
+
+    def built(self, builder: Expr, owner: s.TypeId) -> Expr:
+        """The record that a builder has gathered, with any tag that its schema admits."""
+        home = self.types[owner].imported
+        is_lax = home.has_lax_tag if home else owner in self.lax_tags
+        return self.op(JavaModelOps.BUILD_ANY_TAG if is_lax else JavaModelOps.BUILD, builder)
 
     def as_nullable(self, model: Expr, shape: s.Shape) -> Expr:
         return self.op(WrapperOps.SOME, model)

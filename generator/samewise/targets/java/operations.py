@@ -15,6 +15,7 @@ class JavaModelOps(OperationGroup):
     BIG_INTEGER = CodeOperation("digits", "A constant of the type that holds a uint64.")
     BUILDER = CodeOperation("type", "A new builder of a record.")
     BUILD = CodeOperation("builder", "The record that a builder has gathered.")
+    BUILD_ANY_TAG = CodeOperation("builder", "A variant that may have the tag of another.")
     OR_NULL = CodeOperation("optional", "An Optional's value, or Java's null.")
     REGISTER_SIGNATURE = CodeOperation("", "The signature of what fills the Jackson module `m`.")
     REGISTER = CodeOperation("type codec nullable", "Gives the Jackson module a type's codec.")
@@ -37,6 +38,9 @@ class BuilderOps(OperationGroup):
 class JavaWriterOps(OperationGroup):
     """The runtime's writers."""
 
+    WITHHOLD = CodeOperation("*keys", "Keeps keys out of the members that follow the fields.")
+    REQUIRE_TAG = CodeOperation("key model writer *tags", "Refuses any other value of a tag.")
+    WIRE_KEYS = CodeOperation("map key", "A map that an enum keys, with its values as the keys.")
     WRITE_LEAF = CodeOperation("method model", "Calls a writer that is a method of `w`.")
 
 

@@ -20,6 +20,7 @@ from samewise.support.files import Files
 from samewise.support.graphs import reachable
 from samewise.targets.assembly import Assembly, SourceFile
 from samewise.targets.java import PREFIX, SERIALIZER
+from samewise.targets.java.jackson import MODULE_BASE, runtime_with_bridge
 from samewise.targets.java.language import Java
 from samewise.targets.java.limits import split, weight
 from samewise.targets.java.models import Models
@@ -92,19 +93,23 @@ class _Package:
         self.layout = Layout(name, contract.runtime or name, own)
         self.assembly = Assembly(STRATEGIES, self.lang, lambda _: JavaPrinter(self.layout), "java")
         self.serializer = dict(contract.options).get(SERIALIZER)
+        self._codecs = self.assembly.emitter.type_codecs() if self.serializer else {}
         self._deprecates = has_deprecations(contract.types)
         self._files: Files = {}
         self._used: set[Symbol] = set()
 
     def files(self) -> Files:
         classes, declared = self._classes(), declare_models(self.lang).types
-        models = Models(self.lang, declared)
+        models = Models(self.lang, declared, self._codecs)
         homes = {d.symbol: (name, d) for name, members in classes.items() for d in members}
         self.layout = replace(self.layout, homes=homes)
         for each in (each for each in declared if not each.imported):
             printer = JavaPrinter(self.layout)
             template, values = models.view(each, printer)
             self._add(each.name, printer, template, **values)
+        for parent, name in models.interfaces.parents.items():
+            printer = JavaPrinter(self.layout)
+            self._add(name, printer, "interface", **models.parent_view(parent, printer))
         for name, members in classes.items():
             self._class(name, members, classes)
         if decision := self.contract.decision:
@@ -112,23 +117,24 @@ class _Package:
             output = printer.text(self.lang.type(decision.output.shape))
             self._add("DecisionResult", printer, "result", output=output)
         if self.serializer:
-            self._jackson(JavaPrinter(self.layout))
+            printer = JavaPrinter(self.layout)
+            self._add("CodecModule", printer, "jackson", base=printer.bridge_class(MODULE_BASE))
         info = render("java/package-info.java.j2", package=self.layout.package)
-        helpers = [] if self.contract.runtime else Java.RUNTIME.shake(self._used)
-        return self._files | {"package-info.java": info} | helper_files(self.layout, helpers)
+        helpers = helper_files(self.layout, self._helpers())
+        return self._files | {"package-info.java": info} | helpers
+
+    def _helpers(self) -> list[Helper]:
+        if self.contract.runtime:
+            return []
+        if self.serializer:
+            return runtime_with_bridge(self.serializer, self._used)
+        return Java.RUNTIME.shake(self._used)
 
     def _add(self, file: str, printer: JavaPrinter, template: str, /, **values: object) -> None:
         values |= {"package": self.layout.package, "deprecates": self._deprecates}
         text = self.assembly.render(SourceFile(printer), template, **values)
         self._files |= source_file(file, self.layout.package, printer.imports(), text)
         self._used |= printer.used
-
-    def _jackson(self, printer: JavaPrinter) -> None:
-        def library(package: str, name: str) -> str:
-            return printer.text(Symbol(name, Home.LIBRARY, package))
-
-        is_third = self.serializer == "jackson3"
-        self._add("CodecModule", printer, "jackson", is_third=is_third, library=library)
 
     def _class(self, name: str, members: Sequence[ir.Declaration], classes: Iterable[str]) -> None:
         printer, stem = JavaPrinter(self.layout, name), name.rstrip("0123456789")
@@ -190,15 +196,21 @@ class _Package:
 
     def _registration(self) -> ir.Function:
         lang = self.lang
-        nullable = {entry.shape for entry in self.contract.entries if entry.type is not None}
+        entries = {e.type: e.shape for e in self.contract.entries if e.type is not None}
+        # A type that is no entry is written in one place, which says whether it may be null.
+        bodies = (definition.body for definition in lang.types.values())
+        inline = set(
+            reachable((x for body in bodies for x in s.inner_shapes(body)), s.inner_shapes)
+        )
+        inline |= {entry.shape for entry in self.contract.entries}
         calls = (
             lang.op(
                 JavaModelOps.REGISTER,
                 lang.named(i),
                 codec,
-                lang.literal(s.Nullable(s.Named(i)) in nullable),
+                lang.literal(s.Nullable(s.Named(i)) in ({entries[i]} if i in entries else inline)),
             )
-            for i, codec in self.assembly.emitter.type_codecs().items()
+            for i, codec in self._codecs.items()
         )
         return ir.Function(
             _REGISTER, lang.op(JavaModelOps.REGISTER_SIGNATURE), tuple(map(ir.Do, calls))

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from samewise.targets.java import TARGET
+from samewise.targets.java.jackson import without_jackson
 from samewise.targets.java.package import package_of
 from samewise.targets.target import Package
 from samewise.targets.templates import render
@@ -28,9 +29,7 @@ def build(
 ) -> list[str]:
     contracts, sources = {}, {}
     for name, package in packages.items():
-        # The Jackson module needs Jackson, and the port does not need the module.
-        skipped = ("CodecModule.", "CodecTypes")
-        own = {file: text for file, text in package.files.items() if not file.startswith(skipped)}
+        own = without_jackson(package.files)
         write_files(folder / "contracts" / TARGET.allowed(name), own)
         sources[name] = [f"contracts/{TARGET.allowed(name)}/{file}" for file in own]
         contracts[name] = {"package": package_of(own), "entries": dict(package.entries)}

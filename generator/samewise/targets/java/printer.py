@@ -101,6 +101,11 @@ class JavaPrinter(Printer):
         is_near = home == self._class or home.startswith("CodecConstants")
         return function.name if is_near else f"{home}.{function.name}"
 
+    def bridge_class(self, name: str) -> str:
+        """Names one of the classes that the runtime has for Jackson."""
+        is_near = self.layout.runtime == self.layout.package
+        return name if is_near else self.text(Symbol(name, Home.PACKAGE, self.layout.runtime))
+
     def symbol(self, symbol: Symbol) -> str:
         name = self.callee(symbol)
         if symbol.home is Home.RUNTIME and name[0].islower():

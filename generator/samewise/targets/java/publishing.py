@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from samewise.code.nodes import Home, Symbol
+from samewise.support.errors import SamewiseError
 from samewise.support.files import Files
 from samewise.targets.java import PREFIX, SERIALIZER
+from samewise.targets.java.jackson import runtime_with_bridge
 from samewise.targets.java.language import Java
 from samewise.targets.java.package import helper_files, qualified
 from samewise.targets.java.printer import Layout
@@ -22,9 +25,17 @@ def runtime_name(publication: Publication) -> str:
 
 def runtime(publication: Publication) -> Files:
     package = qualified(publication.options, _PACKAGE)
+    serializers = [value for option, value in publication.options if option == SERIALIZER]
+    if len(serializers) > 1:
+        cause = "contracts that share a runtime cannot have different values of java.serializer"
+        raise SamewiseError(cause, fix="set it once, at the top of the config")
+    helpers = Java.RUNTIME.whole()
+    if serializers:
+        names = (name for piece in Java.RUNTIME.pieces for name in piece.names)
+        helpers = runtime_with_bridge(serializers[0], (Symbol(n, Home.RUNTIME) for n in names))
     public = (
         replace(helper, text=re.sub("(?m)^final ", "public final ", helper.text))
-        for helper in Java.RUNTIME.whole()
+        for helper in helpers
     )
     return helper_files(Layout(package, package), public)
 

@@ -10,6 +10,7 @@ from samewise.emit.read.scanning import ScanningReader
 from samewise.emit.variants import VariantTests
 from samewise.emit.write.calls import CallWriter
 from samewise.ir import shapes as s
+from samewise.ir.tags import tags_of
 from samewise.plan import nodes as p
 from samewise.targets.java.language import B, Java
 from samewise.targets.java.operations import BuilderOps, JavaModelOps, JavaWriterOps
@@ -19,6 +20,7 @@ class BuilderReader(ScanningReader):
     """Gathers a record's fields in its builder."""
 
     OPERATIONS: ClassVar[Groups] = (BuilderOps,)
+    lang: Java
 
     def _call(self, reader: Symbol, value: Expr) -> Expr:
         if reader.home is Home.RUNTIME:
@@ -38,13 +40,47 @@ class BuilderReader(ScanningReader):
         return ir.Do(self.lang.op(BuilderOps.SET, B, name, held))
 
     def _finish(self, owner: s.TypeId) -> Expr:
-        return self.lang.op(JavaModelOps.BUILD, B)
+        return self.lang.built(B, owner)
 
 
 class JavaWriter(CallWriter):
     """The writers of scalars are methods of the runtime's writer."""
 
     OPERATIONS: ClassVar[Groups] = (JavaWriterOps,)
+    lang: Java
+
+    def _body(self, shape: s.Shape) -> Block:
+        lang = self.lang
+        match lang.body(shape) or shape, shape:
+            case s.MapOf(item, s.Named(key)), _ if lang.types[key].is_secret:
+                # The runtime writes a key as its toString, which is masked for a secret.
+                members = lang.op(JavaWriterOps.WIRE_KEYS, ir.M, lang.named(key))
+                return (ir.Do(lang.op(WriteOps.ELEMENTS["map"], members, self.function(item))),)
+            case s.Union() as union, s.Named(type_id):
+                return self._union(type_id, union)
+        return super()._body(shape)
+
+    def _union(self, type_id: s.TypeId, union: s.Union) -> Block:
+        """Checks each tag that the variant's constructor cannot, since its own schema is laxer."""
+        lang, tags = self.lang, tags_of(self.lang.types, union)
+
+        def write(variant: s.Shape, value: Expr) -> Block:
+            written = self._write_variant(variant, value)
+            if not (isinstance(variant, s.Named) and (tag := tags.get(variant.id))):
+                return written
+            if isinstance(tag.field.shape, s.Const) and not lang.names.wrapper(type_id, variant):
+                return written
+            held, writer = lang.field(value, variant.id, tag.field), self.function(tag.field.shape)
+            check = lang.op(JavaWriterOps.REQUIRE_TAG, tag.field.key, held, writer, *tag.values)
+            return ir.Do(check), *written
+
+        return self.variants.by_variant(ir.M, type_id, write)
+
+    def _fields(self, model: Expr, owner: s.TypeId, body: s.Record | s.Tuple) -> Block:
+        opening, *rest = super()._fields(model, owner, body)
+        if isinstance(body, s.Record) and body.withheld and body.extras:
+            return opening, ir.Do(self.lang.op(JavaWriterOps.WITHHOLD, *body.withheld)), *rest
+        return opening, *rest
 
     def _write(self, shape: s.Shape, value: Expr) -> ir.Statement:
         if (writer := self.function(shape)).home is Home.RUNTIME:

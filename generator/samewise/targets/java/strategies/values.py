@@ -13,7 +13,7 @@ from samewise.code.types import ListType, MapType
 from samewise.emit.rules.values import WrapperValues
 from samewise.ir import rules as t
 from samewise.ir import shapes as s
-from samewise.targets.java.language import is_primitive
+from samewise.targets.java.language import Java, is_primitive
 from samewise.targets.java.operations import JavaModelOps, JavaValueOps
 
 _UNBOXED = (
@@ -27,12 +27,13 @@ class JavaValues(WrapperValues):
     """A literal of a collection is given the type of its items, and not its own."""
 
     OPERATIONS: ClassVar[Groups] = (JavaValueOps,)
+    lang: Java
 
     def record(self, owner: s.TypeId, keys: set[str], values: Sequence[Expr]) -> Expr:
         chain = self.lang.op(JavaModelOps.BUILDER, self.lang.named(owner))
         for value in values:
             chain = self.lang.op(JavaValueOps.CHAIN, chain, value)
-        return self.lang.op(JavaModelOps.BUILD, chain)
+        return self.lang.built(chain, owner)
 
     def collection(self, shape: s.Shape, literal: CodeOperation, parts: Sequence[Expr]) -> Expr:
         type_ = self.lang.type(shape)
