@@ -35,7 +35,7 @@ public enum Certainty {
     public static Certainty of(String value) {
         Certainty found = BY_VALUE.get(value);
         if (found == null) {
-            throw new IllegalArgumentException("no Certainty has the value " + value);
+            throw new IllegalArgumentException("no Certainty has this value");
         }
         return found;
     }

@@ -40,7 +40,7 @@ public enum Reason {
     public static Reason of(String value) {
         Reason found = BY_VALUE.get(value);
         if (found == null) {
-            throw new IllegalArgumentException("no Reason has the value " + value);
+            throw new IllegalArgumentException("no Reason has this value");
         }
         return found;
     }

@@ -24,7 +24,7 @@ public record Calibration(
         Optional<EvalBand> band,
         Verdict verdict,
         Optional<Double> calibErr,
-        Optional<String> reason) {
+        Optional<String> reason) implements CalibrationInputLike {
 
     /** Refuses Java's null. The schema's checks are left to the codec. */
     public Calibration {

@@ -36,7 +36,7 @@ public enum Provenance {
     public static Provenance of(String value) {
         Provenance found = BY_VALUE.get(value);
         if (found == null) {
-            throw new IllegalArgumentException("no Provenance has the value " + value);
+            throw new IllegalArgumentException("no Provenance has this value");
         }
         return found;
     }

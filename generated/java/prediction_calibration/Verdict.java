@@ -35,7 +35,7 @@ public enum Verdict {
     public static Verdict of(String value) {
         Verdict found = BY_VALUE.get(value);
         if (found == null) {
-            throw new IllegalArgumentException("no Verdict has the value " + value);
+            throw new IllegalArgumentException("no Verdict has this value");
         }
         return found;
     }
