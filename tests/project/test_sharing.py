@@ -50,7 +50,7 @@ def copied(project, language, to):
 @pytest.mark.parametrize(
     ("language", "declaration"),
     [
-        ("python", "class Money:"),
+        ("python", "class Money("),
         ("go", "type Money struct"),
         ("typescript", "interface Money "),
         ("java", "record Money("),

@@ -62,7 +62,7 @@ def test_only_a_type_whose_required_changes_gets_a_second_version(compiled):
     optional = record(id=TEXT | {"readOnly": True})
     document = api(record(a=ref("User"), b=ref("Note")), User=USER, Note=optional)
     models = compiled(document).packages["python"]["models.py"]
-    assert "class UserRequest:" in models and "class UserResponse:" in models
+    assert "class UserRequest(" in models and "class UserResponse(" in models
     assert "NoteRe" not in models
 
 
