@@ -33,7 +33,9 @@ class TextWriter(StreamWriter):
             case s.ListOf(item), _:
                 return (ir.Do(lang.op(WriteOps.ELEMENTS["list"], model, self.function(item))),)
             case s.MapOf(item, key), _:
-                members = lang.op(RuleOps.UNKEYED, model, lang.type(shape)) if key else model
+                members = model
+                if key:
+                    members = lang.op(RuleOps.UNKEYED, model, lang.type(shape), lang.type(key))
                 return (ir.Do(lang.op(WriteOps.ELEMENTS["map"], members, self.function(item))),)
             case s.Nullable(item), _:
                 written = self._write(item, M if lang.nullable_storage(item) == "nil" else model)
