@@ -364,10 +364,12 @@ export const MAX_DEPTH = 128;
 
 const MAX_EXPONENT = 10_000;
 
-// Sixteen digits, of which eight must be on one side of a point; or an exponent that is not small and
-// negative, and not within a word. V8 searches twice as fast with the digits written out.
-const MAYBE_LONG =
-  /\d\d\d\d\d\d\d\d(?<![\w"]\d{8})[\d.]*(?<=([\d.]{16,}))([\d.eE+-]*)|\d[eE](?:[+\d]|-\d\d\d)\d*(?![\w"-])/g;
+/** An exponent that is positive, or has three digits, but not within a word. */
+const FAR_EXPONENT = /\d[eE](?:[+\d]|-\d\d\d)\d*(?![\w"-])/;
+
+function isDigitOrPoint(c: number): boolean {
+  return c <= 0x39 && (c >= 0x30 || c === 0x2e);
+}
 
 /** The short literals that JavaScript writes in another way: 1.50, 1e-3 and 0.0000001. */
 export const MAYBE_RESPELLED: RegExp = /\.\d*0(?![\w".])|\d[eE]-\d+(?![\w"-])|0\.000000/;
@@ -380,12 +382,18 @@ function isShortest(literal: string): boolean {
 
 /** Whether the text may hold a negative zero, a number past 2^53, or one that no double has the value of. */
 export function maybeInexact(text: string): boolean {
-  MAYBE_LONG.lastIndex = 0;
-  for (let found = MAYBE_LONG.exec(text); found; found = MAYBE_LONG.exec(text)) {
-    const [, digits, rest] = found;
+  // A literal of sixteen characters or more holds one of every sixteenth.
+  for (let at = 15; at < text.length; at += 16) {
+    if (!isDigitOrPoint(text.charCodeAt(at))) continue;
+    let start = at;
+    while (start > 0 && isDigitOrPoint(text.charCodeAt(start - 1))) start--;
+    while (at < text.length && isDigitOrPoint(text.charCodeAt(at))) at++;
+    if (at - start < 16 || /[\w\x22]/.test(text.charAt(start - 1))) continue;
+    while (/[\d.eE+-]/.test(text.charAt(at))) at++;
     // No literal stands right before a quote.
-    if (digits === undefined || (text[MAYBE_LONG.lastIndex] !== '"' && !isShortest(digits + rest))) return true;
+    if (text[at] !== '"' && !isShortest(text.slice(start, at))) return true;
   }
+  if (FAR_EXPONENT.test(text)) return true;
   for (let at = text.indexOf("-0"); at >= 0; at = text.indexOf("-0", at + 2)) {
     let end = at + 2;
     if (text.charCodeAt(end) === 0x2e) do end++; while (text.charCodeAt(end) === 0x30);
