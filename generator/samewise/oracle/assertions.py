@@ -73,20 +73,26 @@ def _format(name: str, value: Json, schema: dict[str, Any]) -> bool:
         return not isinstance(value, str) or FORMATS[name](value)
     if not (width := width_of(name)):
         return True
-    types = schema.get("type", ("number", "string"))
-    if "string" in types and "number" not in types and "integer" not in types:
+    if _is_of_strings(schema):
         return not isinstance(value, str) or has_width(value, width)
     if not is_number(value):
         return True
-    is_whole = value == int(value) or "number" not in types  # `type` speaks of the others.
+    # Where `type` admits no fraction, it reports one itself.
+    is_whole = value == int(value) or "number" not in schema.get("type", "number")
     return is_whole and (name.endswith("64") or width[0] <= value <= width[1])
 
 
 def _range(name: str, value: Json, schema: dict[str, Any]) -> bool:
     """The limits of `int64` and `uint64`, which report as the fields of those widths do."""
-    width, types = width_of(name), schema.get("type", "number")
-    is_of_strings = "string" in types and "number" not in types and "integer" not in types
-    return not width or is_of_strings or not is_number(value) or width[0] <= value <= width[1]
+    if not (width := width_of(name)) or _is_of_strings(schema) or not is_number(value):
+        return True
+    return width[0] <= value <= width[1]
+
+
+def _is_of_strings(schema: dict[str, Any]) -> bool:
+    """Whether `type` admits strings and no numbers, so that an integer format judges digits."""
+    types = schema.get("type", ())
+    return "string" in types and "number" not in types and "integer" not in types
 
 
 def implied_assertions(
