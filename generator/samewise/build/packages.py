@@ -9,6 +9,7 @@ from itertools import repeat
 from samewise.build.renaming import as_named_in
 from samewise.frontends.loading import load_contract
 from samewise.ir.contract import Contract
+from samewise.ir.http import Http
 from samewise.lower.contract import lower
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
@@ -42,13 +43,15 @@ class Compiled:
     """For each language, the name of each entry's type."""
     settings: Settings
     has_decimals: bool
+    http: Http | None
     imports: tuple[str, ...] = ()
     """The contracts whose types it uses in place of its own."""
 
     def package(self, language: str) -> Package:
         """The contract's package in one language, as a port needs to know it."""
         files, options = self.packages[language], target(language).chosen(self.settings)
-        return Package(files, self.entries[language], self.decides, self.has_root, options, True)
+        has = self.decides, self.has_root
+        return Package(files, self.entries[language], *has, options, True, self.http)
 
 
 def lowered(spec: ContractSpec) -> Contract:
@@ -87,7 +90,8 @@ def compiled_from(
     entries = {key: {n: e.name for n, e in own.by_name.items()} for key, own in named.items()}
     said = contract.warnings, contract.unenforced, contract.notes
     has = bool(contract.decision), contract.has_root
-    return Compiled(spec.name, packages, *said, *has, entries, spec.settings, contract.has_decimals)
+    rest = spec.settings, contract.has_decimals, contract.http
+    return Compiled(spec.name, packages, *said, *has, entries, *rest)
 
 
 def _attempt(

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from samewise.schema.settings import DialectName, Options, Settings
+from samewise.schema.settings import HTTP_PARTS, DialectName, Options, Settings
 from samewise.support.errors import SamewiseError
 from samewise.targets.registry import OPTIONS
 
@@ -43,6 +43,13 @@ class Flags:
     reader: Annotated[
         Literal["strict", "tolerant"] | None,
         typer.Option(help="A tolerant one keeps new enum values, tags and members."),
+    ] = None
+    http: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="client|server|none",
+            help="Add this to an API's package, or with `none` neither. Repeatable.",
+        ),
     ] = None
     only: Annotated[
         list[str] | None,
@@ -88,10 +95,19 @@ class Flags:
         given = {each.name: getattr(self, each.name) for each in fields(self)}
         maps = map(_ref_map, given.pop("ref_map") or ())
         given["only"] = tuple(self.only) if self.only else None
+        given["http"] = _http_parts(self.http) if self.http else None
         given["native"] = given.pop("native_format") or self.native
         given["options"] = base.options + self.options
         chosen = {key: value for key, value in given.items() if value is not None}
         return base.choose(ref_maps=(*maps, *base.ref_maps), **chosen)
+
+
+def _http_parts(words: list[str]) -> list[str]:
+    parts = [part.strip().lower() for word in words for part in word.split(",")]
+    if parts != ["none"] and not {*parts} <= {*HTTP_PARTS}:
+        fix = "write --http client, --http server, both, or --http none alone"
+        raise SamewiseError(f"--http cannot be {' '.join(words)!r}", fix=fix)
+    return [part for part in parts if part != "none"]
 
 
 def _ref_map(item: str) -> tuple[str, Path]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samewise.ir.checks import Check, CheckId
+from samewise.ir.http import Http
 from samewise.ir.operations import Service
 from samewise.ir.rules import Decision, Invariant
 from samewise.ir.shapes import Definition, Entry, NativeName, TypeId
@@ -46,6 +47,8 @@ class Contract:
     """How the language names the package of helpers; None if this one holds its own."""
     options: tuple[tuple[str, str], ...] = ()
     """The language's own settings, where they are not at their defaults."""
+    http: Http | None = None
+    """The tables for its clients and servers, if it is an API and `http` asks for any."""
 
     @property
     def names(self) -> set[str]:

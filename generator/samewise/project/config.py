@@ -19,8 +19,8 @@ from samewise.targets.registry import DEFAULT_LANGUAGES, OPTIONS, TARGETS, model
 from samewise.targets.target import Model, Publication
 
 _PLAIN_SETTINGS = word_set(
-    "edition formats implied_types index_signatures integers native nullable numbers reader share "
-    "strict"
+    "edition formats http implied_types index_signatures integers native nullable numbers reader "
+    "share strict"
 )
 
 

@@ -23,6 +23,7 @@ _BY_EDITION: Any = None
 
 _OF_VERDICTS = (
     "dialect", "formats", "integers", "implied_types", "native", "nullable", "numbers", "reader",
+    "http",
 )  # fmt: skip
 """The settings that can change what a document's verdict or round trip is."""
 
@@ -30,6 +31,7 @@ RETIRED = ("aliases", "any_component_root")
 """Keys that a stored config or lock may have, and that no longer mean anything."""
 
 NATIVE_FORMATS = ("date-time", "date", "uuid", "byte", "decimal")
+HTTP_PARTS = ("client", "server")
 
 
 def retired_notices(file: Path, keys: Collection[str]) -> list[str]:
@@ -73,6 +75,8 @@ class Settings:
     """Let `nullable: true` admit null in every dialect, as it does in OpenAPI 3.0."""
     numbers: Literal["auto", "decimal", "double"] = "auto"
     """Which number fields are decimals: those whose schema asks for it, all of them, or none."""
+    http: Sequence[str] = ()
+    """The parts that an API's package has besides its models: `client`, `server`, or both."""
 
     def __post_init__(self) -> None:
         if self.edition not in (1, 2):
@@ -80,6 +84,10 @@ class Settings:
         if self.numbers not in ("auto", "decimal", "double"):
             fix = "use auto, decimal or double"
             raise SamewiseError(f"`numbers` cannot be {self.numbers!r}", fix=fix)
+        if isinstance(self.http, str) or not {*self.http} <= {*HTTP_PARTS}:
+            fix = "give a list of client, server, or both"
+            raise SamewiseError(f"`http` cannot be {self.http!r}", fix=fix)
+        object.__setattr__(self, "http", tuple(part for part in HTTP_PARTS if part in self.http))
         unset = {name for name in _DEFAULTS if getattr(self, name) is _BY_EDITION}
         for name in unset:
             object.__setattr__(self, name, _DEFAULTS[name][self.edition - 1])

@@ -14,6 +14,7 @@ from samewise.support.files import Files
 if TYPE_CHECKING:
     from samewise.emit.names import Names
     from samewise.ir.contract import Contract
+    from samewise.ir.http import Http
 
 _RESERVED_TOGETHER = {"date-time", "date", "uuid"}
 """A package that holds one of these formats keeps the names for all three free."""
@@ -44,6 +45,7 @@ class Package:
     options: Options = ()
     stands_alone: bool = False
     """Whether it is known to import from no other contract."""
+    http: "Http | None" = None
 
 
 class Toolchain(Protocol):
@@ -163,6 +165,8 @@ class Target:
     """Whether its types' names must be short, in ASCII, and differ in more than letter case."""
     test_hook: tuple[str, str] | None = None
     """A file of the package, and what to add to it so that the language's tools find the test."""
+    http_types: frozenset[str] = frozenset()
+    """What a package with a client or server also exports, and so cannot call a type."""
     port_runtime: str = ""
     """How a package names a runtime beside it, where a port of many should compile only that."""
 
