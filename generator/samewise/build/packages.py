@@ -90,8 +90,16 @@ def compiled_from(
     entries = {key: {n: e.name for n, e in own.by_name.items()} for key, own in named.items()}
     said = contract.warnings, contract.unenforced, contract.notes
     has = bool(contract.decision), contract.has_root
-    rest = spec.settings, contract.has_decimals, contract.http
-    return Compiled(spec.name, packages, *said, *has, entries, *rest)
+    return Compiled(
+        spec.name,
+        packages,
+        *said,
+        *has,
+        entries,
+        spec.settings,
+        contract.has_decimals,
+        contract.http,
+    )
 
 
 def _attempt(

@@ -72,8 +72,10 @@ class SchemaGraph:
         contents = schema if isinstance(schema, Derived) else Derived(origin, schema)
         node = Node(contents, document, pointer, document.uri, DIALECTS["2020-12"])
 
-        def link(part: Node | dict[str, Any], *steps: str | int) -> Any:
-            if not isinstance(part, Node):
+        def link(part: Node | dict[str, Any] | bool, *steps: str | int) -> Any:
+            if isinstance(part, bool):
+                part = replace(node, contents=part, pointer=join_pointer(pointer, *steps))
+            elif not isinstance(part, Node):
                 part = self.make(part, document, join_pointer(pointer, *steps), origin)
             node.links[steps] = part
             return part.contents
@@ -81,7 +83,7 @@ class SchemaGraph:
         for keyword, argument in list(schema.items()):
             if keyword == "$ref":
                 node.links[REF], node.contents[keyword] = argument, f"#{argument.origin}"
-            elif keyword == "not":
+            elif keyword in ("not", "items", "additionalProperties"):
                 node.contents[keyword] = link(argument, keyword)
             elif keyword == "properties":
                 node.contents[keyword] = {k: link(x, keyword, k) for k, x in argument.items()}

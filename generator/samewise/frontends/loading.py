@@ -55,6 +55,7 @@ class Loader:
         """The contract as it is written, with nothing opened for a tolerant reader."""
         self.open(paths)
         bundle, selection = self.bundle, Selection(self.bundle.settings.only)
+        bundle.types_only_json = untyped
         described: list[Description] = []
         for top in bundle.roots:
             front_end = next(each for each in self._front_ends if each is bundle.reader_of(top))

@@ -14,7 +14,7 @@ from typing import Any
 from samewise.frontends.graph import CHOICES, SchemaGraph
 from samewise.frontends.written_facts import WrittenFacts
 from samewise.schema.bundle import Bundle
-from samewise.schema.nodes import KNOWN_VALUES, UNKNOWN_TAG, Guard, Node
+from samewise.schema.nodes import KNOWN_VALUES, UNKNOWN_TAG, Envelope, Guard, Node
 from samewise.schema.subschemas import REFERENCES, Steps
 from samewise.support.errors import SamewiseError
 from samewise.support.graphs import reachable
@@ -139,7 +139,8 @@ class _Loosening:
 
     def _loosened(self, node: Node) -> dict[str, Any] | None:
         keywords, contents = node.keywords, dict(node.written)
-        for keyword in _CLOSING if self._is_tolerant else ():
+        may_open = self._is_tolerant and not isinstance(node.contents, Envelope)
+        for keyword in _CLOSING if may_open else ():
             if keywords.get(keyword) is False:
                 del contents[keyword]
         values = [] if "const" in keywords else keywords.get("enum", [])

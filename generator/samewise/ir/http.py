@@ -10,6 +10,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, NewType
 
+from samewise.ir.operations import Format
 from samewise.ir.shapes import Doc
 
 EntryName = NewType("EntryName", str)
@@ -17,10 +18,6 @@ Style = Literal["simple", "form", "matrix", "deep", "lines", "json", "json-items
 """`simple` is one text with no name, as in a path or header. The others are pairs of a name and a
 text, but for `json`, which is whichever its place holds. `label` is `simple` after a fixed dot,
 and `lines` is the Set-Cookie header, which is repeated and never split."""
-Format = Literal[
-    "json", "form", "multipart", "text", "bytes", "json-lines", "json-seq", "events", "event-data"
-]
-"""An item of `events` is the whole event, and an item of `event-data` is only its data."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,12 +3,14 @@
 import functools
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 URLENCODED = "application/x-www-form-urlencoded"
 FORM_DATA = "multipart/form-data"
 OCTETS = "application/octet-stream"
 
 _PARAMETER = re.compile(r';\s*([^\s;=]+)\s*=\s*(?:"([^"]*)"|([^;]*))')
+_JSON_LINES = re.compile(r"\w+/(?:x-|.+\+)?(?:jsonl|json-?lines|ndjson)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,15 @@ class MediaType:
     @property
     def is_xml(self) -> bool:
         return self.essence.endswith(("/xml", "+xml"))
+
+    @property
+    def stream(self) -> Literal["json-lines", "json-seq", "events"] | None:
+        """How its items are framed, if it is a stream that we can read."""
+        if self.essence == "text/event-stream":
+            return "events"
+        if self.essence.endswith(("/json-seq", "+json-seq")):
+            return "json-seq"
+        return "json-lines" if _JSON_LINES.fullmatch(self.essence) else None
 
     @property
     def is_multipart(self) -> bool:

@@ -13,8 +13,13 @@ from typing import Literal
 from samewise.ir.media_types import MediaType
 from samewise.schema.nodes import Place
 from samewise.support.errors import SamewiseError
+from samewise.support.identifiers import pascal
 
 Group = Literal["path", "query", "header", "cookie", "querystring"]
+Format = Literal[
+    "json", "form", "multipart", "text", "bytes", "json-lines", "json-seq", "events", "event-data"
+]
+"""An item of `events` is the whole event, and an item of `event-data` is only its data."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +117,8 @@ class Response:
     place: Place
     headers: tuple[Parameter, ...]
     body: Body
+    described_at: Place
+    """Where its `$ref` leads, or else its own place."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,6 +219,13 @@ class Operation:
         return self.kind != "path"
 
     @property
+    def words(self) -> str:
+        """Its id, or else its method and path, in PascalCase."""
+        path = self.path.replace("{", " by ").replace("}", " ")
+        own = pascal(path) if any(map(str.isalnum, path)) else "Root"
+        return pascal(self.id) if self.id else pascal(self.method.lower()) + own
+
+    @property
     def bodies(self) -> list[tuple[str | None, Body]]:
         """Each body that it has, with its status, or with None for the request's."""
         every = [(None, self.body), *((each.status, each.body) for each in self.responses)]
@@ -223,14 +237,75 @@ Part = tuple[Operation, str | None, str]
 
 
 @dataclass(frozen=True, slots=True)
+class Carrier:
+    """One media type of a body, and how it is read."""
+
+    media: Media
+    format: Format
+    has_json_data: bool = False
+    """Whether an event's `data` is JSON by its `contentSchema`, which the entry has as its type."""
+
+
+@dataclass(frozen=True, slots=True)
+class FileMember:
+    """A member of a multipart body that is a file, or a list of them."""
+
+    name: str
+    is_list: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TypedBody:
+    """One type that a body may have, with the media types that carry it, the preferred first."""
+
+    kind: Literal["value", "stream", "bytes"]
+    carriers: tuple[Carrier, ...]
+    entry: str | None
+    """That of the whole body, or of each item. Bytes have one only if it can refuse some."""
+    files: tuple[FileMember, ...] = ()
+    fields_entry: str | None = None
+    """Where there are files and other members too, the entry of those others."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A response that a client or server knows. Its status is a code, `4XX` or `default`."""
+
+    status: str
+    response: Response | None
+    """None for the `2XX` of an operation that declares no success."""
+    headers_entry: str | None
+    bodies: tuple[TypedBody, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """An operation as clients and servers have it, with the entries that judge its parts."""
+
+    name: str
+    """As the protocol has it: `GET /pets/{id}`. A repeated one ends in a number, as in ` (2)`."""
+    operation: Operation
+    path: str
+    """Its template, with any query but no fragment. That of a webhook is made from its name."""
+    params_entry: str | None
+    bodies: tuple[TypedBody, ...]
+    """Those of its request, the preferred first."""
+    answers: tuple[Answer, ...]
+    """Codes, then ranges, and then `default`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Service:
     """The operations of a contract, and the entries that give their parts a type."""
 
     operations: tuple[Operation, ...] = ()
     entries: Mapping[Part, str] = field(default_factory=dict)
     """The name of the entry of each part that has one. Several parts may share an entry."""
+    exchanges: tuple[Exchange, ...] = ()
+    """One for each operation if `http` is set, and otherwise none."""
 
     @staticmethod
     def joined(services: Sequence[Service]) -> Service:
         operations = tuple(operation for each in services for operation in each.operations)
-        return Service(operations, dict(pair for each in services for pair in each.entries.items()))
+        entries = dict(pair for each in services for pair in each.entries.items())
+        return Service(operations, entries, tuple(x for each in services for x in each.exchanges))

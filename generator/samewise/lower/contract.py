@@ -15,6 +15,7 @@ from samewise.lower.checks.cycles import settle_idle_cycles
 from samewise.lower.checks.duplicates import deduplicate
 from samewise.lower.checks.memoization import memoized_checks
 from samewise.lower.checks.table import CheckTable
+from samewise.lower.http.interfaces import with_http
 from samewise.lower.names.type_names import TypeNames
 from samewise.lower.rules import decision_nodes, lower_decision, lower_invariants
 from samewise.lower.shapes.defaults import mark_fillable
@@ -52,8 +53,12 @@ def lower_into(
     written = (node for root in bundle.roots for node in bundle.definitions(root))
     definitions = [table.add(node) for node in written if node in kept]
     declared = range(1, len(table.checks))
-    named = {entry: table.add(start.node) for entry, start in bundle.entries.items()}
-    reached = range(1, len(table.checks))
+    named: dict[str, CheckId] = {}
+    rounds = []
+    for is_late in (False, True):
+        starts = ((name, x) for name, x in bundle.entries.items() if x.is_named_last == is_late)
+        named |= {entry: table.add(start.node) for entry, start in starts}
+        rounds.append(([*named.values()], range(1, len(table.checks))))
     settle_idle_cycles(table, roots)
     deduplicate(table)
     reducer = Reducer(table, Facts.of(table.checks))
@@ -61,9 +66,10 @@ def lower_into(
     # Operations come second, so that adding one renames no type that was there before.
     entries: dict[CheckId, s.Entry] = {}
     used = _add_entries(shaper, names, entries, [*roots, *decided.values(), *definitions], declared)
-    if not entries.keys() >= {*named.values()}:
-        names.hints = bundle.hints
-        used = _add_entries(shaper, names, entries, list(named.values()), reached)
+    for checks, reached in rounds:
+        if not entries.keys() >= {*checks}:
+            names.hints = bundle.hints
+            used = _add_entries(shaper, names, entries, checks, reached)
     drafts, root = names.drafts, entries[roots[0]]
     docs = {entry.type: entry.doc for entry in entries.values() if entry.doc != s.Doc()}
     bodies = mark_fillable(table, {i: shaper.containers.body(i) for i in used})
@@ -92,14 +98,14 @@ def lower_into(
     others = sorted(list(entries.values())[1:], key=lambda entry: entry.name)
     parts = (*bodies.values(), *(entry.shape for entry in entries.values()))
     held = {leaf for part in parts for leaf in s.leaves(part)}
-    return Contract(
+    contract = Contract(
         name=name,
         checks=tuple(table.checks),
         memoized=memoized_checks(reducer.facts, entries),
         types=types,
         root=root,
         entries=tuple(others if others and bundle.is_rootless else (root, *others)),
-        by_name={entry: entries[check] for entry, check in named.items()},
+        by_name={entry: entries[named[entry]] for entry in bundle.entries},
         invariants=lower_invariants(shaper, types),
         decision=lower_decision(table, types, ends),
         service=service,
@@ -111,6 +117,7 @@ def lower_into(
         notes=(*bundle.notes, *_notes(shaper, types)),
         files=frozenset(files.values()),
     )
+    return with_http(contract, bundle.settings.http) if service.exchanges else contract
 
 
 def _origin(table: CheckTable, files: dict[Path, Path], tops: Conjunction) -> s.Origin | None:
@@ -216,11 +223,11 @@ def _warnings(name: str, table: CheckTable) -> tuple[str, ...]:
 
 
 def _leaks(reducer: Reducer) -> Iterator[str]:
-    cause = "no record stands for this object, so a response's encoder keeps its writeOnly members"
-    for check in reducer.secrets.unhonoured():
-        yield str(
-            reducer.table.node(check).error(cause, fix="give responses a schema without them")
-        )
+    cause = "no record stands for this object, so a {}'s encoder keeps its {} members"
+    for node in map(reducer.table.node, reducer.secrets.unhonoured()):
+        is_request = "request" in node.document.version
+        side, mark = ("request", "readOnly") if is_request else ("response", "writeOnly")
+        yield str(node.error(cause.format(side, mark), fix=f"give {side}s a schema without them"))
 
 
 def _notes(shaper: Shaper, types: dict[s.TypeId, s.Definition]) -> tuple[str, ...]:

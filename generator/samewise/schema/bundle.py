@@ -57,6 +57,8 @@ class Bundle:
         """By file and pointer: words for the type there, where its place gives none."""
         self.made: set[Node] = set()
         """The nodes that a front end has put together or revised, and that are complete."""
+        self.types_only_json = False
+        """Whether an API's other bodies get no entries, as its reader takes them untyped."""
         self.warnings: list[str] = []
         self.unenforced: list[str] = []
         """Those of the warnings that are about a constraint which is not read."""

@@ -41,12 +41,18 @@ class Guard(Derived):
     """A schema of ours whose `not` only chooses between branches, so that no rule runs in it."""
 
 
+class Envelope(Derived):
+    """A closed object of ours that holds parameters or headers. It stays closed for a tolerant
+    reader, and `readOnly` or `writeOnly` on what it holds takes nothing out of it."""
+
+
 KNOWN_VALUES = "x-extensible-enum"
 """Lists the strings that have names, where any string is allowed."""
 UNKNOWN_TAG = "x-samewise-unknown-tag"
 """Marks the branch that takes the tags which no other has, and names the member."""
 WITHHELD = "x-samewise-withheld"
-"""Lists the `writeOnly` members of a response's object, which are checked and then dropped."""
+"""Lists the members that are checked and then dropped: the `writeOnly` ones of a response, and with
+`http` the `readOnly` ones of a request."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -119,3 +125,5 @@ class Start:
     is_operation: bool = False
     examples: tuple[Place, ...] = ()
     """Documents that the API gives for it."""
+    is_named_last: bool = False
+    """Whether its types yield their names to those of JSON bodies, as a form's and an item's do."""

@@ -2,7 +2,8 @@
 
 A request need not have a `readOnly` member, nor a response a `writeOnly` one. The mark and the
 `required` may stand in different parts of an `allOf`, so the waived keys travel with the walk.
-A response's model does not hold a `writeOnly` member at all.
+A response's model does not hold a `writeOnly` member at all. Nor does a request's hold a `readOnly`
+one, where there is a client or server to send and receive it.
 """
 
 import functools
@@ -11,7 +12,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from samewise.frontends.graph import CHOICES, TESTS, SchemaGraph
-from samewise.schema.nodes import WITHHELD, Node
+from samewise.schema.nodes import WITHHELD, Envelope, Node
 from samewise.schema.subschemas import Steps
 from samewise.support.graphs import reachable
 
@@ -22,9 +23,11 @@ _UNWRITTEN = frozenset({*TESTS, "$defs", "definitions"})
 _MARKS = {"request": "readOnly", "response": "writeOnly"}
 
 
-def directed(graph: SchemaGraph, nodes: Sequence[Node], direction: str) -> list[Node]:
+def directed(
+    graph: SchemaGraph, nodes: Sequence[Node], direction: str, *, for_http: bool = False
+) -> list[Node]:
     """Each schema's version for a `request` or a `response`: itself, if nothing differs."""
-    mark = _MARKS[direction]
+    mark, withholds = _MARKS[direction], for_http or direction == "response"
     if not any(mark in top.document.source.text for top in graph.bundle.documents):
         return list(nodes)
 
@@ -35,14 +38,15 @@ def directed(graph: SchemaGraph, nodes: Sequence[Node], direction: str) -> list[
 
     @functools.cache
     def marked_in(node: Node) -> Keys:
-        return Keys(key for key, member in graph.members(node) if _is_marked(graph, member, mark))
+        members = () if isinstance(node.contents, Envelope) else graph.members(node)
+        return Keys(key for key, member in members if _is_marked(graph, member, mark))
 
     @functools.cache
     def waived(node: Node, inherited: Keys) -> Keys:
         marked = inherited.union(*map(marked_in, reachable([node], graph.bases)))
         parts = reachable([node], in_place) if marked else ()
         lists = [part.keywords.get("required", ()) for part in parts]
-        if direction == "response":
+        if withholds:
             lists += (x for p in parts for x in p.keywords.get("dependentRequired", {}).values())
         return marked.intersection(key for keys in lists for key in keys)
 
@@ -50,7 +54,7 @@ def directed(graph: SchemaGraph, nodes: Sequence[Node], direction: str) -> list[
         return inner, waived(inner, keys if steps[0] in _IN_PLACE else Keys())
 
     def withholding(node: Node) -> dict[str, Any]:
-        """What a response's version says of its `writeOnly` members, and of rules on them."""
+        """What the version says of the members that it withholds, and of rules on them."""
         changes: dict[str, Any] = {WITHHELD: sorted(marked_in(node))} if marked_in(node) else {}
         if isinstance(rules := node.written.get("x-invariants"), list):
             inside = reachable([node], lambda each: (inner for _, inner in graph.edges(each)))
@@ -60,10 +64,10 @@ def directed(graph: SchemaGraph, nodes: Sequence[Node], direction: str) -> list[
         return changes
 
     def edit(node: Node, keys: Keys) -> dict[str, Any] | None:
-        changes = withholding(node) if direction == "response" else {}
+        changes = withholding(node) if withholds else {}
         if not keys.isdisjoint(required := node.keywords.get("required", ())):
             changes["required"] = [key for key in required if key not in keys]
-        needs = node.keywords.get("dependentRequired", {}) if direction == "response" else {}
+        needs = node.keywords.get("dependentRequired", {}) if withholds else {}
         if not all(map(keys.isdisjoint, needs.values())):
             left = {key: [x for x in needed if x not in keys] for key, needed in needs.items()}
             changes["dependentRequired"] = left

@@ -157,4 +157,4 @@ class OperationReader:
     def _response(self, status: str, written: Place, operation: Place) -> Response:
         chain = self._objects.chain(written)
         body = self._content.body(chain, operation, "produces")
-        return Response(status, written, self._content.headers(chain[-1]), body)
+        return Response(status, written, self._content.headers(chain[-1]), body, chain[-1])
