@@ -13,6 +13,11 @@ _PARAMETER = re.compile(r';\s*([^\s;=]+)\s*=\s*(?:"([^"]*)"|([^;]*))')
 _JSON_LINES = re.compile(r"\w+/(?:x-|.+\+)?(?:jsonl|json-?lines|ndjson)")
 
 
+def is_token(text: str) -> bool:
+    """Whether it is a token of RFC 9110, as a method, a header's name and a subtype must be."""
+    return re.fullmatch(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+", text) is not None
+
+
 @dataclass(frozen=True, slots=True)
 class MediaType:
     """A media type or range. Two spellings of the same one are equal."""

@@ -22,6 +22,11 @@ Format = Literal[
 """An item of `events` is the whole event, and an item of `event-data` is only its data."""
 
 
+def is_cookie_name(text: str) -> bool:
+    """Whether it can stand before the `=` of a cookie."""
+    return bool(text) and all("!" <= each <= "~" and each not in ";=" for each in text)
+
+
 @dataclass(frozen=True, slots=True)
 class Serialization:
     """How a value is written as text. Swagger's `collectionFormat` is given in these terms."""
@@ -252,6 +257,8 @@ class FileMember:
 
     name: str
     is_list: bool
+    media_type: MediaType | None = None
+    """Its schema's `contentMediaType`."""
 
 
 @dataclass(frozen=True, slots=True)

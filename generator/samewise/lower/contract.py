@@ -112,7 +112,7 @@ def lower_into(
         natives=frozenset(name for name in s.NATIVES if s.Scalar(name) in held),
         has_decimals=s.DECIMAL in held,
         index_signatures=bundle.settings.index_signatures,
-        warnings=(*_warnings(name, table), *_leaks(reducer)),
+        warnings=(*_warnings(name, table), *_leaks(reducer, [*entries])),
         unenforced=tuple(dict.fromkeys(bundle.unenforced)),
         notes=(*bundle.notes, *_notes(shaper, types)),
         files=frozenset(files.values()),
@@ -222,9 +222,9 @@ def _warnings(name: str, table: CheckTable) -> tuple[str, ...]:
     return (*found, f"{name}: formats left unchecked{hint}: {listed}")
 
 
-def _leaks(reducer: Reducer) -> Iterator[str]:
+def _leaks(reducer: Reducer, entries: list[CheckId]) -> Iterator[str]:
     cause = "no record stands for this object, so a {}'s encoder keeps its {} members"
-    for node in map(reducer.table.node, reducer.secrets.unhonoured()):
+    for node in map(reducer.table.node, reducer.secrets.unhonoured(entries)):
         is_request = "request" in node.document.version
         side, mark = ("request", "readOnly") if is_request else ("response", "writeOnly")
         yield str(node.error(cause.format(side, mark), fix=f"give {side}s a schema without them"))

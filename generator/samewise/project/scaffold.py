@@ -40,7 +40,9 @@ def starting_files(folder: Path, languages: Sequence[str]) -> Files:
             name += "_"
         contracts[name] = quoted(path.as_posix())
     listed = [quoted(language) for language in languages]
-    return files | {CONFIG: render("init/samewise.toml.j2", contracts=contracts, languages=listed)}
+    has_api = not files and any(_is_api(_value_in(folder / path)) for path in schemas)
+    config = render("init/samewise.toml.j2", contracts=contracts, languages=listed, has_api=has_api)
+    return files | {CONFIG: config}
 
 
 def create(folder: Path, files: Files) -> None:
@@ -71,14 +73,23 @@ def _is_schema(path: Path) -> bool:
         return False
     if path.stem.lower().endswith(".schema"):
         return True
-    try:
-        value = parse(read_source(path))
-    except SamewiseError:
-        return False
+    value = _value_in(path)
     if not isinstance(value, dict):
         return False
     if "$schema" in value:
         return names_a_draft(value)
     is_record = value.get("type") == "object" and isinstance(value.get("properties"), dict)
-    is_api = version_of(value) in VERSIONS and not value.keys().isdisjoint(_API_PARTS)
-    return is_record or "$defs" in value or is_api
+    return is_record or "$defs" in value or _is_api(value)
+
+
+def _value_in(path: Path) -> object:
+    """What the file holds; None if it cannot be read."""
+    try:
+        return parse(read_source(path))
+    except SamewiseError:
+        return None
+
+
+def _is_api(value: object) -> bool:
+    has_parts = isinstance(value, dict) and not value.keys().isdisjoint(_API_PARTS)
+    return has_parts and version_of(value) in VERSIONS

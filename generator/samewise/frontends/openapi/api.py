@@ -17,8 +17,8 @@ from samewise.frontends.openapi.entries import (
 )
 from samewise.frontends.openapi.exchanges import Exchanges, Found
 from samewise.frontends.openapi.operations import OperationReader
-from samewise.frontends.openapi.paths import with_path_parameters
 from samewise.frontends.openapi.schemas import ApiSchemas
+from samewise.frontends.openapi.sendable import sendable
 from samewise.frontends.openapi.untyped import read_untyped
 from samewise.frontends.protocol import Description, Keeps
 from samewise.ir.operations import Operation, Part, Service
@@ -68,7 +68,7 @@ class Api:
         reader = OperationReader(top, version, self._schemas.follow, self._locate)
         operations = reader.operations()
         findings.faults += reader.faults
-        return [with_path_parameters(o, findings) if self._has_http else o for o in operations]
+        return [sendable(o, findings) if self._has_http else o for o in operations]
 
     def _select(
         self, operations: list[Operation], keeps: Keeps

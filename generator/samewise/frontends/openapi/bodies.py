@@ -113,7 +113,9 @@ class BodySchemas:
             stated = encodings[key].content_types if key in encodings else ()
             is_read_only = any(part.written.get("readOnly") for part in self.pooled(own))
             if not is_read_only and self._is_file(items or own, stated):
-                found.append(FileMember(key, bool(items)))
+                types = (part.written.get("contentMediaType") for part in self.pooled(items or own))
+                media_type = next((MediaType.parse(x) for x in types if isinstance(x, str)), None)
+                found.append(FileMember(key, bool(items), media_type))
         return tuple(found)
 
     def _is_file(self, nodes: list[Node], stated: tuple[MediaType, ...]) -> bool:

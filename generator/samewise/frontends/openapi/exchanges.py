@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from samewise.frontends.openapi.bodies import BodySchemas
 from samewise.frontends.openapi.entries import OperationEntry, is_alike, is_form
-from samewise.frontends.openapi.paths import template_of
+from samewise.frontends.openapi.sendable import template_of
 from samewise.ir.operations import (
     Answer,
     Body,

@@ -3,7 +3,8 @@
 import re
 
 from samewise.ir import http as h
-from samewise.ir.operations import Operation, Scheme, Server
+from samewise.ir.media_types import is_token
+from samewise.ir.operations import Operation, Scheme, Server, is_cookie_name
 
 
 def base_url(operation: Operation) -> str:
@@ -34,15 +35,24 @@ def requirements(operation: Operation, warnings: list[str]) -> tuple[h.Requireme
     return (*named, *[h.Requirement()] * is_open) if named else ()
 
 
+def _is_named(key: Scheme) -> bool:
+    """Whether the API key has a name that its place can carry."""
+    if key.group == "query":
+        return bool(key.key)
+    return is_token(key.key) if key.group == "header" else is_cookie_name(key.key)
+
+
 def _scheme(scheme: Scheme, warnings: list[str]) -> h.Scheme | None:
     match scheme:
         case Scheme(type="http", key="basic"):
             return h.Scheme(scheme.name, "basic")
-        case Scheme(type="http") if re.fullmatch(r"[a-z0-9._-]+", scheme.key):
+        case Scheme(type="http") if is_token(scheme.key):
             return h.Scheme(scheme.name, "token", scheme.key.capitalize())
         case Scheme(type="oauth2" | "openIdConnect"):
             return h.Scheme(scheme.name, "token", "Bearer")
-        case Scheme(type="apiKey", group="header" | "query" | "cookie" as kind) if scheme.key:
+        case Scheme(type="apiKey", group="header" | "query" | "cookie" as kind) if _is_named(
+            scheme
+        ):
             return h.Scheme(scheme.name, kind, scheme.key)
         case Scheme(type="mutualTLS"):
             cause = "a generated server cannot see a client's certificate"

@@ -93,12 +93,12 @@ class Fields:
     ) -> tuple[tuple[h.Field, ...], h.Field]:
         """The members of a form or a multipart body, and how its undeclared ones are written."""
         outliner, encodings = self._outliner, dict(media.parts.by_name)
-        required, lists = outliner.required(value), {file.name: file.is_list for file in files}
+        required, by_name = outliner.required(value), {file.name: file for file in files}
         group, fields = "part" if media.parsed.is_multipart else "query", []
         for name, member in outliner.members(value).items():
             encoding = encodings.get(name) or Encoding(media.schema)
-            if name in lists:
-                field = _file(name, lists[name], encoding, outliner.is_limited(member))
+            if name in by_name:
+                field = _file(by_name[name], encoding, outliner.is_limited(member))
             else:
                 field = self._member(name, member, encoding, group)
             fields.append(replace(field, required=name in required))
@@ -137,13 +137,15 @@ def _delimiters(way: Serialization, group: str) -> str:
     return found
 
 
-def _file(name: str, is_list: bool, encoding: Encoding, is_judged: bool) -> h.Field:
+def _file(file: FileMember, encoding: Encoding, is_judged: bool) -> h.Field:
     stated = encoding.content_types or (MediaType(OCTETS),)
-    usual = min(stated, key=lambda each: "*" in each.essence)
+    own, ranges = file.media_type, encoding.content_types or (MediaType("*/*"),)
+    fitting = [own] if own and any(each.covers(own) for each in ranges) else []
+    usual = min([*encoding.content_types, *fitting, *stated], key=lambda each: "*" in each.essence)
     is_free = any(each.essence == "*/*" for each in stated) or {*stated} == {MediaType(OCTETS)}
     return h.Field(
-        name,
-        "files" if is_list else "file",
+        file.name,
+        "files" if file.is_list else "file",
         is_raw=True,
         content_type=written_type(usual),
         accepts=() if is_free else tuple(map(pattern_of, stated)),

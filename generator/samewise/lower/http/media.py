@@ -2,9 +2,7 @@
 
 import re
 
-from samewise.ir.media_types import OCTETS, MediaType
-
-_TOKEN = r"[!#$%&'+.^_`|~0-9A-Za-z-]+"
+from samewise.ir.media_types import OCTETS, MediaType, is_token
 
 
 def pattern_of(media_type: MediaType) -> str:
@@ -18,11 +16,11 @@ def written_type(media_type: MediaType, usual: str = OCTETS) -> str:
     if "*" in essence:
         is_covered = MediaType(essence).covers(MediaType(usual))
         essence = usual if is_covered else essence.replace("*", "unknown")
-    if not re.fullmatch(f"{_TOKEN}/{_TOKEN}", essence):
+    if not all(map(is_token, essence.split("/"))):
         essence = re.sub(r"[^!-~]", "", essence) or usual
     stated = [
         pair for pair in sorted(media_type.parameters) if pair[0] not in ("charset", "boundary")
     ]
     safe = (pair for pair in stated if re.fullmatch(r"[ !#-\[\]-~]*", "".join(pair)))
-    quoted = (f"{k}={v}" if re.fullmatch(_TOKEN, v) else f'{k}="{v}"' for k, v in safe)
+    quoted = (f"{k}={v}" if is_token(v) else f'{k}="{v}"' for k, v in safe)
     return "; ".join([essence, *quoted])

@@ -53,6 +53,19 @@ class Secrets:
         self._honoured |= found
         return tuple(sorted({key for x in found for key in self._table.annotation(x, WITHHELD)}))
 
-    def unhonoured(self) -> list[CheckId]:
-        """The schemas of responses that have a `writeOnly` member and no record to leave it out."""
-        return sorted(self._withholding - self._honoured)
+    def unhonoured(self, entries: Iterable[CheckId]) -> list[CheckId]:
+        """The schemas that withhold a member and have no record to leave it out.
+
+        One that lies inside a withheld member needs none.
+        """
+        found = self._withholding - self._honoured
+        return sorted(found.intersection(reachable(entries, self._kept_inside))) if found else []
+
+    def _kept_inside(self, check: CheckId) -> list[CheckId]:
+        own, keys = self._table.checks[check], self._table.written(check, WITHHELD)
+        members = (a for a in own.assertions if isinstance(a, c.Members))
+        inside = own.children
+        for key, member in (pair for each in members for pair in each.named):
+            if isinstance(keys, list) and key in keys:
+                inside.remove(member)
+        return inside
