@@ -70,6 +70,7 @@ def further_entries(operation: Operation) -> Iterator[OperationEntry]:
                 name = f"{lead} item {media.type}" if streams else f"{lead} item"
                 kind = "Event" if media.parsed.stream == "events" else "Item"
                 words = operation.words + ("" if status else "Request") + kind
+                words += str(len(streams) + 1) if streams and kind == "Item" else ""
                 yield OperationEntry(name, words, operation, direction, media, status, "item")
                 streams.append(media)
 

@@ -10,6 +10,7 @@ from samewise.ir.operations import Exchange
 from samewise.ir.shapes import Doc
 from samewise.lower.http.access import base_url
 from samewise.lower.http.arguments import record_of
+from samewise.lower.http.outlines import Outliner, Schemas
 from samewise.lower.http.routes import Routes
 from samewise.lower.http.routing import indistinct, routed
 from samewise.schema.nodes import Place
@@ -42,8 +43,9 @@ def _plain(words: str) -> str:
 def with_http(contract: Contract, parts: Sequence[str]) -> Contract:
     """The contract with its tables. `parts` says which of `client` and `server` are wanted."""
     warnings, names, interfaces = list[str](), _Names(), []
-    routes = Routes(contract, warnings)
-    usable = [each for each in contract.service.exchanges if _is_usable(contract, each, warnings)]
+    outliner, exchanges = Outliner(contract.checks), contract.service.exchanges
+    routes = Routes(contract, outliner, warnings)
+    usable = [each for each in exchanges if _is_usable(contract, outliner, each, warnings)]
     for prefix, (sends, receives) in (
         ("", ("client", "server")),
         ("Webhook", ("server", "client")),
@@ -65,11 +67,16 @@ def with_http(contract: Contract, parts: Sequence[str]) -> Contract:
     return replace(contract, http=http, warnings=(*contract.warnings, *dict.fromkeys(warnings)))
 
 
-def _is_usable(contract: Contract, exchange: Exchange, warnings: list[str]) -> bool:
-    """Whether its parameters and headers have records. They have none if no value can pass."""
+def _is_usable(
+    contract: Contract, outliner: Outliner, exchange: Exchange, warnings: list[str]
+) -> bool:
+    """Whether a call can be valid, and its parameters and headers have records."""
     entries = [exchange.params_entry, *(answer.headers_entry for answer in exchange.answers)]
-    shapes = (contract.by_name[entry].shape for entry in entries if entry)
-    if all(record_of(contract, shape) is not None for shape in shapes):
+    records = [record_of(contract, contract.by_name[each].shape) for each in entries if each]
+    groups = outliner.members(Schemas((contract.by_name[entries[0]].check,) if entries[0] else ()))
+    required = (p for p in exchange.operation.parameters if p.required and p.group in groups)
+    values = (outliner.members(groups[each.group])[each.name] for each in required)
+    if None not in records and all(map(outliner.can_be_valid, values)):
         return True
     cause = "no value is valid for a required parameter or header, so this operation has no method"
     warnings.append(str(exchange.operation.place.error(cause)))

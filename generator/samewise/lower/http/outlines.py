@@ -93,6 +93,10 @@ class Outliner:
         """Whether the object is there to hold members that it does not name."""
         return self.rest(value) != Schemas() or not self.members(value)
 
+    def can_be_valid(self, value: Schemas) -> bool:
+        """Whether there is a kind of value that the checks do not rule out."""
+        return bool(self._facts.kinds_of(value.always))
+
     def is_typed(self, value: Schemas) -> bool:
         """Whether some schema names the value's type."""
         return bool(self._facts.stated_of((*value.always, *value.maybe)))

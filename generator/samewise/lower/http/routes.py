@@ -20,9 +20,9 @@ _LEADS = {"label": ".", "matrix": ";"}
 class Routes:
     """Makes the routes of one contract. Each has all its marks, and no shadows yet."""
 
-    def __init__(self, contract: Contract, warnings: list[str]) -> None:
+    def __init__(self, contract: Contract, outliner: Outliner, warnings: list[str]) -> None:
         self._entries, self._warnings = contract.by_name, warnings
-        self._outliner = Outliner(contract.checks)
+        self._outliner = outliner
         self._fields = Fields(self._outliner, warnings)
         self._payloads = Payloads(contract.by_name, self._outliner, self._fields)
 
