@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 LISTING = json.loads(Path(__file__).with_name("contracts.json").read_text("utf-8"))
+HAS_HTTP = Path(__file__).with_name("port_http.py").exists()
 
 
 class Verbatim(str):
@@ -32,13 +33,15 @@ def as_json(error: Any) -> dict[str, Any]:
 def answer(request: dict[str, Any]) -> dict[str, Any]:
     op, name = request.get("op"), str(request.get("contract"))
     if op == "hello":
-        reports = ["text", "errors", "decision", "entries"]
+        reports = ["text", "errors", "decision", "entries", *(["http"] if HAS_HTTP else [])]
         return {"protocol": 1, "name": "python", "reports": reports}
-    if op not in ("roundtrip", "decide"):
+    if op not in ("roundtrip", "decide", *(("send", "receive") if HAS_HTTP else ())):
         return {"unsupported": f"unknown op {op}"}
     if name not in LISTING["contracts"]:
         return {"unsupported": LISTING["unsupported"].get(name, f"unknown contract {name}")}
     package = importlib.import_module(f"contracts.{name}")
+    if op in ("send", "receive"):
+        return importlib.import_module("port_http").answer(package, request, as_json)
     if op == "decide" and not hasattr(package, "decide"):
         return {"unsupported": f"{name} has no decision"}
     codec = package
@@ -74,7 +77,7 @@ for line in sys.stdin.buffer:
         request = None
     if not isinstance(request, dict):
         reply = {"id": None, "unsupported": "the request is not a JSON object"}
-    elif request.get("op") != "hello" and not isinstance(
+    elif request.get("op") not in ("hello", "receive") and not isinstance(
         request.get("base64", request.get("text")), str
     ):
         reply = {"id": request.get("id"), "unsupported": "unknown op, or no text or base64"}

@@ -7,6 +7,12 @@ from samewise.targets.python import modules
 from samewise.targets.target import Option, Target
 
 ORJSON = ("python.parser", "orjson")
+HTTP_RUNTIME = {
+    "core": "tables text reading writing paths media multipart streams bodies wire operations",
+    "client": "failures transports calls caller async_caller threads",
+    "server": "guards app threads",
+}
+"""The files of templates/python/runtime/http that each part needs."""
 
 TARGET = Target(
     name="python",
@@ -21,6 +27,13 @@ TARGET = Target(
         "runtime.py",
         "_json_schemas.py",
         "py.typed",
+        "api.py",
+        "client.py",
+        "async_client.py",
+        "errors.py",
+        "server.py",
+        "_operations.py",
+        *sorted({f"_http_{stem}.py" for stems in HTTP_RUNTIME.values() for stem in stems.split()}),
     ),
     manifests=("pyproject.toml",),
     test="test_conformance.py",

@@ -21,6 +21,7 @@ from samewise.support.json import Json, dumps
 from samewise.targets.assembly import Assembly
 from samewise.targets.python import ORJSON, deep_calls, layout, models
 from samewise.targets.python.frameworks import bind_codecs
+from samewise.targets.python.http import package as http
 from samewise.targets.python.language import MODELS, TABLES, Python
 from samewise.targets.python.names import PythonNames
 from samewise.targets.python.operations import DictWriterOps, PythonModelOps
@@ -52,8 +53,9 @@ def generate(contract: Contract) -> Files:
     code = package.emitter.module.declarations()
     deep |= deep_calls.deep_functions(code)
     public = [*_PUBLIC, "EvaluationError"] if contract.decision else _PUBLIC
-    files = {}
-    for file, source in package.finish(code, public, MODELS).items():
+    files = http.files(lang, contract.http) if contract.http else {}
+    helpers = [*public, *http.helpers_of(files)]
+    for file, source in package.finish(code, helpers, MODELS).items():
         future = ["from __future__ import annotations"] if file in ("codec.py", "models.py") else []
         text = render(
             "python/module.py.j2",

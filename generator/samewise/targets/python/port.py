@@ -24,6 +24,9 @@ def build(
     listed = listing(packages, unsupported)
     program = (TEMPLATES / "python" / "port.py").read_text("utf-8")
     write_files(folder, {"port.py": program, "contracts.json": listed})
+    if any(package.http for package in packages.values()):
+        ops = (TEMPLATES / "python" / "port_http.py").read_text("utf-8")
+        write_files(folder, {"port_http.py": ops})
     alone = ["-E", "-S"]  # This hides every installed package.
     if any(ORJSON in package.options for package in packages.values()):
         if not importlib.util.find_spec("orjson"):

@@ -94,7 +94,7 @@ class PythonPrinter(Printer):
             text = name if original == name else f"{original} as {name}"
             (plain if original == module else by_module.setdefault(module, [])).append(text)
         plain = [f"import {text}" for text in plain]
-        listed = (_from(name, names) for name, names in by_module.items())
+        listed = (import_from(name, names) for name, names in by_module.items())
         files = [text[:-1] for home, text in self.QUALIFIERS.items() if self.names_from(home)]
         own = {".": files, ".runtime": self.names_from(Home.RUNTIME)}
         packages = sorted((s.module, s.name) for s in self.used if s.home is Home.PACKAGE)
@@ -102,11 +102,12 @@ class PythonPrinter(Printer):
         return [
             [*plain, *listed],
             others,
-            [_from(name, names) for name, names in own.items() if names],
+            [import_from(name, names) for name, names in own.items() if names],
         ]
 
 
-def _from(module: str, names: list[str]) -> str:
+def import_from(module: str, names: list[str]) -> str:
+    """An import of some names: on one line if that fits, or else with a line for each."""
     line = f"from {module} import {', '.join(names)}"
     rows = "".join(f"    {name},\n" for name in names)
     return line if len(line) <= 88 else f"from {module} import (\n{rows})"

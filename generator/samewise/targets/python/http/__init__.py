@@ -1,0 +1,1 @@
+"""Prints the clients and servers of a Python package."""
