@@ -121,7 +121,9 @@ def conform(
         with progress("deriving", len(specs)) as advance:
             general = None
             if choice.languages or choice.commands or mutants or not held:
-                general = plan.gather(*sources, mutants=prover, entry=entry, advance=advance)
+                general = plan.gather(
+                    *sources, mutants=prover, entry=entry, http=True, advance=advance
+                )
             planned = models.with_cases_for(held, general, *sources)
         warn(planned.warnings)
         report, problems = run.conform(planned, contracts, choice, glob, entries, folder, named)

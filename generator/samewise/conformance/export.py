@@ -72,16 +72,19 @@ def of_contract(spec: ContractSpec, fixtures: Sequence[Path], path: Path) -> Sui
         raise SamewiseError(
             "the suite would replace a file that it is made from", file=str(path), fix=fix
         )
-    planned = cases_of(spec, fixtures)
+    planned = cases_of(spec, fixtures, http=True)
     update = of_cases(planned.cases, spec, path)
     return replace(update, gaps=planned.gaps, warnings=planned.warnings)
 
 
-def cases_of(spec: ContractSpec, fixtures: Sequence[Path]) -> plan.Plan:
-    """The contract's written and derived cases, and what none of them reaches."""
+def cases_of(spec: ContractSpec, fixtures: Sequence[Path], *, http: bool = False) -> plan.Plan:
+    """The contract's written and derived cases, and what none of them reaches.
+
+    Only with `http` are any of them for `send` and `receive`, which a vendored test cannot run.
+    """
     with tempfile.TemporaryDirectory(prefix="samewise-") as folder:
         contracts = Contracts([spec], [], spec.settings, Path(folder))
-        planned = plan.gather(contracts, [spec], {spec.name: fixtures})
+        planned = plan.gather(contracts, [spec], {spec.name: fixtures}, http=http)
     cases = [case for case in planned.cases if case.contract == spec.name]
     if problem := next((case.problem for case in cases if case.problem), None):
         raise SamewiseError(problem)

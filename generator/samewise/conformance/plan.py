@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from samewise.conformance.derive.http.suite import derive_http
 from samewise.conformance.derive.suite import derive
 from samewise.conformance.mutants.strength import Prover, Strength, measure
 from samewise.conformance.suites.cases import Case, with_unique_names
@@ -34,11 +35,13 @@ def gather(
     *,
     mutants: Prover | None = None,
     entry: str | None = None,
+    http: bool = False,
     advance: Callable[[int], None] = lambda _: None,
 ) -> Plan:
     """Collects written cases, and derives those of `derive_from`.
 
     With `entry`, it keeps only that entry's cases. With `mutants`, it also scores each suite.
+    Without `http`, it gives only cases that are documents, and none of `send` and `receive`.
     """
     cases = list(written_cases(suites, contracts, entry))
     gaps, strengths, warnings = [], [], list[str]()
@@ -46,11 +49,17 @@ def gather(
         oracle = contracts.oracle(spec).at(entry)
         reachable(oracle)  # A broken schema stops the run here, and is not blamed on a fixture.
         written = [*written_cases(fixtures.get(spec.name, ()), contracts, entry)]
-        seeds = [case.probe for case in (*written, *cases) if case.contract == spec.name]
+        own = (case for case in (*written, *cases) if case.contract == spec.name)
+        seeds = [case.probe for case in own if not case.http]
         derivation = derive(oracle, spec.name, seeds)
         cases += [*written, *derivation.cases]
         gaps += derivation.gaps
         warnings += (*oracle.bundle.unenforced, *derivation.warnings)
         strengths += [measure(oracle, spec.name, derivation, mutants)] if mutants else []
+        if http and spec.settings.http and entry is None:
+            more = derive_http(contracts.wire(spec.name), spec.name, derivation.sampler)
+            cases += more.cases
+            gaps += more.gaps
         advance(1)
+    cases = [case for case in cases if http or not case.http]
     return Plan(with_unique_names(cases), gaps, strengths, [*dict.fromkeys(warnings)])

@@ -4,7 +4,8 @@ import sys
 from collections.abc import Hashable, Iterator
 
 from samewise.frontends.entries import start_of
-from samewise.frontends.loading import load
+from samewise.frontends.loading import load_contract
+from samewise.ir.operations import Service
 from samewise.oracle import text
 from samewise.oracle.error_tree import ErrorTree
 from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
@@ -67,7 +68,10 @@ class Oracle:
         validator: Validator,
         read: DocumentReader | None = None,
         entry: str | None = None,
+        service: Service | None = None,
     ) -> None:
+        self.service = service or Service()
+        """The operations of the contract, if it is an API."""
         self.validator, self.bundle, self.entry = validator, validator.bundle, entry
         self.read = read or DocumentReader(validator)
         node = self.bundle.roots[0] if entry is None else start_of(self.bundle, entry).node
@@ -77,11 +81,14 @@ class Oracle:
 
     def at(self, entry: str | None) -> "Oracle":
         """The oracle for documents that start at an entry. None is the root."""
-        return self if entry == self.entry else Oracle(self.validator, self.read, entry)
+        return (
+            self if entry == self.entry else Oracle(self.validator, self.read, entry, self.service)
+        )
 
     @classmethod
     def of(cls, spec: ContractSpec) -> "Oracle":
-        return cls(Validator(load(spec.roots, spec.settings)))
+        loaded = load_contract(ContractSpec("", spec.roots, spec.settings))
+        return cls(Validator(loaded.bundle), service=loaded.service)
 
     def expect(self, document: bytes) -> Expectation:
         """Raises Undetermined where the document semantics leave the round trip open."""

@@ -31,6 +31,8 @@ class Derivation:
     """What no case reaches."""
     coverage: Coverage
     warnings: list[str]
+    sampler: Sampler
+    """It remembers the values that it has found."""
 
 
 @deep
@@ -90,7 +92,9 @@ def derive(oracle: Oracle, contract: str, seeds: Sequence[Probe] = ()) -> Deriva
             f"{len(left_open)} cases have no one right answer; in the first, {left_open[0]}"
         )
     gaps = [f"{contract}: {gap}" for gap in gaps]
-    return Derivation(with_unique_names(cases), gaps, coverage, [*_refused_examples(oracle)])
+    return Derivation(
+        with_unique_names(cases), gaps, coverage, [*_refused_examples(oracle)], sampler
+    )
 
 
 def _in_order(oracle: Oracle) -> list[str | None]:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from samewise.conformance.diagnosis import acceptances, answers, quirks, refusals
+from samewise.conformance.diagnosis import acceptances, answers, http_clues, quirks, refusals
 from samewise.conformance.diagnosis.parts import Clue, Part, SchemaLine, own_faults, parts
 from samewise.conformance.runner.results import (
     DECISIONS,
+    HTTP,
     PASS,
     ROUND_TRIPS,
     VERDICTS,
@@ -28,7 +29,7 @@ from samewise.support.errors import SamewiseError
 from samewise.support.json import join_pointer
 from samewise.support.recursion import deep
 
-_JUDGED = {"verdict": VERDICTS, "roundtrip": VERDICTS | ROUND_TRIPS}
+_JUDGED = {"verdict": VERDICTS, "roundtrip": VERDICTS | ROUND_TRIPS | HTTP}
 _PLACES_NAMED = 6
 _VARIANTS_NAMED = 6
 
@@ -92,6 +93,8 @@ def judged(
         # A case that was never sent to the port stays a failure.
         was_asked = result.status in (Status.FAILED, Status.ERRORED) and result.op
         is_beside = result.wrong and not result.wrong & counted
+        if case.http:
+            return replace(result, status=Status.ADVICE) if was_asked and is_beside else result
         reading = _Reading(oracles, case, result)
         if was_asked and (is_beside or reading.quirk) and not reading.roundings:
             return replace(result, status=Status.ADVICE)
@@ -136,6 +139,8 @@ class _Finder:
 
     def clues(self, row: int) -> list[Clue]:
         case, result = self._cases[row], self._results[row]
+        if case.http and result.wrong:
+            return [http_clues.clue(case.http, result, lambda: self._oracles(case.contract))]
         reading = _Reading(self._oracles, case, result)
         found: list[Clue] = []
         with suppress(Undetermined, SamewiseError):
@@ -176,6 +181,7 @@ class _Finder:
                 trait
                 for case, result in zip(self._cases, self._results, strict=True)
                 if (case.contract, case.entry) == key
+                and not case.http
                 and isinstance(case.expected.roundtrip, Accepted)
                 and result.judged & ~result.wrong & Aspect.VERDICTS
                 for trait, _ in refusals.traits(_Reading(self._oracles, case, PASS).parts)

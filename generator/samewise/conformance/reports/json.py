@@ -6,7 +6,10 @@ from dataclasses import asdict
 from samewise.conformance.diagnosis.causes import Cause
 from samewise.conformance.reports.report import STATUSES, Report
 from samewise.conformance.runner.results import Status
+from samewise.conformance.suites.cases import Case
+from samewise.conformance.suites.http_cases import as_members
 from samewise.conformance.suites.suite_file import carried
+from samewise.support.json import Json
 
 _TOLD = ("status", "reason", "op", "expected", "actual", "message")
 
@@ -23,7 +26,7 @@ def render(report: Report) -> str:
         entry = {"name": case.name, "contract": case.contract, "results": found}
         entry |= {} if case.entry is None else {"entry": case.entry}
         is_plain = all(r.status in (Status.PASSED, Status.UNTESTED) for r in results.values())
-        cases.append(entry if is_plain else entry | carried(case.document))
+        cases.append(entry if is_plain else entry | _input(case))
     counts = {port: report.counts(port) for port in report.results}
     whole = {
         "version": 1,
@@ -60,6 +63,11 @@ def render(report: Report) -> str:
     return json.dumps(whole, indent=1)
 
 
+def _input(case: Case) -> dict[str, Json]:
+    """A case's document, or the members that a suite file has for its call and message."""
+    return {"test": as_members(case.http)} if case.http else carried(case.document)
+
+
 def _cause(report: Report, cause: Cause) -> dict[str, object]:
     smallest = cause.rows[0]
     return {
@@ -69,6 +77,6 @@ def _cause(report: Report, cause: Cause) -> dict[str, object]:
         "count": len(cause.rows),
         "places": [asdict(place) for place in cause.places],
         "case": report.cases[smallest].name,
-        **carried(report.cases[smallest].document),
+        **_input(report.cases[smallest]),
         "message": report.results[cause.port][smallest].message,
     }

@@ -7,6 +7,7 @@ from samewise.conformance.mutants.strength import Strength
 from samewise.conformance.reports.report import Report, Score
 from samewise.conformance.runner.results import VERDICTS, Result, Status
 from samewise.conformance.suites.cases import Case
+from samewise.conformance.suites.http_cases import show
 from samewise.oracle.text import printable
 
 _DOCUMENT_SHOWN = 2000
@@ -21,17 +22,27 @@ def lines_of(text: str) -> list[str]:
 
 def details(case: Case, result: Result) -> list[tuple[str, str]]:
     """A failure as labelled values."""
-    document = case.document.decode(errors="backslashreplace")
     fields = {
         "reason": "\n".join(lines_of(result.reason)),
         "request": f"{result.op} {case.contract}" if result.op else "",
         "entry": printable(case.entry or ""),
-        "document": printable(document, _DOCUMENT_SHOWN) or "(empty)",
+        **{k: printable(v, _DOCUMENT_SHOWN) or "(empty)" for k, v in _input(case, result).items()},
         "expected": result.expected,
         "actual": result.actual,
         "message": result.message,
     }
     return [(label, value) for label, value in fields.items() if value]
+
+
+def _input(case: Case, result: Result) -> dict[str, str]:
+    """What the port was given."""
+    document, http = case.document.decode(errors="backslashreplace"), case.http
+    if http is None:
+        return {"document": document}
+    if http.message and (result.op or http.ops[0]) == "receive":
+        return {"http": show(http.message)}
+    asked = {"status": http.status, "media": http.media}
+    return {key: str(value) for key, value in asked.items() if value} | {"call": document}
 
 
 def indented(fields: Iterable[tuple[str, str]]) -> list[str]:
@@ -43,7 +54,9 @@ def evidence(report: Report, cause: Cause) -> list[tuple[str, str]]:
     """A cause's smallest case, and the lines of the schema that it is about."""
     case, result = report.cases[cause.rows[0]], report.results[cause.port][cause.rows[0]]
     shown = dict(details(case, result))
-    if VERDICTS in result.wrong:  # The sentence has said which way.
+    if case.http:
+        shown = {k: v for k, v in shown.items() if k != "request"}
+    elif VERDICTS in result.wrong:  # The sentence has said which way.
         shown = {k: v for k, v in shown.items() if k in ("entry", "document", "message")}
     elif result.wrong:
         shown = {k: v for k, v in shown.items() if k not in ("request", "expected")}

@@ -49,10 +49,12 @@ class Aspect(Flag):
     ROUND_TRIPS = auto()
     ERRORS = auto()
     DECISIONS = auto()
+    HTTP = auto()
+    """The message that is sent, the call that is received, and the status of a refusal."""
 
 
 NONE = Aspect(0)
-VERDICTS, ROUND_TRIPS, ERRORS, DECISIONS = Aspect
+VERDICTS, ROUND_TRIPS, ERRORS, DECISIONS, HTTP = Aspect
 _ASPECTS = {"text": ROUND_TRIPS, "errors": ERRORS, "decision": DECISIONS}
 _MESSAGE_KEPT = 500
 
@@ -110,10 +112,8 @@ def compare(
     """Judges a port's reply to one request. Raises Unreadable if it breaks the protocol."""
     if "unsupported" in reply:
         return Result(Status.UNSUPPORTED, str(reply["unsupported"]), op)
-    if not isinstance(reply.get("valid"), bool):
-        raise Unreadable("the reply has neither `valid` nor `unsupported`")
-    aspect = "errors" if not reply["valid"] else "text" if op == "roundtrip" else "decision"
-    detail = _detail(aspect, reply) if aspect in reports else None
+    aspect = "errors" if not verdict_of(reply) else "text" if op == "roundtrip" else "decision"
+    detail = detail_of(aspect, reply) if aspect in reports else None
 
     own = _ASPECTS[aspect]
     passed = Result(Status.PASSED, judged=VERDICTS | own)
@@ -125,7 +125,7 @@ def compare(
             actual = describe(Decided(detail))
         else:
             actual = "valid" if detail is None else f"valid, written back as {detail}"
-        shown = describe(expected), text.printable(actual, SHOWN), _message(reply)
+        shown = describe(expected), text.printable(actual, SHOWN), message_of(reply)
         aspects = VERDICTS | wrong, wrong, NONE
         return Result(Status.FAILED, reason, op, *shown, *aspects, given, expected)
 
@@ -171,7 +171,14 @@ def compare(
             )
 
 
-def _message(reply: dict[str, Any]) -> str:
+def verdict_of(reply: dict[str, Any]) -> bool:
+    if not isinstance(valid := reply.get("valid"), bool):
+        raise Unreadable("the reply has neither `valid` nor `unsupported`")
+    return valid
+
+
+def message_of(reply: dict[str, Any]) -> str:
+    """The port's own words for a refusal."""
     errors = reply.get("errors")
     holders = [reply, *(errors if isinstance(errors, list) else ())]
     said = (holder.get("message") if isinstance(holder, dict) else holder for holder in holders)
@@ -179,7 +186,8 @@ def _message(reply: dict[str, Any]) -> str:
     return text.printable(" ".join(words.split()), _MESSAGE_KEPT)
 
 
-def _detail(aspect: str, reply: dict[str, Any]) -> Any:
+def detail_of(aspect: str, reply: dict[str, Any]) -> Any:
+    """The reply's `text`, `decision` or `errors`. Raises Unreadable if it is malformed."""
     detail = reply.get(aspect)
     if not isinstance(detail, {"errors": list, "text": str, "decision": dict}[aspect]):
         raise Unreadable(f"the port says that it reports `{aspect}`, and the reply has none")

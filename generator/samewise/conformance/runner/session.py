@@ -7,13 +7,14 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from samewise.conformance.runner.http_results import compare_http
 from samewise.conformance.runner.process import PortFault, PortTimeout, Process
 from samewise.conformance.runner.results import (
     DECISIONS,
     ELSEWHERE,
+    HTTP,
     PASS,
     VERDICTS,
-    Answer,
     Result,
     Status,
     Unreadable,
@@ -22,10 +23,12 @@ from samewise.conformance.runner.results import (
 )
 from samewise.conformance.suites.cases import Case
 from samewise.conformance.suites.differences import describe
+from samewise.conformance.suites.http_differences import describe_http
 from samewise.conformance.suites.suite_file import question
 from samewise.oracle import text
 from samewise.oracle.expectations import Decided
 from samewise.support.errors import SamewiseError
+from samewise.support.json import Json
 from samewise.targets.target import Model
 
 PROTOCOL = 1
@@ -35,6 +38,7 @@ MARK = "samewise-reply:"
 """Starts each reply of a model's adapter, since the model may print lines of its own."""
 _EXIT_SECONDS = 2.0
 _NO_ENTRIES = Result(Status.UNTESTED, "not asked: it does not report entries", untested=VERDICTS)
+_NO_HTTP = Result(Status.UNTESTED, "not asked: it does not report http", untested=HTTP)
 
 Appeal: TypeAlias = Callable[[Case, Result, dict[str, Any], Collection[str]], Result]
 """Judges a failure again, given the reply and what the port reports."""
@@ -58,7 +62,9 @@ class Port:
     def takes(self, case: Case) -> bool:
         """Whether the case is for this port. A model takes only those of its contract and entry."""
         model = self.model
-        return model is None or (model.contract, model.entry) == (case.contract, case.entry)
+        if model is None:
+            return True
+        return not case.http and (model.contract, model.entry) == (case.contract, case.entry)
 
     @property
     def start_timeout(self) -> float:
@@ -145,22 +151,17 @@ class Session:
             self._process.send(b"".join(line for asked in questions for *_, line in asked))
         results: list[Result] = []
         for case, asked in zip(cases, questions, strict=True):
-            result = PASS if asked else _NO_ENTRIES
-            for number, op, expected, line in asked:
+            result = PASS if asked else _NO_HTTP if case.http else _NO_ENTRIES
+            for number, op, line in asked:
                 try:
                     if self.port.batch == 1:
                         self._process.send(line)
                     reply = await self._reply(number, self.port.timeout)
-                    # A model that is only a validating function has no round trip to report.
-                    reports = reply.keys() & {"text"} if self.port.model else self._reports
-                    found = compare(op, expected, reply, reports, case.document)
-                    if found.status is Status.FAILED and self.port.appeal:
-                        found = self.port.appeal(case, found, reply, reports)
-                    result = worst(result, found)
+                    result = worst(result, self._judge(case, op, reply))
                 except (PortFault, Unreadable) as fault:
                     await self._stop()
                     self._count(fault)
-                    return [*results, Result(Status.ERRORED, str(fault), op, describe(expected))]
+                    return [*results, Result(Status.ERRORED, str(fault), op, _due(case, op))]
             if isinstance(case.expected.decide, Decided) and "decision" not in self._reports:
                 reason = "the verdict is right; it does not report decision"
                 result = worst(
@@ -171,17 +172,30 @@ class Session:
             results.append(result)
         return results
 
-    def _questions(self, case: Case) -> list[tuple[int, str, Answer, bytes]]:
-        if case.entry is not None and "entries" not in self._reports:
-            return []
-        ops: dict[str, Answer] = {"roundtrip": case.expected.roundtrip}
-        if case.expected.decide is not None and "decision" in self._reports:
-            ops["decide"] = case.expected.decide
+    def _judge(self, case: Case, op: Any, reply: dict[str, Any]) -> Result:
+        if case.http:
+            return compare_http(op, case.http, reply, self._reports)
+        # A model that is only a validating function has no round trip to report.
+        reports = reply.keys() & {"text"} if self.port.model else self._reports
+        found = compare(op, getattr(case.expected, op), reply, reports, case.document)
+        if found.status is Status.FAILED and self.port.appeal:
+            return self.port.appeal(case, found, reply, reports)
+        return found
+
+    def _questions(self, case: Case) -> list[tuple[int, str, bytes]]:
+        """The id, op and line of each request that this port can be sent for the case."""
+        inputs: dict[str, dict[str, Json]] = {}
+        if http := case.http:
+            inputs = {op: http.question(op) for op in http.ops if "http" in self._reports}
+        elif case.entry is None or "entries" in self._reports:
+            inputs["roundtrip"] = question(case)
+            if case.expected.decide is not None and "decision" in self._reports:
+                inputs["decide"] = inputs["roundtrip"]
         questions = []
-        for op, expected in ops.items():
+        for op, members in inputs.items():
             self._next_id += 1
             request = {"id": self._next_id, "op": op, "contract": case.contract}
-            questions.append((self._next_id, op, expected, _line(request | question(case))))
+            questions.append((self._next_id, op, _line(request | members)))
         return questions
 
     async def _reply(self, number: int, seconds: float) -> dict[str, Any]:
@@ -205,6 +219,13 @@ class Session:
         if self._faults >= _FAULTS_IN_A_ROW or self._timeouts >= _TIMEOUTS_IN_A_ROW:
             reason = f"not asked: the port erred on {self._faults} cases in a row"
             self._given_up = Result(Status.ERRORED, reason)
+
+
+def _due(case: Case, op: Any) -> str:
+    """The right answer to one request, in words."""
+    if case.http:
+        return describe_http(case.http.expected(op))
+    return describe(getattr(case.expected, op))
 
 
 def _line(request: dict[str, Any]) -> bytes:

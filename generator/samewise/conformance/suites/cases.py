@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from samewise.oracle.expectations import Expectation
+from samewise.conformance.suites.http_cases import HttpCase, show
+from samewise.oracle.expectations import Accepted, Expectation, Refused
 from samewise.oracle.text import printable
 
 Probe = tuple[str | None, bytes]
@@ -12,6 +13,8 @@ Probe = tuple[str | None, bytes]
 
 DERIVED_GROUPS = ("examples", "rules", "keywords", "members", "keys", "numbers", "text")
 """The groups of derived cases, in order. An entry's name may come first: `Pet: members`."""
+HTTP_GROUP = "http"
+"""The group of derived HTTP cases. An operation's name may come first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,19 @@ class Case:
     entry: str | None = None
     """The entry that the document is validated against, or None for the root."""
     outdated: Outdated | None = None
+    http: HttpCase | None = None
+    """Set for a case of `send` and `receive`, whose `document` and `expected` only sum it up."""
+
+    @staticmethod
+    def of_http(suite: str, group: str, description: str, contract: str, http: HttpCase) -> "Case":
+        shown = show(http.message) if http.message else ""
+        document = http.call or shown.encode(errors="backslashreplace")
+        verdict = Expectation(Refused(None) if http.refusal else Accepted(None))
+        return Case(
+            *(suite, group, description, contract, document, verdict),
+            entry=http.operation,
+            http=http,
+        )
 
     @property
     def probe(self) -> Probe:

@@ -4,19 +4,28 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import chain, starmap
 from pathlib import Path
 
 from samewise.build.contract_names import contract_name, name_from
 from samewise.conformance.suites.cases import Case, Outdated
 from samewise.conformance.suites.differences import decision_difference, describe, errors_difference
-from samewise.conformance.suites.suite_file import Group, Written, read_groups, suite_files
+from samewise.conformance.suites.http_answers import reconcile_http
+from samewise.conformance.suites.suite_file import (
+    Group,
+    Written,
+    WrittenHttp,
+    read_groups,
+    suite_files,
+)
 from samewise.frontends.entries import suggestion
 from samewise.oracle import text
 from samewise.oracle.assertions import is_number
 from samewise.oracle.contract import Oracle
 from samewise.oracle.expectations import Accepted, Decided, Expectation, Refused
 from samewise.oracle.fields import Undetermined
+from samewise.oracle.http.wire import Wire
 from samewise.oracle.paths import paths
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
@@ -42,6 +51,7 @@ class Contracts:
         self._by_text: dict[tuple[str, Settings], ContractSpec] = {}
         self._by_name = {spec.name: spec for spec in selected}
         self._oracles: dict[str, Oracle] = {}
+        self._wires: dict[str, Wire] = {}
 
     def named(self, name: str) -> ContractSpec:
         return self._by_name[name]
@@ -51,6 +61,12 @@ class Contracts:
         if spec.name not in self._oracles:
             self._oracles[spec.name] = Oracle.of(spec)
         return self._oracles[spec.name]
+
+    def wire(self, name: str) -> Wire:
+        """The oracle for a contract's HTTP cases, which is made on first use."""
+        if name not in self._wires:
+            self._wires[name] = Wire.of(self.oracle_named(name))
+        return self._wires[name]
 
     def oracle_named(self, name: str) -> Oracle:
         return self.oracle(self.named(name))
@@ -93,12 +109,16 @@ def written_cases(
     Tests of other entries are left out if `entry` is given, or if the contract has `only`.
     """
     groups = [group for path in suite_files(files) for group in read_groups(path)]
-    for group in groups:  # Files take their names first: an inline schema can have any.
+    # Files take their names first, as an inline schema can have any. HTTP tests turn `http` on.
+    for group in sorted(groups, key=lambda each: "http" not in each.settings):
         if isinstance(group.schema, Path):
             contracts.of(group)
     for group in groups:
         spec = contracts.of(group)
         for test in group.tests:
+            if isinstance(test, WrittenHttp):
+                yield from _http_case(test, group, spec, contracts) if entry is None else ()
+                continue
             if entry not in (None, test.entry):
                 continue
             outdated = None
@@ -137,6 +157,37 @@ def written_cases(
             )
 
 
+def _http_case(
+    test: WrittenHttp, group: Group, spec: ContractSpec, contracts: Contracts
+) -> list[Case]:
+    """The test as a case, unless `only` has left its operation out."""
+    http, problem, outdated = test.http, None, None
+    try:
+        if not spec.settings.http:
+            fix = "give --http client, or set `http` in the config"
+            raise group.source.error(test.pointer, "an HTTP test needs a contract with `http`", fix)
+        wire = contracts.wire(spec.name)
+        if http.operation not in wire.endpoints and spec.settings.only:
+            return []
+        if http.operation is not None and http.operation not in wire.endpoints:
+            cause = f"the API has no operation {http.operation!r}"
+            near = get_close_matches(http.operation, wire.endpoints, 1)
+            fix = f"did you mean {near[0]!r}?" if near else "write its method and path: GET /pets"
+            raise group.source.error(f"{test.pointer}/entry", cause, fix)
+        known, clash = reconcile_http(http, wire)
+        if clash and group.is_derived:
+            outdated = Outdated(clash, _renewal(group), can_run=False)
+        elif clash:
+            raise group.source.error(
+                test.pointer, f"the test contradicts the oracle: {clash}", _FIX
+            )
+        http = known
+    except SamewiseError as error:
+        problem = str(_relocated(error, group, spec))
+    names = Path(group.source.name).stem, group.description, test.description, spec.name
+    return [replace(Case.of_http(*names, http), problem=problem, outdated=outdated)]
+
+
 def _may_be_outdated(group: Group, test: Written) -> bool:
     """Whether a stored test is derived, or has a literal that was once read as a double."""
     if group.is_derived or not group.is_stored:
@@ -168,6 +219,8 @@ def _flags(name: str, value: object) -> list[str]:
     name = name.replace("_", "-")
     if isinstance(value, bool):
         return [f"--{name}" if value else f"--no-{name}"]
+    if name == "http" and isinstance(value, list | tuple):
+        return [f"--http={part}" for part in value]
     if isinstance(value, list | tuple):
         return [f"--{name}-format={each}" for each in value]
     return [f"--{name}={value}"]

@@ -9,13 +9,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NoReturn
 
-from samewise.conformance.suites.cases import DERIVED_GROUPS, Case
+from samewise.conformance.suites.cases import DERIVED_GROUPS, HTTP_GROUP, Case
+from samewise.conformance.suites.http_cases import HttpCase, as_members, read_http_case
 from samewise.oracle import text
 from samewise.oracle.expectations import Accepted, Decided, Refused
 from samewise.oracle.file_formats import first_fault
 from samewise.oracle.paths import distinct
 from samewise.schema.root_paths import split_root
-from samewise.schema.settings import Settings
+from samewise.schema.settings import HTTP_PARTS, Settings
 from samewise.schema.text.reading import Source
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
@@ -36,6 +37,11 @@ _TEST_KEYS = (
     "output",
     "decision",
 )
+_HTTP_KEYS = ("call", "call_text", "http", "only", "media", "response", "status")
+_HTTP_FORMS = (
+    "an HTTP test has `entry`, `call` and `http`; or `entry` and `call`, to be refused;"
+    " or `http`, with a `status` for a request or an `entry` for a response"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +59,15 @@ class Written:
 
 
 @dataclass(frozen=True, slots=True)
+class WrittenHttp:
+    """One test of `send` and `receive`, with only the expectations that its author wrote."""
+
+    description: str
+    pointer: str
+    http: HttpCase
+
+
+@dataclass(frozen=True, slots=True)
 class Group:
     """One schema of a suite file, with its tests."""
 
@@ -61,7 +76,7 @@ class Group:
     description: str
     schema: Path | str
     """A schema file, or an inline schema's text."""
-    tests: tuple[Written, ...]
+    tests: tuple[Written | WrittenHttp, ...]
     is_stored: bool
     """Whether samewise wrote the file. It copies a contract's written tests there too."""
     is_derived: bool
@@ -109,10 +124,14 @@ def read_groups(path: Path) -> list[Group]:
 def _explain(source: Source, pointer: str, keyword: str, value: Any) -> SamewiseError:
     is_test = pointer.count("/") == 3
     cause, fix = f"it breaks `{keyword}`", "see the suite format in docs/protocol.md"
+    is_http = is_test and isinstance(value, dict) and _is_http(value)
     if keyword == "additionalProperties" and is_test:
-        key = next(key for key in value if key not in _TEST_KEYS)
-        near = difflib.get_close_matches(key.lower(), _TEST_KEYS, 1)
+        known = (*_TEST_KEYS[:3], "errors", *_HTTP_KEYS) if is_http else _TEST_KEYS
+        key = next(key for key in value if key not in known)
+        near = difflib.get_close_matches(key.lower(), known, 1)
         cause, fix = f"{key!r} is unknown", f"did you mean {near[0]!r}?" if near else fix
+    elif is_http:
+        cause = "it needs a description" if keyword == "required" else _HTTP_FORMS
     elif keyword == "oneOf" and pointer.count("/") in (1, 3):
         cause = f"give one of {'data, text and base64' if is_test else 'schema and schema_file'}"
     elif keyword == "required" and pointer.count("/") in (1, 3):
@@ -120,6 +139,10 @@ def _explain(source: Source, pointer: str, keyword: str, value: Any) -> Samewise
     elif keyword == "type":
         cause = f"{text.brief(value)} has the wrong type" if pointer else "it is not an array"
     return source.error(pointer, f"not a suite file: {cause}", fix)
+
+
+def _is_http(test: Mapping[str, Any]) -> bool:
+    return any(key in test for key in ("call", "call_text", "http"))
 
 
 def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
@@ -130,8 +153,12 @@ def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
         if not split_root(schema)[0].is_file():
             fix = "give its path from the suite file's folder"
             raise source.error(f"{pointer}/schema_file", f"{schema} is not a file", fix)
-    tests = []
+    tests: list[Written | WrittenHttp] = []
     for index, test in enumerate(group["tests"]):
+        if _is_http(test):
+            http = read_http_case(test, spelled["tests"][index])
+            tests.append(WrittenHttp(test["description"], f"{pointer}/tests/{index}", http))
+            continue
         if "base64" in test:
             document = base64.b64decode(test["base64"])
         else:
@@ -151,8 +178,14 @@ def _group(source: Source, pointer: str, group: Any, spelled: Any) -> Group:
         )
     description = group["description"]
     is_ours = group.get("comment") == FORMAT_NOTE
-    is_derived = is_ours and description.rpartition(": ")[2] in (*DERIVED_GROUPS, "fuzz")
+    is_derived = is_ours and description.rpartition(": ")[2] in (
+        *DERIVED_GROUPS,
+        HTTP_GROUP,
+        "fuzz",
+    )
     settings = group.get("settings", {})
+    if any(isinstance(test, WrittenHttp) for test in tests):
+        settings = settings | {"http": settings.get("http") or [*HTTP_PARTS]}
     return Group(source, pointer, description, schema, tuple(tests), is_ours, is_derived, settings)
 
 
@@ -183,6 +216,8 @@ def question(case: Case) -> dict[str, Json]:
 
 def as_test(case: Case) -> dict[str, Json]:
     """The case as a test of a suite file."""
+    if case.http:
+        return {"description": case.description, **as_members(case.http)}
     roundtrip, decide = case.expected.roundtrip, case.expected.decide
     test: dict[str, Json] = {"description": case.description, **question(case)}
     test["valid"] = isinstance(roundtrip, Accepted)
@@ -198,16 +233,17 @@ def as_test(case: Case) -> dict[str, Json]:
 
 
 def _as_data(test: dict[str, Json]) -> dict[str, Any]:
-    """`test` with `data` for its text, where any JSON library would write that text back."""
-    if len(str(test.get("text"))) > _LONGEST_DATA:
+    """`test` with a value for its text, where any JSON library would write that text back."""
+    old, new = ("call_text", "call") if "call_text" in test else ("text", "data")
+    if len(str(test.get(old))) > _LONGEST_DATA:
         return test
     try:
-        value = text.read(str(test.get("text", "")).encode())
+        value = text.read(str(test.get(old, "")).encode("utf-8", "surrogatepass"))
     except text.TextRefused:
         return test
-    if text.write(value) != test["text"] or not _is_plain(value, 16):
+    if text.write(value) != test[old] or not _is_plain(value, 16):
         return test
-    return {("data" if k == "text" else k): (value if k == "text" else v) for k, v in test.items()}
+    return {(new if k == old else k): (value if k == old else v) for k, v in test.items()}
 
 
 def _is_plain(value: Json, depth: int) -> bool:

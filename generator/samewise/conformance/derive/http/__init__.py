@@ -1,0 +1,1 @@
+"""Derives the cases of `send` and `receive` from an API's operations."""
