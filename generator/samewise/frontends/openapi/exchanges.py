@@ -132,6 +132,8 @@ class Exchanges:
             return "events" if bodies.is_of_events(media) else "event-data"
         if parsed.stream:
             return parsed.stream
+        if media.fields:  # Its `schema` has the place of its first field, which is not the form's.
+            return "multipart" if parsed.is_multipart else "form"
         node = bodies.written(media.schema)
         is_blank, is_structured = bodies.is_blank([node]), bodies.is_structured(node)
         if is_form(media, status) and "object" in bodies.facts.types(node):
