@@ -1,18 +1,26 @@
 // Serves the compiled packages in out/ over the port protocol.
 import { readFileSync } from "node:fs";
+import { exchange } from "./port-http.mjs";
 
 const listing = JSON.parse(readFileSync(new URL("contracts.json", import.meta.url), "utf8"));
 const unsupported = new Map(Object.entries(listing.unsupported));
 const contracts = new Map(Object.entries(listing.contracts));
+const withHttp = new Set(JSON.parse(readFileSync(new URL("http.json", import.meta.url), "utf8")));
+const reports = ["text", "errors", "decision", "entries", ...(withHttp.size > 0 ? ["http"] : [])];
 const loaded = new Map();
 
 /** The members of a reply, as JSON text: a decision's output may hold numbers that JSON.parse would round. */
 const members = (reply) => JSON.stringify(reply).slice(1, -1);
 
-async function answer({ op, contract, entry, text, base64 }) {
-  if (op === "hello") return members({ protocol: 1, name: "typescript", reports: ["text", "errors", "decision", "entries"] });
-  if (op !== "roundtrip" && op !== "decide") return members({ unsupported: `unknown op ${op}` });
+async function answer(request) {
+  const { op, contract, entry, text, base64 } = request;
+  if (op === "hello") return members({ protocol: 1, name: "typescript", reports });
+  if (!["roundtrip", "decide", "send", "receive"].includes(op)) return members({ unsupported: `unknown op ${op}` });
   if (!contracts.has(contract)) return members({ unsupported: unsupported.get(contract) ?? `unknown contract ${contract}` });
+  if (op === "send" || op === "receive") {
+    if (!withHttp.has(contract)) return members({ unsupported: `${contract} was generated without http` });
+    return members(exchange(request, await import(`./out/${contract}/wire.js`)));
+  }
   if (typeof (base64 ?? text) !== "string") return members({ unsupported: "the request has no text or base64" });
   if (!loaded.has(contract)) loaded.set(contract, await import(`./out/${contract}/index.js`));
   const api = loaded.get(contract);

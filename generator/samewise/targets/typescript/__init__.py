@@ -8,7 +8,10 @@ TARGET = Target(
     title="TypeScript",
     order=3,
     comment="//",
-    files=("index.ts", "models.ts", "codec.ts", "rules.ts", "json-schemas.ts", "runtime.ts"),
+    files=(
+        *("index.ts", "models.ts", "codec.ts", "rules.ts", "json-schemas.ts", "runtime.ts"),
+        *("routes.ts", "client.ts", "server.ts", "http-runtime.ts"),
+    ),
     manifests=("package.json", "tsconfig.json", "index.ts"),
     test="conformance.test.mjs",
     reserved_types=word_set(
@@ -19,6 +22,11 @@ TARGET = Target(
         "break case catch class const continue debugger default delete do else enum export "
         "extends false finally for function if import in instanceof new null return super "
         "switch this throw true try typeof var void while with"
+    ),
+    http_types=word_set(
+        "HttpCallOptions HttpClient HttpClientOptions HttpFailure HttpHandlers HttpProblem "
+        "HttpServerOptions HttpUpload UnexpectedResponseError WebhookClient WebhookClientOptions "
+        "WebhookHandlers WebhookServerOptions"
     ),
     native_types=(("DateString", "date"), ("UuidString", "uuid")),
     default=True,

@@ -8,6 +8,7 @@ from samewise.support.files import Files
 from samewise.targets.assembly import Assembly
 from samewise.targets.templates import render
 from samewise.targets.typescript import json_schemas, models
+from samewise.targets.typescript.http.files import http_files, public_codecs
 from samewise.targets.typescript.language import TypeScript
 from samewise.targets.typescript.operations import CLASSES
 from samewise.targets.typescript.printer import TypeScriptPrinter
@@ -16,6 +17,8 @@ from samewise.targets.typescript.strategies import STRATEGIES
 _PUBLIC_TYPES = ("Codec", "DecodeOptions", "JsonDecimal", "JsonValue", "Violation")
 _IMPORT_OF_SCHEMAS = f'import * as {json_schemas.NAMESPACE} from "./json-schemas.js";'
 _IMPORT_OF_SOURCE = 'import type { JsonSchemaSource } from "./runtime.js";'
+_IMPORT_OF_JUDGE = 'import type { Judge } from "./http-runtime.js";'
+_ABOUT_JUDGES = "// The parts of each codec that routes.ts needs. The index does not export them."
 
 
 def names(contract: Contract) -> None:
@@ -43,12 +46,16 @@ def generate(contract: Contract) -> Files:
     values = ["EvaluationError", "ValidationError"] if contract.decision else ["ValidationError"]
     classes = _exported_classes(contract)
     types = sorted({*_PUBLIC_TYPES, *package.models.printer.names_from(Home.RUNTIME)} - {*classes})
-    public = [*classes, *values, *types]
+    http = http_files(package, lang, contract.http) if contract.http else None
+    public = [*classes, *values, *types, *(http.helpers if http else ())]
     modules = {
         file: (source.printer.imports()[0], source.declarations)
         for file, source in package.finish(package.codecs_first(), public).items()
     }
     modules["codec.ts"][0].insert(0, _IMPORT_OF_SCHEMAS)
+    if http and http.judges:
+        modules["codec.ts"][0].insert(0, _IMPORT_OF_JUDGE)
+        modules["codec.ts"][1].append("\n".join([_ABOUT_JUDGES, *http.judges]))
     modules["json-schemas.ts"] = [_IMPORT_OF_SOURCE], json_schemas.printed(contract)
     files = {
         file: render("typescript/module.ts.j2", imports=imports, declarations=declarations)
@@ -60,4 +67,7 @@ def generate(contract: Contract) -> Files:
         values=[*classes.values(), *values],
         types=types,
     )
+    if http:
+        index = files["index.ts"].replace('export * from "./codec.js";', public_codecs(package))
+        files |= {**http.files, "index.ts": index + "".join(f"{line}\n" for line in http.exports)}
     return dict(sorted(files.items()))

@@ -73,8 +73,13 @@ class TypeScriptPrinter(Printer):
         # Of the runtime's capitalised names, generated code uses only the types.
         helpers = sorted(self.names_from(Home.RUNTIME), key=str.lower)
         listed = [f"type {name}" if name[0].isupper() else name for name in helpers]
-        line = f'import {{ {", ".join(listed)} }} from "./runtime.js";'
-        rows = "".join(f"  {name},\n" for name in listed)
         if listed:
-            lines.append(line if len(line) <= 100 else f'import {{\n{rows}}} from "./runtime.js";')
+            lines.append(named_import(listed, "./runtime.js"))
         return [lines]
+
+
+def named_import(names: list[str], module: str) -> str:
+    """An import of some names, on one line if they fit."""
+    line = f'import {{ {", ".join(names)} }} from "{module}";'
+    rows = "".join(f"  {name},\n" for name in names)
+    return line if len(line) <= 100 else f'import {{\n{rows}}} from "{module}";'

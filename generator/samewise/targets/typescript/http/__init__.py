@@ -1,0 +1,1 @@
+"""Prints what `http` adds to a TypeScript package: tables, a client and a server."""
