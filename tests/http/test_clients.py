@@ -97,7 +97,8 @@ def reply(status, body=b"", media=JSON, **headers):
 
 
 def chunked(media, pieces, pause=0.0, end=b"0\r\n\r\n"):
-    yield head(200, media, Transfer_Encoding="chunked")
+    # After `Connection: close`, Node's fetch takes any end of the connection for that of the body.
+    yield head(200, media, Transfer_Encoding="chunked", Connection="close" if end else None)
     for piece in pieces:
         yield b"%x\r\n%s\r\n" % (len(piece), piece)
         time.sleep(pause)
