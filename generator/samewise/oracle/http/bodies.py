@@ -47,7 +47,11 @@ class Offer:
         return Stream(self.carrier, self.body.entry, self.codecs)
 
     def _judged(self, value: Json) -> Json:
-        return self.codecs.judge(self.body.entry, value) if self.body.entry else value
+        judged = self.codecs.judge(self.body.entry, value) if self.body.entry else value
+        is_only_files = self.body.files and self.body.fields_entry is None
+        if is_only_files and isinstance(judged, dict) and judged.keys() - self.form.files:
+            raise Undetermined("whether a body of only files keeps other members is left open")
+        return judged
 
     def write(self, value: Json, asked: str | None) -> tuple[str, bytes]:
         """The content type and the bytes. `asked` is the type by which this offer was chosen."""
