@@ -51,7 +51,8 @@ def build_ports(
     commands = {}
     for language in languages:
         packages = {contract.name: contract.package(language) for contract in compiled}
-        own, publication = target(language), Publication(folder.resolve() / language / "contracts")
+        own, has_http = target(language), any(package.http for package in packages.values())
+        publication = Publication(folder.resolve() / language / "contracts", has_http=has_http)
         if are_many and own.port_runtime:
             runtime = publication.folder / own.publisher.runtime_name(publication)
             write_files(runtime, own.publisher.runtime(publication))

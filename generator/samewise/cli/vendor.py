@@ -49,7 +49,8 @@ def vendor(
         cause = f"vendoring needs {'--lang' if schemas else 'a schema'}"
         raise SamewiseError(cause, fix="write: samewise vendor SCHEMA --lang LANG --to DIR")
     language, config = str(lang), options.select(schemas, flags)
-    destination = Destination(to, language, config.publication(language).options)
+    publication = config.publication(language)
+    destination = Destination(to, language, publication.options, publication.has_http)
     # A config has no peers unless two contracts share, but the folder may already have a runtime.
     peers = config.peers or [
         spec

@@ -58,7 +58,8 @@ class Config:
         name, version = self.package or (None, None)
         specs = (*self.contracts, *self.peers)
         options = {option for spec in specs for option in TARGETS[language].chosen(spec.settings)}
-        return Publication(folder, name, version, self.modules.get(language), (*sorted(options),))
+        module, has_http = self.modules.get(language), any(spec.settings.http for spec in specs)
+        return Publication(folder, name, version, module, (*sorted(options),), has_http)
 
     def runtime_folder(self, language: str) -> Path:
         """Where the helpers go, if contracts share them."""

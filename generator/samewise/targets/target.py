@@ -95,6 +95,8 @@ class Publication:
     """The import path of the folder, in a language whose imports need one."""
     options: Options = ()
     """Those that any of its packages has."""
+    has_http: bool = False
+    """Whether any of its packages has a client or a server."""
 
 
 class Publisher(Protocol):

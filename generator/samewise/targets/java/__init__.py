@@ -11,6 +11,18 @@ KEYWORDS = word_set(
     "strictfp super switch synchronized this throw throws transient true try void volatile while"
 )
 _STEP = rf"(?!(?:{'|'.join(sorted(KEYWORDS))})\b)[a-z][a-z0-9_]*"
+HTTP_CORE = word_set(
+    "BasicCredential BinaryContent ItemStream RawResponse WireBodies WireCredentials WireFaults "
+    "WireHeaders WireItems WireJson WireMediaType WireMessage WireMultipart WirePair WirePaths "
+    "WirePlace WireReader WireRequest WireResponses WireTables WireText WireWriter"
+)
+HTTP_CLIENT = word_set(
+    "ApiException ClientOptions ClientTransport StatusException TransportException "
+    "UnexpectedResponseException WireCall WireClient WireDownload WireExchange WireItemIterator"
+)
+HTTP_SERVER = word_set("ApiHandler ServerExchange WireJdkExchange WireOperation WireServer")
+HTTP_RUNTIME = HTTP_CORE | HTTP_CLIENT | HTTP_SERVER
+"""The classes in templates/java/runtime that only clients and servers need."""
 
 TARGET = Target(
     name="java",
@@ -50,5 +62,10 @@ TARGET = Target(
     # A union's nested records, and the classes that the codec is spread over.
     reserved_pattern=r"Of[A-Z][A-Za-z0-9]*|(?i:Codec(Checks|Constants|Entries|Readers|Rules|Types|Writers)\d*)",
     plain_names=True,
+    http_types=HTTP_RUNTIME
+    | word_set(
+        "ApiClient ApiCredentials ApiServer AsyncApiClient AsyncWebhookClient PartialApiServer "
+        "PartialWebhookServer WebhookClient WebhookServer WirePort"
+    ),
     port_runtime="samewise",
 )

@@ -9,7 +9,6 @@ from samewise.code.nodes import Home, Symbol
 from samewise.code.passes.tree_shake import contents
 from samewise.code.runtime import Helper
 from samewise.code.text import indent
-from samewise.code.wrapping import wrapped
 from samewise.emit.models import declare_models
 from samewise.emit.module import Section
 from samewise.emit.names import Names
@@ -20,13 +19,14 @@ from samewise.support.files import Files
 from samewise.support.graphs import reachable
 from samewise.targets.assembly import Assembly, SourceFile
 from samewise.targets.java import PREFIX, SERIALIZER
+from samewise.targets.java.http.package import HttpPackage
 from samewise.targets.java.jackson import MODULE_BASE, runtime_with_bridge
 from samewise.targets.java.language import Java
 from samewise.targets.java.limits import split, weight
 from samewise.targets.java.models import Models
 from samewise.targets.java.names import JavaNames
 from samewise.targets.java.operations import JavaModelOps
-from samewise.targets.java.printer import JavaPrinter, Layout
+from samewise.targets.java.printer import JavaPrinter, Layout, source_file
 from samewise.targets.java.strategies import STRATEGIES
 from samewise.targets.templates import render
 
@@ -61,12 +61,6 @@ def package_of(files: Files) -> str:
 def test_values(files: Files) -> dict[str, object]:
     """What the template of the vendored conformance test needs, beside the usual values."""
     return {"package": package_of(files)}
-
-
-def source_file(name: str, package: str, imports: list[list[str]], text: str) -> Files:
-    """One file, with its heading, package and imports, and its long lines broken."""
-    values = {"name": name, "package": package, "imports": imports}
-    return {f"{name}.java": render("java/file.java.j2", text=wrapped(text, " " * 8), **values)}
 
 
 def helper_files(layout: Layout, helpers: Iterable[Helper]) -> Files:
@@ -119,6 +113,11 @@ class _Package:
         if self.serializer:
             printer = JavaPrinter(self.layout)
             self._add("CodecModule", printer, "jackson", base=printer.bridge_class(MODULE_BASE))
+        if self.contract.http:
+            taken = (file.removesuffix(".java") for file in self._files)
+            http = HttpPackage(self.lang, self.layout, self.contract.http, taken)
+            self._files |= http.files
+            self._used |= http.used
         info = render("java/package-info.java.j2", package=self.layout.package)
         helpers = helper_files(self.layout, self._helpers())
         return self._files | {"package-info.java": info} | helpers

@@ -2,10 +2,14 @@
 
 import json
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from samewise.ir.http import Http
+from samewise.support.files import Files
 from samewise.targets.java import TARGET
+from samewise.targets.java.http.runtime import relocated
 from samewise.targets.java.jackson import without_jackson
 from samewise.targets.java.package import package_of
 from samewise.targets.target import Package
@@ -24,17 +28,39 @@ def missing_tools() -> str | None:
     return "install a JDK of version 17 or later, so that `javac` and `java` are on PATH"
 
 
+def _wire_port(package: str, models: Collection[str] = ()) -> Files:
+    return relocated("WirePort", render("java/port-http.java.j2"), package, models)
+
+
+def _wire_listing(http: Http, files: Files) -> dict[str, object]:
+    """Where a package's routes are, and the names of the API's and the webhooks', in order."""
+    tables = {name: text for name, text in files.items() if " WireTables.Route ROUTE =\n" in text}
+    imported = re.findall(r"(?m)^import (\S+)\.WireTables;", next(iter(tables.values())))
+    interfaces: list[list[str]] = [[], []]
+    for each in http.interfaces:
+        interfaces[each.is_webhooks] = [each.endpoints[at].route.name for at in each.routing]
+    package = package_of(files)
+    classes = [f"{package}.{Path(name).stem}" for name in tables]
+    return {"runtime": [*imported, package][0], "classes": classes, "interfaces": interfaces}
+
+
 def build(
     packages: Mapping[str, Package], unsupported: Mapping[str, str], folder: Path
 ) -> list[str]:
     contracts, sources = {}, {}
     for name, package in packages.items():
         own = without_jackson(package.files)
+        wire = _wire_listing(package.http, own) if package.http else None
+        if wire and "WireTables.java" in own:
+            own |= _wire_port(package_of(own), [Path(file).stem for file in own])
+        elif wire:
+            write_files(folder / "contracts" / "samewise", _wire_port(str(wire["runtime"])))
         write_files(folder / "contracts" / TARGET.allowed(name), own)
         sources[name] = [f"contracts/{TARGET.allowed(name)}/{file}" for file in own]
-        contracts[name] = {"package": package_of(own), "entries": dict(package.entries)}
+        contracts[name] = {"package": package_of(own), "entries": {**package.entries}, "http": wire}
     listed = json.dumps({"contracts": contracts, "unsupported": dict(unsupported)})
-    write_files(folder, {"Port.java": render("java/port.java.j2"), "contracts.json": listed})
+    program = render("java/port.java.j2", has_http=any(each.http for each in packages.values()))
+    write_files(folder, {"Port.java": program, "contracts.json": listed})
     shared = [path.relative_to(folder).as_posix() for path in folder.glob("contracts/samewise/*")]
     commands = []
     for number, names in enumerate(batches(packages, _BATCH)):

@@ -13,8 +13,11 @@ from samewise.code.catalogue.strategies import NominalOps, StateTableOps, Wrappe
 from samewise.code.nodes import Expr, Form, Home, Level, Symbol
 from samewise.code.printer import Printer
 from samewise.code.text import Lines, indent, prose, sentence
+from samewise.code.wrapping import wrapped
+from samewise.support.files import Files
 from samewise.targets.java.language import Java, boxed_type
 from samewise.targets.java.operations import JavaModelOps, JavaValueOps
+from samewise.targets.templates import render
 
 _STATIC = (
     *("JsonSupport", "JsonPatterns", "JsonEquality", "JsonDoubles", "JsonDecimals"),
@@ -59,6 +62,12 @@ def javadoc(lines: Lines) -> Lines:
     if len(lines) == 1 and len(lines[0]) <= 88:
         return [f"/** {lines[0]} */"]
     return ["/**", *(f" * {line}".rstrip() for line in lines), " */"] if lines else []
+
+
+def source_file(name: str, package: str, imports: list[list[str]], text: str) -> Files:
+    """One file, with its heading, package and imports, and its long lines broken."""
+    values = {"name": name, "package": package, "imports": imports}
+    return {f"{name}.java": render("java/file.java.j2", text=wrapped(text, " " * 8), **values)}
 
 
 def local_type(let: ir.Let) -> Expr | None:

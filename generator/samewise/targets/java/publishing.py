@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from samewise.code.nodes import Home, Symbol
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files
-from samewise.targets.java import PREFIX, SERIALIZER
+from samewise.targets.java import HTTP_RUNTIME, PREFIX, SERIALIZER
+from samewise.targets.java.http.runtime import copied
 from samewise.targets.java.jackson import runtime_with_bridge
 from samewise.targets.java.language import Java
 from samewise.targets.java.package import helper_files, qualified
@@ -33,11 +33,9 @@ def runtime(publication: Publication) -> Files:
     if serializers:
         names = (name for piece in Java.RUNTIME.pieces for name in piece.names)
         helpers = runtime_with_bridge(serializers[0], (Symbol(n, Home.RUNTIME) for n in names))
-    public = (
-        replace(helper, text=re.sub("(?m)^final ", "public final ", helper.text))
-        for helper in helpers
-    )
-    return helper_files(Layout(package, package), public)
+    files = helper_files(Layout(package, package), helpers)
+    files |= copied(HTTP_RUNTIME, package) if publication.has_http else {}
+    return {name: re.sub("(?m)^final ", "public final ", text) for name, text in files.items()}
 
 
 def reference(publication: Publication, user: Path, used: Path) -> str | None:

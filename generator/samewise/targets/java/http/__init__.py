@@ -1,0 +1,1 @@
+"""What `http` adds to a Java package: tables, replies, clients and servers."""
