@@ -40,3 +40,12 @@ def laid_out(code: Code, depth: int = 0, end: str = "") -> str:
         return line
     inner = (laid_out(item, depth + 1, ",") for item in code.items)
     return "\n".join([margin + code.opening, *inner, margin + code.closing + end])
+
+
+def union(options: list[str], depth: int, width: int) -> str:
+    """A union of types, with a line for each if it would be wider than `width`."""
+    line, margin = " | ".join(options), INDENT * depth
+    if len(line) <= width or len(options) == 1:
+        return line
+    inner = f"\n{margin}{INDENT}| ".join(options)
+    return f"(\n{margin}{INDENT}{inner}\n{margin})"

@@ -7,8 +7,7 @@ from samewise.code.text import prose, quoted
 from samewise.ir import http as h
 from samewise.ir.shapes import Doc
 from samewise.support.identifiers import Namespace
-from samewise.targets.python.http.brackets import INDENT, Brackets, Code, call, laid_out, led
-from samewise.targets.python.http.replies import union
+from samewise.targets.python.http.brackets import INDENT, Brackets, Code, call, laid_out, led, union
 from samewise.targets.python.http.signatures import Argument, Signatures
 from samewise.targets.python.printer import docstring
 
@@ -72,7 +71,7 @@ class ClientMethods:
     def _methods(self, endpoint: h.Endpoint) -> Iterator[str]:
         signatures, stream = self._signatures, f"{self._prefix}Stream"
         replies = [signatures.reply(endpoint, reply, stream) for reply in endpoint.successes]
-        result = " | ".join(replies)
+        result = union(replies, 1, 76)
         if endpoint.returns != "reply":
             payload = endpoint.payload(endpoint.successes[0])
             result = signatures.body(payload, stream) if payload else "None"
@@ -99,10 +98,9 @@ class ClientMethods:
             calling = call(f"{self._await}self._caller.call", self._given(endpoint, method))
             yield "\n".join(
                 [
-                    _head(f"{self._def} {whole}", parameters, " | ".join(replies)),
+                    _head(f"{self._def} {whole}", parameters, union(replies, 1, 76)),
                     _docstring(f"As `{name}`, with the status and headers."),
-                    union(f"{local}: ", replies, 2),
-                    laid_out(led(f"{local} = ", calling), 2),
+                    laid_out(led(f"{local}: {union(replies, 2, 50)} = ", calling), 2),
                     f"{2 * INDENT}return {local}",
                 ]
             )

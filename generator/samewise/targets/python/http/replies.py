@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from samewise.code.text import quoted
 from samewise.ir import http as h
 from samewise.ir.shapes import Doc
-from samewise.targets.python.http.brackets import INDENT, Brackets, laid_out
+from samewise.targets.python.http.brackets import INDENT, Brackets, laid_out, union
 from samewise.targets.python.http.signatures import Signatures
 from samewise.targets.python.printer import docstring
 
@@ -37,16 +37,8 @@ def replies(signatures: Signatures) -> Iterator[str]:
                     signatures.names.unions[endpoint.words],
                 )
                 doc = docstring(Doc(f"What a handler of {endpoint.route.name} may return."), 80)
-                yield f"{union(f'{name}: {marker} = ', options)}\n{doc.replace(INDENT, '')}"
-
-
-def union(lead: str, options: list[str], depth: int = 0) -> str:
-    """A statement that ends with a union, with a line for each option if it is long."""
-    margin, line = INDENT * depth, lead + " | ".join(options)
-    if len(margin + line) <= 88 or len(options) == 1:
-        return margin + line
-    inner = f"\n{margin}{INDENT}| ".join(options)
-    return f"{margin}{lead}(\n{margin}{INDENT}{inner}\n{margin})"
+                lead = f"{name}: {marker} = "
+                yield f"{lead}{union(options, 0, 88 - len(lead))}\n{doc.replace(INDENT, '')}"
 
 
 def _reply(signatures: Signatures, endpoint: h.Endpoint, reply: h.Reply) -> str:
