@@ -65,9 +65,9 @@ def _type(declared: TypeDeclaration, lang: Go, printer: Printer) -> Lines:
         case EnumDeclaration():
             return [*head, f"type {name} {printer.text(lang.type(declared.base))}"]
         case UnionDeclaration():
-            lines = _aligned([_variant(each, lang, printer) for each in declared.variants])
+            lines = aligned([_variant(each, lang, printer) for each in declared.variants])
         case StructDeclaration():
-            lines = _aligned(_fields(declared, printer))
+            lines = aligned(_fields(declared, printer))
     if not lines:
         return [*head, f"type {name} struct{{}}"]
     return [*head, f"type {name} struct {{", *lines, "}"]
@@ -79,7 +79,7 @@ def _constants(enum: EnumDeclaration, lang: Go, printer: Printer) -> Iterator[Li
         (_note(member.doc), (name, enum.name, f"= {printer.text(lang.literal(member.value.json))}"))
         for name, member in zip(names, enum.members, strict=True)
     ]
-    yield [f"// The values of {enum.name}.", "const (", *_aligned(rows), ")"]
+    yield [f"// The values of {enum.name}.", "const (", *aligned(rows), ")"]
     if enum.is_open and not enum.imported:
         yield _is_known(enum.name, names)
 
@@ -128,7 +128,7 @@ def _note(doc: s.Doc) -> Lines:
     return comment(doc, nested=True)
 
 
-def _aligned(rows: list[Row]) -> Lines:
+def aligned(rows: list[Row]) -> Lines:
     """gofmt lines up the cells of neighbouring lines; a comment starts a new run."""
     lines: Lines = []
     runs = itertools.accumulate(bool(doc) for doc, _ in rows)

@@ -27,13 +27,16 @@ class GoNames(Names):
         super().__init__(contract)
         natives = TARGET.native_types_in(contract)
         codecs = (f"{entry.name}Codec" for entry in contract.entries)
-        space = Namespace([*RESERVED_TYPES, *natives, *contract.names, *codecs], "_")
+        for_http = TARGET.http_types if contract.http else ()
+        space = Namespace([*RESERVED_TYPES, *natives, *for_http, *contract.names, *codecs], "_")
         enums = {i: d.body for i, d in self.types.items() if isinstance(d.body, s.Enum)}
         self.values: dict[s.TypeId, dict[Json, str]] = {}
         # The longer name first: ColorDark's RED has no other name, while Color's "dark red" has.
         for i in sorted(enums, key=lambda i: -len(self.types[i].name)):
-            cased = functools.partial(_cased, prefix=self.types[i].name)
+            cased = functools.partial(with_initialisms, prefix=self.types[i].name)
             self.values[i] = constant_names(enums[i], cased, space)
+        self.exported = frozenset(space.taken)
+        """Every name that the package exports or reserves, but for those of its operations."""
 
     def extras(self, owner: s.TypeId) -> str:
         return super().extras(owner).title()
@@ -44,7 +47,7 @@ class GoNames(Names):
             return {field.key: f"Item{field.key}" for field in body.fields}
         assert isinstance(body, s.Record)
         reserved = (*self._methods(type_id), *([_EXTRAS] if body.extras else []))
-        return field_names(body, lambda text: exported(_cased(text)), reserved, "_")
+        return field_names(body, exported_name, reserved, "_")
 
     def _constants(self, type_id: s.TypeId) -> dict[Json, str]:
         prefix = self.types[type_id].name
@@ -58,6 +61,12 @@ class GoNames(Names):
         return _METHODS + (_MASKING_METHODS if has_own_secret(self.types[type_id]) else ())
 
 
-def _cased(text: str, prefix: str = "") -> str:
+def exported_name(text: str) -> str:
+    """The name of a field or method, from any text."""
+    return exported(with_initialisms(text))
+
+
+def with_initialisms(text: str, prefix: str = "") -> str:
+    """The text in PascalCase, with ID for Id and so on."""
     parts = words(text.lower() if text.isupper() else text)
     return prefix + "".join(p.upper() if p.upper() in _INITIALISMS else pascal(p) for p in parts)

@@ -8,6 +8,7 @@ from samewise.ir.contract import Contract
 from samewise.support.files import Files
 from samewise.targets.assembly import Assembly
 from samewise.targets.go import models
+from samewise.targets.go.http.package import HttpPackage
 from samewise.targets.go.language import Go
 from samewise.targets.go.methods import methods_of
 from samewise.targets.go.names import GoNames
@@ -29,7 +30,8 @@ def generate(contract: Contract) -> Files:
     package.models.declarations = models.printed(declare_models(lang), lang, package.models.printer)
     if methods := package.render(package.codec, "methods", types=methods_of(lang, package)):
         package.codec.declarations.append(methods)
-    return {
+    http = contract.http and HttpPackage(package, lang, contract.http, printer)
+    return (http.files() if http else {}) | {
         file: render(
             "go/file.go.j2",
             package=contract.name,

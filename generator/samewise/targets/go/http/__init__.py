@@ -1,0 +1,1 @@
+"""Prints what `http` adds to a Go package."""
