@@ -9,13 +9,15 @@ KEYWORDS = word_set(
     "self static struct super trait true try type typeof unsafe unsized use virtual where while "
     "yield"
 )
+HTTP = ("calling", "client", "messages", "operations", "routes", "server", "serving", "wire")
+"""The modules that a package with a client and a server has besides."""
 
 TARGET = Target(
     name="rust",
     title="Rust",
     order=5,
     comment="//",
-    files=("mod.rs", "models.rs", "codec.rs", "rules.rs", "runtime.rs"),
+    files=tuple(f"{name}.rs" for name in ("mod", "models", "codec", "rules", "runtime", *HTTP)),
     manifests=("Cargo.toml", "lib.rs"),
     test="conformance_test.rs",
     reserved_types=word_set(

@@ -13,6 +13,7 @@ from samewise.ir.contract import Contract
 from samewise.support.files import Files
 from samewise.targets.assembly import Assembly
 from samewise.targets.rust import TARGET, models
+from samewise.targets.rust.http.files import HELPERS, http_files
 from samewise.targets.rust.language import Rust, quoted
 from samewise.targets.rust.names import RustNames
 from samewise.targets.rust.passes.borrowing import Borrowing
@@ -47,7 +48,8 @@ def generate(contract: Contract) -> Files:
     codecs = {show(lang.named(i)): show(c) for i, c in package.emitter.type_codecs().items()}
     passes = Boxing(lang), Borrowing(lang), Propagation(lang), References(lang)
     package.rule_code = [_through(passes, each) for each in package.rule_code]
-    files, sources = {}, package.finish(_codec_file(lang, package), [*_PUBLIC, *_WITH_SERDE])
+    helpers = [*_PUBLIC, *_WITH_SERDE, *(HELPERS if contract.http else ())]
+    files, sources = {}, package.finish(_codec_file(lang, package), helpers)
     if codecs:
         package.codec.declarations.append(package.render(package.codec, "serde", codecs=codecs))
     for file, source in sources.items():
@@ -59,15 +61,17 @@ def generate(contract: Contract) -> Files:
         )
         files[file] = laid_out(text) if file in ("codec.rs", "rules.rs") else text
     natives = TARGET.native_types_in(contract)
+    http = http_files(lang, contract.http) if contract.http else {}
     files["mod.rs"] = render(
         "rust/mod.rs.j2",
+        http=sorted(file.removesuffix(".rs") for file in http),
         has_rules="rules.rs" in files,
         decides=bool(contract.decision),
         deprecates=has_deprecations(contract.types)
         or any(e.doc.deprecated for e in contract.entries),
         public=sorted(package.reached & {*_PUBLIC, *_PUBLIC_IF_USED, *natives}),
     )
-    return files
+    return files | http
 
 
 def _codec_file(lang: Rust, package: Assembly) -> dict[Symbol, ir.Declaration]:

@@ -34,6 +34,8 @@ def manifests(publication: Publication, packages: Sequence[str]) -> Files:
     name = re.sub("[./]", "-", str(publication.name).lstrip("@"))
     name = f"crate-{name}" if name[0].isdigit() else name
     return {
-        "Cargo.toml": render("rust/Cargo.toml.j2", name=name, version=publication.version),
+        "Cargo.toml": render(
+            "rust/Cargo.toml.j2", name=name, version=publication.version, http=publication.has_http
+        ),
         "lib.rs": render("rust/lib.rs.j2", packages=packages),
     }
