@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 import samewise
@@ -6,6 +8,14 @@ from samewise.oracle.contract import Oracle
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.recursion import deep
 from toolkit import write_json
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _cargo_target(tmp_path_factory):
+    """One folder for all the workers, so that cargo compiles each library once."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    os.environ["SAMEWISE_CARGO_TARGET"] = os.environ.get("CARGO_TARGET_DIR", str(shared / "cargo"))
 
 
 @pytest.fixture
