@@ -18,6 +18,7 @@ PAGES = {
     **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving", "rules"), ()),
     "numbers": (),
     "python": (),
+    "http-python": (),
     "regenerate": ("go",),
     "go": ("go",),
     "java": ("java",),

@@ -1,4 +1,4 @@
-"""Finds the `writeOnly` keys that a response's codec has to look out for."""
+"""Finds the keys that a codec has to look out for, since its type withholds them."""
 
 from collections import defaultdict
 
