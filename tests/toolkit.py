@@ -44,6 +44,9 @@ JARS = {
 CALIBRATION = ROOT / "schemas" / "prediction_calibration.schema.json"
 SHOP = ROOT / "examples" / "shop"
 FREIGHT = ROOT / "examples" / "freight"
+FIXTURES = ROOT / "conformance" / "fixtures"
+WIRE_FIXTURES = sorted(FIXTURES.glob("http*.json"))
+DOCUMENT_FIXTURES = sorted({*FIXTURES.glob("*.json")} - {*WIRE_FIXTURES})
 SCHEMASTORE_HOSTS = (
     "https://json.schemastore.org/",
     "http://json.schemastore.org/",
@@ -193,6 +196,12 @@ def assert_conforms(language, count, *arguments, cwd=None):
     done = samewise("conform", "--lang", language, *arguments, cwd=cwd)
     assert done.status == 0, (done.out + done.err)[-8000:]
     assert f"{language}: {count} of {count} passed" in done.out
+
+
+def assert_passes_suites(language, files, *arguments):
+    """Every test of these suite files passes in the generated port."""
+    count = sum(len(group["tests"]) for file in files for group in json.loads(file.read_bytes()))
+    assert_conforms(language, count, *(f"--suite={file}" for file in files), *arguments)
 
 
 def javac(files, classes, *flags):

@@ -1,15 +1,16 @@
 """The generated ports pass every written fixture."""
 
-import json
-
 import pytest
 
-from toolkit import EACH, ROOT, assert_conforms
-
-FIXTURES = ROOT / "conformance" / "fixtures"
+from toolkit import DOCUMENT_FIXTURES, EACH, LANGUAGES, WIRE_FIXTURES, assert_passes_suites
 
 
 @pytest.mark.parametrize("language", EACH)
 def test_written_fixtures(language):
-    groups = [group for path in FIXTURES.glob("*.json") for group in json.loads(path.read_bytes())]
-    assert_conforms(language, sum(len(group["tests"]) for group in groups), "--suite", FIXTURES)
+    assert_passes_suites(language, DOCUMENT_FIXTURES)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_wire_fixtures(language):
+    assert_passes_suites(language, WIRE_FIXTURES)

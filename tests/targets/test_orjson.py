@@ -1,7 +1,6 @@
 """Generated Python with `python.parser = "orjson"`."""
 
 import importlib.util
-import json
 import math
 import tomllib
 from pathlib import Path
@@ -10,9 +9,15 @@ import pytest
 
 import samewise
 from samewise.targets.registry import IN_PROCESS
-from toolkit import ROOT, assert_conforms, assert_strictly_clean, refused, write_json
+from toolkit import (
+    DOCUMENT_FIXTURES,
+    FIXTURES,
+    assert_passes_suites,
+    assert_strictly_clean,
+    refused,
+    write_json,
+)
 
-FIXTURES = ROOT / "conformance" / "fixtures"
 SCHEMA = {
     "type": "object",
     "properties": {
@@ -32,9 +37,13 @@ def package(saved):
 
 
 def test_written_fixtures():
-    groups = [group for path in FIXTURES.glob("*.json") for group in json.loads(path.read_bytes())]
-    count = sum(len(group["tests"]) for group in groups)
-    assert_conforms("python", count, "--suite", FIXTURES, "--python-parser", "orjson")
+    assert_passes_suites("python", DOCUMENT_FIXTURES, "--python-parser", "orjson")
+
+
+@pytest.mark.slow
+def test_bodies_on_the_wire():
+    files = FIXTURES / "http-bodies.json", FIXTURES / "http-responses.json"
+    assert_passes_suites("python", files, "--python-parser", "orjson")
 
 
 def test_the_standard_library_has_no_part_in_an_ordinary_round_trip(package, monkeypatch):
