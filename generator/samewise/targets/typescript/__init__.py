@@ -24,9 +24,9 @@ TARGET = Target(
         "switch this throw true try typeof var void while with"
     ),
     http_types=word_set(
-        "HttpCallOptions HttpClient HttpClientOptions HttpFailure HttpHandlers HttpProblem "
-        "HttpServerOptions HttpUpload UnexpectedResponseError WebhookClient WebhookClientOptions "
-        "WebhookHandlers WebhookServerOptions"
+        "HttpCallOptions HttpClient HttpClientOptions HttpContext HttpFailure HttpHandlers "
+        "HttpProblem HttpServerOptions HttpUpload UnexpectedResponseError WebhookClient "
+        "WebhookClientOptions WebhookHandlers WebhookServerOptions"
     ),
     native_types=(("DateString", "date"), ("UuidString", "uuid")),
     default=True,

@@ -55,10 +55,10 @@ export class UnexpectedResponseError extends Error {
   }
 }
 
-// @helper withoutQueries
-/** A transport's error and its causes as one error, without the query of any URL that they quote. */
-export function withoutQueries(error: unknown): Error {
+// @helper withoutUrlSecrets
+/** A transport's error and its causes as one error, without the query and the password of any URL that they quote. */
+export function withoutUrlSecrets(error: unknown): Error {
   const messages: string[] = [];
   for (let link = error; link && messages.length < 5; link = (link as Error).cause) messages.push(String(link));
-  return new TypeError(messages.join(": ").replace(/\?\S+/g, ""));
+  return new TypeError(messages.join(": ").replace(/\?\S+|[^\s/]+@/g, ""));
 }

@@ -1,6 +1,6 @@
 import { refusal, ValidationError } from "../values.js";
 import { carrierOf } from "./bodies.js";
-import { HttpFailure, type RawResponse, UnexpectedResponseError, withoutQueries } from "./client-errors.js";
+import { HttpFailure, type RawResponse, UnexpectedResponseError, withoutUrlSecrets } from "./client-errors.js";
 import { type Credentials, type Proofs, type Secrets, writeCredentials } from "./credentials.js";
 import { joinPairs } from "./field-writers.js";
 import type { Formats, ItemParser } from "./formats.js";
@@ -130,7 +130,7 @@ function unexpectedIn(route: Route, raw: RawResponse, error: unknown): unknown {
 }
 
 // @helper streamedItems
-async function* streamedItems(route: Route, raw: RawResponse, parser: ItemParser, reader: WebReader | undefined, exchange: Exchange): AsyncGenerator<unknown> {
+async function* streamedItems(route: Route, raw: RawResponse, parser: ItemParser, reader: WebReader | undefined, exchange: Exchange): AsyncGenerator<unknown, void, undefined> {
   try {
     for (;;) {
       const chunk = reader && (await exchange.within(() => reader.read())).value;
@@ -189,7 +189,9 @@ export class Caller {
 
   /** Makes a call, and gives the reply of a success. The operations' own functions are the way to use it. */
   async send<Reply>(route: Route, formats: Formats, call: object, options: HttpCallOptions = {}, payload = 0): Promise<Reply> {
-    const settings = { ...this.#settings, ...options, headers: { ...this.#settings.headers, ...options.headers } };
+    // An option that is undefined must not undo the client's own, least of all its baseUrl.
+    const given: HttpCallOptions = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+    const settings = { ...this.#settings, ...given, headers: { ...this.#settings.headers, ...options.headers } };
     const message = sendRequest(route, call as Members, firstCarrier(route.payloads?.[payload]), formats);
     const exchange = new Exchange(route.name, settings);
     let response: WebResponse;
@@ -209,7 +211,10 @@ export class Caller {
     const [start, fixed] = cutAt(cutAt(base, "#")[0], "?");
     const [path, search] = cutAt(message.target, "?");
     const query = [fixed, search, joinPairs(proofs.query, "&")].filter(Boolean).join("&");
-    const abroad = outgoingHeaders(route, {}, message.headers, { header: [], query: [], cookie: [] }).filter(([name]) => name !== "authorization" && name !== "cookie");
+    // A parameter may have the name of a credential.
+    const keys = route.security?.flatMap(({ schemes = [] }) => schemes.map(({ key }) => key?.toLowerCase())) ?? [];
+    const harmless = message.headers.filter(([name]) => !["authorization", "cookie", ...keys].includes(name));
+    const abroad = outgoingHeaders(route, {}, harmless, { header: [], query: [], cookie: [] });
     const headers = outgoingHeaders(route, settings, message.headers, proofs);
     const transport = settings.fetch ?? web.fetch;
     try {
@@ -217,7 +222,7 @@ export class Caller {
       const request = { url, method: route.method, headers, body: message.bytes ?? null };
       return await follow(route, request, abroad, proofs, ({ url, ...init }) => transport(url, { ...init, redirect: "manual", signal } as FetchInit));
     } catch (error) {
-      throw fixed || proofs.query.length > 0 ? withoutQueries(error) : error;
+      throw /[?@]/.test(base) || proofs.query.length > 0 ? withoutUrlSecrets(error) : error;
     }
   }
 }

@@ -14,9 +14,9 @@ import { cutAt, headerTexts } from "./texts.js";
 /** An object in which the members that have defaults are sure to be. */
 export type Filled<T, Keys extends keyof T> = T & Required<Pick<T, Keys>>;
 
-// @helper Context
+// @helper HttpContext
 /** What a handler gets beside its call. */
-export interface Context<Credentials> {
+export interface HttpContext<Credentials> {
   /** Those of every requirement that the request meets. They are present, and nothing has verified them but `authenticate`. */
   readonly credentials: Credentials;
   /** Its body has been read. */
@@ -41,7 +41,7 @@ export interface ServerOptions<Credentials> {
   readonly maxBytes?: number;
   /** Verifies the credentials of an operation that takes any, before its body is read. Only `true` lets the request in. */
   readonly authenticate?: (
-    attempt: Context<Credentials> & { readonly operation: string; readonly scopes: readonly string[] },
+    attempt: HttpContext<Credentials> & { readonly operation: string; readonly scopes: readonly string[] },
   ) => true | 401 | 403 | Promise<true | 401 | 403>;
   /** Gives another body for a refusal. Default: the problem as `application/problem+json`. */
   readonly refusal?: (problem: HttpProblem) => { readonly contentType: string; readonly body: string | Uint8Array };

@@ -10,10 +10,10 @@ from samewise.targets.typescript.http.signatures import (
     Signatures,
     credentials_type,
     operation_doc,
+    shaped,
     status_type,
     union,
 )
-from samewise.targets.typescript.http.signatures import shaped as object_type
 from samewise.targets.typescript.literals import string
 
 _STREAM = "AsyncIterable<{0}>"
@@ -34,7 +34,8 @@ class ClientPrinter:
             group = ""
             for endpoint in sorted(interface.endpoints, key=lambda each: each.group):
                 if endpoint.group != group:
-                    found.append(f"// {(group := endpoint.group)}")
+                    group = endpoint.group
+                    found.append(f"// The operations of {group}.")
                 found += self._operation(endpoint, f"{interface.prefix or 'Http'}Client")
         return found + [tables.printed_formats(name, uses) for uses, name in self._formats.items()]
 
@@ -88,7 +89,7 @@ class ClientPrinter:
         route, name, types = endpoint.route, self._names[method], self._types
         body = types.body_member(route, method)
         parts = [types.entry(route.params_entry)] if route.params_entry else []
-        parts += [flat(object_type(body))] if body else []
+        parts += [flat(shaped(body))] if body else []
         parameters, arguments = [f"client: {client}"], "client, options"
         if parts:
             call = self._claim(f"{method.words}Call")
@@ -131,4 +132,5 @@ class ClientPrinter:
 
 
 def _failing_digits(response: h.Response) -> tuple[int, ...]:
-    return (4, 5) if response.is_success else (1, 2, 3, 4, 5)[response.least < response.most :]
+    """The first digits of the statuses that a client raises. It never sees a 1xx."""
+    return (4, 5) if response.is_success else (2, 3, 4, 5)

@@ -25,7 +25,7 @@ from samewise.targets.typescript.language import INHERITED, TypeScript
 _TAKEN = word_set("call client http httpServer options routes then webhookServer")
 """What client.ts and server.ts name. A module that exports `then` could not be awaited."""
 _CLASSES = ("HttpFailure", "UnexpectedResponseError")
-_TYPES = ("HttpCallOptions", "HttpProblem", "HttpUpload")
+_TYPES = ("HttpCallOptions", "HttpContext", "HttpProblem", "HttpUpload")
 """What the index exports of the HTTP runtime, where the package has it."""
 
 

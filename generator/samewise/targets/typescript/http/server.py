@@ -44,8 +44,9 @@ class ServerPrinter:
                 name, given = self._names[method], self._claim(f"{method.words}Input")
                 doc = f"/** What `{name}` is given. */"
                 declared.append(f"{doc}\n{laid_out(self._input(given, route, method), ';')}")
-                parameters = f"input: {given}", f"context: http.Context<{_credentials(route)}>"
-                head = Nest(f"{name}(", parameters, f"): {result} | Promise<{result}>")
+                context = f"context: http.HttpContext<{_credentials(route)}>"
+                returns = f"): {result} | Promise<{result}>"
+                head = Nest(f"{name}(", (f"input: {given}", context), returns)
                 lines = [*indent(operation_doc(endpoint, method), "  "), laid_out(head, ";", "  ")]
                 handlers.append("\n".join(lines))
             replies = [
@@ -57,13 +58,13 @@ class ServerPrinter:
             declared.append(union(result, doc, replies))
         rows = (self._row(interface.endpoints[index]) for index in interface.routing)
         credentials = credentials_type(schemes, False)
-        head = Nest(f"export type {prefix}ServerOptions = http.ServerOptions<{{", (), "}>", ";")
+        start = f"export type {prefix}ServerOptions = http.ServerOptions<{{"
         yield render(
             "typescript/server.ts.j2",
             prefix=prefix,
             function=f"{prefix.lower()}Server",
             handlers=handlers,
-            options=laid_out(Nest(head.start, credentials.parts, head.end, ";"), ";"),
+            options=laid_out(Nest(start, credentials.parts, "}>", ";"), ";"),
             endpoints=laid_out(Nest("const endpoints = [", tuple(rows), "] as const"), ";", "  "),
             formats="\n".join(indent(tables.printed_formats("formats", uses).split("\n"), "  ")),
         ).strip()
