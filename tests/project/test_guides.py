@@ -24,6 +24,7 @@ PAGES = {
     "java": ("java",),
     "rust": ("rust",),
     "typescript": ("typescript",),
+    "http-typescript": ("typescript",),
     "openapi": ("go", "typescript"),
     "tutorial": ("go", "typescript"),
 }
