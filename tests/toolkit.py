@@ -71,14 +71,14 @@ class Done:
         return json.loads(self.out)["changes"]
 
 
-def _not_run(why):
+def not_run(why):
     """Missing tools skip a test, saying what to install; under CI=true they fail it."""
     (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(why)
 
 
 def require(language):
     if missing := missing_tools(language):
-        _not_run(f"{language} was not run: {missing}")
+        not_run(f"{language} was not run: {missing}")
 
 
 def corpus():
@@ -113,7 +113,7 @@ def lang_flags(languages):
 
 def require_tool(name):
     if not (found := find_tool(name)):
-        _not_run(f"install {name}")
+        not_run(f"install {name}")
     return found
 
 

@@ -1,6 +1,10 @@
-"""Serves the packages in contracts/ over the port protocol."""
+"""Serves the packages in contracts/ over the port protocol.
+
+An argument is the folder that holds samewise-speedups. Nothing else is imported from there.
+"""
 
 import base64
+import contextlib
 import importlib
 import json
 import re
@@ -10,6 +14,12 @@ from typing import Any
 
 LISTING = json.loads(Path(__file__).with_name("contracts.json").read_text("utf-8"))
 HAS_HTTP = Path(__file__).with_name("port_http.py").exists()
+
+for folder in sys.argv[1:]:
+    sys.path.append(folder)
+    with contextlib.suppress(ImportError):
+        importlib.import_module("samewise_speedups")
+    sys.path.pop()
 
 
 class Verbatim(str):
@@ -28,6 +38,19 @@ def as_json(error: Any) -> dict[str, Any]:
     more = {"id": error.id, "causes": list(map(as_json, error.causes))}
     fixed = {"path": error.path, "keyword": error.keyword, "message": error.message}
     return fixed | {key: value for key, value in more.items() if value}
+
+
+def answer_both_ways(request: dict[str, Any]) -> dict[str, Any]:
+    """With the native engine and then without it, so that one run of a suite tests both."""
+    reply = answer(request)
+    codecs = sys.modules.get(f"contracts.{request.get('contract')}.codec")
+    if codecs and codecs.SPEEDUPS and reply.get("valid"):
+        engine, codecs._TABLES.engine = codecs._TABLES.engine, None
+        alone, codecs._TABLES.engine = answer(request), engine
+        # A multipart body has a new boundary each time.
+        if alone != reply and "multipart/" not in str(reply.get("http")):
+            raise AssertionError(f"with speedups the reply is {reply}, and without them {alone}")
+    return reply
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
@@ -82,5 +105,5 @@ for line in sys.stdin.buffer:
     ):
         reply = {"id": request.get("id"), "unsupported": "unknown op, or no text or base64"}
     else:
-        reply = {"id": request.get("id"), **answer(request)}
+        reply = {"id": request.get("id"), **answer_both_ways(request)}
     print(as_line(reply), flush=True)

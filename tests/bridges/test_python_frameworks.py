@@ -385,9 +385,8 @@ def test_no_hook_reaches_the_digits_that_a_float_does_not_show(freight):
     assert sent.text == '{"id":1,"amount":1.5,"fx_rate":0.1,' + rest
 
 
-@pytest.mark.parametrize("parser", ["json", "orjson"])
-def test_native_values_are_of_the_standard_classes_and_keep_their_text(parser):
-    shop = load(f"bridged_{parser}", ORDER, options=(("python.parser", parser),))
+def test_native_values_are_of_the_standard_classes_and_keep_their_text():
+    shop = load("bridged_natives", ORDER)
     uid = "6FF15865-03B9-46A1-B980-11A243AD7B4A"
     for at in ("00.123Z", "00.123456789+01:00", "00+00:00", "00-00:00", "60z"):
         text = f'{{"id":"a","at":"2016-12-31T23:59:{at}","uid":"{uid}"}}'

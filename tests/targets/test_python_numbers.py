@@ -50,10 +50,17 @@ EITHER = record(list={"anyOf": [array(NUMBER), array(TEXT)]}, price=TEXT, amount
 PLAIN = record(ratio={"type": "number"}, any={}, distinct={"type": "array", "uniqueItems": True})
 
 
-@pytest.fixture(scope="module", params=["json", "orjson"])
-def output(tmp_path_factory, request):
+@pytest.fixture(scope="module", params=["speedups", "alone"])
+def output(written, request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SAMEWISE_SPEEDUPS", "0" if request.param == "alone" else "1")
+        yield written
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
     folder = tmp_path_factory.mktemp("numbers")
-    settings = samewise.Settings(edition=2, options=(("python.parser", request.param),))
+    settings = samewise.Settings(edition=2)
     for name, schema in {"ledger": LEDGER, "either": EITHER, "plain": PLAIN}.items():
         path = write_json(folder / f"{name}.json", schema)
         path.write_text(path.read_text().replace('"the default"', "0.00"))

@@ -51,12 +51,11 @@ def case(rng):
     return {"text": text, "valid": True}
 
 
-@pytest.mark.parametrize("port", [*EACH, "python --python-parser=orjson"])
-def test_depth_and_numbers_are_judged_outside_strings_only(tmp_path, port):
+@pytest.mark.parametrize("language", EACH)
+def test_depth_and_numbers_are_judged_outside_strings_only(tmp_path, language):
     rng = random.Random(3)
     tests = [{"description": str(index), **case(rng)} for index in range(400)]
     suite = write_json(
         tmp_path / "it.json", [{"description": "text", "schema": {}, "tests": tests}]
     )
-    language, *flags = port.split()
-    assert_conforms(language, len(tests), "--suite", suite, *flags)
+    assert_conforms(language, len(tests), "--suite", suite)

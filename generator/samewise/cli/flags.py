@@ -9,7 +9,15 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from samewise.schema.settings import HTTP_PARTS, DialectName, Options, Settings
+from samewise.cli.notices import warn
+from samewise.schema.settings import (
+    HTTP_PARTS,
+    RETIRED,
+    DialectName,
+    Options,
+    Settings,
+    retired_notices,
+)
 from samewise.support.errors import SamewiseError
 from samewise.targets.registry import OPTIONS
 
@@ -127,10 +135,16 @@ def with_flags(verb: Callable[..., None]) -> Callable[..., None]:
         values: Any = str if option.pattern else Literal[option.choices]
         annotation: Any = Annotated[values | None, typer.Option(help=option.help)]
         shared[flag] = template.replace(name=flag, default=None, annotation=annotation)
+    retired = {name.replace(".", "_"): name for name in RETIRED if "." in name}
+    for flag in retired:
+        annotation = Annotated[str | None, typer.Option(hidden=True)]
+        shared[flag] = template.replace(name=flag, default=None, annotation=annotation)
 
     @functools.wraps(verb)
     def run(**given: Any) -> None:
         own = {name: given.pop(name) for name in shared}
+        ignored = [name for flag, name in retired.items() if own.pop(flag)]
+        warn(retired_notices("the command line", ignored))
         options = tuple((name, value) for flag, name in flags.items() if (value := own.pop(flag)))
         verb(Flags(**own, options=options), **given)
 

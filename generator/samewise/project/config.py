@@ -126,7 +126,9 @@ def read_config(path: Path) -> Config | None:
     config = Config(
         tuple(contracts), out, languages, settings, fixtures, suites, outs, templates, path
     )
-    keys = {key for holder in (table, *table.get("contracts", {}).values()) for key in holder}
+    holders = (table, *table.get("contracts", {}).values())
+    keys = {key for holder in holders for key in holder}
+    keys |= {f"{name}.{key}" for each in holders for name in TARGETS for key in each.get(name, ())}
     published = table.get("package", {})
     return replace(
         config,

@@ -27,15 +27,15 @@ _OF_VERDICTS = (
 )  # fmt: skip
 """The settings that can change what a document's verdict or round trip is."""
 
-RETIRED = ("aliases", "any_component_root")
+RETIRED = ("aliases", "any_component_root", "python.parser")
 """Keys that a stored config or lock may have, and that no longer mean anything."""
 
 NATIVE_FORMATS = ("date-time", "date", "uuid", "byte", "decimal")
 HTTP_PARTS = ("client", "server")
 
 
-def retired_notices(file: Path, keys: Collection[str]) -> list[str]:
-    """What to tell of each retired setting among the keys of a stored file."""
+def retired_notices(file: Path | str, keys: Collection[str]) -> list[str]:
+    """What to tell of each retired setting among the keys of a stored file, or the flags."""
     notice = "is no longer a setting, and is ignored; CHANGELOG.md gives the upgrade step"
     return [f"{file}: `{key}` {notice}" for key in RETIRED if key in keys]
 

@@ -5,7 +5,7 @@ import pkgutil
 import re
 from pathlib import Path
 
-from samewise.schema.settings import Settings
+from samewise.schema.settings import RETIRED, Settings
 from samewise.support.errors import SamewiseError
 from samewise.targets.target import Model, Target
 
@@ -37,6 +37,8 @@ def target(language: str) -> Target:
 def check_options(settings: Settings) -> None:
     """Raises SamewiseError for an option that no language has, or a value that it cannot take."""
     for name, value in settings.options:
+        if name in RETIRED:
+            continue
         if name not in OPTIONS:
             raise SamewiseError(f"unknown option {name!r}", fix=f"use {', '.join(OPTIONS)}")
         option = OPTIONS[name]

@@ -17,6 +17,7 @@ from .frameworks import core_schema, json_schema
 from .numbers import NUMBERS, Exact, _LongFloat, json_number
 from .predicates import is_held_as_double, is_whole_float
 from .report import STATE, Check
+from .speedups import find_engine
 from .text import MAX_BYTES, Parser
 from .values import JsonValue, T, ValidationError, Violation
 from .writing import marked_literals, unmarked, write, write_marked
@@ -298,15 +299,22 @@ def _reserve(frames: int) -> None:
 
 
 # @helper Tables
-@dataclass(frozen=True, slots=True)
 class Tables:
     """What the codecs of one package share."""
 
-    name: str
-    encoder: json.JSONEncoder
-    defaults: Defaults
-    parser: Parser
-    writer: Callable[[json.JSONEncoder, object], str] = write
+    __slots__ = ("defaults", "encoder", "engine", "name", "parser")
+
+    def __init__(
+        self,
+        name: str,
+        encoder: json.JSONEncoder,
+        defaults: Defaults,
+        parser: Parser,
+        table_version: int,
+    ) -> None:
+        self.name, self.defaults = name, defaults
+        self.encoder, self.parser = encoder, parser
+        self.engine = find_engine(name, encoder, table_version)
 
     def schemas(self) -> Mapping[str, str]:
         module = importlib.import_module("._json_schemas", self.name)
@@ -334,7 +342,7 @@ class Codec(Generic[T]):
     _name: str
     _tables: Tables
     _prepare: Callable[[Any], object] | None = None
-    """Turns decimals and UUIDs into strings, where no model's writer is there to do it."""
+    """Turns decimals into strings, where no model's writer is there to do it."""
     _withheld: Sequence[str] = ()
     """The keys of the `writeOnly` members that are left out somewhere in a response."""
 
@@ -350,6 +358,10 @@ class Codec(Generic[T]):
 
         With `defaults`, absent members are given the schema's defaults.
         """
+        if (engine := self._tables.engine) is not None:
+            model: T = engine.decode(self._name, text, max_bytes)
+            if model is not NotImplemented and (not defaults or self._fills(model)):
+                return model
         value, exacts = self._tables.parser(text, max_bytes)
         if not (defaults or exacts):
             try:
@@ -362,10 +374,12 @@ class Codec(Generic[T]):
     def encode(self, value: T) -> str:
         """JSON text. It does not validate, but refuses what JSON cannot hold."""
         prepared = self._prepare(value) if self._prepare else value
-        text = self._tables.writer(self._tables.encoder, prepared)
+        engine = self._tables.engine
+        if engine is None or (text := engine.encode(prepared)) is NotImplemented:
+            text = write(self._tables.encoder, prepared)
         if self._withheld and self._may_disclose(text):
             prepared = self._prepared(self.from_value(value))
-            return self._tables.writer(self._tables.encoder, prepared)
+            return write(self._tables.encoder, prepared)
         return text
 
     def from_value(
@@ -419,6 +433,14 @@ class Codec(Generic[T]):
 
     def _layout(self) -> Layout:
         return _read_layout(self._tables.name, self._name)
+
+    def _fills(self, model: T) -> bool:
+        """Gives the engine's model its defaults, unless one of them takes more care."""
+        try:
+            _fill(model, self._tables.defaults, self._tables.parser)
+        except (Mismatch, KeyError, RecursionError):
+            return False
+        return True
 
     def _may_disclose(self, text: str) -> bool:
         """Whether a request's model or a dict may have brought a withheld member along.

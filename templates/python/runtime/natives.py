@@ -118,15 +118,3 @@ def read_uuid(text: str) -> UUID:
 def uuid_text(value: UUID) -> str:
     text: str | None = getattr(value.int, "json_text", None)
     return str(value) if text is None else text
-
-
-# @helper with_uuid_texts
-def with_uuid_texts(value: object) -> object:
-    """The value as orjson must get it, which would write any UUID in lower case."""
-    if isinstance(value, UUID):
-        return getattr(value.int, "json_text", value)
-    if isinstance(value, list | tuple):
-        return list(map(with_uuid_texts, value))
-    if isinstance(value, dict):
-        return dict(zip(value, map(with_uuid_texts, value.values()), strict=True))
-    return value

@@ -104,6 +104,12 @@ def json_number(number: Exact) -> float:
     return float(number) if fits_double(number) else _LongFloat(number.text)
 
 
+# @helper long_float
+def long_float(literal: str) -> float:
+    """A fraction that fits no double, as a JsonValue holds it. The native engine calls this."""
+    return _LongFloat(literal)
+
+
 # @helper double_text
 def double_text(number: float) -> str:
     """As JavaScript writes a finite double, but with an exponent from 2^53 up, and -0.0."""

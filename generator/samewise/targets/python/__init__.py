@@ -4,9 +4,8 @@ import keyword
 
 from samewise.support.identifiers import word_set
 from samewise.targets.python import modules
-from samewise.targets.target import Option, Target
+from samewise.targets.target import Target
 
-ORJSON = ("python.parser", "orjson")
 HTTP_RUNTIME = {
     "core": "tables text reading writing paths media multipart streams bodies wire operations",
     "client": "failures transports calls caller async_caller threads",
@@ -26,6 +25,7 @@ TARGET = Target(
         "rules.py",
         "runtime.py",
         "_json_schemas.py",
+        "_table.py",
         "py.typed",
         "api.py",
         "client.py",
@@ -39,13 +39,11 @@ TARGET = Target(
     test="test_conformance.py",
     reserved_types=word_set(
         "Codec DecisionResult EvaluationError JsonValue NonArray NonObject UNSET Unset "
-        "SamewiseModel ValidationError Violation IntEnum Literal StrEnum TypeAlias None True False"
+        "SamewiseModel SPEEDUPS ValidationError Violation IntEnum Literal StrEnum TypeAlias "
+        "None True False"
     ),
     reserved_packages=frozenset(keyword.kwlist),
     importable=modules.STANDARD | modules.IMPORTED,
-    options=(
-        Option("parser", ("json", "orjson"), "The library that reads and writes JSON in Python."),
-    ),
     default=True,
     in_process=True,
 )

@@ -30,6 +30,7 @@ from samewise.targets.python.spellings import SPELLINGS
 from samewise.targets.python.withheld import WithheldKeys
 
 TABLES, MODELS = Symbol("_TABLES", Home.CODEC), Symbol("_MODELS", Home.CODEC)
+SPEEDUPS = Symbol("SPEEDUPS", Home.CODEC)
 _MOST_OPTIONAL_SLOTS = 24
 _FROM = {
     "collections.abc": "Callable Hashable Iterable Iterator Mapping Sequence",
@@ -38,8 +39,8 @@ _FROM = {
     "enum": "Enum IntEnum StrEnum",
     "bisect": "bisect_right",
     "collections": "deque",
-    "typing": "Any ClassVar Final Generic Literal Self SupportsIndex TYPE_CHECKING TypeAlias "
-    "TypeVar get_args get_origin",
+    "typing": "Any ClassVar Final Generic Literal Protocol Self SupportsIndex TYPE_CHECKING "
+    "TypeAlias TypeVar get_args get_origin",
     "types": "FrameType UnionType",
     "uuid": "UUID",
 }
@@ -58,7 +59,7 @@ class Python(StructuralLanguage):
         TARGET.comment,
         [
             *runtime_files("python", "values.py numbers.py decimals.py text.py writing.py"),
-            *runtime_files("python", "with_orjson.py findings.py report.py predicates.py"),
+            *runtime_files("python", "speedups.py findings.py report.py predicates.py"),
             Path(matcher.__file__),
             *runtime_files("python", "filters.py frameworks.py models.py codec.py"),
             *runtime_files("python", "natives.py binary.py rules.py"),

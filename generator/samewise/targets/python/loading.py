@@ -5,7 +5,7 @@ from types import ModuleType
 
 from samewise.support.files import Files
 
-_ORDER = ("runtime", "models", "rules", "codec", "_json_schemas", "__init__")
+_ORDER = ("runtime", "models", "rules", "codec", "_json_schemas", "_table", "__init__")
 
 
 def import_package(name: str, files: Files) -> ModuleType:

@@ -26,5 +26,5 @@ STANDARD = word_set(
     "zipfile zipimport zlib zoneinfo"
 )
 """The top-level modules of the standard library, from Python 3.11 on."""
-IMPORTED = word_set("orjson pydantic pydantic_core")
+IMPORTED = word_set("pydantic pydantic_core samewise_speedups")
 """The libraries that generated code may import."""

@@ -13,6 +13,7 @@ class PythonModelOps(OperationGroup):
     PARSED_TYPE = CodeOperation("", "The type of a parsed value that nothing has checked.")
     ABSENT = Family(v.HOLDINGS, "", "What a field holds when its member is absent.")
     TABLE = CodeOperation("*rows", "The literal of a dict.")
+    HAS_ENGINE = CodeOperation("tables", "Whether the package's tables have a native engine.")
     WITHOUT = CodeOperation("members *keys", "A copy of a dict, less these keys.")
     DEFAULT_ROW = CodeOperation(
         "field absent reader json", "One field's row in a table of defaults."
@@ -72,7 +73,6 @@ class DictWriterOps(OperationGroup):
     WITH_STRINGS_AT = CodeOperation(
         "value *paths", "The value, with a string for each decimal at these paths."
     )
-    WITH_UUID_TEXTS = CodeOperation("value", "The value, with each UUID's own text if it has one.")
     WITHHELD = CodeOperation("*keys", "The argument that tells a codec what it never writes.")
     MEMBERS_TYPE = CodeOperation("", "The type of what a writer returns.")
     ADD_MEMBERS = CodeOperation("members extras", "Adds a model's undeclared members.")

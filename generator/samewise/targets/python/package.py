@@ -19,14 +19,17 @@ from samewise.ir.json_schemas import json_schemas
 from samewise.support.files import Files
 from samewise.support.json import Json, dumps
 from samewise.targets.assembly import Assembly
-from samewise.targets.python import ORJSON, deep_calls, layout, models
+from samewise.targets.python import deep_calls, layout, models
 from samewise.targets.python.frameworks import bind_codecs
 from samewise.targets.python.http import package as http
-from samewise.targets.python.language import MODELS, TABLES, Python
+from samewise.targets.python.language import MODELS, SPEEDUPS, TABLES, Python
 from samewise.targets.python.names import PythonNames
 from samewise.targets.python.operations import DictWriterOps, PythonModelOps
 from samewise.targets.python.printer import PythonPrinter
+from samewise.targets.python.speedups import TABLE_VERSION
+from samewise.targets.python.speedups.table import print_table
 from samewise.targets.python.strategies import STRATEGIES
+from samewise.targets.python.strategies.writer import TableCodec
 from samewise.targets.templates import render
 
 _PUBLIC = ("Codec", "JsonValue", "UNSET", "Unset", "ValidationError", "Violation")
@@ -54,8 +57,11 @@ def generate(contract: Contract) -> Files:
     deep |= deep_calls.deep_functions(code)
     public = [*_PUBLIC, "EvaluationError"] if contract.decision else _PUBLIC
     files = http.files(lang, contract.http) if contract.http else {}
-    helpers = [*public, *http.helpers_of(files)]
-    for file, source in package.finish(code, helpers, MODELS).items():
+    assert isinstance(package.emitter.codec_maker, TableCodec)
+    table = print_table(lang, package.emitter, package.emitter.codec_maker.reads)
+    helpers = [*public, *http.helpers_of(files), *table.helpers]
+    files["_table.py"] = table.text
+    for file, source in package.finish(code, helpers, MODELS, SPEEDUPS).items():
         future = ["from __future__ import annotations"] if file in ("codec.py", "models.py") else []
         text = render(
             "python/module.py.j2",
@@ -70,7 +76,7 @@ def generate(contract: Contract) -> Files:
     types = [definition.name for definition in declared]
     codecs = (symbol.name for symbol in package.emitter.codecs)
     exports = {
-        "codec": sorted([*codecs, *_declared_in(package.api)]),
+        "codec": sorted([*codecs, SPEEDUPS.name, *_declared_in(package.api)]),
         "models": sorted(types + [e.name for e in contract.entries if e.type is None]),
         "rules": ["DecisionResult"] if contract.decision else [],
         "runtime": sorted(public),
@@ -132,27 +138,17 @@ def _add_tables(lang: Python, emitter: PackageEmitter) -> None:
     encoder = op(
         CallOps.CALL, lang.helper("make_encoder"), op(PythonModelOps.TABLE, ir.Rows(tuple(writers)))
     )
+    parser = "decimal_parser" if lang.contract.has_decimals else "make_parser"
     parts: tuple[ir.Expr, ...] = (
         ir.Literal('__name__.rpartition(".")[0]'),
         encoder,
         op(PythonModelOps.TABLE, ir.Rows(tuple(defaults))),
-        *_parser_and_writer(lang),
+        op(CallOps.CALL, lang.helper(parser)),
+        lang.literal(TABLE_VERSION),
     )
     tables = op(CallOps.CALL, lang.helper("Tables"), ir.Rows(parts))
     doc = "holds the writer and the defaults of each class."
     emitter.module.add(Section.TABLES, ir.Global(TABLES, tables, doc))
-
-
-def _parser_and_writer(lang: Python) -> list[ir.Expr]:
-    """The parser, and the writer unless it is the usual one."""
-
-    def call(helper: str, *arguments: ir.Expr) -> ir.Expr:
-        return lang.op(CallOps.CALL, lang.helper(helper), *arguments)
-
-    has_decimals = lang.contract.has_decimals
-    parser = call("decimal_parser" if has_decimals else "make_parser")
-    if ORJSON not in lang.contract.options:
-        return [parser]
-    library = ir.Symbol("orjson", ir.Home.LIBRARY, "orjson")
-    is_unsafe = lang.helper("may_respell" if has_decimals else "may_round")
-    return [call("orjson_parser", library, parser, is_unsafe), call("orjson_writer", library)]
+    doc = "says whether samewise-speedups decodes and encodes for this package."
+    has_engine = op(PythonModelOps.HAS_ENGINE, TABLES)
+    emitter.module.add(Section.TABLES, ir.Global(SPEEDUPS, has_engine, doc))

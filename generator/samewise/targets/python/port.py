@@ -5,9 +5,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from samewise.support.errors import SamewiseError
 from samewise.support.resources import TEMPLATES
-from samewise.targets.python import ORJSON
 from samewise.targets.target import Package
 from samewise.targets.toolchains import listing, write_files
 
@@ -27,10 +25,10 @@ def build(
     if any(package.http for package in packages.values()):
         ops = (TEMPLATES / "python" / "port_http.py").read_text("utf-8")
         write_files(folder, {"port_http.py": ops})
-    alone = ["-E", "-S"]  # This hides every installed package.
-    if any(ORJSON in package.options for package in packages.values()):
-        if not importlib.util.find_spec("orjson"):
-            fix = "install orjson beside samewise, or give --python-parser json"
-            raise SamewiseError("cannot build the python port", fix=fix)
-        alone = []
-    return [sys.executable, *alone, "-B", str(folder / "port.py")]
+    # The flags hide every installed package, so the port is told where the native engine is.
+    command = [sys.executable, "-E", "-S", "-B", str(folder / "port.py")]
+    engine = importlib.util.find_spec("samewise_speedups")
+    if engine and engine.origin:
+        home = Path(engine.origin).parents[1 if engine.submodule_search_locations else 0]
+        command.append(str(home))
+    return command

@@ -9,7 +9,6 @@ from samewise.code.runtime import imports_of
 from samewise.code.text import NOTICE
 from samewise.support.files import Files
 from samewise.support.identifiers import snake
-from samewise.targets.python import ORJSON
 from samewise.targets.python.language import Python
 from samewise.targets.python.printer import PythonPrinter
 from samewise.targets.target import Publication
@@ -44,5 +43,4 @@ def reference(publication: Publication, user: Path, used: Path) -> str:
 def manifests(publication: Publication, packages: Sequence[str]) -> Files:
     name = str(publication.name).removeprefix("@").replace("/", "-")
     values = {"name": name, "version": publication.version, "packages": packages}
-    needs = ["orjson>=3.13"] if ORJSON in publication.options else []
-    return {"pyproject.toml": render("python/pyproject.toml.j2", dependencies=needs, **values)}
+    return {"pyproject.toml": render("python/pyproject.toml.j2", **values)}

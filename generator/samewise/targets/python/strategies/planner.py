@@ -4,14 +4,17 @@ A reader is handed the assertions that are still due on its value. It pushes tho
 items down to their readers, and tests the rest itself.
 """
 
+import functools
 from collections.abc import Sequence
 from dataclasses import replace
 
 from samewise.ir import checks as c
 from samewise.ir import shapes as s
 from samewise.ir.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind
+from samewise.ir.contract import Contract
 from samewise.plan import nodes as p
 from samewise.plan.nodes import Key, Read, Residual, Test
+from samewise.plan.outlines import Outlines
 from samewise.plan.planner import Planner, is_read_apart
 from samewise.targets.python.language import goes_by_table
 from samewise.targets.python.strategies.residual_checks import WithinArm, narrowed, residual_of
@@ -20,10 +23,18 @@ from samewise.targets.python.strategies.residual_checks import WithinArm, narrow
 class FusedPlanner(Planner):
     """Plans each reader with the tests that are fused into it."""
 
+    def __init__(self, contract: Contract, outlines: Outlines) -> None:
+        super().__init__(contract, outlines)
+        # Each is asked for twice: for the Python reader, and for the native engine's table.
+        self._readers = functools.cache(self._reader)
+
     def entry(self, shape: s.Shape, check: CheckId) -> Read:
         return self.read(shape, residual_of([check]))
 
     def reader(self, key: Key) -> Read:
+        return self._readers(key)
+
+    def _reader(self, key: Key) -> Read:
         shape, body = key.shape, s.body_of(self.types, key.shape)
         match body, shape:
             case s.Record() as record, s.Named(type_id) if not key.residual:

@@ -9,10 +9,10 @@ from samewise.code.nodes import Block, Expr, M, Symbol, when
 from samewise.code.operations import Groups
 from samewise.emit.codec import CodecMaker
 from samewise.emit.module import Section, draft
+from samewise.emit.read.reader import ReaderEmitter
 from samewise.emit.write.writer import WriterEmitter
 from samewise.ir import shapes as s
 from samewise.plan import nodes as p
-from samewise.targets.python import ORJSON
 from samewise.targets.python.language import TABLES, Python, goes_by_table
 from samewise.targets.python.operations import DictWriterOps, PythonModelOps
 
@@ -20,10 +20,8 @@ _MEMBERS = Symbol("members")
 
 
 def _with_strings(lang: Python, value: Expr, shape: s.Shape) -> Expr:
-    """The value as the encoder must get it, which would misspell some decimals and UUIDs."""
+    """The value as the encoder must get it, which would misspell some decimals."""
     strings = lang.decimal_strings
-    if ORJSON in lang.contract.options and s.Scalar("uuid") in strings.within(shape):
-        value = lang.op(DictWriterOps.WITH_UUID_TEXTS, value)
     if strings.is_mixed(shape):
         return lang.op(DictWriterOps.WITH_STRINGS_AT, value, *strings.paths(shape))
     return lang.op(DictWriterOps.WITH_STRINGS, value) if strings.is_any_in(shape) else value
@@ -102,8 +100,13 @@ class TableCodec(CodecMaker):
 
     lang: Python
 
+    def __init__(self, readers: ReaderEmitter, writers: WriterEmitter | None) -> None:
+        super().__init__(readers, writers)
+        self.reads: dict[str, p.Read] = {}
+        """How each codec reads a document, by its name."""
+
     def _codec(self, name: str, shape: s.Shape, check: Symbol, read: p.Read) -> Expr:
-        lang = self.lang
+        lang, self.reads[name] = self.lang, read
         functions = map(lang.outermost, (self.readers.function(read), check))
         prepared, prepare = _with_strings(lang, M, shape), list[Expr]()
         if prepared is not M:
