@@ -16,7 +16,7 @@ import harness
 import startup
 import workloads
 
-GROUPS = ("calibration", "ordinary", "hard", "webhooks")
+GROUPS = ("calibration", "small", "ordinary", "hard", "webhooks")
 # Each line of a table: what is divided by what. Below 1, the first is faster or smaller.
 RATIOS = {
     "python": [
@@ -79,13 +79,14 @@ def table(
     language: str, chosen: list[workloads.Workload], results: dict[str, dict[str, float]]
 ) -> None:
     """A peer is absent from a workload where it could not be built or gave a wrong verdict."""
-    print(f"\n| {language}: ours / theirs | {' | '.join(GROUPS)} |\n|---|---|---|---|---|")
+    columns = [group for group in GROUPS if any(w.group == group for w in chosen)]
+    print(f"\n| {language}: ours / theirs | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
     for workload in chosen:
         own = results[workload.name]
         if len(workload.spoiled) == len(workload.valid):
             own["accept"] = own["decode"]
     for ours, theirs in RATIOS[language]:
-        groups = ([results[w.name] for w in chosen if w.group == group] for group in GROUPS)
+        groups = ([results[w.name] for w in chosen if w.group == group] for group in columns)
         ratios = ([r[ours] / r[theirs] for r in each if {ours, theirs} <= {*r}] for each in groups)
         print(f"| {ours} / {theirs} | {' | '.join(map(cell, ratios))} |")
 
@@ -94,6 +95,7 @@ def main() -> None:
     parts = sys.argv[1:] or [*RATIOS, "startup", "generate", "growth"]
     for language in (part for part in parts if part in RATIOS):
         chosen = [*workloads.chosen(), workloads.webhooks(harness.node_peers())]
+        chosen += workloads.small() if language == "typescript" else []
         results = harness.measure(language, chosen, peers=True)
         (harness.WORK / f"{language}.json").write_text(json.dumps(results, indent=1))
         table(language, chosen, results)

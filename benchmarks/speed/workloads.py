@@ -23,6 +23,7 @@ CALIBRATION = "prediction_calibration"
 EACH = 4
 ORDINARY = 12
 MAX_SCHEMA_BYTES, MIN_DOCUMENT_BYTES = 150_000, 1_000
+SMALL_BYTES = range(150, 600)
 
 
 @dataclass(frozen=True)
@@ -105,12 +106,10 @@ def webhooks(packages: Path) -> Workload:
 
 
 @functools.cache
-def chosen() -> list[Workload]:
-    """The calibration contract, the hard schemas and the ordinary ones.
+def _hard_and_others() -> tuple[list[Workload], list[Workload]]:
+    """The hard schemas, which are the top four for each trait, and all the others by size.
 
-    To take part, a schema is one file of at most 150 KB, with 1 KB or more of valid documents. The
-    hard ones are the top four for each trait. The ordinary ones are evenly spaced through the
-    middle half, by size, of all the others.
+    To take part, a schema is one file of at most 150 KB, with 1 KB or more of valid documents.
     """
     candidates = []
     for case in sorted(corpus().glob("cases/*.json")):
@@ -132,10 +131,32 @@ def chosen() -> list[Workload]:
         hard += [workload for _, workload in ranked if workload not in hard][:EACH]
     others = [workload for _, workload in candidates if workload not in hard]
     others.sort(key=lambda workload: Path(workload.schema).stat().st_size)
+    return hard, others
+
+
+@functools.cache
+def chosen() -> list[Workload]:
+    """The calibration contract, the hard schemas and the ordinary ones.
+
+    The ordinary ones are evenly spaced through the middle half, by size, of all the others.
+    """
+    hard, others = _hard_and_others()
     middle = others[len(others) // 4 : -len(others) // 4]
     ordinary = [middle[index * len(middle) // ORDINARY] for index in range(ORDINARY)]
     picked = [_calibration()]
     for name, members in {"ordinary": ordinary, "hard": hard}.items():
         print(f"{name}:", ", ".join(workload.name for workload in members))
         picked += (replace(workload, group=name) for workload in members)
+    return [*map(_with_spoiled, picked)]
+
+
+def small() -> list[Workload]:
+    """Documents of a few hundred bytes, for schemas evenly spaced through those that have some."""
+    able = []
+    for workload in _hard_and_others()[1]:
+        if valid := [text for text in workload.valid if len(text.encode()) in SMALL_BYTES]:
+            name = f"{workload.name}/small"
+            able.append(replace(workload, name=name, valid=valid, group="small"))
+    picked = [able[index * len(able) // ORDINARY] for index in range(ORDINARY)]
+    print("small:", ", ".join(workload.name.partition("/")[0] for workload in picked))
     return [*map(_with_spoiled, picked)]
