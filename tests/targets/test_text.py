@@ -1,11 +1,13 @@
 """The shortcuts that spare a port a second look at the text are never fooled by its strings."""
 
 import json
+import math
 import random
+from decimal import Decimal
 
 import pytest
 
-from toolkit import EACH, assert_conforms, write_json
+from toolkit import EACH, assert_conforms, require, write_json
 
 DECOYS = ["[", "]", "{", "}}", "[]", '"', '""', "\\", "\n", "1e999", "3e45a", "-0", "9" * 20, " "]
 # A literal, the keyword that refuses it, and its value.
@@ -59,3 +61,27 @@ def test_depth_and_numbers_are_judged_outside_strings_only(tmp_path, language):
         tmp_path / "it.json", [{"description": "text", "schema": {}, "tests": tests}]
     )
     assert_conforms(language, len(tests), "--suite", suite)
+
+
+def near_misses(rng):
+    """A double's shortest spelling, and the literals of about that length that round to it."""
+    double = rng.choice([rng.random(), 1]) * 2.0 ** rng.randrange(-20, 50)
+    double = rng.choice([double, math.nextafter(double, 0)])
+    for exact in map(Decimal, (repr(double), f"{double:.15e}", f"{double:.16e}")):
+        unit = Decimal(1).scaleb(exact.as_tuple().exponent)
+        yield from (f"{exact + step * unit:f}" for step in (-1, 0, 1))
+
+
+def test_typescript_keeps_the_digits_of_a_literal_that_only_looks_like_a_double(tmp_path):
+    require("typescript")
+    rng = random.Random(5)
+    literals = [literal for _ in range(150) for literal in near_misses(rng)]
+    literals += ["1e-400", "3e-324", "1.23456789e-320", "1e0000000000000000000000001"]
+    refused = {"valid": False, "errors": [{"path": "", "keyword": "limit"}]}
+    verdicts = {literal: {"valid": True} for literal in literals}
+    verdicts |= dict.fromkeys(["0e10001", "1e-10001", f"1e{'0' * 999}", f"0.{'0' * 999}"], refused)
+    tests = [{"description": x[:40], "text": f"[{x}]", **v} for x, v in verdicts.items()]
+    suite = write_json(
+        tmp_path / "it.json", [{"description": "digits", "schema": {}, "tests": tests}]
+    )
+    assert_conforms("typescript", len(tests), "--suite", suite)

@@ -13,6 +13,7 @@ from samewise.emit.language import Language
 from samewise.emit.module import draft
 from samewise.regex import routes
 from samewise.regex.automaton import automaton
+from samewise.regex.program import Program
 from samewise.regex.routes import Route
 from samewise.regex.tree import Pattern, Series, Term, needs_backtracking
 
@@ -55,9 +56,13 @@ class PatternEngine(ABC):
 
     def _program(self, matcher: CodeOperation, pattern: Term, native: Expr | None = None) -> Expr:
         program = routes.program(pattern)
-        code, *sets = map(self._numbers, (program.code, *program.bounds))
+        code, *sets = map(self._numbers, (self._code(program), *program.bounds))
         rows = (self.lang.op(PatternOps.NUMBERS, ends) for ends in sets)
         return self.lang.op(matcher, code, native or program.slots, *rows)
+
+    def _code(self, program: Program) -> Sequence[int]:
+        """The program's instructions, as the language's matchers read them."""
+        return program.code
 
     def _numbers(self, numbers: Sequence[int]) -> Expr:
         """The items of a list of numbers."""

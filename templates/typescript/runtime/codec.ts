@@ -1,8 +1,9 @@
+import { decodeBy, type Judge } from "./decoding.js";
 import { Findings, MAX_ERRORS } from "./findings.js";
-import type { Fit, Fitting } from "./fitting.js";
+import type { Fit } from "./fitting.js";
 import { jsonSchemaOf, type JsonSchemaSource } from "./json-schema.js";
-import { addBesideStandIns, type Given, refuseRoundedIds, sameTypes, withTrustedNumbers } from "./parsed.js";
-import { type Check, forget, Report } from "./report.js";
+import { refusalOfStandIns, refuseRoundedIds, sameTypes, withTrustedNumbers } from "./parsed.js";
+import type { Check } from "./report.js";
 import { issuesOf, type StandardProps } from "./standard.js";
 import { MAX_BYTES, parse } from "./text.js";
 import { type JsonValue, ValidationError, type Violation } from "./values.js";
@@ -37,39 +38,18 @@ export interface Codec<T> {
 }
 
 // @helper codec
-/** `always` says that every document needs fitting, for its bigints, invariants or `holdings`. */
+/** The arguments after `schema` are those of a Judge. */
 export function codec<T>(schema: JsonSchemaSource, check: Check, fit?: Fit, always = false, holdings: Holdings = {}): Codec<T> {
-  function stages(text: string | Uint8Array, given: Given | undefined, maxBytes: number, maxErrors: number, defaults: boolean): unknown {
-    const { value, wide, spellings } = parse(text, maxBytes, holdings.decimals);
-    const unwritable = given?.unwritable.found.length ? given.unwritable : undefined;
-    if (!defaults && (unwritable || !check(value))) {
-      const findings = new Findings(maxErrors, given?.unwritable.listsMembers);
-      check(value, new Report(findings));
-      if (unwritable) addBesideStandIns(unwritable, findings);
-      throw (unwritable ?? findings).refusal();
-    }
-    if (!(wide || always || defaults)) return value;
-    const fitting: Fitting = { steps: [], holder: undefined, spellings, source: given?.value, maxErrors, defaults };
-    const model = fit ? fit(value, fitting) : value;
-    if (defaults) return model;
-    if (wide && given && !given.isModel) refuseRoundedIds(model, given.value, fitting);
-    const flaws = fitting.wide ?? fitting.broken;
-    if (flaws) throw flaws.refusal();
-    return model;
-  }
-  function read(text: string | Uint8Array, options?: DecodeOptions, given?: Given): T {
-    try {
-      // Invariants judge the document as it was written, so defaults take a second pass.
-      const model = stages(text, given, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS, false);
-      return (options?.defaults ? stages(text, undefined, Infinity, MAX_ERRORS, true) : model) as T;
-    } finally {
-      forget();
-    }
-  }
+  const judge: Judge = [check, fit, always, holdings];
   function readValue(value: unknown, role: "parsed" | "model" | "form", options?: DecodeOptions): T {
-    const unwritable = new Findings(options?.maxErrors ?? MAX_ERRORS, role === "form");
-    const given = { value, unwritable, isModel: role === "model" };
-    return read(write(value, holdings, unwritable), { maxBytes: Infinity, ...options }, given);
+    const [maxBytes, maxErrors] = [options?.maxBytes ?? Infinity, options?.maxErrors ?? MAX_ERRORS];
+    const listsMembers = role === "form";
+    const unwritable = new Findings(maxErrors, listsMembers);
+    const text = write(value, holdings, unwritable);
+    if (unwritable.found.length > 0) throw refusalOfStandIns(unwritable, check, parse(text, maxBytes, holdings.decimals).value);
+    // A model's doubles are what they are, where a parser's may have been rounded.
+    const vet = role === "model" ? undefined : refuseRoundedIds;
+    return decodeBy(judge, text, options?.defaults, maxBytes, maxErrors, { value, listsMembers, vet }) as T;
   }
   function attempt(value: unknown, role: "model" | "form", options?: DecodeOptions): { value: T } | ValidationError {
     try {
@@ -89,7 +69,7 @@ export function codec<T>(schema: JsonSchemaSource, check: Check, fit?: Fit, alwa
     }
   }
   return {
-    decode: (text, options) => read(text, options),
+    decode: (text, options) => decodeBy(judge, text, options?.defaults, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS) as T,
     encode,
     fromValue: (value, options) => readValue(value, "parsed", options),
     toValue(model) {

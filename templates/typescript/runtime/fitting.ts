@@ -24,6 +24,8 @@ export interface Fitting {
   wide?: Findings;
   broken?: Findings;
   readonly defaults: boolean;
+  /** Whether there may be wide numbers, or defaults to fill. */
+  readonly thorough: boolean;
 }
 
 // @helper Fit
@@ -127,8 +129,16 @@ export function member(v: unknown, f: Fitting, step: string | number, fit: Fit):
   if (!Object.hasOwn(holder, step)) return;
   f.steps.push(step);
   f.holder = holder;
-  holder[step] = fit(holder[step], f);
+  const value = holder[step];
+  const model = fit(value, f);
+  if (!Object.is(model, value)) holder[step] = model;
   f.steps.pop();
+}
+
+// @helper rareMember
+/** As `member`, for one that only a wide number or a default can change. */
+export function rareMember(v: unknown, f: Fitting, step: string | number, fit: Fit): void {
+  if (f.thorough) member(v, f, step, fit);
 }
 
 // @helper eachMember

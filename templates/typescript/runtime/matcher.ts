@@ -26,6 +26,7 @@ function isWordCode(code: number | undefined): boolean {
 }
 
 // @helper instruction
+/** An opcode and its two operands. The targets of a split or a jump count from the instruction itself. */
 function instruction(code: readonly number[], pc: number): [number, number, number] {
   return [code[3 * pc] as number, code[3 * pc + 1] as number, code[3 * pc + 2] as number];
 }
@@ -70,7 +71,7 @@ export function automaton(code: readonly number[], sets: CharacterSets, short?: 
       const [op, a, b] = instruction(code, pc);
       if (op === 0) return follow(state, character, threads(undefined));
       if (op === 1 && isInSet(sets[a], character)) moved.push(pc + 1);
-      if (op === 2 || op === 3) seen.add(a).add(op === 2 ? b : a);
+      if (op === 2 || op === 3) seen.add(pc + a).add(pc + (op === 2 ? b : a));
       if (op === 4 && [state.before === undefined, character < 0, edge, !edge][a]) seen.add(pc + 1);
       if (op === 9 && a > 0) entered.push(pc);
       if (op === 9 && (b || !a)) seen.add(pc + 2);
@@ -139,11 +140,11 @@ export function backtracker(code: readonly number[], sets: CharacterSets, slotCo
         } else if (op === 2) {
           const bits = (seen[pc] ??= new Map<number, number>()); // split
           const word = bits.get(at >> 5) ?? 0;
-          [ok, to] = [(word & (1 << at)) === 0, a];
-          if (ok) stack.push([b, at, slots]);
+          [ok, to] = [(word & (1 << at)) === 0, pc + a];
+          if (ok) stack.push([pc + b, at, slots]);
           if (slotCount === 0) bits.set(at >> 5, word | (1 << at));
         } else if (op === 3) {
-          to = a; // jump
+          to = pc + a; // jump
         } else if (op === 4) {
           const edge = isWordCode(text[at - 1]) !== isWordCode(text[at]); // edge
           ok = [at === 0, at === text.length, edge, !edge][a] as boolean;

@@ -1,22 +1,22 @@
 import { Decimal, kindOf } from "./decimal.js";
-import type { Findings } from "./findings.js";
+import { Findings } from "./findings.js";
 import { type Fitting, flaw, MAYBE_ROUNDED } from "./fitting.js";
 import { exactly, mayBeRoundedDecimal, mayBeRoundedId } from "./numbers.js";
-import { type Holder, isObject, type Violation } from "./values.js";
+import { type Check, forget, Report } from "./report.js";
+import { type Holder, isObject, type ValidationError, type Violation } from "./values.js";
 
-// @helper Given
-/** A value that came in place of text. It is written as JSON, and that is read. */
-export interface Given {
-  readonly value: unknown;
-  /** What JSON cannot hold. The text has a stand-in for each, so that the rest can be checked. */
-  readonly unwritable: Findings;
-  /** Whether it is offered as a model, whose doubles are what they are, and not as a parser's result. */
-  readonly isModel: boolean;
-}
-
-// @helper addBesideStandIns
-/** Adds the errors of a text to those of the value that it was written from, less any about a stand-in. */
-export function addBesideStandIns(unwritable: Findings, checked: Findings): void {
+// @helper refusalOfStandIns
+/**
+ * Refuses a value that holds what JSON cannot. Its text has a stand-in for each such thing, so that the
+ * rest can be checked. The refusal has those errors too, less any about a stand-in.
+ */
+export function refusalOfStandIns(unwritable: Findings, check: Check, parsed: unknown): ValidationError {
+  const checked = new Findings(unwritable.maxErrors, unwritable.listsMembers);
+  try {
+    check(parsed, new Report(checked));
+  } finally {
+    forget();
+  }
   const paths = new Set(unwritable.found.map((fault) => fault.path));
   const real = (faults: readonly Violation[]): Violation[] =>
     faults.flatMap((fault) => {
@@ -25,6 +25,7 @@ export function addBesideStandIns(unwritable: Findings, checked: Findings): void
     });
   for (const fault of real(checked.found)) unwritable.add("", fault);
   unwritable.truncated ||= checked.truncated;
+  return unwritable.refusal();
 }
 
 // @helper refuseRoundedIds

@@ -12,6 +12,12 @@ export function tagOf(v: unknown, key: string): unknown {
   return isObject(v) ? v[key] : undefined;
 }
 
+// @helper groupOfEach
+/** The index of each key's group. A switch on many strings would compare them one by one. */
+export function groupOfEach(groups: string[][]): Map<string, number> {
+  return new Map(groups.flatMap((keys, index) => keys.map((key) => [key, index] as const)));
+}
+
 // @helper countTrue
 export function countTrue(...verdicts: boolean[]): number {
   let count = 0;

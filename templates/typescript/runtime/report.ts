@@ -170,23 +170,21 @@ const memory: Verdicts = new Map();
 /** The values that each check has reported on. It goes when its findings do. */
 const reported: WeakMap<Findings, Verdicts> = new WeakMap();
 
-// @helper UNREMEMBERED
-/** Remembering costs more than it saves until a document has taken this many checks. */
-const UNREMEMBERED = 4096;
-
 // @helper calls
-const calls = { made: 0 };
+/** Remembering costs more than it saves until a document has taken more checks than its size explains. */
+const calls = { unremembered: 4096 };
 
 // @helper forget
-export function forget(): void {
-  calls.made = 0;
+/** Ends a document, or starts one of this length. */
+export function forget(length = 0): void {
+  calls.unremembered = 4096 + length;
   if (memory.size > 0) memory.clear();
 }
 
 // @helper remember
 /** Keeps a check from running again and again on one value, however many routes lead to it. */
 export function remember(check: Check, v: unknown, r: Report | undefined): boolean {
-  if (!r && calls.made++ < UNREMEMBERED) return check(v);
+  if (!r && calls.unremembered-- > 0) return check(v);
   let checks = r ? reported.get(r.findings) : memory;
   if (!checks) {
     checks = new Map();

@@ -1,55 +1,9 @@
+import { isShortest, MAX_DEPTH } from "./doubts.js";
 import { held, MAX_LITERAL, type Numeric } from "./numbers.js";
 import { type Holder, refusal } from "./values.js";
 
-// @helper MAX_DEPTH
-export const MAX_DEPTH = 128;
-
 // @helper MAX_EXPONENT
 const MAX_EXPONENT = 10_000;
-
-// @helper FAR_EXPONENT
-/** An exponent that is positive, or has three digits, but not within a word. */
-const FAR_EXPONENT = /\d[eE](?:[+\d]|-\d\d\d)\d*(?![\w"-])/;
-
-// @helper isDigitOrPoint
-function isDigitOrPoint(c: number): boolean {
-  return c <= 0x39 && (c >= 0x30 || c === 0x2e);
-}
-
-// @helper MAYBE_RESPELLED
-/** The short literals that JavaScript writes in another way: 1.50, 1e-3 and 0.0000001. */
-export const MAYBE_RESPELLED: RegExp = /\.\d*0(?![\w".])|\d[eE]-\d+(?![\w"-])|0\.000000/;
-
-// @helper isShortest
-/** Whether a literal is the very text of a double below 2^53, and so loses nothing in JSON.parse. */
-function isShortest(literal: string): boolean {
-  const nearest = Number(literal);
-  return Math.abs(nearest) < 2 ** 53 && String(nearest) === literal;
-}
-
-// @helper maybeInexact
-/** Whether the text may hold a negative zero, a number past 2^53, or one that no double has the value of. */
-export function maybeInexact(text: string): boolean {
-  // A literal of sixteen characters or more holds one of every sixteenth.
-  for (let at = 15; at < text.length; at += 16) {
-    if (!isDigitOrPoint(text.charCodeAt(at))) continue;
-    let start = at;
-    while (start > 0 && isDigitOrPoint(text.charCodeAt(start - 1))) start--;
-    while (at < text.length && isDigitOrPoint(text.charCodeAt(at))) at++;
-    if (at - start < 16 || /[\w\x22]/.test(text.charAt(start - 1))) continue;
-    while (/[\d.eE+-]/.test(text.charAt(at))) at++;
-    // No literal stands right before a quote.
-    if (text[at] !== '"' && !isShortest(text.slice(start, at))) return true;
-  }
-  if (FAR_EXPONENT.test(text)) return true;
-  for (let at = text.indexOf("-0"); at >= 0; at = text.indexOf("-0", at + 2)) {
-    let end = at + 2;
-    if (text.charCodeAt(end) === 0x2e) do end++; while (text.charCodeAt(end) === 0x30);
-    const next = text.charCodeAt(end);
-    if (!(next >= 0x30 && next <= 0x39)) return true;
-  }
-  return false;
-}
 
 // @helper closingQuote
 /** Where the string that opens at `start` ends, or the text's length if it does not. */

@@ -1,4 +1,5 @@
-import { MAX_DEPTH, MAYBE_RESPELLED, maybeInexact, restore, type Spellings, survey } from "./survey.js";
+import { hasLongLiteral, MAYBE_RESPELLED, needsSurvey } from "./doubts.js";
+import { restore, type Spellings, survey } from "./survey.js";
 import { refusal } from "./values.js";
 
 // @helper TextDecoder
@@ -25,21 +26,23 @@ export interface Parsed {
 }
 
 // @helper parse
-/** The JSON value of a document, or a ValidationError with one error. `spelled` asks for its spellings. */
-export function parse(input: string | Uint8Array, maxBytes: number, spelled = false): Parsed {
+/**
+ * The JSON value of a document, or a ValidationError with one error. `spelled` asks for its spellings.
+ * `expectsLong` looks for long literals first, which saves a second parse if there are any.
+ */
+export function parse(input: string | Uint8Array, maxBytes: number, spelled = false, expectsLong = false): Parsed {
   if (input.length > maxBytes || (typeof input === "string" && input.length * 3 > maxBytes && byteLength(input) > maxBytes)) {
     throw refusal("limit", `is larger than ${maxBytes} bytes`);
   }
   let text = typeof input === "string" ? input : decodeUtf8(input);
   if (text === undefined || !isWellFormed(text)) throw refusal("syntax", "is not valid UTF-8");
   if (text.charCodeAt(0) === 0xfeff) text = text.slice(1);
-  const opens = text.length > 2 * MAX_DEPTH ? count(text, "{") + count(text, "[") : 0;
   // JSON.parse would build all of a huge nest before we could refuse it.
-  const isSurveyed = opens > 1_000_000 || maybeInexact(text) || (spelled && MAYBE_RESPELLED.test(text));
-  const found = isSurveyed ? survey(text, spelled) : undefined;
-  const value = parseJson(found?.marked ?? text, text);
-  // Brackets that the value does not account for are in strings, or in members that were repeated.
-  if (!found && opens > MAX_DEPTH && opens - containers(value, 32) > MAX_DEPTH - 32) survey(text, false);
+  const isHuge = text.length > 1_000_000 && count(text, "{") + count(text, "[") > 1_000_000;
+  const surveysFirst = isHuge || (spelled && MAYBE_RESPELLED.test(text)) || (expectsLong && hasLongLiteral(text));
+  let value = surveysFirst ? undefined : parseJson(text, text);
+  const found = surveysFirst || needsSurvey(value, text, !expectsLong) ? survey(text, spelled) : undefined;
+  if (found && (surveysFirst || found.literals.length > 0)) value = parseJson(found.marked, text);
   if (text.includes("\\u") && hasLoneEscape(text)) throw refusal("syntax", "holds half a surrogate pair");
   if (!found?.literals.length) return { value, wide: false };
   const spellings: Spellings | undefined = spelled ? new Map() : undefined;
@@ -63,25 +66,6 @@ function parseJson(marked: string, text: string): unknown {
 function count(text: string, character: string): number {
   let found = 0;
   for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) found++;
-  return found;
-}
-
-// @helper containers
-/** How many arrays and objects there are in the value's top levels. */
-function containers(value: unknown, levels: number): number {
-  if (typeof value !== "object" || value === null || levels === 0) return 0;
-  let found = 1;
-  if (Array.isArray(value)) {
-    for (let i = 0; i < value.length; i++) {
-      const item: unknown = value[i];
-      if (typeof item === "object") found += containers(item, levels - 1);
-    }
-  } else {
-    for (const key in value) {
-      const member = (value as { [key: string]: unknown })[key];
-      if (typeof member === "object") found += containers(member, levels - 1);
-    }
-  }
   return found;
 }
 

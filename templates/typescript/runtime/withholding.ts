@@ -65,7 +65,7 @@ export function withholdAsRead(v: unknown, check: Check, fit: Fit, ...branches: 
   const { value } = parse(write(v, { dates: true, bytes: base64Of }), Infinity);
   try {
     if (!check(value)) return least;
-    const fitting = { steps: [], holder: undefined, spellings: undefined, source: undefined, maxErrors: MAX_ERRORS, defaults: false };
+    const fitting = { steps: [], holder: undefined, spellings: undefined, source: undefined, maxErrors: MAX_ERRORS, defaults: false, thorough: true };
     return keptAsIn(v, fit(value, fitting));
   } finally {
     forget();

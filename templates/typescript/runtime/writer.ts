@@ -1,7 +1,7 @@
 import { type Decimal, jsonLiteral, kindOf } from "./decimal.js";
+import { MAX_DEPTH } from "./doubts.js";
 import type { Findings } from "./findings.js";
 import { doubleText } from "./numbers.js";
-import { MAX_DEPTH } from "./survey.js";
 import { hasLoneEscape, isWellFormed } from "./text.js";
 import { type Holder, pointer, refusal } from "./values.js";
 import type { Withhold } from "./withholding.js";

@@ -1,11 +1,11 @@
 """The two strategies for checking the members that an object's schema declares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from samewise.code import nodes as ir
 from samewise.code.catalogue.core import CheckOps, SyntaxOps, ValueOps
 from samewise.code.catalogue.strategies import TreeOps
-from samewise.code.nodes import Block, Expr, Symbol, V, every, negate, when
+from samewise.code.nodes import Block, Symbol, V, every, negate, when
 from samewise.emit.checks.emitter import MEMBER, REFUSE, CheckEmitter, Spot, refuse_if
 from samewise.ir import checks as c
 from samewise.ir.checks import CheckId
@@ -55,13 +55,12 @@ class VisitingChecks(CheckEmitter):
         self, members: c.Members, required: Sequence[str], rest: Block, place: CheckId
     ) -> Block:
         lang, tallied = self.lang, members.by_key.keys() & required
-        cases: dict[Block, list[Expr]] = {}
+        cases: dict[Block, list[str]] = {}
         for key, check in members.named:
             count = (ir.Do(lang.op(SyntaxOps.INCREMENT, _REQUIRED)),) if key in tallied else ()
             if (body := count + self._apply(check, MEMBER)) or rest:
-                cases.setdefault(body, []).append(lang.literal(key))
-        arms = tuple((tuple(keys), body) for body, keys in cases.items())
-        visit = (ir.Switch(lang.op(ValueOps.TEXT, ir.K), arms, rest),) if arms else rest
+                cases.setdefault(body, []).append(key)
+        visit = (self._switch_on_key(cases, rest, place),) if cases else rest
         present = [self.source.has(V, key) for key in required if key not in tallied]
         start: Block = ()
         if tallied:
@@ -69,3 +68,10 @@ class VisitingChecks(CheckEmitter):
             present.insert(0, lang.op(SyntaxOps.COMPARE[">="], _REQUIRED, len(tallied)))
         lacking = refuse_if(negate(every(present)), self.source.missing("required", required))
         return start + self.source.each_member(visit) + lacking
+
+    def _switch_on_key(
+        self, cases: Mapping[Block, Sequence[str]], rest: Block, place: CheckId
+    ) -> ir.Switch:
+        """Runs the statements that list the key that a loop is at, or else `rest`."""
+        arms = tuple((tuple(map(self.lang.literal, keys)), body) for body, keys in cases.items())
+        return ir.Switch(self.lang.op(ValueOps.TEXT, ir.K), arms, rest)

@@ -41,9 +41,10 @@ class TypeScript(StructuralLanguage):
         TARGET.comment,
         runtime_files(
             "typescript",
-            "values.ts decimal.ts numbers.ts survey.ts text.ts writer.ts findings.ts report.ts "
-            "predicates.ts matcher.ts fitting.ts natives.ts bytes.ts withholding.ts parsed.ts "
-            "json-schema.ts standard.ts codec.ts rules.ts decimal-rules.ts times.ts",
+            "values.ts decimal.ts numbers.ts doubts.ts survey.ts text.ts writer.ts findings.ts "
+            "report.ts predicates.ts matcher.ts fitting.ts natives.ts bytes.ts withholding.ts "
+            "decoding.ts parsed.ts json-schema.ts standard.ts codec.ts rules.ts decimal-rules.ts "
+            "times.ts",
         ),
         {},
     )

@@ -35,6 +35,8 @@ class ObjectTreeOps(OperationGroup):
     )
     CURRENT_ITEM = CodeOperation("", "The item of `v` at the index `i`.")
     ORDER = CodeOperation("value limit", "The order of any parsed number and a plain one.")
+    KEY_GROUPS = CodeOperation("groups", "A constant table from each key to its group's index.")
+    GROUP_OF_KEY = CodeOperation("table", "The index that such a table has for the key `k`.")
     PARSED_SET = CodeOperation("json", "A constant set of the values that a JSON text lists.")
 
 
@@ -42,7 +44,11 @@ class InPlaceOps(OperationGroup):
     """A reader that changes the parsed value itself, with the options in `f`."""
 
     SIGNATURE = CodeOperation("fitting", "The signature of a reader.")
-    MEMBER = CodeOperation("step reader", "Replaces one member or item of `v` with its model.")
+    MEMBER = Family(
+        ("always", "rarely"),
+        "step reader",
+        "Replaces one member or item of `v` with its model; or only for wide numbers and defaults.",
+    )
     OTHER_MEMBERS = CodeOperation("reader *keys", "Replaces each member but those of these keys.")
     OTHER_ITEMS = CodeOperation("reader start", "Replaces each item from an index on.")
     ADD_DEFAULT = CodeOperation("key json", "Gives `v` a member that it lacks.")

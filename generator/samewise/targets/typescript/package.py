@@ -17,7 +17,7 @@ from samewise.targets.typescript.strategies import STRATEGIES
 _PUBLIC_TYPES = ("Codec", "DecodeOptions", "JsonDecimal", "JsonValue", "Violation")
 _IMPORT_OF_SCHEMAS = f'import * as {json_schemas.NAMESPACE} from "./json-schemas.js";'
 _IMPORT_OF_SOURCE = 'import type { JsonSchemaSource } from "./runtime.js";'
-_IMPORT_OF_JUDGE = 'import type { Judge } from "./http-runtime.js";'
+_IMPORT_OF_JUDGE = 'import type { Judge } from "./runtime.js";'
 _ABOUT_JUDGES = "// The parts of each codec that routes.ts needs. The index does not export them."
 
 

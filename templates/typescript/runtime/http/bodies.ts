@@ -1,8 +1,9 @@
 import { kindOf } from "../decimal.js";
+import { decodeBy } from "../decoding.js";
 import { readGroup, readUndeclared } from "./field-readers.js";
 import { joinPairs, withUndeclared, writeGroup } from "./field-writers.js";
 import type { Carrier, Content, Formats, HttpUpload, Texts } from "./formats.js";
-import { checkedBy, decodeBy, Faults, jsonOf, refuse, under } from "./judging.js";
+import { checkedBy, Faults, jsonOf, refuse, under } from "./judging.js";
 import { findCarrier, jsonCarrier, parametersOf } from "./media-types.js";
 import { type Bytes, fromLatin1, fromUtf8, joinBytes, toUtf8 } from "./platform.js";
 import type { Payload } from "./tables.js";

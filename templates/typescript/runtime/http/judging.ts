@@ -1,39 +1,8 @@
 import { kindOf } from "../decimal.js";
-import { Findings, MAX_ERRORS } from "../findings.js";
-import type { Fit, Fitting } from "../fitting.js";
-import { type Check, forget, Report } from "../report.js";
-import { parse } from "../text.js";
+import { decodeBy, type Judge } from "../decoding.js";
+import { MAX_ERRORS } from "../findings.js";
 import { refusal, ValidationError, type Violation } from "../values.js";
-import { type Holdings, write } from "../writer.js";
-
-// @helper Judge
-/** The parts of a codec that HTTP needs. They are apart from it so that a bundler can drop the rest. */
-export type Judge = readonly [check: Check, fit?: Fit, always?: boolean, holdings?: Holdings];
-
-// @helper decodeBy
-/** As a codec's `decode`. The size of the text has been limited already. */
-export function decodeBy([check, fit, always, holdings]: Judge, text: string | Uint8Array, defaults = false): unknown {
-  function pass(fills: boolean): unknown {
-    const { value, wide, spellings } = parse(text, Infinity, holdings?.decimals);
-    if (!fills && !check(value)) {
-      const findings = new Findings(MAX_ERRORS);
-      check(value, new Report(findings));
-      throw findings.refusal();
-    }
-    if (!fit || !(wide || always || fills)) return value;
-    const fitting: Fitting = { steps: [], holder: undefined, spellings, source: undefined, maxErrors: MAX_ERRORS, defaults: fills };
-    const model = fit(value, fitting);
-    const flaws = fitting.wide ?? fitting.broken;
-    if (flaws && !fills) throw flaws.refusal();
-    return model;
-  }
-  try {
-    const model = pass(false);
-    return defaults && fit ? pass(true) : model;
-  } finally {
-    forget();
-  }
-}
+import { write } from "../writer.js";
 
 // @helper checkedBy
 /** A valid copy of a model, without the members that its type withholds. */

@@ -1,9 +1,10 @@
+import { decodeBy } from "../decoding.js";
 import { pointer } from "../values.js";
 import { carrierOf, contentTypeOf, readBody, undeclaredType, writeBody } from "./bodies.js";
 import { readField, readGroup, readUndeclared } from "./field-readers.js";
 import { joinPairs, withUndeclared, writeField, writeGroup } from "./field-writers.js";
 import type { Carrier, Content, Formats, Texts } from "./formats.js";
-import { checkedBy, decodeBy, Faults, memberOf, type Members, refuse, under } from "./judging.js";
+import { checkedBy, Faults, memberOf, type Members, refuse, under } from "./judging.js";
 import { type Routed, writePath } from "./paths.js";
 import type { Bytes, Pair } from "./platform.js";
 import type { Answer, Field, Payload, Route } from "./tables.js";

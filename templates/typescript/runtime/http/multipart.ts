@@ -1,9 +1,10 @@
+import { decodeBy } from "../decoding.js";
 import { define, pointer } from "../values.js";
 import { asUpload, isUpload, undeclaredType } from "./bodies.js";
 import { claims, onlyText, readGroup, readUndeclared } from "./field-readers.js";
 import { withUndeclared, writeField } from "./field-writers.js";
 import type { Carrier, Content, Formats, HttpUpload, Texts } from "./formats.js";
-import { checkedBy, decodeBy, Faults, hasMembers, memberOf, type Members, refuse } from "./judging.js";
+import { checkedBy, Faults, hasMembers, memberOf, type Members, refuse } from "./judging.js";
 import { coversType, parametersOf } from "./media-types.js";
 import { type Bytes, fromLatin1, fromUtf8, joinBytes, type Pair, toUtf8 } from "./platform.js";
 import type { Field } from "./tables.js";

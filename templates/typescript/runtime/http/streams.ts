@@ -1,6 +1,7 @@
+import { decodeBy } from "../decoding.js";
 import { textContent } from "./bodies.js";
 import type { Carrier, Content, ItemParser } from "./formats.js";
-import { checkedBy, decodeBy, hasMembers, jsonOf, refuse, under } from "./judging.js";
+import { checkedBy, hasMembers, jsonOf, refuse, under } from "./judging.js";
 import { fromUtf8, joinBytes } from "./platform.js";
 import { cutAt, objectJson, scalarJson, scalarText, wellFormedJson } from "./texts.js";
 

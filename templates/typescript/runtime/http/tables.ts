@@ -1,4 +1,4 @@
-import type { Judge } from "./judging.js";
+import type { Judge } from "../decoding.js";
 
 // @helper Outline
 /** What a value may be, as far as is needed to read it from text. The codec judges the rest. */

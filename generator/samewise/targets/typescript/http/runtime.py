@@ -17,7 +17,7 @@ _STEMS = (
     "tables statuses platform judging formats texts field-writers field-readers paths media-types "
     "bodies multipart streams messages credentials client-errors client server"
 )
-_TYPES = word_set("Check Fit Fitting Holdings Violation")
+_TYPES = word_set("Judge Violation")
 _RUNTIME = Runtime(
     "typescript",
     TARGET.comment,

@@ -97,8 +97,11 @@ class InPlaceReader(HelperReader):
         def replacing(field: s.Field, read: p.Read | None) -> Block:
             if read is None or isinstance(read.build, p.Keep):
                 return ()
-            step = self._step(plan, field)
-            return (ir.Do(lang.op(InPlaceOps.MEMBER, step, self.function(read))),)
+            assert isinstance(self.planner, InPlacePlanner)
+            member = InPlaceOps.MEMBER[
+                "always" if self.planner.always_reads(read.key.shape) else "rarely"
+            ]
+            return (ir.Do(lang.op(member, self._step(plan, field), self.function(read))),)
 
         defaults = ((field.key, field.default.text) for field in plan.defaults if field.default)
         fills = tuple(ir.Do(lang.op(InPlaceOps.ADD_DEFAULT, *default)) for default in defaults)

@@ -1,6 +1,6 @@
 """TypeScript's input, the objects that `JSON.parse` gives, and how checks go over them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from samewise.code import nodes as ir
@@ -8,12 +8,14 @@ from samewise.code.catalogue.core import SyntaxOps, ValueOps
 from samewise.code.nodes import Block, Expr, Symbol
 from samewise.code.operations import Groups
 from samewise.emit.checks.members import FetchingChecks, VisitingChecks
+from samewise.emit.module import draft
 from samewise.emit.patterns import HostEngine
 from samewise.emit.sources.source import KeyCursor
 from samewise.emit.sources.tree import TreeSource
 from samewise.ir import checks as c
 from samewise.ir.checks import CheckId, Comparison, Kind, Value
 from samewise.regex.printer import ECMASCRIPT, spell
+from samewise.regex.program import Opcode, Program
 from samewise.regex.routes import Route, route
 from samewise.regex.tree import Chars, Edge, Term, needs_backtracking, walk
 from samewise.targets.typescript.language import INHERITED
@@ -21,6 +23,7 @@ from samewise.targets.typescript.literals import has_literal
 from samewise.targets.typescript.operations import ObjectTreeOps
 
 _MOST_FETCHED = 12
+_MOST_SWITCHED = 32
 
 
 class ObjectTree(TreeSource, KeyCursor):
@@ -72,6 +75,21 @@ class FetchingOrVisiting(FetchingChecks, VisitingChecks):
             return VisitingChecks._named_members(self, members, required, rest, place)
         return FetchingChecks._named_members(self, members, required, rest, place)
 
+    def _switch_on_key(
+        self, cases: Mapping[Block, Sequence[str]], rest: Block, place: CheckId
+    ) -> ir.Switch:
+        """V8 compares a switch's strings one by one, so many keys are looked up in a table."""
+        if sum(map(len, cases.values())) <= _MOST_SWITCHED:
+            return super()._switch_on_key(cases, rest, place)
+        lang, places = self.lang, self.conditions.places
+        groups = lang.op(ObjectTreeOps.KEY_GROUPS, lang.literal([[*k] for k in cases.values()]))
+        doc = "gives the case of each key that is declared at"
+        table = self.module.constant(
+            places.labels(place, "{} cases"), draft(groups, doc, places.source(place))
+        )
+        arms = tuple(((lang.literal(index),), body) for index, body in enumerate(cases))
+        return ir.Switch(lang.op(ObjectTreeOps.GROUP_OF_KEY, table), arms, rest)
+
 
 class RegExpEngine(HostEngine):
     """JavaScript's own regular expressions, as V8 runs them."""
@@ -82,6 +100,16 @@ class RegExpEngine(HostEngine):
         # With `u`, V8 remembers a choice for each character that a loop takes.
         is_wide = _needs_unicode_flag(pattern)
         return route(pattern, lambda loop: not is_wide and loop.least <= 1 and loop.most is None)
+
+    def _code(self, program: Program) -> Sequence[int]:
+        """Targets count from their instruction. That makes them short and alike in a bundle."""
+        code = [*program.code]
+        for at in range(0, len(code), 3):
+            if code[at] in (Opcode.SPLIT, Opcode.JUMP):
+                code[at + 1] -= at // 3
+            if code[at] == Opcode.SPLIT:
+                code[at + 2] -= at // 3
+        return code
 
     def _native(self, pattern: Term) -> Expr:
         source = spell(pattern, ECMASCRIPT) or "(?:)"
