@@ -17,19 +17,19 @@ import startup
 import workloads
 
 GROUPS = ("calibration", "small", "ordinary", "hard", "webhooks")
+PYTHON_PEERS = ("json.loads", "fastjsonschema", "orjson + jsonschema-rs", "pydantic", "msgspec")
+# Python's "alone" is the same package without samewise-speedups.
 # Each line of a table: what is divided by what. Below 1, the first is faster or smaller.
 RATIOS = {
     "python": [
-        ("decode", "json.loads"),
-        ("decode", "fastjsonschema"),
-        ("decode", "jsonschema-rs"),
-        ("decode", "pydantic"),
-        ("decode", "msgspec"),
-        ("decode orjson", "json.loads"),
-        ("decode orjson", "pydantic"),
+        *((ours, peer) for ours in ("decode", "decode alone") for peer in PYTHON_PEERS),
         ("encode", "json.dumps"),
-        ("encode orjson", "json.dumps"),
+        ("encode", "orjson.dumps"),
+        ("encode", "encode msgspec"),
+        ("encode alone", "json.dumps"),
         ("refuse", "accept"),
+        ("refuse alone", "accept alone"),
+        ("refuse", "refuse orjson + jsonschema-rs"),
         ("refuse", "refuse fastjsonschema"),
         ("memory", "memory json.loads"),
     ],
@@ -84,7 +84,8 @@ def table(
     for workload in chosen:
         own = results[workload.name]
         if len(workload.spoiled) == len(workload.valid):
-            own["accept"] = own["decode"]
+            decodes = [name for name in ("decode", "decode alone") if name in own]
+            own |= {name.replace("decode", "accept"): own[name] for name in decodes}
     for ours, theirs in RATIOS[language]:
         groups = ([results[w.name] for w in chosen if w.group == group] for group in columns)
         ratios = ([r[ours] / r[theirs] for r in each if {ours, theirs} <= {*r}] for each in groups)
@@ -95,7 +96,7 @@ def main() -> None:
     parts = sys.argv[1:] or [*RATIOS, "startup", "generate", "growth"]
     for language in (part for part in parts if part in RATIOS):
         chosen = [*workloads.chosen(), workloads.webhooks(harness.node_peers())]
-        chosen += workloads.small() if language == "typescript" else []
+        chosen += workloads.small() if language in ("python", "typescript") else []
         results = harness.measure(language, chosen, peers=True)
         (harness.WORK / f"{language}.json").write_text(json.dumps(results, indent=1))
         table(language, chosen, results)

@@ -2,8 +2,9 @@
 
 import contextlib
 import gc
-import importlib
+import importlib.util
 import json
+import os
 import sys
 import time
 import tracemalloc
@@ -12,6 +13,7 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 Action = Callable[[Any], object]
 ROUNDS, ROUND_SECONDS, MAX_SECONDS = 40, 0.002, 3
@@ -41,23 +43,34 @@ def peers(schema: Any) -> dict[str, Callable[[], Action]]:
     import fastjsonschema
     import jsonschema_rs
     import msgspec
+    import orjson
     import pydantic
 
-    def after_loads(validate: Action) -> Action:
-        return lambda text: validate(json.loads(text))
+    def after(loads: Action, validate: Action) -> Action:
+        return lambda text: validate(loads(text))
 
     return {
-        "fastjsonschema": lambda: after_loads(
-            fastjsonschema.compile(schema, use_default=False, use_formats=False)
+        "fastjsonschema": lambda: after(
+            json.loads, fastjsonschema.compile(schema, use_default=False, use_formats=False)
         ),
-        "jsonschema-rs": lambda: after_loads(
-            jsonschema_rs.validator_for(schema, validate_formats=False).validate
+        "orjson + jsonschema-rs": lambda: after(
+            orjson.loads, jsonschema_rs.validator_for(schema, validate_formats=False).validate
         ),
         "pydantic": lambda: (
             pydantic.TypeAdapter(models(schema, "pydantic_v2.BaseModel")).validate_json
         ),
         "msgspec": lambda: msgspec.json.Decoder(models(schema, "msgspec.Struct")).decode,
     }
+
+
+def without_speedups(package: types.ModuleType) -> Any:
+    """A second copy of a package, which has only its Python codec."""
+    spec = importlib.util.spec_from_file_location(f"{package.__name__}_alone", package.__file__)
+    assert spec and spec.loader
+    twin = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    with mock.patch.dict(os.environ, SAMEWISE_SPEEDUPS="0"):
+        spec.loader.exec_module(twin)
+    return twin
 
 
 def accepts(decode: Action) -> Action:
@@ -108,16 +121,24 @@ def measure(workload: dict[str, Any], with_peers: bool) -> dict[str, float]:
         entrants["refuse"] = accepts(ours.decode), spoiled
     memory = {"memory": peak(ours.decode, valid) if valid else peak(accepts(ours.decode), spoiled)}
     if with_peers:
-        twin = importlib.import_module(f"{workload['name']}_orjson")
-        entrants["decode orjson"] = twin.decode, valid
-        entrants["encode orjson"] = twin.encode, list(map(twin.decode, valid))
-        entrants["json.dumps"] = json.dumps, list(map(json.loads, valid))
+        assert ours.SPEEDUPS, "install samewise-speedups: pip install ./speedups"
+        twin, parsed = without_speedups(ours), list(map(json.loads, valid))
+        entrants["decode alone"] = twin.decode, valid
+        entrants["encode alone"] = twin.encode, list(map(twin.decode, valid))
+        if spoiled:
+            entrants["refuse alone"] = accepts(twin.decode), spoiled
+        entrants["json.dumps"] = json.dumps, parsed
+        entrants["orjson.dumps"] = importlib.import_module("orjson").dumps, parsed
         memory["memory json.loads"] = peak(json.loads, valid)
         for name, build in peers(json.loads(Path(workload["schema"]).read_bytes())).items():
             with contextlib.suppress(Exception):  # It is left out of this workload.
                 decode = build()
                 if all(map(accepts(decode), valid)) and not any(map(accepts(decode), invalid)):
                     entrants[name] = decode, valid
+                    if name == "msgspec":
+                        encode, structs = sys.modules[name].json.encode, list(map(decode, valid))
+                        if all(map(accepts(encode), structs)):
+                            entrants["encode msgspec"] = encode, structs
                     if spoiled and not any(map(accepts(decode), spoiled)):
                         entrants[f"refuse {name}"] = accepts(decode), spoiled
     return race(entrants) | memory

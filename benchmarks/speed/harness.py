@@ -26,7 +26,6 @@ NODE_PEERS = (
     "@octokit/webhooks-examples@7.6.1",
     "@octokit/webhooks-schemas@7.6.1",
 )
-ORJSON = samewise.Settings(options=(("python.parser", "orjson"),))
 GO_PEER = "github.com/santhosh-tekuri/jsonschema/v6"
 
 
@@ -57,9 +56,6 @@ def measure(
         workload.name.partition("/")[0]: workload.schema for workload in workloads
     }.items():
         samewise.generate(schema, languages=[language], name=name, out=WORK)
-        if peers and language == "python":
-            twin = f"{name}_orjson"
-            samewise.generate(schema, languages=[language], name=twin, out=WORK, settings=ORJSON)
     plan = {"peers": peers, "workloads": [workload.as_json() for workload in workloads]}
     (folder / "plan.json").write_text(json.dumps(plan))
     drivers: dict[str, Callable[[Path], str]]

@@ -25,7 +25,13 @@ print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_m
 """
 PROGRAMS = {
     "ours": f"import webhooks; webhooks.{EVENT}Codec.decode(text)",
+    "ours alone": "import os; os.environ['SAMEWISE_SPEEDUPS'] = '0'; "
+    f"import webhooks; webhooks.{EVENT}Codec.decode(text)",
     "pydantic": f"import peer; peer.{EVENT}.model_validate_json(text)",
+    "msgspec": f"import msgspec, structs; msgspec.json.decode(text, type=structs.{EVENT})",
+    "orjson + jsonschema-rs": "import jsonschema_rs, orjson; "
+    "schema = orjson.loads(open('schema.json', 'rb').read()); "
+    "jsonschema_rs.validator_for(schema, validate_formats=False).validate(orjson.loads(text))",
 }
 STANDALONE = """
 import { readFileSync, writeFileSync } from "node:fs";
@@ -71,11 +77,19 @@ def report() -> None:
     (FOLDER / "peer.py").write_text(driver.source(schema, "pydantic_v2.BaseModel"))
     event = next(text for text in workload.valid if "starred_at" in json.loads(text))
     (FOLDER / "event.json").write_text(event)
-    (seconds, memory), (their_seconds, their_memory) = map(importing, PROGRAMS.values())
-    print(
-        f"\nimport and read one event: {seconds:.2f} s, {seconds / their_seconds:.2f} of pydantic"
-    )
-    print(f"peak memory: {memory / 1024:.0f} MB, {memory / their_memory:.2f} of pydantic")
+    (FOLDER / "structs.py").write_text(driver.source(schema, "msgspec.Struct"))
+    shutil.copy(workload.schema, FOLDER / "schema.json")
+    their_seconds, their_memory = importing(PROGRAMS["pydantic"])
+    print("\n| Import and read one event | Seconds | Of pydantic's | Peak MB | Of pydantic's |")
+    print("|---|---|---|---|---|")
+    for name, program in PROGRAMS.items():
+        try:
+            seconds, memory = importing(program)
+        except ValueError:  # It printed nothing.
+            print(f"| {name} | It fails | | | |")
+            continue
+        time = f"{seconds:.2f} | {seconds / their_seconds:.2f}"
+        print(f"| {name} | {time} | {memory / 1024:.0f} | {memory / their_memory:.2f} |")
     (FOLDER / "standalone.mjs").write_text(STANDALONE)
     run("node", "standalone.mjs", workload.schema, cwd=FOLDER)
     for label, (name, peer) in BUNDLES.items():

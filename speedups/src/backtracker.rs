@@ -2,11 +2,10 @@
 //! gives up where they refuse the document.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::rc::Rc;
 
 use crate::doubt::{GiveUp, StackGuard, Sure, require};
-use crate::keys::mix;
+use crate::keys::ByMixing;
 use crate::row::Row;
 
 const MATCH: isize = 0;
@@ -29,24 +28,7 @@ pub struct Backtracker {
 
 /// The positions that groups have saved, with -1 for none.
 type Saved = Rc<[isize]>;
-type Seen = HashSet<usize, BuildHasherDefault<StateHasher>>;
-
-#[derive(Default)]
-struct StateHasher(u64);
-
-impl Hasher for StateHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_usize(byte.into()));
-    }
-
-    fn write_usize(&mut self, state: usize) {
-        self.0 = mix(self.0, state as u64);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
+type Seen = HashSet<usize, ByMixing>;
 
 impl Backtracker {
     pub fn compile(row: &mut Row<'_>) -> Sure<Self> {

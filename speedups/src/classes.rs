@@ -9,7 +9,7 @@ use crate::raw::{PlainClass, Slots};
 use crate::row::Row;
 use crate::spelling::write_string;
 use crate::table::Table;
-use crate::tape::Text;
+use crate::tape::Value;
 
 /// A record's dataclass.
 pub struct Class {
@@ -73,12 +73,13 @@ impl Class {
         keys.extend(row.list(|cells| Ok((cells.value()?.hashed(), Member::Withheld)))?);
         let attributes = fields.iter().map(|field| &field.attribute).chain(&extras);
         let names: Vec<_> = attributes.map(|attribute| &attribute.name).collect();
+        let absents = fields.iter().map(|field| Some(field.absent.as_ref()?.bind(py)));
         let storage = if is_wide {
             let named = names.iter().zip(0..fields.len());
             let named = named.map(|(name, at)| Ok((Key::new(name.to_str(py)?.as_bytes()), at)));
             Storage::Sparse(named.collect::<Sure<_>>()?)
         } else {
-            Storage::Slots(Slots::of(&class, &names).ok_or(GiveUp)?)
+            Storage::Slots(Slots::of(&class, &names).ok_or(GiveUp)?.with_defaults(absents))
         };
         let (plain, keys) = (PlainClass::of(&class)?, keys.into_iter().collect());
         Ok(Self { plain, storage, fields, extras, keys, has_mixed_decimals })
@@ -116,7 +117,7 @@ impl Enum {
     }
 
     #[inline(always)]
-    pub fn member<'py>(&self, py: Python<'py>, text: Text<'_>) -> Option<Bound<'py, PyAny>> {
-        self.strings.get(Key::new(text.bytes())).map(|member| member.bind(py).clone())
+    pub fn member<'py>(&self, py: Python<'py>, string: Value<'_>) -> Option<Bound<'py, PyAny>> {
+        self.strings.get(string.hashed()).map(|member| member.bind(py).clone())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::keys::{hash, mix, same};
+use crate::keys::mix;
 use crate::number::Digits;
 use crate::tape::{ARRAY, FRACTION, INTEGER, OBJECT, STRING, Value};
 
@@ -42,7 +42,7 @@ fn write_canonical(value: Value<'_>, out: &mut Vec<u8>) {
 /// A number that equal values share, and few others do.
 fn fingerprint(value: Value<'_>) -> u64 {
     match value.kind() {
-        STRING => hash(value.text().bytes()),
+        STRING => value.hashed().hash.into(),
         INTEGER | FRACTION => (value.number().nearest + 0.0).to_bits(),
         ARRAY => value.items().fold(1, |state, item| mix(state, fingerprint(item))),
         OBJECT => value.members().fold(2, |sum: u64, (key, member)| {
@@ -59,7 +59,7 @@ pub fn is_unique(array: Value<'_>) -> bool {
     }
     if array.len() <= 6 && array.items().all(|item| item.is(STRING)) {
         let texts = || array.items().map(|item| item.text().bytes());
-        return texts().enumerate().all(|(at, a)| !texts().take(at).any(|b| same(a, b)));
+        return texts().enumerate().all(|(at, a)| !texts().take(at).any(|b| a == b));
     }
     let mut prints = Vec::with_capacity(array.len());
     prints.extend(array.items().map(fingerprint));

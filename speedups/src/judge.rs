@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use crate::checks::{Assertion, Check, Members};
 use crate::doubt::{GiveUp, StackGuard, Sure};
 use crate::equality::is_unique;
+use crate::keys::ByMixing;
 use crate::row::Id;
 use crate::table::Table;
 use crate::tape::{OBJECT, STRING, Value};
@@ -17,15 +18,23 @@ pub struct Judge<'t> {
     pub table: &'t Table,
     pub stack: StackGuard,
     /// By the addresses of a check and a token.
-    verdicts: Option<HashMap<(usize, usize), bool>>,
+    verdicts: Option<HashMap<(usize, usize), bool, ByMixing>>,
     budget: usize,
+    /// Verdicts are kept once the budget is below this. Until then, keeping them would cost more.
+    forgetful_above: usize,
 }
 
 impl<'t> Judge<'t> {
     #[inline(always)]
     pub fn new(table: &'t Table, tokens: usize) -> Self {
         let budget = tokens.saturating_mul(LEAST_BUDGET / 1000).saturating_add(LEAST_BUDGET);
-        Self { table, stack: StackGuard::new(), verdicts: None, budget }
+        Self {
+            table,
+            stack: StackGuard::new(),
+            verdicts: None,
+            budget,
+            forgetful_above: budget - tokens,
+        }
     }
 
     #[inline(always)]
@@ -41,7 +50,7 @@ impl<'t> Judge<'t> {
     pub fn holds(&mut self, check: &Check, value: Value<'_>) -> Sure<bool> {
         if !value.is(check.kinds) || !value.is(check.subjects) {
             Ok(value.is(check.kinds))
-        } else if check.remembers {
+        } else if check.remembers && self.budget < self.forgetful_above {
             self.recall(check, value)
         } else {
             self.run(check, value)

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 
 use crate::doubt::Sure;
-use crate::keys::{Key, same};
+use crate::keys::Key;
 use crate::raw;
 use crate::tape::Value;
 
@@ -12,14 +12,14 @@ use crate::tape::Value;
 pub struct KeyCache(Vec<Option<CachedKey>>);
 
 struct CachedKey {
-    length: u8,
-    bytes: [u8; KeyCache::LONGEST],
+    head: u128,
+    bytes: Vec<u8>,
     string: Py<PyAny>,
 }
 
 impl KeyCache {
     const SIZE: usize = 2048;
-    const LONGEST: usize = 55;
+    const LONGEST: usize = 64;
 
     pub fn with_room() -> Self {
         Self((0..Self::SIZE).map(|_| None).collect())
@@ -27,22 +27,27 @@ impl KeyCache {
 
     #[inline(always)]
     pub fn string<'py>(&mut self, py: Python<'py>, key: Value<'_>) -> Sure<Bound<'py, PyAny>> {
-        let Key { bytes, hash } = key.key();
-        let place = self.0.get_mut(hash as usize % Self::SIZE);
-        let Some(place) = place.filter(|_| bytes.len() <= Self::LONGEST) else {
-            return raw::string(py, key.text());
-        };
-        if let Some(known) = place
-            && same(&known.bytes[..known.length.into()], bytes)
-        {
-            return Ok(known.string.bind(py).clone());
+        let wanted = key.key();
+        match self.0.get(wanted.hash as usize % Self::SIZE) {
+            Some(Some(known)) if wanted.is(known.head, &known.bytes) => {
+                Ok(known.string.bind(py).clone())
+            }
+            _ => self.add(py, key),
         }
-        let (made, mut kept) = (raw::string(py, key.text())?, [0; Self::LONGEST]);
-        kept[..bytes.len()].copy_from_slice(bytes);
-        let new =
-            CachedKey { length: bytes.len() as u8, bytes: kept, string: made.clone().unbind() };
-        if let Some(old) = place.replace(new) {
-            old.string.drop_ref(py);
+    }
+
+    #[inline(never)]
+    fn add<'py>(&mut self, py: Python<'py>, key: Value<'_>) -> Sure<Bound<'py, PyAny>> {
+        let (made, Key { bytes, head, hash }) = (raw::string(py, key.text())?, key.key());
+        if let Some(place) = self.0.get_mut(hash as usize % Self::SIZE)
+            && bytes.len() <= Self::LONGEST
+        {
+            let mut kept = place.take().map_or_else(Vec::new, |old| {
+                old.string.drop_ref(py);
+                old.bytes
+            });
+            bytes.clone_into(&mut kept);
+            *place = Some(CachedKey { head, bytes: kept, string: made.clone().unbind() });
         }
         Ok(made)
     }

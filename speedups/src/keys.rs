@@ -1,59 +1,95 @@
 //! Finds a string among those that a schema lists.
 
-/// A string with its hash.
+use std::hash::{BuildHasherDefault, Hasher};
+
+const HEAD: usize = 16;
+
+/// By length, the bits of a head that are in use.
+static MASKS: [u128; HEAD + 1] = {
+    let (mut masks, mut length) = ([u128::MAX; HEAD + 1], 0);
+    while length < HEAD {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};
+
+/// A string with its hash. That has no secret, so no table that a document can fill relies on it.
 #[derive(Clone, Copy)]
 pub struct Key<'a> {
     pub bytes: &'a [u8],
+    /// Its first 16 bytes, and then zeros. For most keys that is all, and is quick to compare.
+    pub head: u128,
     pub hash: u32,
 }
 
 impl<'a> Key<'a> {
     #[inline(always)]
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, hash: hash(bytes) as u32 }
+        Self::within(bytes, 0, bytes.len())
     }
+
+    /// A part of a text. Where more text follows, the head is one load whatever the length.
+    #[inline(always)]
+    pub fn within(text: &'a [u8], start: usize, length: usize) -> Self {
+        let rest = text.get(start..).unwrap_or_default();
+        let bytes = rest.get(..length).unwrap_or_default();
+        let head = match rest.first_chunk() {
+            Some(chunk) => u128::from_le_bytes(*chunk) & MASKS[length.min(HEAD)],
+            None => short_head(bytes),
+        };
+        let mut hash = mix(head as u64, (head >> 64) as u64 ^ (length as u64) << 56);
+        if let Some(last) = bytes.last_chunk().filter(|_| length > HEAD) {
+            let last = u128::from_le_bytes(*last);
+            hash = mix(last as u64 ^ hash, (last >> 64) as u64);
+        }
+        Self { bytes, head, hash: hash as u32 }
+    }
+
+    /// Whether it is the string with this head and these bytes.
+    #[inline(always)]
+    pub fn is(self, head: u128, bytes: &[u8]) -> bool {
+        self.head == head
+            && self.bytes.len() == bytes.len()
+            && (bytes.len() <= HEAD || same_tail(self.bytes, bytes))
+    }
+}
+
+/// The head of under 16 bytes, from two loads that may overlap.
+#[inline(always)]
+fn short_head(bytes: &[u8]) -> u128 {
+    if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let [first, last] = [first, last].map(|word| u128::from(u64::from_le_bytes(*word)));
+        first | last << (8 * (bytes.len() - 8))
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let [first, last] = [first, last].map(|word| u64::from(u32::from_le_bytes(*word)));
+        (first | last << (8 * (bytes.len() - 4))).into()
+    } else {
+        bytes.iter().rfold(0, |head: u32, &byte| head << 8 | u32::from(byte)).into()
+    }
+}
+
+#[inline(always)]
+fn same_tail(a: &[u8], b: &[u8]) -> bool {
+    if a.len() <= 2 * HEAD { a.last_chunk::<HEAD>() == b.last_chunk() } else { a == b }
 }
 
 /// A key that a table keeps.
 pub struct OwnedKey {
+    head: u128,
     bytes: Box<[u8]>,
-    hash: u32,
+    pub hash: u32,
 }
 
 impl OwnedKey {
     pub fn new(key: Key<'_>) -> Self {
-        Self { bytes: key.bytes.into(), hash: key.hash }
-    }
-
-    #[inline(always)]
-    pub fn key(&self) -> Key<'_> {
-        Key { bytes: &self.bytes, hash: self.hash }
+        Self { head: key.head, bytes: key.bytes.into(), hash: key.hash }
     }
 
     #[inline(always)]
     pub fn is(&self, key: Key<'_>) -> bool {
-        self.hash == key.hash && same(&self.bytes, key.bytes)
+        key.is(self.head, &self.bytes)
     }
-}
-
-/// The first and last words of up to 16 bytes, which between them hold every byte.
-#[inline(always)]
-fn ends(bytes: &[u8]) -> (u64, u64) {
-    if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        (u64::from_le_bytes(*first), u64::from_le_bytes(*last))
-    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        (u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into())
-    } else if let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) {
-        (u64::from(first) << 8 | u64::from(bytes[bytes.len() / 2]), last.into())
-    } else {
-        (0, 0)
-    }
-}
-
-/// Equality, without a call for the short strings that most keys are.
-#[inline(always)]
-pub fn same(a: &[u8], b: &[u8]) -> bool {
-    a.len() == b.len() && if a.len() <= 16 { ends(a) == ends(b) } else { a == b }
 }
 
 /// Stirs two words into one.
@@ -63,21 +99,29 @@ pub fn mix(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// A quick hash with no secret. No table that a document can fill depends on it for its speed.
-#[inline(always)]
-pub fn hash(bytes: &[u8]) -> u64 {
-    let (mut state, mut rest) = (bytes.len() as u64, bytes);
-    while rest.len() > 16 {
-        let (first, last) = ends(&rest[..16]);
-        (state, rest) = (mix(first, last ^ state), &rest[16..]);
+/// For tables whose keys are addresses or positions, which a document cannot choose.
+pub type ByMixing = BuildHasherDefault<Mixer>;
+
+#[derive(Default)]
+pub struct Mixer(u64);
+
+impl Hasher for Mixer {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_usize(byte.into()));
     }
-    let (first, last) = ends(rest);
-    mix(first, last ^ state.rotate_right(8))
+
+    fn write_usize(&mut self, word: usize) {
+        self.0 = mix(self.0, word as u64);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 /// A map that is filled once, from a table.
 pub struct KeyMap<T> {
-    /// By hash, one more than the index of an entry, or 0. At least half are 0.
+    /// By hash, one more than the index of an entry, or 0. Most are 0.
     buckets: Box<[u32]>,
     entries: Box<[(OwnedKey, T)]>,
 }
@@ -109,7 +153,7 @@ impl<T> KeyMap<T> {
 impl<'a, T> FromIterator<(Key<'a>, T)> for KeyMap<T> {
     fn from_iter<I: IntoIterator<Item = (Key<'a>, T)>>(pairs: I) -> Self {
         let entries: Box<[_]> = pairs.into_iter().map(|(k, x)| (OwnedKey::new(k), x)).collect();
-        let size = (3 * entries.len() + 1).next_power_of_two();
+        let size = (4 * entries.len() + 1).next_power_of_two();
         let mut buckets = vec![0; size].into_boxed_slice();
         for (number, (key, _)) in (1..).zip(&entries) {
             let mut at = key.hash as usize % size;

@@ -43,6 +43,9 @@ use crate::tape::Text;
 use crate::writer::{Place, Writer};
 use crate::writers::Writers;
 
+/// A document of fewer seldom makes enough objects to start the cycle collector.
+const MANY_TOKENS: usize = 1000;
+
 /// Reads and writes the models of one package. Its table is loaded at the first call.
 #[pyclass(frozen, module = "samewise_speedups")]
 pub struct Engine {
@@ -110,7 +113,10 @@ impl Engine {
         let table = self.table(py)?;
         let entry = table.entry(name)?;
         with_scratch(|scratch| {
-            let tape = scratch.tape.scan(bytes, is_ascii || bytes.is_ascii())?;
+            let tape = scratch.tape.scan(bytes, is_ascii)?;
+            if tape.len() > MANY_TOKENS {
+                raw::pause_collector(py);
+            }
             Reader::new(py, Judge::new(table, tape.len()), &mut scratch.keys)
                 .read(entry, tape.root())
         })
@@ -135,6 +141,7 @@ impl Engine {
 
 #[inline(always)]
 fn answer<'py>(py: Python<'py>, result: Sure<Bound<'py, PyAny>>) -> PyResult<Bound<'py, PyAny>> {
+    raw::resume_collector(py);
     result.or_else(|GiveUp| {
         PyErr::take(py).map_or_else(|| Ok(py.NotImplemented().into_bound(py)), Err)
     })

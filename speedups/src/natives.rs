@@ -19,6 +19,7 @@ pub fn hand_over<'py>(
     function: &Bound<'py, PyAny>,
     value: &Bound<'py, PyAny>,
 ) -> Sure<Bound<'py, PyAny>> {
+    raw::resume_collector(value.py());
     HANDED_OVER.fetch_add(1, Ordering::Relaxed);
     Ok(function.call1((value,))?)
 }
@@ -86,7 +87,7 @@ impl Native {
                     let bits = PyInt::new(py, bits).into_any();
                     made.fill(0, || bits);
                     made.fill(1, || safety.bind(py).clone());
-                    Some(made.into_object())
+                    Some(made.finish())
                 }
                 None => None,
             },

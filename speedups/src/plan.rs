@@ -14,6 +14,8 @@ use crate::tape::{BOOLEAN, Kinds, NULL, STRING, Value};
 
 /// The tests that are due on a value, and then the building of its model.
 pub struct Read {
+    /// The kinds of value that need no test, and are their own models.
+    pub plain: Kinds,
     pub tests: Check,
     pub build: Build,
 }
@@ -45,7 +47,7 @@ pub enum Build {
         null: Id,
         item: Id,
     },
-    Union(Box<Options<Branch>>),
+    Union(Box<Union>),
     Delegate(Id),
 }
 
@@ -66,6 +68,12 @@ pub struct FieldRead {
     pub is_required: bool,
     /// A member that fails this stays among the extras.
     pub guard: Option<Id>,
+}
+
+pub struct Union {
+    /// For each kind, by its bit: the reader, if the kind alone selects a branch.
+    pub by_kind: [Option<Id>; 8],
+    pub branches: Options<Branch>,
 }
 
 /// One way into a union. A value takes the first that selects it.
@@ -120,12 +128,13 @@ impl Read {
             "nullable" => Build::Nullable { null: row.integer()?, item: row.integer()? },
             "union" => {
                 let branches = row.list(|cells| Branch::compile(&mut cells.row()?))?;
-                Build::Union(Box::new(Options::compile(branches, row)?))
+                Build::Union(Box::new(Union::new(Options::compile(branches, row)?)))
             }
             "delegate" => Build::Delegate(row.integer()?),
             _ => return Err(GiveUp),
         };
-        Ok(Self { tests, build })
+        let plain = if matches!(build, Build::Plain) { tests.kinds & !tests.subjects } else { 0 };
+        Ok(Self { plain, tests, build })
     }
 }
 
@@ -162,6 +171,17 @@ impl Record {
     }
 }
 
+impl Union {
+    fn new(branches: Options<Branch>) -> Self {
+        let by_kind = std::array::from_fn(|bit| {
+            let first = branches.all.iter().find(|branch| branch.kinds & 1 << bit != 0)?;
+            let is_sure = first.probes.is_empty() && first.tries.is_empty();
+            (is_sure && first.contests.is_empty()).then_some(first.read)
+        });
+        Self { by_kind, branches }
+    }
+}
+
 impl Branch {
     fn compile(row: &mut Row<'_>) -> Sure<Self> {
         Ok(Self {
@@ -182,7 +202,7 @@ impl Probe {
         Ok(Self { key, tags, is_negated: row.flag()? })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn passes(&self, object: Value<'_>) -> bool {
         let is_tagged = |tag: Value<'_>| match &self.tags {
             Some(tags) => tag.is(STRING) && tags.has(tag.hashed()),

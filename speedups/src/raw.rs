@@ -3,11 +3,13 @@
 //! - An ASCII string is copied into a new `str`, where decoding it would take twice as long.
 //! - A model's slots are written and read at their offsets, where `setattr` would look each up.
 //! - A list is made at its full length and then filled.
+//! - The cycle collector is paused while a large model is built.
 //! - A dict is walked without the panic that PyO3 raises if Python code resizes it meanwhile.
 //!
 //! Every function takes a proof that the thread is attached, and the module asks for the GIL.
 
 use std::ptr;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -80,6 +82,27 @@ pub fn entries<'a, 'py>(
     })
 }
 
+/// Whether we have stopped the cycle collector, and so have to start it again.
+static IS_PAUSED: AtomicBool = AtomicBool::new(false);
+
+/// Stops the cycle collector, which would go over a large model again and again as it grows.
+pub fn pause_collector(_: Python<'_>) {
+    // SAFETY: the thread is attached.
+    if unsafe { ffi::PyGC_Disable() } != 0 {
+        IS_PAUSED.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Undoes a pause. It is called before any Python code runs, so no program can see the pause.
+#[inline(always)]
+pub fn resume_collector(_: Python<'_>) {
+    if IS_PAUSED.load(Ordering::Relaxed) {
+        IS_PAUSED.store(false, Ordering::Relaxed);
+        // SAFETY: the thread is attached.
+        unsafe { ffi::PyGC_Enable() };
+    }
+}
+
 /// A class whose instances `object.__new__` makes, and whose attributes have no hooks.
 pub struct PlainClass(Py<PyType>);
 
@@ -121,6 +144,8 @@ impl PlainClass {
 pub struct Slots {
     class: PlainClass,
     offsets: Box<[usize]>,
+    /// Each value that an empty slot may be given, with the offsets of those slots.
+    defaults: Vec<(Py<PyAny>, Vec<usize>)>,
 }
 
 impl Slots {
@@ -143,33 +168,48 @@ impl Slots {
             }
         };
         let offsets = names.iter().map(offset).collect::<Option<_>>()?;
-        Some(Self { class: PlainClass::of(class).ok()?, offsets })
+        Some(Self { class: PlainClass::of(class).ok()?, offsets, defaults: Vec::new() })
+    }
+
+    /// Says, for each slot in turn, what `finish` gives it if it is empty.
+    pub fn with_defaults<'a, 'py: 'a>(
+        mut self,
+        values: impl Iterator<Item = Option<&'a Bound<'py, PyAny>>>,
+    ) -> Self {
+        for (value, &offset) in values.zip(&self.offsets) {
+            let Some(value) = value else { continue };
+            match self.defaults.iter_mut().find(|(known, _)| value.is(known)) {
+                Some((_, offsets)) => offsets.push(offset),
+                None => self.defaults.push((value.clone().unbind(), vec![offset])),
+            }
+        }
+        self
     }
 
     /// An instance with every slot empty.
     #[inline(always)]
     pub fn instance<'py>(&self, py: Python<'py>) -> Sure<Slotted<'_, 'py>> {
-        Ok(Slotted { object: self.class.instance(py)?, offsets: &self.offsets })
+        Ok(Slotted { object: self.class.instance(py)?, slots: self })
     }
 
     /// The slots of an object, if it is of exactly this class.
     #[inline(always)]
     pub fn open<'py>(&self, object: &Bound<'py, PyAny>) -> Sure<Slotted<'_, 'py>> {
         require(object.get_type_ptr().cast() == self.class.0.as_ptr())?;
-        Ok(Slotted { object: object.clone(), offsets: &self.offsets })
+        Ok(Slotted { object: object.clone(), slots: self })
     }
 }
 
-/// An object, with the offsets of its class.
+/// An object, with the slots of its class.
 pub struct Slotted<'a, 'py> {
     object: Bound<'py, PyAny>,
-    offsets: &'a [usize],
+    slots: &'a Slots,
 }
 
 impl<'py> Slotted<'_, 'py> {
     #[inline(always)]
     fn slot(&self, index: usize) -> *mut *mut ffi::PyObject {
-        self.object.as_ptr().wrapping_byte_add(self.offsets[index]).cast()
+        self.object.as_ptr().wrapping_byte_add(self.slots.offsets[index]).cast()
     }
 
     /// Sets a slot that is empty, and says whether it was.
@@ -194,8 +234,23 @@ impl<'py> Slotted<'_, 'py> {
             .ok_or(GiveUp)
     }
 
+    /// The object, in which each empty slot has been given its default.
     #[inline(always)]
-    pub fn into_object(self) -> Bound<'py, PyAny> {
+    pub fn finish(self) -> Bound<'py, PyAny> {
+        for (value, offsets) in &self.slots.defaults {
+            let (value, mut count) = (value.as_ptr(), 0);
+            // SAFETY: as in `fill`. Each slot that takes the value is counted, and the value gains
+            // that many references before any other code runs.
+            unsafe {
+                for &offset in offsets {
+                    let slot = self.object.as_ptr().byte_add(offset).cast::<*mut ffi::PyObject>();
+                    let is_empty = (*slot).is_null();
+                    count += usize::from(is_empty);
+                    *slot = std::hint::select_unpredictable(is_empty, value, *slot);
+                }
+                (0..count).for_each(|_| ffi::Py_INCREF(value));
+            }
+        }
         self.object
     }
 }

@@ -1,5 +1,7 @@
 //! Builds the model of a tape, and runs each test as it reaches the value.
 
+use std::ops::RangeInclusive;
+
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt};
 
@@ -13,6 +15,8 @@ use crate::plan::{Branch, Build, Contest, Read, Record};
 use crate::raw;
 use crate::row::Id;
 use crate::tape::{ARRAY, BOOLEAN, INTEGER, NULL, NUMBER, OBJECT, STRING, Text, Value};
+
+const MOST_HOPS: usize = 1000;
 
 type Model<'py> = Sure<Bound<'py, PyAny>>;
 
@@ -48,61 +52,70 @@ impl<'t, 'py> Reader<'t, 'py> {
 
     #[inline(always)]
     fn apply(&mut self, read: &'t Read, value: Value<'_>) -> Model<'py> {
-        require(self.judge.holds(&read.tests, value)?)?;
-        match &read.build {
-            Build::Plain => self.plain(value),
-            Build::Record(record) => self.record(record, value),
-            build => self.build(build, value),
-        }
+        if value.is(read.plain) { self.plain(value) } else { self.test_and_build(read, value) }
     }
 
-    fn build(&mut self, build: &'t Build, value: Value<'_>) -> Model<'py> {
+    fn test_and_build(&mut self, mut read: &'t Read, value: Value<'_>) -> Model<'py> {
         let py = self.py;
         self.judge.stack.check()?;
-        match build {
-            Build::Plain => self.plain(value),
-            Build::Record(record) => self.record(record, value),
-            Build::Integer { least, most } => {
-                require(value.is(INTEGER))?;
-                if let Some(small) = value.small_integer() {
-                    require((*least..=*most).contains(&small.into()))?;
-                    return Ok(PyInt::new(py, small).into_any());
+        // No valid table leads round in a circle, but a damaged one must not hang.
+        for _ in 0..MOST_HOPS {
+            require(self.judge.holds(&read.tests, value)?)?;
+            let next = match &read.build {
+                Build::Plain => return self.plain(value),
+                Build::Record(record) => return self.record(record, value),
+                Build::Integer { least, most } => return self.integer(*least..=*most, value),
+                Build::Double { rounds } => {
+                    require(value.is(NUMBER) && (*rounds || value.number().is_held_as_double()))?;
+                    return Ok(PyFloat::new(py, value.number().nearest).into_any());
                 }
-                let whole = value.number().whole()?;
-                require((*least..=*most).contains(&whole))?;
-                Ok(PyInt::new(py, whole).into_any())
-            }
-            Build::Double { rounds } => {
-                require(value.is(NUMBER) && (*rounds || value.number().is_held_as_double()))?;
-                Ok(PyFloat::new(py, value.number().nearest).into_any())
-            }
-            Build::Native(native) => native.read(py, value),
-            Build::Fixed(constant) => Ok(constant.bind(py).clone()),
-            Build::Enum(members) => self.member_of(members, value),
-            Build::List(item) => {
-                require(value.is(ARRAY))?;
-                let (item, mut items) = (self.judge.table.reader(py, *item)?, value.items());
-                let next = || self.apply(item, items.next().ok_or(GiveUp)?);
-                Ok(raw::list(py, value.len(), next)?.into_any())
-            }
-            Build::Map { item, keys } => self.map(*item, keys.as_deref(), value),
-            Build::Tuple { fields, rest } => self.tuple(fields, *rest, value),
-            Build::Nullable { null, item } => {
-                self.read(if value.is(NULL) { *null } else { *item }, value)
-            }
-            Build::Union(branches) => {
-                let chosen = self.choose(branches, value)?;
-                self.read(chosen, value)
-            }
-            Build::Delegate(next) => self.read(*next, value),
+                Build::Native(native) => return native.read(py, value),
+                Build::Fixed(constant) => return Ok(constant.bind(py).clone()),
+                Build::Enum(members) => return self.member_of(members, value),
+                Build::List(item) => return self.list(*item, value),
+                Build::Map { item, keys } => return self.map(*item, keys.as_deref(), value),
+                Build::Tuple { fields, rest } => return self.tuple(fields, *rest, value),
+                Build::Nullable { null, .. } if value.is(NULL) => *null,
+                Build::Nullable { item, .. } | Build::Delegate(item) => *item,
+                Build::Union(union) => {
+                    match union.by_kind[value.kind().trailing_zeros() as usize % 8] {
+                        Some(only) => only,
+                        None => self.choose(&union.branches, value)?,
+                    }
+                }
+            };
+            read = self.judge.table.reader(py, next)?;
         }
+        Err(GiveUp)
+    }
+
+    #[inline(always)]
+    fn integer(&self, range: RangeInclusive<i128>, value: Value<'_>) -> Model<'py> {
+        require(value.is(INTEGER))?;
+        if let Some(small) = value.small_integer() {
+            require(range.contains(&small.into()))?;
+            return Ok(PyInt::new(self.py, small).into_any());
+        }
+        let whole = value.number().whole()?;
+        require(range.contains(&whole)).map(|()| PyInt::new(self.py, whole).into_any())
+    }
+
+    #[inline(never)]
+    fn list(&mut self, item: Id, array: Value<'_>) -> Model<'py> {
+        require(array.is(ARRAY))?;
+        let (py, mut items) = (self.py, array.items());
+        let item = self.judge.table.reader(py, item)?;
+        let next = || self.apply(item, items.next().ok_or(GiveUp)?);
+        Ok(raw::list(py, array.len(), next)?.into_any())
     }
 
     #[inline(always)]
     fn plain(&mut self, value: Value<'_>) -> Model<'py> {
         let py = self.py;
+        if value.is(STRING) {
+            return raw::string(py, value.text());
+        }
         match value.kind() {
-            STRING => raw::string(py, value.text()),
             BOOLEAN => Ok(PyBool::new(py, value.is_true()).to_owned().into_any()),
             NULL => Ok(py.None().into_bound(py)),
             OBJECT | ARRAY => self.plain_container(value),
@@ -144,7 +157,7 @@ impl<'t, 'py> Reader<'t, 'py> {
     #[inline(always)]
     fn member_of(&mut self, members: &Enum, value: Value<'_>) -> Model<'py> {
         if value.is(STRING) {
-            return match members.member(self.py, value.text()) {
+            return match members.member(self.py, value) {
                 Some(member) => Ok(member),
                 None if members.is_open => raw::string(self.py, value.text()),
                 None => Err(GiveUp),
@@ -184,24 +197,19 @@ impl<'t, 'py> Reader<'t, 'py> {
         Ok(raw::list(py, array.len(), next)?.to_tuple().into_any())
     }
 
+    #[inline(never)]
     fn record(&mut self, record: &'t Record, object: Value<'_>) -> Model<'py> {
         require(object.is(OBJECT))?;
-        self.judge.stack.check()?;
         let (py, class) = (self.py, &record.class);
         let model = match &class.storage {
             Storage::Slots(slots) => {
                 let model = slots.instance(py)?;
                 let store = |index, x| require(model.fill(index, || x));
                 let extras = self.fields(record, object, store)?;
-                for (index, field) in class.fields.iter().enumerate() {
-                    if let Some(absent) = &field.absent {
-                        model.fill(index, || absent.bind(py).clone());
-                    }
-                }
                 if let Some(extras) = extras {
                     model.fill(class.fields.len(), || extras.into_any());
                 }
-                model.into_object()
+                model.finish()
             }
             Storage::Sparse(_) => self.wide_record(record, object)?,
         };
@@ -294,6 +302,7 @@ impl<'t, 'py> Reader<'t, 'py> {
     #[inline(never)]
     fn hold_to_invariants(&self, record: &Record, model: &Bound<'py, PyAny>) -> Sure<()> {
         require(!self.has_long_number)?;
+        raw::resume_collector(self.py);
         for invariant in &record.invariants {
             match invariant.bind(self.py).call1((model,)) {
                 Ok(verdict) => require(verdict.is_truthy()?)?,

@@ -2,14 +2,20 @@
 
 use crate::number::Digits;
 
-/// Whether any of eight bytes is a quote, a backslash or a control character.
+/// Zero unless one of eight bytes is a quote, a backslash or a control character. Its lowest bit is
+/// then in the first such byte.
+#[inline(always)]
+pub fn special_bytes(word: u64) -> u64 {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    // Flipping this bit leaves the controls below 0x20, and makes a quote 0x20 itself.
+    let controls = (word ^ (ONES * 2)).wrapping_sub(ONES * 0x21);
+    let backslashes = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);
+    (controls | backslashes) & !word & (ONES * 0x80)
+}
+
 #[inline(always)]
 fn needs_escape(word: [u8; 8]) -> bool {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let word = u64::from_le_bytes(word);
-    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
-    let is = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-    (below(word, 0x20) | is(b'"') | is(b'\\')) & (ONES * 0x80) != 0
+    special_bytes(u64::from_le_bytes(word)) != 0
 }
 
 #[inline(always)]

@@ -49,6 +49,7 @@ impl<T> Section<T> {
     #[cold]
     #[inline(never)]
     fn first(&self, id: Id, compile: impl FnOnce(&mut Row<'_>) -> Sure<T>) -> Sure<&T> {
+        Python::attach(crate::raw::resume_collector);
         let made = self.parse(id, compile).ok().map(Box::new);
         require(made.is_some() || !Python::attach(PyErr::occurred))?;
         self.compiled[id].get_or_init(|| made).as_deref().ok_or(GiveUp)

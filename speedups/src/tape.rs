@@ -1,10 +1,9 @@
-//! Scans JSON text into a flat list of tokens, which checks can go over as often as they need.
-//!
-//! A repeated key is not noticed here. Every object is built in the end, and building notices.
+//! A document as a flat list of tokens, which checks can go over as often as they need.
 
-use jiter::{Jiter, NumberFloat, Peek};
+mod scanner;
 
-use crate::doubt::{GiveUp, Sure, require};
+pub use scanner::Buffers;
+
 use crate::keys::{Key, OwnedKey};
 use crate::number::Number;
 
@@ -21,9 +20,6 @@ pub const NUMBER: Kinds = INTEGER | FRACTION;
 pub const ANYTHING: Kinds = 127;
 
 pub const MAX_DEPTH: usize = 128;
-const LONGEST_NUMBER: usize = 1000;
-const POWERS_OF_TEN: [f64; 15] =
-    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 
 // The flags of a string, of a number, and of a boolean.
 const ASCII: u8 = 1;
@@ -43,148 +39,6 @@ pub struct Token {
     start: u32,
     /// The bits of a number. Otherwise a length, and above it a key's hash or a container's span.
     payload: u64,
-}
-
-/// The memory of a tape, which one call leaves for the next.
-#[derive(Default)]
-pub struct Buffers {
-    tokens: Vec<Token>,
-    unescaped: Vec<u8>,
-    spare: Vec<u8>,
-}
-
-impl Buffers {
-    /// Scans a document. `is_ascii` says that the caller knows all of it to be ASCII.
-    pub fn scan<'a>(&'a mut self, text: &'a [u8], is_ascii: bool) -> Sure<Tape<'a>> {
-        require(u32::try_from(text.len()).is_ok())?;
-        self.tokens.clear();
-        self.unescaped.clear();
-        let mut jiter = Jiter::with_tape(text, std::mem::take(&mut self.spare));
-        let (tokens, unescaped) = (&mut self.tokens, &mut self.unescaped);
-        let first = jiter.peek()?;
-        Scanner { text, is_ascii, tokens, unescaped }.value(&mut jiter, first, 0)?;
-        jiter.finish()?;
-        self.spare = jiter.into_tape();
-        Ok(Tape { text, tokens: &self.tokens, unescaped: &self.unescaped })
-    }
-
-    pub fn bytes_held(&self) -> usize {
-        size_of::<Token>() * self.tokens.capacity()
-            + self.unescaped.capacity()
-            + self.spare.capacity()
-    }
-}
-
-struct Scanner<'a> {
-    text: &'a [u8],
-    is_ascii: bool,
-    tokens: &'a mut Vec<Token>,
-    unescaped: &'a mut Vec<u8>,
-}
-
-impl Scanner<'_> {
-    #[inline(always)]
-    fn value(&mut self, jiter: &mut Jiter<'_>, peek: Peek, depth: usize) -> Sure<()> {
-        let token = match peek {
-            Peek::String => self.string(jiter.known_str()?.as_bytes()),
-            Peek::Object | Peek::Array => return self.container(jiter, peek, depth + 1),
-            Peek::True | Peek::False => {
-                let flags = if jiter.known_bool(peek)? { TRUE } else { 0 };
-                Token { kind: BOOLEAN, flags, ..Token::default() }
-            }
-            Peek::Null => {
-                jiter.known_null()?;
-                Token { kind: NULL, ..Token::default() }
-            }
-            _ => {
-                let start = jiter.current_index() as u32;
-                number(jiter.known_number_bytes(peek)?, start)?
-            }
-        };
-        self.tokens.push(token);
-        Ok(())
-    }
-
-    fn container(&mut self, jiter: &mut Jiter<'_>, peek: Peek, depth: usize) -> Sure<()> {
-        require(depth <= MAX_DEPTH)?;
-        let (at, mut count) = (self.tokens.len(), 0);
-        self.tokens.push(Token::default());
-        let kind = if peek == Peek::Object {
-            let mut next = jiter.known_object()?;
-            while let Some(key) = next {
-                let mut token = self.string(key.as_bytes());
-                token.payload |= u64::from(Key::new(key.as_bytes()).hash) << 32;
-                self.tokens.push(token);
-                let peek = jiter.peek()?;
-                self.value(jiter, peek, depth)?;
-                (next, count) = (jiter.next_key()?, count + 1);
-            }
-            OBJECT
-        } else {
-            let mut next = jiter.known_array()?;
-            while let Some(peek) = next {
-                self.value(jiter, peek, depth)?;
-                (next, count) = (jiter.array_step()?, count + 1);
-            }
-            ARRAY
-        };
-        let payload = ((self.tokens.len() - at - 1) as u64) << 32 | count;
-        self.tokens[at] = Token { kind, start: at as u32 + 1, payload, ..Token::default() };
-        Ok(())
-    }
-
-    /// jiter lends a string from the text itself, unless the string has escapes.
-    #[inline(always)]
-    fn string(&mut self, bytes: &[u8]) -> Token {
-        let mut start = bytes.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
-        let flags = if start < self.text.len() {
-            if self.is_ascii || bytes.is_ascii() { ASCII } else { 0 }
-        } else {
-            start = self.unescaped.len();
-            self.unescaped.extend_from_slice(bytes);
-            if bytes.is_ascii() { ESCAPED | ASCII } else { ESCAPED }
-        };
-        Token { kind: STRING, flags, width: 0, start: start as u32, payload: bytes.len() as u64 }
-    }
-}
-
-#[inline(always)]
-fn number(literal: &[u8], start: u32) -> Sure<Token> {
-    let is_negative = literal.first() == Some(&b'-');
-    let (digits, width) = (&literal[usize::from(is_negative)..], literal.len() as u16);
-    let (mut size, mut point) = (0i64, None);
-    if digits.len() > 18 {
-        return long_number(literal, start);
-    }
-    for (index, &byte) in digits.iter().enumerate() {
-        match byte {
-            b'0'..=b'9' => size = size * 10 + i64::from(byte - b'0'),
-            b'.' if width < 16 => point = Some(index),
-            _ => return long_number(literal, start),
-        }
-    }
-    let Some(point) = point else {
-        let flags = if width < 16 { SMALL_INTEGER | SHORT } else { SMALL_INTEGER };
-        let payload = if is_negative { -size } else { size } as u64;
-        return Ok(Token { kind: INTEGER, flags, width, start, payload });
-    };
-    // Both are exact as doubles, so their quotient is the nearest double.
-    let size = size as f64 / POWERS_OF_TEN[digits.len() - point - 1];
-    let kind = if size as i64 as f64 == size { INTEGER } else { FRACTION };
-    let payload = if is_negative { -size } else { size }.to_bits();
-    Ok(Token { kind, flags: SHORT, width, start, payload })
-}
-
-fn long_number(literal: &[u8], start: u32) -> Sure<Token> {
-    let exponent = literal.iter().rposition(|byte| byte | 0x20 == b'e');
-    let exponent = exponent.map_or(&[][..], |at| &literal[at..]);
-    require(literal.len() <= LONGEST_NUMBER)?;
-    require(exponent.iter().filter(|byte| byte.is_ascii_digit()).count() <= 4)?;
-    let nearest = NumberFloat::from_bytes(literal, false).map_err(|_| GiveUp)?.0;
-    require(nearest.is_finite())?;
-    let is_whole = Number { literal, nearest, is_short: false }.is_whole();
-    let kind = if is_whole { INTEGER } else { FRACTION };
-    Ok(Token { kind, flags: 0, width: literal.len() as u16, start, payload: nearest.to_bits() })
 }
 
 /// A scanned document.
@@ -274,13 +128,15 @@ impl<'a> Value<'a> {
     /// The key of a member, whose hash the tape has.
     #[inline(always)]
     pub fn key(self) -> Key<'a> {
-        Key { bytes: self.text().bytes, hash: (self.token.payload >> 32) as u32 }
+        Key { hash: (self.token.payload >> 32) as u32, ..self.hashed() }
     }
 
     /// Any other string, as a key.
     #[inline(always)]
     pub fn hashed(self) -> Key<'a> {
-        Key::new(self.text().bytes)
+        let Token { flags, start, payload, .. } = *self.token;
+        let source = if flags & ESCAPED == 0 { self.tape.text } else { self.tape.unescaped };
+        Key::within(source, start as usize, payload as u32 as usize)
     }
 
     /// A number that is written as an integer of up to 18 digits.
@@ -326,9 +182,9 @@ impl<'a> Value<'a> {
         Members(self.items())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn member(self, wanted: &OwnedKey) -> Option<Value<'a>> {
-        let hash = wanted.key().hash;
+        let hash = wanted.hash;
         let is_wanted =
             |key: Value| (key.token.payload >> 32) as u32 == hash && wanted.is(key.key());
         self.members().find(|&(key, _)| is_wanted(key)).map(|(_, member)| member)

@@ -362,6 +362,11 @@ class Codec(Generic[T]):
             model: T = engine.decode(self._name, text, max_bytes)
             if model is not NotImplemented and (not defaults or self._fills(model)):
                 return model
+        return self._decode(text, defaults, max_bytes, max_errors)
+
+    def _decode(
+        self, text: str | bytes, defaults: bool, max_bytes: int, max_errors: int
+    ) -> T:
         value, exacts = self._tables.parser(text, max_bytes)
         if not (defaults or exacts):
             try:

@@ -19,7 +19,9 @@ def pattern_row(pattern: Pattern) -> Cells:
     cells: list[object] = []
     for term, is_negated in routes.parts(pattern.tree):
         if _suits_the_crate(term):
-            cells += (not is_negated, "regex", _spelled(term))
+            # What is left of a pattern such as `.*` is found in every text.
+            if (spelled := _spelled(tree.trimmed(term))) or is_negated:
+                cells += (not is_negated, "regex", spelled)
         else:
             program = routes.program(term)
             cells += (not is_negated, "program", program.code, program.bounds, program.slots)
