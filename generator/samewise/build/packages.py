@@ -1,8 +1,10 @@
 """Compiles contracts to packages. It reads schema files and writes nothing."""
 
+import atexit
 import gc
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from itertools import repeat
 
@@ -14,7 +16,7 @@ from samewise.lower.contract import lower
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files
-from samewise.support.garbage_collection import rare_collections
+from samewise.support.garbage_collection import no_collections, rare_collections, sparing_the_living
 from samewise.support.progress import progress
 from samewise.support.recursion import deep
 from samewise.targets.registry import RESERVED_TYPES, check_options, target
@@ -66,13 +68,15 @@ def compile_contract(
     spec: ContractSpec, languages: Sequence[str], *, for_port: bool = False
 ) -> Compiled:
     """With `for_port`, a language whose compiler is slow leaves its runtime out."""
-    contract, named = lowered(spec), {}
-    for each in map(target, languages):
-        runtime = each.port_runtime if for_port and each.port_runtime else None
-        named[each.name] = replace(
-            as_named_in(each, contract, spec.package(each.name)), runtime=runtime
-        )
-    return compiled_from(spec, named, contract)
+    # A large contract's garbage is collected between its stages instead.
+    with no_collections() if _is_large(spec) else nullcontext():
+        contract, named = lowered(spec), {}
+        for each in map(target, languages):
+            runtime = each.port_runtime if for_port and each.port_runtime else None
+            named[each.name] = replace(
+                as_named_in(each, contract, spec.package(each.name)), runtime=runtime
+            )
+        return compiled_from(spec, named, contract)
 
 
 def compiled_from(
@@ -81,12 +85,14 @@ def compiled_from(
     """`named` is the contract as each language has it."""
     check_options(spec.settings)
     packages = {}
-    for language, own in named.items():
-        if len(contract.checks) > _MANY_CHECKS:
-            gc.collect()  # What the stage before has left would double the memory.
-        options = target(language).chosen(spec.settings)
-        with templates_from(spec.templates):
-            packages[language] = target(language).backend.generate(replace(own, options=options))
+    with ExitStack() as stack:
+        for language, own in named.items():
+            if len(contract.checks) > _MANY_CHECKS:
+                gc.collect()  # What the stage before has left would double the memory.
+                stack.enter_context(sparing_the_living())
+            own = replace(own, options=target(language).chosen(spec.settings))
+            with templates_from(spec.templates):
+                packages[language] = target(language).backend.generate(own)
     entries = {key: {n: e.name for n, e in own.by_name.items()} for key, own in named.items()}
     said = contract.warnings, contract.unenforced, contract.notes
     has = bool(contract.decision), contract.has_root
@@ -121,7 +127,7 @@ def attempt_all(
     from multiprocessing import get_context
 
     workers = min(os.cpu_count() or 1, 8)
-    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+    with ProcessPoolExecutor(workers, get_context("spawn"), _prepare, (len(specs) == 1,)) as pool:
         # Lowering a large contract again in each process costs less than sending it there.
         shares = (_shares(languages, workers // len(specs) if _is_large(s) else 1) for s in specs)
         jobs = [
@@ -136,6 +142,13 @@ def attempt_all(
                 done, waiting = wait(waiting, _SECONDS_BETWEEN_NEWS)
                 advance(len(done))
         return [_joined([job.result() for job in own]) for own in jobs]
+
+
+def _prepare(has_one_job: bool) -> None:
+    """Spares a worker from collecting what its end will free anyway."""
+    atexit.register(gc.freeze)
+    if has_one_job:
+        gc.disable()
 
 
 def _is_large(spec: ContractSpec) -> bool:

@@ -49,6 +49,9 @@ class Symbol:
     module: str = ""
     """For a name from outside the package: what to import."""
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
 
 @dataclass(frozen=True, slots=True)
 class Literal:
@@ -59,6 +62,9 @@ class Literal:
     """Its type, where the language would infer another from the text alone."""
     value: str | int | None = field(default=None, compare=False)
     """The string or integer that it stands for, where a later step has to know."""
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -126,6 +132,13 @@ class Op:
 
     form: Form
     args: tuple[Expr, ...]
+    _hash: int = field(default=0, init=False, repr=False, compare=False)
+
+    def __hash__(self) -> int:
+        """It is kept, since many functions share one operation, and each of them is hashed."""
+        if not self._hash:
+            object.__setattr__(self, "_hash", hash((self.form, self.args)))
+        return self._hash
 
 
 @dataclass(frozen=True, slots=True)
@@ -243,6 +256,13 @@ class IfElse:
     condition: Expr
     then: Block
     otherwise: Block = ()
+    _hash: int = field(default=0, init=False, repr=False, compare=False)
+
+    def __hash__(self) -> int:
+        """It is kept, as an operation's is."""
+        if not self._hash:
+            object.__setattr__(self, "_hash", hash((self.condition, self.then, self.otherwise)))
+        return self._hash
 
 
 @dataclass(frozen=True, slots=True)
@@ -362,16 +382,18 @@ def parts(node: Expr | Statement) -> Iterable[Expr | Statement]:
     if type(node) is Op:  # As most are. Taking one apart by `match` is several times slower.
         return node.form.symbols + node.args
     match node:
+        case IfElse():
+            return node.condition, *node.then, *node.otherwise
+        case Junction():
+            return node.terms
+        case Return() | Let():
+            return () if node.value is None else (node.value,)
         case Op() | Symbol() | Literal():
             return ()
-        case Junction(_, inner) | Rows(inner) | Lambda(body=inner) | Function(body=inner):
+        case Rows(inner) | Lambda(body=inner) | Function(body=inner):
             return inner
         case Negation(only) | Try(only) | Do(only) | TypeNode(only):
             return (only,)
-        case IfElse(condition, then, otherwise):
-            return condition, *then, *otherwise
-        case Let(value=value) | Return(value):
-            return () if value is None else (value,)
         case Select(condition, first, second):
             return condition, first, second
         case LetIn(_, first, second) | Assign(first, second):
@@ -395,13 +417,28 @@ def walk(nodes: Iterable[Expr | Statement], *, lambdas: bool = True) -> Iterator
             queue += parts(node)
 
 
+def symbols_in(nodes: Iterable[Expr | Statement]) -> Iterator[Symbol]:
+    """The symbols that are no locals, in the order of `walk`. Some repeats are left out."""
+    queue, seen = list(nodes), set[int]()
+    for node in queue:
+        if type(node) is Symbol:
+            if node.home is not Home.LOCAL:
+                yield node
+        elif type(node) is not Literal and id(node) not in seen:
+            seen.add(id(node))
+            queue += parts(node)
+
+
 def uses(nodes: Iterable[Expr | Statement], local: Symbol) -> bool:
     """Whether the nodes, or any inside them, name the local."""
     queue = list(nodes)
     while queue:  # Depth first, since a local is seldom far from the start.
         if (node := queue.pop()) is local:
             return True
-        if type(node) is not Literal and type(node) is not Symbol:
+        if type(node) is Op:
+            queue += node.args
+            queue += node.form.symbols
+        elif type(node) is not Literal and type(node) is not Symbol:
             queue += parts(node)
     return False
 

@@ -20,10 +20,14 @@ class Printer(ABC):
     AND, OR, NOT, TRUE, FALSE, END = " && ", " || ", "!", "true", "false", ""
     NOT_LEVEL = Level.UNARY
     SELECT = "{0} ? {1} : {2}"
+    IS_CONTEXT_FREE = False
+    """Whether a statement is printed alike wherever it stands, so that its lines can be kept."""
 
     def __init__(self, home: Home) -> None:
         self.home = home
         self.used: set[Symbol] = set()
+        self._met: set[int] = set()
+        self._kept: dict[int, tuple[Lines, set[Symbol], ir.Statement]] = {}
 
     @contextmanager
     def tracking(self) -> Iterator[set[Symbol]]:
@@ -35,6 +39,13 @@ class Printer(ABC):
 
     def text(self, expr: Expr, level: Level = Level.SELECT) -> str:
         """The expression, in parentheses if it binds less tightly than `level`."""
+        # Most expressions are of these three sorts, and a `match` is slow to find that out.
+        if type(expr) is ir.Op and expr.form.level >= level:
+            return self.operation(expr.form, expr.args)
+        if type(expr) is Symbol:
+            return expr.name if expr.home is Home.LOCAL else self.symbol(expr)
+        if type(expr) is ir.Literal and level <= Level.UNARY:
+            return expr.text
         return self.parenthesized(expr) if level and self.level(expr) < level else self._bare(expr)
 
     def parenthesized(self, expr: Expr) -> str:
@@ -45,10 +56,9 @@ class Printer(ABC):
         if type(expr) is ir.Op:
             return expr.form.level
         match expr:
-            case ir.Negation(ir.Op(Form(opposite=Form() as opposite))):
-                return opposite.level
             case ir.Negation():
-                return self.NOT_LEVEL
+                opposite = expr.term.form.opposite if type(expr.term) is ir.Op else None
+                return opposite.level if opposite else self.NOT_LEVEL
             case ir.Junction(conjunction, terms) if terms:
                 return Level.AND if conjunction else Level.OR
             case ir.Literal(text) if text.startswith("-"):
@@ -67,9 +77,9 @@ class Printer(ABC):
                 return expr.name if expr.home is Home.LOCAL else self.symbol(expr)
             case ir.Literal():
                 return expr.text
-            case ir.Negation(ir.Op(Form(opposite=Form() as opposite), args)):
-                return self.operation(opposite, args)
-            case ir.Negation(term):
+            case ir.Negation():
+                if type(term := expr.term) is ir.Op and term.form.opposite:
+                    return self.operation(term.form.opposite, term.args)
                 return self.NOT + self.text(term, Level.ATOM)
             case ir.Junction():
                 return self.junction(expr)
@@ -144,9 +154,22 @@ class Printer(ABC):
         """The statements, up to the first that nothing can follow."""
         lines: Lines = []
         for statement in statements:
-            lines += self._statement(statement)
+            lines += (self._remembered if self.IS_CONTEXT_FREE else self._statement)(statement)
             if ir.leaves(statement):  # Compilers object to code that cannot run.
                 break
+        return lines
+
+    def _remembered(self, statement: ir.Statement) -> Lines:
+        """Keeps the lines of a statement that comes again, with the statement to hold its id."""
+        if kept := self._kept.get(id(statement)):
+            self.used |= kept[1]
+            return kept[0]
+        if id(statement) not in self._met:
+            self._met.add(id(statement))
+            return self._statement(statement)
+        with self.tracking() as used:
+            lines = self._statement(statement)
+        self._kept[id(statement)] = lines, used, statement
         return lines
 
     def _statement(self, statement: ir.Statement) -> Lines:

@@ -31,6 +31,11 @@ def quoted(text: str) -> str:
 
 def prose(text: str, width: int) -> Lines:
     """A description as short lines with nothing in them but visible text."""
+    return list(_wrapped(text, width)) if text else []
+
+
+@functools.lru_cache(maxsize=4096)
+def _wrapped(text: str, width: int) -> Lines:
     lines: Lines = []
     for line in text.splitlines():
         if not (line.isascii() and line.isprintable()):
@@ -45,7 +50,9 @@ def prose(text: str, width: int) -> Lines:
 
 def indent(lines: Iterable[str], unit: str) -> Lines:
     """Indents every line that is not empty. Each of `lines` may itself be several."""
-    return [unit + line if line else line for text in lines for line in text.split("\n")]
+    given = list(lines)
+    each = "\n".join(given).split("\n") if given else ()
+    return [unit + line if line else line for line in each]
 
 
 def verbatim(text: str, most: int = 200) -> str:

@@ -43,6 +43,8 @@ class Language(ABC):
         self._speller = self.speller()
         # A large contract asks for the same few operations again and again.
         self._made: dict[tuple[object, ...], tuple[Expr, object]] = {}
+        self.shared_literal = functools.cache(ir.Literal)
+        """One object for each text, so that `op` knows an operation on it when it comes again."""
         self.named = functools.cache(self._named)
         """The name of a definition."""
         self.type = functools.cache(self._type)
@@ -64,9 +66,11 @@ class Language(ABC):
     @final
     def op(self, operation: CodeOperation, *args: Expr | str | int) -> Expr:
         """An operation of the catalogue, on operands that may be plain strings and counts."""
-        key = operation, *[arg if type(arg) is str else id(arg) for arg in args]
+        key: tuple[object, ...] = (operation,)
+        for arg in args:
+            key += (arg if type(arg) is str else id(arg),)
         if (made := self._made.get(key)) is None:
-            operands = [self.literal(x) if isinstance(x, str | int) else x for x in args]
+            operands = [self.literal(x) if isinstance(x, (str, int)) else x for x in args]
             # The operands are kept, so that no other object gets their ids.
             made = self._made[key] = self._speller.apply(operation, tuple(operands)), args
         return made[0]
@@ -110,7 +114,8 @@ class Language(ABC):
 
     def literal(self, value: Json) -> Expr:
         """A string, number, boolean or null, as the language writes it."""
-        return ir.Literal(quoted(value) if isinstance(value, str) else Value.of(value).text)
+        text = quoted(value) if isinstance(value, str) else Value.of(value).text
+        return self.shared_literal(text)
 
     @abstractmethod
     def constant(self, value: Json, shape: s.Shape) -> Expr:
@@ -150,7 +155,7 @@ class Language(ABC):
 
     def field_name(self, owner: s.TypeId, field: s.Field) -> Expr:
         """The field's name, as it stands in code."""
-        return ir.Literal(self.names.fields(owner)[field.key])
+        return self.shared_literal(self.names.fields(owner)[field.key])
 
     def field(self, model: Expr, owner: s.TypeId, field: s.Field) -> Expr:
         """The place in a model that holds one of its fields."""
@@ -158,7 +163,7 @@ class Language(ABC):
 
     def extras(self, model: Expr, owner: s.TypeId) -> Expr:
         """The place in a model that holds the members or items that have no field."""
-        return self.op(SyntaxOps.FIELD, model, ir.Literal(self.names.extras(owner)))
+        return self.op(SyntaxOps.FIELD, model, self.shared_literal(self.names.extras(owner)))
 
     def with_enum_keys(self, members: Expr, key: s.Named) -> Expr:
         """A map whose keys are strings, as one whose keys are the members of an enum."""

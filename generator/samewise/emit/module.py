@@ -38,6 +38,7 @@ class Module:
         self._by_key: dict[Hashable, Symbol] = {}
         self._by_content: dict[Hashable, Symbol] = {}
         self._asked_again: set[Symbol] = set()
+        self._repeated: dict[Hashable, ir.Block] = {}
 
     def declarations(self) -> dict[Symbol, ir.Declaration]:
         """Every declaration, by section. Within one, callers come before what they call."""
@@ -77,6 +78,18 @@ class Module:
         self.space.taken.discard(symbol.name)
         self._by_key[section, key] = same
         return same
+
+    def repeated(self, key: Hashable, write: Callable[[], ir.Block]) -> ir.Block:
+        """Statements that `key` alone decides, such as those for a member that many records have.
+
+        They are written again for as long as writing them asks for a new function.
+        """
+        if (known := self._repeated.get(key)) is not None:
+            return known
+        count, lines = len(self._by_key), write()
+        if len(self._by_key) == count:
+            self._repeated[key] = lines
+        return lines
 
     def constant(
         self, names: Iterable[str], draft: ir.Global, section: Section = Section.CONSTANTS

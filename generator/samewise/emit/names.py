@@ -47,15 +47,22 @@ def field_names(
 
     A reserved name gains `_`, and keys that differ only in symbols spell them out.
     """
-    taken = frozenset(reserved)
+    texts = tuple([field.name or field.key for field in record.fields])
+    names = _names_for(texts, cased, frozenset(reserved), separator)
+    return {field.key: name for field, name in zip(record.fields, names, strict=True)}
+
+
+@functools.lru_cache(maxsize=4096)
+def _names_for(
+    texts: tuple[str, ...], cased: Callable[[str], str], taken: frozenset[str], separator: str
+) -> list[str]:
+    """A large API repeats the same members in many records."""
 
     def wishes(text: str) -> list[str]:
         names = cased(text), cased(spelled_out(text))
         return [f"{name}_" if name in taken else name for name in names]
 
-    texts = [field.name or field.key for field in record.fields]
-    names = Namespace(taken, separator).claim_all([(text, wishes(text)) for text in texts])
-    return {field.key: name for field, name in zip(record.fields, names, strict=True)}
+    return Namespace(taken, separator).claim_all([(text, wishes(text)) for text in texts])
 
 
 def constant_names(enum: s.Enum, cased: Callable[[str], str], space: Namespace) -> dict[Json, str]:

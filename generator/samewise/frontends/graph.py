@@ -8,7 +8,7 @@ from samewise.frontends.nullable import OrNullSchema
 from samewise.schema.bundle import Bundle
 from samewise.schema.dialects import DIALECTS
 from samewise.schema.nodes import Derived, Document, Node
-from samewise.schema.subschemas import Steps, held_by
+from samewise.schema.subschemas import HOLDING, Steps, held_by
 from samewise.support.graphs import reachable
 from samewise.support.json import join_pointer
 
@@ -17,6 +17,7 @@ REF: Steps = ("$ref",)
 CHOICES = ("oneOf", "anyOf")
 TESTS = ("not", "if")
 """What lies under these is a condition, and no second version of it is made."""
+_LEADING = HOLDING.union(REF)
 
 
 class SchemaGraph:
@@ -28,11 +29,13 @@ class SchemaGraph:
 
     def edges(self, node: Node) -> Iterator[tuple[Steps, Node]]:
         """Each subschema that the node holds or refers to, with the steps that lead to it."""
+        if _LEADING.isdisjoint(node.written):
+            return
         for keyword, argument in node.keywords.items():
             if keyword == "$ref":
                 linked = node.links.get(REF)
                 yield REF, self.bundle.current(linked or self.bundle.resolve(node, argument, *REF))
-            for steps, _ in held_by(keyword, argument):
+            for steps, _ in held_by(keyword, argument) if keyword in HOLDING else ():
                 yield steps, self.bundle.child(node, *steps)
 
     @staticmethod

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from functools import cache, cached_property
+from json.encoder import encode_basestring
 from typing import Literal, assert_never
 
 from samewise.regex.tree import Pattern
@@ -36,6 +37,9 @@ class Kind(Flag):
     def __or__(self, other: Kind) -> Kind:
         return _BY_BITS[self._value_ | other._value_]
 
+    def __invert__(self) -> Kind:
+        return _BY_BITS[~self._value_]
+
     def __contains__(self, other: Kind) -> bool:
         return not other._value_ & ~self._value_
 
@@ -64,6 +68,8 @@ def kind_names(kinds: Kind) -> tuple[str, ...]:
 
 def kind_of(value: Json) -> Kind:
     """The one kind that a value is of. A whole number is an INTEGER, however it is written."""
+    if type(value) is str:
+        return Kind.STRING
     name = type_of(value)
     return Kind.FRACTION if name == "number" else KINDS[name]
 
@@ -88,6 +94,8 @@ class Value:
 
     @staticmethod
     def of(value: Json) -> Value:
+        if type(value) is str:
+            return Value(encode_basestring(value), value)
         return Value(dumps(value, ensure_ascii=False), value)
 
     @property
@@ -295,6 +303,8 @@ Assertion = (
     | Dependent
     | Unevaluated
 )
+_HOLDING = frozenset({Members, Keys, Items, Contains, All, Choice, Not, If, Dependent, Unevaluated})
+"""The assertions that apply other checks. Most do not, and a `match` is slow to find that out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -312,16 +322,30 @@ class Check:
     @property
     def in_place(self) -> list[CheckId]:
         """The checks that this one applies to the same value, as `allOf` does."""
-        return [check for assertion in self.assertions for check in in_place(assertion)]
+        return [check for a in self.assertions if type(a) in _HOLDING for check in in_place(a)]
 
     @property
     def children(self) -> list[CheckId]:
         """Every check that this one applies, to the same value or to its members and items."""
-        return [check for a in self.assertions for check in (*in_place(a), *below(a))]
+        return children(self.assertions)
 
 
 ALWAYS: CheckId = 0
 """Every table of checks starts with the schema `true`."""
+
+
+def is_leaf(assertions: tuple[Assertion, ...]) -> bool:
+    """Whether none of the assertions is of a sort that applies other checks."""
+    return _HOLDING.isdisjoint(map(type, assertions))
+
+
+def children(assertions: tuple[Assertion, ...]) -> list[CheckId]:
+    """Every check that the assertions apply, to the same value or to its members and items."""
+    found: list[CheckId] = []
+    for assertion in assertions:
+        if type(assertion) in _HOLDING:
+            found += in_place(assertion) or below(assertion)
+    return found
 
 
 def subject(assertion: Assertion) -> Kind:
@@ -345,6 +369,8 @@ def subject(assertion: Assertion) -> Kind:
 
 def in_place(assertion: Assertion) -> tuple[CheckId, ...]:
     """The checks that an assertion applies to the same value."""
+    if type(assertion) not in _HOLDING:
+        return ()
     match assertion:
         case All(checks) | Choice(_, checks):
             return checks
@@ -358,9 +384,11 @@ def in_place(assertion: Assertion) -> tuple[CheckId, ...]:
 
 def below(assertion: Assertion) -> tuple[CheckId, ...]:
     """The checks that an assertion applies to a value's members, keys or items."""
+    if type(assertion) not in _HOLDING:
+        return ()
     match assertion:
         case Members(named, patterns, rest):
-            inner = (*(check for _, check in named), *(check for _, check in patterns))
+            inner = tuple([check for _, check in named] + [check for _, check in patterns])
             return inner if rest is None else (*inner, rest)
         case Items(prefix, rest):
             return prefix if rest is None else (*prefix, rest)
@@ -372,17 +400,21 @@ def below(assertion: Assertion) -> tuple[CheckId, ...]:
 
 def mapped(assertion: Assertion, to: Callable[[CheckId], CheckId]) -> Assertion:
     """The assertion with other checks in place of its own, and its members in order."""
+    if type(assertion) not in _HOLDING:
+        return assertion
     match assertion:
         case Members(named, patterns, rest):
             return Members(
-                tuple(sorted((key, to(check)) for key, check in named)),
+                tuple(sorted([(key, to(check)) for key, check in named])),
                 tuple(sorted(((p, to(check)) for p, check in patterns), key=lambda x: x[0].source)),
                 None if rest is None else to(rest),
             )
         case Items(prefix, rest, keyword):
             return Items(tuple(map(to, prefix)), None if rest is None else to(rest), keyword)
-        case All(checks) | Choice(_, checks):
-            return replace(assertion, checks=tuple(map(to, checks)))
+        case All(checks):
+            return All(tuple(map(to, checks)))
+        case Choice(keyword, checks):
+            return Choice(keyword, tuple(map(to, checks)))
         case Keys(check) | Contains(check) | Not(check) | Dependent(_, check):
             return replace(assertion, check=to(check))
         case If(condition, then, otherwise):

@@ -50,11 +50,11 @@ class Facts:
         return Facts(lambda check: checks[check].assertions)
 
     def children(self, check: CheckId) -> list[CheckId]:
-        return Check(self.assertions(check)).children
+        return c.children(self.assertions(check))
 
     def kinds_of(self, conjunction: Iterable[CheckId]) -> Kind:
         """The kinds of value that can pass all of these checks."""
-        return all_of(map(self.kinds, conjunction))
+        return reduce(and_, map(self.kinds, conjunction), ANYTHING)
 
     def stated_of(self, conjunction: Iterable[CheckId]) -> Kind:
         """The kinds that one of these checks asks for by name, in `type`, `enum` or `const`."""
@@ -90,35 +90,40 @@ class Facts:
 
     def conjuncts(self, check: CheckId, kinds: Kind) -> list[CheckId]:
         """The checks directly inside this one that a value of these kinds cannot avoid."""
-        applicators = [a for a in self.assertions(check) if type(a) in _APPLICATORS]
-        options = (self.alternatives(assertion, kinds) for assertion in applicators)
-        return [inner for ways in options if len(ways) == 1 for inner in ways[0]]
+        found: list[CheckId] = []
+        for assertion in self.assertions(check):
+            if type(assertion) in _APPLICATORS:
+                ways = self.alternatives(assertion, kinds)
+                found += ways[0] if len(ways) == 1 else ()
+        return found
 
     def parts(self, conjunction: Iterable[CheckId], kinds: Kind) -> list[CheckId]:
         """Every check that a value of these kinds must pass, each after those it builds on."""
         found: dict[CheckId, None] = {}
-
-        def visit(check: CheckId) -> None:
-            if check not in found:
-                for inner in self.conjuncts(check, kinds):
-                    visit(inner)
-                found[check] = None
-
-        for check in conjunction:
-            visit(check)
+        self._gather(conjunction, kinds, found)
         return list(found)
+
+    def _gather(self, checks: Iterable[CheckId], kinds: Kind, found: dict[CheckId, None]) -> None:
+        for check in checks:
+            if check not in found:
+                if inner := self.conjuncts(check, kinds):
+                    self._gather(inner, kinds, found)
+                found[check] = None
 
     def flatten(self, conjunction: Iterable[CheckId], kinds: Kind) -> list[Assertion]:
         """What is left to assert of a value that is known to be of these kinds."""
-        assertions = (a for part in self.parts(conjunction, kinds) for a in self.assertions(part))
-        return [
+        left = [
             assertion
-            for assertion in dict.fromkeys(assertions)
+            for part in self.parts(conjunction, kinds)
+            for assertion in self.assertions(part)
             if self.is_open(assertion, kinds) and self.only_way(assertion, kinds) is None
         ]
+        return list(dict.fromkeys(left)) if len(left) > 1 else left
 
     def only_way(self, assertion: Assertion, kinds: Kind) -> Conjunction | None:
         """The checks that an applicator comes down to for these kinds, if it leaves no choice."""
+        if type(assertion) is c.All:
+            return assertion.checks
         ways = self.alternatives(assertion, kinds)
         if isinstance(assertion, c.If) and ways == [(assertion.otherwise,)]:
             # With a `then` that cannot pass, the condition has still to be false.
@@ -128,18 +133,22 @@ class Facts:
     @staticmethod
     def is_open(assertion: Assertion, kinds: Kind) -> bool:
         """Whether knowing the value's kind leaves the assertion anything to decide."""
-        settled = isinstance(assertion, c.Type) and kinds in assertion.kinds
-        return bool(c.subject(assertion) & kinds) and not settled
+        if type(assertion) is c.Type:
+            return kinds not in assertion.kinds
+        return c.subject(assertion) & kinds is not NOTHING
 
     def _kinds(self, check: CheckId) -> Kind:
         """The kinds of value that can pass."""
+        assertions = self.assertions(check)
+        if len(assertions) == 1 and type(only := assertions[0]) is c.Type:
+            return only.kinds
 
         def allowed(assertion: Assertion) -> Kind:
             match assertion:
-                case c.Never():
-                    return NOTHING
                 case c.Type(kinds):
                     return kinds
+                case c.Never():
+                    return NOTHING
                 case c.Among(_, values) if self._split_numbers:
                     return any_of(c.kind_of(value.json) for value in values)
                 case c.MultipleOf(divisor) if self._split_numbers and divisor == int(divisor):
@@ -156,7 +165,7 @@ class Facts:
                 case _:
                     return ANYTHING
 
-        return all_of(map(allowed, self.assertions(check)))
+        return all_of(map(allowed, assertions))
 
     def _excluding(self, check: CheckId) -> Kind:
         left = ~self.certain(check)

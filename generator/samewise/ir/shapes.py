@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, assert_never
@@ -341,12 +341,17 @@ def inner_shapes(part: Shape | Body) -> tuple[Shape, ...]:
             assert_never(part)
 
 
-def leaves(part: Shape | Body) -> Iterator[Shape]:
+_LEAVES = (Scalar, Named, AnyValue, Const)
+
+
+def leaves(part: Shape | Body) -> list[Shape]:
     """The scalars, JsonValues and named types that a shape or body is built from."""
-    if isinstance(part, AnyValue | Scalar | Const | Named):
-        yield part
+    if isinstance(part, _LEAVES):
+        return [part]
+    found: list[Shape] = []
     for inner in inner_shapes(part):
-        yield from leaves(inner)
+        found += (inner,) if isinstance(inner, _LEAVES) else leaves(inner)
+    return found
 
 
 def mentions(part: Shape | Body) -> list[TypeId]:

@@ -72,7 +72,8 @@ def lower_into(
             used = _add_entries(shaper, names, entries, checks, reached)
     drafts, root = names.drafts, entries[roots[0]]
     docs = {entry.type: entry.doc for entry in entries.values() if entry.doc != s.Doc()}
-    bodies = mark_fillable(table, {i: shaper.containers.body(i) for i in used})
+    bodies = {i: shaper.containers.body(i) for i in used}
+    bodies = mark_fillable(table, bodies) if table.is_for_code else bodies
 
     paths = {node.document.path for node in table.nodes if node}
     files = {path: path.resolve() for path in paths if path}
@@ -101,7 +102,7 @@ def lower_into(
     contract = Contract(
         name=name,
         checks=tuple(table.checks),
-        memoized=memoized_checks(reducer.facts, entries),
+        memoized=memoized_checks(reducer.facts, entries) if table.is_for_code else frozenset(),
         types=types,
         root=root,
         entries=tuple(others if others and bundle.is_rootless else (root, *others)),

@@ -22,6 +22,7 @@ class Planner:
     def __init__(self, contract: Contract, outlines: Outlines) -> None:
         self.types, self.facts, self.outlines = contract.types, outlines.facts, outlines
         self._tree = functools.cache(functools.partial(decision_tree, outlines, self.types))
+        self._reads: dict[s.Shape, Read] = {}
 
     def entry(self, shape: s.Shape, check: CheckId) -> Read:
         """How a whole document is read, which has the shape and must pass the check."""
@@ -45,6 +46,11 @@ class Planner:
 
     def read(self, shape: s.Shape) -> Read:
         """How a value is read where it stands, which may be by a call."""
+        if (known := self._reads.get(shape)) is None:
+            known = self._reads[shape] = self._read(shape)
+        return known
+
+    def _read(self, shape: s.Shape) -> Read:
         key = Key(shape)
         match s.body_of(self.types, shape) or shape, shape:
             case s.AnyValue(), _:

@@ -194,12 +194,14 @@ class Bundle:
 
     def _written_child(self, node: Node, steps: Steps) -> Node:
         contents, pointer = value_at(node.contents, steps), node.pointer
+        if known := self.index.nodes.get((node.document, join_pointer(pointer, *steps))):
+            return known
         for step in steps:
             pointer = join_pointer(pointer, step)
             node = self.index.nodes.get((node.document, pointer), node)
         if node.pointer == pointer:
             return node
-        if not isinstance(contents, dict | bool):
+        if not isinstance(contents, (dict, bool)):
             raise node.document.source.error(pointer, "this value is not a schema")
         return self.reader_of(node).adopt(replace(node, contents=contents, pointer=pointer))
 

@@ -6,11 +6,12 @@ from urllib.parse import urldefrag, urljoin
 
 from samewise.schema.dialects import VOCABULARIES, Dialect, standard_dialect
 from samewise.schema.nodes import Document, Node
-from samewise.schema.subschemas import subschemas
+from samewise.schema.subschemas import HOLDING, subschemas
 from samewise.support.json import join_pointer
 
 RECURSIVE_ANCHOR = ""
 """The name under which `$recursiveAnchor` is kept among a resource's dynamic anchors."""
+_IDENTIFIERS = frozenset({"$id", "id", "$anchor", "$dynamicAnchor"})
 
 
 class Index:
@@ -40,14 +41,20 @@ class Index:
             if known := self.nodes.get((node.document, node.pointer)):
                 found.append(known)
                 continue
-            if identify and isinstance(node.contents, dict):
+            contents = node.contents if isinstance(node.contents, dict) else None
+            is_named = contents is not None and not (
+                node.pointer and _IDENTIFIERS.isdisjoint(contents)
+            )
+            if identify and is_named:
                 node = self._identified(node)
             self.nodes[node.document, node.pointer] = node
             found.append(node)
-            pending += (
-                replace(node, contents=child, pointer=join_pointer(node.pointer, *steps))
-                for steps, child in reversed([*subschemas(node.contents, node.dialect)])
-            )
+            if contents and not HOLDING.isdisjoint(contents):
+                document, pointer, uri = node.document, node.pointer, node.base_uri
+                pending += [
+                    Node(child, document, join_pointer(pointer, *steps), uri, node.dialect)
+                    for steps, child in subschemas(contents, node.dialect)
+                ][::-1]
         return found
 
     def dialect_of(self, node: Node) -> Dialect:

@@ -22,6 +22,7 @@ _HARMLESS = word_set("id example nullable discriminator xml externalDocs x-name"
 ASSERTING = _OF_ANY_DRAFT | _OURS | frozenset(DEFINITIONS)
 """The keywords that assert or define something, in some draft or for samewise."""
 KNOWN = ASSERTING | _ANNOTATIONS | _HARMLESS
+_NEVER_UNREAD = (_ANNOTATIONS | _HARMLESS) - _OF_ANY_DRAFT - {"nullable"}
 
 _SPELLINGS = {
     word.lower(): word for word in sorted(KNOWN) if not word.startswith("x-") and len(word) > 3
@@ -87,12 +88,14 @@ def near_miss(word: str) -> str | None:
 
 def unread(schema: dict[str, Any], dialect: Dialect) -> Iterator[Unread]:
     """What to warn of among one schema's own members."""
-    name = f"OpenAPI {dialect.openapi}" if dialect.openapi else f"draft {dialect.name}"
     is_bare = "$ref" in schema and dialect.ref_stands_alone
     for keyword, argument in schema.items():
+        if keyword in _NEVER_UNREAD or (keyword in dialect.keywords and not is_bare):
+            continue
+        name = f"OpenAPI {dialect.openapi}" if dialect.openapi else f"draft {dialect.name}"
         ignored = f"`{keyword}` is not enforced"
         if keyword in dialect.keywords:
-            if is_bare and keyword not in ("$ref", "type", "format"):
+            if keyword not in ("$ref", "type", "format"):
                 cause = f"{ignored}: {name} ignores what stands beside a `$ref`"
                 yield Unread(keyword, cause, "put the `$ref` inside an `allOf`")
         elif keyword in _OF_ANY_DRAFT:

@@ -88,7 +88,8 @@ class Node:
             return {}
         if "$ref" in self.contents and self.dialect.ref_stands_alone:
             return {"$ref": self.contents["$ref"]}
-        return {k: v for k, v in self.contents.items() if k in self.dialect.keywords}
+        active = self.dialect.keywords
+        return {k: v for k, v in self.contents.items() if k in active}
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,10 +104,12 @@ class Place:
         """The member or item. Its value is None if there is none."""
         value = self.value
         for step in steps:
-            is_item = isinstance(value, list) and str(step).isdecimal() and int(step) < len(value)
-            value = (
-                value[int(step)] if is_item else value.get(step) if type(value) is dict else None
-            )
+            if type(value) is dict:
+                value = value.get(step)
+            elif isinstance(value, list) and str(step).isdecimal() and int(step) < len(value):
+                value = value[int(step)]
+            else:
+                value = None
         return Place(self.document, join_pointer(self.pointer, *steps), value)
 
     def at(self, pointer: str) -> Place:

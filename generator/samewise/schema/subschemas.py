@@ -20,6 +20,8 @@ DIRECT = frozenset(
     }
 )
 """The keywords that hold one subschema, or a list of them."""
+HOLDING = DIRECT.union(BY_NAME, DEFINITIONS)
+"""Every keyword that holds subschemas."""
 
 Steps = tuple[str | int, ...]
 
@@ -33,7 +35,7 @@ def held_by(keyword: str, argument: Any) -> list[tuple[Steps, Any]]:
         found = [((keyword,), argument)]
     elif (keyword in BY_NAME or keyword in DEFINITIONS) and isinstance(argument, dict):
         found = [((keyword, name), child) for name, child in argument.items()]
-    return [(steps, child) for steps, child in found if isinstance(child, dict | bool)]
+    return [(steps, child) for steps, child in found if isinstance(child, (dict, bool))]
 
 
 def subschemas(schema: Any, dialect: Dialect) -> Iterator[tuple[Steps, dict[str, Any]]]:
@@ -41,10 +43,8 @@ def subschemas(schema: Any, dialect: Dialect) -> Iterator[tuple[Steps, dict[str,
     if not isinstance(schema, dict):
         return
     for keyword, value in schema.items():
-        found: list[tuple[Steps, Any]] = []
-        if keyword in DEFINITIONS or keyword in dialect.keywords:
-            found = held_by(keyword, value)
-        yield from ((steps, child) for steps, child in found if isinstance(child, dict))
+        if keyword in HOLDING and (keyword in DEFINITIONS or keyword in dialect.keywords):
+            yield from (pair for pair in held_by(keyword, value) if isinstance(pair[1], dict))
 
 
 def mapped(

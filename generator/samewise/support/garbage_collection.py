@@ -16,3 +16,25 @@ def rare_collections() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+@contextmanager
+def no_collections() -> Iterator[None]:
+    """Stops the cycle collector, for a stage that keeps nearly all that it makes."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@contextmanager
+def sparing_the_living() -> Iterator[None]:
+    """Keeps all that exists now from being scanned, or collected, until the block ends."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()

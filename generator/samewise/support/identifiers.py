@@ -65,6 +65,7 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(_SYMBOLS.get(c, f"u{ord(c):04x}") for c in text[:8]) or ("empty",)
 
 
+@functools.lru_cache(maxsize=65536)
 def spelled_out(text: str) -> str:
     """The text with its symbols as words, for when they are all that tells two names apart."""
     inner = r"(?<=[^\W_])[-_ ](?=[^\W_])"
@@ -81,12 +82,14 @@ def pascal(text: str) -> str:
     return "".join(w[0].upper() + (w[1:].lower() if shouting else w[1:]) for w in found)
 
 
+@functools.lru_cache(maxsize=65536)
 def camel(text: str) -> str:
     """The text in camelCase."""
     first, *others = words(text)
     return first.lower() + "".join(map(pascal, others))
 
 
+@functools.lru_cache(maxsize=65536)
 def snake(text: str) -> str:
     """The text in snake_case."""
     return "_".join(word.lower() for word in words(text))

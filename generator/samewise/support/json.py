@@ -34,7 +34,9 @@ def dumps(value: Any, **options: Any) -> str:
 
 
 def _holds_exact(value: Any) -> bool:
-    if isinstance(value, dict | list | tuple):
+    if type(value) is str:
+        return False
+    if isinstance(value, (dict, list, tuple)):
         return any(map(_holds_exact, value.values() if isinstance(value, dict) else value))
     return isinstance(value, Exact)
 
@@ -49,12 +51,15 @@ def _marked(value: Any) -> Any:
 
 def join_pointer(pointer: str, *steps: str | int) -> str:
     """Appends keys and indexes to a JSON Pointer, escaping them."""
-    return pointer + "".join("/" + str(s).replace("~", "~0").replace("/", "~1") for s in steps)
+    for step in steps:
+        pointer = f"{pointer}/{str(step).replace('~', '~0').replace('/', '~1')}"
+    return pointer
 
 
 def split_pointer(pointer: str) -> list[str]:
     """The unescaped steps of a JSON Pointer."""
-    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+    steps = pointer.split("/")[1:]
+    return [s.replace("~1", "/").replace("~0", "~") for s in steps] if "~" in pointer else steps
 
 
 def value_at(value: Any, steps: Iterable[str | int]) -> Any:

@@ -1,6 +1,7 @@
 """The two strategies for checking the members that an object's schema declares."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from samewise.code import nodes as ir
 from samewise.code.catalogue.core import CheckOps, SyntaxOps, ValueOps
@@ -28,24 +29,32 @@ class FetchingChecks(CheckEmitter):
     def _fetch_members(self, members: c.Members, required: Sequence[str]) -> Block:
         """The members that can refuse a value cheaply come first."""
         lang, has, needed = self.lang, self.source.has, set(required)
-        absent = when(lang.op(CheckOps.IS_QUIET), REFUSE)
         unchecked = list(required)
         lines: list[ir.Statement] = []
         for key, check in sorted(
             members.named, key=lambda pair: (pair[0] not in needed, self._simple(pair[1]) is None)
         ):
-            body = self._apply(check, Spot(ir.X, lang.literal(key)))
-            if ir.uses(body, ir.X):
-                body = (ir.Let(ir.X, lang.op(TreeOps.MEMBER, V, key)), *body)
+            write, simple = partial(self._fetch, key, check, key in needed), self._simple(check)
+            alike = "check", key, simple, key in needed
+            body = write() if simple is None else self.module.repeated(alike, write)
             if body and key in needed:
                 unchecked.remove(key)
-            lines += when(has(V, key), body, absent if body and key in needed else ())
+            lines += body
         if len(unchecked) == len(required):
             lacking = negate(every(has(V, key) for key in required))
             return (*refuse_if(lacking, self.source.missing("required", required)), *lines)
         report = (ir.Do(self.source.missing("required", required)),)
         lacking = negate(every(has(V, key) for key in unchecked))
         return (*when(negate(lang.op(CheckOps.IS_QUIET)), report, when(lacking, REFUSE)), *lines)
+
+    def _fetch(self, key: str, check: CheckId, is_required: bool) -> Block:
+        lang = self.lang
+        if not (body := self._apply(check, Spot(ir.X, lang.literal(key)))):
+            return ()
+        if ir.uses(body, ir.X):
+            body = (ir.Let(ir.X, lang.op(TreeOps.MEMBER, V, key)), *body)
+        absent = when(lang.op(CheckOps.IS_QUIET), REFUSE) if is_required else ()
+        return when(self.source.has(V, key), body, absent)
 
 
 class VisitingChecks(CheckEmitter):

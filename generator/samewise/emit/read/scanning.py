@@ -54,6 +54,10 @@ class ScanningReader(HelperReader):
     def _give(self, model: Expr) -> ir.Statement:
         return ir.Return(self.lang.op(ScanOps.BUILT, model))
 
+    def _stored(self, owner: s.TypeId, each: p.FieldRead) -> Block:
+        """Reads `x` into one field."""
+        return self.store(each.read, X, partial(self._set, owner, each.field))
+
     def _fields(self, plan: p.Fields) -> Block:
         lang, source, store = self.lang, self.source, partial(self._set, plan.type)
         rest: Block = ()
@@ -63,7 +67,7 @@ class ScanningReader(HelperReader):
         cases, defaults = [], ir.Block()
         for each in plan.fields:
             field, read = each.field, each.read
-            stored = self.store(read, X, partial(store, field))
+            stored = self._stored(plan.type, each)
             cases.append(((self._step(plan, field),), when(self.fits(field, X), stored, rest)))
             if field.default and field.fills:
                 model = lang.op(ScanOps.READ_DEFAULT, field.default.text, self.function(read))

@@ -13,13 +13,14 @@ from samewise.schema.bundle import Bundle
 from samewise.schema.dialects import Dialect, standard_dialect
 from samewise.schema.nodes import Derived, Document, Node, Place
 from samewise.schema.recognition import require_schema
-from samewise.schema.subschemas import COMPONENTS, DEFINITIONS, Steps
+from samewise.schema.subschemas import COMPONENTS, DEFINITIONS, HOLDING, Steps
 from samewise.support.errors import SamewiseError
 from samewise.support.graphs import reachable
 from samewise.support.json import join_pointer, split_pointer
 
 _OF_THE_PARAMETER = ("name", "in", "required", "collectionFormat", "allowEmptyValue", "content")
 _IDENTIFIERS = ("$id", "$anchor", "$dynamicAnchor")
+_ONWARD = HOLDING | {"$ref", "discriminator"}
 
 
 class ApiSchemas:
@@ -153,7 +154,7 @@ class ApiSchemas:
         """Follows every reference from these, and reads the discriminators that they reach."""
 
         def onward(node: Node) -> list[Node]:
-            if self.is_settled(node):
+            if self.is_settled(node) or (not node.links and _ONWARD.isdisjoint(node.written)):
                 return []
             references = {s: self._as_reference(node, to) for s, to in mapped(node).items()}
             if "$ref" in node.keywords:

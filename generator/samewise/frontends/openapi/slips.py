@@ -75,6 +75,8 @@ def _exclusive(value: Any) -> None:
 
 
 def _type(value: Any) -> None:
+    if value in TYPES:
+        return
     names = value if isinstance(value, list) and value else [value]
     meant = ["null" if name is None else str(name).lower() for name in names]
     meant = list(dict.fromkeys("string" if name == "file" else name for name in meant))

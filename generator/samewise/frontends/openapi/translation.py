@@ -13,7 +13,7 @@ from samewise.schema.keywords import nullable_keyword
 from samewise.schema.nodes import Derived, Place
 from samewise.schema.recognition import is_api
 from samewise.schema.settings import Settings
-from samewise.schema.subschemas import BY_NAME, DEFINITIONS, DIRECT
+from samewise.schema.subschemas import DEFINITIONS, DIRECT, HOLDING
 from samewise.support.errors import SamewiseError
 
 VERSIONS = ("2.0", "3.0", "3.1", "3.2")
@@ -93,7 +93,9 @@ class Translator:
         is_marked = any(map(written.get, marks))
         is_bare = "$ref" in written and self.dialect.ref_stands_alone and not is_marked
         read = (*marks, *(() if is_bare else ["$ref"]))
-        others = {keyword: value for keyword, value in written.items() if keyword not in read}
+        others = dict(written)
+        for word in read:
+            others.pop(word, None)
         self.findings.warn_of_unread(place, others, self.dialect)
         for keyword, value in written.items():
             if keyword == "required" and value in (True, False) and type(value) is bool:
@@ -104,9 +106,10 @@ class Translator:
                 continue
             elif (value := self._keyword(place, keyword, value)) is not DROP:
                 schema[keyword] = value
-        if not is_bare:
+        if "properties" in schema and not is_bare:
             self._gather_required(place, schema)
-        self._settle_bounds(place, schema)
+        if "exclusiveMinimum" in schema or "exclusiveMaximum" in schema:
+            self._settle_bounds(place, schema)
         if "example" in schema:
             schema["examples"] = [schema["example"], *schema.get("examples", ())]
         if self.settings.implied_types:
@@ -126,7 +129,7 @@ class Translator:
                 slips.FORMS[keyword](value)
                 if value == [] and keyword == "required" and self._is_old:
                     raise Slip("`required` is empty")
-            elif is_active and keyword in (*DIRECT, *BY_NAME, *DEFINITIONS):
+            elif is_active and keyword in HOLDING:
                 return self._subschemas(holder.get(keyword), keyword)
             elif keyword == "discriminator":
                 return self._discriminator(value)
@@ -184,7 +187,7 @@ class Translator:
         return value
 
     def _gather_required(self, place: Place, schema: Derived) -> None:
-        members = place.value["properties"] if "properties" in schema else {}
+        members = place.value["properties"]
         marked = [k for k, m in members.items() if type(m) is dict and m.get("required") is True]
         if marked:
             schema["required"] = list(dict.fromkeys([*schema.get("required", ()), *marked]))
@@ -209,8 +212,10 @@ class Translator:
             self.findings.slip(place.get(exclusive), cause, fix)
 
     def _settle_null(self, place: Place, schema: Derived, marks: tuple[str | None, ...]) -> Derived:
-        stated = [schema.pop(mark, False) for mark in marks if mark]
-        if not any(stated):
+        is_stated = False
+        for mark in marks:
+            is_stated = bool(mark and schema.pop(mark, False)) or is_stated
+        if not is_stated:
             return schema
         if None not in schema.get("enum", [None]):
             cause = "this enum lacks null, so null is refused although it is nullable"

@@ -11,7 +11,8 @@ from samewise.support.graphs import components, reachable
 def settle_idle_cycles(table: CheckTable, roots: list[CheckId]) -> None:
     """Refuses each cycle that consumes no input, or cuts the one harmless kind."""
     checks = table.checks
-    for cycle in components(range(len(checks)), lambda check: checks[check].in_place):
+    starts = (i for i, check in enumerate(checks) if not c.is_leaf(check.assertions))
+    for cycle in components(starts, lambda check: checks[check].in_place):
         if len(cycle) == 1 and cycle[0] not in checks[cycle[0]].in_place:
             continue
         trail = " -> ".join(f"#{table.node(check).origin}" for check in [*cycle[:8], cycle[0]])

@@ -3,37 +3,31 @@
 import functools
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import Any
 
 from samewise.ir import checks as c
 from samewise.ir.checks import CheckId
 from samewise.lower.checks.table import CheckTable
 from samewise.schema.locations import is_definition
 from samewise.schema.nodes import KNOWN_VALUES, WITHHELD
+from samewise.support.identifiers import word_set
 from samewise.support.json import dumps
 
-_BEAR_ON_TYPE = (
-    "title",
-    "default",
-    "format",
-    "deprecated",
-    "writeOnly",
-    "x-enum-varnames",
-    "x-enumNames",
-    KNOWN_VALUES,
-    WITHHELD,
-)
-_TIED_TO_PLACE = ("x-name", "x-invariants")
+_BEAR_ON_TYPE = word_set(
+    "title default format deprecated writeOnly x-enum-varnames x-enumNames"
+).union((KNOWN_VALUES, WITHHELD))
 
 
 def deduplicate(table: CheckTable) -> None:
     """Makes each repeated inline schema a reference to the first. Descriptions may differ."""
     checks, classes = list(table.checks), dict[Hashable, int]()
+    holders = {i for i, check in enumerate(checks) if not c.is_leaf(check.assertions)}
 
     def is_inline(inner: CheckId, outer: CheckId) -> bool:
         node, holder = table.nodes[inner], table.node(outer)
-        if node is None or node.document is not holder.document or is_definition(node):
+        if node is None or node.document is not holder.document:
             return False
-        return node.pointer.startswith(f"{holder.pointer}/")
+        return node.pointer.startswith(f"{holder.pointer}/") and not is_definition(node)
 
     @functools.cache
     def outline(check: CheckId) -> int:
@@ -44,14 +38,16 @@ def deduplicate(table: CheckTable) -> None:
                 return 0 if inner == check else inner
             return outline(inner)
 
-        is_tied = any(table.annotation(check, word) is not None for word in _TIED_TO_PLACE)
-        assertions = tuple(c.mapped(a, inner_outline) for a in checks[check].assertions)
-        key = check if is_tied else (assertions, _said(table, check, *_BEAR_ON_TYPE))
+        written, assertions = table.node(check).written, checks[check].assertions
+        if check in holders:
+            assertions = tuple([c.mapped(a, inner_outline) for a in assertions])
+        is_tied = written.get("x-name") is not None or written.get("x-invariants") is not None
+        key = check if is_tied else (assertions, _said(written))
         return classes.setdefault(key, ~len(classes))
 
     homes: dict[CheckId, CheckId] = {}
     firsts: dict[tuple[CheckId, int], CheckId] = {}
-    for check in sorted(range(1, len(checks)), key=lambda i: table.node(i).pointer.count("/")):
+    for check in sorted(holders, key=lambda i: (table.node(i).pointer.count("/"), i)):
         home = homes.get(check, check)
         below = {inner for a in checks[check].assertions for inner in c.below(a)}
         for inner in (i for i in checks[check].children if is_inline(i, check)):
@@ -64,8 +60,13 @@ def deduplicate(table: CheckTable) -> None:
                     table.checks[inner] = replace(checks[inner], assertions=(c.All((first,)),))
 
 
-def _said(table: CheckTable, check: CheckId, *keywords: str) -> str:
-    return dumps([table.annotation(check, keyword) for keyword in keywords], default=repr)
+def _said(written: dict[str, Any]) -> Hashable:
+    """The annotations that bear on a type, in a form in which `true` is not 1."""
+    said = []
+    for keyword in sorted(_BEAR_ON_TYPE.intersection(written)):
+        if (value := written[keyword]) is not None:
+            said.append((keyword, value if type(value) is str else (dumps(value, default=repr),)))
+    return tuple(said)
 
 
 def _makes_type(check: c.Check) -> bool:

@@ -15,7 +15,12 @@ _ANY_MEMBER, _ANY_ITEM = 0, 1
 
 def memoized_checks(facts: Facts, roots: Iterable[CheckId]) -> frozenset[CheckId]:
     """The checks that nested unions could run exponentially often on one value."""
-    children = facts.children
+
+    @cache
+    def children(check: CheckId) -> list[CheckId]:
+        """Those that apply others. The rest weigh 1, and never have to remember."""
+        return [i for i in facts.children(check) if not c.is_leaf(facts.assertions(i))]
+
     roots = list(roots)
     groups = components(roots, children)
     uses = Counter(child for group in groups for check in group for child in children(check))

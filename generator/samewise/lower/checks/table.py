@@ -6,13 +6,14 @@ from typing import Any
 
 from samewise.ir import checks as c
 from samewise.ir.checks import ALWAYS, Assertion, Check, CheckId, Comparison, Kind, Value
+from samewise.ir.facts import any_of
 from samewise.lower.checks.formats import asserted_format, base64_encoding
 from samewise.regex.ambiguity import can_explode
 from samewise.regex.parser import PatternError, parse
 from samewise.regex.tree import Pattern
 from samewise.schema.bundle import Bundle
 from samewise.schema.index import RECURSIVE_ANCHOR
-from samewise.schema.locations import label, source
+from samewise.schema.locations import Labels, source
 from samewise.schema.nodes import Node
 from samewise.schema.subschemas import REFERENCES
 from samewise.support.identifiers import word_set
@@ -21,6 +22,7 @@ from samewise.support.numbers import canonical
 Scope = frozenset[tuple[str, Node]]
 
 MAX_SCOPED_CHECKS = 100_000
+_UNLOWERED = Check(())
 _NO_SIZE_REACHES = 2**31 - 1
 _ANNOTATIONS = word_set(
     "title description default examples example format deprecated readOnly writeOnly x-invariants"
@@ -39,13 +41,18 @@ _BOUNDS: tuple[tuple[str, Comparison, str, Comparison], ...] = (
     ("minimum", ">=", "exclusiveMinimum", ">"),
     ("maximum", "<=", "exclusiveMaximum", "<"),
 )
+_LIMITS = word_set("minimum exclusiveMinimum maximum exclusiveMaximum multipleOf").union(_SIZES)
+_OF_SCALARS = _LIMITS | word_set("type const enum pattern format uniqueItems")
 
 
 class CheckTable:
-    """The checks of one contract, each beside the subschema that it came from."""
+    """The checks of one contract, each beside the subschema that it came from.
 
-    def __init__(self, bundle: Bundle) -> None:
-        self.bundle = bundle
+    Unless it `is_for_code`, lowering leaves out what only an emitter reads, such as labels.
+    """
+
+    def __init__(self, bundle: Bundle, *, is_for_code: bool = True) -> None:
+        self.bundle, self.is_for_code = bundle, is_for_code
         self.checks: list[Check] = [Check(())]
         self.nodes: list[Node | None] = [None]
         self.derived: set[CheckId] = {ALWAYS}
@@ -58,6 +65,7 @@ class CheckTable:
         self._derived: dict[tuple[tuple[Assertion, ...], Node | None], CheckId] = {}
         self._queue: list[tuple[CheckId, Node, Scope]] = []
         self._patterns: set[str] = set()
+        self._labels = Labels(bundle)
         self._scoped = 0
 
     def add(self, node: Node) -> CheckId:
@@ -66,8 +74,9 @@ class CheckTable:
         for check, inner, scope in self._queue:
             assertions = tuple(self._lower(check, inner, scope))
             said = {word: x for word, x in inner.written.items() if word in _ANNOTATIONS}
-            place = label(inner, self.bundle), source(inner, self.bundle)
-            self.checks[check] = Check(assertions, *place, said)
+            label = self._labels.of(inner) if self.is_for_code else ""
+            place = source(inner, self.bundle) if self.is_for_code else ""
+            self.checks[check] = Check(assertions, label, place, said)
         self._queue.clear()
         return root
 
@@ -103,11 +112,13 @@ class CheckTable:
 
     def written(self, check: CheckId, keyword: str) -> object:
         """What the user wrote under a keyword for this check. A derived check has nothing."""
-        is_written = check in self.copies or check not in self.derived
-        return self.annotation(check, keyword) if is_written else None
+        node = self.nodes[check]
+        if node is None or (check in self.derived and check not in self.copies):
+            return None
+        return node.contents.get(keyword) if isinstance(node.contents, dict) else None
 
     def _id(self, node: Node, scope: Scope) -> CheckId:
-        if anchors := self.bundle.dynamic_anchors(node):
+        if self.bundle.index.dynamic and (anchors := self.bundle.dynamic_anchors(node)):
             scope = frozenset((anchors | dict(scope)).items())  # The outermost binding stays.
         if (node, scope) not in self._ids:
             self._scoped += bool(scope)
@@ -115,11 +126,21 @@ class CheckTable:
                 raise node.error("dynamic anchors give this schema too many meanings to compile")
             self._ids[node, scope] = len(self.checks)
             self._queue.append((len(self.checks), node, scope))
-            self.checks.append(Check(()))
+            self.checks.append(_UNLOWERED)
             self.nodes.append(node)
         return self._ids[node, scope]
 
     def _lower(self, check: CheckId, node: Node, scope: Scope) -> Iterator[Assertion]:
+        words = node.keywords
+        if node.contents is False:
+            yield c.Never()
+        yield from self._scalars(node, words)
+        if not words.keys() <= _OF_SCALARS:
+            yield from self._structure(check, node, words, scope)
+
+    def _structure(
+        self, check: CheckId, node: Node, words: dict[str, Any], scope: Scope
+    ) -> Iterator[Assertion]:
         def child(*steps: str | int) -> CheckId:
             return self._id(self.bundle.child(node, *steps), scope)
 
@@ -129,10 +150,6 @@ class CheckTable:
         def optional(keyword: str) -> CheckId | None:
             return child(keyword) if keyword in words else None
 
-        words = node.keywords
-        if node.contents is False:
-            yield c.Never()
-        yield from self._scalars(node, words)
         if words.get("required"):
             yield c.Required("required", tuple(words["required"]))
         named = tuple((key, child("properties", key)) for key in words.get("properties", ()))
@@ -191,25 +208,15 @@ class CheckTable:
     def _scalars(self, node: Node, words: dict[str, Any]) -> Iterator[Assertion]:
         kinds = c.ANYTHING
         if "type" in words:
-            kinds = c.NOTHING
-            for name in [words["type"]] if isinstance(words["type"], str) else words["type"]:
-                kinds |= c.KINDS[name]
+            names = words["type"]
+            kinds = c.KINDS[names] if isinstance(names, str) else any_of(c.KINDS[n] for n in names)
             yield c.Type(kinds)
         if "const" in words:
             yield c.Among("const", (Value.of(c.whole(words["const"])),))
         if "enum" in words:
             yield c.Among("enum", tuple(dict.fromkeys(Value.of(c.whole(v)) for v in words["enum"])))
-        for keyword, op, exclusive, strict in _BOUNDS:
-            limits: Any = c.whole([words.get(keyword), words.get(exclusive, False)])
-            if keyword in words:
-                yield c.Bound(keyword, strict if limits[1] is True else op, limits[0])
-            if not isinstance(limits[1], bool):
-                yield c.Bound(exclusive, strict, limits[1])
-        if "multipleOf" in words:
-            yield c.MultipleOf(canonical(words["multipleOf"]))
-        for keyword, (kind, op) in _SIZES.items():
-            if keyword in words and (words[keyword] or op == "<="):
-                yield c.Size(keyword, kind, op, _count(words[keyword]))
+        if not _LIMITS.isdisjoint(words):
+            yield from _limits(words)
         if "pattern" in words:
             yield c.Matches(self._pattern(node, words["pattern"], "pattern"))
         if isinstance(words.get("format"), str):
@@ -238,6 +245,20 @@ class CheckTable:
             self.warnings.append(str(node.error(cause, *steps, fix=fix)))
         self._patterns.add(source)
         return pattern
+
+
+def _limits(words: dict[str, Any]) -> Iterator[Assertion]:
+    for keyword, op, exclusive, strict in _BOUNDS:
+        limits: Any = c.whole([words.get(keyword), words.get(exclusive, False)])
+        if keyword in words:
+            yield c.Bound(keyword, strict if limits[1] is True else op, limits[0])
+        if not isinstance(limits[1], bool):
+            yield c.Bound(exclusive, strict, limits[1])
+    if "multipleOf" in words:
+        yield c.MultipleOf(canonical(words["multipleOf"]))
+    for keyword, (kind, op) in _SIZES.items():
+        if keyword in words and (words[keyword] or op == "<="):
+            yield c.Size(keyword, kind, op, _count(words[keyword]))
 
 
 def _count(value: int | float) -> int:

@@ -10,10 +10,10 @@ from samewise.lower.names.wording import brief_names, joined, shortened, singula
 from samewise.lower.shapes.drafts import TypeDraft
 from samewise.lower.shapes.reduction import Reducer
 from samewise.schema.locations import (
+    Labels,
     definition_key,
     file_stem,
     is_definition,
-    label,
     root_names,
     segments,
     title_name,
@@ -183,7 +183,7 @@ class TypeNames:
             at_home = node.document.source is self.table.bundle.roots[0].document.source
             texts = [key, *(f"{word} {key}" for word in outer or ([] if at_home else [stem]))]
         elif node.pointer:
-            texts = [title_name(node) or label(node, self.table.bundle).replace("root x-", "")]
+            texts = [title_name(node) or Labels(self.table.bundle).of(node).replace("root x-", "")]
         else:
             own = self.contract if node is self.table.bundle.roots[0] else stem
             texts = root_names(node, self.table.bundle, own)

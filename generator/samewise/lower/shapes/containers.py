@@ -12,7 +12,6 @@ from samewise.lower.shapes.reduction import MAX_MERGED, Reducer
 from samewise.regex.tree import Edge, Pattern, Repeat, Series
 from samewise.schema.nodes import UNKNOWN_TAG
 from samewise.support.graphs import reachable
-from samewise.support.json import Json
 
 
 class Containers:
@@ -183,7 +182,16 @@ class Containers:
         sealed = not self.facts.kinds_of(self._unevaluated(parts, Kind.OBJECT))
         secrets, fields = self.reducer.secrets, []
         withheld = secrets.withheld([*parts, *self._optional_parts(parts, Kind.OBJECT, every=True)])
+        members = self._members(parts)
+        # As most records are: one schema declares the members, and has no patterns.
+        sole = members[0].by_key if len(members) == 1 and not members[0].patterns else {}
         for key in {**self._declared(parts), **conditional, **dict.fromkeys(sorted(required))}:
+            if key in sole:
+                checks: Conjunction = (sole[key],)
+                if self.facts.kinds(sole[key]) and key not in withheld:
+                    shape = self.place(checks)
+                    fields.append(self._field(key, shape, key in required, checks, checks, None))
+                continue
             checks = self.reducer.member_checks(parts, key)
             either = self._either(conditional[key]) if key in conditional else None
             conjunction = self._nearest(parts, key, checks) if either is None else (*checks, either)
@@ -202,7 +210,7 @@ class Containers:
         if not sealed and conditional and self._unevaluated(parts, Kind.OBJECT):
             extras = s.ANY
         assertions = tuple(self.facts.flatten(tops, Kind.OBJECT))
-        undeclared = (i for m in self._members(parts) for i in c.below(m)[len(m.named) :])
+        undeclared = (i for m in members for i in c.below(m)[len(m.named) :])
         return s.Record(tuple(fields), extras, assertions, withheld, secrets.is_secret(undeclared))
 
     def _declares(self, check: CheckId, key: str) -> bool:
@@ -225,6 +233,8 @@ class Containers:
     def _nearest(self, parts: list[CheckId], key: str, checks: Conjunction) -> Conjunction:
         """A declared member is not merged with a record that a pattern also applies to it."""
         members = self._members(parts)
+        if not any(m.patterns for m in members):
+            return checks
         if not any(key in m.by_key and self.reducer.is_typed(m.by_key[key]) for m in members):
             return checks
         by_pattern = {check for m in members for _, check in m.patterns}
@@ -263,15 +273,14 @@ class Containers:
         written: Conjunction,
         guard: CheckId | None,
     ) -> s.Field:
-        outermost_first = self.facts.parts(checks, ANYTHING)[::-1]
-        defaults: list[Json] = [
-            contents["default"]
-            for check in outermost_first
-            if isinstance(contents := self.reducer.table.node(check).contents, dict)
-            and "default" in contents
-            and check != ALWAYS
-        ]
-        names = (self.reducer.table.written(check, "x-name") for check in written[::-1])
+        table, default, name = self.reducer.table, None, None
+        # The last of each is the outermost, and outranks the others.
+        for check in () if required else self.facts.parts(checks, ANYTHING):
+            if "default" in (contents := table.node(check).written) and check != ALWAYS:
+                default = Value.of(contents["default"])
+        for check in written:
+            if isinstance(chosen := table.written(check, "x-name"), str):
+                name = chosen
         doc = doc_of(self.reducer, list(written[::-1]))
         return s.Field(
             key=key,
@@ -279,8 +288,8 @@ class Containers:
             required=required,
             checks=checks,
             doc=doc,
-            name=next((name for name in names if isinstance(name, str)), None),
-            default=Value.of(defaults[0]) if defaults and not required else None,
+            name=name,
+            default=default,
             guard=guard,
             is_secret=self.reducer.secrets.is_secret(written),
         )

@@ -31,10 +31,11 @@ def mark_fillable(table: CheckTable, bodies: dict[s.TypeId, s.Body]) -> dict[s.T
         is_valid = all(evaluator.admits(check, value) for check in field.checks)
         return is_valid and not endless and _fits(value, field.shape, bodies)
 
-    return bodies | {
-        i: replace(body, fields=tuple(replace(f, fills=fills(i, f)) for f in body.fields))
-        for i, body in records.items()
-    }
+    def marked(owner: s.TypeId, record: s.Record) -> s.Record:
+        fields = (replace(f, fills=fills(owner, f)) if f.default else f for f in record.fields)
+        return replace(record, fields=tuple(fields))
+
+    return bodies | {i: marked(i, body) for i, body in records.items()}
 
 
 def _fits(value: Json, shape: s.Shape | None, bodies: dict[s.TypeId, s.Body]) -> bool:

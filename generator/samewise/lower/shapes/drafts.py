@@ -7,6 +7,8 @@ from samewise.ir.facts import Conjunction
 from samewise.ir.shapes import Body, Doc
 from samewise.lower.shapes.reduction import Reducer
 
+_NO_DOC = Doc()
+
 
 @dataclass(slots=True)
 class TypeDraft:
@@ -21,8 +23,11 @@ class TypeDraft:
 
 def doc_of(reducer: Reducer, checks: list[CheckId]) -> Doc:
     """The first description among `checks`, or else the first title."""
-    texts = (
-        reducer.table.written(check, key) for key in ("description", "title") for check in checks
-    )
-    text = next((text for text in texts if isinstance(text, str) and text.strip()), "")
-    return Doc(text, any(reducer.table.written(check, "deprecated") is True for check in checks))
+    written, is_deprecated = reducer.table.written, False
+    for check in checks:
+        is_deprecated |= written(check, "deprecated") is True
+    for keyword in ("description", "title"):
+        for check in checks:
+            if isinstance(text := written(check, keyword), str) and text.strip():
+                return Doc(text, is_deprecated)
+    return Doc("", True) if is_deprecated else _NO_DOC

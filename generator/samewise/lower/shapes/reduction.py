@@ -19,6 +19,7 @@ from samewise.schema.nodes import UNKNOWN_TAG, WITHHELD
 from samewise.support.graphs import reachable
 
 CONTAINERS = Kind.OBJECT | Kind.ARRAY
+_STRUCTURAL = (c.Members, c.Items, c.Unevaluated)
 MAX_MERGED = 8
 """How many separate schemas one type may be merged from."""
 MAX_COMBINATIONS = 32
@@ -68,11 +69,10 @@ class Reducer:
 
     def has_structure(self, check: CheckId, kinds: Kind) -> bool:
         """Whether the check's own keywords describe members or items."""
-        return (Kind.OBJECT in kinds and self.has_invariants(check)) or any(
-            (isinstance(a, c.Members | c.Items | c.Unevaluated) or self.lists_keys(a))
-            and c.subject(a) & kinds
-            for a in self.facts.assertions(check)
-        )
+        for a in self.facts.assertions(check):
+            if (isinstance(a, _STRUCTURAL) or self.lists_keys(a)) and c.subject(a) & kinds:
+                return True
+        return Kind.OBJECT in kinds and self.has_invariants(check)
 
     def lists_keys(self, assertion: Assertion) -> bool:
         """Whether it is a `propertyNames` that allows only some listed strings."""
@@ -101,6 +101,9 @@ class Reducer:
 
     def reduce(self, conjunction: Conjunction, kinds: Kind) -> Conjunction:
         """The fewest checks that give the same type, so that equal types are found equal."""
+        if len(conjunction) == 1:
+            (only,) = conjunction
+            return (self._peel(only, kinds),) if self.matters(only, kinds) else ()
         peeled = (self._peel(check, kinds) for check in conjunction if self.matters(check, kinds))
         tops = list(dict.fromkeys(peeled))
         for top in sorted(tops, key=lambda top: (self.is_definition(top), -tops.index(top))):

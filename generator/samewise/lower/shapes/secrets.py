@@ -31,6 +31,9 @@ class Secrets:
         """
         if not self._marked:
             return False
+        checks = tuple(checks)
+        if len(checks) == 1 and c.is_leaf(self._table.checks[checks[0]].assertions):
+            return self._table.copies.get(checks[0], checks[0]) in self._marked
         found = (self._table.copies.get(check, check) for check in reachable(checks, self._inner))
         return not self._marked.isdisjoint(found)
 

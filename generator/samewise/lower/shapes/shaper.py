@@ -15,7 +15,8 @@ from samewise.lower.shapes.reduction import CONTAINERS, MAX_MERGED, Fork, Reduce
 from samewise.lower.shapes.scalars import number_shape, string_shape
 from samewise.lower.shapes.unions import ArmDraft, settle, with_yielding
 from samewise.lower.shapes.yielding import fitting
-from samewise.schema.nodes import UNKNOWN_TAG
+from samewise.schema.locations import is_definition
+from samewise.schema.nodes import KNOWN_VALUES, UNKNOWN_TAG
 from samewise.support.json import SAFE_MAX
 
 _GROUPS = (Kind.OBJECT, Kind.ARRAY, Kind.STRING, c.NUMBER, Kind.BOOLEAN)
@@ -36,9 +37,29 @@ class Shaper:
         self._shapes: dict[Hashable, s.Shape | None] = {}
         self._routes: dict[Hashable, list[ArmDraft]] = {}
         self._shared: dict[Hashable, s.Named] = {}
+        self._plain: dict[Hashable, s.Shape] = {}
 
     def place(self, conjunction: Conjunction) -> s.Shape:
         """The shape of a value that passes all these checks."""
+        key = self._plain_key(conjunction[0]) if len(conjunction) == 1 else None
+        if key is None:
+            return self._place(conjunction)
+        if (shape := self._plain.get(key)) is None:
+            shape = self._plain[key] = self._place(conjunction)
+        return shape
+
+    def _plain_key(self, check: c.CheckId) -> Hashable:
+        """All that decides the check's shape, or None if its place or its parts have a say."""
+        table = self.reducer.table
+        assertions, node = table.checks[check].assertions, table.node(check)
+        if check in table.derived or not c.is_leaf(assertions) or c.Among in map(type, assertions):
+            return None
+        written = node.written
+        if "x-invariants" in written or KNOWN_VALUES in written or is_definition(node):
+            return None
+        return assertions, str(written.get("format"))
+
+    def _place(self, conjunction: Conjunction) -> s.Shape:
         kinds = self.facts.kinds_of(conjunction)
         if kinds == Kind.NULL:
             return s.NULL

@@ -22,6 +22,7 @@ MAX_EXPANDED_BYTES = 16 * 1024 * 1024
 """How much YAML's aliases may add to a file."""
 
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[{}\[\],]')
+_CONTAINERS = frozenset({dict, list})
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -85,8 +86,8 @@ def parse(source: Source) -> Any:
         raise SamewiseError(cause, file=source.name, line=error.lineno) from None
     level = [value]
     for _ in range(MAX_DEPTH):
-        holders = (x.values() if type(x) is dict else x for x in level if type(x) in (dict, list))
-        level = [inner for holder in holders for inner in holder if type(inner) in (dict, list)]
+        holders = (x.values() if type(x) is dict else x for x in level if type(x) in _CONTAINERS)
+        level = [inner for holder in holders for inner in holder if type(inner) in _CONTAINERS]
     if level:
         _refuse_if_deep(source)
     return _normalised(value, "", source) if doubts else value

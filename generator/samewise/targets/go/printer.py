@@ -67,6 +67,7 @@ class GoPrinter(Printer):
     """gofmt closes up `a + b` inside a comparison or a list of arguments: at a depth above 1."""
 
     UNIT = "\t"
+    IS_CONTEXT_FREE = True
     _depth = 1
 
     @contextmanager

@@ -44,4 +44,4 @@ def _named(
     declaration: ir.Declaration, declared: Mapping[ir.Symbol, ir.Declaration]
 ) -> Iterator[ir.Symbol]:
     inner = contents(declaration)
-    return (node for node in ir.walk(inner) if isinstance(node, ir.Symbol) and node in declared)
+    return (symbol for symbol in ir.symbols_in(inner) if symbol in declared)

@@ -148,7 +148,7 @@ class Python(StructuralLanguage):
     def literal(self, value: Json) -> Expr:
         # An Exact would give its own spelling, which a formatter may not allow.
         value = float(value) if isinstance(value, float) else value
-        return ir.Literal(quoted(value) if isinstance(value, str) else repr(value))
+        return self.shared_literal(quoted(value) if isinstance(value, str) else repr(value))
 
     def _kind_shapes(self) -> list[tuple[Kind, s.Shape]]:
         scalars = (Kind.BOOLEAN, s.BOOLEAN), (Kind.INTEGER, s.INTEGER), (NUMBER, s.NUMBER)

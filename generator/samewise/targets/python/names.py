@@ -18,12 +18,16 @@ class PythonNames(Names):
         record = self.types[type_id].body
         assert isinstance(record, s.Record)
         reserved = (*_RESERVED, self.extras(type_id)) if record.extras else _RESERVED
-        return field_names(record, lambda text: _led(snake(text), "n_"), reserved, "_")
+        return field_names(record, _field_case, reserved, "_")
 
     def _constants(self, type_id: s.TypeId) -> dict[Json, str]:
         enum = self.types[type_id].body
         assert isinstance(enum, s.Enum)
         return constant_names(enum, _capitals, Namespace(separator="_"))
+
+
+def _field_case(text: str) -> str:
+    return _led(snake(text), "n_")
 
 
 def _capitals(text: str) -> str:

@@ -32,6 +32,7 @@ class PythonPrinter(Printer):
     QUALIFIERS: ClassVar = {Home.MODELS: "models.", Home.RULES: "rules."}
     AND, OR, NOT, TRUE, FALSE = " and ", " or ", "not ", "True", "False"
     NOT_LEVEL = Level.NOT
+    IS_CONTEXT_FREE = True
     SELECT = "{1} if {0} else {2}"
 
     def __init__(self, home: Home, deep: Collection[ir.Symbol] = ()) -> None:

@@ -66,7 +66,7 @@ class TypeScript(StructuralLanguage):
         super().__init__(contract, JsonNames(contract))
 
     def literal(self, value: Json) -> Expr:
-        return ir.Literal(literals.literal(value))
+        return self.shared_literal(literals.literal(value))
 
     def parameter(self, local: Symbol, body: ir.Block) -> Expr:
         return local if ir.uses(body, local) else Symbol(f"_{local.name}")

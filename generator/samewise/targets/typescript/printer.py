@@ -14,6 +14,7 @@ class TypeScriptPrinter(Printer):
     """An `if` of one simple statement stays on one line."""
 
     UNIT, END = "  ", ";"
+    IS_CONTEXT_FREE = True
     QUALIFIERS: ClassVar = {Home.MODELS: "models.", Home.RULES: "rules."}
 
     def if_head(self, condition: Expr) -> str:

@@ -1,5 +1,6 @@
 """Reads a record into its struct in place, as copying a wide one costs more than filling it."""
 
+from functools import partial
 from typing import ClassVar
 
 from samewise.code import nodes as ir
@@ -10,7 +11,7 @@ from samewise.emit.module import Section, shape_label
 from samewise.emit.read.scanning import ScanningReader
 from samewise.ir import shapes as s
 from samewise.plan import nodes as p
-from samewise.targets.go.language import BYTES
+from samewise.targets.go.language import BYTES, Go
 from samewise.targets.go.operations import FillerOps
 
 _SLOT_BYTES = {s.ListOf: 24, s.AnyValue: 16, s.Nullable: 16}
@@ -25,6 +26,7 @@ class FillingReader(ScanningReader):
     """Each record has a filler, and a reader that calls it only where a function is needed."""
 
     OPERATIONS: ClassVar[Groups] = (FillerOps,)
+    lang: Go
 
     def _is_record(self, key: p.Key) -> bool:
         return isinstance(self.lang.body(key.shape), s.Record)
@@ -66,6 +68,11 @@ class FillingReader(ScanningReader):
     def _start(self, owner: s.TypeId) -> Block:
         is_tuple = isinstance(self.lang.types[owner].body, s.Tuple)
         return (ir.Let(M, None, self.lang.named(owner)),) if is_tuple else ()
+
+    def _stored(self, owner: s.TypeId, each: p.FieldRead) -> Block:
+        field, write = each.field, partial(super()._stored, owner, each)
+        name, storage = self.lang.names.fields(owner)[field.key], self.lang.storage(owner, field)
+        return self.module.repeated(("read", name, field.shape, storage), write)
 
     def _set(self, owner: s.TypeId, field: s.Field, model: Expr) -> ir.Statement:
         place, held = self.lang.field(M, owner, field), self.lang.as_field(model, owner, field)

@@ -1,5 +1,6 @@
 """Writes a model as JSON text, and refuses one whose fields contradict each other."""
 
+from functools import partial
 from typing import ClassVar
 
 from samewise.code import nodes as ir
@@ -89,24 +90,10 @@ class TextWriter(StreamWriter):
         lang, kind = self.lang, "object" if isinstance(body, s.Record) else "array"
         lines = when(negate(lang.op(WriteOps.OPEN[kind])), (ir.Return(None),))
         for index, field in enumerate(body.fields):
-            place, shape = lang.field(M, owner, field), field.shape
-            storage = lang.storage(owner, field)
-            written = self._write(shape, self._address(place, storage))
-            if field.required and isinstance(shape, s.Const) and shape.base == s.STRING:
-                # A tag that was left at its zero value has only one thing to be.
-                is_zero = lang.op(SyntaxOps.TEXT_EQUALS, place, "")
-                written = when(is_zero, self._raw(f"{shape.value.text},"), written)
-            if field.is_secret:
-                written = when(negate(lang.op(TextWriterOps.MASK)), written)
-            key = self._key(field.key) if kind == "object" else ()
-            absent: Block = ()
-            if storage == "maybe":
-                unmarked = self._refuse("it has a value, but is not marked present")
-                absent = when(lang.op(TextWriterOps.IS_UNMARKED, place), key + unmarked)
-            if isinstance(body, s.Tuple):
-                gap = self._refuse("it is absent, and a later item is not")
-                absent = when(self._goes_on(owner, body, index + 1), gap, absent)
-            lines += when(self._is_present(owner, field), key + written, absent)
+            member = partial(self._member, owner, body, index)
+            name, storage = lang.names.fields(owner)[field.key], lang.storage(owner, field)
+            alike = "write", name, field.key, field.shape, field.required, field.is_secret, storage
+            lines += self.module.repeated(alike, member) if kind == "object" else member()
         if body.extras:
             write: Expr = self.function(body.extras)
             if isinstance(body, s.Record):
@@ -115,6 +102,27 @@ class TextWriter(StreamWriter):
                 write = lang.op(TextWriterOps.SECRETLY, write) if body.has_secret_extras else write
             lines += (ir.Do(lang.op(WriteOps.REST[kind], lang.extras(M, owner), write)),)
         return (*lines, ir.Do(lang.op(WriteOps.CLOSE[kind])))
+
+    def _member(self, owner: s.TypeId, body: s.Record | s.Tuple, index: int) -> Block:
+        lang, field = self.lang, body.fields[index]
+        place, shape = lang.field(M, owner, field), field.shape
+        storage = lang.storage(owner, field)
+        written = self._write(shape, self._address(place, storage))
+        if field.required and isinstance(shape, s.Const) and shape.base == s.STRING:
+            # A tag that was left at its zero value has only one thing to be.
+            is_zero = lang.op(SyntaxOps.TEXT_EQUALS, place, "")
+            written = when(is_zero, self._raw(f"{shape.value.text},"), written)
+        if field.is_secret:
+            written = when(negate(lang.op(TextWriterOps.MASK)), written)
+        key = self._key(field.key) if isinstance(body, s.Record) else ()
+        absent: Block = ()
+        if storage == "maybe":
+            unmarked = self._refuse("it has a value, but is not marked present")
+            absent = when(lang.op(TextWriterOps.IS_UNMARKED, place), key + unmarked)
+        if isinstance(body, s.Tuple):
+            gap = self._refuse("it is absent, and a later item is not")
+            absent = when(self._goes_on(owner, body, index + 1), gap, absent)
+        return when(self._is_present(owner, field), key + written, absent)
 
     def _withhold(self, variant: str, keys: tuple[str, ...]) -> Block:
         return (ir.Do(self.lang.op(TextWriterOps.WITHHOLD[variant], *keys)),) if keys else ()

@@ -1,6 +1,6 @@
 """Lays out the reader of a record, which looks each of its fields up in the parsed dict."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import partial
 
 from samewise.code import nodes as ir
@@ -9,6 +9,7 @@ from samewise.code.catalogue.strategies import TreeOps
 from samewise.code.nodes import TRUE, Block, Expr, M, Symbol, V, X, every, negate, when
 from samewise.emit.module import Section, draft
 from samewise.ir import shapes as s
+from samewise.ir.checks import is_leaf
 from samewise.plan import nodes as p
 from samewise.targets.python.language import goes_by_table
 from samewise.targets.python.operations import LookupOps, PythonModelOps
@@ -62,13 +63,8 @@ class _RecordLayout:
         if not all(each.field.required for each in fields):
             lines, count = (ir.Let(_COUNT, count, mutable=True),), _COUNT
         for each in fields:
-            read = self._store(each, lang.op(TreeOps.MEMBER, V, each.field.key))
-            if not each.field.required:
-                counted = (*read, ir.Do(lang.op(SyntaxOps.INCREMENT, _COUNT)))
-                read = when(
-                    self.readers.source.has(V, each.field.key), counted, self._absent(each.field)
-                )
-            lines += read
+            alike, write = self._outline(each.field), partial(self._member, each)
+            lines += self.readers.module.repeated(alike, write) if alike else write()
         if not fields:
             return lines, lang.op(LookupOps.ALL_MEMBERS), V
         keys, name = [each.field.key for each in fields], self.type.name
@@ -77,6 +73,25 @@ class _RecordLayout:
         )
         more = lang.op(SyntaxOps.COMPARE[">"], lang.op(ValueOps.SIZE["object"], V), count)
         return lines, lang.op(LookupOps.MEMBERS_WHERE, negate(declared)), more
+
+    def _member(self, each: p.FieldRead) -> Block:
+        lang, field = self.lang, each.field
+        read = self._store(each, lang.op(TreeOps.MEMBER, V, field.key))
+        if field.required:
+            return read
+        counted = (*read, ir.Do(lang.op(SyntaxOps.INCREMENT, _COUNT)))
+        return when(self.readers.source.has(V, field.key), counted, self._absent(field))
+
+    def _outline(self, field: s.Field) -> Hashable:
+        """All that decides how a member is read, or None if it has subschemas."""
+        lang, owner = self.lang, self.plan.type
+        if len(field.checks) != 1:
+            return None
+        assertions = lang.contract.checks[field.checks[0]].assertions
+        if not is_leaf(assertions):
+            return None
+        name, holding = lang.names.fields(owner)[field.key], lang.holding(owner, field)
+        return "read", name, field.key, field.shape, field.required, holding, assertions
 
     def _table(self, fields: Sequence[p.FieldRead]) -> tuple[Block, Expr, Expr | None]:
         lang, rows = self.lang, []
