@@ -1,6 +1,8 @@
 """Compares two versions of a contract."""
 
+import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
 from samewise.diff import api, decisions
@@ -18,10 +20,12 @@ from samewise.ir.shapes import Entry
 from samewise.oracle.assertions import identity
 from samewise.oracle.text import brief
 from samewise.schema.settings import Compat, ContractSpec
-from samewise.support.garbage_collection import rare_collections
+from samewise.support.garbage_collection import no_collections, rare_collections, sparing_the_living
 from samewise.support.graphs import reachable
 from samewise.support.recursion import deep
 from samewise.targets.registry import DEFAULT_LANGUAGES
+
+_MANY_CHECKS = 5000
 
 
 @deep
@@ -35,16 +39,19 @@ def compare(
     only if the schemas are the same JSON, and their settings have the same effect.
     """
     # Under one name, so that order-v1.json and order-v2.json give one root type.
-    specs = replace(before, name=after.name), after
-    old = Version(_strictly(specs[0]))
-    is_api = bool(old.contract.service.operations)
-    if not (is_api or after.compat):
-        old = old if _strictly(specs[0]) == specs[0] else Version(specs[0])
-        return _sorted(_every_change(old, Version(after), languages))
-    is_read = is_api or after.compat != "backward"
-    reader = Version(specs[0]) if is_read and _strictly(specs[0]) != specs[0] else old
-    versions = Versions(old, Version(_strictly(after)), reader)
-    return _sorted(_compatibility_changes(versions, after.compat, languages))
+    before = replace(before, name=after.name)
+    with ExitStack() as stack:
+        with no_collections():
+            old = Version(_strictly(before))
+            is_api = bool(old.contract.service.operations)
+            is_read = is_api or after.compat != "backward"
+            reader = Version(before) if is_read and _strictly(before) != before else old
+            new = Version(_strictly(after) if is_api or after.compat else after)
+            if len(new.table.checks) > _MANY_CHECKS:
+                stack.enter_context(sparing_the_living())
+        if not (is_api or after.compat):
+            return _sorted(_every_change(reader, new, languages))
+        return _sorted(_compatibility_changes(Versions(old, new, reader), after.compat, languages))
 
 
 def _strictly(spec: ContractSpec) -> ContractSpec:
@@ -89,9 +96,10 @@ def _compatibility_changes(
         changes = [c for c in changes if c.is_breaking or c.id != "content-changed"]
     others = (*decisions.changes(validity, old, new), *in_api)
     changes += (replace(c, answer=c.is_breaking) for c in others if (c.id, c.location) not in seen)
+    if found := _with_entries(with_renames([*changes, *surveyed], renames), old, new):
+        return found
     message = "the text differs, and nothing that is compared does"
-    fallback = [replace(change, answer=False) for change in _if_rewritten(old, new, message)]
-    return _with_entries(with_renames([*changes, *surveyed], renames), old, new) or fallback
+    return [replace(change, answer=False) for change in _if_rewritten(old, new, message)]
 
 
 def _without_repeats(surveyed: Iterable[Change], changes: list[Change]) -> list[Change]:
@@ -131,14 +139,12 @@ def _if_rewritten(old: Version, new: Version, message: str) -> list[Change]:
 
 def _with_entries(changes: list[Change], old: Version, new: Version) -> list[Change]:
     """Gives each change that names no entries those entries whose schemas contain it."""
-    if not changes:
-        return changes
-    reach = [Reach(version) for version in (new, old)]
-    found = (
-        change.entries or next(filter(None, (r.entries(change.location) for r in reach)), ())
-        for change in changes
-    )
-    return [replace(c, entries=names) for c, names in zip(changes, found, strict=True)]
+    reach = functools.cache(Reach)
+
+    def entries(at: Location) -> tuple[str, ...]:
+        return reach(new).entries(at) or reach(old).entries(at)
+
+    return [replace(c, entries=c.entries or entries(c.location)) for c in changes]
 
 
 def _of_definitions(

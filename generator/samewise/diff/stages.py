@@ -18,6 +18,7 @@ from samewise.ir import checks as c
 from samewise.ir import shapes as s
 from samewise.ir.checks import CheckId, Kind, mapped
 from samewise.ir.rules import Invariant
+from samewise.support.graphs import reachable
 
 _OTHERS = OtherKey()
 
@@ -33,10 +34,8 @@ class Held:
     @property
     def body(self) -> s.Shape | s.Body:
         """The type's definition if it is a named type, or else its shape."""
-        is_named = isinstance(self.shape, s.Named)
-        return (
-            self.version.contract.types[s.mentions(self.shape)[0]].body if is_named else self.shape
-        )
+        shape = self.shape
+        return self.version.contract.types[shape.id].body if type(shape) is s.Named else shape
 
     @property
     def invariants(self) -> tuple[Invariant, ...]:
@@ -54,6 +53,9 @@ class Held:
     def inner(self, shape: s.Shape, checks: tuple[CheckId, ...] = ()) -> "Held":
         """A type inside this one. `checks` are ids in the version's own table."""
         return Held(self.version, shape, tuple(check + self.version.offset for check in checks))
+
+
+_Both = tuple[Held, Held]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,30 +76,39 @@ class Stages:
     def __init__(self, prover: Prover, meanings: Meanings) -> None:
         self._prover, self._graph, self._meanings = prover, prover.graph, meanings
         self._own_check = functools.cache(self._add_own_check)
+        self._clear: dict[Writer | None, set[_Both]] = {}
+        """For each writer, the pairs of types that have no doubt at or below them."""
 
     def doubts(self, had: Held, wanted: Held, writer: Writer | None = None) -> list[Doubt]:
         """The places where the widths or invariants of `wanted` may not keep a value of `had`."""
         found: list[Doubt] = []
-        queue, seen = deque([Doubt((), had, wanted)]), set[tuple[Held, Held]]()
+        clear, users = self._clear.setdefault(writer, set()), dict[_Both, list[_Both]]()
+        queue: deque[tuple[Doubt, list[_Both]]] = deque([(Doubt((), had, wanted), [])])
         while queue:
-            at = queue.popleft()
-            if (at.had, at.wanted) in seen or isinstance(at.wanted.shape, s.AnyValue):
+            at, outer = queue.popleft()
+            if (both := (at.had, at.wanted)) in clear or isinstance(at.wanted.shape, s.AnyValue):
                 continue
-            seen.add((at.had, at.wanted))
-            if any(isinstance(h.body, s.Nullable | s.Alias | s.Union) for h in (at.had, at.wanted)):
-                queue.extend(Doubt(at.route, *pair) for pair in self._arms(at.had, at.wanted))
+            if both in users:
+                users[both] += outer
+                continue
+            users[both] = outer
+            if any(isinstance(h.body, s.Nullable | s.Alias | s.Union) for h in both):
+                queue.extend((Doubt(at.route, *pair), [both]) for pair in self._arms(*both))
             elif _kinds(at.had) & _kinds(at.wanted):
                 found += self._own_doubts(at)
-                for step, old, new in self._members(at.had, at.wanted):
+                for step, old, new in self._members(*both):
                     if not writer or self._is_written(at.had, step, old, writer):
-                        queue.append(Doubt((*at.route, (Known.of(*at.had.checks), step)), old, new))
+                        route = (*at.route, (Known.of(*at.had.checks), step))
+                        queue.append((Doubt(route, old, new), [both]))
+        doubtful = reachable(((each.had, each.wanted) for each in found), users.__getitem__)
+        clear.update(users.keys() - doubtful)
         return found
 
     def _is_written(self, holder: Held, step: Step, member: Held, writer: Writer) -> bool:
         body = holder.body
         if not isinstance(body, s.Record | s.MapOf):
             return True
-        if step in _fields(holder) and step is not _OTHERS:
+        if isinstance(body, s.Record) and any(field.key == step for field in body.fields):
             notes = (self._graph.annotations[check] for check in member.checks)
             return not any(said.get(writer.unwritten) is True for said in notes)
         if isinstance(body, s.MapOf):
@@ -205,6 +216,9 @@ class Stages:
             first, second = old.get(key, old.get(_OTHERS)), new.get(key, new.get(_OTHERS))
             if first is None or second is None:
                 continue
+            is_plain = type(first.shape) is s.Scalar and first.guard is None is second.guard
+            if is_plain and first.shape == second.shape:
+                continue  # A scalar type holds all that it held, and has no invariants.
             step: Step = key
             if _kinds(wanted) == Kind.ARRAY:
                 step = int(key) if isinstance(key, str) else len(keys)

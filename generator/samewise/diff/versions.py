@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from samewise.conformance.derive.suite import derive
-from samewise.conformance.derive.walk import Walk
 from samewise.diff.changes import Location
+from samewise.diff.probes import Probes, read_all
 from samewise.diff.schema_view import SchemaView
 from samewise.frontends.graph import SchemaGraph
 from samewise.frontends.jsonschema.vendored import VendoredFrontEnd, is_vendored
@@ -41,7 +41,7 @@ class Version:
         loaded = load_contract(spec, front_ends, for_diff=True)
         self.bundle, self.untyped = loaded.bundle, loaded.untyped
         self.graph = SchemaGraph(self.bundle)
-        self.table = CheckTable(self.bundle)
+        self.table = CheckTable(self.bundle, is_for_code=False)
         self.contract = lower_into(self.table, spec.name, RESERVED_TYPES, loaded.service)
         entries = self.bundle.entries.items()
         self._entries = {start.node: self.contract.by_name[name] for name, start in entries}
@@ -54,7 +54,7 @@ class Version:
         self.validator = Validator(self.bundle)
         self.oracle = Oracle(self.validator)
         self.sampler = Sampler(self.validator)
-        self.probes = functools.cache(self._probes)
+        self.probes = functools.cache(functools.partial(Probes, self.sampler))
 
     @property
     def root(self) -> Node:
@@ -112,25 +112,13 @@ class Version:
             return self.oracle.admit(top, value)
         return None
 
-    def _probes(self, top: Site) -> list[Json]:
-        """Documents on either side of each keyword below `top`, shortest first."""
-        return _read(text.encode(draft.value) for draft in Walk(self.sampler).drafts(top))
-
     @functools.cached_property
     def cases(self) -> list[Json]:
         """The documents of the derived suite, which also reach each edge of each rule."""
         cases = derive(self.oracle, self.contract.name).cases
-        return _read(case.document for case in cases)
+        return read_all(case.document for case in cases)
 
 
 def as_document(value: Json) -> list[Json]:
     """A list of the value as it reads back from JSON text, or an empty list if that is refused."""
-    return _read([text.encode(value)])
-
-
-def _read(documents: Iterable[bytes]) -> list[Json]:
-    values = []
-    for document in sorted(dict.fromkeys(documents), key=len):
-        with suppress(text.TextRefused):
-            values.append(text.read(document))
-    return values
+    return read_all([text.encode(value)])

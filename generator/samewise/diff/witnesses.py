@@ -115,12 +115,14 @@ class Search:
 
     @cached_property
     def _derived(self) -> list[tuple[Json, list[Outcome]]]:
-        documents = chain(self.accepting.probes(self.top), self.refusing.probes(self.other))
-        refused = (
-            d for d in documents if isinstance(self.refusing.verdict(self.other, d), Refused)
-        )
-        valid = (d for d in refused if self.accepting.validator.outcome(self.top, d).valid)
-        return [(d, self._failures(d)) for d in valid]
+        ours, theirs = self.accepting.validator, self.refusing.validator
+
+        def parts_them(document: Json) -> bool:
+            is_refused = not theirs.outcome(self.other, document).valid
+            return is_refused and ours.outcome(self.top, document).valid
+
+        probes = self.accepting.probes(self.top), self.refusing.probes(self.other)
+        return [(d, self._failures(d)) for each in probes for d in each.that(parts_them)]
 
     def _failures(self, value: Json, site: Site | None = None) -> list[Outcome]:
         top = self.refusing.validator.outcome(site or self.other, value)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from samewise.diff.alignment import members, xml
 from samewise.diff.alignment.annotations import Annotations
+from samewise.diff.alignment.likeness import Likeness
 from samewise.diff.alignment.walk import Alignment, Position, Use
 from samewise.diff.changes import Change, Location
 from samewise.diff.compatibility import Pair, Versions
@@ -19,6 +20,7 @@ class Survey:
     def __init__(self, versions: Versions, prover: Prover, pairs: Iterable[Pair]) -> None:
         self._versions, self._prover = versions, prover
         self._sides = Alignment(versions.old, versions.new, prover.graph.classes)
+        self._likeness = Likeness(versions.old, versions.new)
         self._found: dict[Change, list[Position]] = {}
         self._users: dict[Position, list[Position]] = {}
         self._embedded: dict[Position, Pair] = {}
@@ -60,6 +62,9 @@ class Survey:
 
     def _visit(self, outer: Position) -> list[Position]:
         sides, inner = self._sides, list[Position]()
+        # An XML element may take its name from outside its schema.
+        if not outer.use.is_xml and self._likeness.holds(outer.old, outer.new):
+            return inner
         for at in sides.variants(outer):
             found = [*Annotations(sides, self._prover, at).changes()]
             found += members.likely_renames(sides, at)

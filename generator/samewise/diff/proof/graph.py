@@ -18,7 +18,10 @@ class CheckGraph:
         self.checks: list[tuple[Assertion, ...]] = []
         for table in tables:
             shift = functools.partial(operator.add, len(self.checks))
-            self.checks += [tuple(mapped(a, shift) for a in check.assertions) for check in table]
+            self.checks += [
+                own if c.is_leaf(own := check.assertions) else tuple(mapped(a, shift) for a in own)
+                for check in table
+            ]
         self.annotations = dict(enumerate(check.annotations for table in tables for check in table))
         self.classes = _classes(self.checks)
         self.facts = Facts(self.checks.__getitem__, split_numbers=True)
@@ -59,8 +62,15 @@ def _classes(checks: list[tuple[Assertion, ...]]) -> list[int]:
         label = labels.setdefault(mapped(assertion, lambda _: 0), len(labels))
         return label, isinstance(assertion, c.All | c.Choice), inner
 
-    outlines = [[*map(outline, checks[target(check)])] for check in range(len(checks))]
-    classes, count = [0] * len(checks), 1
+    # Most checks apply no others. Their classes, which are below 0, need no refining.
+    leaves: dict[Hashable, int] = {}
+    classes, outlines = [0] * len(checks), {}
+    for check, own in enumerate(checks):
+        if c.is_leaf(own) or c.is_leaf(own := checks[target(check)]):
+            classes[check] = leaves.setdefault(frozenset(own), ~len(leaves))
+        else:
+            outlines[check] = [*map(outline, own)]
+    count = 1
     while True:
         found: dict[Hashable, int] = {}
         of = classes.__getitem__
@@ -69,9 +79,11 @@ def _classes(checks: list[tuple[Assertion, ...]]) -> list[int]:
                 (label, *(sorted(map(of, inner)) if unordered else map(of, inner)))
                 for label, unordered, inner in parts
             )
-            for parts in outlines
+            for parts in outlines.values()
         ]
-        classes = [found.setdefault(key, len(found)) for key in zip(classes, keys, strict=True)]
+        for check, key in zip(outlines, keys, strict=True):
+            classes[check] = found.setdefault((classes[check], key), len(found))
         if len(found) == count:
-            return classes
+            numbers: dict[int, int] = {}
+            return [numbers.setdefault(each, len(numbers)) for each in classes]
         count = len(found)
