@@ -146,17 +146,37 @@ func (r *report) noMatch(v int, keyword string, options ...check) bool {
 	return r.explainNearest(v, keyword, "matches no option", attempts)
 }
 
+// @method noFittingMatch
+// noFittingMatch judges a choice by the options with the fewest misfits. One with any cannot pass.
+func (r *report) noFittingMatch(v int, keyword string, misfits []int, options ...check) bool {
+	fewest := slices.Min(misfits)
+	var passed []string
+	var attempts []attempt
+	for i, option := range options {
+		if misfits[i] != fewest {
+			continue
+		}
+		number := strconv.Itoa(i + 1)
+		if fewest == 0 && option(r.t, v, nil) {
+			passed = append(passed, number)
+		}
+		attempts = append(attempts, attempt{"nearest is option " + number + ":", option, v})
+	}
+	if len(passed) == 0 {
+		return r.explainNearest(v, keyword, "matches no option", attempts)
+	}
+	return keyword == "oneOf" && len(passed) > 1 &&
+		r.stop(v, keyword, "must match one option, not "+strings.Join(passed, " and "))
+}
+
 // @method noTaggedMatch
-// noTaggedMatch is noMatch, given only the options that the value's tag selects.
+// noTaggedMatch explains the options that the value's tag selects, which have all failed.
 func (r *report) noTaggedMatch(v int, keyword string, options ...check) bool {
 	if r == nil {
 		return true
 	}
 	var attempts []attempt
 	for _, option := range options {
-		if option(r.t, v, nil) {
-			return r.stop(v, keyword, "must match one option, not several")
-		}
 		attempts = append(attempts, attempt{"", option, v})
 	}
 	return r.explainNearest(v, keyword, "breaks the option for its tag", attempts)

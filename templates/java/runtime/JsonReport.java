@@ -267,17 +267,36 @@ final class JsonReport {
         return explainNearest(v, keyword, "matches no option", attempts);
     }
 
+    // @member noFittingMatch
+    /** Judges a choice by the options with the fewest misfits. One with any cannot pass. */
+    public boolean noFittingMatch(int v, String keyword, int[] misfits, Check... options) {
+        int fewest = Arrays.stream(misfits).min().orElseThrow();
+        var passed = new ArrayList<String>();
+        var attempts = new ArrayList<Attempt>();
+        for (int i = 0; i < options.length; i++) {
+            if (misfits[i] != fewest) {
+                continue;
+            }
+            if (fewest == 0 && options[i].test(t, v, QUIET)) {
+                passed.add(Integer.toString(i + 1));
+            }
+            attempts.add(new Attempt("nearest is option " + (i + 1) + ":", options[i], v));
+        }
+        if (passed.isEmpty()) {
+            return explainNearest(v, keyword, "matches no option", attempts);
+        }
+        return keyword.equals("oneOf") && passed.size() > 1
+                && stop(v, keyword, "must match one option, not " + String.join(" and ", passed));
+    }
+
     // @member noTaggedMatch
-    /** As noMatch, given only the options that the value's tag selects. */
+    /** Explains the options that the value's tag selects, which have all failed. */
     public boolean noTaggedMatch(int v, String keyword, Check... options) {
         if (this == QUIET) {
             return true;
         }
         var attempts = new ArrayList<Attempt>();
         for (Check option : options) {
-            if (option.test(t, v, QUIET)) {
-                return stop(v, keyword, "must match one option, not several");
-            }
             attempts.add(new Attempt("", option, v));
         }
         return explainNearest(v, keyword, "breaks the option for its tag", attempts);

@@ -119,13 +119,26 @@ def no_match(r: Report | None, v: Any, keyword: str, *options: Check) -> bool:
     return _explain(r, keyword, "matches no option", tries)
 
 
+# @helper no_fitting_match
+def no_fitting_match(
+    r: Report, v: Any, keyword: str, misfits: Sequence[int], *options: Check
+) -> bool:
+    """Judges a choice by the options with the fewest misfits. One with any cannot pass."""
+    fewest = min(misfits)
+    left = [(n, o) for n, o in enumerate(options, 1) if misfits[n - 1] == fewest]
+    passed = [str(n) for n, option in left if not fewest and option(v, None)]
+    if passed:
+        message = f"must match one option, not {' and '.join(passed)}"
+        return keyword == "oneOf" and len(passed) > 1 and stop(r, keyword, message)
+    tries = [(f"nearest is option {n}:", option, v) for n, option in left]
+    return _explain(r, keyword, "matches no option", tries)
+
+
 # @helper no_tagged_match
 def no_tagged_match(r: Report | None, v: Any, keyword: str, *options: Check) -> bool:
-    """As `no_match`, given only the options that the value's tag selects."""
+    """Explains the options that the value's tag selects, which have all failed."""
     if r is None:
         return True
-    if any(option(v, None) for option in options):
-        return stop(r, keyword, "must match one option, not several")
     tries = [("", option, v) for option in options]
     return _explain(r, keyword, "breaks the option for its tag", tries)
 

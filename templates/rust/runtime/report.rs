@@ -187,8 +187,36 @@ impl JsonReport<'_> {
         self.explain_nearest(v, keyword, "matches no option", &attempts)
     }
 
+    // @member no_fitting_match
+    /// Judges a choice by the options with the fewest misfits. One with any cannot pass.
+    #[inline(never)]
+    pub fn no_fitting_match(
+        self,
+        v: JsonNode,
+        keyword: &'static str,
+        misfits: &[usize],
+        options: &[JsonCheck],
+    ) -> bool {
+        let fewest = misfits.iter().min();
+        let (mut passed, mut attempts) = (Vec::new(), Vec::new());
+        for ((number, &option), count) in (1..).zip(options).zip(misfits) {
+            if Some(count) != fewest {
+                continue;
+            }
+            if *count == 0 && option(v, QUIET) {
+                passed.push(format!("{number}"));
+            }
+            attempts.push((format!("nearest is option {number}:"), option, v));
+        }
+        if passed.is_empty() {
+            return self.explain_nearest(v, keyword, "matches no option", &attempts);
+        }
+        let message = format!("must match one option, not {}", passed.join(" and "));
+        keyword == "oneOf" && passed.len() > 1 && self.stop(v, keyword, &message)
+    }
+
     // @member no_tagged_match
-    /// As `no_match`, given only the options that the value's tag selects.
+    /// Explains the options that the value's tag selects, which have all failed.
     #[inline(never)]
     pub fn no_tagged_match(
         self,
@@ -196,8 +224,8 @@ impl JsonReport<'_> {
         keyword: &'static str,
         options: &[JsonCheck],
     ) -> bool {
-        if self.is_quiet() || options.iter().any(|option| option(v, QUIET)) {
-            return self.stop(v, keyword, "must match one option, not several");
+        if self.is_quiet() {
+            return true;
         }
         let attempts: Vec<_> = options.iter().map(|&o| (String::new(), o, v)).collect();
         self.explain_nearest(v, keyword, "breaks the option for its tag", &attempts)

@@ -130,11 +130,25 @@ export function noMatch(r: Report | undefined, v: unknown, keyword: string, ...o
   return explain(r, keyword, "matches no option", attempts);
 }
 
+// @helper noFittingMatch
+/** Judges a choice by the options with the fewest misfits. One with any cannot pass. */
+export function noFittingMatch(r: Report, v: unknown, keyword: string, misfits: number[], ...options: Check[]): boolean {
+  const fewest = Math.min(...misfits);
+  const passed: number[] = [];
+  const attempts: Attempt[] = [];
+  options.forEach((option, i) => {
+    if (misfits[i] !== fewest) return;
+    if (fewest === 0 && option(v)) passed.push(i + 1);
+    attempts.push([`nearest is option ${i + 1}:`, option, v]);
+  });
+  if (passed.length === 0) return explain(r, keyword, "matches no option", attempts);
+  return keyword === "oneOf" && passed.length > 1 && stop(r, keyword, `must match one option, not ${passed.join(" and ")}`);
+}
+
 // @helper noTaggedMatch
-/** As `noMatch`, given only the options that the value's tag selects. */
+/** Explains the options that the value's tag selects, which have all failed. */
 export function noTaggedMatch(r: Report | undefined, v: unknown, keyword: string, ...options: Check[]): boolean {
   if (!r) return true;
-  if (options.some((option) => option(v))) return stop(r, keyword, "must match one option, not several");
   return explain(r, keyword, "breaks the option for its tag", options.map((option) => ["", option, v]));
 }
 

@@ -88,6 +88,9 @@ class CheckOps(OperationGroup):
     IS_QUIET = CodeOperation("", "Whether there is no report.")
     RIVALS_SIGNATURE = CodeOperation("", "The signature of a test of `v` and a count, `declared`.")
     ASK_RIVALS = CodeOperation("function count", "Calls a function that has RIVALS_SIGNATURE.")
+    MISFITS_SIGNATURE = CodeOperation("", "The signature of a function that gives a count for `v`.")
+    MISFITS = CodeOperation("function", "Calls a function that has MISFITS_SIGNATURE.")
+    MISFIT_LIST = CodeOperation("*counts", "A list of such counts.")
     STOP = CodeOperation("value keyword message", "A fault of the value.")
     STOP_BELOW = CodeOperation(
         "value keyword message step", "A fault of the member or item at a step."
@@ -98,9 +101,13 @@ class CheckOps(OperationGroup):
     NO_MATCH = CodeOperation(
         "keyword *checks", "The fault of an `anyOf` or `oneOf` of these checks."
     )
+    NO_FITTING_MATCH = CodeOperation(
+        "keyword misfits *checks",
+        "Judges a choice by the checks with the fewest misfits, and records any fault in `r`.",
+    )
     NO_OPTION = CodeOperation("keyword cause message", "The fault of a choice among plain values.")
     NO_TAGGED_MATCH = CodeOperation(
-        "keyword *checks", "The fault of the branches that a tag picked."
+        "keyword *checks", "The fault that all the branches which a tag picked have failed."
     )
     UNKNOWN_TAG = CodeOperation(
         "keyword key message *checks", "The fault that a tag picks no branch."

@@ -18,6 +18,7 @@ from samewise.emit.checks.choices import overlapping, plain_options, rare_member
 from samewise.emit.checks.conditions import Conditions
 from samewise.emit.checks.evaluated import evaluated
 from samewise.emit.checks.messages import Simple, complaint, counted, forbidden, wanted
+from samewise.emit.checks.misfits import Misfits
 from samewise.emit.module import Section
 from samewise.ir import checks as c
 from samewise.ir.checks import ALWAYS, ANYTHING, Assertion, CheckId, Kind
@@ -49,6 +50,7 @@ class CheckEmitter(ABC):
         self.module, self.lang, self.facts = conditions.module, conditions.lang, outlines.facts
         self._outlines = outlines
         self.conditions, self.source = conditions, conditions.source
+        self._misfits = Misfits(conditions, self.facts)
         self._memoized = self.lang.contract.memoized
         self._simple = functools.cache(self._simple_assertions)
         self._in_place = functools.cache(self._simple_body)
@@ -332,13 +334,15 @@ class CheckEmitter(ABC):
         options = list(map(self.function, choice.checks))
         fault = lang.op(CheckOps.NO_MATCH, choice.keyword, *options)
         if key is None or Kind.OBJECT not in known:
-            return refuse_if(negate(self._satisfied(choice, choice.checks, known)), fault)
-        cases = []
-        for checks, tags in candidates.items():
-            chosen = (self.function(i) for i in checks if key in facts.tags(i))
-            wrong = negate(self._satisfied(choice, checks, known))
-            body = refuse_if(wrong, lang.op(CheckOps.NO_TAGGED_MATCH, choice.keyword, *chosen))
-            cases.append((tuple(map(lang.literal, tags)), body))
+            wrong = negate(self._satisfied(choice, choice.checks, known))
+            if Kind.OBJECT not in known or (misfits := self._misfits.counts(choice)) is None:
+                return refuse_if(wrong, fault)
+            fault = lang.op(CheckOps.NO_FITTING_MATCH, choice.keyword, misfits, *options)
+            return when(lang.op(CheckOps.IS_QUIET), when(wrong, REFUSE), when(fault, REFUSE))
+        cases = [
+            (tuple(map(lang.literal, tags)), self._tagged(choice, key, checks, known))
+            for checks, tags in candidates.items()
+        ]
         # With no tag of theirs, an object cannot pass the branches that require one.
         barred = [i for i in choice.checks if key in facts.tags(i) and key in facts.required(i)]
         untagged = [i for i in choice.checks if i not in barred or facts.kinds(i) != Kind.OBJECT]
@@ -356,6 +360,18 @@ class CheckEmitter(ABC):
             if cases
             else default
         )
+
+    def _tagged(self, choice: c.Choice, key: str, checks: Sequence[CheckId], known: Kind) -> Block:
+        """Checks an object whose tag leaves only these branches."""
+        lang, chosen = self.lang, [i for i in checks if key in self.facts.tags(i)]
+        wrong = negate(self._satisfied(choice, checks, known))
+        fault = lang.op(CheckOps.NO_TAGGED_MATCH, choice.keyword, *map(self.function, chosen))
+        if choice.keyword == "anyOf" or len(overlapping(self._outlines, checks)) == len(checks):
+            return refuse_if(wrong, fault)
+        passed = some(self.passes(check, V, known) for check in chosen)
+        is_ambiguous = every([negate(lang.op(CheckOps.IS_QUIET)), passed])
+        several = self._stop(HERE, choice.keyword, "must match one option, not several")
+        return when(wrong, when(is_ambiguous, when(several, REFUSE), when(fault, REFUSE)))
 
     def _satisfied(self, choice: c.Choice, checks: Sequence[CheckId], known: Kind) -> Expr:
         lang, rare = self.lang, rare_members(self.facts, checks)

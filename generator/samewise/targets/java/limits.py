@@ -82,6 +82,8 @@ class _Splitter:
             self.returns, self.scope = _BOOLEAN, tape | {ir.R: helper("JsonReport")}
         elif ir.is_op(signature, CheckOps.RIVALS_SIGNATURE):
             self.returns, self.scope = _BOOLEAN, tape | {DECLARED: _INT}
+        elif ir.is_op(signature, CheckOps.MISFITS_SIGNATURE):
+            self.returns, self.scope = _INT, tape
         elif ir.is_op(signature, ScanOps.SIGNATURE):
             self.scope = tape
         elif ir.is_op(signature, WriteOps.SIGNATURE):
