@@ -14,13 +14,14 @@ import java.util.Optional;
 final class JsonWriter {
     // @member
     private final StringBuilder out = new StringBuilder(256);
-    /** The fields written so far in each open container, and a null where each one starts. */
-    private final List<String> fields = new ArrayList<>();
+    /** How many containers are open. */
     private int depth;
-    /** In a tuple, the index of an item that was absent. */
-    private String gap;
-    /** For each open container, whether it is an array. */
-    private final boolean[] isArrayAt = new boolean[401];
+    /** The fields written so far, if the innermost object has other members too. */
+    private List<String> fields;
+    /** In an array, the index of the next item. */
+    private int nextItem;
+    /** In a tuple, whether that item was absent. */
+    private boolean hasGap;
     /** What each number was, if the text is only on its way to a tape. */
     private StringBuilder origins;
 
@@ -77,79 +78,109 @@ final class JsonWriter {
 
     // @member open
     public void open(char bracket) {
-        if (++depth == isArrayAt.length) {
+        if (++depth > 400) {
             throw new ValidationException("limit", "is nested too deeply, or holds itself");
         }
-        isArrayAt[depth] = bracket == '[';
-        fields.add(null);
+        fields = null;
+        nextItem = 0;
         out.append(bracket);
     }
 
-    // @member close
-    public void close() {
-        while (fields.remove(fields.size() - 1) != null) {
-            continue;
+    // @member openWithOthers
+    /** Its fields' keys are noted only if there are other members, which might repeat them. */
+    public void openWithOthers(Map<?, ?> members) {
+        open('{');
+        if (!members.isEmpty()) {
+            fields = new ArrayList<>();
         }
-        gap = null;
-        out.append(isArrayAt[depth--] ? ']' : '}');
     }
 
-    // @member writeEntry
-    /** Writes a member, or in an array an item. */
-    private <T> void writeEntry(Object key, T value, Write<T> write) {
-        if (gap != null) {
-            throw under("/" + gap, unwritable("type", "it is absent, and a later item is not"));
-        }
-        char last = out.charAt(out.length() - 1);
-        if (last != '{' && last != '[') {
+    // @member close
+    public void close(char bracket) {
+        depth--;
+        hasGap = false;
+        out.append(bracket);
+    }
+
+    // @member writeMember
+    private <T> void writeMember(String key, T value, Write<T> write) {
+        if (out.charAt(out.length() - 1) != '{') {
             out.append(',');
         }
-        if (!isArrayAt[depth]) {
-            writeString(notNull(key).toString());
-            out.append(':');
-        }
+        writeString(key);
+        out.append(':');
+        List<String> own = fields;
         try {
             write.to(this, notNull(value));
         } catch (ValidationException refusal) {
-            throw under(JsonSupport.pointerStep(key.toString()), refusal);
+            throw under(JsonSupport.pointerStep(key), refusal);
         }
+        fields = own;
     }
 
     // @member field
     public <T> void field(String key, T value, Write<T> write) {
-        fields.add(key);
-        writeEntry(key, value, write);
-    }
-
-    // @member skipField
-    private void skipField(String key) {
-        if (isArrayAt[depth] && gap == null) {
-            gap = key;
+        if (fields != null) {
+            fields.add(key);
         }
+        writeMember(key, value, write);
     }
 
     // @member optionalField
     public <T> void optionalField(String key, Optional<T> value, Write<T> write) {
         if (value.isPresent()) {
             field(key, value.get(), write);
-        } else {
-            skipField(key);
         }
     }
 
     // @member maybeField
     public <T> void maybeField(String key, Maybe<T> value, Write<T> write) {
-        if (value.isAbsent()) {
-            skipField(key);
-        } else {
+        if (!value.isAbsent()) {
             field(key, value.toOptional(), (w, held) -> w.writeNullable(held, write));
+        }
+    }
+
+    // @member tupleItem
+    public <T> void tupleItem(T value, Write<T> write) {
+        int index = nextItem;
+        if (index > 0) {
+            out.append(',');
+        }
+        try {
+            if (hasGap) {
+                throw unwritable("type", "it is absent, and a later item is not");
+            }
+            write.to(this, notNull(value));
+        } catch (ValidationException refusal) {
+            throw under("/" + index, refusal);
+        }
+        nextItem = index + 1;
+    }
+
+    // @member optionalItem
+    public <T> void optionalItem(Optional<T> value, Write<T> write) {
+        if (value.isPresent()) {
+            tupleItem(value.get(), write);
+        } else {
+            hasGap = true;
+        }
+    }
+
+    // @member maybeItem
+    public <T> void maybeItem(Maybe<T> value, Write<T> write) {
+        if (value.isAbsent()) {
+            hasGap = true;
+        } else {
+            tupleItem(value.toOptional(), (w, held) -> w.writeNullable(held, write));
         }
     }
 
     // @member withhold
     /** Keeps these keys out of the object, even if they are among its other members. */
     public void withhold(String... keys) {
-        fields.addAll(List.of(keys));
+        if (fields != null) {
+            fields.addAll(List.of(keys));
+        }
     }
 
     // @member requireTag
@@ -171,19 +202,18 @@ final class JsonWriter {
         if (members.isEmpty()) {
             return;
         }
-        List<String> own = List.copyOf(fields.subList(fields.lastIndexOf(null) + 1, fields.size()));
         for (Map.Entry<?, T> member : members.entrySet()) {
-            if (!own.contains(notNull(member.getKey()))) {
-                writeEntry(member.getKey(), member.getValue(), write);
+            Object key = notNull(member.getKey());
+            if (fields == null || !fields.contains(key)) {
+                writeMember(key.toString(), member.getValue(), write);
             }
         }
     }
 
     // @member otherItems
     public <T> void otherItems(List<T> items, Write<T> write) {
-        int index = fields.size() - 1 - fields.lastIndexOf(null);
         for (T item : items) {
-            writeEntry(index++, item, write);
+            tupleItem(item, write);
         }
     }
 
@@ -191,14 +221,14 @@ final class JsonWriter {
     public <T> void writeList(List<T> items, Write<T> write) {
         open('[');
         otherItems(items, write);
-        close();
+        close(']');
     }
 
     // @member writeMap
     public <T> void writeMap(Map<?, T> members, Write<T> write) {
         open('{');
         otherMembers(members, write);
-        close();
+        close('}');
     }
 
     // @member writeNullable

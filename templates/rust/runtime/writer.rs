@@ -1,5 +1,5 @@
-//! Writes JSON text. What each field calls is kept out of line, or a large contract would take
-//! minutes to optimise.
+//! Writes JSON text. A field's writer is kept out of line, or a large contract would take minutes
+//! to optimise. Only the test for an absent field is inlined, since most of a wide record's are.
 
 // @helper JsonWriter
 /// After its first fault it writes nothing. That gathers its path on the way out.
@@ -7,12 +7,16 @@
 pub struct JsonWriter {
     out: String,
     fault: Option<Violation>,
-    /// The keys of the fields that have been written in each open container.
+    /// How many containers are open.
+    depth: usize,
+    /// The keys of the fields that have been written, in each open object that has other members.
     keys: Vec<&'static str>,
-    /// For each open container: whether it is an array, and where its keys start.
-    levels: Vec<(bool, usize)>,
-    /// In a tuple, the index of an item that was absent.
-    gap: Option<&'static str>,
+    /// If the innermost object is one of those, where its keys start.
+    first_key: Option<usize>,
+    /// In an array, the index of the next item.
+    next_item: usize,
+    /// In a tuple, whether that item was absent.
+    has_gap: bool,
     /// Where each double starts that may have been rounded: those from 2^53 up.
     doubles: Vec<usize>,
     /// Whether that goes for every double of more than 15 digits too.
@@ -63,52 +67,106 @@ impl JsonWriter {
         let _ = fmt::Write::write_fmt(&mut self.out, text);
     }
 
+    // @member push_digits
+    /// Writes a number with zeros before it, up to a count of digits.
+    fn push_digits(&mut self, mut number: u64, least: usize) {
+        let (mut digits, mut start) = ([b'0'; 20], 20);
+        while number > 0 {
+            start -= 1;
+            digits[start] += (number % 10) as u8;
+            number /= 10;
+        }
+        for &digit in &digits[start.min(20 - least)..] {
+            self.out.push(char::from(digit & 0x7f)); // The mask shows that it is one byte.
+        }
+    }
+
+    // @member push_millionths
+    fn push_millionths(&mut self, is_negative: bool, millionths: u64) {
+        if is_negative {
+            self.out.push('-');
+        }
+        self.push_digits(millionths / 1_000_000, 1);
+        let (mut fraction, mut places) = (millionths % 1_000_000, 6);
+        if fraction > 0 {
+            while fraction / 10 * 10 == fraction {
+                (fraction, places) = (fraction / 10, places - 1);
+            }
+            self.out.push('.');
+            self.push_digits(fraction, places);
+        }
+    }
+
     // @member open
     #[inline(never)]
     pub fn open(&mut self, bracket: char) {
-        if self.levels.len() == 400 {
+        if self.depth == 400 {
             self.cannot_write("limit", "it is nested too deeply");
         }
-        self.levels.push((bracket == '[', self.keys.len()));
+        (self.depth, self.first_key, self.next_item) = (self.depth + 1, None, 0);
         self.out.push(bracket);
+    }
+
+    // @member open_with_others
+    /// Its fields' keys are noted only if there are other members, which might repeat them.
+    #[inline(never)]
+    pub fn open_with_others<K, T>(&mut self, members: &BTreeMap<K, T>) {
+        self.open('{');
+        self.first_key = (!members.is_empty()).then_some(self.keys.len());
     }
 
     // @member close
     #[inline(never)]
-    pub fn close(&mut self) {
-        let (is_array, start) = self.levels.pop().unwrap_or_default();
-        self.keys.truncate(start);
-        self.gap = None;
-        self.out.push(if is_array { ']' } else { '}' });
+    pub fn close(&mut self, bracket: char) {
+        (self.depth, self.has_gap) = (self.depth - 1, false);
+        self.out.push(bracket);
     }
 
-    // @member level
-    fn level(&self) -> (bool, usize) {
-        self.levels.last().copied().unwrap_or_default()
+    // @member place_fault
+    /// Puts a step before the path of the fault that has just been met.
+    #[cold]
+    fn place_fault(&mut self, step: &str) {
+        if let Some(fault) = self.fault.as_mut().filter(|fault| fault.keyword != "limit") {
+            fault.path.insert_str(0, &pointer_step(step));
+        }
     }
 
-    // @member write_entry
-    /// Writes a member, or in an array an item. An item that has no field has only an index.
+    // @member write_member
     #[inline(never)]
-    fn write_entry(&mut self, key: &str, index: Option<usize>, write: &dyn Fn(&mut Self)) {
+    fn write_member(&mut self, key: &str, write: &dyn Fn(&mut Self)) {
         if self.fault.is_some() {
             return;
         }
-        if !self.out.ends_with(['{', '[']) {
+        if self.out.as_bytes().last() != Some(&b'{') {
             self.out.push(',');
         }
-        if !self.level().0 {
-            write_string(self, key);
-            self.out.push(':');
+        write_string(self, key);
+        self.out.push(':');
+        let first_key = self.first_key;
+        write(self);
+        self.first_key = first_key;
+        if self.fault.is_some() {
+            self.place_fault(key);
         }
-        let gap = self.gap.take();
-        match gap {
-            Some(_) => self.cannot_write("type", "it is absent, and a later item is not"),
-            None => write(self),
+    }
+
+    // @member write_item
+    #[inline(never)]
+    fn write_item(&mut self, write: &dyn Fn(&mut Self)) {
+        if self.fault.is_some() {
+            return;
         }
-        if let Some(fault) = self.fault.as_mut().filter(|fault| fault.keyword != "limit") {
-            let own = index.map_or(key.to_owned(), |index| index.to_string());
-            fault.path.insert_str(0, &pointer_step(gap.unwrap_or(&own)));
+        let index = self.next_item;
+        if index > 0 {
+            self.out.push(',');
+        }
+        match self.has_gap {
+            true => self.cannot_write("type", "it is absent, and a later item is not"),
+            false => write(self),
+        }
+        self.next_item = index + 1;
+        if self.fault.is_some() {
+            self.place_fault(&index.to_string());
         }
     }
 
@@ -120,33 +178,27 @@ impl JsonWriter {
         value: &impl Borrow<T>,
         write: JsonWrite<T>,
     ) {
-        self.keys.push(key);
-        self.write_entry(key, None, &|w| write(w, value.borrow()));
-    }
-
-    // @member skip_field
-    fn skip_field(&mut self, key: &'static str) {
-        if self.level().0 {
-            self.gap.get_or_insert(key);
+        if self.first_key.is_some() {
+            self.keys.push(key);
         }
+        self.write_member(key, &|w| write(w, value.borrow()));
     }
 
     // @member optional_field
-    #[inline(never)]
+    #[inline]
     pub fn optional_field<T: ?Sized>(
         &mut self,
         key: &'static str,
         value: &Option<impl Borrow<T>>,
         write: JsonWrite<T>,
     ) {
-        match value {
-            Some(value) => self.field(key, value, write),
-            None => self.skip_field(key),
+        if let Some(value) = value {
+            self.field(key, value, write);
         }
     }
 
     // @member maybe_field
-    #[inline(never)]
+    #[inline]
     pub fn maybe_field<T: ?Sized>(
         &mut self,
         key: &'static str,
@@ -156,14 +208,43 @@ impl JsonWriter {
         match value {
             Maybe::Value(value) => self.field(key, value, write),
             Maybe::Null => self.field(key, &JsonValue::Null, write_value),
-            Maybe::Absent => self.skip_field(key),
+            Maybe::Absent => {}
+        }
+    }
+
+    // @member tuple_item
+    #[inline(never)]
+    pub fn tuple_item<T: ?Sized>(&mut self, value: &impl Borrow<T>, write: JsonWrite<T>) {
+        self.write_item(&|w| write(w, value.borrow()));
+    }
+
+    // @member optional_item
+    pub fn optional_item<T: ?Sized>(
+        &mut self,
+        value: &Option<impl Borrow<T>>,
+        write: JsonWrite<T>,
+    ) {
+        match value {
+            Some(value) => self.tuple_item(value, write),
+            None => self.has_gap = true,
+        }
+    }
+
+    // @member maybe_item
+    pub fn maybe_item<T: ?Sized>(&mut self, value: &Maybe<impl Borrow<T>>, write: JsonWrite<T>) {
+        match value {
+            Maybe::Value(value) => self.tuple_item(value, write),
+            Maybe::Null => self.tuple_item(&JsonValue::Null, write_value),
+            Maybe::Absent => self.has_gap = true,
         }
     }
 
     // @member withhold
     /// Keeps these keys out of the open object's other members.
     pub fn withhold(&mut self, keys: &[&'static str]) {
-        self.keys.extend(keys);
+        if self.first_key.is_some() {
+            self.keys.extend(keys);
+        }
     }
 
     // @member other_members
@@ -174,18 +255,23 @@ impl JsonWriter {
         members: &BTreeMap<impl AsRef<str>, impl Borrow<T>>,
         write: JsonWrite<T>,
     ) {
+        if members.is_empty() {
+            return;
+        }
+        let first_key = self.first_key.unwrap_or(self.keys.len());
         for (key, value) in members {
-            if !self.keys[self.level().1..].contains(&key.as_ref()) {
-                self.write_entry(key.as_ref(), None, &|w| write(w, value.borrow()));
+            if !self.keys[first_key..].contains(&key.as_ref()) {
+                self.write_member(key.as_ref(), &|w| write(w, value.borrow()));
             }
         }
+        self.keys.truncate(first_key);
     }
 
     // @member other_items
     #[inline(never)]
     pub fn other_items<T: ?Sized>(&mut self, items: &[impl Borrow<T>], write: JsonWrite<T>) {
-        for (index, item) in (self.keys.len() - self.level().1..).zip(items) {
-            self.write_entry("", Some(index), &|w| write(w, item.borrow()));
+        for item in items {
+            self.write_item(&|w| write(w, item.borrow()));
         }
     }
 
@@ -193,7 +279,7 @@ impl JsonWriter {
     pub fn whole_list<T: ?Sized>(&mut self, items: &[impl Borrow<T>], write: JsonWrite<T>) {
         self.open('[');
         self.other_items(items, write);
-        self.close();
+        self.close(']');
     }
 
     // @member whole_map
@@ -204,7 +290,7 @@ impl JsonWriter {
     ) {
         self.open('{');
         self.other_members(members, write);
-        self.close();
+        self.close('}');
     }
 
     // @member nullable
@@ -241,16 +327,20 @@ pub fn write_bool(w: &mut JsonWriter, m: &bool) {
 
 // @helper write_int
 pub fn write_int(w: &mut JsonWriter, m: &i64) {
-    w.print(format_args!("{m}"));
+    if *m < 0 {
+        w.out.push('-');
+    }
+    w.push_digits(m.unsigned_abs(), 1);
 }
 
 // @helper write_uint64
 pub fn write_uint64(w: &mut JsonWriter, m: &u64) {
-    w.print(format_args!("{m}"));
+    w.push_digits(*m, 1);
 }
 
 // @helper write_number
 pub fn write_number(w: &mut JsonWriter, m: &f64) {
+    let millionths = (m.abs() * 1e6 + 0.5) as i64;
     if !m.is_finite() {
         w.cannot_write("syntax", "a number is not finite");
     } else if m.abs() >= UNSAFE_FROM || w.doubts_long_doubles && is_long_double(*m) {
@@ -258,6 +348,9 @@ pub fn write_number(w: &mut JsonWriter, m: &f64) {
         push_double(&mut w.out, *m, true);
     } else if *m == 0.0 {
         w.out.push_str(if m.to_bits() == 0 { "0" } else { "-0.0" });
+    } else if m.abs() < 1e9 && millionths as f64 / 1e6 == m.abs() {
+        // Most have few places. A spelling of up to 15 digits that reads back is the only one.
+        w.push_millionths(*m < 0.0, millionths.unsigned_abs());
     } else {
         push_double(&mut w.out, *m, m.abs() < 1e-6);
     }

@@ -169,6 +169,8 @@ class CallWriterOps(OperationGroup):
 
     NULLABLE = CodeOperation("model writer", "Writes a value that may be null.")
     FIELD = Family(v.HOLDINGS, "key field writer", "Writes a field, unless it is absent.")
+    ITEM = Family(v.HOLDINGS, "field writer", "Writes a tuple's next item, unless it is absent.")
+    OPEN_WITH_OTHERS = CodeOperation("extras", "Starts an object that will end with these members.")
 
 
 # Errors in rules

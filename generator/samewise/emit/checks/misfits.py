@@ -53,6 +53,9 @@ class Misfits:
         return any(count > 1 for count in keys.values())
 
     def _count(self, check: CheckId) -> Expr:
+        match self._facts.assertions(check):
+            case (c.All((target,)),):  # The function is named after what a `$ref` refers to.
+                return self._count(target)
         lang, conditions = self._lang, self._conditions
         is_object, zero = conditions.is_kind(V, Kind.OBJECT), (ir.Return(lang.literal(0)),)
         names: Iterable[str] = conditions.places.labels(check, "count {} misfits")

@@ -44,12 +44,18 @@ class CallWriter(StreamWriter):
 
     def _fields(self, model: Expr, owner: s.TypeId, body: s.Record | s.Tuple) -> Block:
         lang, kind = self.lang, "object" if isinstance(body, s.Record) else "array"
-        calls = [lang.op(WriteOps.OPEN[kind])]
+        if kind == "object" and body.extras:
+            calls = [lang.op(CallWriterOps.OPEN_WITH_OTHERS, lang.extras(model, owner))]
+        else:
+            calls = [lang.op(WriteOps.OPEN[kind])]
         for field in body.fields:
             holding, shape = lang.holding(owner, field), field.shape
             shape = shape.item if holding == "maybe" and isinstance(shape, s.Nullable) else shape
             place, writer = lang.field(model, owner, field), self.function(shape)
-            calls.append(lang.op(CallWriterOps.FIELD[holding], field.key, place, writer))
+            if kind == "object":
+                calls.append(lang.op(CallWriterOps.FIELD[holding], field.key, place, writer))
+            else:
+                calls.append(lang.op(CallWriterOps.ITEM[holding], place, writer))
         if body.extras:
             writer = self.function(body.extras)
             calls.append(lang.op(WriteOps.REST[kind], lang.extras(model, owner), writer))

@@ -299,7 +299,7 @@ SPELLINGS: Spellings = {
     WriteOps.WRITE: "{0}(w, {1})",
     WriteOps.ELEMENTS: {"list": "w.writeList({0}, {1})", "map": "w.writeMap({0}, {1})"},
     WriteOps.OPEN: {"object": "w.open('{')", "array": "w.open('[')"},
-    WriteOps.CLOSE: {"object array": "w.close()"},
+    WriteOps.CLOSE: {"object": "w.close('}')", "array": "w.close(']')"},
     WriteOps.REST: {"object": "w.otherMembers({0}, {1})", "array": "w.otherItems({0}, {1})"},
     CallWriterOps.NULLABLE: "w.writeNullable({0}, {1})",
     CallWriterOps.FIELD: {
@@ -307,6 +307,12 @@ SPELLINGS: Spellings = {
         "optional": "w.optionalField({0*})",
         "maybe": "w.maybeField({0*})",
     },
+    CallWriterOps.ITEM: {
+        "direct": "w.tupleItem({0*})",
+        "optional": "w.optionalItem({0*})",
+        "maybe": "w.maybeItem({0*})",
+    },
+    CallWriterOps.OPEN_WITH_OTHERS: "w.openWithOthers({0})",
     ThrownOps.NEED: {
         "optional": "need({0}, {1})",
         "maybe": "needMaybe({0}, {1})",

@@ -304,7 +304,7 @@ SPELLINGS: Spellings = {
     WriteOps.WRITE: "{0}(w, &{1})",
     WriteOps.ELEMENTS: {"list": "w.whole_list(&{0}, {1})", "map": "w.whole_map(&{0}, {1})"},
     WriteOps.OPEN: {"object": "w.open('{')", "array": "w.open('[')"},
-    WriteOps.CLOSE: {"object array": "w.close()"},
+    WriteOps.CLOSE: {"object": "w.close('}')", "array": "w.close(']')"},
     WriteOps.REST: {"object": "w.other_members(&{0}, {1})", "array": "w.other_items(&{0}, {1})"},
     CallWriterOps.NULLABLE: "w.nullable(&{0}, {1})",
     CallWriterOps.FIELD: {
@@ -312,6 +312,12 @@ SPELLINGS: Spellings = {
         "optional": "w.optional_field({0}, &{1}, {2})",
         "maybe": "w.maybe_field({0}, &{1}, {2})",
     },
+    CallWriterOps.ITEM: {
+        "direct": "w.tuple_item(&{0}, {1})",
+        "optional": "w.optional_item(&{0}, {1})",
+        "maybe": "w.maybe_item(&{0}, {1})",
+    },
+    CallWriterOps.OPEN_WITH_OTHERS: "w.open_with_others(&{0})",
     RustModelOps.BOX_TYPE: "Box<{0}>",
     RustModelOps.SLICE_TYPE: "[{0}]",
     RustModelOps.VARIANT: "{0}::{2}({1})",
