@@ -1,14 +1,15 @@
 """Generated code beside its peers, interleaved in one run, as ratios.
 
-    SAMEWISE_CORPUS=DIR python benchmarks/speed [PART...]
+    SAMEWISE_CORPUS=DIR python benchmarks/speed [PART...] [--only WORKLOAD...]
 
 The parts are python, typescript, go, java, rust, startup, generate and growth. Peers are installed
-under .benchmarks/, and are no dependency of samewise.
+under .benchmarks/, and are no dependency of samewise. `--only` measures the languages on just the
+workloads or groups that it names.
 """
 
+import argparse
 import json
 import statistics
-import sys
 
 import generation
 import growth
@@ -92,11 +93,24 @@ def table(
         print(f"| {ours} / {theirs} | {' | '.join(map(cell, ratios))} |")
 
 
+def named(available: list[workloads.Workload], names: list[str]) -> list[workloads.Workload]:
+    """The workloads with these names or in these groups. With no names, they are all of them."""
+    known = {name for workload in available for name in (workload.name, workload.group)}
+    if unknown := sorted({*names} - known):
+        raise SystemExit(f"no workload {', '.join(unknown)}; there are {', '.join(sorted(known))}")
+    return [w for w in available if not names or w.name in names or w.group in names]
+
+
 def main() -> None:
-    parts = sys.argv[1:] or [*RATIOS, "startup", "generate", "growth"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART")
+    parser.add_argument("--only", nargs="+", default=[], metavar="WORKLOAD")
+    arguments = parser.parse_args()
+    parts = arguments.parts or [*RATIOS, "startup", "generate", "growth"]
     for language in (part for part in parts if part in RATIOS):
         chosen = [*workloads.chosen(), workloads.webhooks(harness.node_peers())]
         chosen += workloads.small() if language in ("python", "typescript") else []
+        chosen = named(chosen, arguments.only)
         results = harness.measure(language, chosen, peers=True)
         (harness.WORK / f"{language}.json").write_text(json.dumps(results, indent=1))
         table(language, chosen, results)

@@ -1,7 +1,7 @@
 """A contract's types as one would write them for Jackson or serde, which check next to nothing.
 
-They drop undeclared members. A record beside a fallback for other kinds is that record, and any
-other union, a tuple or a very wide record is the library's own tree.
+They keep and write undeclared members, as ours do. A record beside a fallback for other kinds is
+that record, and any other union, a tuple or a very wide record is the library's own tree.
 """
 
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ def java(contract: Contract, name: str) -> str:
                 return _JAVA.get(scalar, "Object")
         return "Object"
 
-    lines = ["import com.fasterxml.jackson.annotation.JsonProperty;", f"public class {name} {{"]
+    lines = ["import com.fasterxml.jackson.annotation.*;", f"public class {name} {{"]
     root = f"com.fasterxml.jackson.core.type.TypeReference<{spelled(contract.root.shape)}>"
     lines.append(f"public static final {root} ROOT = new {root}() {{}};")
     for type_id, body in _declared(contract):
@@ -72,6 +72,10 @@ def java(contract: Contract, name: str) -> str:
         lines.append(f"public static class T{type_id} {{")
         for n, field in enumerate(body.fields):
             lines.append(f"@JsonProperty({quoted(field.key)}) public {spelled(field.shape)} f{n};")
+        if body.extras:
+            others = spelled(s.MapOf(body.extras))
+            empty = "new java.util.LinkedHashMap<>()"
+            lines.append(f"@JsonAnyGetter @JsonAnySetter public {others} others = {empty};")
         lines.append("}")
     return "\n".join([*lines, "}"])
 
@@ -112,5 +116,7 @@ def rust(contract: Contract) -> str:
             skip = "" if field.required else ', skip_serializing_if = "Option::is_none"'
             held = held if field.required else f"Option<{held}>"
             lines.append(f"#[serde(rename = {quoted(field.key)}{skip})] f{n}: {held},")
+        if body.extras:
+            lines.append(f"#[serde(flatten)] others: {spelled(s.MapOf(body.extras))},")
         lines.append("}")
     return "\n".join(lines)
