@@ -22,6 +22,8 @@ from samewise.targets.java.names import JavaNames, fits_an_enum
 from samewise.targets.java.operations import PRIMITIVES, JavaModelOps
 from samewise.targets.java.spellings import SPELLINGS
 
+MOST_SLOTS = 250
+"""A struct whose fields take this many parameter slots is no record, but keeps them by number."""
 T, W, B = map(Symbol, "twb")
 """The tape, the writer and a builder."""
 

@@ -17,13 +17,12 @@ from samewise.code.types import OptionalType, ScalarType
 from samewise.ir import shapes as s
 from samewise.targets.java.interfaces import Accessor, Interfaces
 from samewise.targets.java.jackson import ANNOTATION
-from samewise.targets.java.language import Java, boxed_type, is_primitive
+from samewise.targets.java.language import MOST_SLOTS, Java, boxed_type, is_primitive
 from samewise.targets.java.names import fits_an_enum
 from samewise.targets.java.parameters import gets_value_of, needs_editor
 from samewise.targets.java.printer import JavaPrinter, Layout, as_prose, javadoc, paragraphs
 from samewise.targets.java.tags import VariantTags
 
-_MOST_SLOTS = 250
 """A method has 255 for its parameters, of which a long or a double takes two."""
 _FALLBACKS = {
     s.Record: "An object of the contract.",
@@ -147,7 +146,7 @@ class Models:
     ) -> tuple[str, dict[str, object], Lines]:
         lang, is_record = self.lang, struct.is_record
         fields = [self._component(struct, field, printer) for field in struct.fields]
-        is_wide = sum(_slots(field.type) for field in struct.fields) >= _MOST_SLOTS
+        is_wide = sum(_slots(field.type) for field in struct.fields) >= MOST_SLOTS
         values: dict[str, object] = {"fields": fields, "is_record": is_record, "extras": None}
         values["tag_checks"] = self._tags.checks(struct, printer, is_wide=is_wide)
         values["build_check"] = self._tags.build_check(struct, printer)
@@ -169,6 +168,7 @@ class Models:
         values["names"] = printer.text(lang.literal(" ".join(field.name for field in fields)))
         needed = ("!" if f.holding == "direct" and not f.preset else "?" for f in fields)
         values["needed"] = printer.text(lang.literal("".join(needed)))
+        values["tests_runs"] = is_record and len(fields) >= MOST_SLOTS
         return "wide", values, []
 
     def _shown_extras(self, owner: s.TypeId, name: str, printer: JavaPrinter) -> str:

@@ -39,6 +39,9 @@ class JavaWriterOps(OperationGroup):
     """The runtime's writers."""
 
     WITHHOLD = CodeOperation("*keys", "Keeps keys out of the members that follow the fields.")
+    HAS_ANY = CodeOperation(
+        "model start end", "Whether any of a wide class's run of fields is set."
+    )
     REQUIRE_TAG = CodeOperation("key model writer *tags", "Refuses any other value of a tag.")
     WIRE_KEYS = CodeOperation("map key", "A map that an enum keys, with its values as the keys.")
     WRITE_LEAF = CodeOperation("method model", "Calls a writer that is a method of `w`.")

@@ -336,6 +336,7 @@ SPELLINGS: Spellings = {
     BuilderOps.READ_LEAF: "t.{0}({1})",
     BuilderOps.BUILDER_TYPE: "{0}.Builder",
     BuilderOps.SET: "{0}.{1}({2})",
+    JavaWriterOps.HAS_ANY: "{0}.hasAny({1}, {2})",
     JavaWriterOps.WITHHOLD: "w.withhold({0*})",
     JavaWriterOps.REQUIRE_TAG: "w.requireTag({0*})",
     JavaWriterOps.WIRE_KEYS: "withKeys({0}, {1}::value)",

@@ -1,5 +1,6 @@
 """How generated Java builds its models, writes them and takes a union apart."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from samewise.code import nodes as ir
@@ -12,8 +13,10 @@ from samewise.emit.write.calls import CallWriter
 from samewise.ir import shapes as s
 from samewise.ir.tags import tags_of
 from samewise.plan import nodes as p
-from samewise.targets.java.language import B, Java
+from samewise.targets.java.language import MOST_SLOTS, B, Java
 from samewise.targets.java.operations import BuilderOps, JavaModelOps, JavaWriterOps
+
+_RUN = 12
 
 
 class BuilderReader(ScanningReader):
@@ -78,9 +81,25 @@ class JavaWriter(CallWriter):
 
     def _fields(self, model: Expr, owner: s.TypeId, body: s.Record | s.Tuple) -> Block:
         opening, *rest = super()._fields(model, owner, body)
+        count = len(body.fields)
+        is_wide = isinstance(body, s.Record) and count >= MOST_SLOTS
+        if is_wide and not self.lang.types[owner].imported:
+            rest[:count] = self._in_runs(model, owner, body.fields, tuple(rest[:count]))
         if isinstance(body, s.Record) and body.withheld and body.extras:
             return opening, ir.Do(self.lang.op(JavaWriterOps.WITHHOLD, *body.withheld)), *rest
         return opening, *rest
+
+    def _in_runs(
+        self, model: Expr, owner: s.TypeId, fields: Sequence[s.Field], calls: Block
+    ) -> Block:
+        """Skips each run of absent fields at once. The JIT cannot inline so many calls."""
+        lang, lines = self.lang, ir.Block()
+        for start in range(0, len(fields), _RUN):
+            end = min(start + _RUN, len(fields))
+            is_sure = any(lang.holding(owner, field) == "direct" for field in fields[start:end])
+            has_any = ir.TRUE if is_sure else lang.op(JavaWriterOps.HAS_ANY, model, start, end)
+            lines += ir.when(has_any, calls[start:end])
+        return lines
 
     def _write(self, shape: s.Shape, value: Expr) -> ir.Statement:
         if (writer := self.function(shape)).home is Home.RUNTIME:
