@@ -51,14 +51,14 @@ PLAIN = record(ratio={"type": "number"}, any={}, distinct={"type": "array", "uni
 
 
 @pytest.fixture(scope="module", params=["speedups", "alone"])
-def output(written, request):
+def output(packages, request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SAMEWISE_SPEEDUPS", "0" if request.param == "alone" else "1")
-        yield written
+        yield packages
 
 
 @pytest.fixture(scope="module")
-def written(tmp_path_factory):
+def packages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("numbers")
     settings = samewise.Settings(edition=2)
     for name, schema in {"ledger": LEDGER, "either": EITHER, "plain": PLAIN}.items():

@@ -10,16 +10,9 @@ from typing import Annotated, Any, Literal
 import typer
 
 from samewise.cli.notices import warn
-from samewise.schema.settings import (
-    HTTP_PARTS,
-    RETIRED,
-    DialectName,
-    Options,
-    Settings,
-    retired_notices,
-)
+from samewise.schema.settings import HTTP_PARTS, DialectName, Options, Settings
 from samewise.support.errors import SamewiseError
-from samewise.targets.registry import OPTIONS
+from samewise.targets.registry import OPTIONS, RETIRED_OPTIONS, retired_notices
 
 
 def _switch(name: str, text: str) -> Any:
@@ -135,7 +128,7 @@ def with_flags(verb: Callable[..., None]) -> Callable[..., None]:
         values: Any = str if option.pattern else Literal[option.choices]
         annotation: Any = Annotated[values | None, typer.Option(help=option.help)]
         shared[flag] = template.replace(name=flag, default=None, annotation=annotation)
-    retired = {name.replace(".", "_"): name for name in RETIRED if "." in name}
+    retired = {name.replace(".", "_"): name for name in RETIRED_OPTIONS}
     for flag in retired:
         annotation = Annotated[str | None, typer.Option(hidden=True)]
         shared[flag] = template.replace(name=flag, default=None, annotation=annotation)

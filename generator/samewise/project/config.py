@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from samewise.build.contract_names import is_contract_name
-from samewise.schema.settings import Compat, ContractSpec, Settings, retired_notices
+from samewise.schema.settings import Compat, ContractSpec, Settings
 from samewise.support.errors import SamewiseError
 from samewise.support.files import read_text
 from samewise.support.identifiers import word_set
 from samewise.support.resources import SCHEMAS
-from samewise.targets.registry import DEFAULT_LANGUAGES, OPTIONS, TARGETS, model
+from samewise.targets.registry import DEFAULT_LANGUAGES, OPTIONS, TARGETS, model, retired_notices
 from samewise.targets.target import Model, Publication
 
 _PLAIN_SETTINGS = word_set(

@@ -1,6 +1,6 @@
 """The choices that change what a schema means. The compiler and the oracle both follow them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -27,17 +27,11 @@ _OF_VERDICTS = (
 )  # fmt: skip
 """The settings that can change what a document's verdict or round trip is."""
 
-RETIRED = ("aliases", "any_component_root", "python.parser")
+RETIRED = ("aliases", "any_component_root")
 """Keys that a stored config or lock may have, and that no longer mean anything."""
 
 NATIVE_FORMATS = ("date-time", "date", "uuid", "byte", "decimal")
 HTTP_PARTS = ("client", "server")
-
-
-def retired_notices(file: Path | str, keys: Collection[str]) -> list[str]:
-    """What to tell of each retired setting among the keys of a stored file, or the flags."""
-    notice = "is no longer a setting, and is ignored; CHANGELOG.md gives the upgrade step"
-    return [f"{file}: `{key}` {notice}" for key in RETIRED if key in keys]
 
 
 @dataclass(frozen=True, slots=True)

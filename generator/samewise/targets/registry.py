@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from samewise.schema.settings import RETIRED, Settings
@@ -24,6 +25,7 @@ TITLES = " and ".join(", ".join(t.title for t in TARGETS.values()).rsplit(", ", 
 RESERVED_TYPES = frozenset(word for target in _DEFAULTS for word in target.reserved_types)
 RESERVED_PACKAGES = frozenset(word for target in _DEFAULTS for word in target.reserved_packages)
 OPTIONS = {f"{t.name}.{option.name}": option for t in TARGETS.values() for option in t.options}
+RETIRED_OPTIONS = tuple(f"{t.name}.{n}" for t in TARGETS.values() for n in t.retired_options)
 IN_PROCESS = next(target for target in TARGETS.values() if target.in_process)
 
 
@@ -34,10 +36,16 @@ def target(language: str) -> Target:
     return TARGETS[language]
 
 
+def retired_notices(file: Path | str, keys: Collection[str]) -> list[str]:
+    """What to tell of each retired setting among the keys of a stored file, or the flags."""
+    notice = "is no longer a setting, and is ignored; CHANGELOG.md gives the upgrade step"
+    return [f"{file}: `{key}` {notice}" for key in (*RETIRED, *RETIRED_OPTIONS) if key in keys]
+
+
 def check_options(settings: Settings) -> None:
     """Raises SamewiseError for an option that no language has, or a value that it cannot take."""
     for name, value in settings.options:
-        if name in RETIRED:
+        if name in RETIRED_OPTIONS:
             continue
         if name not in OPTIONS:
             raise SamewiseError(f"unknown option {name!r}", fix=f"use {', '.join(OPTIONS)}")

@@ -152,6 +152,8 @@ class Target:
     native_types: tuple[tuple[str, str], ...] = ()
     """The types that a package exports for the formats that it holds, each with its format."""
     options: tuple[Option, ...] = ()
+    retired_options: tuple[str, ...] = ()
+    """Options that a stored config or lock may have, and that no longer mean anything."""
     default: bool = False
     """Whether it is generated when no language is named. The default languages use the same
     names, so each avoids the words of all. Any other language's words bind only itself."""

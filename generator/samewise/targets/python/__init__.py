@@ -44,6 +44,7 @@ TARGET = Target(
     ),
     reserved_packages=frozenset(keyword.kwlist),
     importable=modules.STANDARD | modules.IMPORTED,
+    retired_options=("parser",),
     default=True,
     in_process=True,
 )
