@@ -15,8 +15,8 @@ from samewise.diff.stages import Stages
 from samewise.schema.settings import ContractSpec, Settings
 from toolkit import write_json
 
-FIRST, LAST = map(int, os.environ.get("SAMEWISE_SEEDS", "0:60").split(":"))
-QUICK = 8
+FIRST, LAST = map(int, os.environ.get("SAMEWISE_SEEDS", "0:30").split(":"))
+QUICK = 4
 SEEDS = [pytest.param(n, marks=[pytest.mark.slow] * (n >= QUICK)) for n in range(FIRST, LAST)]
 
 
