@@ -13,7 +13,7 @@ impl Parameterised {
         while let Some((before, after)) = rest.split_once('=') {
             let name = trimmed(before.rsplit(';').next().unwrap_or(before));
             let value;
-            (value, rest) = match trimmed(after).strip_prefix('"') {
+            (value, rest) = match after.trim_ascii_start().strip_prefix('"') {
                 Some(inside) => unquoted(inside),
                 None => {
                     let (value, rest) = after.split_once(';').unwrap_or((after, ""));

@@ -16,7 +16,9 @@ from samewise.targets.rust.language import Rust
 from samewise.targets.rust.printer import RustPrinter, doc_comment
 
 _NOT_METHODS = KEYWORDS | word_set("borrow clone drop into new to_owned try_into")
-_NOT_ARGUMENTS = KEYWORDS | word_set("body call context cookie header params path query url")
+_NOT_ARGUMENTS = KEYWORDS | word_set(
+    "body context cookie header not_implemented params path query url"
+)
 
 
 class QualifyingPrinter(RustPrinter):
