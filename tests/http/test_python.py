@@ -183,6 +183,20 @@ def test_each_type_of_body_has_its_own_method(lib, serve):
         client.put_book_with_bytes(title="a", body=api.File(b"", content_type="text/plain"))
 
 
+def test_a_large_body_in_each_direction(lib, serve):
+    filler = {"filler": "x" * 300_000}
+
+    def put_book(title, body, credentials):
+        assert body.extras == filler
+        return lib.api.PutBook204()
+
+    book = lib.models.Book(id=1, title="a", extras=filler)
+    url = serve(put_book=put_book, get_book=lambda **given: lib.api.GetBook200(book))
+    client = lib.async_client.AsyncClient(url, credentials=lib.api.Credentials(visitor="v"))
+    asyncio.run(client.put_book(title="a", body=book))
+    assert asyncio.run(client.get_book(title="a")) == book
+
+
 def test_a_call_chooses_the_media_type_and_a_transport_sees_it(lib, serve, echo):
     types = []
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import logging
 import operator
 from collections.abc import (
@@ -26,7 +27,7 @@ from .operations import FRAMING, Operation
 from .paths import Refusal, Router
 from .streams import write_item
 from .text import beneath, from_bytes, unescaped
-from .threads import in_thread, invoke
+from .threads import decoded, in_thread, invoke
 from .wire import (
     Arrival,
     Message,
@@ -171,8 +172,9 @@ class App:
             {"credentials": await self._admit(arrival)} if route.security else {}
         )
         content = await _content(arrival, receive, self._max_bytes)
+        read = functools.partial(receive_request, arrival, defaults=True)
         try:
-            params, body = receive_request(arrival, content, defaults=True)
+            params, body = await decoded(len(content), read, content)
         except ValidationError as error:
             detail = "The request breaks the contract."
             raise Refusal(route.refusal_status, detail, errors=error.errors) from None

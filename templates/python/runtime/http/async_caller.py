@@ -19,7 +19,7 @@ from .calls import Arguments, Call, Options, Settings
 from .failures import ApiError, RawResponse
 from .operations import Operation
 from .streams import ItemReader
-from .threads import in_thread, invoke
+from .threads import decoded, in_thread, invoke
 from .transports import Exchange, Request, httpx_headers, httpx_request
 
 T_co = TypeVar("T_co", covariant=True)
@@ -177,7 +177,7 @@ class AsyncCaller:
                     async with asyncio.timeout(call.deadline.remaining()):
                         async for chunk in response.chunks:
                             call.keep(head, chunk)
-                return call.whole_reply(head)
+                return await decoded(call.kept_bytes, call.whole_reply, head)
             finally:
                 if not is_handed_over:
                     await response.aclose()

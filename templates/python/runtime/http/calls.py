@@ -315,6 +315,10 @@ class Call:
             raise UnexpectedResponseError(self._route.name, head, [fault])
         self._content_so_far += chunk
 
+    @property
+    def kept_bytes(self) -> int:
+        return len(self._content_so_far)
+
     def whole_reply(self, head: RawResponse) -> Any:
         """The reply, once the body has been kept. A failure is raised."""
         route, raw = self._route, replace(head, content=bytes(self._content_so_far))

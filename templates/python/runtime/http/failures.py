@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ..values import Violation, clipped
 
@@ -46,6 +46,11 @@ class ApiError(ClientError, Generic[B, R]):
         self.response, self.status, self.reply = response, response.status, reply
         body: Any = getattr(reply, "body", None)
         self.body: B = body
+
+    if not TYPE_CHECKING:
+        # Only a type checker needs the arguments, and a large API has a thousand subclasses.
+        def __class_getitem__(cls, arguments):
+            return cls
 
 
 class UnexpectedResponseError(ClientError):

@@ -10,6 +10,15 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+_MOST_BYTES_ON_THE_LOOP = 256 * 1024
+
+
+async def decoded(size: int, function: Callable[..., T], *arguments: Any) -> T:
+    """Calls a function that decodes `size` bytes: in the executor, if that may take long."""
+    if size <= _MOST_BYTES_ON_THE_LOOP:
+        return function(*arguments)
+    return await asyncio.to_thread(function, *arguments)
+
 
 async def invoke(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     """Awaits an `async def`, and runs any other function in the loop's executor."""
