@@ -68,9 +68,11 @@ class Api:
         if not isinstance(value, list):
             raise self.refusal("type", "must be an array")
         faults = self.text.Faults()
-        files = [faults.attempt(f"/{i}", self.as_file, x) for i, x in enumerate(value)]
+        for index, item in enumerate(value):
+            if type(item) is not str:
+                faults.attempt(f"/{index}", self.as_file, item)
         faults.check()
-        return files
+        return [*map(self.as_file, value)]  # An error of the wire is at the member itself.
 
     def as_body(self, payloads: Any, value: Any, stated: str | None) -> Any:
         found = payloads[0], payloads[0].media[0]
