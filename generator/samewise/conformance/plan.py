@@ -6,7 +6,7 @@ from pathlib import Path
 
 from samewise.conformance.derive.http.suite import derive_http
 from samewise.conformance.derive.suite import derive
-from samewise.conformance.mutants.strength import Prover, Strength, measure
+from samewise.conformance.mutants.strength import Prover, Strength, measure, with_http
 from samewise.conformance.suites.cases import Case, with_unique_names
 from samewise.conformance.suites.fixtures import Contracts, written_cases
 from samewise.sampling.structure import reachable
@@ -57,9 +57,10 @@ def gather(
         warnings += (*oracle.bundle.unenforced, *derivation.warnings)
         strengths += [measure(oracle, spec.name, derivation, mutants)] if mutants else []
         if http and spec.settings.http and entry is None:
-            more = derive_http(contracts.wire(spec.name), spec.name, derivation.sampler)
+            more = derive_http(wire := contracts.wire(spec.name), spec.name, derivation.sampler)
             cases += more.cases
             gaps += more.gaps
+            strengths += [with_http(strengths.pop(), wire, more.cases)] if mutants else []
         advance(1)
     cases = [case for case in cases if http or not case.http]
     return Plan(with_unique_names(cases), gaps, strengths, [*dict.fromkeys(warnings)])

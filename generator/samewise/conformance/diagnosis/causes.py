@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from samewise.conformance.diagnosis import acceptances, answers, http_clues, quirks, refusals
+from samewise.conformance.diagnosis import acceptances, answers, quirks, refusals
+from samewise.conformance.diagnosis.http_clues import HttpClues
 from samewise.conformance.diagnosis.parts import Clue, Part, SchemaLine, own_faults, parts
 from samewise.conformance.runner.results import (
     DECISIONS,
@@ -136,11 +137,12 @@ class _Finder:
     ) -> None:
         self._cases, self._results, self._oracles = cases, results, oracles
         self._harmless: dict[object, set[Hashable]] = {}
+        self._of_http = HttpClues(oracles)
 
     def clues(self, row: int) -> list[Clue]:
         case, result = self._cases[row], self._results[row]
         if case.http and result.wrong:
-            return [http_clues.clue(case.http, result, lambda: self._oracles(case.contract))]
+            return [self._of_http.of(case.contract, case.http, result)]
         reading = _Reading(self._oracles, case, result)
         found: list[Clue] = []
         with suppress(Undetermined, SamewiseError):

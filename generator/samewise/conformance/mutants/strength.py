@@ -1,15 +1,19 @@
 """Runs a contract's derived cases against each of its mutants."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from samewise.conformance.derive import rule_mutants as rules
 from samewise.conformance.derive.coverage import PASSED, REFUSED, Coverage, where
 from samewise.conformance.derive.mutant import ANYWHERE, Mutant, MutantTester
 from samewise.conformance.derive.suite import Derivation
 from samewise.conformance.mutants import keywords, slips
-from samewise.conformance.suites.cases import Probe
+from samewise.conformance.mutants.http_slips import HttpMutant, http_mutants_of
+from samewise.conformance.suites.cases import Case, Probe
+from samewise.conformance.suites.http_cases import HttpCase
+from samewise.conformance.suites.http_differences import http_difference
 from samewise.oracle.contract import Oracle
+from samewise.oracle.http.wire import Wire
 from samewise.oracle.validator import REPORT_THEMSELVES
 from samewise.sampling import structure
 from samewise.support.garbage_collection import rare_collections
@@ -76,6 +80,25 @@ def measure(
         else:
             survived[name] = None
     return Strength(contract, tuple(killed.items()), tuple(equivalent.items()), tuple(survived))
+
+
+@deep
+@rare_collections()
+def with_http(strength: Strength, wire: Wire, cases: Sequence[Case]) -> Strength:
+    """The strength, with the mutants of the contract's clients and servers scored too."""
+    killed, survived = [*strength.killed], [*strength.survived]
+    for mutant in (mutant for mutant in http_mutants_of(wire) if mutant.can_show):
+        name = f"{mutant.operation or 'http'}: slip: it {mutant.deed}"
+        if killer := next((c for c in cases if c.http and _fails(mutant, c.http)), None):
+            killed.append((name, killer.name))
+        else:
+            survived.append(name)
+    return replace(strength, killed=tuple(killed), survived=tuple(survived))
+
+
+def _fails(mutant: HttpMutant, case: HttpCase) -> bool:
+    answers = ((op, mutant.answer(case, op)) for op in case.ops)
+    return any(answer and http_difference(case.expected(op), answer) for op, answer in answers)
 
 
 def _suspects(mutant: Mutant, coverage: Coverage) -> Iterator[Probe]:

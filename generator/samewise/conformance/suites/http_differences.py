@@ -119,8 +119,8 @@ def _plain_type(content_type: str | None) -> set[str] | None:
     """The type and its parameters, less any boundary."""
     if content_type is None:
         return None
-    pieces = (piece.strip().lower().replace('"', "") for piece in content_type.split(";"))
-    return {piece for piece in pieces if piece and not piece.startswith("boundary=")}
+    essence, *pieces = (piece.strip().lower().replace('"', "") for piece in content_type.split(";"))
+    return {essence, *(x for x in pieces if "=" in x and not x.startswith("boundary="))}
 
 
 def _body_difference(expected: Message, actual: Message) -> Difference | None:

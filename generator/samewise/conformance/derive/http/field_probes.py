@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from samewise.conformance.derive.http.collector import Collector, Draft
@@ -13,6 +14,7 @@ from samewise.oracle.fields import exact_field
 from samewise.oracle.http.fields import Field
 from samewise.oracle.http.messages import Message, Request
 from samewise.oracle.http.scalars import as_bytes, as_text
+from samewise.oracle.http.types import Types
 from samewise.oracle.paths import paths, put
 from samewise.oracle.traversal import conjuncts
 from samewise.support.json import Json, type_of
@@ -35,6 +37,7 @@ _TEXTS_BY_KIND = {
     "array": ("1,2", "1,,x"),
     "object": ("a", "a,1,a,2"),
 }
+_ANY = Types()
 _BROKEN_ESCAPES = ("a%zz", "a%FF")
 
 
@@ -46,7 +49,7 @@ def kind_of(slot: Slot, values: Values, status: int | None) -> Hashable:
     leaves = frozenset(kind for each in inner for kind in each.kinds)
     value = [*values.rich(slot.sites), None][0]
     takes_any_text = any(part == AWKWARD for _, part in paths(value))
-    style = replace(field, name="", types=None, required=False, content_types=())  # type: ignore[arg-type]
+    style = replace(field, name="", types=_ANY, required=False, content_types=())
     is_open = types.allows_object and types.is_open
     exactness = exact_field(conjuncts(values.validator, slot.sites))
     return style, status is None, types.kinds, leaves, is_open, takes_any_text, exactness
@@ -96,7 +99,7 @@ class FieldProbes:
             at for at in strings if self._values.passes(self._slot.sites, put(value, at, "a b"))
         ]
         for at in free[:1]:
-            for word in self._words(lambda word, at=at: put(value, at, word)):  # type: ignore[misc]
+            for word in self._words(partial(put, value, at)):
                 self._try(f"the text {text.brief(word)}", put(value, at, word))
         for at in [at for at, _ in leaves if at not in strings][:1]:
             own = conjuncts(self._values.validator, self._values.below(self._slot.sites, *at))

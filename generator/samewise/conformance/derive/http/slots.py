@@ -26,6 +26,9 @@ class Slot:
     def label(self) -> str:
         return f"{self.group} {self.field.name}"
 
+    def is_in(self, draft: Draft) -> bool:
+        return isinstance(group := draft.call.get(self.group), dict) and self.field.name in group
+
     def holding(self, draft: Draft, *value: Json) -> Draft:
         """The call with this value here, or with none."""
         group, name = draft.call.get(self.group), self.field.name

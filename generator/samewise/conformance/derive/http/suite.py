@@ -28,7 +28,8 @@ from samewise.support.garbage_collection import rare_collections
 from samewise.support.json import Json
 from samewise.support.recursion import deep
 
-_ABOUT_THE_BODY = ("content-type", "content-encoding")
+_NO_VALUE = "no value of {} was found that is valid and that its style can carry"
+_ABOUT_THE_BODY = ("header content-type", "header content-encoding")
 """Headers that are given only if they are required, since they change how the body is read."""
 _WITHIN_A_RANGE = {"json": "application/json", "text": "text/plain"}
 
@@ -114,22 +115,27 @@ class _Operation:
     ) -> tuple[Draft, Message] | None:
         """Adds the cases of a request or response. Returns its least call, with the message."""
         subject = "its request" if base.status is None else f"its response {base.status}"
-        least = self._filled(base, [slot for slot in slots if slot.field.required], is_rich=False)
+        required = [slot for slot in slots if slot.field.required]
+        least, cases = self._filled(base, required, is_rich=False), self._cases
+        if lacking := [slot for slot in required if not slot.is_in(least)]:
+            self.gaps.append(f"no case sends {subject}: {_NO_VALUE.format(lacking[0].label)}")
+            return None
         found = []
         if not (is_due and offers and offers.all):
-            found += [(least, m)] if (m := self._cases.valid("the least call", least)) else []
+            if message := cases.valid("the least call", least):
+                found.append((least, message))
+            else:
+                self.gaps.append(f"no case sends {subject}: {cases.why_not}")
         for offer in offers.all if offers else ():
             if offers and (own := self._with_body(least, offer, offers)):
                 found.append(own)
             else:
                 what = f"{subject} as {offer.carrier.media.type}"
-                self.gaps.append(f"no case sends {what}: {self._cases.why_not}")
-        if not found:
-            if not (offers and offers.all):
-                self.gaps.append(f"no case sends {subject}: {self._cases.why_not}")
-            return None
-        self._probe_slots(found[0][0], slots, subject)
-        return found[0]
+                self.gaps.append(f"no case sends {what}: {cases.why_not}")
+        if found:
+            own_slots = [slot for slot in slots if slot.label.lower() not in _ABOUT_THE_BODY]
+            self._probe_slots(found[0][0], own_slots, "header" if base.status else "parameter")
+        return found[0] if found else None
 
     def _filled(self, draft: Draft, slots: Sequence[Slot], *, is_rich: bool) -> Draft:
         for slot in slots:
@@ -137,23 +143,24 @@ class _Operation:
                 draft = slot.holding(draft, value)
         return draft
 
-    def _probe_slots(self, least: Draft, slots: Sequence[Slot], subject: str) -> None:
+    def _probe_slots(self, least: Draft, slots: Sequence[Slot], noun: str) -> None:
         """Adds a call that has all these fields, and probes those that are the first of a kind."""
-        slots = [
-            s for s in slots if s.group != "header" or s.field.name.lower() not in _ABOUT_THE_BODY
-        ]
-        word = "member" if slots and slots[0].group == "body" else "parameter"
-        word = word if least.status is None or word == "member" else "header"
-        fullest, unsent = self._filled(least, slots, is_rich=True), []
-        if slots and not self._cases.valid(f"every {word}", fullest):
-            for slot in slots:  # One of them is at odds with the rest, or with the route.
-                alone = self._filled(least, [slot], is_rich=True)
-                unsent += [] if self._cases.valid(slot.label, alone) else [slot]
+        fullest = self._filled(least, slots, is_rich=True)
+        is_sent = bool(slots and self._cases.valid(f"every {noun}", fullest))
         for slot in slots:
-            if slot in unsent or not self._values.for_field(slot.field, slot.sites, is_rich=True):
-                self.gaps.append(f"no case varies {slot.label} of {subject}")
+            if not slot.is_in(fullest):
+                self.gaps.append(_NO_VALUE.format(slot.label))
+            elif not (is_sent or self._sends_alone(least, slot)):
+                self.gaps.append(f"no case varies {slot.label}: {self._cases.why_not}")
             with suppress(Undetermined):
                 FieldProbes(self._cases, self._values, least, slot).run()
+
+    def _sends_alone(self, least: Draft, slot: Slot) -> bool:
+        """Adds a call for a field that may be at odds with the others, or with the route."""
+        tried = self._values.for_field(slot.field, slot.sites, is_rich=True)
+        tried += [{k: v} for x in tried if isinstance(x, dict) for k, v in x.items()]
+        tried += self._values.for_field(slot.field, slot.sites, is_rich=False)
+        return any(self._cases.valid(slot.label, slot.holding(least, value)) for value in tried)
 
     def _with_body(
         self, least: Draft, offer: Offer, offers: Offers
@@ -171,8 +178,7 @@ class _Operation:
             if message := self._cases.valid(declared, draft):
                 BodyProbes(self._cases, self._values, draft, offer, sites).run(message)
                 if offer.carrier.format in ("form", "multipart"):
-                    subject = f"its {declared}"
-                    self._probe_slots(draft, self._members(offer, sites), subject)
+                    self._probe_slots(draft, self._members(offer, sites), "member")
                 return draft, message
         return None
 
@@ -194,22 +200,23 @@ class _Operation:
             )
             yield from ([item, item] for item in plain)
         elif format_ in ("form", "multipart"):
-            for body in (each for each in values.plain(sites) if isinstance(each, dict)):
-                required = [slot for slot in self._members(offer, sites) if slot.field.name in body]
-                filled = self._filled(
-                    Draft(self._endpoint, {"body": body}), required, is_rich=False
-                )
-                members: dict[str, Json] = filled.call["body"]  # type: ignore[assignment]
-                for content in (AWKWARD_BYTES, "a"):
-                    files = offer.body.files
-                    yield members | {
-                        f.name: [content, "b"] if f.is_list else content for f in files
-                    }
-                yield body
+            for body in values.plain(sites, "object"):
+                yield from self._forms(offer, sites, body) if isinstance(body, dict) else ()
         else:
             is_new = self._cases.is_first("rich", sites, format_)
             yield from values.rich(sites, AWKWARD) if is_new or format_ == "text" else ()
             yield from values.plain(sites)
+
+    def _forms(self, offer: Offer, sites: Sites, plain: dict[str, Json]) -> Iterator[Json]:
+        """The plain form, with members that their styles can carry and with each file."""
+        members = dict(plain)
+        for slot in (slot for slot in self._members(offer, sites) if slot.field.name in plain):
+            found = self._values.for_field(slot.field, slot.sites, is_rich=False)
+            members |= ((slot.field.name, value) for value in found)
+        for content in (AWKWARD_BYTES, "a"):
+            files = offer.body.files
+            yield members | {f.name: [content, "b"] if f.is_list else content for f in files}
+        yield plain
 
 
 def _statuses_of(declared: str) -> Sequence[int]:

@@ -45,9 +45,9 @@ class Values:
     def passes(self, sites: Sites, value: Json) -> bool:
         return self._sampler.holds(Goal(sites), value)
 
-    def plain(self, sites: Sites) -> list[Json]:
+    def plain(self, sites: Sites, kind: str | None = None) -> list[Json]:
         """A value with no more than it must have."""
-        return [sample.value] if (sample := self._sampler.best(Goal(sites))) else []
+        return [sample.value] if (sample := self._sampler.best(Goal(sites, kind=kind))) else []
 
     def invalid(self, sites: Sites, near: Json) -> Iterator[Json]:
         """Values that the subschemas refuse, those most like `near` first."""
