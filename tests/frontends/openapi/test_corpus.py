@@ -30,6 +30,11 @@ def sample(step, among=None):
     return (among or documents())[:: 1 if os.environ.get("SAMEWISE_APIS") == "all" else step]
 
 
+def settings_of(edition):
+    """Edition 2 has clients and servers too, so that they need no builds of their own."""
+    return "--edition", edition, *["--http=client", "--http=server"] * (edition == "2")
+
+
 def assert_all_pass(languages, *arguments, cwd):
     done = samewise("conform", *arguments, *lang_flags(languages), cwd=cwd)
     assert done.status == 0 and "untested" not in done.out, (done.out + done.err)[-8000:]
@@ -49,7 +54,7 @@ def test_every_json_body_has_an_entry():
 
 @pytest.mark.parametrize(("languages", "edition", "part"), samples(2, 5))
 def test_output_is_strictly_clean(tmp_path, languages, edition, part):
-    flags = *lang_flags(languages), "--edition", edition
+    flags = *lang_flags(languages), *settings_of(edition)
     done = samewise("generate", *sample(5)[part], *flags, cwd=tmp_path)
     assert done.status == 0, done.err[-4000:]
     for language in languages:
@@ -76,4 +81,7 @@ def test_the_apis_own_examples(tmp_path):
 
 @pytest.mark.parametrize(("languages", "edition", "part"), samples(2, 5))
 def test_derived_suites(tmp_path, languages, edition, part):
-    assert_all_pass(languages, *sample(10)[part], "--edition", edition, cwd=tmp_path)
+    feature = [corpus() / "openapi" / "features" / "v31_train_travel.json"] * (edition == "2")
+    chosen = dict.fromkeys([*sample(10)[part], *feature])
+    out = assert_all_pass(languages, *chosen, *settings_of(edition), cwd=tmp_path)
+    assert (", http " in out) == (edition == "2")
