@@ -111,7 +111,7 @@ public final class ApiHandler<C> implements HttpHandler {
 
     /**
      * Sets what is told of an operation, and of what its method threw or what was wrong with its
-     * reply. Without it, they go to {@link System.Logger}.
+     * reply. Without it, they go to {@code System.Logger}.
      */
     public ApiHandler<C> withErrorListener(BiConsumer<String, Throwable> listener) {
         Objects.requireNonNull(listener, "listener");

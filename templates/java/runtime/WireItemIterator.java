@@ -38,7 +38,7 @@ final class WireItemIterator implements Iterator<Object> {
     public boolean hasNext() {
         try {
             while (waiting == null && !isClosed) {
-                waiting = parser.next();
+                waiting = WireFaults.beneath("/body", parser::next);
                 if (parser.isFinished()) {
                     close();
                 } else if (waiting == null) {

@@ -107,9 +107,9 @@ final class WireServer<S, C> {
             WireOperation<S, C> operation = find(request);
             Route route = operation.table();
             C credentials = admit(route, request, settings);
-            WireMessage call = receive(route, request.withBody(body(exchange, request, settings)));
-            Answer answer = guarded(route, settings,
-                    () -> answer(route, request, operation.serve(server, call, credentials)));
+            WireRequest whole = request.withBody(body(exchange, request, settings));
+            Answer answer = guarded(route, settings, () -> answer(
+                    route, whole, operation.serve(server, receive(route, whole), credentials)));
             if (answer.items == null) {
                 respond(exchange, answer.response);
             } else {
@@ -143,6 +143,8 @@ final class WireServer<S, C> {
             throws Refused {
         try {
             return step.run();
+        } catch (Refused refused) {
+            throw refused;
         } catch (WireOperation.Unimplemented absent) {
             throw new Refused(501, "This operation is not implemented.");
         } catch (Throwable failure) {
