@@ -224,7 +224,7 @@ def _withheld(validator: Validator, place: AppliedValue, path: Path) -> set[str]
 
     sure = present(outcome.site for outcome in place.firm)
     if sure != present(_sites(validator, place)):
-        raise Undetermined(f"whether {_named(path)} keeps its writeOnly members is left open")
+        raise Undetermined(f"whether {_named(path)} keeps its withheld members is left open")
     return sure
 
 

@@ -50,9 +50,11 @@ def read_path(fields: Sequence[Field], texts: Mapping[str, str]) -> dict[str, Js
     def read(field: Field) -> list[Json]:
         if field.layout != "matrix":
             return [styles.read_text(field, texts[field.name])]
+        if "" in texts[field.name].split(";"):
+            raise Undetermined("whether a matrix may have an empty pair is left open")
         names = Namespace([field])
         pairs = [(decode(name), word) for name, word in split_pairs(texts[field.name], ";")]
-        if not pairs or names.shares(pairs)[1]:
+        if names.shares(pairs)[1]:
             raise Fault.of("style")
         return names.read(field, pairs)
 
@@ -81,10 +83,10 @@ def read_cookies(names: Namespace, headers: Headers) -> dict[str, Json]:
 def _cookies(names: Namespace, headers: Headers) -> Iterator[tuple[str | None, str]]:
     pieces = (piece for line in lines_of(headers, "cookie") for piece in line.split(";"))
     for piece in filter(str.strip, pieces):
-        written, equals, word = (part.strip(" \t") for part in piece.partition("="))
-        owner = names.owner(written)
-        if owner and not equals:
-            raise Undetermined("what a cookie with no `=` stands for is left open")
+        written, equals, word = piece.strip(" \t").partition("=")
+        owner = names.owner(written.strip())
+        if owner and (not equals or (written, word) != (written.strip(), word.strip())):
+            raise Undetermined("a cookie with no `=`, or with white space at it, is left open")
         yield written if owner and owner.is_raw else decode_or_none(written), word
 
 

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from samewise.oracle import text
 from samewise.oracle.fields import Undetermined
-from samewise.oracle.http.fields import Field
+from samewise.oracle.http.fields import Field, decode_or_none
 from samewise.oracle.http.messages import Fault
 from samewise.oracle.http.scalars import as_bytes, read_json, read_scalar, write_scalar
 from samewise.oracle.http.types import Types
@@ -116,16 +116,18 @@ def read_text(field: Field, written: str) -> Json:
     if not written:
         return {}
     if field.explode:
-        pieces = [half for piece in pieces for half in _halves(piece)]
+        if not all("=" in piece for piece in pieces):
+            raise _lacks_a_value(field, written)
+        pieces = [half for piece in pieces for half in piece.split("=", 1)]
     if len(pieces) % 2:
-        raise Fault.of("style")
+        raise _lacks_a_value(field, written)
     return read_members(field, [*zip(map(field.unescape, pieces[::2]), pieces[1::2], strict=True)])
 
 
-def _halves(piece: str) -> list[str]:
-    if "=" not in piece:
-        raise Fault.of("style")
-    return piece.split("=", 1)
+def _lacks_a_value(field: Field, written: str) -> Exception:
+    if not field.is_raw and decode_or_none(written) is None:
+        return Undetermined("which of a text's two faults is reported is left open")
+    return Fault.of("style")
 
 
 def read_members(field: Field, pairs: Sequence[Pair]) -> Json:
