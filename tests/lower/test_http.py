@@ -107,6 +107,15 @@ def test_an_operation_that_no_request_reaches_or_no_call_satisfies_is_told_of(co
     assert "has no method" in made.warnings[0] and "from GET /a/{x}" in made.warnings[1]
 
 
+def test_a_required_parameter_that_its_style_cannot_carry_is_told_of(contract):
+    schema = {"type": "array", "items": record(a=TEXT)}
+    parameter = {"name": "q", "in": "query", "required": True, "schema": schema}
+    (warning,) = contract({"/it": get(parameters=[parameter])}).warnings
+    assert "the style of q cannot carry" in warning
+    deep = parameter | {"style": "deepObject"}
+    assert contract({"/it": get(parameters=[deep])}).warnings == ()
+
+
 def test_a_deep_object_of_types_that_all_hold_each_other_stays_small(contract):
     names = [f"T{n}" for n in range(30)]
     schemas = {

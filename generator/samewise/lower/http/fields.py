@@ -40,6 +40,12 @@ class Fields:
         else:
             field = self._styled(name, Serialization("", False), group, value, parameter.place)
             field = replace(field, outline=self._outliner.outline(value, 0))
+        if parameter.required and not _carries_any(field.outline):
+            cause = (
+                f"the style of {name} cannot carry what its schema asks for, so no call is valid"
+            )
+            fix = "give it JSON `content`, or in a query `style: deepObject`"
+            self._warnings.append(str(parameter.place.error(cause, fix)))
         if group == "header" and name.lower() == "set-cookie":
             field = replace(field, style="lines")
         is_unread = group == "header" and name.lower() in ("accept", "content-type")
@@ -123,6 +129,12 @@ class Fields:
             return h.Field(name, style, is_raw=is_part, content_type=content_type)
         field = self._styled(name, _EXPLODED, group, value, encoding.place)
         return replace(field, content_type=written_type(stated[0]) if stated and is_part else "")
+
+
+def _carries_any(outline: h.Outline) -> bool:
+    """Whether some value has a scalar where the outline can hold one."""
+    inner = [outline.items, *outline.prefix, outline.rest, *(m.outline for m in outline.members)]
+    return outline.is_scalar or any(map(_carries_any, filter(None, inner)))
 
 
 def _delimiters(way: Serialization, group: str) -> str:
