@@ -229,7 +229,9 @@ class CheckTable:
     def _format(self, node: Node, name: str, kinds: Kind) -> list[Assertion]:
         asserting = self.bundle.settings.checks_format(node.keywords)
         found = asserted_format(name, kinds) if asserting or node.dialect.asserts_formats else []
-        is_held = name == "password" or (name in _HELD_FORMATS and Kind.STRING not in kinds)
+        is_held = name in ("password", "binary") or (
+            name in _HELD_FORMATS and Kind.STRING not in kinds
+        )
         if not (found or is_held):
             self.unchecked_formats.add(name)
         return found
