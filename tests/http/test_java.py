@@ -28,7 +28,16 @@ from toolkit import (
 
 pytestmark = pytest.mark.skipif("java" not in LANGUAGES, reason="SAMEWISE_LANGUAGES leaves it out")
 PROGRAMS = Path(__file__).parent / "programs" / "java"
-STEPS = ("credentials", "authenticator", "replies", "bodies", "options", "transports", "webhooks")
+STEPS = (
+    "credentials",
+    "authenticator",
+    "replies",
+    "bodies",
+    "options",
+    "transports",
+    "leaving",
+    "webhooks",
+)
 BOTH = ("--http=client", "--http=server")
 
 

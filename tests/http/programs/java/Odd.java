@@ -2,7 +2,10 @@ import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.lang.System;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.http.HttpClient;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -12,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import odd.*;
 
@@ -194,6 +198,38 @@ public final class Odd implements PartialApiServer, WebhookServer {
         HttpClient following = HttpClient.newBuilder().followRedirects(HttpClient.Redirect.NORMAL).build();
         thrown(IllegalArgumentException.class, () -> ClientOptions.STANDARD.withHttpClient(following));
         thrown(IllegalStateException.class, () -> new ApiClient(ClientOptions.STANDARD, BOTH).later());
+    }
+
+    /** Its server accepts a connection and then says no more than it is told to. */
+    private void leaving() throws IOException {
+        try (var silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+            silent.setSoTimeout(60_000);
+            AsyncApiClient client = new ApiClient("http://127.0.0.1:" + silent.getLocalPort(), BOTH).async();
+            CompletableFuture<?> waiting = client.withOptions(options -> options.withTimeout(Duration.ofDays(1))).later();
+            try (Socket socket = silent.accept()) {
+                socket.setSoTimeout(60_000);
+                same((int) 'G', socket.getInputStream().read());
+                waiting.cancel(true);
+                socket.getInputStream().readAllBytes();
+            }
+            CompletableFuture<ItemStream<Long>> opening = client.ticks();
+            try (Socket socket = silent.accept()) {
+                String head = "HTTP/1.1 200 OK\r\nContent-Type: application/jsonl\r\nTransfer-Encoding: chunked\r\n\r\n";
+                socket.getOutputStream().write((head + "2\r\n7\n\r\n").getBytes(StandardCharsets.UTF_8));
+                ItemStream<Long> ticks = opening.join();
+                var items = ticks.iterator();
+                same(7L, items.next());
+                var hasMore = new CompletableFuture<Boolean>();
+                var reader = new java.lang.Thread(() -> hasMore.complete(items.hasNext()));
+                reader.setDaemon(true);
+                reader.start();
+                while (reader.isAlive() && reader.getState() != java.lang.Thread.State.WAITING) {
+                    java.lang.Thread.yield();
+                }
+                ticks.close();
+                same(false, hasMore.orTimeout(20, TimeUnit.SECONDS).join());
+            }
+        }
     }
 
     private void webhooks() {

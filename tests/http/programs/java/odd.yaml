@@ -47,6 +47,10 @@ paths:
         '302': {description: '', headers: {Location: {required: true, schema: {type: string}}}}
   /later:
     get: {operationId: later, responses: {'204': {description: ''}}}
+  /ticks:
+    get:
+      operationId: ticks
+      responses: {'200': {description: '', content: {application/jsonl: {itemSchema: {type: integer}}}}}
 webhooks:
   paid:
     post:
