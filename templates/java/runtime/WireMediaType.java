@@ -60,7 +60,7 @@ record WireMediaType(String essence, Map<String, String> parameters) {
     }
 
     boolean isJson() {
-        return essence.endsWith("/json") || essence.endsWith("+json");
+        return essence.equals("application/json") || essence.endsWith("+json");
     }
 
     /** Whether it fits a pattern, in which one star matches any text. */
