@@ -209,9 +209,9 @@ func identifiedBody(payloads []*httpPayload, headers receivedHeaders, data []byt
 	if body.media == nil || slices.ContainsFunc(headers["Content-Encoding"], isEncoded) {
 		return receivedBody{}, false
 	}
-	if body.media.format == "text" {
-		if charset, found := headerParameter(body.contentType, "charset"); found && !strings.EqualFold(charset, "utf-8") {
-			return body, isASCIIText(data) && bytes.IndexByte(data, 0) < 0
+	if body.media.format == "text" && (!isASCIIText(data) || bytes.IndexByte(data, 0) >= 0) {
+		if charset, found := headerParameter(body.contentType, "charset"); found && !strings.EqualFold(charset, "utf-8") && !strings.EqualFold(charset, "utf8") {
+			return receivedBody{}, false
 		}
 	}
 	return body, true
@@ -227,7 +227,7 @@ func (r *fieldReader) readBody(payload *httpPayload, from receivedBody, into htt
 		return
 	case "bytes":
 		judgeBytesBody(payload, from.data, &r.faults)
-		*into.model.(*HTTPFile) = HTTPFile{Data: from.data, ContentType: from.contentType}
+		*into.model.(*HTTPFile) = HTTPFile{Data: slices.Clip(from.data), ContentType: from.contentType}
 		return
 	case "text":
 		if r.addScalar(cmp.Or(media.outline, httpTextOutline), string(from.data)); !utf8.Valid(from.data) {

@@ -108,6 +108,11 @@ func (f *httpField) acceptsFileType(mediaType string) bool {
 
 // matchMedia finds the most specific declared type that covers a message's. It may find nil.
 func matchMedia(payloads []*httpPayload, mediaType string) (payload int, best *httpMedia) {
+	if len(payloads) == 1 && len(payloads[0].media) == 1 { // The usual case needs no parsing.
+		if only := payloads[0].media[0]; only.accepts == mediaType && only.parameters == nil {
+			return 0, only
+		}
+	}
 	essence := essenceOf(mediaType)
 	isMissing := func(wanted httpPair) bool {
 		text, found := headerParameter(mediaType, wanted.name)

@@ -3,13 +3,14 @@ package runtime
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // A sentMessage is a request or response, ready for the wire.
 type sentMessage struct {
 	path, query string
-	headers     []httpPair // with names in lower case
-	contentType string     // empty if there is no body
+	headers     []httpPair
+	contentType string // empty if there is no body
 	body        []byte
 }
 
@@ -18,7 +19,7 @@ func (m *sentMessage) addBody(payloads []*httpPayload, media *httpMedia, body ht
 	if body.isGiven(isDue) {
 		payload := payloads[body.payload]
 		m.body, m.contentType = writtenBody(payload, cmp.Or(media, payload.media[0]), body, faults)
-		m.headers = slices.DeleteFunc(m.headers, func(header httpPair) bool { return header.name == "content-type" })
+		m.headers = slices.DeleteFunc(m.headers, func(header httpPair) bool { return strings.EqualFold(header.name, "content-type") })
 	} else if isDue {
 		faults.add("", "required", `must have "body"`)
 	}

@@ -7,14 +7,15 @@ import (
 
 // appendVariables matches a segment, and adds each variable with its text, which is not decoded.
 func (s *httpSegment) appendVariables(found []httpPair, text string) (all []httpPair, matches bool) {
-	decoded, ok := percentDecoded(text, placePath)
 	if s.variables == nil {
-		fixed, _ := percentDecoded(s.texts[0], placePath)
-		return found, text == s.texts[0] || ok && decoded == fixed
+		return found, comparableSegment(text) == comparableSegment(s.texts[0])
+	}
+	if len(text) <= len("%2E%2E") && (comparableSegment(text) == "." || comparableSegment(text) == "..") {
+		return found, false
 	}
 	text, starts := strings.CutPrefix(text, s.texts[0])
 	text, ends := strings.CutSuffix(text, s.texts[len(s.variables)])
-	if !starts || !ends || text == "" || decoded == "." || decoded == ".." {
+	if !starts || !ends || text == "" {
 		return found, false
 	}
 	// From the right, so that the earlier variable takes all that it can.
@@ -110,14 +111,15 @@ func (n *routerNode) childFor(segment httpSegment) *routerNode {
 	if n.fixed == nil {
 		n.fixed = map[string]*routerNode{}
 	}
-	key := routerKey(segment.texts[0])
+	key := comparableSegment(segment.texts[0])
 	if n.fixed[key] == nil {
 		n.fixed[key] = &routerNode{}
 	}
 	return n.fixed[key]
 }
 
-func routerKey(segment string) string {
+// comparableSegment is decoded, or else is unlike any text that is.
+func comparableSegment(segment string) string {
 	if decoded, ok := percentDecoded(segment, placePath); ok {
 		return decoded
 	}
@@ -126,10 +128,10 @@ func routerKey(segment string) string {
 
 // appendCandidates adds the routes whose fixed segments are those of a path, less its first slash.
 func (n *routerNode) appendCandidates(found []int, path string) []int {
-	segment, rest, hasMore := strings.Cut(path, "/")
+	segment, rest, hasMore := cutAtByte(path, '/')
 	children := [2]*routerNode{nil, n.variable}
 	if n.fixed != nil {
-		children[0] = n.fixed[routerKey(segment)]
+		children[0] = n.fixed[comparableSegment(segment)]
 	}
 	for _, child := range children {
 		if child != nil && hasMore {
@@ -174,7 +176,7 @@ func (r *requestReceiver) takeVariables(route *httpRoute, path string) (matches 
 	r.variables = r.variables[:0]
 	for i := range route.template.segments {
 		var text string
-		text, path, _ = strings.Cut(path, "/")
+		text, path, _ = cutAtByte(path, '/')
 		if segment := &route.template.segments[i]; segment.variables != nil {
 			if r.variables, matches = segment.appendVariables(r.variables, text); !matches {
 				return false

@@ -86,22 +86,32 @@ func (p *receivedPair) nameFor(f *httpField) (name string, ok bool) {
 
 // appendPairs takes apart a query, a form, a matrix or a line of cookies.
 func appendPairs(pairs []receivedPair, text string, place httpPlace) []receivedPair {
-	separator := ";"
+	separator := byte(';')
 	if place == placeQuery {
-		separator = "&"
+		separator = '&'
 	}
 	for text != "" {
 		var pair string
-		if pair, text, _ = strings.Cut(text, separator); place == placeCookie {
+		if pair, text, _ = cutAtByte(text, separator); place == placeCookie {
 			pair = trimHeaderSpace(pair)
 		}
 		if pair != "" {
-			rawName, value, _ := strings.Cut(pair, "=")
+			rawName, value, _ := cutAtByte(pair, '=')
 			name, ok := percentDecoded(rawName, place)
 			pairs = append(pairs, receivedPair{name, rawName, value, !ok})
 		}
 	}
 	return pairs
+}
+
+// cutAtByte is strings.Cut in a form that is inlined, for the short texts of a request.
+func cutAtByte(text string, separator byte) (before, after string, found bool) {
+	for at := 0; at < len(text); at++ {
+		if text[at] == separator {
+			return text[:at], text[at+1:], true
+		}
+	}
+	return text, "", false
 }
 
 // joinedPairs writes pairs that are already encoded. A matrix has no = before an empty text.

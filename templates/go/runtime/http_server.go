@@ -254,7 +254,7 @@ func acceptedMedia(payload *httpPayload, accept []string) *httpMedia {
 func (x *httpExchange) writeHead(status int, message sentMessage, isStream bool) {
 	header := x.response.Header()
 	for _, each := range message.headers {
-		isFraming := each.name == "transfer-encoding" || each.name == "content-length" && x.method != "HEAD"
+		isFraming := strings.EqualFold(each.name, "transfer-encoding") || strings.EqualFold(each.name, "content-length") && x.method != "HEAD"
 		if !isFraming {
 			header.Add(each.name, each.text)
 		}

@@ -105,12 +105,22 @@ func (c *httpCaller) headersOf(call *httpCall, message sentMessage) (own, privat
 		own.Set("Content-Type", message.contentType)
 		private.Del("Content-Type")
 	}
-	for _, name := range []string{"Authorization", "Proxy-Authorization"} {
+	// A parameter may carry a credential too.
+	secrets := []string{"Authorization", "Proxy-Authorization"}
+	for _, requirement := range call.route.security {
+		for _, scheme := range requirement.schemes {
+			if scheme.kind == "header" {
+				secrets = append(secrets, http.CanonicalHeaderKey(scheme.key))
+			}
+		}
+	}
+	for _, name := range secrets {
 		if private[name] == nil && own[name] != nil {
 			private[name] = own[name]
 		}
+		delete(own, name)
 	}
-	for _, name := range []string{"Authorization", "Proxy-Authorization", "Cookie", "Content-Length", "Transfer-Encoding", "Connection", "Host"} {
+	for _, name := range []string{"Cookie", "Content-Length", "Transfer-Encoding", "Connection", "Host"} {
 		own.Del(name)
 	}
 	return own, private
@@ -142,7 +152,6 @@ func (c *httpCaller) addCredentials(ctx context.Context, call *httpCall, out *ou
 			text, isSafe = base64.StdEncoding.EncodeToString([]byte(*username+":"+text)), !strings.Contains(*username, ":")
 			out.privateHeader.Set("Authorization", "Basic "+text)
 		case "header":
-			out.header.Del(scheme.key)
 			out.privateHeader.Set(scheme.key, text)
 		case "cookie":
 			isSafe = isSafe && !strings.Contains(text, ";")

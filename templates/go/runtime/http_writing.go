@@ -192,11 +192,11 @@ func pairsOfForm(fields []*httpField, rest *httpField, object jsonNode, place ht
 	return all
 }
 
-// pairsOfHeaders writes a group of headers, with their names in lower case.
+// pairsOfHeaders writes a group of headers.
 func pairsOfHeaders(fields []*httpField, object jsonNode, faults *httpFaults) (all []httpPair) {
 	for _, f := range fields {
 		for _, pair := range pairsOfField(f, f.name, object.member(f.name), placeHeader, "/header", faults) {
-			all = append(all, httpPair{strings.ToLower(f.name), pair.text})
+			all = append(all, httpPair{f.name, pair.text})
 		}
 	}
 	return all

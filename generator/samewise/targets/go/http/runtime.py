@@ -18,7 +18,8 @@ _PARTS = {
 _USES_HELPERS = "entries"
 """The one file that names helpers, which a shared runtime exports under other names."""
 _HEADING = re.compile(r'package runtime\n\n(?:import (?:\([^)]*\)|".*")\n\n)?')
-_DECLARED = re.compile(r"(?m)^(?:func|type|var|const) (\w+)|^\t(\w+)(?: +httpPlace)?(?: += |$)")
+_DECLARED = re.compile(r"(?m)^(?:func|type|var|const) (\w+)")
+_GROUP = re.compile(r"(?ms)^(?:var|const) \(\n(.*?)^\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +56,9 @@ def runtime_part(part: str, shared_runtime: str | None) -> RuntimePart:
 @functools.cache
 def declared_names() -> frozenset[str]:
     """What the runtime declares at the top level, in any of its parts."""
-    texts = (_source(stem)[1] for stems in _PARTS.values() for stem in stems.split())
-    return frozenset("".join(found) for text in texts for found in _DECLARED.findall(text))
+    text = "\n".join(_source(stem)[1] for stems in _PARTS.values() for stem in stems.split())
+    grouped = re.findall(r"(?m)^\t(\w+)", "".join(_GROUP.findall(text)))
+    return frozenset({*_DECLARED.findall(text), *grouped})
 
 
 @functools.cache

@@ -9,6 +9,7 @@ from samewise.emit.codec import codec_symbol
 from samewise.emit.http_tables import Choice, HttpTables, Items, Row, Shared, Value
 from samewise.ir import http as h
 from samewise.ir import shapes as s
+from samewise.ir.contract import Contract
 from samewise.support.graphs import components
 from samewise.support.identifiers import Namespace, camel
 from samewise.targets.assembly import Assembly
@@ -16,6 +17,9 @@ from samewise.targets.go.http.literals import keyed, listed
 from samewise.targets.go.http.runtime import declared_names
 
 _BY_POINTER = frozenset({"Field", "Media", "Outline", "Payload", "Response", "Route", "Scheme"})
+_NARROW = frozenset({s.Scalar("integer"), s.Scalar("number"), s.Scalar("uint64")})
+
+Traits = dict[s.TypeId, set[str]]
 
 
 class GoTables:
@@ -41,30 +45,17 @@ class GoTables:
     def declarations(self) -> list[str]:
         """The routes, then the rows that they share, and then the entries."""
         rows = [f"var {self._names[words]} = {self._row(row)}" for words, row in self._rows.items()]
-        ruled = self._types_with_rules()
-        entries = [f"var {name} = {self._codec(e, ruled)}" for name, e in self._entries.values()]
+        traits = _traits_of_types(self._package.lang.contract)
+        entries = [f"var {name} = {self._codec(e, traits)}" for name, e in self._entries.values()]
         return [*rows, *entries]
 
-    def _types_with_rules(self) -> set[s.TypeId]:
-        """The types that have an invariant, or hold one that does."""
-        contract = self._package.lang.contract
-        ruled = {type_id for type_id, rules in contract.invariants.items() if rules}
-
-        def held(type_id: s.TypeId) -> list[s.TypeId]:
-            return s.mentions(contract.types[type_id].body)
-
-        for cycle in components(contract.types, held) if ruled else ():
-            if any(each in ruled or not ruled.isdisjoint(held(each)) for each in cycle):
-                ruled.update(cycle)
-        return ruled
-
-    def _codec(self, entry: s.Entry, ruled: set[s.TypeId]) -> str:
+    def _codec(self, entry: s.Entry, traits: Traits) -> str:
         codec = self._codecs[codec_symbol(self._package.lang, entry)]
         assert isinstance(codec, ir.Global)
         assert isinstance(codec.value, ir.Op)
         functions = ", ".join(map(self._printer.text, codec.value.args[1:]))
-        has_rules = not ruled.isdisjoint(s.mentions(entry.shape))
-        return f"newHTTPEntry({functions}){'.withRules()' if has_rules else ''}"
+        own = "|".join(sorted(_traits_within(entry.shape, traits)))
+        return f"newHTTPEntry({functions}, {own or 0})"
 
     def _row(self, row: Row, *, is_item: bool = False) -> str:
         pairs = []
@@ -94,3 +85,24 @@ class GoTables:
                 return str(value).lower()
             case _:
                 assert_never(value)
+
+
+def _traits_of_types(contract: Contract) -> Traits:
+    """For each type, the runtime's `entryTraits` of all that it holds."""
+    traits: Traits = {}
+    for cycle in components(contract.types, lambda each: s.mentions(contract.types[each].body)):
+        found: set[str] = set()
+        for type_id in cycle:
+            body = contract.types[type_id].body
+            found |= _traits_within(body, traits)
+            if contract.invariants.get(type_id):
+                found.add("hasInvariants")
+            if isinstance(body, s.Record | s.Tuple) and any(f.fills for f in body.fields):
+                found.add("hasDefaults")
+        traits |= dict.fromkeys(cycle, found)
+    return traits
+
+
+def _traits_within(part: s.Shape | s.Body, traits: Traits) -> set[str]:
+    found = {trait for held in s.mentions(part) for trait in traits.get(held, ())}
+    return found if _NARROW.isdisjoint(s.leaves(part)) else found | {"hasNarrowNumbers"}
