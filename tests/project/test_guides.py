@@ -27,6 +27,7 @@ PAGES = {
     "http-typescript": ("typescript",),
     "openapi": ("go", "typescript"),
     "tutorial": ("go", "typescript"),
+    "http-go": ("go",),
     "http-java": ("java",),
 }
 AUTHOR = {f"GIT_{who}_{what}": "t" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
