@@ -41,8 +41,8 @@ def starting_files(folder: Path, languages: Sequence[str]) -> Files:
         contracts[name] = quoted(path.as_posix())
     listed = [quoted(language) for language in languages]
     has_api = not files and any(_is_api(_value_in(folder / path)) for path in schemas)
-    config = render("init/samewise.toml.j2", contracts=contracts, languages=listed, has_api=has_api)
-    return files | {CONFIG: config}
+    text = render("init/samewise.toml.j2", contracts=contracts, languages=listed, has_api=has_api)
+    return files | {CONFIG: text}
 
 
 def create(folder: Path, files: Files) -> None:
