@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from samewise.code.nodes import Expr
-from samewise.code.text import Lines
+from samewise.code.text import Lines, verbatim
 from samewise.code.types import OptionalType
 from samewise.ir import http as h
 from samewise.ir import shapes as s
@@ -107,7 +107,8 @@ class Signature:
                 self._setter_type(group.type, member),
                 self._scope.type(lang.field_type(group.type, member)),
                 f"{self._unwrapped(taken, field.shape)}.{component}()",
-                paragraphs(member.doc.text, 64) or [f'the path\'s "{as_prose(member.key)}"'],
+                paragraphs(member.doc.text, 64)
+                or [f'the path\'s "{as_prose(verbatim(member.key))}"'],
             )
         self._settings.append(f".{name}({self._built(field.shape, settings)})")
 
@@ -138,7 +139,7 @@ class Signature:
     def _file(self, field: h.Field, is_required: bool) -> Argument:
         scope, name = self._scope, variable(self._space, field.name)
         key, own = scope.literal(field.name), "BinaryContent"
-        left_out, said = "" if is_required else "null", as_prose(field.name)
+        left_out, said = "" if is_required else "null", as_prose(verbatim(field.name))
         if field.style == "files":
             self._steps.append(f".withFiles({self._index}, {key}, {name})")
             own = f"{scope.library('List')}<{own}>"
