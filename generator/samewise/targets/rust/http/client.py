@@ -133,7 +133,11 @@ class ClientPrinter:
 
     def _results(self, endpoint: h.Endpoint) -> list[str]:
         """The types of a success and of a declared failure."""
-        return [self._shared_body(endpoint, x) for x in (endpoint.successes, endpoint.failures)]
+        both = endpoint.successes, endpoint.failures
+        success, failure = (self._shared_body(endpoint, each) for each in both)
+        may_be_empty = any(each.is_no_content for each in self._names.variants(endpoint))
+        is_body = success != self._names.reply(endpoint)
+        return [f"Option<{success}>" if may_be_empty and is_body else success, failure]
 
     def _reading(self, endpoint: h.Endpoint) -> Lines:
         variants, arms = self._names.variants(endpoint), Lines()
@@ -145,6 +149,7 @@ class ClientPrinter:
                 "Self::", status="got.status", headers="got.parts.head()?", body=body
             )
             key = f"({reply.response}, {'_' if payload is None else f'Some({reply.payload})'})"
+            key += " if got.status == 204" * variant.is_no_content
             arms += laid_out(around(f"{key} => Some(", made, "),"), 3)
         read = block("match (got.outcome, got.parts.payload())", [*arms, "_ => None,"])
         success, failure = self._results(endpoint)
@@ -157,17 +162,20 @@ class ClientPrinter:
             ("failure", failure, endpoint.failures),
         ):
             is_whole = type_ == self._names.reply(endpoint)
-            lines = ["Some(self)"] if is_whole else _body_of(variants, replies)
+            lines = ["Some(self)"] if is_whole else _body_of(variants, replies, name)
             items.append(block(f"fn {name}(self) -> Option<Self::{name.title()}>", lines))
         return block(f"impl Reply for {self._names.reply(endpoint)}", spaced(items))
 
 
-def _body_of(variants: Sequence[Variant], replies: Sequence[h.Reply]) -> Lines:
-    """Takes the body out of those variants that are among the replies."""
-    arms = Lines()
-    for variant in variants:
-        if variant.reply in replies:
-            value = f" => Some({'body' if 'body' in variant.parts else '()'}),"
-            arms += laid_out(around("", variant.holding("Self::", body="body"), value), 3)
-    others = ["_ => None,"] * (len(replies) < len(variants))
+def _body_of(variants: Sequence[Variant], replies: Sequence[h.Reply], side: str) -> Lines:
+    """Takes the body out of those variants that are among the replies of a success or failure."""
+    empty = [each for each in variants if each.is_no_content and side == "success"]
+    own, arms = [each for each in variants if each.reply in replies] + empty, Lines()
+    for variant in own:
+        body = "body" if "body" in variant.parts else "()"
+        if empty:
+            body = "None" if variant.is_no_content else f"Some({body})"
+        pattern = variant.holding("Self::", body="body")
+        arms += laid_out(around("", pattern, f" => Some({body}),"), 3)
+    others = ["_ => None,"] * (len(own) < len(variants))
     return block("match self", [*arms, *others]) if arms else ["None"]

@@ -134,7 +134,8 @@ class ServerPrinter:
         reply, arms = self._names.reply(endpoint), Lines()
         for variant in self._names.variants(endpoint):
             own, parts = variant.reply, {part: part for part in variant.parts}
-            status = parts.get("status", endpoint.response(own).least)
+            fixed = 204 if variant.is_no_content else endpoint.response(own).least
+            status = parts.get("status", fixed)
             index = "None" if own.payload is None else f"Some({own.payload})"
             answer = f"Answer::new({status}, {own.response}, {index})"
             answer += ".headers(Box::new(headers))" * ("headers" in parts)

@@ -46,6 +46,8 @@ class Variant:
     name: str
     parts: dict[str, str]
     """The type of each."""
+    is_no_content: bool = False
+    """Whether it is the 204 of a range or `default`, which cannot have that response's body."""
 
     def holding(self, owner: str, **values: str) -> Code:
         """The variant with values, or patterns, for its parts. Those not given are passed over."""
@@ -57,6 +59,10 @@ class Variant:
         given = [(key, values[key]) for key in self.parts if key in values]
         cells = [key if key == value else f"{key}: {value}" for key, value in given]
         return Nest(f"{name} {{", [*cells, *[".."] * (len(cells) < len(self.parts))], "}")
+
+
+def _covers_204(response: h.Response) -> bool:
+    return response.least <= 204 <= response.most
 
 
 class Signatures:
@@ -132,6 +138,12 @@ class Signatures:
                 item = self.item(payload)
                 parts["body"] = f"Stream<{item}>" if payload.kind == "stream" else item
             found.append(Variant(reply, "Status" * reply.label[0].isdigit() + reply.label, parts))
+        covering = (x for x in found if _covers_204(endpoint.response(x.reply)))
+        first = min(covering, key=lambda each: each.reply.response, default=None)
+        if first and first.reply in endpoint.successes and "body" in first.parts:
+            reply = h.Reply("204", first.reply.response, None, s.Doc("A success with no body."))
+            parts = {key: type_ for key, type_ in first.parts.items() if key == "headers"}
+            found.append(Variant(reply, "Status204", parts, is_no_content=True))
         return found
 
     # Parameters
