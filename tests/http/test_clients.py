@@ -254,6 +254,30 @@ def test_credentials_never_follow_to_another_origin_or_back(client, fake, operat
         assert request.headers["X-Tenant"] is None
 
 
+@pytest.mark.parametrize("query", ["", "&api_key=key%2Fs3cret"], ids=["lost", "echoed"])
+def test_a_key_in_the_query_follows_within_the_origin_once(client, fake, query):
+    server = fake(reply(308, Location=f"/moved?a=%20{query}"), reply(200, ENTRY, LINES))
+    assert "error" not in client.call("exportEntries", server.url)
+    assert server.requests[1].target == "/moved?a=%20&api_key=key%2Fs3cret"
+
+
+@pytest.mark.parametrize("key", ["key%2Fs3cret", "key%2fs3cret", "key/s3cret"])
+def test_another_origin_gets_its_own_query_less_an_echoed_key(client, fake, key):
+    away = fake(reply(200, ENTRY, LINES))
+    home = fake(reply(302, Location=f"{away.url}/file?sig=a%20~&api_key={key}&api_key=theirs"))
+    assert "error" not in client.call("exportEntries", home.url)
+    assert away.requests[0].target == "/file?sig=a%20~&api_key=theirs"
+
+
+def test_only_the_public_headers_follow_to_another_origin(client, fake):
+    away = fake(reply(201, PAYMENT, Location="/7"))
+    assert "error" not in client.call("createPayment", fake(reply(307, Location=away.url)).url)
+    headers = away.requests[0].headers
+    assert (headers["Content-Type"], headers["Idempotency-Key"]) == (JSON, ID)
+    assert headers["Accept"].startswith(JSON)
+    assert (headers["Authorization"], headers["X-Tenant"]) == (None, None)
+
+
 def test_ten_redirects_are_followed_and_no_more(client, fake):
     hop = reply(302, Location="/on")
     assert client.call("getPayment", fake(*[hop] * 10, reply(200, PAYMENT)).url) == PAID

@@ -214,6 +214,19 @@ def test_a_call_chooses_the_media_type_and_a_transport_sees_it(lib, serve, echo)
     assert types == [form, "application/json", "application/json"]
 
 
+def test_a_calls_own_header_stays_at_home_and_tls_is_never_left(lib):
+    seen, places = [], iter(["https://127.0.0.1:8/b", "http://127.0.0.1:8/c"])
+
+    def moved(request):
+        seen.append({name for name, _ in request.headers} & {"x-pin", "range"})
+        return lib.client.Response(307, [("Location", next(places))])
+
+    options = lib.client.Options(headers={"X-Pin": "1", "Range": "bytes=1-"})
+    with pytest.raises(lib.errors.UnexpectedResponseError):
+        visitor(lib, "https://127.0.0.1:9", transport=moved).get_book(title="a", options=options)
+    assert seen == [{"x-pin", "range"}, {"range"}]
+
+
 def test_a_webhook_goes_to_the_very_url(lib, serve):
     got = []
 

@@ -38,7 +38,9 @@ PUT /notes/{type}/{body}/{self}: the handler failed: the disk is full
 500 None
 application/json
 application/vnd.kiosk+json
+application/vnd.kiosk+json
 application/json
+[None, Some("some")]
 [1, 2, 3]
 []
 the call is invalid: /body/fields: must have at most 2 characters [maxLength]
@@ -59,7 +61,9 @@ the client needs a base URL"""
 WEBHOOKS = """\
 sold to Ann
 the transport failed: http://127.0.0.1:9/sold?a=%2F [("content-type", "application/json")]
-the URL is not http(s)://HOST/PATH"""
+the URL is not http(s)://HOST/PATH
+https://127.0.0.1:9/sold
+a redirect is one too many, or is to an unsafe URL"""
 
 
 def generate(folder, *arguments):

@@ -60,6 +60,7 @@ SCENES = {
         ["http://127.0.0.1/v1/notes/a", ["accept", "x-key", "cookie"]],
         ["http://127.0.0.1:81/b", ["accept"]],
     ],
+    "downgrade": ["TypeError", 1],
     "signal": "enough",
     "leak": "TypeError: Error: no way to http://127.0.0.1/a",
 }

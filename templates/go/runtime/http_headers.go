@@ -106,6 +106,14 @@ func (f *httpField) acceptsFileType(mediaType string) bool {
 	return mediaType == "" || f.accepts == nil || slices.ContainsFunc(f.accepts, fits)
 }
 
+// hasParametersIn reports whether a media type has the parameters that tell this one from others.
+func (m *httpMedia) hasParametersIn(mediaType string) bool {
+	return !slices.ContainsFunc(m.parameters, func(wanted httpPair) bool {
+		text, found := headerParameter(mediaType, wanted.name)
+		return !found || !strings.EqualFold(text, wanted.text)
+	})
+}
+
 // matchMedia finds the most specific declared type that covers a message's. It may find nil.
 func matchMedia(payloads []*httpPayload, mediaType string) (payload int, best *httpMedia) {
 	if len(payloads) == 1 && len(payloads[0].media) == 1 { // The usual case needs no parsing.
@@ -114,14 +122,10 @@ func matchMedia(payloads []*httpPayload, mediaType string) (payload int, best *h
 		}
 	}
 	essence := essenceOf(mediaType)
-	isMissing := func(wanted httpPair) bool {
-		text, found := headerParameter(mediaType, wanted.name)
-		return !found || !strings.EqualFold(text, wanted.text)
-	}
 	for i, each := range payloads {
 		for _, media := range each.media {
 			isBetter := best == nil || media.rank > best.rank
-			if isBetter && fitsMediaPattern(essence, media.accepts) && !slices.ContainsFunc(media.parameters, isMissing) {
+			if isBetter && fitsMediaPattern(essence, media.accepts) && media.hasParametersIn(mediaType) {
 				payload, best = i, media
 			}
 		}

@@ -235,20 +235,24 @@ func (x *httpExchange) answer(reply httpReply, err error) {
 	}
 }
 
-// acceptedMedia is the first of a payload's media types that Accept names, or else its first.
+// acceptedMedia is the first media type that Accept names, or else the first that it does not refuse.
 func acceptedMedia(payload *httpPayload, accept []string) *httpMedia {
-	if len(payload.media) > 1 {
-		ranges := strings.Split(strings.Join(accept, ","), ",")
-		for _, media := range payload.media {
-			for _, each := range ranges {
-				quality, hasQuality := headerParameter(each, "q")
-				if essenceOf(each) == essenceOf(media.contentType) && (!hasQuality || strings.Trim(quality, "0.") != "") {
-					return media
+	if len(payload.media) == 1 {
+		return payload.media[0]
+	}
+	ranges := strings.Split(strings.Join(accept, ","), ",")
+	liking := func(media *httpMedia) int {
+		for _, each := range ranges {
+			if essenceOf(each) == essenceOf(media.contentType) && media.hasParametersIn(each) {
+				if quality, hasQuality := headerParameter(each, "q"); hasQuality && strings.Trim(quality, "0.") == "" {
+					return -1
 				}
+				return 1
 			}
 		}
+		return 0
 	}
-	return payload.media[0]
+	return slices.MaxFunc(payload.media, func(a, b *httpMedia) int { return liking(a) - liking(b) })
 }
 
 func (x *httpExchange) writeHead(status int, message sentMessage, isStream bool) {

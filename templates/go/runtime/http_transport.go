@@ -16,13 +16,18 @@ import (
 
 const httpMaxRedirects = 10
 
-// An outgoingRequest keeps apart what only the first origin may see.
+// httpPublicHeaders are the only ones that follow a redirect to another origin. Any other may hold a secret.
+var httpPublicHeaders = []string{
+	"Accept", "Accept-Language", "Content-Encoding", "Content-Type", "Idempotency-Key", "If-Match",
+	"If-Modified-Since", "If-None-Match", "If-Range", "If-Unmodified-Since", "Range",
+}
+
+// An outgoingRequest is the next request of a call.
 type outgoingRequest struct {
 	method        string
 	url           *url.URL
 	header        http.Header
 	body          []byte
-	privateHeader http.Header
 	privateQuery  []string // the pairs of API keys, encoded
 	hasLeftOrigin bool
 }
@@ -33,8 +38,7 @@ func (c *httpCaller) exchange(ctx context.Context, call *httpCall, message sentM
 	if err != nil {
 		return nil, err
 	}
-	out := &outgoingRequest{method: call.route.method, url: target, body: message.body}
-	out.header, out.privateHeader = c.headersOf(call, message)
+	out := &outgoingRequest{method: call.route.method, url: target, header: c.headersOf(call, message), body: message.body}
 	if err := c.addCredentials(ctx, call, out); err != nil {
 		return nil, err
 	}
@@ -47,12 +51,15 @@ func (c *httpCaller) exchange(ctx context.Context, call *httpCall, message sentM
 		if err != nil {
 			return nil, err
 		}
-		next := redirectTarget(call.route, out.url, response)
-		if next == nil {
+		if !isRedirectToFollow(call.route, response) {
 			return response, nil
 		}
 		if response.Body.Close(); redirects == httpMaxRedirects {
 			return nil, fmt.Errorf("stopped after %d redirects", redirects)
+		}
+		next, err := out.url.Parse(response.Header.Get("Location"))
+		if err != nil || !isWebURL(next) || next.Scheme == "http" && out.url.Scheme == "https" {
+			return nil, errors.New("a redirect leads away from HTTP, or from https to http")
 		}
 		out.redirect(next, response.StatusCode)
 	}
@@ -81,49 +88,34 @@ func (c *httpCaller) urlOf(call *httpCall, message sentMessage) (*url.URL, error
 	return target, err
 }
 
-// headersOf gives the headers that any origin may see, and those that only the first may.
-func (c *httpCaller) headersOf(call *httpCall, message sentMessage) (own, private http.Header) {
-	own, private = http.Header{}, http.Header{}
+// headersOf gives a request's headers, but for its credentials. Cookies are joined.
+func (c *httpCaller) headersOf(call *httpCall, message sentMessage) http.Header {
+	own, added := http.Header{}, http.Header{}
 	for _, header := range message.headers {
 		own.Add(header.name, header.text)
 	}
 	for name, lines := range c.options.Header {
 		if name = http.CanonicalHeaderKey(name); own[name] == nil || name == "Cookie" {
-			private[name] = append(private[name], lines...)
+			added[name] = append(added[name], lines...)
 		}
 	}
 	for _, header := range call.extraHeaders {
-		private.Set(header.name, header.text)
+		added.Set(header.name, header.text)
 	}
+	if cookies := slices.Concat(own["Cookie"], added["Cookie"]); cookies != nil {
+		added.Set("Cookie", strings.Join(cookies, "; "))
+	}
+	maps.Copy(own, added)
 	if own["Accept"] == nil && call.route.accept != "" {
 		own.Set("Accept", call.route.accept)
 	}
-	if cookies := slices.Concat(own["Cookie"], private["Cookie"]); cookies != nil {
-		private.Set("Cookie", strings.Join(cookies, "; "))
-	}
 	if message.contentType != "" {
 		own.Set("Content-Type", message.contentType)
-		private.Del("Content-Type")
 	}
-	// A parameter may carry a credential too.
-	secrets := []string{"Authorization", "Proxy-Authorization"}
-	for _, requirement := range call.route.security {
-		for _, scheme := range requirement.schemes {
-			if scheme.kind == "header" {
-				secrets = append(secrets, http.CanonicalHeaderKey(scheme.key))
-			}
-		}
-	}
-	for _, name := range secrets {
-		if private[name] == nil && own[name] != nil {
-			private[name] = own[name]
-		}
-		delete(own, name)
-	}
-	for _, name := range []string{"Cookie", "Content-Length", "Transfer-Encoding", "Connection", "Host"} {
+	for _, name := range []string{"Content-Length", "Transfer-Encoding", "Connection", "Host"} {
 		own.Del(name)
 	}
-	return own, private
+	return own
 }
 
 // addCredentials meets the first requirement that is fully given, if any is.
@@ -147,15 +139,15 @@ func (c *httpCaller) addCredentials(ctx context.Context, call *httpCall, out *ou
 		text, isSafe := *secret, isSafeInHeader(*secret)
 		switch scheme.kind {
 		case "token":
-			out.privateHeader.Set("Authorization", scheme.key+" "+text)
+			out.header.Set("Authorization", scheme.key+" "+text)
 		case "basic":
 			text, isSafe = base64.StdEncoding.EncodeToString([]byte(*username+":"+text)), !strings.Contains(*username, ":")
-			out.privateHeader.Set("Authorization", "Basic "+text)
+			out.header.Set("Authorization", "Basic "+text)
 		case "header":
-			out.privateHeader.Set(scheme.key, text)
+			out.header.Set(scheme.key, text)
 		case "cookie":
 			isSafe = isSafe && !strings.Contains(text, ";")
-			out.privateHeader.Set("Cookie", joinedTexts(out.privateHeader.Get("Cookie"), "; ", scheme.key+"="+text))
+			out.header.Set("Cookie", joinedTexts(out.header.Get("Cookie"), "; ", scheme.key+"="+text))
 		case "query":
 			text, isSafe = percentEncoded(text, ""), true
 			out.privateQuery = append(out.privateQuery, percentEncoded(scheme.key, "")+"="+text)
@@ -177,24 +169,18 @@ func (out *outgoingRequest) request(ctx context.Context) (*http.Request, error) 
 	request.URL, request.Host, request.Header = &target, target.Host, out.header.Clone()
 	if !out.hasLeftOrigin {
 		target.RawQuery = joinedTexts(target.RawQuery, "&", strings.Join(out.privateQuery, "&"))
-		maps.Copy(request.Header, out.privateHeader.Clone())
 	}
 	return request, nil
 }
 
-// redirectTarget returns nil unless the response is a redirect to follow.
-func redirectTarget(route *httpRoute, from *url.URL, response *http.Response) *url.URL {
-	status, location := response.StatusCode, response.Header.Get("Location")
-	if status != 301 && status != 302 && status != 303 && status != 307 && status != 308 || location == "" {
-		return nil
+// isRedirectToFollow is false for a status that is declared, and by more than default.
+func isRedirectToFollow(route *httpRoute, response *http.Response) bool {
+	status := response.StatusCode
+	if status != 301 && status != 302 && status != 303 && status != 307 && status != 308 || response.Header.Get("Location") == "" {
+		return false
 	}
-	if at := route.responseFor(status); at >= 0 && route.responses[at].most-route.responses[at].least < 100 {
-		return nil // It is declared, and by more than default.
-	}
-	if next, err := from.Parse(location); err == nil && isWebURL(next) {
-		return next
-	}
-	return nil
+	at := route.responseFor(status)
+	return at < 0 || route.responses[at].most-route.responses[at].least >= 100
 }
 
 func originOf(target *url.URL) [3]string {
@@ -208,14 +194,15 @@ func originOf(target *url.URL) [3]string {
 func (out *outgoingRequest) redirect(next *url.URL, status int) {
 	if out.hasLeftOrigin = out.hasLeftOrigin || originOf(next) != originOf(out.url); out.hasLeftOrigin {
 		next.User = nil
+		maps.DeleteFunc(out.header, func(name string, _ []string) bool { return !slices.Contains(httpPublicHeaders, name) })
 	}
 	// A server may have copied the query, with its API key, into the Location.
-	isKey := func(pair string) bool {
+	plain := func(pair string) string {
 		decoded, _ := percentDecoded(pair, placeQuery)
-		return slices.ContainsFunc(out.privateQuery, func(key string) bool {
-			plain, _ := percentDecoded(key, placeQuery)
-			return key == pair || plain == decoded
-		})
+		return strings.ReplaceAll(decoded, "+", " ")
+	}
+	isKey := func(pair string) bool {
+		return slices.ContainsFunc(out.privateQuery, func(key string) bool { return key == pair || plain(key) == plain(pair) })
 	}
 	next.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(next.RawQuery, "&"), isKey), "&")
 	out.url = next

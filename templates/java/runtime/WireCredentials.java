@@ -68,7 +68,7 @@ final class WireCredentials {
             return null;
         }
         int colon = text == null ? -1 : text.indexOf(':');
-        return colon < 0
+        return colon < 0 || text.length() == 1
                 ? null
                 : new BasicCredential(text.substring(0, colon), text.substring(colon + 1));
     }

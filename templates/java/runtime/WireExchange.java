@@ -6,9 +6,9 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -25,14 +25,18 @@ final class WireExchange {
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     /** The JDK's client refuses to be given these, besides those of framing. */
     private static final Set<String> RESTRICTED = Set.of("expect", "upgrade");
+    /** The only headers that follow a redirect to another origin. Any other may hold a secret. */
+    private static final Set<String> PUBLIC = Set.of(
+            "accept", "accept-language", "content-encoding", "content-type", "idempotency-key",
+            "if-match", "if-modified-since", "if-none-match", "if-range", "if-unmodified-since",
+            "range");
 
     private final WireCall call;
     private final Route route;
     private final ClientOptions.Values options;
     private final WireHeaders headers;
-    /** The headers and query parameters that must not reach another origin. */
-    private final Set<String> privateHeaders = new HashSet<>(Set.of("authorization", "cookie"));
-    private final Set<String> privatePairs = new HashSet<>();
+    /** The pairs of the query that are credentials. */
+    private final List<String> keys = new ArrayList<>();
     private final List<String> secrets = new ArrayList<>();
     private String method;
     private URI uri;
@@ -61,10 +65,12 @@ final class WireExchange {
         options.headers.forEach((name, value) -> {
             if (headers.first(name) == null) {
                 headers.add(name, value);
-                privateHeaders.add(name);
+            } else if (name.equals("cookie")) {
+                headers.set(name, WireRequest.joined(headers.first(name), "; ", value));
             }
         });
-        String query = WireRequest.joined(request.query(), "&", authorize(client.credentials));
+        authorize(client.credentials);
+        String query = WireRequest.joined(request.query(), "&", String.join("&", keys));
         String base = !options.baseUrl.isEmpty() ? options.baseUrl
                 : route.server.isEmpty() ? client.usualUrl : route.server;
         List<String> parts = List.of(base.split("\\?", 2));
@@ -78,10 +84,9 @@ final class WireExchange {
         }
     }
 
-    /** Adds the credentials that travel in headers, and returns those of the query. */
-    private String authorize(WireCredentials credentials) {
+    /** Adds the credentials that travel in headers, and keeps those of the query. */
+    private void authorize(WireCredentials credentials) {
         Requirement way = credentials.firstMet(route);
-        String query = "";
         for (Scheme scheme : way == null ? List.<Scheme>of() : way.schemes) {
             String secret = credentials.secret(scheme.name).orElseThrow();
             String encoded = WireText.encode(secret, "");
@@ -89,15 +94,8 @@ final class WireExchange {
             switch (scheme.kind) {
                 case TOKEN, BASIC ->
                         headers.set("authorization", WireCredentials.word(scheme) + " " + secret);
-                case HEADER -> {
-                    headers.set(scheme.key, secret);
-                    privateHeaders.add(scheme.key.toLowerCase(Locale.ROOT));
-                }
-                case QUERY -> {
-                    String pair = WireText.encode(scheme.key, "") + "=" + encoded;
-                    query = WireRequest.joined(query, "&", pair);
-                    privatePairs.add(scheme.key);
-                }
+                case HEADER -> headers.set(scheme.key, secret);
+                case QUERY -> keys.add(WireText.encode(scheme.key, "") + "=" + encoded);
                 case COOKIE -> {
                     if (secret.indexOf(';') >= 0) {
                         throw new IllegalArgumentException("a cookie cannot hold a semicolon");
@@ -107,7 +105,6 @@ final class WireExchange {
                 }
             }
         }
-        return query;
     }
 
     /** Sends the request, and gives the last response. */
@@ -154,18 +151,22 @@ final class WireExchange {
         Response declared = index < 0 ? null : route.responses.get(index);
         boolean isDeclared = declared != null && declared.most - declared.least < 100;
         String location = raw.fields.first("location");
-        URI next = isDeclared || !REDIRECTS.contains(status) ? null : resolve(location);
-        if (next == null) {
+        if (isDeclared || !REDIRECTS.contains(status) || location == null || location.isEmpty()) {
             return false;
+        }
+        URI next = resolve(location);
+        if (next == null || isSecure(uri) && !isSecure(next)) {
+            throw new CompletionException(
+                    new IOException("a redirect leads away from HTTP, or from https to http"));
         }
         if (++redirects > MOST_REDIRECTS) {
             throw new CompletionException(new IOException("there were too many redirects"));
         }
         hasLeftOrigin |= !origin(next).equals(origin(uri));
         if (hasLeftOrigin) {
-            headers.byName.keySet().removeAll(privateHeaders);
+            headers.byName.keySet().retainAll(PUBLIC);
         }
-        uri = hasLeftOrigin ? withoutKeys(next) : next;
+        uri = keys.isEmpty() ? next : withKeysAtHome(next);
         if (status == 303 && !method.equals("HEAD") || status < 303 && method.equals("POST")) {
             method = "GET";
             body = new byte[0];
@@ -175,9 +176,6 @@ final class WireExchange {
     }
 
     private URI resolve(String location) {
-        if (location == null || location.isEmpty()) {
-            return null;
-        }
         String reference = location.split("#", 2)[0];
         try {
             // URI.resolve follows an older RFC, which drops the last segment before a lone query.
@@ -194,16 +192,28 @@ final class WireExchange {
     }
 
     /** A server may echo the query, with its key, in a Location. */
-    private URI withoutKeys(URI next) {
-        List<WirePair> pairs = WirePair.ofQuery(next.getRawQuery() == null ? "" : next.getRawQuery());
-        boolean hadKey = pairs.removeIf(pair -> privatePairs.contains(pair.name())
-                && secrets.contains(WireText.decode(pair.text(), true)));
-        String query = WirePair.join(pairs, "&");
-        return hadKey ? URI.create(WireRequest.joined(withoutQuery(next), "?", query)) : next;
+    private URI withKeysAtHome(URI next) {
+        String given = next.getRawQuery() == null ? "" : next.getRawQuery();
+        List<String> pairs = new ArrayList<>(WireText.split(given, '&'));
+        pairs.removeIf(pair -> pair.isEmpty()
+                || keys.stream().anyMatch(key -> plain(key).equals(plain(pair))));
+        if (!hasLeftOrigin) {
+            pairs.addAll(keys);
+        }
+        return URI.create(WireRequest.joined(withoutQuery(next), "?", String.join("&", pairs)));
+    }
+
+    /** One text for every spelling of a query's pair. */
+    private static String plain(String pair) {
+        return Objects.toString(WireText.decode(pair, true), pair).replace('+', ' ');
+    }
+
+    private static boolean isSecure(URI of) {
+        return of.getScheme().equalsIgnoreCase("https");
     }
 
     private static String origin(URI of) {
-        int usual = of.getScheme().equalsIgnoreCase("https") ? 443 : 80;
+        int usual = isSecure(of) ? 443 : 80;
         int port = of.getPort() < 0 ? usual : of.getPort();
         return (of.getScheme() + "://" + of.getHost() + ":" + port).toLowerCase(Locale.ROOT);
     }

@@ -177,7 +177,7 @@ final class WireServer<S, C> {
         List<String> challenges = route.security.stream()
                 .flatMap(way -> way.schemes.stream())
                 .map(WireCredentials::word)
-                .map(word -> word.equals("Basic") ? "Basic realm=\"api\"" : word)
+                .map(word -> word.equals("Basic") ? "Basic realm=\"api\", charset=\"UTF-8\"" : word)
                 .distinct()
                 .toList();
         return new Refused(401, detail).withHeader("www-authenticate", String.join(", ", challenges));
@@ -245,25 +245,26 @@ final class WireServer<S, C> {
         return new Answer(response, payload, media, items);
     }
 
-    /** The first media that the request names, or else the first. */
+    /** The first media that the request names, or else the first that it does not refuse. */
     private static Media preferred(Payload payload, List<String> accept) {
         if (payload.media.size() == 1) {
             return payload.media.get(0);
         }
-        var wanted = new ArrayList<String>();
-        var refused = new ArrayList<String>();
-        for (String text : WireText.split(String.join(",", accept), ',')) {
-            WireMediaType range = WireMediaType.parse(text);
-            boolean isRefused = range.parameters().getOrDefault("q", "1").matches("0(\\.0*)?");
-            (isRefused ? refused : wanted).add(range.essence().replace("*/*", "*"));
-        }
+        List<WireMediaType> ranges = WireText.split(String.join(",", accept), ',').stream()
+                .map(WireMediaType::parse)
+                .toList();
         return payload.media.stream()
-                .filter(media -> {
-                    WireMediaType type = WireMediaType.parse(media.contentType);
-                    return type.isAmong(wanted) && !refused.contains(type.essence());
-                })
+                .reduce((best, next) -> liking(next, ranges) > liking(best, ranges) ? next : best)
+                .orElseThrow();
+    }
+
+    private static int liking(Media media, List<WireMediaType> ranges) {
+        String own = WireMediaType.parse(media.contentType).essence();
+        return ranges.stream()
+                .filter(range -> range.essence().equals(own) && range.matches(media))
+                .map(range -> range.parameters().getOrDefault("q", "1").matches("0(\\.0*)?") ? -1 : 1)
                 .findFirst()
-                .orElse(payload.media.get(0));
+                .orElse(0);
     }
 
     private static OutputStream start(ServerExchange exchange, RawResponse response, long length)

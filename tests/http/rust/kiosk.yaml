@@ -55,6 +55,11 @@ paths:
           content: {application/json-seq: {itemSchema: {type: integer, maximum: 10}}}
   /later:
     get: {operationId: later, responses: {'204': {description: Some day.}}}
+  /stock/{count}:
+    get:
+      operationId: stock
+      parameters: [{name: count, in: path, required: true, schema: {type: integer}}]
+      responses: {default: {description: Any., content: {text/plain: {schema: {type: string}}}}}
 webhooks:
   sold:
     post:

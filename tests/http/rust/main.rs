@@ -92,6 +92,14 @@ impl Api for Kiosk {
         ))))
     }
 
+    async fn stock(&self, _: Context, count: i64) -> Result<StockReply, BoxError> {
+        let (status, body) = (200, "some".into());
+        Ok(match count {
+            0 => StockReply::Status204,
+            _ => StockReply::Default { status, body },
+        })
+    }
+
     async fn double(&self, _: Context, numbers: Vec<i64>) -> Result<DoubleReply, BoxError> {
         Ok(DoubleReply::Status200(Stream::of(
             numbers.into_iter().map(|n| 2 * n),
@@ -143,6 +151,22 @@ struct Indiscreet;
 impl Transport for Indiscreet {
     async fn send(&self, request: &Request, _: Limits) -> Result<Response<Body>, BoxError> {
         Err(format!("{} {:?}", request.uri, request.headers).into())
+    }
+
+    async fn sleep(&self, _: Duration) {}
+}
+
+/// Sends every request on to a URL with no TLS.
+struct Downgrading;
+
+impl Transport for Downgrading {
+    async fn send(&self, request: &Request, _: Limits) -> Result<Response<Body>, BoxError> {
+        println!("{}", request.uri);
+        Ok(Response {
+            status: 307,
+            headers: vec![("location".into(), URL.into())],
+            body: Vec::new().into(),
+        })
     }
 
     async fn sleep(&self, _: Duration) {}
@@ -235,11 +259,13 @@ fn bodies() {
     );
     refusal(client.match_("..", vec![1], true, None).wait());
     refusal(client.match_("broken", vec![1], true, None).wait());
-    for accept in ["*/*", "application/json;q=0, */*", "text/html"] {
+    let named = "application/vnd.kiosk+json, */*;q=0.1";
+    for accept in ["*/*", "application/json;q=0, */*", named, "text/html"] {
         let call = client.match_("a", vec![1], true, Some(&ann)).accept(accept);
         let (_, response) = block_on(call.reply_and_response()).unwrap();
         println!("{}", response.header("content-type").unwrap());
     }
+    println!("{:?}", [0, 1].map(|n| client.stock(n).wait().unwrap()));
     let mut form = CloneForm {
         fields_: Some(Upload::new([1])),
         photos: vec![Upload::new([2]), Upload::new([3])],
@@ -289,6 +315,8 @@ fn webhooks() {
             .wait(),
     );
     refusal(sender.sold("file:///sold", &ann).wait());
+    let sender = WebhookClient::new(Downgrading, Options::default());
+    refusal(sender.sold("https://127.0.0.1:9/sold", &ann).wait());
 }
 
 fn main() {

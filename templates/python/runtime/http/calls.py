@@ -2,11 +2,12 @@
 
 import base64
 import contextlib
+import re
 import string
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
-from urllib.parse import SplitResult, quote, urljoin, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
 from ..values import UNSET, ValidationError, Violation, refusal
 from .bodies import Body, media_of
@@ -31,6 +32,11 @@ from .wire import has_body, receive_head, receive_response, send_request
 TIMEOUT = 30.0
 MAX_RESPONSE_BYTES = 64 * 1024 * 1024
 _MAX_REDIRECTS = 10
+_PUBLIC_HEADERS = re.compile(
+    "accept(-language)?|content-(type|encoding)|range|idempotency-key"
+    "|if-(range|(none-)?match|(un)?modified-since)"
+)
+"""The only ones that follow a redirect to another origin. Any other may hold a secret."""
 _TOKEN = frozenset(f"{string.ascii_letters}{string.digits}!#$%&'*+-.^_`|~")
 
 
@@ -93,6 +99,11 @@ def _split(url: str) -> SplitResult | None:
 
 def _origin(url: SplitResult) -> tuple[str, str | None, int]:
     return url.scheme, url.hostname, url.port or (80 if url.scheme == "http" else 443)
+
+
+def _plain(pair: str) -> str:
+    """One text for every spelling of a query's pair."""
+    return unquote(pair).replace("+", " ")
 
 
 def _checked_headers(headers: Mapping[str, str]) -> dict[str, str]:
@@ -184,7 +195,7 @@ class Call:
     def request(self) -> Request:
         route, url = self._route, self._url
         headers = {"accept": route.accept} if route.accept else {}
-        headers |= self._added_headers if self._is_at_home else {}
+        headers |= self._added_headers
         cookies = [headers.pop("cookie", "")]
         for name, value in self._own_headers:
             if name == "cookie":
@@ -202,22 +213,21 @@ class Call:
                 headers["authorization"] = f"{scheme.key or 'Basic'} {secret}"
         if any(cookies):
             headers["cookie"] = "; ".join(filter(None, cookies))
-        dropped = FRAMING if self._is_at_home else FRAMING | self._private_headers()
-        lines = [line for line in headers.items() if line[0] not in dropped]
+        lines = [line for line in headers.items() if line[0] not in FRAMING]
+        if not self._is_at_home:
+            lines = [line for line in lines if _PUBLIC_HEADERS.fullmatch(line[0])]
         method, content = self._method, self._content
         return Request(route.name, method, url.geturl(), lines, content, self.deadline)
 
     def _with_key(self, url: SplitResult, name: str, secret: str) -> SplitResult:
         """A redirect may repeat the key, which another origin must not get."""
         pairs = url.query.split("&") if url.query else []
-        pairs = [x for x in pairs if unescaped(x.partition("=")[0]) != name]
-        pairs += [f"{escape(name)}={secret}"] if self._is_at_home else []
+        key = f"{escape(name)}={secret}"
+        if self._is_at_home:
+            pairs = [x for x in pairs if unescaped(x.partition("=")[0]) != name] + [key]
+        else:
+            pairs = [x for x in pairs if _plain(x) != _plain(key)]
         return url._replace(query="&".join(pairs))
-
-    def _private_headers(self) -> set[str]:
-        schemes = (x for each in self._route.security for x in each.schemes)
-        keys = (scheme.key.lower() for scheme in schemes if scheme.kind == "header")
-        return {"authorization", "cookie", *keys}
 
     def follows(self, head: RawResponse) -> bool:
         """Whether the response is a redirect to follow. If so, `request` gives the next one."""
@@ -230,7 +240,8 @@ class Call:
         with contextlib.suppress(ValueError):
             url = _split(urljoin(self._url.geturl(), location))
         self._redirects += 1
-        if url is None or self._redirects > _MAX_REDIRECTS:
+        schemes = ("https", self._url.scheme)
+        if not url or url.scheme not in schemes or self._redirects > _MAX_REDIRECTS:
             fault = Violation(
                 "/status", "enum", "is a redirect that cannot be followed"
             )

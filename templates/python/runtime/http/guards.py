@@ -62,7 +62,7 @@ def _basic(token: str) -> Basic | None:
     except ValueError:
         return None
     username, colon, password = text.partition(":")
-    return Basic(username, password) if colon else None
+    return Basic(username, password) if colon and text != ":" else None
 
 
 def credentials_of(arrival: Arrival) -> tuple[dict[str, object], Sequence[str]]:

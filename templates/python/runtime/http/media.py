@@ -79,13 +79,16 @@ def find_json(
 
 
 def accepted_media(payload: Payload, accept: Sequence[str]) -> Media:
-    """The first of the payload's media types that an Accept header names, or its first."""
-    if len(payload.media) > 1:
-        ranges = [parse_type(text) for line in accept for text in line.split(",")]
-        for media in payload.media:
-            own = parse_type(media.content_type)[0]
-            for essence, given in ranges:
-                is_wanted = not _ZERO.fullmatch(given.get("q", "1"))
-                if essence == own and is_wanted and _has_parameters(media, given):
-                    return media
-    return payload.media[0]
+    """The first media type that Accept names, or else the first that it does not refuse."""
+    if len(payload.media) == 1:
+        return payload.media[0]
+    ranges = [parse_type(text) for line in accept for text in line.split(",")]
+
+    def liking(media: Media) -> int:
+        own = parse_type(media.content_type)[0]
+        for essence, given in ranges:
+            if essence == own and _has_parameters(media, given):
+                return -1 if _ZERO.fullmatch(given.get("q", "1")) else 1
+        return 0
+
+    return max(payload.media, key=liking)

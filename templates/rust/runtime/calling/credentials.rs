@@ -3,12 +3,31 @@
 /// What has been added to a request.
 #[derive(Default)]
 struct Presented {
-    /// The names of the headers that must not go to another origin.
-    headers: Vec<String>,
     /// The pairs that are keys in the query.
     pairs: Vec<String>,
     /// Every spelling of every secret.
     secrets: Vec<String>,
+}
+
+/// The only headers that follow a redirect to another origin. Any other may hold a secret.
+const PUBLIC_HEADERS: [&str; 11] = [
+    "accept",
+    "accept-language",
+    "content-encoding",
+    "content-type",
+    "idempotency-key",
+    "if-match",
+    "if-modified-since",
+    "if-none-match",
+    "if-range",
+    "if-unmodified-since",
+    "range",
+];
+
+/// One text for every spelling of a query's pair.
+fn plain_pair(pair: &str) -> String {
+    let decoded = wire::percent_decoded(pair.as_bytes(), wire::Place::Query);
+    decoded.unwrap_or(pair.into()).replace('+', " ")
 }
 
 const BAD_CREDENTIAL: Error = Error::Options("a credential has a character that it cannot carry");
@@ -84,14 +103,13 @@ impl Presented {
             }
         };
         wire::set_header(headers, name, value);
-        self.headers.push(name.to_ascii_lowercase());
         Ok(())
     }
 
     /// Adds the keys that a query lacks.
     fn sign(&self, query: &mut String) {
         for pair in &self.pairs {
-            if query.split('&').all(|other| other != pair) {
+            if query.split('&').all(|x| plain_pair(x) != plain_pair(pair)) {
                 wire::append(query, "&", pair);
             }
         }
@@ -99,13 +117,9 @@ impl Presented {
 
     /// Takes it all out of a request that leaves its origin, and forgets it.
     fn withdraw(&mut self, query: &mut String, headers: &mut wire::Pairs) {
-        let is_private =
-            |name: &str| matches!(name, "authorization" | "proxy-authorization" | "cookie");
-        headers.retain(|(name, _)| !is_private(name) && !self.headers.contains(name));
-        let kept = query
-            .split('&')
-            .filter(|x| self.pairs.iter().all(|pair| pair != x));
+        headers.retain(|(name, _)| PUBLIC_HEADERS.contains(&name.as_str()));
+        let keys = Vec::from_iter(self.pairs.drain(..).map(|pair| plain_pair(&pair)));
+        let kept = query.split('&').filter(|x| !keys.contains(&plain_pair(x)));
         *query = kept.collect::<Vec<_>>().join("&");
-        self.pairs.clear();
     }
 }

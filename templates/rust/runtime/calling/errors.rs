@@ -15,7 +15,7 @@ pub enum Error<F = Infallible> {
     Timeout,
     /// The response, or an item of its stream, is past the limit.
     TooLarge,
-    /// A redirect is the eleventh, or does not lead to an HTTP URL.
+    /// A redirect is the eleventh, or leads away from HTTP, or from https to http.
     Redirect,
     /// The transport failed. The server may have acted on the request.
     Transport(TransportError),
@@ -129,7 +129,7 @@ impl<F> fmt::Display for Error<F> {
             Self::Options(why) => f.write_str(why),
             Self::Timeout => f.write_str("the call timed out"),
             Self::TooLarge => f.write_str("the response is larger than the limit"),
-            Self::Redirect => f.write_str("a redirect is one too many, or is not to an HTTP URL"),
+            Self::Redirect => f.write_str("a redirect is one too many, or is to an unsafe URL"),
             Self::Transport(error) => write!(f, "the transport failed: {}", error.text),
         }
     }

@@ -84,9 +84,8 @@ impl Prepared {
         wire::append(&mut url.query, "&", &head.query);
         let (mut headers, mut presented) = (head.headers, Presented::default());
         for added in [&self.headers, &caller.options.headers] {
-            presented.headers.extend(add_headers(&mut headers, added)?);
+            add_headers(&mut headers, added)?;
         }
-        presented.headers.retain(|name| name != "accept");
         if !route.accept.is_empty() && wire::header_lines(&headers, "accept").next().is_none() {
             headers.push(("accept".to_owned(), route.accept.to_owned()));
         }
@@ -127,9 +126,9 @@ impl Prepared {
     }
 }
 
-/// Adds those whose names the request lacks, and gives their names. Cookies are joined.
-fn add_headers(headers: &mut wire::Pairs, added: &wire::Pairs) -> Result<Vec<String>, Error> {
-    let (own, mut names) = (headers.len(), Vec::new());
+/// Adds those whose names the request lacks. Cookies are joined.
+fn add_headers(headers: &mut wire::Pairs, added: &wire::Pairs) -> Result<(), Error> {
+    let own = headers.len();
     for (name, value) in added {
         let is_of_token = |c: u8| c.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&c);
         if name.is_empty() || !name.bytes().all(is_of_token) || !wire::is_header_text(value) {
@@ -141,13 +140,10 @@ fn add_headers(headers: &mut wire::Pairs, added: &wire::Pairs) -> Result<Vec<Str
         match headers.iter_mut().take(own).find(|(key, _)| *key == name) {
             Some((_, cookies)) if name == "cookie" => wire::append(cookies, "; ", value),
             Some(_) => {}
-            None => {
-                headers.push((name.clone(), value.clone()));
-                names.push(name);
-            }
+            None => headers.push((name, value.clone())),
         }
     }
-    Ok(names)
+    Ok(())
 }
 
 /// A call that is under way.
@@ -203,6 +199,9 @@ impl Exchange {
             self.url.resolve(location).ok_or(Error::Redirect)?,
             &mut self.request,
         );
+        if self.url.scheme == "https" && url.scheme == "http" {
+            return Err(Error::Redirect);
+        }
         if url.origin() != self.url.origin() {
             self.presented
                 .withdraw(&mut url.query, &mut request.headers);

@@ -92,24 +92,26 @@ impl Answer {
     }
 }
 
-/// The first of a payload's media that an `Accept` header takes, or else its first.
+/// The first of a payload's media that `Accept` names, or else the first that it does not refuse.
 fn negotiate(
     payloads: &'static [wire::Payload],
     index: usize,
     accept: &str,
 ) -> Option<wire::Choice> {
-    let is_accepted = |choice: &wire::Choice| {
+    let dislike = |choice: &wire::Choice| {
         let offered = wire::Parameterised::parse(choice.media.content_type);
-        let ranges = accept.split(',').map(wire::Parameterised::parse);
-        let covering = ranges.filter(|range| offered.is_within(&range.word));
-        let nearest = covering.min_by_key(|range| range.word.matches('*').count());
-        nearest.is_some_and(|range| range.get("q").and_then(|q| q.parse().ok()) != Some(0.0))
+        let mut ranges = accept.split(',').map(wire::Parameterised::parse);
+        match ranges.find(|range| range.word == offered.word && choice.media.covers(range)) {
+            Some(range) if range.get("q").and_then(|q| q.parse().ok()) == Some(0.0) => 1,
+            Some(_) => -1,
+            None => 0,
+        }
     };
-    let all = || wire::Choice::all(payloads, index);
-    all()
-        .nth(1)
-        .and_then(|_| all().find(is_accepted))
-        .or_else(|| all().next())
+    let mut all = wire::Choice::all(payloads, index);
+    match payloads.get(index)?.media {
+        [_] => all.next(),
+        _ => all.min_by_key(dislike),
+    }
 }
 
 fn chunks_of(

@@ -50,7 +50,8 @@ impl Server {
 
     /// Serves the API under a path such as `/v1`, where no framework has taken that off.
     pub fn prefix(mut self, prefix: &str) -> Self {
-        self.prefix = prefix.trim_end_matches('/').into();
+        let whole = format!("/{}", prefix.trim_start_matches('/'));
+        self.prefix = whole.trim_end_matches('/').into();
         self
     }
 

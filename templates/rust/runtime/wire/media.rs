@@ -89,7 +89,7 @@ impl Choice {
 }
 
 impl Media {
-    fn covers(&self, given: &Parameterised) -> bool {
+    pub fn covers(&self, given: &Parameterised) -> bool {
         let has = |pair: &Pair| {
             given
                 .get(pair.name)

@@ -9,7 +9,7 @@ import { firstCarrier } from "./media-types.js";
 import { answerFor, findAnswer, type Message, receiveResponse, sendRequest } from "./messages.js";
 import { type Bytes, headersOf, type Pair, type Platform, readUpTo, web, type WebReader, type WebResponse, type WebSignal } from "./platform.js";
 import type { Route } from "./tables.js";
-import { cutAt, headerTexts, isHeaderText } from "./texts.js";
+import { cutAt, headerTexts, isHeaderText, percentDecoded } from "./texts.js";
 
 // @helper FetchInit
 /** What a client gives to `fetch`. It can be sent again, as a retry does. */
@@ -64,9 +64,22 @@ function outgoingHeaders(route: Route, settings: HttpSettings, own: readonly Pai
   return [...headers].filter(([name]) => !/^(?:content-length|transfer-encoding|connection|host)$/.test(name));
 }
 
+// @helper isPublicHeader
+/** Whether it follows a redirect to another origin. Any other may hold a secret. */
+function isPublicHeader([name]: Pair): boolean {
+  return /^(?:accept(?:-language)?|content-(?:type|encoding)|range|idempotency-key|if-(?:range|(?:none-)?match|(?:un)?modified-since))$/.test(name);
+}
+
+// @helper plainPair
+/** One text for every spelling of a query's pair. */
+function plainPair(pair: string): string {
+  return (percentDecoded(pair) ?? pair).replace(/\+/g, " ");
+}
+
 // @helper follow
-/** Sends a request, and follows the redirects that the route does not declare. `abroad` has the headers for another origin. */
-async function follow(route: Route, request: Outgoing, abroad: Pair[], proofs: Proofs, send: (request: Outgoing) => Promise<WebResponse>): Promise<WebResponse> {
+/** Sends a request, and follows the redirects that the route does not declare. */
+async function follow(route: Route, request: Outgoing, proofs: Proofs, send: (request: Outgoing) => Promise<WebResponse>): Promise<WebResponse> {
+  const keys = proofs.query.map((pair) => pair.join("="));
   let hasLeft = false;
   for (let hops = 0; ; hops++) {
     const response = await send(request);
@@ -76,9 +89,13 @@ async function follow(route: Route, request: Outgoing, abroad: Pair[], proofs: P
     if (!location || ![301, 302, 303, 307, 308].includes(status) || (answer && answer.most - answer.least < 100)) return response;
     response.body?.getReader().cancel().catch(() => {});
     const url = new web.URL(location, request.url);
-    if (hops === 10 || !/^https?:/.test(url.href)) throw new TypeError(`${route.name} was redirected too often, or away from HTTP`);
-    if (!hasLeft && url.origin !== new web.URL(request.url).origin) [hasLeft, request.headers] = [true, abroad];
-    for (const name of hasLeft ? proofs.query.map(([key]) => decodeURIComponent(key)) : []) if (url.searchParams.has(name)) url.searchParams.delete(name);
+    const schemes = request.url.startsWith("https:") ? /^https:/ : /^https?:/;
+    if (hops === 10 || !schemes.test(url.href)) throw new TypeError(`${route.name} was redirected too often, away from HTTP, or from https to http`);
+    hasLeft ||= url.origin !== new web.URL(request.url).origin;
+    if (hasLeft) request.headers = request.headers.filter(isPublicHeader);
+    // A server may have copied the query, with its keys, into the Location.
+    const others = url.search.slice(1).split("&").filter((pair) => pair && !keys.map(plainPair).includes(plainPair(pair)));
+    if (keys.length > 0) url.search = [...others, ...(hasLeft ? [] : keys)].join("&");
     if (status === 303 ? request.method !== "HEAD" : status < 303 && request.method === "POST") [request.method, request.body] = ["GET", null];
     if (!request.body) request.headers = request.headers.filter(([name]) => name !== "content-type");
     request.url = url.href;
@@ -211,16 +228,12 @@ export class Caller {
     const [start, fixed] = cutAt(cutAt(base, "#")[0], "?");
     const [path, search] = cutAt(message.target, "?");
     const query = [fixed, search, joinPairs(proofs.query, "&")].filter(Boolean).join("&");
-    // A parameter may have the name of a credential.
-    const keys = route.security?.flatMap(({ schemes = [] }) => schemes.map(({ key }) => key?.toLowerCase())) ?? [];
-    const harmless = message.headers.filter(([name]) => !["authorization", "cookie", ...keys].includes(name));
-    const abroad = outgoingHeaders(route, {}, harmless, { header: [], query: [], cookie: [] });
     const headers = outgoingHeaders(route, settings, message.headers, proofs);
     const transport = settings.fetch ?? web.fetch;
     try {
       const url = new web.URL((this.#isWebhooks ? start : start.replace(/\/$/, "") + path) + (query && `?${query}`), web.location?.href).href;
       const request = { url, method: route.method, headers, body: message.bytes ?? null };
-      return await follow(route, request, abroad, proofs, ({ url, ...init }) => transport(url, { ...init, redirect: "manual", signal } as FetchInit));
+      return await follow(route, request, proofs, ({ url, ...init }) => transport(url, { ...init, redirect: "manual", signal } as FetchInit));
     } catch (error) {
       throw /[?@]/.test(base) || proofs.query.length > 0 ? withoutUrlSecrets(error) : error;
     }

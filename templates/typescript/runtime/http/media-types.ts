@@ -1,5 +1,5 @@
 import type { Carrier } from "./formats.js";
-import type { Payload } from "./tables.js";
+import type { Media, Payload } from "./tables.js";
 import { cutAt } from "./texts.js";
 
 // @helper essenceOf
@@ -23,6 +23,11 @@ export function coversType(pattern: string, type: string): boolean {
   return essence !== "" && essence.startsWith(start) && essence.slice(start.length).endsWith(end);
 }
 
+// @helper hasParameters
+function hasParameters(media: Media, given: Map<string, string>): boolean {
+  return !media.parameters?.some(({ name, text }) => given.get(name)?.toLowerCase() !== text.toLowerCase());
+}
+
 // @helper findCarrier
 /** The most specific of the declared media that covers a type. */
 export function findCarrier(payloads: readonly Payload[], type: string): Carrier | undefined {
@@ -30,7 +35,7 @@ export function findCarrier(payloads: readonly Payload[], type: string): Carrier
   let best: Carrier | undefined;
   for (const payload of payloads) {
     for (const media of payload.media) {
-      const isCovered = coversType(media.accepts, type) && !media.parameters?.some(({ name, text }) => given.get(name)?.toLowerCase() !== text.toLowerCase());
+      const isCovered = coversType(media.accepts, type) && hasParameters(media, given);
       if (isCovered && (!best || (media.rank ?? 0) > (best.media.rank ?? 0))) best = { payload, media };
     }
   }
@@ -50,8 +55,12 @@ export function firstCarrier(payload: Payload | undefined): Carrier | undefined 
 }
 
 // @helper acceptedCarrier
-/** The first of a payload's media that an Accept header names, or else its first. */
+/** The first of a payload's media that Accept names, or else the first that it does not refuse. */
 export function acceptedCarrier(payload: Payload, accept: string): Carrier {
-  const named = accept.split(",").filter((type) => Number(parametersOf(type).get("q")) !== 0).map(essenceOf);
-  return { payload, media: payload.media.find((media) => named.includes(essenceOf(media.contentType))) ?? payload.media[0] };
+  const ranges = accept.split(",");
+  function liking(media: Media): number {
+    const own = ranges.find((type) => essenceOf(type) === essenceOf(media.contentType) && hasParameters(media, parametersOf(type)));
+    return own === undefined ? 0 : Number(parametersOf(own).get("q")) === 0 ? -1 : 1;
+  }
+  return { payload, media: payload.media.reduce((best, media) => (liking(media) > liking(best) ? media : best)) };
 }

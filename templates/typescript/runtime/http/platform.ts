@@ -45,7 +45,7 @@ export interface WebResponse extends WebMessage {
 export interface WebUrl {
   readonly href: string;
   readonly origin: string;
-  readonly searchParams: { has(name: string): boolean; delete(name: string): void };
+  search: string;
 }
 
 // @helper WebSource

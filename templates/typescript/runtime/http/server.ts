@@ -118,7 +118,7 @@ function responseOf({ route, headers }: Routed, reply: Members, formats: Formats
 export function serve<Credentials>(endpoints: readonly (readonly [Route, ...string[]])[], formats: Formats, handlers: object, options: ServerOptions<Credentials>): Server {
   const names = new Map(endpoints.map(([route, ...own]) => [route, own]));
   const { maxBytes = 10 * 1024 * 1024, onError = (error, operation) => web.console.error(`${operation} failed:`, error) } = options;
-  const prefix = options.prefix?.replace(/\/$/, "") ?? "";
+  const prefix = (options.prefix ?? "").replace(/^\/?/, "/").replace(/\/$/, "");
 
   function refused(status: number, violations: readonly Violation[] = [], headers: Pair[] = []): Platform<"Response", WebResponse> {
     const [title, detail] = REFUSALS[status] ?? ["", ""];

@@ -127,7 +127,7 @@ public final class Odd implements PartialApiServer, WebhookServer {
         same(403, forbidden.status());
         same(List.of("GET /things/{class}/{params}", Optional.of("k"), List.of("read")), asked);
         RawResponse unknown = refusal(() -> client(handler.withAuthenticator((a, b, c) -> ApiHandler.Access.UNAUTHORIZED)).wait_("a", 1));
-        same(List.of(401, "Basic realm=\"api\", ApiKey"), List.of(unknown.status(), unknown.header("WWW-Authenticate").orElseThrow()));
+        same(List.of(401, "Basic realm=\"api\", charset=\"UTF-8\", ApiKey"), List.of(unknown.status(), unknown.header("WWW-Authenticate").orElseThrow()));
     }
 
     private void replies() {
@@ -139,7 +139,7 @@ public final class Odd implements PartialApiServer, WebhookServer {
         same(Optional.empty(), clash.body(Route.class));
         same(503, thrown(WaitException.class, () -> client.wait_("range", 503)).reply().status());
         same("/none0", client.asyncReply().headers().location());
-        for (String accept : List.of("application/vnd.odd+json", "application/json;q=0, */*")) {
+        for (String accept : List.of("application/vnd.odd+json", "application/json;q=0, */*", "application/vnd.odd+json, */*;q=0.1")) {
             client.withOptions(options -> options.withHeader("Accept", accept).withTransport((request, network) ->
                     network.apply(request).whenComplete((raw, failure) -> seen = raw.header("content-type").orElseThrow()))).wait_("a", 1);
             same("application/vnd.odd+json", seen);
@@ -195,6 +195,13 @@ public final class Odd implements PartialApiServer, WebhookServer {
         ApiClient stuck = client.withOptions(options -> options.withTimeout(Duration.ofMillis(1))
                 .withTransport((request, network) -> new CompletableFuture<>()));
         same(true, thrown(TransportException.class, stuck::later).isTimeout());
+        var asked = new AtomicInteger();
+        ApiClient secure = client.withOptions(options -> options.withBaseUrl("https://127.0.0.1:9").withTransport((request, network) -> {
+            asked.incrementAndGet();
+            return CompletableFuture.completedFuture(RawResponse.of(307, Map.of("Location", List.of("http://127.0.0.1:9/")), new byte[0]));
+        }));
+        thrown(TransportException.class, secure::later);
+        same(1, asked.get());
         HttpClient following = HttpClient.newBuilder().followRedirects(HttpClient.Redirect.NORMAL).build();
         thrown(IllegalArgumentException.class, () -> ClientOptions.STANDARD.withHttpClient(following));
         thrown(IllegalStateException.class, () -> new ApiClient(ClientOptions.STANDARD, BOTH).later());

@@ -96,6 +96,13 @@ const moved = new api.HttpClient({
 });
 scenes["redirect"] = [await statusOf(api.getNote(moved, { path })), ...hops];
 
+let asked = 0;
+const secure = new api.HttpClient({
+  baseUrl: "https://127.0.0.1:9",
+  fetch: async () => (asked++, new Response(null, { status: 307, headers: { location: "http://127.0.0.1:9/b" } })),
+});
+scenes["downgrade"] = [await api.getNote(secure, { path }).catch((error: Error) => error.name), asked];
+
 const stop = new AbortController();
 const deaf = new api.HttpClient({ baseUrl, fetch: () => (stop.abort("enough"), new Promise(() => {})) });
 scenes["signal"] = await statusOf(api.delete_Reply(deaf, { path }, { signal: stop.signal }));

@@ -159,12 +159,28 @@ func TestAFailureHasItsTypedHeaders(t *testing.T) {
 	expect(t, failure.Reply.(*depot.GetCrate429).Header.RetryAfter, int64(30))
 }
 
+func TestACallsOwnHeaderStaysAtHomeAndTLSIsNeverLeft(t *testing.T) {
+	var seen []string
+	moving := func(to string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			seen = append(seen, r.Header.Get("X-Pin")+"|"+r.Header.Get("Range"))
+			http.Redirect(w, r, to, http.StatusTemporaryRedirect)
+		}
+	}
+	away := httptest.NewTLSServer(moving(serve(t, moving("/"))))
+	defer away.Close()
+	client := depot.NewAPIClient(depot.ClientOptions{BaseURL: serve(t, moving(away.URL)), HTTPClient: away.Client()})
+	_, err := client.GetCrate(ctx, "a", 1, depot.WithRequestHeader("X-Pin", "1"), depot.WithRequestHeader("Range", "bytes=1-"))
+	expect(t, []any{seen, err != nil}, []any{[]string{"1|bytes=1-", "|bytes=1-"}, true})
+}
+
 func TestAcceptChoosesAMediaType(t *testing.T) {
 	client := connect(t, depot.HandlerOptions{}, token)
 	for accept, wanted := range map[string]string{
 		"*/*": "application/json",
 		"application/json; q=0.0, application/vnd.crate+json": "application/vnd.crate+json",
-		"text/csv": "text/csv",
+		"application/json;q=0, */*":                           "application/vnd.crate+json",
+		"text/csv":                                            "text/csv",
 	} {
 		var raw depot.RawResponse
 		_, err := client.GetCrate(ctx, "a", 1, depot.WithRequestHeader("Accept", accept), depot.WithRawResponse(&raw))
