@@ -134,6 +134,15 @@ def test_the_hook_refuses_by_raising_or_by_returning_false(lib, echo):
     assert unknown.headers["www-authenticate"] == 'Basic realm="api", charset="UTF-8", ApiKey'
 
 
+def test_a_request_that_meets_two_alternatives_is_judged_by_the_first_alone(lib, echo):
+    seen = []
+    app = lib.server.create_app(
+        SimpleNamespace(get_book=echo), authenticate=lambda *asked: seen.append(asked[1:])
+    )
+    TestClient(app).get("/books/a", auth=("ada", "pw"), headers={"cookie": "pass=v"})
+    assert seen == [(lib.api.Credentials(member=lib.api.Basic("ada", "pw")), ("borrow",))]
+
+
 def test_hooks_hear_of_a_bad_reply_and_word_the_refusal(lib, serve):
     heard = []
     options = {

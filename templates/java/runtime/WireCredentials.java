@@ -81,15 +81,19 @@ final class WireCredentials {
                 .orElse(null);
     }
 
-    /** The credentials of every requirement that a request meets. */
+    /** The credentials of the first requirement that a request meets. */
     static WireCredentials presentedBy(WireRequest request, Route route) {
         WireCredentials found = NONE;
         for (Requirement way : route.security) {
             List<String> secrets = way.schemes.stream().map(it -> read(request, it)).toList();
-            for (int i = 0; i < secrets.size() && !secrets.contains(""); i++) {
+            if (secrets.contains("")) {
+                continue;
+            }
+            for (int i = 0; i < secrets.size(); i++) {
                 String secret = secrets.get(i);
                 found = found.plus(way.schemes.get(i).name, () -> secret);
             }
+            break;
         }
         return found;
     }

@@ -66,18 +66,13 @@ def _basic(token: str) -> Basic | None:
 
 
 def credentials_of(arrival: Arrival) -> tuple[dict[str, object], Sequence[str]]:
-    """Those of every requirement that is met, and the scopes of the first; or a Refusal."""
-    found: dict[str, object] = {}
-    scopes: list[Sequence[str]] = []
+    """Those of the first requirement that is met, and its scopes; or a Refusal."""
     for requirement in arrival.route.security:
         given = {x.name: _credential(x, arrival) for x in requirement.schemes}
         if all(given.values()):
-            found |= given
-            scopes.append(requirement.scopes)
-    if not scopes:
-        missing = Refusal(401, "The request lacks the credentials that it needs.")
-        raise with_challenge(missing, arrival.route)
-    return found, scopes[0]
+            return given, requirement.scopes
+    missing = Refusal(401, "The request lacks the credentials that it needs.")
+    raise with_challenge(missing, arrival.route)
 
 
 def with_challenge(refused: Refusal, route: Route) -> Refusal:

@@ -4,9 +4,9 @@
 pub struct Context {
     /// The operation, as in `GET /pets/{id}`.
     pub operation: &'static str,
-    /// Those of every requirement that the request meets. They are present, and not yet verified.
+    /// Those of the first requirement that the request meets. They are present, and not yet verified.
     pub credentials: Credentials,
-    /// The scopes of the first requirement that the request meets.
+    /// The scopes of that requirement.
     pub scopes: &'static [&'static str],
     /// Every line of the request's headers.
     pub headers: Vec<(String, String)>,
@@ -108,15 +108,14 @@ impl Context {
             let Some(texts) = texts.collect::<Option<Vec<_>>>() else {
                 continue;
             };
-            if !mem::replace(&mut is_met, true) {
-                context.scopes = requirement.scopes;
-            }
+            (is_met, context.scopes) = (true, requirement.scopes);
             for (scheme, text) in requirement.schemes.iter().zip(texts) {
                 match context.credentials.slot(scheme.name)? {
                     Slot::Secret(slot) => *slot = Some(text.into()),
                     Slot::Login(slot) => *slot = login(&text),
                 }
             }
+            break;
         }
         context.headers = routed.headers.to_vec();
         is_met.then_some(context)

@@ -68,18 +68,17 @@ function readCredential({ kind, key = "" }: Scheme, { query, headers }: Routed):
 }
 
 // @helper readCredentials
-/** Those of every requirement that a request meets, and the scopes of the first. It gives nothing if none is met. */
+/** Those of the first requirement that a request meets, and its scopes. It gives nothing if none is met. */
 export function readCredentials(routed: Routed): { credentials: Credentials; scopes: readonly string[] } | undefined {
   const credentials = {};
-  let scopes: readonly string[] | undefined;
   for (const requirement of routed.route.security ?? [{}]) {
     const found = (requirement.schemes ?? []).map((scheme) => ({ name: scheme.name, value: readCredential(scheme, routed) }));
     if (found.some(({ value }) => value === undefined)) continue;
-    scopes ??= requirement.scopes ?? [];
     // They are not enumerable, so that a log of the object shows none.
     for (const { name, value } of found) Object.defineProperty(credentials, name, { value, configurable: true });
+    return { credentials, scopes: requirement.scopes ?? [] };
   }
-  return scopes && { credentials, scopes };
+  return undefined;
 }
 
 // @helper challengeOf

@@ -17,7 +17,7 @@ export type Filled<T, Keys extends keyof T> = T & Required<Pick<T, Keys>>;
 // @helper HttpContext
 /** What a handler gets beside its call. */
 export interface HttpContext<Credentials> {
-  /** Those of every requirement that the request meets. They are present, and nothing has verified them but `authenticate`. */
+  /** Those of the first requirement that the request meets. They are present, and nothing has verified them but `authenticate`. */
   readonly credentials: Credentials;
   /** Its body has been read. */
   readonly request: Platform<"Request", WebRequest>;
