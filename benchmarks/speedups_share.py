@@ -4,7 +4,7 @@
 
 A document goes back if the Python codec accepts it and the engine gives up. A value goes back with
 its document, or alone, where the engine has a function of the package read or write it. With
-`--step`, one contract in N is taken.
+`--step`, one group of cases in N is taken.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from samewise.conformance.suites.cases import Case
 from samewise.conformance.suites.fixtures import Contracts
 from samewise.schema.settings import Settings
 from samewise.support.errors import SamewiseError
-from samewise.support.json import loads
+from samewise.support.json import dumps, loads
 from samewise.targets.registry import IN_PROCESS
 
 HOSTS = (
@@ -60,13 +60,23 @@ def tally(package: Any, codec: Any, text: bytes) -> Counter[str]:
     return found
 
 
+def sampled(suites: list[Path], step: int, folder: Path) -> Path:
+    """One suite file with one group in `step`."""
+    groups: list[Any] = [(suite, group) for suite in suites for group in loads(suite.read_bytes())]
+    for suite, group in groups:
+        if "schema_file" in group:
+            group["schema_file"] = str(suite.parent / group["schema_file"])
+    (folder / "sample.json").write_text(dumps([group for _, group in groups[::step]]), "utf-8")
+    return folder / "sample.json"
+
+
 def measure(suites: list[Path], settings: Settings, step: int) -> Counter[str]:
     total, by_contract = Counter[str](), defaultdict[str, list[Case]](list)
     with tempfile.TemporaryDirectory() as folder:
         contracts = Contracts([], [], settings, Path(folder))
-        for case in gather(contracts, [], {}, suites).cases:
+        for case in gather(contracts, [], {}, [sampled(suites, step, Path(folder))]).cases:
             by_contract[case.contract].append(case)
-        for name, cases in [*by_contract.items()][::step]:
+        for name, cases in by_contract.items():
             with contextlib.suppress(SamewiseError):  # The other benchmarks count these.
                 compiled = compile_contract(contracts.named(name), ["python"])
                 package = IN_PROCESS.load(name, compiled.packages["python"])
@@ -88,8 +98,8 @@ def main() -> None:
     maps.append(("http://localhost:1234/", corpus / "official-suite" / "remotes"))
     corpora = {
         "Fixtures": [path for path in sorted(FIXTURES.glob("*.json")) if "http" not in path.name],
-        "Official suite": [corpus / "official-suite" / "draft2020-12"],
-        "SchemaStore": [corpus / "schemastore" / "cases"],
+        "Official suite": sorted(corpus.glob("official-suite/draft2020-12/*.json")),
+        "SchemaStore": sorted(corpus.glob("schemastore/cases/*.json")),
         "OpenAPI": [corpus / "openapi" / "examples.json"],
     }
     print("| Corpus | Documents | Read by Python | Written | Values | Read by Python | Written |")
