@@ -56,7 +56,7 @@ def read_parts(content_type: str, body: bytes) -> list[Part]:
     boundary = as_bytes(dict(MediaType.parse(content_type).parameters).get("boundary", ""))
     if not boundary:
         raise Fault.of("syntax")
-    whole, parts, start = b"\r\n" + body, [], None
+    whole, parts, start = b"\r\n" + body, list[Part](), None
     for found in re.finditer(rb"\r\n--%b(?:(--)|[ \t]*(?=\r\n))" % re.escape(boundary), whole):
         if start is not None:
             parts.append(_part(whole[start : found.start()]))

@@ -131,7 +131,8 @@ class Wire:
         headers = faults.attempt("/header", partial(self._read_headers, reply, response))
         if faults.errors:
             return faults.refusal()
-        return Received(operation, ({"header": headers[0]} if headers[0] else {}) | body[0])
+        call: dict[str, Json] = {"header": headers[0]} if headers[0] else {}
+        return Received(operation, call | body[0])
 
     def _write_headers(self, reply: Reply, given: Json) -> Headers:
         entry = reply.answer.headers_entry

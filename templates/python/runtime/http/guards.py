@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from http.client import responses
 
@@ -65,7 +65,7 @@ def _basic(token: str) -> Basic | None:
     return Basic(username, password) if colon and text != ":" else None
 
 
-def credentials_of(arrival: Arrival) -> tuple[dict[str, object], Sequence[str]]:
+def credentials_of(arrival: Arrival) -> tuple[Mapping[str, object], Sequence[str]]:
     """Those of the first requirement that is met, and its scopes; or a Refusal."""
     for requirement in arrival.route.security:
         given = {x.name: _credential(x, arrival) for x in requirement.schemes}
