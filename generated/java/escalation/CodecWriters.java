@@ -19,7 +19,7 @@ final class CodecWriters {
         w.optionalField("confidence", m.confidence(), JsonWriter::writeNumber);
         w.optionalField("certainty", m.certainty(), CodecWriters::writeCertainty);
         w.optionalField("policy", m.policy(), CodecWriters::writePolicy);
-        w.close();
+        w.close('}');
     }
 
     static void writeClaimList(JsonWriter w, List<Claim> m) {
@@ -30,7 +30,7 @@ final class CodecWriters {
         w.open('{');
         w.field("text", m.text(), JsonWriter::writeString);
         w.field("quote", m.quote(), JsonWriter::writeString);
-        w.close();
+        w.close('}');
     }
 
     static void writeCheckList(JsonWriter w, List<Check> m) {
@@ -41,14 +41,14 @@ final class CodecWriters {
         w.open('{');
         w.field("name", m.name(), JsonWriter::writeString);
         w.field("passed", m.passed(), JsonWriter::writeBool);
-        w.close();
+        w.close('}');
     }
 
     static void writeVerifier(JsonWriter w, Verifier m) {
         w.open('{');
         w.field("agrees", m.agrees(), JsonWriter::writeBool);
         w.field("independent", m.independent(), JsonWriter::writeBool);
-        w.close();
+        w.close('}');
     }
 
     static void writeCertainty(JsonWriter w, Certainty m) {
@@ -60,14 +60,14 @@ final class CodecWriters {
         w.optionalField("threshold", m.threshold(), JsonWriter::writeNumber);
         w.optionalField("require_quotes", m.requireQuotes(), JsonWriter::writeBool);
         w.optionalField("min_quote_length", m.minQuoteLength(), JsonWriter::writeInt);
-        w.close();
+        w.close('}');
     }
 
     static void writeOutcome(JsonWriter w, Outcome m) {
         w.open('{');
         w.field("verdict", m.verdict(), CodecWriters::writeVerdict);
         w.field("reason", m.reason(), CodecWriters::writeReason);
-        w.close();
+        w.close('}');
     }
 
     static void writeVerdict(JsonWriter w, Verdict m) {

@@ -6,7 +6,6 @@ package escalation;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,13 +13,14 @@ import java.util.Optional;
 /** Writes JSON text. A refusal gathers its path on its way out. */
 final class JsonWriter {
     private final StringBuilder out = new StringBuilder(256);
-    /** The fields written so far in each open container, and a null where each one starts. */
-    private final List<String> fields = new ArrayList<>();
+    /** How many containers are open. */
     private int depth;
-    /** In a tuple, the index of an item that was absent. */
-    private String gap;
-    /** For each open container, whether it is an array. */
-    private final boolean[] isArrayAt = new boolean[401];
+    /** The fields written so far, if the innermost object has other members too. */
+    private List<String> fields;
+    /** In an array, the index of the next item. */
+    private int nextItem;
+    /** In a tuple, whether that item was absent. */
+    private boolean hasGap;
     /** What each number was, if the text is only on its way to a tape. */
     private StringBuilder origins;
 
@@ -68,59 +68,62 @@ final class JsonWriter {
     }
 
     public void open(char bracket) {
-        if (++depth == isArrayAt.length) {
+        if (++depth > 400) {
             throw new ValidationException("limit", "is nested too deeply, or holds itself");
         }
-        isArrayAt[depth] = bracket == '[';
-        fields.add(null);
+        fields = null;
+        nextItem = 0;
         out.append(bracket);
     }
 
-    public void close() {
-        while (fields.remove(fields.size() - 1) != null) {
-            continue;
-        }
-        gap = null;
-        out.append(isArrayAt[depth--] ? ']' : '}');
+    public void close(char bracket) {
+        depth--;
+        hasGap = false;
+        out.append(bracket);
     }
 
-    /** Writes a member, or in an array an item. */
-    private <T> void writeEntry(Object key, T value, Write<T> write) {
-        if (gap != null) {
-            throw under("/" + gap, unwritable("type", "it is absent, and a later item is not"));
-        }
-        char last = out.charAt(out.length() - 1);
-        if (last != '{' && last != '[') {
+    private <T> void writeMember(String key, T value, Write<T> write) {
+        if (out.charAt(out.length() - 1) != '{') {
             out.append(',');
         }
-        if (!isArrayAt[depth]) {
-            writeString(notNull(key).toString());
-            out.append(':');
-        }
+        writeString(key);
+        out.append(':');
+        List<String> own = fields;
         try {
             write.to(this, notNull(value));
         } catch (ValidationException refusal) {
-            throw under(JsonSupport.pointerStep(key.toString()), refusal);
+            throw under(JsonSupport.pointerStep(key), refusal);
         }
+        fields = own;
     }
 
     public <T> void field(String key, T value, Write<T> write) {
-        fields.add(key);
-        writeEntry(key, value, write);
-    }
-
-    private void skipField(String key) {
-        if (isArrayAt[depth] && gap == null) {
-            gap = key;
+        if (fields != null) {
+            fields.add(key);
         }
+        writeMember(key, value, write);
     }
 
     public <T> void optionalField(String key, Optional<T> value, Write<T> write) {
         if (value.isPresent()) {
             field(key, value.get(), write);
-        } else {
-            skipField(key);
         }
+    }
+
+    public <T> void tupleItem(T value, Write<T> write) {
+        int index = nextItem;
+        if (index > 0) {
+            out.append(',');
+        }
+        try {
+            if (hasGap) {
+                throw unwritable("type", "it is absent, and a later item is not");
+            }
+            write.to(this, notNull(value));
+        } catch (ValidationException refusal) {
+            throw under("/" + index, refusal);
+        }
+        nextItem = index + 1;
     }
 
     /** A field that is set wins over a member with its key. */
@@ -128,31 +131,30 @@ final class JsonWriter {
         if (members.isEmpty()) {
             return;
         }
-        List<String> own = List.copyOf(fields.subList(fields.lastIndexOf(null) + 1, fields.size()));
         for (Map.Entry<?, T> member : members.entrySet()) {
-            if (!own.contains(notNull(member.getKey()))) {
-                writeEntry(member.getKey(), member.getValue(), write);
+            Object key = notNull(member.getKey());
+            if (fields == null || !fields.contains(key)) {
+                writeMember(key.toString(), member.getValue(), write);
             }
         }
     }
 
     public <T> void otherItems(List<T> items, Write<T> write) {
-        int index = fields.size() - 1 - fields.lastIndexOf(null);
         for (T item : items) {
-            writeEntry(index++, item, write);
+            tupleItem(item, write);
         }
     }
 
     public <T> void writeList(List<T> items, Write<T> write) {
         open('[');
         otherItems(items, write);
-        close();
+        close(']');
     }
 
     public <T> void writeMap(Map<?, T> members, Write<T> write) {
         open('{');
         otherMembers(members, write);
-        close();
+        close('}');
     }
 
     static boolean hasLoneSurrogate(String text) {

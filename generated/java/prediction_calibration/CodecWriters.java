@@ -16,7 +16,7 @@ final class CodecWriters {
         w.field("verdict", m.verdict(), CodecWriters::writeVerdict);
         w.optionalField("calib_err", m.calibErr(), JsonWriter::writeNumber);
         w.optionalField("reason", m.reason(), JsonWriter::writeString);
-        w.close();
+        w.close('}');
     }
 
     static void writePrediction(JsonWriter w, Prediction m) {
@@ -27,7 +27,7 @@ final class CodecWriters {
         w.optionalField("basis", m.basis(), JsonWriter::writeString);
         w.optionalField("lower_is_better", m.lowerIsBetter(), JsonWriter::writeBool);
         w.optionalField("intentional_floor", m.intentionalFloor(), JsonWriter::writeBool);
-        w.close();
+        w.close('}');
     }
 
     static void writeMeasurement(JsonWriter w, Measurement m) {
@@ -37,7 +37,7 @@ final class CodecWriters {
         w.optionalField("source", m.source(), JsonWriter::writeString);
         w.optionalField("measured", m.measured(), JsonWriter::writeBool);
         w.optionalField("sample", m.sample(), JsonWriter::writeInt);
-        w.close();
+        w.close('}');
     }
 
     static void writeProvenance(JsonWriter w, Provenance m) {
@@ -48,7 +48,7 @@ final class CodecWriters {
         w.open('{');
         w.optionalField("calibrated_max", m.calibratedMax(), JsonWriter::writeNumber);
         w.optionalField("min_sample", m.minSample(), JsonWriter::writeInt);
-        w.close();
+        w.close('}');
     }
 
     static void writeVerdict(JsonWriter w, Verdict m) {
@@ -64,13 +64,13 @@ final class CodecWriters {
         w.optionalField("verdict", m.verdict(), CodecWriters::writeVerdict);
         w.optionalField("calib_err", m.calibErr(), JsonWriter::writeNumber);
         w.optionalField("reason", m.reason(), JsonWriter::writeString);
-        w.close();
+        w.close('}');
     }
 
     static void writeScore(JsonWriter w, Score m) {
         w.open('{');
         w.field("verdict", m.verdict(), CodecWriters::writeVerdict);
         w.optionalField("calib_err", m.calibErr(), JsonWriter::writeNumber);
-        w.close();
+        w.close('}');
     }
 }

@@ -33,7 +33,14 @@ from .runtime import (
 
 def decode(text: str | bytes, *, defaults: bool = False, max_bytes: int = MAX_BYTES, max_errors: int = MAX_ERRORS) -> models.Candidate:
     """The model of a JSON document, or a ValidationError with its faults."""
-    return CandidateCodec.decode(text, defaults=defaults, max_bytes=max_bytes, max_errors=max_errors)
+    # As the codec's own `decode`. For a small document, one call more would take a fifth longer.
+    if (engine := _TABLES.engine) is not None:
+        if defaults:
+            return CandidateCodec.decode(text, defaults=True, max_bytes=max_bytes, max_errors=max_errors)
+        model: models.Candidate = engine.decode(CandidateCodec._name, text, max_bytes)
+        if model is not NotImplemented:
+            return model
+    return CandidateCodec._decode(text, defaults, max_bytes, max_errors)
 
 
 def encode(value: models.Candidate) -> str:
@@ -617,7 +624,12 @@ _TABLES = Tables(
         ],
     },
     make_parser(),
+    1,
 )
+
+
+# Says whether samewise-speedups decodes and encodes for this package.
+SPEEDUPS = _TABLES.engine is not None
 
 
 # Decodes, encodes and validates Candidate.

@@ -20,6 +20,7 @@ from typing import (
     ClassVar,
     Final,
     Generic,
+    Protocol,
     Self,
     TYPE_CHECKING,
     TypeAlias,
@@ -202,6 +203,11 @@ def json_number(number: Exact) -> float:
     if number.text.lstrip("-").isdigit():
         return int(number)
     return float(number) if fits_double(number) else _LongFloat(number.text)
+
+
+def long_float(literal: str) -> float:
+    """A fraction that fits no double, as a JsonValue holds it. The native engine calls this."""
+    return _LongFloat(literal)
 
 
 def double_text(number: float) -> str:
@@ -609,6 +615,30 @@ def respelled(text: str) -> str:
 
 def _respelled_double(found: re.Match[str]) -> str:
     return double_text(float(found[1])) if found[1] else found[0]
+
+
+class NativeEngine(Protocol):
+    """It only ever says yes. Where it gives NotImplemented, the Python codec decides."""
+
+    def decode(self, name: str, text: str | bytes, max_bytes: int, /) -> Any: ...
+
+    def encode(self, value: object, /) -> str: ...
+
+
+def find_engine(
+    package: str, encoder: json.JSONEncoder, table_version: int
+) -> NativeEngine | None:
+    """The engine for a package, if it is installed, wanted, and reads the package's table."""
+    if os.environ.get("SAMEWISE_SPEEDUPS") == "0":
+        return None
+    try:
+        module = importlib.import_module("samewise_speedups")
+    except ImportError:
+        return None
+    if table_version not in getattr(module, "TABLE_VERSIONS", ()):
+        return None
+    engine: NativeEngine = module.Engine(package, encoder)
+    return engine
 
 
 MAX_ERRORS = 100
@@ -1197,15 +1227,22 @@ def _reserve(frames: int) -> None:
         _reserve(frames - 1)
 
 
-@dataclass(frozen=True, slots=True)
 class Tables:
     """What the codecs of one package share."""
 
-    name: str
-    encoder: json.JSONEncoder
-    defaults: Defaults
-    parser: Parser
-    writer: Callable[[json.JSONEncoder, object], str] = write
+    __slots__ = ("defaults", "encoder", "engine", "name", "parser")
+
+    def __init__(
+        self,
+        name: str,
+        encoder: json.JSONEncoder,
+        defaults: Defaults,
+        parser: Parser,
+        table_version: int,
+    ) -> None:
+        self.name, self.defaults = name, defaults
+        self.encoder, self.parser = encoder, parser
+        self.engine = find_engine(name, encoder, table_version)
 
     def schemas(self) -> Mapping[str, str]:
         module = importlib.import_module("._json_schemas", self.name)
@@ -1231,7 +1268,7 @@ class Codec(Generic[T]):
     _name: str
     _tables: Tables
     _prepare: Callable[[Any], object] | None = None
-    """Turns decimals and UUIDs into strings, where no model's writer is there to do it."""
+    """Turns decimals into strings, where no model's writer is there to do it."""
     _withheld: Sequence[str] = ()
     """The keys of the `writeOnly` members that are left out somewhere in a response."""
 
@@ -1247,6 +1284,15 @@ class Codec(Generic[T]):
 
         With `defaults`, absent members are given the schema's defaults.
         """
+        if (engine := self._tables.engine) is not None:
+            model: T = engine.decode(self._name, text, max_bytes)
+            if model is not NotImplemented and (not defaults or self._fills(model)):
+                return model
+        return self._decode(text, defaults, max_bytes, max_errors)
+
+    def _decode(
+        self, text: str | bytes, defaults: bool, max_bytes: int, max_errors: int
+    ) -> T:
         value, exacts = self._tables.parser(text, max_bytes)
         if not (defaults or exacts):
             try:
@@ -1259,10 +1305,12 @@ class Codec(Generic[T]):
     def encode(self, value: T) -> str:
         """JSON text. It does not validate, but refuses what JSON cannot hold."""
         prepared = self._prepare(value) if self._prepare else value
-        text = self._tables.writer(self._tables.encoder, prepared)
+        engine = self._tables.engine
+        if engine is None or (text := engine.encode(prepared)) is NotImplemented:
+            text = write(self._tables.encoder, prepared)
         if self._withheld and self._may_disclose(text):
             prepared = self._prepared(self.from_value(value))
-            return self._tables.writer(self._tables.encoder, prepared)
+            return write(self._tables.encoder, prepared)
         return text
 
     def from_value(
@@ -1316,6 +1364,14 @@ class Codec(Generic[T]):
 
     def _layout(self) -> Layout:
         return _read_layout(self._tables.name, self._name)
+
+    def _fills(self, model: T) -> bool:
+        """Gives the engine's model its defaults, unless one of them takes more care."""
+        try:
+            _fill(model, self._tables.defaults, self._tables.parser)
+        except (Mismatch, KeyError, RecursionError):
+            return False
+        return True
 
     def _may_disclose(self, text: str) -> bool:
         """Whether a request's model or a dict may have brought a withheld member along.

@@ -250,7 +250,7 @@ fn write_candidate(w: &mut JsonWriter, m: &Candidate) {
     w.optional_field("confidence", &m.confidence, write_number);
     w.optional_field("certainty", &m.certainty, write_certainty);
     w.optional_field("policy", &m.policy, write_policy);
-    w.close();
+    w.close('}');
 }
 
 fn write_claim_list(w: &mut JsonWriter, m: &[Claim]) {
@@ -261,7 +261,7 @@ fn write_claim(w: &mut JsonWriter, m: &Claim) {
     w.open('{');
     w.field("text", &m.text, write_string);
     w.field("quote", &m.quote, write_string);
-    w.close();
+    w.close('}');
 }
 
 fn write_check_list(w: &mut JsonWriter, m: &[Check]) {
@@ -272,14 +272,14 @@ fn write_check(w: &mut JsonWriter, m: &Check) {
     w.open('{');
     w.field("name", &m.name, write_string);
     w.field("passed", &m.passed, write_bool);
-    w.close();
+    w.close('}');
 }
 
 fn write_verifier(w: &mut JsonWriter, m: &Verifier) {
     w.open('{');
     w.field("agrees", &m.agrees, write_bool);
     w.field("independent", &m.independent, write_bool);
-    w.close();
+    w.close('}');
 }
 
 fn write_certainty(w: &mut JsonWriter, m: &Certainty) {
@@ -291,14 +291,14 @@ fn write_policy(w: &mut JsonWriter, m: &Policy) {
     w.optional_field("threshold", &m.threshold, write_number);
     w.optional_field("require_quotes", &m.require_quotes, write_bool);
     w.optional_field("min_quote_length", &m.min_quote_length, write_int);
-    w.close();
+    w.close('}');
 }
 
 fn write_outcome(w: &mut JsonWriter, m: &Outcome) {
     w.open('{');
     w.field("verdict", &m.verdict, write_verdict);
     w.field("reason", &m.reason, write_reason);
-    w.close();
+    w.close('}');
 }
 
 fn write_verdict(w: &mut JsonWriter, m: &Verdict) {

@@ -274,7 +274,7 @@ fn write_calibration(w: &mut JsonWriter, m: &Calibration) {
     w.field("verdict", &m.verdict, write_verdict);
     w.optional_field("calib_err", &m.calib_err, write_number);
     w.optional_field("reason", &m.reason, write_string);
-    w.close();
+    w.close('}');
 }
 
 fn write_prediction(w: &mut JsonWriter, m: &Prediction) {
@@ -285,7 +285,7 @@ fn write_prediction(w: &mut JsonWriter, m: &Prediction) {
     w.optional_field("basis", &m.basis, write_string);
     w.optional_field("lower_is_better", &m.lower_is_better, write_bool);
     w.optional_field("intentional_floor", &m.intentional_floor, write_bool);
-    w.close();
+    w.close('}');
 }
 
 fn write_measurement(w: &mut JsonWriter, m: &Measurement) {
@@ -295,7 +295,7 @@ fn write_measurement(w: &mut JsonWriter, m: &Measurement) {
     w.optional_field("source", &m.source, write_string);
     w.optional_field("measured", &m.measured, write_bool);
     w.optional_field("sample", &m.sample, write_int);
-    w.close();
+    w.close('}');
 }
 
 fn write_provenance(w: &mut JsonWriter, m: &Provenance) {
@@ -306,7 +306,7 @@ fn write_eval_band(w: &mut JsonWriter, m: &EvalBand) {
     w.open('{');
     w.optional_field("calibrated_max", &m.calibrated_max, write_number);
     w.optional_field("min_sample", &m.min_sample, write_int);
-    w.close();
+    w.close('}');
 }
 
 fn write_verdict(w: &mut JsonWriter, m: &Verdict) {
@@ -322,14 +322,14 @@ fn write_calibration_input(w: &mut JsonWriter, m: &CalibrationInput) {
     w.optional_field("verdict", &m.verdict, write_verdict);
     w.optional_field("calib_err", &m.calib_err, write_number);
     w.optional_field("reason", &m.reason, write_string);
-    w.close();
+    w.close('}');
 }
 
 fn write_score(w: &mut JsonWriter, m: &Score) {
     w.open('{');
     w.field("verdict", &m.verdict, write_verdict);
     w.optional_field("calib_err", &m.calib_err, write_number);
-    w.close();
+    w.close('}');
 }
 
 fn check_calibration(v: JsonNode, r: JsonReport) -> bool {

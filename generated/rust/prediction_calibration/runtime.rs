@@ -1668,12 +1668,16 @@ pub fn read_default<T>(text: &str, read: fn(JsonNode) -> Option<T>) -> Option<T>
 pub struct JsonWriter {
     out: String,
     fault: Option<Violation>,
-    /// The keys of the fields that have been written in each open container.
+    /// How many containers are open.
+    depth: usize,
+    /// The keys of the fields that have been written, in each open object that has other members.
     keys: Vec<&'static str>,
-    /// For each open container: whether it is an array, and where its keys start.
-    levels: Vec<(bool, usize)>,
-    /// In a tuple, the index of an item that was absent.
-    gap: Option<&'static str>,
+    /// If the innermost object is one of those, where its keys start.
+    first_key: Option<usize>,
+    /// In an array, the index of the next item.
+    next_item: usize,
+    /// In a tuple, whether that item was absent.
+    has_gap: bool,
     /// Where each double starts that may have been rounded: those from 2^53 up.
     doubles: Vec<usize>,
     /// Whether that goes for every double of more than 15 digits too.
@@ -1717,48 +1721,91 @@ impl JsonWriter {
         let _ = fmt::Write::write_fmt(&mut self.out, text);
     }
 
+    /// Writes a number with zeros before it, up to a count of digits.
+    fn push_digits(&mut self, mut number: u64, least: usize) {
+        let (mut digits, mut start) = ([b'0'; 20], 20);
+        while number > 0 {
+            start -= 1;
+            digits[start] += (number % 10) as u8;
+            number /= 10;
+        }
+        for &digit in &digits[start.min(20 - least)..] {
+            self.out.push(char::from(digit & 0x7f)); // The mask shows that it is one byte.
+        }
+    }
+
+    fn push_millionths(&mut self, is_negative: bool, millionths: u64) {
+        if is_negative {
+            self.out.push('-');
+        }
+        self.push_digits(millionths / 1_000_000, 1);
+        let (mut fraction, mut places) = (millionths % 1_000_000, 6);
+        if fraction > 0 {
+            while fraction / 10 * 10 == fraction {
+                (fraction, places) = (fraction / 10, places - 1);
+            }
+            self.out.push('.');
+            self.push_digits(fraction, places);
+        }
+    }
+
     #[inline(never)]
     pub fn open(&mut self, bracket: char) {
-        if self.levels.len() == 400 {
+        if self.depth == 400 {
             self.cannot_write("limit", "it is nested too deeply");
         }
-        self.levels.push((bracket == '[', self.keys.len()));
+        (self.depth, self.first_key, self.next_item) = (self.depth + 1, None, 0);
         self.out.push(bracket);
     }
 
     #[inline(never)]
-    pub fn close(&mut self) {
-        let (is_array, start) = self.levels.pop().unwrap_or_default();
-        self.keys.truncate(start);
-        self.gap = None;
-        self.out.push(if is_array { ']' } else { '}' });
+    pub fn close(&mut self, bracket: char) {
+        (self.depth, self.has_gap) = (self.depth - 1, false);
+        self.out.push(bracket);
     }
 
-    fn level(&self) -> (bool, usize) {
-        self.levels.last().copied().unwrap_or_default()
+    /// Puts a step before the path of the fault that has just been met.
+    #[cold]
+    fn place_fault(&mut self, step: &str) {
+        if let Some(fault) = self.fault.as_mut().filter(|fault| fault.keyword != "limit") {
+            fault.path.insert_str(0, &pointer_step(step));
+        }
     }
 
-    /// Writes a member, or in an array an item. An item that has no field has only an index.
     #[inline(never)]
-    fn write_entry(&mut self, key: &str, index: Option<usize>, write: &dyn Fn(&mut Self)) {
+    fn write_member(&mut self, key: &str, write: &dyn Fn(&mut Self)) {
         if self.fault.is_some() {
             return;
         }
-        if !self.out.ends_with(['{', '[']) {
+        if self.out.as_bytes().last() != Some(&b'{') {
             self.out.push(',');
         }
-        if !self.level().0 {
-            write_string(self, key);
-            self.out.push(':');
+        write_string(self, key);
+        self.out.push(':');
+        let first_key = self.first_key;
+        write(self);
+        self.first_key = first_key;
+        if self.fault.is_some() {
+            self.place_fault(key);
         }
-        let gap = self.gap.take();
-        match gap {
-            Some(_) => self.cannot_write("type", "it is absent, and a later item is not"),
-            None => write(self),
+    }
+
+    #[inline(never)]
+    fn write_item(&mut self, write: &dyn Fn(&mut Self)) {
+        if self.fault.is_some() {
+            return;
         }
-        if let Some(fault) = self.fault.as_mut().filter(|fault| fault.keyword != "limit") {
-            let own = index.map_or(key.to_owned(), |index| index.to_string());
-            fault.path.insert_str(0, &pointer_step(gap.unwrap_or(&own)));
+        let index = self.next_item;
+        if index > 0 {
+            self.out.push(',');
+        }
+        match self.has_gap {
+            true => self.cannot_write("type", "it is absent, and a later item is not"),
+            false => write(self),
+        }
+        self.next_item = index + 1;
+        if self.fault.is_some() {
+            self.place_fault(&index.to_string());
         }
     }
 
@@ -1769,26 +1816,21 @@ impl JsonWriter {
         value: &impl Borrow<T>,
         write: JsonWrite<T>,
     ) {
-        self.keys.push(key);
-        self.write_entry(key, None, &|w| write(w, value.borrow()));
-    }
-
-    fn skip_field(&mut self, key: &'static str) {
-        if self.level().0 {
-            self.gap.get_or_insert(key);
+        if self.first_key.is_some() {
+            self.keys.push(key);
         }
+        self.write_member(key, &|w| write(w, value.borrow()));
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn optional_field<T: ?Sized>(
         &mut self,
         key: &'static str,
         value: &Option<impl Borrow<T>>,
         write: JsonWrite<T>,
     ) {
-        match value {
-            Some(value) => self.field(key, value, write),
-            None => self.skip_field(key),
+        if let Some(value) = value {
+            self.field(key, value, write);
         }
     }
 
@@ -1799,24 +1841,29 @@ impl JsonWriter {
         members: &BTreeMap<impl AsRef<str>, impl Borrow<T>>,
         write: JsonWrite<T>,
     ) {
+        if members.is_empty() {
+            return;
+        }
+        let first_key = self.first_key.unwrap_or(self.keys.len());
         for (key, value) in members {
-            if !self.keys[self.level().1..].contains(&key.as_ref()) {
-                self.write_entry(key.as_ref(), None, &|w| write(w, value.borrow()));
+            if !self.keys[first_key..].contains(&key.as_ref()) {
+                self.write_member(key.as_ref(), &|w| write(w, value.borrow()));
             }
         }
+        self.keys.truncate(first_key);
     }
 
     #[inline(never)]
     pub fn other_items<T: ?Sized>(&mut self, items: &[impl Borrow<T>], write: JsonWrite<T>) {
-        for (index, item) in (self.keys.len() - self.level().1..).zip(items) {
-            self.write_entry("", Some(index), &|w| write(w, item.borrow()));
+        for item in items {
+            self.write_item(&|w| write(w, item.borrow()));
         }
     }
 
     pub fn whole_list<T: ?Sized>(&mut self, items: &[impl Borrow<T>], write: JsonWrite<T>) {
         self.open('[');
         self.other_items(items, write);
-        self.close();
+        self.close(']');
     }
 
     pub fn whole_map<T: ?Sized>(
@@ -1826,7 +1873,7 @@ impl JsonWriter {
     ) {
         self.open('{');
         self.other_members(members, write);
-        self.close();
+        self.close('}');
     }
 }
 
@@ -1852,14 +1899,18 @@ pub fn write_bool(w: &mut JsonWriter, m: &bool) {
 }
 
 pub fn write_int(w: &mut JsonWriter, m: &i64) {
-    w.print(format_args!("{m}"));
+    if *m < 0 {
+        w.out.push('-');
+    }
+    w.push_digits(m.unsigned_abs(), 1);
 }
 
 pub fn write_uint64(w: &mut JsonWriter, m: &u64) {
-    w.print(format_args!("{m}"));
+    w.push_digits(*m, 1);
 }
 
 pub fn write_number(w: &mut JsonWriter, m: &f64) {
+    let millionths = (m.abs() * 1e6 + 0.5) as i64;
     if !m.is_finite() {
         w.cannot_write("syntax", "a number is not finite");
     } else if m.abs() >= UNSAFE_FROM || w.doubts_long_doubles && is_long_double(*m) {
@@ -1867,6 +1918,9 @@ pub fn write_number(w: &mut JsonWriter, m: &f64) {
         push_double(&mut w.out, *m, true);
     } else if *m == 0.0 {
         w.out.push_str(if m.to_bits() == 0 { "0" } else { "-0.0" });
+    } else if m.abs() < 1e9 && millionths as f64 / 1e6 == m.abs() {
+        // Most have few places. A spelling of up to 15 digits that reads back is the only one.
+        w.push_millionths(*m < 0.0, millionths.unsigned_abs());
     } else {
         push_double(&mut w.out, *m, m.abs() < 1e-6);
     }

@@ -17,8 +17,8 @@ import {
   isInteger,
   isNumber,
   isObject,
-  member,
   missing,
+  rareMember,
   type Report,
   stop,
   unexpected,
@@ -94,8 +94,8 @@ function fitCandidate(v: unknown, f: Fitting): unknown {
     fill(v, f, "checks", "[]");
     fill(v, f, "policy", "{}");
   }
-  member(v, f, "confidence", fitNumber);
-  member(v, f, "policy", fitPolicy);
+  rareMember(v, f, "confidence", fitNumber);
+  rareMember(v, f, "policy", fitPolicy);
   return v;
 }
 
@@ -105,8 +105,8 @@ function fitPolicy(v: unknown, f: Fitting): unknown {
     fill(v, f, "require_quotes", "false");
     fill(v, f, "min_quote_length", "8");
   }
-  member(v, f, "threshold", fitNumber);
-  member(v, f, "min_quote_length", fitInt);
+  rareMember(v, f, "threshold", fitNumber);
+  rareMember(v, f, "min_quote_length", fitInt);
   return v;
 }
 

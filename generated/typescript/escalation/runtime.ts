@@ -362,46 +362,112 @@ function divisorOf(literal: string): Decimal {
 
 export const MAX_DEPTH = 128;
 
-const MAX_EXPONENT = 10_000;
+/** What a parsed value holds, from the least doubtful to the most. Each has the bits of the one before. */
+const HOLDS_NUMBER = 1;
+const HOLDS_ZERO = 3;
+const NEEDS_SURVEY = 7;
 
-/** An exponent that is positive, or has three digits, but not within a word. */
-const FAR_EXPONENT = /\d[eE](?:[+\d]|-\d\d\d)\d*(?![\w"-])/;
+/** A number needs a survey if it is a negative zero, is past 2^53, or is so small that it has lost digits. */
+function doubtOfNumber(value: number): number {
+  const size = Math.abs(value);
+  return size > 1e-300 && size < 2 ** 53 ? HOLDS_NUMBER : Object.is(value, 0) ? HOLDS_ZERO : NEEDS_SURVEY;
+}
 
-function isDigitOrPoint(c: number): boolean {
-  return c <= 0x39 && (c >= 0x30 || c === 0x2e);
+/** The greatest doubt in an array or an object. One that has no levels left is nested too deeply. */
+function doubtWithin(holder: object, levels: number): number {
+  if (levels === 0) return NEEDS_SURVEY;
+  let found = 0;
+  if (Array.isArray(holder)) {
+    for (let i = 0; i < holder.length; i++) {
+      const x: unknown = holder[i];
+      if (typeof x === "string") continue;
+      if (typeof x === "number") found |= doubtOfNumber(x);
+      else if (typeof x === "object" && x !== null && (found |= doubtWithin(x, levels - 1)) === NEEDS_SURVEY) break;
+    }
+  } else {
+    for (const key in holder) {
+      const x = (holder as { [key: string]: unknown })[key];
+      if (typeof x === "string") continue;
+      if (typeof x === "number") found |= doubtOfNumber(x);
+      else if (typeof x === "object" && x !== null && (found |= doubtWithin(x, levels - 1)) === NEEDS_SURVEY) break;
+    }
+  }
+  return found;
+}
+
+/** Whether a parsed text needs a survey. Walking the value costs less than searching the text, and spares most searches. */
+export function needsSurvey(value: unknown, text: string, mayHaveLong: boolean): boolean {
+  const found = typeof value === "object" && value !== null ? doubtWithin(value, MAX_DEPTH) : NEEDS_SURVEY;
+  // A zero may have been written as 1e-400, or as 0e10001.
+  if (found === NEEDS_SURVEY || (found === HOLDS_ZERO && /\d[eE][+-]?\d\d\d+(?![\w\x22-])/.test(text))) return true;
+  return found > 0 && mayHaveLong && hasLongLiteral(text);
 }
 
 /** The short literals that JavaScript writes in another way: 1.50, 1e-3 and 0.0000001. */
-export const MAYBE_RESPELLED: RegExp = /\.\d*0(?![\w".])|\d[eE]-\d+(?![\w"-])|0\.000000/;
+export const MAYBE_RESPELLED: RegExp = /\.\d*0(?![\w".])|\d[eE][+-]?\d+(?![\w"-])|0\.000000/;
 
 /** Whether a literal is the very text of a double below 2^53, and so loses nothing in JSON.parse. */
-function isShortest(literal: string): boolean {
+export function isShortest(literal: string): boolean {
   const nearest = Number(literal);
   return Math.abs(nearest) < 2 ** 53 && String(nearest) === literal;
 }
 
-/** Whether the text may hold a negative zero, a number past 2^53, or one that no double has the value of. */
-export function maybeInexact(text: string): boolean {
-  // A literal of sixteen characters or more holds one of every sixteenth.
-  for (let at = 15; at < text.length; at += 16) {
-    if (!isDigitOrPoint(text.charCodeAt(at))) continue;
-    let start = at;
-    while (start > 0 && isDigitOrPoint(text.charCodeAt(start - 1))) start--;
-    while (at < text.length && isDigitOrPoint(text.charCodeAt(at))) at++;
-    if (at - start < 16 || /[\w\x22]/.test(text.charAt(start - 1))) continue;
-    while (/[\d.eE+-]/.test(text.charAt(at))) at++;
-    // No literal stands right before a quote.
-    if (text[at] !== '"' && !isShortest(text.slice(start, at))) return true;
+/** The leading 26 bits of a double. The product of two such is exact. */
+function upperBits(x: number): number {
+  const spread = x * 134217729;
+  return spread - (spread - x);
+}
+
+/**
+ * Where the literal at `at` ends, if it is a plain fraction that surely fits a double; or else 0.
+ * Arithmetic shows that in a fraction of the time that printing the double takes.
+ */
+function endOfFitting(text: string, at: number): number {
+  // The digits are high + low, in units of 1 / scale. Up to 17 digits and 22 places, all three are exact.
+  let high = 0, low = 0, scale = 0, last = 0, c: number;
+  for (; (c = text.charCodeAt(at)) === 0x2e || (c >= 0x30 && c <= 0x39); at++) {
+    if (c === 0x2e) {
+      scale = 1;
+      continue;
+    }
+    last = c - 0x30;
+    scale *= 10;
+    high *= 10;
+    if (high < 1e9) high += last;
+    else low = low * 10 + last;
   }
-  if (FAR_EXPONENT.test(text)) return true;
-  for (let at = text.indexOf("-0"); at >= 0; at = text.indexOf("-0", at + 2)) {
-    let end = at + 2;
-    if (text.charCodeAt(end) === 0x2e) do end++; while (text.charCodeAt(end) === 0x30);
-    const next = text.charCodeAt(end);
-    if (!(next >= 0x30 && next <= 0x39)) return true;
+  if (!scale || scale > 1e22 || high >= 1e17 || (c | 0x20) === 0x65) return 0;
+  if (high < 1e15) return at;
+  const near = (high + low) / scale;
+  const a = upperBits(near), b = upperBits(scale), product = near * scale;
+  // How far the literal is above `near`, by Dekker's exact product, and then above the nearest double.
+  let above = high - product + low - (a * b - product + a * (scale - b) + (near - a) * b + (near - a) * (scale - b));
+  const nearest = near + above / scale;
+  above -= (nearest - near) * scale;
+  // Half the gap between doubles. It comes out as 0 at a power of two, where the two gaps differ.
+  const reach = ((nearest + nearest / 2 ** 53 - nearest) * scale) / 2;
+  // No literal of this length may be closer to the double, and no shorter one within its reach.
+  const margin = Math.min(Math.min(0.5, reach) - Math.abs(above), last - above - reach, 10 - last + above - reach);
+  return margin > 1e-6 ? at : 0;
+}
+
+/** Written out, and not counted, so that V8 skips through the text several characters at a time. */
+const SIXTEEN_DIGITS = /* @__PURE__ */ new RegExp("[\\d.]".repeat(16), "g");
+
+/** Whether the text may hold a literal with more digits than its double keeps. */
+export function hasLongLiteral(text: string): boolean {
+  for (let end = 0; (SIXTEEN_DIGITS.lastIndex = end), SIXTEEN_DIGITS.test(text); ) {
+    const start = SIXTEEN_DIGITS.lastIndex - 16;
+    // Digits that touch a quote are in a string.
+    if ((end = text[start - 1] === '"' ? start + 16 : endOfFitting(text, start))) continue;
+    for (end = start + 16; /[\d.eE+-]/.test(text.charAt(end)); ) end++;
+    // No literal starts within a word, but an exponent follows an e.
+    if (text[end] !== '"' && !/[^\WeE]/.test(text.charAt(start - 1)) && !isShortest(text.slice(start, end))) return true;
   }
   return false;
 }
+
+const MAX_EXPONENT = 10_000;
 
 /** Where the string that opens at `start` ends, or the text's length if it does not. */
 function closingQuote(text: string, start: number): number {
@@ -506,21 +572,23 @@ export interface Parsed {
   spellings?: Spellings | undefined;
 }
 
-/** The JSON value of a document, or a ValidationError with one error. `spelled` asks for its spellings. */
-export function parse(input: string | Uint8Array, maxBytes: number, spelled = false): Parsed {
+/**
+ * The JSON value of a document, or a ValidationError with one error. `spelled` asks for its spellings.
+ * `expectsLong` looks for long literals first, which saves a second parse if there are any.
+ */
+export function parse(input: string | Uint8Array, maxBytes: number, spelled = false, expectsLong = false): Parsed {
   if (input.length > maxBytes || (typeof input === "string" && input.length * 3 > maxBytes && byteLength(input) > maxBytes)) {
     throw refusal("limit", `is larger than ${maxBytes} bytes`);
   }
   let text = typeof input === "string" ? input : decodeUtf8(input);
   if (text === undefined || !isWellFormed(text)) throw refusal("syntax", "is not valid UTF-8");
   if (text.charCodeAt(0) === 0xfeff) text = text.slice(1);
-  const opens = text.length > 2 * MAX_DEPTH ? count(text, "{") + count(text, "[") : 0;
   // JSON.parse would build all of a huge nest before we could refuse it.
-  const isSurveyed = opens > 1_000_000 || maybeInexact(text) || (spelled && MAYBE_RESPELLED.test(text));
-  const found = isSurveyed ? survey(text, spelled) : undefined;
-  const value = parseJson(found?.marked ?? text, text);
-  // Brackets that the value does not account for are in strings, or in members that were repeated.
-  if (!found && opens > MAX_DEPTH && opens - containers(value, 32) > MAX_DEPTH - 32) survey(text, false);
+  const isHuge = text.length > 1_000_000 && count(text, "{") + count(text, "[") > 1_000_000;
+  const surveysFirst = isHuge || (spelled && MAYBE_RESPELLED.test(text)) || (expectsLong && hasLongLiteral(text));
+  let value = surveysFirst ? undefined : parseJson(text, text);
+  const found = surveysFirst || needsSurvey(value, text, !expectsLong) ? survey(text, spelled) : undefined;
+  if (found && (surveysFirst || found.literals.length > 0)) value = parseJson(found.marked, text);
   if (text.includes("\\u") && hasLoneEscape(text)) throw refusal("syntax", "holds half a surrogate pair");
   if (!found?.literals.length) return { value, wide: false };
   const spellings: Spellings | undefined = spelled ? new Map() : undefined;
@@ -542,24 +610,6 @@ function parseJson(marked: string, text: string): unknown {
 function count(text: string, character: string): number {
   let found = 0;
   for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) found++;
-  return found;
-}
-
-/** How many arrays and objects there are in the value's top levels. */
-function containers(value: unknown, levels: number): number {
-  if (typeof value !== "object" || value === null || levels === 0) return 0;
-  let found = 1;
-  if (Array.isArray(value)) {
-    for (let i = 0; i < value.length; i++) {
-      const item: unknown = value[i];
-      if (typeof item === "object") found += containers(item, levels - 1);
-    }
-  } else {
-    for (const key in value) {
-      const member = (value as { [key: string]: unknown })[key];
-      if (typeof member === "object") found += containers(member, levels - 1);
-    }
-  }
   return found;
 }
 
@@ -796,10 +846,12 @@ type Verdicts = Map<Check, Map<unknown, boolean>>;
 /** What quiet checks have found while one document is read: by check, by value. */
 const memory: Verdicts = new Map();
 
-const calls = { made: 0 };
+/** Remembering costs more than it saves until a document has taken more checks than its size explains. */
+const calls = { unremembered: 4096 };
 
-export function forget(): void {
-  calls.made = 0;
+/** Ends a document, or starts one of this length. */
+export function forget(length = 0): void {
+  calls.unremembered = 4096 + length;
   if (memory.size > 0) memory.clear();
 }
 
@@ -831,6 +883,8 @@ export interface Fitting {
   wide?: Findings;
   broken?: Findings;
   readonly defaults: boolean;
+  /** Whether there may be wide numbers, or defaults to fill. */
+  readonly thorough: boolean;
 }
 
 export type Fit = (v: unknown, f: Fitting) => unknown;
@@ -870,8 +924,15 @@ export function member(v: unknown, f: Fitting, step: string | number, fit: Fit):
   if (!Object.hasOwn(holder, step)) return;
   f.steps.push(step);
   f.holder = holder;
-  holder[step] = fit(holder[step], f);
+  const value = holder[step];
+  const model = fit(value, f);
+  if (!Object.is(model, value)) holder[step] = model;
   f.steps.pop();
+}
+
+/** As `member`, for one that only a wide number or a default can change. */
+export function rareMember(v: unknown, f: Fitting, step: string | number, fit: Fit): void {
+  if (f.thorough) member(v, f, step, fit);
 }
 
 export function fill(v: unknown, f: Fitting, key: string, json: string): void {
@@ -891,17 +952,67 @@ export function fill(v: unknown, f: Fitting, key: string, json: string): void {
  */
 export type Withhold = (v: unknown) => unknown;
 
+/**
+ * The parts of a codec that decode. They are apart from it so that a bundler can drop the rest.
+ * `always` says that every document needs fitting, for its bigints, invariants or `holdings`.
+ */
+export type Judge = readonly [check: Check, fit?: Fit | undefined, always?: boolean, holdings?: Holdings];
+
 /** A value that came in place of text. It is written as JSON, and that is read. */
 export interface Given {
   readonly value: unknown;
-  /** What JSON cannot hold. The text has a stand-in for each, so that the rest can be checked. */
-  readonly unwritable: Findings;
-  /** Whether it is offered as a model, whose doubles are what they are, and not as a parser's result. */
-  readonly isModel: boolean;
+  readonly listsMembers: boolean;
+  /** Adds the flaws of a model that has wide numbers, which only the given value shows. */
+  readonly vet: ((model: unknown, given: unknown, f: Fitting) => void) | undefined;
 }
 
-/** Adds the errors of a text to those of the value that it was written from, less any about a stand-in. */
-export function addBesideStandIns(unwritable: Findings, checked: Findings): void {
+/** The model of a document, or a ValidationError from the first stage that refuses it. */
+export function decodeBy(
+  judge: Judge,
+  text: string | Uint8Array,
+  defaults = false,
+  maxBytes: number = Infinity,
+  maxErrors: number = MAX_ERRORS,
+  given?: Given,
+): unknown {
+  const { 0: check, 1: fit, 2: always, 3: holdings } = judge; // An array pattern would run an iterator.
+  forget(text.length);
+  try {
+    // Invariants judge the document as it was written, so defaults take a second pass.
+    for (let fills = false; ; fills = true) {
+      const { value, wide, spellings } = parse(text, maxBytes, holdings?.decimals, always);
+      if (!fills && !check(value)) {
+        const findings = new Findings(maxErrors, given?.listsMembers);
+        check(value, new Report(findings));
+        throw findings.refusal();
+      }
+      if (!(wide || always || defaults)) return value;
+      const thorough = wide || fills;
+      const fitting: Fitting = { steps: [], holder: undefined, spellings, source: given?.value, maxErrors, defaults: fills, thorough };
+      const model = fit && (thorough || always) ? fit(value, fitting) : value;
+      if (fills) return model;
+      if (wide) given?.vet?.(model, given.value, fitting);
+      const flaws = fitting.wide ?? fitting.broken;
+      if (flaws) throw flaws.refusal();
+      if (!(defaults && fit)) return model;
+      given = undefined;
+    }
+  } finally {
+    forget();
+  }
+}
+
+/**
+ * Refuses a value that holds what JSON cannot. Its text has a stand-in for each such thing, so that the
+ * rest can be checked. The refusal has those errors too, less any about a stand-in.
+ */
+export function refusalOfStandIns(unwritable: Findings, check: Check, parsed: unknown): ValidationError {
+  const checked = new Findings(unwritable.maxErrors, unwritable.listsMembers);
+  try {
+    check(parsed, new Report(checked));
+  } finally {
+    forget();
+  }
   const paths = new Set(unwritable.found.map((fault) => fault.path));
   const real = (faults: readonly Violation[]): Violation[] =>
     faults.flatMap((fault) => {
@@ -910,6 +1021,7 @@ export function addBesideStandIns(unwritable: Findings, checked: Findings): void
     });
   for (const fault of real(checked.found)) unwritable.add("", fault);
   unwritable.truncated ||= checked.truncated;
+  return unwritable.refusal();
 }
 
 /** Refuses each double of a model that a parser may have made from a 64-bit id. */
@@ -1136,39 +1248,18 @@ export interface Codec<T> {
   readonly "~standard": StandardProps<T>;
 }
 
-/** `always` says that every document needs fitting, for its bigints, invariants or `holdings`. */
+/** The arguments after `schema` are those of a Judge. */
 export function codec<T>(schema: JsonSchemaSource, check: Check, fit?: Fit, always = false, holdings: Holdings = {}): Codec<T> {
-  function stages(text: string | Uint8Array, given: Given | undefined, maxBytes: number, maxErrors: number, defaults: boolean): unknown {
-    const { value, wide, spellings } = parse(text, maxBytes, holdings.decimals);
-    const unwritable = given?.unwritable.found.length ? given.unwritable : undefined;
-    if (!defaults && (unwritable || !check(value))) {
-      const findings = new Findings(maxErrors, given?.unwritable.listsMembers);
-      check(value, new Report(findings));
-      if (unwritable) addBesideStandIns(unwritable, findings);
-      throw (unwritable ?? findings).refusal();
-    }
-    if (!(wide || always || defaults)) return value;
-    const fitting: Fitting = { steps: [], holder: undefined, spellings, source: given?.value, maxErrors, defaults };
-    const model = fit ? fit(value, fitting) : value;
-    if (defaults) return model;
-    if (wide && given && !given.isModel) refuseRoundedIds(model, given.value, fitting);
-    const flaws = fitting.wide ?? fitting.broken;
-    if (flaws) throw flaws.refusal();
-    return model;
-  }
-  function read(text: string | Uint8Array, options?: DecodeOptions, given?: Given): T {
-    try {
-      // Invariants judge the document as it was written, so defaults take a second pass.
-      const model = stages(text, given, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS, false);
-      return (options?.defaults ? stages(text, undefined, Infinity, MAX_ERRORS, true) : model) as T;
-    } finally {
-      forget();
-    }
-  }
+  const judge: Judge = [check, fit, always, holdings];
   function readValue(value: unknown, role: "parsed" | "model" | "form", options?: DecodeOptions): T {
-    const unwritable = new Findings(options?.maxErrors ?? MAX_ERRORS, role === "form");
-    const given = { value, unwritable, isModel: role === "model" };
-    return read(write(value, holdings, unwritable), { maxBytes: Infinity, ...options }, given);
+    const [maxBytes, maxErrors] = [options?.maxBytes ?? Infinity, options?.maxErrors ?? MAX_ERRORS];
+    const listsMembers = role === "form";
+    const unwritable = new Findings(maxErrors, listsMembers);
+    const text = write(value, holdings, unwritable);
+    if (unwritable.found.length > 0) throw refusalOfStandIns(unwritable, check, parse(text, maxBytes, holdings.decimals).value);
+    // A model's doubles are what they are, where a parser's may have been rounded.
+    const vet = role === "model" ? undefined : refuseRoundedIds;
+    return decodeBy(judge, text, options?.defaults, maxBytes, maxErrors, { value, listsMembers, vet }) as T;
   }
   function attempt(value: unknown, role: "model" | "form", options?: DecodeOptions): { value: T } | ValidationError {
     try {
@@ -1188,7 +1279,7 @@ export function codec<T>(schema: JsonSchemaSource, check: Check, fit?: Fit, alwa
     }
   }
   return {
-    decode: (text, options) => read(text, options),
+    decode: (text, options) => decodeBy(judge, text, options?.defaults, options?.maxBytes ?? MAX_BYTES, options?.maxErrors ?? MAX_ERRORS) as T,
     encode,
     fromValue: (value, options) => readValue(value, "parsed", options),
     toValue(model) {

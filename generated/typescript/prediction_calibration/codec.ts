@@ -16,8 +16,8 @@ import {
   isInteger,
   isNumber,
   isObject,
-  member,
   missing,
+  rareMember,
   type Report,
   stop,
   unexpected,
@@ -85,10 +85,10 @@ const calibrationInputVersionPattern = /^fak-calibrate\/v1(?:\.\d+)?$/;
 
 function fitCalibration(v: unknown, f: Fitting): unknown {
   if (f.defaults) fill(v, f, "band", "{}");
-  member(v, f, "prediction", fitPrediction);
-  member(v, f, "measurement", fitMeasurement);
-  member(v, f, "band", fitEvalBand);
-  member(v, f, "calib_err", fitNumber);
+  rareMember(v, f, "prediction", fitPrediction);
+  rareMember(v, f, "measurement", fitMeasurement);
+  rareMember(v, f, "band", fitEvalBand);
+  rareMember(v, f, "calib_err", fitNumber);
   return v;
 }
 
@@ -97,7 +97,7 @@ function fitPrediction(v: unknown, f: Fitting): unknown {
     fill(v, f, "lower_is_better", "false");
     fill(v, f, "intentional_floor", "false");
   }
-  member(v, f, "claimed", fitNumber);
+  rareMember(v, f, "claimed", fitNumber);
   return v;
 }
 
@@ -106,8 +106,8 @@ function fitMeasurement(v: unknown, f: Fitting): unknown {
     fill(v, f, "measured", "true");
     fill(v, f, "sample", "0");
   }
-  member(v, f, "realized", fitNumber);
-  member(v, f, "sample", fitInt);
+  rareMember(v, f, "realized", fitNumber);
+  rareMember(v, f, "sample", fitInt);
   return v;
 }
 
@@ -116,13 +116,13 @@ function fitEvalBand(v: unknown, f: Fitting): unknown {
     fill(v, f, "calibrated_max", "0.1");
     fill(v, f, "min_sample", "0");
   }
-  member(v, f, "calibrated_max", fitNumber);
-  member(v, f, "min_sample", fitInt);
+  rareMember(v, f, "calibrated_max", fitNumber);
+  rareMember(v, f, "min_sample", fitInt);
   return v;
 }
 
 function fitScore(v: unknown, f: Fitting): unknown {
-  member(v, f, "calib_err", fitNumber);
+  rareMember(v, f, "calib_err", fitNumber);
   return v;
 }
 
