@@ -2,7 +2,7 @@
 //!
 //! - An ASCII string is copied into a new `str`, where decoding it would take twice as long.
 //! - A model's slots are written and read at their offsets, where `setattr` would look each up.
-//! - A list is made at its full length and then filled.
+//! - A list is made at its full length and then filled, and a dict is made with room for its members.
 //! - The cycle collector is paused while a large model is built.
 //! - A dict is walked without the panic that PyO3 raises if Python code resizes it meanwhile.
 //!
@@ -62,6 +62,25 @@ pub fn list<'py>(
             ffi::PyList_SET_ITEM(made.as_ptr(), index, next()?.into_ptr());
         }
         Ok(made.cast_into_unchecked())
+    }
+}
+
+unsafe extern "C" {
+    /// Every CPython from 3.11 on exports it, though PyO3 does not declare it.
+    fn _PyDict_NewPresized(length: ffi::Py_ssize_t) -> *mut ffi::PyObject;
+}
+
+/// An empty dict that takes `length` members without growing.
+#[inline(always)]
+pub fn dict(py: Python<'_>, length: usize) -> Sure<Bound<'_, PyDict>> {
+    // SAFETY: both calls return a new dict, or null with an error raised.
+    unsafe {
+        // Up to five members fit the smallest table, which CPython keeps ready.
+        let made = match length {
+            0..=5 => ffi::PyDict_New(),
+            _ => _PyDict_NewPresized(length as ffi::Py_ssize_t),
+        };
+        Ok(owned(py, made)?.cast_into_unchecked())
     }
 }
 

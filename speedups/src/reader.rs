@@ -129,7 +129,7 @@ impl<'t, 'py> Reader<'t, 'py> {
             let next = || self.plain(items.next().ok_or(GiveUp)?);
             return Ok(raw::list(py, value.len(), next)?.into_any());
         }
-        let dict = PyDict::new(self.py);
+        let dict = raw::dict(self.py, value.len())?;
         for (key, member) in value.members() {
             dict.set_item(self.keys.string(self.py, key)?, self.plain(member)?)?;
         }
@@ -175,7 +175,8 @@ impl<'t, 'py> Reader<'t, 'py> {
     #[inline(never)]
     fn map(&mut self, item: Id, keys: Option<&Enum>, object: Value<'_>) -> Model<'py> {
         require(object.is(OBJECT))?;
-        let (item, dict) = (self.judge.table.reader(self.py, item)?, PyDict::new(self.py));
+        let item = self.judge.table.reader(self.py, item)?;
+        let dict = raw::dict(self.py, object.len())?;
         for (key, member) in object.members() {
             let key = match keys {
                 Some(members) => self.member_of(members, key)?,
@@ -222,7 +223,7 @@ impl<'t, 'py> Reader<'t, 'py> {
     #[inline(never)]
     fn wide_record(&mut self, record: &'t Record, object: Value<'_>) -> Model<'py> {
         let (py, class) = (self.py, &record.class);
-        let (dict, mut count) = (PyDict::new(py), 0);
+        let (dict, mut count) = (raw::dict(py, object.len())?, 0);
         let extras = self.fields(record, object, |index, x| {
             count += 1;
             Ok(dict.set_item(class.fields[index].attribute.name.bind(py), x)?)
