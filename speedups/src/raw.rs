@@ -65,8 +65,9 @@ pub fn list<'py>(
     }
 }
 
+#[cfg(not(windows))]
 unsafe extern "C" {
-    /// Every CPython from 3.11 on exports it, though PyO3 does not declare it.
+    /// CPython exports it, though PyO3 does not declare it, and so on Windows does not link it.
     fn _PyDict_NewPresized(length: ffi::Py_ssize_t) -> *mut ffi::PyObject;
 }
 
@@ -77,8 +78,9 @@ pub fn dict(py: Python<'_>, length: usize) -> Sure<Bound<'_, PyDict>> {
     unsafe {
         // Up to five members fit the smallest table, which CPython keeps ready.
         let made = match length {
-            0..=5 => ffi::PyDict_New(),
-            _ => _PyDict_NewPresized(length as ffi::Py_ssize_t),
+            #[cfg(not(windows))]
+            6.. => _PyDict_NewPresized(length as ffi::Py_ssize_t),
+            _ => ffi::PyDict_New(),
         };
         Ok(owned(py, made)?.cast_into_unchecked())
     }
