@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from samewise.ir.media_types import OCTETS, MediaType
+from samewise.ir.media_types import OCTETS, MediaType, is_token
 from samewise.ir.operations import Carrier, TypedBody
 from samewise.oracle import text
 from samewise.oracle.fields import Undetermined
@@ -70,24 +70,23 @@ class Offer:
             case "text":
                 content = write_scalar(self._judged(value), self.types).encode()
                 if not content.isascii():
-                    return self._with_charset(), content
+                    return f"{self._content_type()}; charset=utf-8", content
             case _:
                 content = self.stream.write(value)
         return self._content_type(), content
 
     def _content_type(self) -> str:
-        media = self.carrier.media
-        if "*" not in media.parsed.essence:
-            return media.type
-        usual = _FOR_A_RANGE.get(self.carrier.format, "")
-        is_covered = MediaType(media.parsed.essence).covers(MediaType(usual))
-        return usual if is_covered else media.type.replace("*", "unknown")
-
-    def _with_charset(self) -> str:
-        content_type = self._content_type()
-        if _has_other_charset(content_type):
-            raise Undetermined("how text is sent where another charset is declared is left open")
-        return content_type + "; charset=utf-8" * ("charset=" not in content_type.lower())
+        declared = self.carrier.media.parsed
+        essence, usual = declared.essence, _FOR_A_RANGE.get(self.carrier.format, "")
+        if "*" in essence:
+            is_covered = MediaType(essence).covers(MediaType(usual))
+            essence = usual if is_covered else essence.replace("*", "unknown")
+        parameters = [
+            f"{name}={value}" if is_token(value) else f'{name}="{value}"'
+            for name, value in sorted(declared.parameters)
+            if name not in ("charset", "boundary")
+        ]
+        return "; ".join([essence, *parameters])
 
     def read(self, content_type: str, content: bytes) -> Json:
         format_ = self.carrier.format
