@@ -111,7 +111,7 @@ def ref_maps():
     ]
 
 
-@pytest.mark.parametrize(("languages", "edition", "part"), samples(5, 20))
+@pytest.mark.parametrize(("languages", "edition", "part"), samples(12, 50))
 def test_schemastore_is_strictly_clean_and_judged_rightly(tmp_path, languages, edition, part):
     """One test, so that the corpus is generated once."""
     every = sorted((corpus() / "schemastore" / "cases").glob("*.json"))

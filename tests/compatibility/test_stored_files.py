@@ -55,8 +55,8 @@ def test_the_cases_for_an_apis_root_are_outdated_and_the_others_run(second):
 def test_a_config_with_retired_keys_opens_with_one_notice_for_each(second):
     done = samewise("conform", "money", "--lang=python", "--filter=*minimum*", cwd=second)
     assert done.status == 0
-    assert done.err.count(NOTICE) == 2
-    assert "`aliases`" in done.err and "`any_component_root`" in done.err
+    assert done.err.count(NOTICE) == 3
+    assert all(f"`{key}`" in done.err for key in ("aliases", "any_component_root", "python.parser"))
 
 
 def test_the_ledger_clears_a_package_that_left_the_config(first):

@@ -188,6 +188,7 @@ def test_only_a_proof_sets_a_survivor_aside(oracle_for):
     assert "#/properties/a/anyOf/0: minimum 4 for 3" in dict(strength.equivalent)
 
 
+@pytest.mark.slow
 def test_wide_schemas_get_the_verdicts_of_another_validator(oracle_for):
     """They take the oracle's short cuts."""
     kinds = [{"type": "integer", "minimum": 1}, {"type": "string"}, {"enum": [1, [True]]}]

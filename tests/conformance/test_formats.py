@@ -33,6 +33,7 @@ def test_the_config():
     assert format_of("config").is_valid(tomllib.loads((DATA / "samewise.toml").read_text()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["python", "go", "typescript"])
 def test_a_generated_port_passes_the_derived_cases_in_the_protocol(
     language, calibration, program, tmp_path

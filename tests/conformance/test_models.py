@@ -111,6 +111,7 @@ def test_a_slip_is_one_cause(name, old, new, sentence, project, suites):
     assert sentence in found[0]
 
 
+@pytest.mark.slow
 def test_each_format_gives_the_cause_with_its_evidence(project):
     edit("with_pydantic.py", "le=99", "lt=99")
     sentence = "refuses the maximum itself, 99, at /lines/*/quantity"

@@ -81,6 +81,7 @@ def named_like_ours(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", EACH)
 def test_a_variable_may_have_the_name_of_an_import_or_helper(named_like_ours, language):
     assert_strictly_clean(language, named_like_ours / "generated" / language)

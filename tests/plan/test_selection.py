@@ -35,7 +35,8 @@ EVENTS = {"oneOf": [event("star"), event("label"), closed("ping", zen={}), close
         ({}, "Bare"),
     ],
 )
-def test_no_check_runs_for_a_valid_event(saved, members, name):
+def test_no_check_runs_for_a_valid_event(saved, monkeypatch, members, name):
+    monkeypatch.setenv("SAMEWISE_SPEEDUPS", "0")
     files = samewise.generate(saved("it.json", EVENTS), languages=["python"])
     package = IN_PROCESS.load("it", {path.split("/")[-1]: text for path, text in files.items()})
     called = []

@@ -91,6 +91,7 @@ def replies(language, schema, documents, folder):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", EACH)
 def test_every_language_answers_alike_and_soon(language, trial, tmp_path):
     # This branch matches none of the texts, and is too large for any engine but our automaton.

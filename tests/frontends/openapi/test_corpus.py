@@ -55,7 +55,7 @@ def test_every_json_body_has_an_entry():
 @pytest.mark.parametrize(("languages", "edition", "part"), samples(2, 5))
 def test_output_is_strictly_clean(tmp_path, languages, edition, part):
     flags = *lang_flags(languages), *settings_of(edition)
-    done = samewise("generate", *sample(5)[part], *flags, cwd=tmp_path)
+    done = samewise("generate", *sample(12)[part], *flags, cwd=tmp_path)
     assert done.status == 0, done.err[-4000:]
     for language in languages:
         assert_strictly_clean(language, tmp_path / "generated" / language)
@@ -65,7 +65,7 @@ def test_the_apis_own_examples(tmp_path):
     suite = corpus() / "openapi" / "examples.json"
     groups = json.loads(suite.read_bytes())
     assert sum(len(group["tests"]) for group in groups) == 273
-    groups = [g | {"schema_file": str(suite.parent / g["schema_file"])} for g in sample(4, groups)]
+    groups = [g | {"schema_file": str(suite.parent / g["schema_file"])} for g in sample(8, groups)]
     suite, count = write_json(tmp_path / "it.json", groups), sum(len(g["tests"]) for g in groups)
     # The labels are JSON Schema's own, with no format checked and no type read in.
     flags = (
@@ -82,6 +82,6 @@ def test_the_apis_own_examples(tmp_path):
 @pytest.mark.parametrize(("languages", "edition", "part"), samples(2, 5))
 def test_derived_suites(tmp_path, languages, edition, part):
     feature = [corpus() / "openapi" / "features" / "v31_train_travel.json"] * (edition == "2")
-    chosen = dict.fromkeys([*sample(10)[part], *feature])
+    chosen = dict.fromkeys([*sample(25)[part], *feature])
     out = assert_all_pass(languages, *chosen, *settings_of(edition), cwd=tmp_path)
     assert (", http " in out) == (edition == "2")
