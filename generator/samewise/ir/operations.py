@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from samewise.ir.channels import Channel
 from samewise.ir.media_types import MediaType
 from samewise.schema.nodes import Place
 from samewise.support.errors import SamewiseError
@@ -303,16 +304,19 @@ class Exchange:
 
 @dataclass(frozen=True, slots=True)
 class Service:
-    """The operations of a contract, and the entries that give their parts a type."""
+    """The operations and channels of a contract, and the entries that give their parts a type."""
 
     operations: tuple[Operation, ...] = ()
     entries: Mapping[Part, str] = field(default_factory=dict)
     """The name of the entry of each part that has one. Several parts may share an entry."""
     exchanges: tuple[Exchange, ...] = ()
     """One for each operation if `http` is set, and otherwise none."""
+    channels: tuple[Channel, ...] = ()
 
     @staticmethod
     def joined(services: Sequence[Service]) -> Service:
         operations = tuple(operation for each in services for operation in each.operations)
         entries = dict(pair for each in services for pair in each.entries.items())
-        return Service(operations, entries, tuple(x for each in services for x in each.exchanges))
+        exchanges = tuple(exchange for each in services for exchange in each.exchanges)
+        channels = tuple(channel for each in services for channel in each.channels)
+        return Service(operations, entries, exchanges, channels)

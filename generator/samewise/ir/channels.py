@@ -1,0 +1,93 @@
+"""The channels of an event API, whichever version they were read from.
+
+Traits are merged, references are followed, and each direction is that of the application which the
+document describes. A `Place` is where something is written.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from samewise.schema.nodes import Place
+
+Direction = Literal["send", "receive"]
+MessagePart = Literal["payload", "headers", "key"]
+
+
+@dataclass(frozen=True, slots=True)
+class UnreadSchema:
+    """A part of a message whose schema is in a format that we do not read, such as Avro."""
+
+    part: MessagePart
+    format: str
+    place: Place
+    """The schema. Where it refers to a file that we cannot parse, the value is that file's text."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Message:
+    """One kind of message on one channel. Messages compare by identity."""
+
+    name: str
+    """As its entries have it, and unique in its channel."""
+    place: Place
+    description: str
+    content_type: str
+    """The document's default where it states none, and empty where neither does."""
+    payload_entry: str | None
+    """None where it declares no payload, or the schema is not read. So are the next two."""
+    headers_entry: str | None
+    key_entry: str | None
+    """That of the key which its Kafka binding declares."""
+    correlation_id: str
+    """Where its correlation id lies, such as `$message.header#/id`. Empty if it has none."""
+    bindings: Place
+    unread: tuple[UnreadSchema, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class AddressParameter:
+    """A `{name}` in a channel's address. Its value is text."""
+
+    name: str
+    place: Place
+    """Its declaration, or the address where it has none."""
+    description: str = ""
+    choices: tuple[str, ...] = ()
+    """Empty where they are not listed."""
+    default: str | None = None
+    entry: str | None = None
+    """That of its schema, where it has one that says more than its choices do. Only 2.x can."""
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """What one operation, or its reply, does on a channel."""
+
+    operation: str
+    """The operation's key or id, or else its verb."""
+    direction: Direction
+    """That of a reply is the reverse of its operation's."""
+    is_reply: bool
+    messages: tuple[Message, ...]
+    place: Place
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Channel:
+    """A topic, queue or socket, and the messages that it carries. Channels compare by identity."""
+
+    key: str
+    address: str | None
+    """It may hold `{parameters}`. None where it is only known at run time."""
+    place: Place
+    description: str
+    parameters: tuple[AddressParameter, ...]
+    """In the order in which the address has them."""
+    messages: tuple[Message, ...]
+    entry: str | None
+    """That of any of its payloads. None where no payload has an entry."""
+    uses: tuple[Use, ...]
+    """Empty where no operation names it."""
+    protocols: tuple[str, ...]
+    """Those of the servers that have it, in lower case, such as `kafka`."""
+    bindings: Place

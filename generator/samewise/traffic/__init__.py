@@ -1,0 +1,1 @@
+"""Holds real HTTP traffic to an API: a running service, a recording, and a mock."""
