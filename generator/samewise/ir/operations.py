@@ -273,6 +273,8 @@ class TypedBody:
     files: tuple[FileMember, ...] = ()
     fields_entry: str | None = None
     """Where there are files and other members too, the entry of those others."""
+    is_unread: bool = False
+    """Whether it is bytes only because its schema cannot be applied, as with XML for an object."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,9 @@
 """What holding a service, or a recording of one, to its API has found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
-Side = Literal["request", "response"]
+Verdict = Literal["conforms", "departs", "inconclusive"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,8 +19,8 @@ class Finding:
     pointer: str = ""
     """Where the fault lies in the call or response, with `*` for an index: `/body/items/*/id`."""
     keyword: str = ""
-    sentence: str = field(default="", compare=False)
-    """Says what is wrong to someone who has not read the contract."""
+    sentence: str = ""
+    """Says what is wrong to someone who has not read the contract. It quotes no value."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +37,23 @@ class Sighting:
 
 
 @dataclass(frozen=True, slots=True)
+class Place:
+    """An operation and a status in which a fault was seen, and in how many exchanges."""
+
+    operation: str
+    status: int | None
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
 class Cause:
-    """A finding, how often it was made, and the first few exchanges that show it."""
+    """A fault, how often it was seen in any operation, and the first few exchanges that show it."""
 
     finding: Finding
+    """The first that was made of it."""
     count: int
     sightings: tuple[Sighting, ...]
+    places: tuple[Place, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,3 +85,39 @@ class TrafficReport:
     left_out: tuple[tuple[str, int], ...] = ()
     """Each reason for which exchanges were not judged, or not in full, with their number."""
     notes: tuple[str, ...] = ()
+    verb: Literal["conform", "validate"] = "conform"
+    unrouted: int = 0
+    """The number of exchanges that failed because they belong to no operation."""
+
+    @property
+    def passed(self) -> int:
+        return sum(each.passed for each in self.coverage)
+
+    @property
+    def failed(self) -> int:
+        return self.unrouted + sum(each.failed for each in self.coverage)
+
+    @property
+    def untested(self) -> int:
+        return sum(each.untested for each in self.coverage)
+
+    @property
+    def judged(self) -> int:
+        """The number of exchanges that were judged, in full or in part."""
+        return self.passed + self.failed + self.untested
+
+    @property
+    def has_faults(self) -> bool:
+        return bool(self.causes)
+
+    @property
+    def verdict(self) -> Verdict:
+        """A service that we probed, and that never answered with a success, has shown nothing."""
+        if self.causes:
+            return "departs"
+        is_reached = self.verb == "validate" or any(each.is_reached for each in self.coverage)
+        return "conforms" if self.passed and is_reached else "inconclusive"
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict == "conforms"

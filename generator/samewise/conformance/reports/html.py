@@ -21,6 +21,18 @@ def render(report: Report) -> str:
         groups[printable(f"{case.suite}/{case.group}")].append((number, case, results))
         if any(r.status not in (Status.PASSED, Status.UNTESTED) for r in results.values()):
             failures.append((number, case, results))
+    return page("report.html.jinja").render(
+        report=report,
+        groups=groups,
+        failures=failures,
+        failing={number for number, _, _ in failures},
+        numbers=report.cause_numbers(),
+        wording=wording,
+    )
+
+
+def page(name: str) -> jinja2.Template:
+    """A report's template, which escapes all that it is given."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES / "report"),
         autoescape=True,
@@ -29,11 +41,4 @@ def render(report: Report) -> str:
         lstrip_blocks=True,
     )
     environment.filters["printable"] = printable
-    return environment.get_template("report.html.jinja").render(
-        report=report,
-        groups=groups,
-        failures=failures,
-        failing={number for number, _, _ in failures},
-        numbers=report.cause_numbers(),
-        wording=wording,
-    )
+    return environment.get_template(name)

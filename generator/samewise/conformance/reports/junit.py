@@ -23,14 +23,19 @@ def render(report: Report) -> str:
     for port in report.results:
         _port(SubElement(root, "testsuite", name=printable(port)), report, port)
     for name, why in report.not_run.items():
-        test = _test(SubElement(root, "testsuite", name=name), "the port can be built")
-        _mark(test, "error" if report.must_all_run else "skipped", "not run", why)
+        test = add_test(SubElement(root, "testsuite", name=name), "the port can be built")
+        add_mark(test, "error" if report.must_all_run else "skipped", "not run", why)
     if report.stale:
         suite = SubElement(root, "testsuite", name="expected failures")
         for entry in report.stale:
-            _mark(_test(suite, entry), "failure", "stale", entry)
+            add_mark(add_test(suite, entry), "failure", "stale", entry)
     for strength in report.strengths:
         SubElement(root, "testsuite", name=wording.score(strength))
+    return counted_document(root)
+
+
+def counted_document(root: Element) -> str:
+    """The XML text, with the number of tests of each outcome set on the root and on each suite."""
     for holder in (root, *root):
         tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
         for attribute, tag in tags.items():
@@ -47,11 +52,11 @@ def _port(suite: Element, report: Report, port: str) -> None:
     for row, (case, result) in enumerate(zip(report.cases, report.results[port], strict=True)):
         if result.status is Status.ELSEWHERE:
             continue
-        test = _test(suite, case.name)
+        test = add_test(suite, case.name)
         if result.status is not Status.PASSED:
             number = numbers.get((port, row))
             message = result.reason if number is None else report.causes[number].sentence
-            mark = _mark(test, _TAGS[result.status], result.status, message)
+            mark = add_mark(test, _TAGS[result.status], result.status, message)
             mark.text = "\n".join(wording.indented(wording.details(case, result)))
     lines = [wording.scores(report, port)]
     for cause in (cause for cause in report.causes if cause.port == port):
@@ -60,9 +65,9 @@ def _port(suite: Element, report: Report, port: str) -> None:
     SubElement(suite, "system-out").text = "\n".join(lines)
 
 
-def _test(suite: Element, name: str) -> Element:
+def add_test(suite: Element, name: str) -> Element:
     return SubElement(suite, "testcase", classname=suite.attrib["name"], name=printable(name))
 
 
-def _mark(test: Element, tag: str, kind: str, message: str) -> Element:
+def add_mark(test: Element, tag: str, kind: str, message: str) -> Element:
     return SubElement(test, tag, type=str(kind), message=printable(message.partition("\n")[0]))

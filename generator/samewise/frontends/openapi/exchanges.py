@@ -104,7 +104,8 @@ class Exchanges:
         singles = []
         for media, format_ in read:
             if format_ or not is_any_read:
-                singles.append(self._single(operation, status, media, format_ or "bytes"))
+                single = self._single(operation, status, media, format_ or "bytes")
+                singles.append(replace(single, is_unread=not format_))
         label = f"{operation.method} {operation.path} {status or 'request'}"
         if read and not is_any_read:
             self.unchecked.append(f"{label} is {read[0][0].type}, and is passed as bytes")

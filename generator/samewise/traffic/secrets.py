@@ -1,0 +1,129 @@
+"""Keeps credentials and secret values out of a report."""
+
+import base64
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import unquote
+
+from samewise.oracle.paths import paths
+from samewise.oracle.text import write
+from samewise.oracle.validator import Outcome
+from samewise.support.graphs import reachable
+from samewise.support.json import Json
+from samewise.traffic.findings import Cause, Sighting, TrafficReport
+
+HIDDEN = "(hidden)"
+_LONGEST_SHOWN = 60
+_SURELY_NO_ACCIDENT = 6
+"""A secret of so many characters is hidden wherever it occurs, and a shorter one only as a word."""
+_SENSITIVE = re.compile(
+    r"token|secret|passw|passphrase|passcode|credential|authoriz|authentic|cookie|session|signature"
+    r"|(?:api|access|private|subscription|functions|license)_?key|[cx]srf|card_?number"
+    r"|(?:\A|_)(?:key|auth|pwd|pass|pin|otp|jwt|sig|sid|cvc|cvv|pan|ssn|iban)(?:_|\Z)"
+)
+_WORD = re.compile(r"\w+")
+
+
+def is_sensitive(name: str) -> bool:
+    """Whether a header, parameter or member is named as credentials usually are."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", "_", name).lower()
+    return not words.startswith("idempotency") and _SENSITIVE.search(words) is not None
+
+
+def marked_values(outcome: Outcome) -> Iterator[str]:
+    """The text of each scalar that any branch of a schema marks as `writeOnly` or a password."""
+    for each in reachable([outcome], lambda o: (part for _, _, part in o.parts)):
+        written = each.site.written
+        if written.get("writeOnly") or written.get("format") == "password":
+            yield from scalars_in(each.value)
+
+
+def scalars_in(value: Json) -> Iterator[str]:
+    """The text of each string and number in a value."""
+    for _, part in paths(value):
+        if not isinstance(part, dict | list | bool | None):
+            yield part if isinstance(part, str) else write(part)
+
+
+def shown(value: Json) -> str:
+    """A short scalar as JSON. Nothing is cut short, since a part of a secret would not be known."""
+    if isinstance(value, dict | list | None):
+        return ""
+    if len(text := write(value)) <= _LONGEST_SHOWN:
+        return text
+    return f"{len(value if isinstance(value, str) else text):,} characters"
+
+
+class Secrets:
+    """Texts that no report may show, wherever a service has echoed them."""
+
+    def __init__(self) -> None:
+        self._short: set[str] = set()
+        self._long: dict[str, set[str]] = {}
+        """By their first characters, so that a text is searched once for them all."""
+
+    def add(self, secret: str) -> None:
+        """Takes a value, with the token of an `Authorization` header and each cookie's value."""
+        self.add_value(secret)
+        scheme, _, token = secret.strip().partition(" ")
+        self.add_value(token.strip())
+        if scheme.lower() == "basic":
+            with suppress(ValueError):
+                for part in base64.b64decode(token).decode().split(":", 1):
+                    self.add_value(part)
+        for piece in re.split("[;,]", secret):
+            self.add_value(piece.partition("=")[2].strip(' "='))
+
+    def add_value(self, value: str) -> None:
+        """Takes a value as it is, as it is decoded from a URL, and as JSON would write it."""
+        for text in {value, unquote(value), write(value)[1:-1]}:
+            if len(text) >= _SURELY_NO_ACCIDENT:
+                self._long.setdefault(text[:_SURELY_NO_ACCIDENT], set()).add(text)
+            elif text:
+                self._short.add(text)
+
+    def hide(self, text: str) -> str:
+        """The text with a mark in place of each secret that is too long to be there by chance."""
+        pieces, start, end = [], 0, 0
+        for index in range(len(text)):
+            candidates = self._long.get(text[index : index + _SURELY_NO_ACCIDENT], ())
+            if size := max((len(x) for x in candidates if text.startswith(x, index)), default=0):
+                if index >= end:
+                    pieces += [text[start:index], HIDDEN]
+                start = end = max(end, index + size)
+        return "".join([*pieces, text[start:]])
+
+    def scrubbed(self, report: TrafficReport) -> TrafficReport:
+        """The report with each secret hidden."""
+        declared = {each.operation for each in report.coverage}
+        return replace(
+            report,
+            causes=tuple(self._cause(cause, declared) for cause in report.causes),
+            subject=self.hide(report.subject),
+            coverage=tuple(replace(c, reason=self.hide(c.reason)) for c in report.coverage),
+            left_out=tuple((self.hide(reason), count) for reason, count in report.left_out),
+            notes=tuple(map(self.hide, report.notes)),
+        )
+
+    def _cause(self, cause: Cause, declared: set[str]) -> Cause:
+        def named(operation: str) -> str:
+            return operation if operation in declared else self.hide(operation)
+
+        finding, hide = cause.finding, self.hide
+        finding = replace(
+            finding,
+            operation=named(finding.operation),
+            pointer=hide(finding.pointer),
+            sentence=hide(finding.sentence),
+        )
+        places = tuple(replace(place, operation=named(place.operation)) for place in cause.places)
+        sightings = tuple(map(self._sighting, cause.sightings))
+        return replace(cause, finding=finding, places=places, sightings=sightings)
+
+    def _sighting(self, sighting: Sighting) -> Sighting:
+        words = [sighting.detail.strip('"'), *_WORD.findall(sighting.detail)]
+        detail = self.hide(sighting.detail) if self._short.isdisjoint(words) else HIDDEN
+        line, curl = self.hide(sighting.request_line), self.hide(sighting.curl)
+        return replace(sighting, request_line=line, detail=detail, curl=curl)
