@@ -99,6 +99,8 @@ class Media:
     parts: Parts = Parts()
     fields: tuple[Parameter, ...] = ()
     """The members of a form that has no schema of its own, as Swagger's `formData` gives them."""
+    named_examples: tuple[tuple[str, Place], ...] = field(default=(), compare=False)
+    """Each Example Object under its key, with any `$ref` followed."""
 
     @property
     def parsed(self) -> MediaType:

@@ -222,5 +222,9 @@ class Target:
         """Imports a package from its text, for a language that runs `in_process`."""
         return cast(ModuleType, self._module("loading").import_package(name, files))
 
+    def load_server(self, name: str, files: Files) -> ModuleType:
+        """Imports the server of a package from its text, for a language that runs `in_process`."""
+        return cast(ModuleType, self._module("loading").import_server(name, files))
+
     def _module(self, name: str) -> ModuleType:
         return importlib.import_module(f"samewise.targets.{self.name}.{name}")

@@ -89,17 +89,18 @@ class ContentReader:
         objects, found = self._objects, []
         for name, written in objects.members(place.get("content")):
             media = objects.chain(written)[-1]
-            examples = [media.get("example")]
+            examples, named = [media.get("example")], []
             # An example that cannot be read costs a case, and changes no verdict.
             with objects.noting([]):
-                for _, reference in objects.members(media.get("examples")):
-                    examples += map(objects.chain(reference)[-1].get, ("value", "dataValue"))
+                for key, reference in objects.members(media.get("examples")):
+                    named.append((key, objects.chain(reference)[-1]))
+                    examples += map(named[-1][1].get, ("value", "dataValue"))
             given = tuple(example for example in examples if example.value is not None)
             with objects.noting(objects.unread):
                 parts = self._parts(media) if MediaType.parse(name).has_parts else Parts()
             item = media.get("itemSchema")
             items = None if item.value is None else item
-            found.append(Media(name, media.get("schema"), given, items, parts))
+            found.append(Media(name, media.get("schema"), given, items, parts, (), (*named,)))
         return tuple(found)
 
     def _parts(self, place: Place) -> Parts:

@@ -59,23 +59,25 @@ class Offer:
             case "bytes":
                 content = bytes_of(value)
                 self._judged(value)
-                return asked or self._content_type(), content
+                return asked or self.content_type, content
             case "json":
                 content = text.encode(self._judged(value))
             case "form":
                 content = self.form.write(self._judged(value)).encode()
             case "multipart":
                 boundary, content = write_parts(self.form.write_parts(self._judged(value)))
-                return f"{self._content_type()}; boundary={boundary}", content
+                return f"{self.content_type}; boundary={boundary}", content
             case "text":
                 content = write_scalar(self._judged(value), self.types).encode()
                 if not content.isascii():
-                    return f"{self._content_type()}; charset=utf-8", content
+                    return f"{self.content_type}; charset=utf-8", content
             case _:
                 content = self.stream.write(value)
-        return self._content_type(), content
+        return self.content_type, content
 
-    def _content_type(self) -> str:
+    @property
+    def content_type(self) -> str:
+        """What a sender writes for the declared type or range."""
         declared = self.carrier.media.parsed
         essence, usual = declared.essence, _FOR_A_RANGE.get(self.carrier.format, "")
         if "*" in essence:
