@@ -81,3 +81,8 @@ class Change:
         shown |= {"accepted": self.accepted} if self.accepted else {}
         shown |= {"witness": self.witness.value} if self.witness else {}
         return shown | ({"definition": self.definition} if self.definition else {})
+
+
+def noted(name: str, at: Place, words: str, kind: ChangeClass = ChangeClass.REFUSES) -> Change:
+    """A change outside any schema, which breaks compatibility if its class is a breaking one."""
+    return Change(name, kind, Location.at(at), words, answer=kind in BREAKING)

@@ -2,15 +2,26 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
 from samewise.diff.changes import Change
 from samewise.diff.classes import ChangeClass
+from samewise.diff.schemas import Schema
 from samewise.diff.validity import End, PendingChange, Question, Validity
 from samewise.diff.versions import Version
-from samewise.ir.shapes import Entry
+from samewise.ir.shapes import ANY, Entry
 
+T = TypeVar("T")
 _TRIED = 3
 """How many of the entries that a change affects are searched for a witness."""
+
+
+@dataclass(frozen=True, slots=True)
+class Both(Generic[T]):
+    """One thing in the old version and in the new."""
+
+    old: T
+    new: T
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +61,20 @@ class Pair:
             Question(old, new, True, self.unwritten, self.backward),
             Question(new, reader, False, self.unwritten, self.forward is not None),
         )
+
+
+def one_way(versions: Versions, name: str, schemas: Both[Schema], *, old_writes: bool) -> Pair:
+    """The pair that compares two schemas in one direction: backward if `old_writes`."""
+    old = versions.old.entry(schemas.old(versions.old))
+    new = versions.new.entry(schemas.new(versions.new))
+    reader = None
+    if not old_writes:
+        is_strict = versions.reader is versions.old
+        reader = old if is_strict else versions.reader.entry(schemas.old(versions.reader))
+    if not (old.name and new.name):  # Types say something only where both sides have one.
+        old, new = (replace(each, name="", shape=ANY) for each in (old, new))
+        reader = reader and replace(reader, name="", shape=ANY)
+    return Pair(name, old, new, old_writes, reader)
 
 
 def answers(validity: Validity, versions: Versions, pairs: Iterable[Pair]) -> Iterator[Change]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, product
 from urllib.parse import quote
 
-from samewise.ir.operations import Server, ServerVariable
+from samewise.ir.access import Server, ServerVariable
 
 _VARIABLE = re.compile(r"\{([^{}]*)\}")
 _ABSOLUTE = re.compile(r"(?:[^/]*:)?//(?:[^/]*@)?(?P<host>[^/]*)(?P<path>.*)", re.DOTALL)

@@ -1,9 +1,11 @@
 """Pairs the media types of two bodies, and queues the schemas of each pair for comparison."""
 
-from samewise.diff.http import schemas, styles
-from samewise.diff.http.exchange import Both, Exchange
+from samewise.diff import schemas
+from samewise.diff.compatibility import Both
+from samewise.diff.http import styles
+from samewise.diff.http.exchange import Exchange
 from samewise.diff.http.parts import compare_parts
-from samewise.diff.http.schemas import Schema
+from samewise.diff.schemas import Schema
 from samewise.ir.checks import Kind
 from samewise.ir.media_types import MediaType
 from samewise.ir.operations import Body, Media, Operation, Service

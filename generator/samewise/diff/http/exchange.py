@@ -1,26 +1,17 @@
 """Holds one operation in both versions, and gathers what comparing them finds."""
 
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
+from typing import TypeVar
 
-from samewise.diff.changes import Change, Location
+from samewise.diff.changes import Change, noted
 from samewise.diff.classes import ChangeClass
-from samewise.diff.compatibility import Pair, Versions
-from samewise.diff.http.schemas import Schema
+from samewise.diff.compatibility import Both, Pair, Versions, one_way
 from samewise.diff.schema_view import Schemas, SchemaView
+from samewise.diff.schemas import Schema
 from samewise.ir.operations import Operation
-from samewise.ir.shapes import ANY
 from samewise.schema.nodes import Place
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, slots=True)
-class Both(Generic[T]):
-    """One thing in the old version and in the new."""
-
-    old: T
-    new: T
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +33,7 @@ class Gathered:
 
     def note(self, name: str, of: Operation, at: Place, words: str, kind: ChangeClass) -> None:
         """Records a change with the id `name`. `words` is its message, without the subject."""
-        change = Change(name, kind, Location.at(at), words)
-        self.notes.setdefault(replace(change, answer=change.is_breaking), []).append(of)
+        self.notes.setdefault(noted(name, at, words, kind), []).append(of)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,18 +91,8 @@ class Exchange:
         self, name: str, schemas: Both[Schema], *, is_xml: bool = False, groups: int = 0
     ) -> None:
         """Queues two schemas for comparison, in the direction in which this message is sent."""
-        versions = self.gathered.versions
-        old = versions.old.entry(schemas.old(versions.old))
-        new = versions.new.entry(schemas.new(versions.new))
-        reader = None
-        if not self.old_writes:
-            is_strict = versions.reader is versions.old
-            reader = old if is_strict else versions.reader.entry(schemas.old(versions.reader))
-        if not (old.name and new.name):  # Types say something only where both sides have one.
-            old, new = (replace(each, name="", shape=ANY) for each in (old, new))
-            reader = reader and replace(reader, name="", shape=ANY)
+        pair = one_way(self.gathered.versions, name, schemas, old_writes=self.old_writes)
         unwritten = "writeOnly" if self.statuses else "readOnly"
+        pair = replace(pair, unwritten=unwritten, is_xml=is_xml, groups=groups)
         fills_defaults = self.old_writes or self.statuses is None
-        self.gathered.pairs.append(
-            Pair(name, old, new, self.old_writes, reader, unwritten, fills_defaults, is_xml, groups)
-        )
+        self.gathered.pairs.append(replace(pair, fills_defaults=fills_defaults))

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 
+from samewise.diff.access.security import security_changes
+from samewise.diff.access.servers import server_changes
 from samewise.diff.changes import Change
 from samewise.diff.classes import ChangeClass
-from samewise.diff.compatibility import Pair, Versions
+from samewise.diff.compatibility import Both, Pair, Versions
 from samewise.diff.http.bodies import compare_bodies
-from samewise.diff.http.exchange import Both, Exchange, Gathered
+from samewise.diff.http.exchange import Exchange, Gathered
 from samewise.diff.http.parameters import TEMPLATE, compare_parameters
 from samewise.diff.http.responses import compare_responses
-from samewise.diff.http.security import compare_security
-from samewise.diff.http.servers import compare_servers
 from samewise.ir.operations import Operation
 from samewise.oracle.text import brief
 
@@ -94,8 +94,11 @@ def _compare(exchange: Exchange) -> None:
     if was.expression != now.expression:
         words = f"was sent to {brief(was.expression, 120)}, and is to {brief(now.expression, 120)}"
         exchange.note("callback-moved", now.place, words)
-    compare_servers(exchange)
-    compare_security(exchange)
+    for change in (
+        *server_changes(was.servers, now.servers),
+        *security_changes(Both(was.security, now.security), old_holds=exchange.old_writes),
+    ):
+        exchange.gathered.notes.setdefault(change, []).append(now)
     compare_parameters(exchange)
     if was.needs_body != now.needs_body and (now.body.media or exchange.old_writes):
         name, words = ("required", "now needs") if now.needs_body else ("optional", "may lack")

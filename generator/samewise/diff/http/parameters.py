@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from samewise.diff import schemas
 from samewise.diff.classes import ChangeClass
-from samewise.diff.http import schemas, styles
-from samewise.diff.http.exchange import Both, Exchange, WireValue
+from samewise.diff.compatibility import Both
+from samewise.diff.http import styles
+from samewise.diff.http.exchange import Exchange, WireValue
 from samewise.diff.http.parts import compare_parts, note_style
-from samewise.diff.http.schemas import Schema
+from samewise.diff.schemas import Schema
 from samewise.ir.checks import Kind
 from samewise.ir.media_types import URLENCODED
 from samewise.ir.operations import Media, Operation, Parameter

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from samewise.diff.http import schemas, styles
-from samewise.diff.http.exchange import Both, Exchange, WireValue
+from samewise.diff import schemas
+from samewise.diff.compatibility import Both
+from samewise.diff.http import styles
+from samewise.diff.http.exchange import Exchange, WireValue
 from samewise.diff.schema_view import stated
 from samewise.ir.checks import Kind
 from samewise.ir.media_types import OCTETS, MediaType

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from samewise.diff.compatibility import Both
 from samewise.diff.http.bodies import compare_bodies
-from samewise.diff.http.exchange import Both, Exchange
+from samewise.diff.http.exchange import Exchange
 from samewise.diff.http.parts import compare_headers
 from samewise.ir.operations import Response
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Hashable
 
-from samewise.diff.http.exchange import Both, WireValue
+from samewise.diff.compatibility import Both
+from samewise.diff.http.exchange import WireValue
 from samewise.diff.schema_view import stated
 from samewise.ir.checks import ANYTHING, Kind
 from samewise.ir.operations import Group, Media, Serialization

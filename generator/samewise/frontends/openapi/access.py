@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from samewise.frontends.openapi.objects import Objects
-from samewise.ir.operations import Credential, Flow, Scheme, Security, Server, ServerVariable
+from samewise.ir.access import Credential, Flow, Scheme, Security, Server, ServerVariable
 from samewise.schema.nodes import Place
 from samewise.support.errors import SamewiseError
 

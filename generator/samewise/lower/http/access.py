@@ -3,8 +3,9 @@
 import re
 
 from samewise.ir import http as h
+from samewise.ir.access import Scheme, Server
 from samewise.ir.media_types import is_token
-from samewise.ir.operations import Operation, Scheme, Server, is_cookie_name
+from samewise.ir.operations import Operation, is_cookie_name
 
 
 def base_url(operation: Operation) -> str:

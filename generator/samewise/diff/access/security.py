@@ -1,21 +1,28 @@
-"""Says whether the credentials that were enough for an operation still are."""
+"""Says whether the credentials that were enough for an operation or a server still are."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 
-from samewise.diff.http.exchange import Both, Exchange
-from samewise.ir.operations import Credential, Flow, Scheme, Security
+from samewise.diff.changes import Change, noted
+from samewise.diff.classes import ChangeClass
+from samewise.diff.compatibility import Both
+from samewise.ir.access import Credential, Flow, Scheme, Security
 from samewise.oracle.text import brief
 
 _Alternative = Sequence[Credential]
 
 
-def compare_security(exchange: Exchange) -> None:
-    """Records a change of security, which breaks if old credentials no longer suffice."""
-    both = Both(exchange.was.security, exchange.now.security)
+def security_changes(
+    both: Both[Security], *, old_holds: bool = True, holder: str = "a request"
+) -> Iterator[Change]:
+    """The change of security, if any. Its message has no subject yet.
+
+    It breaks if credentials that were enough no longer are. With `old_holds` the old side presents
+    them, and otherwise it asks for them. `holder` is what carries them.
+    """
     if both.old.alternatives == both.new.alternatives:
         return
-    held, asked = exchange.by_role(both)
+    held, asked = (both.old, both.new) if old_holds else (both.new, both.old)
     refused = [
         alternative
         for alternative in held.alternatives
@@ -23,7 +30,7 @@ def compare_security(exchange: Exchange) -> None:
     ]
     if not refused:
         words = f"takes {_listed(both.new)}, and took {_listed(both.old)}"
-        exchange.note("security-changed", both.new.place, words, breaks=False)
+        yield noted("security-changed", both.new.place, words, ChangeClass.SAFE)
         return
     # Where a scheme has changed under its name, that is the line to look at.
     before = {each.scheme.name: each.scheme for one in both.old.alternatives for each in one}
@@ -31,11 +38,11 @@ def compare_security(exchange: Exchange) -> None:
     changed = (scheme.place for scheme in schemes if before.get(scheme.name, scheme) != scheme)
     place = next(changed, both.new.place if both.new.place.value is not None else both.old.place)
     lost = " or ".join(map(_described, refused))
-    if exchange.old_writes:
-        words = f"no longer accepts a request with {lost}, and needs {_listed(asked)}"
+    if old_holds:
+        words = f"no longer accepts {holder} with {lost}, and needs {_listed(asked)}"
     else:
         words = f"may be sent with {lost}, and old receivers need {_listed(asked)}"
-    exchange.note("security-changed", place, words)
+    yield noted("security-changed", place, words)
 
 
 def _by_flow(alternative: _Alternative) -> Iterator[_Alternative]:

@@ -1,20 +1,21 @@
-"""Says whether each URL at which an operation was served still serves it."""
+"""Says whether each URL at which an operation or a channel was served still serves it."""
 
 import functools
 import itertools
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from samewise.diff.changes import Change, noted
 from samewise.diff.classes import ChangeClass
-from samewise.diff.http.exchange import Exchange
-from samewise.ir.operations import Server, ServerVariable
+from samewise.ir.access import Server, ServerVariable
 
 _URL = re.compile(r"(?:([A-Za-z{][\w+.{}-]*):(?=/))?(?://([^/]*))?(.*)", re.DOTALL)
 _VARIABLE = re.compile(r"\{([^{}]*)\}")
 _ANY_VALUE = "{}"
 """Stands in a URL for every value of a variable that lists none."""
-_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+_DEFAULT_PORTS = {"http": ":80", "https": ":443", "ws": ":80", "wss": ":443"}
 _MOST_URLS = 10_000
 
 
@@ -34,29 +35,27 @@ class _Url:
         return _Url(scheme.lower(), host, path.rstrip("/"))
 
 
-def compare_servers(exchange: Exchange) -> None:
-    """Records each old server URL of the operation that the new version does not offer."""
-    before, after = exchange.was.servers, exchange.now.servers
+def server_changes(before: tuple[Server, ...], after: tuple[Server, ...]) -> Iterator[Change]:
+    """A change for each old URL that is no longer offered. Its message has no subject yet."""
     if [(s.url, s.variables) for s in before] == [(s.url, s.variables) for s in after]:
         return
     offered = _offered(after)
     if not before:
         # It was served at the root of a host that the document did not name, and now may.
         if not any(host or not path for host, path in offered):
-            exchange.note("server-removed", after[0].place, "is no longer served at /")
+            yield noted("server-removed", after[0].place, "is no longer served at /")
         return
     for server in before:
         if any((server.url, server.variables) == (each.url, each.variables) for each in after):
             continue
         if (urls := _expanded(server)) is None:
             words = f"was served at {server.url}, which has too many values to compare"
-            kind = ChangeClass.UNPROVEN
-            exchange.gathered.note("not-compared", exchange.now, server.place, words, kind)
+            yield noted("not-compared", server.place, words, ChangeClass.UNPROVEN)
         elif gone := [url for url in urls if not _is_offered(_Url.parse(url), offered)]:
             shown = server.url if _ANY_VALUE in gone[0] else gone[0]
             now = ", ".join(each.url for each in after) or "/"
             words = f"is no longer served at {shown}, and has the servers {now}"
-            exchange.note("server-removed", server.place, words)
+            yield noted("server-removed", server.place, words)
 
 
 def _offered(servers: tuple[Server, ...]) -> dict[tuple[str, str], set[str]]:
