@@ -18,6 +18,7 @@ from samewise.cli import (
     fuzz,
     generate,
     init,
+    mock,
     notices,
     port,
     suite,
@@ -41,6 +42,7 @@ app.command()(validate.validate)
 app.command()(decide.decide)
 app.command()(port.port)
 app.command()(conform.conform)
+app.command()(mock.mock)
 app.command()(suite.suite)
 app.command()(fuzz.fuzz)
 app.command()(diff.diff)

@@ -1,0 +1,1 @@
+"""A mock of an API: it refuses as a generated server does, and answers with made-up data."""
