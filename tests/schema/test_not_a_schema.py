@@ -61,7 +61,6 @@ def test_every_verb_refuses_a_crd(verb):
             "/function/parameters",
         ),
         ([{"name": "f", "inputSchema": ID}], "a list of tool", "/0/inputSchema"),
-        (EVENTS, "an AsyncAPI", "/components/messages/Moved/payload"),
         ({"components": {"schemas": {"A": ID}}}, "a part of an OpenAPI", "/components/schemas/A"),
         ({"A": ID, "B": ID}, "a table of schemas", "/B"),
         ({"type": "record", "name": "A", "fields": []}, "an Avro", None),

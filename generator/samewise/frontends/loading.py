@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from samewise.frontends.asyncapi.front_end import AsyncApiFrontEnd
 from samewise.frontends.entries import Selection, plain_entries
 from samewise.frontends.jsonschema.front_end import JsonSchemaFrontEnd
 from samewise.frontends.openapi.front_end import OpenApiFrontEnd
@@ -18,7 +19,7 @@ from samewise.support.errors import SamewiseError
 from samewise.support.recursion import deep
 
 FrontEnds = Sequence[Callable[[Bundle], FrontEnd]]
-FRONT_ENDS: FrontEnds = (OpenApiFrontEnd, JsonSchemaFrontEnd)
+FRONT_ENDS: FrontEnds = (AsyncApiFrontEnd, OpenApiFrontEnd, JsonSchemaFrontEnd)
 """In the order in which they are asked. The last claims whatever is left."""
 
 
@@ -44,7 +45,10 @@ class Loader:
         names: GivenNames | None = None,
     ) -> None:
         self.bundle = Bundle(settings, cache or FileCache(), names or {})
-        self._front_ends = self.bundle.readers = [make(self.bundle) for make in front_ends]
+        self._front_ends: list[FrontEnd] = []
+        self.bundle.readers = self._front_ends
+        for make in front_ends:  # Each can find those before it among the bundle's readers.
+            self._front_ends.append(make(self.bundle))
 
     def open(self, paths: Sequence[Path]) -> None:
         """Opens every root before any is read, so that they can find each other by `$id`."""

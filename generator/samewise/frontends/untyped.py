@@ -28,7 +28,7 @@ class UntypedSchemas:
 
 def content_schema(bundle: Bundle, holder: Node) -> Node:
     """The schema that the holder's `contentSchema` gives for the text of a string."""
-    if not holder.dialect.openapi:
+    if not holder.dialect.is_of_api:
         node = bundle.child(holder, "contentSchema")
     else:  # The holder is a translation, in which this keyword has been left as it was written.
         document = next(d for d in bundle.files if d.source is holder.document.source)

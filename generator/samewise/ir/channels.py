@@ -1,7 +1,8 @@
 """The channels of an event API, whichever version they were read from.
 
 Traits are merged, references are followed, and each direction is that of the application which the
-document describes. A `Place` is where something is written.
+document describes. A `Place` is where something is written. In the value of `bindings` and of
+`security`, each reference is replaced by what it leads to, unless that is remote or holds it.
 """
 
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ class UnreadSchema:
     part: MessagePart
     format: str
     place: Place
-    """The schema. Where it refers to a file that we cannot parse, the value is that file's text."""
+    """The schema, with its references replaced. One to a file that we cannot parse gives text."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,6 +71,13 @@ class Use:
     is_reply: bool
     messages: tuple[Message, ...]
     place: Place
+    """The operation, or its reply."""
+    bindings: Place
+    """The operation's."""
+    security: Place
+    """The operation's own list."""
+    reply_address: str = ""
+    """Where the address for its reply lies, such as `$message.header#/replyTo`, if it says."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -85,7 +93,8 @@ class Channel:
     """In the order in which the address has them."""
     messages: tuple[Message, ...]
     entry: str | None
-    """That of any of its payloads. None where no payload has an entry."""
+    """That of any of its payloads. None where no payload has an entry, and where `--only` has left
+    some of its messages out."""
     uses: tuple[Use, ...]
     """Empty where no operation names it."""
     protocols: tuple[str, ...]

@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from samewise.frontends.openapi.translation import version_of
 from samewise.frontends.sources import source_files
 from samewise.schema import recognition
 from samewise.schema.settings import ContractSpec, Settings
@@ -28,11 +27,11 @@ def schemas_in(folder: Path, settings: Settings) -> tuple[list[Path], list[str]]
             if path.suffix.lower() not in (".json", ".yaml", ".yml") or path.name.startswith("."):
                 continue
             contents = parse(source := read_source(path))
-            if version_of(contents):
+            if is_api := recognition.is_api(contents):
                 used = source_files(ContractSpec("api", (path,), settings))
                 parts |= {file.resolve() for file in used} - {path.resolve()}
             is_named_so = path.stem.lower().endswith(".schema")
-            if version_of(contents) or is_named_so or recognition.is_surely_schema(contents):
+            if is_api or is_named_so or recognition.is_surely_schema(contents):
                 found.append(path)
             elif recognition.kind_of(contents) != recognition.DATA_FILE:
                 others[path] = f"left out: {recognition.refusal(source, contents)}"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from samewise.build.contract_names import contract_name
 from samewise.code.text import quoted
-from samewise.frontends.openapi.translation import VERSIONS, version_of
+from samewise.frontends.openapi.versions import VERSIONS, version_of
 from samewise.project.config import first_config
-from samewise.schema.recognition import names_a_draft
+from samewise.schema.recognition import is_asyncapi, names_a_draft
 from samewise.schema.text.reading import parse, read_source
 from samewise.support.errors import SamewiseError
 from samewise.support.files import Files, read_text
@@ -76,6 +76,8 @@ def _is_schema(path: Path) -> bool:
     value = _value_in(path)
     if not isinstance(value, dict):
         return False
+    if is_asyncapi(value):  # One of a version that we do not read is refused by `generate`.
+        return not value.keys().isdisjoint(("info", "channels", "components"))
     if "$schema" in value:
         return names_a_draft(value)
     is_record = value.get("type") == "object" and isinstance(value.get("properties"), dict)

@@ -22,7 +22,7 @@ from samewise.schema.reader import SchemaReader
 from samewise.schema.root_paths import last_steps, split_root
 from samewise.schema.settings import Settings
 from samewise.schema.subschemas import DEFINITIONS, Steps
-from samewise.schema.text.reading import Source, parse
+from samewise.schema.text.reading import Source, parse, read_source
 from samewise.support.json import join_pointer, split_pointer, value_at, with_value_at
 
 BUNDLED = "x-bundled"
@@ -65,7 +65,7 @@ class Bundle:
         self.notes: list[str] = []
         self._read_by: dict[Source, SchemaReader] = {}
         self._carried: dict[tuple[Document, str], Node] = {}
-        self._carriers: dict[Document, Node] = {}
+        self._carriers: dict[Source, Node] = {}
         self._revised: dict[Node, Node] = {}
 
     # What the compiler and the oracle ask
@@ -132,6 +132,16 @@ class Bundle:
         self._read_by[document.source] = reader
         return reader.open(top, dialect)
 
+    def open_text(self, referrer: Node, address: str) -> None:
+        """Opens a file that is neither JSON nor YAML, if it is on disk. Its value is its text."""
+        uri = urljoin(referrer.base_uri, address)
+        path = path_of(uri, address, referrer.document.path, self.settings.ref_maps)
+        if uri not in self.index.resources and path and os.path.isfile(path):
+            source = read_source(path)
+            text = source.text.replace("\r\n", "\n")
+            top = self.add_document(Document(source, path, uri), text, referrer.dialect)
+            self.documents.append(top)
+
     def reader_of(self, node: Node) -> SchemaReader:
         """The front end that has claimed the node's document."""
         return self._read_by[node.document.source]
@@ -139,7 +149,7 @@ class Bundle:
     def locate(self, node: Node, reference: str, steps: Steps) -> tuple[Node, str]:
         """The document or identified subschema that a reference names, and its fragment."""
         address, _, fragment = reference.partition("#")
-        base = node if address else self._carriers.get(node.document, node)
+        base = node if address else self._carriers.get(node.document.source, node)
         try:
             uri = urljoin(base.base_uri, address) if address else base.base_uri
         except ValueError as error:
@@ -167,7 +177,7 @@ class Bundle:
 
     def is_carried(self, document: Document) -> bool:
         """Whether the document lies under `x-bundled` in another."""
-        return document in self._carriers
+        return document.source in self._carriers
 
     def register(self, node: Node) -> Node:
         """Takes in a node that a front end has put together."""
@@ -213,7 +223,7 @@ class Bundle:
         if (key := (resource.document, head[1])) not in self._carried:
             source = replace(resource.document.source, prefix=written.pointer)
             document = Document(source, Path(head[1]), f"urn:samewise:/{quote(head[1])}")
-            self._carriers[document] = resource
+            self._carriers[source] = resource
             self._carried[key] = self.add_document(document, written.value, dialect)
         return self._carried[key], fragment.removeprefix(written.pointer)
 

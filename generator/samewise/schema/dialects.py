@@ -22,6 +22,19 @@ class Dialect:
     """Whether a custom metaschema turned on the format-assertion vocabulary."""
     openapi: str | None = None
     """The OpenAPI version, from "2.0" to "3.2", whose own keywords are read too."""
+    asyncapi: str | None = None
+    """For a schema in an AsyncAPI document, its version, such as "3.0". Its `schemaFormat` may
+    give it an OpenAPI version as well."""
+
+    @property
+    def is_of_api(self) -> bool:
+        """Whether its schemas are Schema Objects, which are translated to plain JSON Schema."""
+        return bool(self.openapi or self.asyncapi)
+
+    @property
+    def title(self) -> str:
+        """What messages call it, such as "OpenAPI 3.0" or "draft 7"."""
+        return f"OpenAPI {self.openapi}" if self.openapi else f"draft {self.name}"
 
     @property
     def ref_stands_alone(self) -> bool:

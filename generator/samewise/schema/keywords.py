@@ -92,8 +92,7 @@ def unread(schema: dict[str, Any], dialect: Dialect) -> Iterator[Unread]:
     for keyword, argument in schema.items():
         if keyword in _NEVER_UNREAD or (keyword in dialect.keywords and not is_bare):
             continue
-        name = f"OpenAPI {dialect.openapi}" if dialect.openapi else f"draft {dialect.name}"
-        ignored = f"`{keyword}` is not enforced"
+        name, ignored = dialect.title, f"`{keyword}` is not enforced"
         if keyword in dialect.keywords:
             if keyword not in ("$ref", "type", "format"):
                 cause = f"{ignored}: {name} ignores what stands beside a `$ref`"

@@ -16,6 +16,8 @@ from samewise.support.errors import SamewiseError
 from samewise.support.json import join_pointer, split_pointer, value_at
 
 _CRD_SCHEMA = "openAPIV3Schema"
+_FAR_REACHING = ("schemaFormat", "discriminator")
+"""With these, the rest of an AsyncAPI document may bear on what one of its schemas means."""
 
 
 def pointed_root(
@@ -28,12 +30,17 @@ def pointed_root(
     a reference to it.
     """
     value = _value_at(source, whole, pointer)
+    is_events = recognition.is_asyncapi(whole)
+    if is_events and isinstance(value, dict) and {"schemaFormat", "schema"} <= value.keys():
+        value = value["schema"]
     own = {k: v for k, v in value.items() if k[:2] != "x-"} if isinstance(value, dict) else value
     if recognition.is_no_schema(own):
         raise recognition.refusal(source, value, pointer)
-    dialect = DIALECTS["7" if recognition.kind_of(whole) == recognition.ASYNCAPI else usual]
+    dialect = DIALECTS["7" if is_events else usual]
     if _CRD_SCHEMA in split_pointer(pointer):
         dialect = replace(DIALECTS["4"], keywords=DIALECTS["6"].keywords, openapi="3.0")
+    if is_events and _is_self_contained(value) and not any(map(source.text.count, _FAR_REACHING)):
+        return value, dialect
     if recognition.is_api(whole):
         dialect = replace(dialect, openapi="3.1")  # So that the API's front end reads the root.
     elif recognition.is_no_schema(whole) and _is_self_contained(value):

@@ -18,7 +18,6 @@ from samewise.support.errors import SamewiseError
 from samewise.support.json import join_pointer
 
 DATA_FILE = "a data file"
-ASYNCAPI = "an AsyncAPI document"
 _MOST_LISTED = 8
 _TELLING = {
     **dict.fromkeys(("properties", "$defs", "definitions", "patternProperties"), dict),
@@ -28,7 +27,7 @@ _TELLING = {
 _FORMATS = ("date", "time", "duration", "uuid", "email", "hostname", "ipv", "uri", "int", "uint")
 _TOOL_SCHEMAS = ("inputSchema", "input_schema", "outputSchema", "parameters")
 _KINDS_BY_MEMBER = {
-    "asyncapi": ASYNCAPI,
+    "asyncapi": "an AsyncAPI document, with no version",
     "openrpc": "an OpenRPC document",
     "arazzo": "an Arazzo document",
     "overlay": "an OpenAPI overlay",
@@ -46,8 +45,21 @@ def is_no_schema(value: Any) -> bool:
 
 
 def is_api(value: Any) -> bool:
-    """Whether it states an OpenAPI version, and so is a contract although it is no schema."""
-    stated = value.get("openapi", value.get("swagger")) if type(value) is dict else None
+    """Whether it is an OpenAPI or AsyncAPI document, and so a contract although it is no schema."""
+    return is_openapi(value) or is_asyncapi(value)
+
+
+def is_openapi(value: Any) -> bool:
+    """Whether it states an OpenAPI version."""
+    return type(value) is dict and _is_version(value.get("openapi", value.get("swagger")))
+
+
+def is_asyncapi(value: Any) -> bool:
+    """Whether it states an AsyncAPI version."""
+    return type(value) is dict and _is_version(value.get("asyncapi"))
+
+
+def _is_version(stated: Any) -> bool:
     return isinstance(stated, str | float | int) and not isinstance(stated, bool)
 
 

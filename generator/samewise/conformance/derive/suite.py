@@ -148,7 +148,7 @@ def _refused_examples(oracle: Oracle) -> Iterator[str]:
     ]
     for site in structure.reachable(oracle):
         node = site.node
-        if node.dialect.openapi and "example" in node.written and node.document.version == "{}":
+        if node.dialect.is_of_api and "example" in node.written and node.document.version == "{}":
             place = Place(node.document, f"{node.origin}/example", node.written["example"])
             given.append((site, place.value, place.error))
     for site, value, error in given:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from dataclasses import replace
 
-from samewise.frontends.openapi.objects import Objects
+from samewise.frontends.schema_objects.objects import Objects
 from samewise.ir.access import Credential, Flow, Scheme, Security, Server, ServerVariable
 from samewise.schema.nodes import Place
 from samewise.support.errors import SamewiseError

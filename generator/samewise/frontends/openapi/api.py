@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from samewise.frontends.graph import REF
 from samewise.frontends.openapi.bodies import BodySchemas
 from samewise.frontends.openapi.directions import directed
 from samewise.frontends.openapi.entries import (
@@ -17,14 +16,12 @@ from samewise.frontends.openapi.entries import (
 )
 from samewise.frontends.openapi.exchanges import Exchanges, Found
 from samewise.frontends.openapi.operations import OperationReader
-from samewise.frontends.openapi.schemas import ApiSchemas
 from samewise.frontends.openapi.sendable import sendable
 from samewise.frontends.openapi.untyped import read_untyped
 from samewise.frontends.protocol import Description, Keeps
+from samewise.frontends.schema_objects.schemas import ApiSchemas
 from samewise.ir.operations import Operation, Part, Service
-from samewise.schema.locations import is_definition
 from samewise.schema.nodes import Node, Place, Start
-from samewise.support.graphs import reachable
 
 
 class Api:
@@ -50,10 +47,7 @@ class Api:
         self._tell_of_untyped(lines)
         nodes = [each.node for each in found.values()]
         if bundle.settings.only:
-            starts = [*nodes, *chosen, *schemas.polymorphism.dispatching([*nodes, *chosen])]
-            reached = reachable(starts, lambda node: (n for _, n in schemas.graph.edges(node)))
-            used = {(node.document.source, node.pointer) for node in reached}
-            places = {n: p for n, p in places.items() if (document.source, p.pointer) in used}
+            places = schemas.components_used(document, [*nodes, *chosen])
         components = schemas.settle(map(schemas.schema, places.values()))
         both = schemas.polymorphism.dispatching([*nodes, *components])
         starts_by_name = self._starts(found, both[: len(nodes)], kept)
@@ -137,7 +131,7 @@ class Api:
         self, found: dict[str, Found], nodes: list[Node], operations: list[Operation]
     ) -> dict[str, Start]:
         """Each entry, with the version of its schema that its direction calls for."""
-        bundle, entries = self._bundle, [each.entry for each in found.values()]
+        entries = [each.entry for each in found.values()]
         for direction in ("request", "response"):
             rows = [row for row, entry in enumerate(entries) if entry.direction == direction]
             own = [nodes[row] for row in rows]
@@ -146,11 +140,7 @@ class Api:
                 nodes[row] = version
         starts = {}
         for (name, each), entry, node in zip(found.items(), entries, nodes, strict=True):
-            is_reference = [*node.keywords] == ["$ref"] and "x-invariants" not in node.written
-            if is_reference and is_definition(node.links[REF]):
-                node = node.links[REF]
-            else:
-                bundle.hints.setdefault((node.document.source, node.pointer), entry.type)
+            node = self._schemas.named(node, entry.type)
             # The example of a form or a stream is often its text, and no value of the entry.
             examples = entry.media.examples if entry.media and not each.is_further else ()
             starts[name] = Start(node, True, examples, each.is_further)

@@ -7,7 +7,7 @@ from typing import Any
 
 from samewise.frontends.graph import CHOICES
 from samewise.frontends.openapi.entries import OperationEntry, as_member, envelope
-from samewise.frontends.openapi.schemas import ApiSchemas
+from samewise.frontends.schema_objects.schemas import ApiSchemas
 from samewise.frontends.written_facts import WrittenFacts
 from samewise.ir.media_types import MediaType
 from samewise.ir.operations import FileMember, Media, Response

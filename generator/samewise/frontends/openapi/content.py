@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from samewise.frontends.openapi.objects import Objects, component_of, is_set
+from samewise.frontends.schema_objects.objects import Objects, component_of, is_set
 from samewise.ir.media_types import FORM_DATA, OCTETS, URLENCODED, MediaType
 from samewise.ir.operations import Body, Encoding, Group, Media, Parameter, Parts, Serialization
 from samewise.schema.nodes import Place

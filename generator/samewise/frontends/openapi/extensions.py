@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
 
+from samewise.frontends.schema_objects.objects import references_in
 from samewise.schema.nodes import Place
-from samewise.schema.subschemas import Steps
 from samewise.support.errors import SamewiseError
 from samewise.support.graphs import reachable
 
@@ -17,7 +16,7 @@ def unread_operations(top: Place, follow: Callable[[Place], Place]) -> Iterator[
     """A fault at each such extension, and at each part that it refers to."""
 
     def targets(place: Place) -> Iterator[Place]:
-        for reference in _references(place):
+        for reference in references_in(place):
             with suppress(SamewiseError):  # A reference that leads nowhere is only text.
                 yield follow(reference)
 
@@ -28,18 +27,6 @@ def unread_operations(top: Place, follow: Callable[[Place], Place]) -> Iterator[
         yield holder.error(f"`{name}` is an extension that holds operations")
         for place in reachable([holder], targets)[1:]:
             yield place.error(f"the extension `{name}` uses it")
-
-
-def _references(place: Place) -> Iterator[Place]:
-    """Each `$ref` at any depth below the place, nearest first."""
-    queue: list[tuple[Any, Steps]] = [(place.value, ())]
-    for value, steps in queue:
-        if isinstance(value, dict) and isinstance(value.get("$ref"), str):
-            yield place.get(*steps, "$ref")
-        if isinstance(value, dict | list):
-            for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
-                if type(inner) is dict or type(inner) is list:
-                    queue.append((inner, (*steps, step)))
 
 
 def _inside(place: Place) -> Iterator[Place]:

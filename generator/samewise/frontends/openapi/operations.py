@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from samewise.frontends.openapi.access import AccessReader
 from samewise.frontends.openapi.content import ContentReader
-from samewise.frontends.openapi.objects import Objects, is_set
+from samewise.frontends.schema_objects.objects import Objects, is_set
 from samewise.ir.operations import Body, Operation, Parameter, Response
 from samewise.schema.nodes import Place
 from samewise.support.errors import SamewiseError

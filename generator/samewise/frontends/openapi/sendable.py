@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import filterfalse
 
-from samewise.frontends.openapi.translation import Findings
+from samewise.frontends.schema_objects.translation import Findings
 from samewise.ir.media_types import is_token
 from samewise.ir.operations import Operation, Parameter, Serialization, is_cookie_name
 from samewise.schema.nodes import Place

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from samewise.frontends.openapi.directions import directed
 from samewise.frontends.openapi.extensions import unread_operations
-from samewise.frontends.openapi.schemas import ApiSchemas
+from samewise.frontends.schema_objects.schemas import ApiSchemas
 from samewise.frontends.untyped import UntypedSchemas, address_of
 from samewise.ir.operations import Media, Operation, Parameter, Part, Parts, Service
 from samewise.schema.nodes import Node, Place

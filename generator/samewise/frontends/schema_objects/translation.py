@@ -1,22 +1,20 @@
 """Turns a Schema Object into plain JSON Schema, and leaves the user's own as it is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from samewise.frontends import nullable
 from samewise.frontends.implied_types import with_implied_type
-from samewise.frontends.openapi import slips
-from samewise.frontends.openapi.slips import DROP, Fault, Slip
-from samewise.schema.dialects import DIALECTS, Dialect, standard_dialect
+from samewise.frontends.schema_objects import slips
+from samewise.frontends.schema_objects.slips import DROP, Fault, Slip
+from samewise.schema.dialects import DIALECTS, Dialect
 from samewise.schema.keywords import nullable_keyword
 from samewise.schema.nodes import Derived, Place
-from samewise.schema.recognition import is_api
 from samewise.schema.settings import Settings
 from samewise.schema.subschemas import DEFINITIONS, DIRECT, HOLDING
 from samewise.support.errors import SamewiseError
 
-VERSIONS = ("2.0", "3.0", "3.1", "3.2")
 _LISTS = ("allOf", "anyOf", "oneOf", "prefixItems")
 _BOUNDS = (("minimum", "exclusiveMinimum", max), ("maximum", "exclusiveMaximum", min))
 
@@ -47,23 +45,6 @@ class Findings:
             raise SamewiseError.of_all(sorted(faults, key=lambda e: (e.file, e.line)))
 
 
-def version_of(contents: Any) -> str | None:
-    """The version that a file states, if it is an OpenAPI document."""
-    return f"{contents.get('openapi', contents.get('swagger'))}.0"[:3] if is_api(contents) else None
-
-
-def dialect_of(top: Place, version: str) -> Dialect:
-    """The dialect of the schemas in an API of this version. An unknown one is refused."""
-    if version not in VERSIONS:
-        place = top.get("openapi" if "openapi" in top.value else "swagger")
-        raise place.error(f"OpenAPI {place.value} is not supported", "use 2.0, or 3.0 to 3.2")
-    if version < "3.1":
-        # Draft 4's rules, and the later keywords that such documents use regardless.
-        return replace(DIALECTS["4"], keywords=DIALECTS["6"].keywords, openapi=version)
-    stated = standard_dialect(str(top.get("jsonSchemaDialect").value))
-    return replace(stated or DIALECTS["2020-12"], openapi=version)
-
-
 @dataclass(frozen=True, slots=True)
 class Translator:
     """Translates the schemas of one dialect."""
@@ -74,7 +55,7 @@ class Translator:
 
     @property
     def _is_old(self) -> bool:
-        return str(self.dialect.openapi) < "3.1"
+        return self.dialect.openapi in ("2.0", "3.0")
 
     def schema(self, place: Place, *, is_property: bool = False) -> Derived | bool:
         """The Schema Object at a place as plain JSON Schema, with its slips repaired."""
@@ -112,7 +93,8 @@ class Translator:
             self._settle_bounds(place, schema)
         if "example" in schema:
             schema["examples"] = [schema["example"], *schema.get("examples", ())]
-        if self.settings.implied_types:
+        is_implied = self.settings.implied_types
+        if is_implied is True or (is_implied and self.dialect.openapi):
             schema.update(with_implied_type(schema))
         return self._settle_null(place, schema, marks)
 
@@ -131,6 +113,9 @@ class Translator:
                     raise Slip("`required` is empty")
             elif is_active and keyword in HOLDING:
                 return self._subschemas(holder.get(keyword), keyword)
+            elif keyword == "schemaFormat" and self.dialect.asyncapi and "schema" in holder.value:
+                fix = "move this to components.schemas, and refer to it"
+                raise Fault("a schema in a format of its own cannot stand inside another", fix)
             elif keyword == "discriminator":
                 return self._discriminator(value)
         except Slip as slip:
@@ -172,7 +157,7 @@ class Translator:
 
     def _discriminator(self, value: Any) -> Any:
         if isinstance(value, str):
-            if self.dialect.openapi != "2.0":
+            if self.dialect.openapi != "2.0" and not self.dialect.asyncapi:
                 raise Slip("this is Swagger's spelling", {"propertyName": value})
             return {"propertyName": value}
         mapping = (value.get("mapping") or {}) if isinstance(value, dict) else None
@@ -208,7 +193,7 @@ class Translator:
             elif type(value) is not bool and value == tighter(value, schema.get(bound, value)):
                 schema |= {bound: value, exclusive: True}
                 fix = f"write `{bound}: {value}` and `{exclusive}: true`"
-            cause = f"this is not how OpenAPI {self.dialect.openapi} writes an exclusive bound"
+            cause = f"this is not how {self.dialect.title} writes an exclusive bound"
             self.findings.slip(place.get(exclusive), cause, fix)
 
     def _settle_null(self, place: Place, schema: Derived, marks: tuple[str | None, ...]) -> Derived:

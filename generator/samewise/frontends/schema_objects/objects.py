@@ -1,10 +1,12 @@
-"""Reads the objects and lists of an OpenAPI document, following references and noting faults."""
+"""Reads the objects and lists of an API's document, following references and noting faults."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from samewise.schema.nodes import Place
+from samewise.schema.subschemas import Steps
 from samewise.support.errors import SamewiseError
 from samewise.support.json import split_pointer
 
@@ -73,3 +75,15 @@ def component_of(chain: list[Place]) -> str | None:
     if steps[:1] in (["paths"], ["webhooks"]):
         return None
     return steps[-1] if steps else path.stem if path else None
+
+
+def references_in(place: Place) -> Iterator[Place]:
+    """Each `$ref` at any depth below the place, nearest first."""
+    queue: list[tuple[Any, Steps]] = [(place.value, ())]
+    for value, steps in queue:
+        if isinstance(value, dict) and isinstance(value.get("$ref"), str):
+            yield place.get(*steps, "$ref")
+        if isinstance(value, dict | list):
+            for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+                if type(inner) is dict or type(inner) is list:
+                    queue.append((inner, (*steps, step)))

@@ -1,18 +1,20 @@
-"""Keeps the schemas of a bundle's OpenAPI files, each of which is translated when it is used."""
+"""Keeps the schemas of a bundle's OpenAPI and AsyncAPI files, each translated when it is used."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
-from urllib.parse import quote, urldefrag, urljoin
+from urllib.parse import quote
 
 from samewise.frontends.graph import REF, SchemaGraph
-from samewise.frontends.openapi.polymorphism import Polymorphism, mapped
-from samewise.frontends.openapi.translation import Findings, Translator, dialect_of, version_of
+from samewise.frontends.schema_objects.formats import Formats, unwrapped
+from samewise.frontends.schema_objects.polymorphism import Polymorphism, mapped
+from samewise.frontends.schema_objects.translation import Findings, Translator
 from samewise.ir.operations import Parameter
 from samewise.schema.bundle import Bundle
 from samewise.schema.dialects import Dialect, standard_dialect
+from samewise.schema.locations import is_definition
 from samewise.schema.nodes import Derived, Document, Node, Place
-from samewise.schema.recognition import require_schema
+from samewise.schema.recognition import is_api, require_schema
 from samewise.schema.subschemas import COMPONENTS, DEFINITIONS, HOLDING, Steps
 from samewise.support.errors import SamewiseError
 from samewise.support.graphs import reachable
@@ -30,40 +32,56 @@ class ApiSchemas:
         self.bundle, self.settings = bundle, bundle.settings
         self.findings = Findings(self.settings.strict, bundle.warnings, bundle.warn_of_unread)
         self.graph = SchemaGraph(bundle)
-        self.polymorphism = Polymorphism(self.graph, self._extensions)
-        self._files = bundle.files
         self._tops: dict[Document, Node] = {}
+        self.polymorphism = Polymorphism(self.graph, self._extensions)
+        self.formats = Formats(bundle, self._tops)
+        self._files = bundle.files
         self._written: dict[tuple[Document, str], Node] = {}
         self._settled: set[Node] = set()
+        self._read_again: dict[tuple[Node, str], Node] = {}
 
     # Files
 
-    def open(self, top: Place, dialect: Dialect) -> Node:
+    def open(self, top: Place, dialect: Dialect, base_uri: str) -> Node:
         """The top node of an API's document, or of a file that is a part of one."""
         document, resources = top.document, self.bundle.index.resources
-        if version := version_of(top.value):
-            dialect = dialect_of(top, version)
-        node = self._tops[document] = Node({}, document, "", _base_uri(top, version), dialect)
-        resources[document.uri] = resources[node.base_uri] = node
+        node = self._tops[document] = Node({}, document, "", base_uri, dialect)
+        resources[document.uri] = resources[base_uri] = node
+        return node
+
+    def identify(self, document: Document) -> None:
+        """Reads the schemas that a reference may name by `$id` before anything has led to them."""
+        top = self._files[document]
         if any(word in document.source.text for word in _IDENTIFIERS):
-            # References may name these before anything else has led to them.
-            if version and version >= "3.1":
+            if self.is_api(document):
                 for place in self.components(document).values():
                     self.schema(place)
-            elif not version and any(top.get(word).value for word in (*_IDENTIFIERS, "$defs")):
+            elif any(top.get(word).value for word in (*_IDENTIFIERS, "$defs")):
                 self.schema(top)
-        return node
+
+    def has(self, document: Document) -> bool:
+        """Whether the document is an API or a part of one, as against plain JSON Schema."""
+        return document in self._tops
 
     def is_api(self, document: Document) -> bool:
         """Whether the document is an API, as against a file that is only a part of one."""
-        return document in self._tops and version_of(self._files[document].value) is not None
+        return document in self._tops and is_api(self._files[document].value)
 
     def components(self, document: Document) -> dict[str, Place]:
-        """The API's named schemas as they are written, by key."""
+        """The API's named schemas as written, by key, less those in a format such as Avro."""
         holder = self._files[document].get(*self._components_at(document))
         if holder.value and not isinstance(holder.value, dict):
             raise holder.error("this must be an object of schemas")
-        return {name: holder.get(name) for name in sorted(holder.value or ())}
+        places = {name: holder.get(name) for name in sorted(holder.value or ())}
+        return {name: place for name, place in places.items() if not self.formats.unread(place)}
+
+    def components_used(self, document: Document, nodes: list[Node]) -> dict[str, Place]:
+        """The API's named schemas that these settled schemas lead to."""
+        starts = [*nodes, *self.polymorphism.dispatching(nodes)]
+        reached = reachable(starts, lambda node: (inner for _, inner in self.graph.edges(node)))
+        used = {(node.document.source, node.pointer) for node in reached}
+        places = self.components(document).items()
+        return {name: place for name, place in places if (document.source, place.pointer) in used}
 
     def _components_at(self, document: Document) -> Steps:
         return ("definitions",) if self._tops[document].dialect.openapi == "2.0" else COMPONENTS
@@ -86,17 +104,25 @@ class ApiSchemas:
         """The translation of a Schema Object. Its references have yet to be followed."""
         if known := self._written.get((place.document, place.pointer)):
             return known
-        top = self._tops[place.document]
-        dialect, is_modern = top.dialect, str(top.dialect.openapi) >= "3.1"
-        if is_modern and (own := standard_dialect(str(place.get("$schema").value))):
-            dialect = replace(own, openapi=dialect.openapi)
-        contents = Translator(dialect, self.findings, self.settings).schema(place)
-        node = replace(top, contents=contents, pointer=place.pointer, dialect=dialect)
+        node = self.translated(unwrapped(place, self._tops[place.document].dialect), place.pointer)
         nodes = self.bundle.index.add(node, identify=True)
         for each in reversed(nodes):  # Of two with one origin, the outer comes last.
             if isinstance(each.contents, Derived):
                 self._written[each.document, each.origin] = each
         return self._written.setdefault((place.document, place.pointer), nodes[0])
+
+    def translated(self, place: Place, pointer: str, dialect: Dialect | None = None) -> Node:
+        """A new node at `pointer` for the schema at a place. The caller indexes it."""
+        top, stated = self._tops[place.document], dialect or self.formats.of(place)
+        if isinstance(stated, str):
+            cause = f"JSON Schema refers to this schema, which is in {stated}"
+            self.findings.faults.append(place.error(cause, "write both in one format"))
+            return replace(top, contents=True, pointer=pointer)
+        own = standard_dialect(str(place.get("$schema").value))
+        if own and stated.openapi not in ("2.0", "3.0"):
+            stated = replace(own, openapi=stated.openapi, asyncapi=stated.asyncapi)
+        contents = Translator(stated, self.findings, self.settings).schema(place)
+        return replace(top, contents=contents, pointer=pointer, dialect=stated)
 
     def parameter(self, parameter: Parameter) -> Node:
         """The schema of a parameter or header, with its references followed."""
@@ -111,7 +137,10 @@ class ApiSchemas:
     def at(self, resource: Node, steps: list[str]) -> Node:
         """The translation of the schema at these steps below a document or identified schema."""
         document = resource.document
-        steps, top = [*split_pointer(resource.origin), *steps], self._files[document]
+        top = self._files[document]
+        # AsyncAPI's tools pass over an `$id`, so its documents write pointers from their top.
+        if not (resource.dialect.asyncapi and top.at(resource.origin).get(*steps).value is None):
+            steps = [*split_pointer(resource.origin), *steps]
         if not steps and self.is_api(document):
             known = self._written.get((document, ""))
             places = self.components(document).values()
@@ -130,6 +159,14 @@ class ApiSchemas:
         self.schema(outer)
         return self.schema(top.get(*steps))
 
+    def named(self, node: Node, words: str) -> Node:
+        """The definition that an entry's schema only refers to. Else its type gets these words."""
+        is_reference = [*node.keywords] == ["$ref"] and "x-invariants" not in node.written
+        if is_reference and is_definition(node.links[REF]):
+            return node.links[REF]
+        self.bundle.hints.setdefault((node.document.source, node.pointer), words)
+        return node
+
     def make_root(self, document: Document, components: list[Node]) -> Node:
         """The root of an API, which holds its components and accepts nothing."""
         root = self.graph.make({"not": {}}, document, "", "")
@@ -141,7 +178,7 @@ class ApiSchemas:
         places = (
             p for d in list(self._tops) if self.is_api(d) for p in self.components(d).values()
         )
-        likely = (p for p in places if p.get("allOf").value or p.get("$ref").value)
+        likely = (p for p in places if any(p.get(w).value for w in ("allOf", "$ref", "schema")))
         return self.settle(map(self.schema, likely))
 
     # References
@@ -161,7 +198,8 @@ class ApiSchemas:
                 references[REF] = node.contents["$ref"]
             for steps, reference in references.items():
                 try:
-                    node.links[steps] = self.bundle.find(node, reference, steps)
+                    target = self.bundle.find(node, reference, steps)
+                    node.links[steps] = self._as_read_by(node, target)
                 except SamewiseError as error:
                     self.findings.faults.append(error)
                     node.links[steps] = Node(True, node.document, "/-", node.base_uri, node.dialect)
@@ -173,6 +211,19 @@ class ApiSchemas:
         self.polymorphism.settle(fresh)
         return starts
 
+    def _as_read_by(self, referrer: Node, target: Node) -> Node:
+        """A second version of a schema that means something else in the referrer's format."""
+        dialect, written = referrer.dialect, Place(target.document, target.origin, None)
+        if dialect.title == target.dialect.title or written not in self.formats.ambiguous:
+            return target
+        if (key := (target, dialect.title)) not in self._read_again:
+            place = self._files[target.document].at(target.origin)
+            node = self.translated(place, target.pointer, dialect)
+            word = "openapi" if dialect.openapi else f"draft {dialect.name.partition('-')[0]}"
+            node = replace(node, document=self.graph.version(target.document, f"{{}} {word}"))
+            self._read_again[key] = self.bundle.index.add(node, identify=False)[0]
+        return self._read_again[key]
+
     def _as_reference(self, node: Node, target: str) -> str:
         """A mapping's value is a reference, or the name of one of the API's components."""
         is_file = PurePosixPath(target).suffix.lower() in (".json", ".yaml", ".yml")
@@ -183,14 +234,3 @@ class ApiSchemas:
         pointer = quote(join_pointer("", *self._components_at(home), target))
         is_here = home is node.document or self.bundle.is_carried(node.document)
         return f"{'' if is_here and node.base_uri == node.document.uri else home.uri}#{pointer}"
-
-
-def _base_uri(top: Place, version: str | None) -> str:
-    """What references in the file are relative to: from OpenAPI 3.2 on, its `$self`."""
-    stated = top.get("$self")
-    if stated.value is None or (version or "") < "3.2":
-        return top.document.uri
-    try:
-        return urldefrag(urljoin(top.document.uri, stated.value)).url
-    except (TypeError, ValueError):
-        raise stated.error("this is not a URI reference") from None

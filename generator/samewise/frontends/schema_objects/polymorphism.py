@@ -12,7 +12,7 @@ from typing import Any
 
 from samewise.frontends.graph import CHOICES, REF, SchemaGraph
 from samewise.frontends.nullable import OrNullSchema
-from samewise.frontends.openapi.tags import is_listed, tag_values
+from samewise.frontends.schema_objects.tags import is_listed, tag_values
 from samewise.schema.nodes import Node
 from samewise.schema.subschemas import Steps
 from samewise.support.graphs import reachable
@@ -27,13 +27,14 @@ _OWN_TAG = ("x-discriminator-value", "x-ms-discriminator-value")
 
 def name_of(node: Node) -> str:
     """The schema's key or file name, which is its tag unless a mapping gives another."""
-    steps = split_pointer(node.origin)
+    is_wrapped = node.origin == f"{node.pointer}/schema"  # It lies in a Multi Format Schema Object.
+    steps = split_pointer(node.pointer if is_wrapped else node.origin)
     return steps[-1] if steps else PurePosixPath(node.document.uri).stem
 
 
 def mapped(node: Node) -> dict[Steps, str]:
     """What its discriminator maps to, by the steps to where that is written."""
-    written = node.written.get("discriminator") if node.dialect.openapi else None
+    written = node.written.get("discriminator") if node.dialect.is_of_api else None
     found: dict[Steps, str] = {}
     if isinstance(written, dict):
         mapping = written.get("mapping") or {}
@@ -61,7 +62,7 @@ class Polymorphism:
         return next((word for word in CHOICES if word in keywords), None)
 
     def _key(self, node: Node) -> str | None:
-        written = node.written.get("discriminator") if node.dialect.openapi else None
+        written = node.written.get("discriminator") if node.dialect.is_of_api else None
         return written["propertyName"] if written else None
 
     def _branches(self, node: Node) -> list[Node]:
@@ -179,9 +180,9 @@ class Polymorphism:
                 taken = [
                     t for b in tags if b is not spare for t in tags[b] or self._listed(b, key) or ()
                 ]
-                schema = {"allOf": [branch], "not": _tagged(key, taken)}
+                schema = {"allOf": [branch], "not": tagged(key, taken)}
             elif branch in tags:
-                schema = {"allOf": [branch], **_tagged(key, tags[branch])}
+                schema = {"allOf": [branch], **tagged(key, tags[branch])}
                 if not tags[branch]:
                     del schema["properties"]
                 if not is_needed:
@@ -224,6 +225,16 @@ class Polymorphism:
                 if tags := [tag for tag in tags if not is_listed(tag, taken)]:
                     found[child] = tags
         return found
+
+    def inherited_tags(self, node: Node) -> tuple[str, list[Any]] | None:
+        """For a child of the third spelling: the member, and the tags of it and of its own."""
+        graph = self._graph
+        child = graph.aliases(node)[-1] if len(node.keywords) == 1 else node
+        for parent in filter(self._is_lone_parent, reachable([child], graph.bases)[1:]):
+            if child in (children := self._children(parent)):
+                heirs = (heir for heir in children if child in reachable([heir], graph.bases))
+                return str(self._key(self._own(parent))), [t for h in heirs for t in children[h]]
+        return None
 
     def dispatching(self, nodes: Sequence[Node]) -> list[Node]:
         """The third spelling: versions of these schemas in which each such parent is a choice."""
@@ -274,17 +285,16 @@ class Polymorphism:
             extends = parent in reachable([child], graph.bases)
             place = document.source, join_pointer(parent.pointer, "oneOf", len(branches))
             graph.bundle.hints[place] = f"{name_of(parent)} {name_of(child)}"
-            branches.append(
-                {"allOf": [child] if extends else [parent, child], **_tagged(key, tags)}
-            )
+            branches.append({"allOf": [child] if extends else [parent, child], **tagged(key, tags)})
         default = own.links.get(("discriminator", "defaultMapping"))
         taken = [tag for tags in children.values() for tag in tags]
-        branches.append({"allOf": [default or parent], "not": _tagged(key, taken)})
+        branches.append({"allOf": [default or parent], "not": tagged(key, taken)})
         notes = {
             k: v for k, v in parent.written.items() if k in ("description", "readOnly", "writeOnly")
         }
         return graph.make({"oneOf": branches, **notes}, document, parent.pointer, parent.origin)
 
 
-def _tagged(key: str, tags: list[Any]) -> dict[str, Any]:
+def tagged(key: str, tags: list[Any]) -> dict[str, Any]:
+    """The schema of an object whose member has one of these tags."""
     return {"type": "object", "required": [key], "properties": {key: {"enum": tags}}}

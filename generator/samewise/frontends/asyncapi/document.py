@@ -1,0 +1,66 @@
+"""Reads the objects of one AsyncAPI document, whichever its version."""
+
+from collections.abc import Iterator
+
+from samewise.frontends.asyncapi import version2, version3
+from samewise.frontends.asyncapi.traits import Merged
+from samewise.frontends.asyncapi.written import PARTS, WrittenChannel, WrittenMessage
+from samewise.frontends.schema_objects.objects import Objects, references_in
+from samewise.frontends.schema_objects.schemas import ApiSchemas
+from samewise.schema.nodes import Place
+from samewise.support.graphs import reachable
+
+_DATA = ("/examples/", "/example/", "/default/", "/const/", "/enum/")
+"""A `$ref` under one of these is a member of some data, and no reference."""
+
+
+class EventDocument:
+    """The channels of a document as they are written. Faults are noted, and not raised."""
+
+    def __init__(self, top: Place, version: str, schemas: ApiSchemas) -> None:
+        self.top, self._formats = top, schemas.formats
+        self.objects = Objects(top, version, schemas.follow)
+        self.channels: list[WrittenChannel] = []
+        self.spare_messages: list[WrittenMessage] = []
+        """Those of `components.messages` that are on no channel."""
+
+    def survey(self) -> None:
+        """Reads the channels, and has the format of each message's schemas recorded."""
+        objects = self.objects
+        self.channels = (version2 if objects.version < "3" else version3).channels_of(objects)
+        messages = [message for channel in self.channels for message in channel.messages]
+        used = {message.chain[-1] for message in messages}
+        with objects.noting([]):
+            for key, place in objects.members(self.top.get("components", "messages")):
+                if (chain := objects.chain(place))[-1] not in used:
+                    self.spare_messages.append(
+                        WrittenMessage(key, chain, Merged.of(objects, chain))
+                    )
+            uses = [
+                (layer, message.format_of(part))
+                for message in (*messages, *self.spare_messages)
+                for part in PARTS
+                for layer in message.layers(part)
+            ]
+            named = objects.members(self.top.get("components", "schemas"))
+        uses += ((place, None) for _, place in named if place.get("schemaFormat").value)
+        self._formats.survey(uses)
+
+    def servers_of(self, channel: WrittenChannel) -> list[Place]:
+        """The servers that have the channel. Where it lists none, they all do."""
+        objects, every = self.objects, self.top.get("servers")
+        listed = objects.items(channel.fields.place("servers"))
+        places = [every.get(x.value) if isinstance(x.value, str) else x for x in listed]
+        ends = (objects.chain(x)[-1] for x in places or (x for _, x in objects.members(every)))
+        return [server for server in ends if type(server.value) is dict]
+
+    def open_other_files(self) -> None:
+        """Follows every reference that leads anywhere, so that `vendor` carries all the files."""
+
+        def targets(place: Place) -> Iterator[Place]:
+            for reference in references_in(place):
+                inside = reference.pointer.removeprefix(place.pointer)
+                if not any(map(inside.count, _DATA)):
+                    yield from filter(None, [self._formats.peek(reference)])
+
+        reachable([self.top], targets)

@@ -1,0 +1,69 @@
+"""Tells the user what in a document gets no type, or gets one that does not read its bytes."""
+
+from collections.abc import Sequence
+
+from samewise.frontends.asyncapi.document import EventDocument
+from samewise.frontends.schema_objects.schemas import ApiSchemas
+from samewise.ir.channels import Channel
+from samewise.ir.media_types import MediaType
+
+_FAMILIES = {"avro": "Avro", "proto": "Protobuf", "raml": "RAML"}
+
+
+def tell_of_unread(schemas: ApiSchemas, document: EventDocument, kept: Sequence[Channel]) -> None:
+    """Adds a warning that counts each kind of gap, and a note for each that says where it is."""
+    bundle, file = schemas.bundle, document.top.document.source.name
+
+    def tell(lines: list[str], one: str, several: str, fate: str) -> None:
+        if lines:
+            count = f"{len(lines)} {one if len(lines) == 1 else several}"
+            bundle.warnings.append(f"{file}: {count} {fate} (see --verbose)")
+            bundle.notes += (f"{file}: {line}" for line in lines)
+
+    messages = {f"channel {c.key} {m.name}": m for c in kept for m in c.messages}
+    formats = [part.format for message in messages.values() for part in message.unread]
+    lines = [
+        f"{name}: " + "; ".join(f"its {x.part} schema is in {x.format}" for x in message.unread)
+        for name, message in messages.items()
+        if message.unread
+    ]
+    fate = f"a schema in {_listed(formats)}, which is not read and gets no type"
+    tell(lines, "message has", "messages have", fate)
+
+    lines = [
+        f"{name} is {message.content_type}"
+        for name, message in messages.items()
+        if message.payload_entry and not _is_json(message.content_type)
+    ]
+    fate = "not sent as JSON, and a codec reads and writes only the JSON form of a payload"
+    tell(lines, "message is", "messages are", fate)
+    if bundle.settings.only:
+        return
+
+    named = document.objects.members(document.top.get("components", "schemas"))
+    unread = {key: found for key, place in named if (found := schemas.formats.unread(place))}
+    lines = [f"the schema {key} is in {found}" for key, found in unread.items()]
+    fate = f"in {_listed([*unread.values()])}, which is not read and gets no type"
+    tell(lines, "named schema is", "named schemas are", fate)
+
+    lines = [f"the message {x.name} is on no channel" for x in document.spare_messages]
+    tell(lines, "message is", "messages are", "on no channel, and left without an entry")
+
+    used = {link for channel in document.channels for link in channel.chain}
+    spare = document.objects.members(document.top.get("components", "channels"))
+    lines = [f"the channel {key} is not in `channels`" for key, x in spare if x not in used]
+    tell(lines, "channel is", "channels are", "only in `components`, and left without an entry")
+
+
+def _listed(formats: list[str]) -> str:
+    """The formats by their everyday names, where they have one."""
+    names = (
+        next((name for word, name in _FAMILIES.items() if word in each.lower()), each)
+        for each in formats
+    )
+    return " or ".join(dict.fromkeys(names))
+
+
+def _is_json(content_type: str) -> bool:
+    media_type = MediaType.parse(content_type)
+    return not content_type or media_type.is_json or media_type.essence == "text/json"
