@@ -5,13 +5,13 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from samewise.cli import options
+from samewise.cli import options, service
 from samewise.cli.flags import Flags, with_flags
 from samewise.cli.notices import warn
 from samewise.support.errors import SamewiseError
@@ -87,8 +87,28 @@ def conform(
             help="Report which bent schemas the derived cases notice. Runs only ports you name.",
         ),
     ] = False,
+    url: service.Url = None,
+    method: service.Methods = None,
+    header: service.Headers = None,
+    query: service.Queries = None,
+    cookie: service.Cookies = None,
+    max_requests: service.MaxRequests = None,
+    rate: service.Rate = None,
+    max_response_bytes: service.MaxResponseBytes = None,
+    seed: service.Seed = None,
 ) -> None:
-    """Test ports against cases derived from each schema, and against written ones."""
+    """Test ports, or a running service, against cases derived from each schema."""
+    own = service.ServiceOptions(
+        method, header, query, cookie, max_requests, rate, max_response_bytes, seed
+    )
+    if url is not None:
+        others: dict[str, object] = {"suite": suite, "lang": lang, "port": port, "model": model}
+        others |= {"judge": judge, "entry": entry, "mutants": mutants, "reader": flags.reader}
+        service.refuse_options(others, "does not apply to a running service")
+        chosen = schemas, flags, glob, timeout, expected_failures, form
+        raise typer.Exit(service.conform_url(url, own, *chosen))
+    service.refuse_options(asdict(own), "needs --url")
+
     from samewise.conformance import models, plan, run
     from samewise.conformance.reports import wording
     from samewise.conformance.reports.formats import render

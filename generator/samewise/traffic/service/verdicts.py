@@ -1,0 +1,155 @@
+"""Says what a service's answer to one probe comes to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from samewise.oracle.http.endpoints import Endpoint
+from samewise.oracle.http.messages import Response
+from samewise.support.json import Json
+from samewise.traffic.api import Api
+from samewise.traffic.findings import Finding
+from samewise.traffic.judging import judge_response
+from samewise.traffic.reading import content_type_of
+from samewise.traffic.service.probes import Probe
+from samewise.traffic.service.sender import Answer
+from samewise.traffic.service.spots import pointer_of
+
+MALFORMED = (400, 405, 415, 422)
+"""The statuses that say a request is wrong in itself."""
+UNTESTED = (401, 403, 404, 409, 429)
+"""The statuses that any valid request may get, whatever the contract declares."""
+_TOO_LARGE = (413, 414, 431)
+_PREDICATES = {
+    "required": ("is missing", "is left out"),
+    "type": ("has the wrong type", "has another value of its type"),
+    "given": ("is given", "is given"),
+    "syntax": ("is not JSON", ""),
+    "contentType": ("has a media type that is not declared", ""),
+    "additionalProperties": ("has an undeclared member", "has an undeclared member"),
+    "x-invariants": ("breaks an invariant", ""),
+    **dict.fromkeys(("anyOf", "oneOf", "if"), ("fits no one branch", "takes another branch")),
+}
+"""How a keyword is spoken of in an invalid request, and in a valid one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """An exchange passes if it has no finding, and no reason for being untested."""
+
+    findings: Mapping[Finding, str] = field(default_factory=dict)
+    untested: tuple[str, ...] = ()
+    is_taken: bool = False
+    """Whether the service has carried out a valid request."""
+    body: Json = None
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """What earlier exchanges have shown."""
+
+    twin: int | None
+    """The status of the operation's valid request, if that was not taken."""
+    is_address_right: bool
+    """Whether any operation has been reached."""
+
+
+def verdict_of(
+    api: Api, endpoint: Endpoint, probe: Probe, answer: Answer, standing: Standing
+) -> Verdict:
+    if answer.response is None or answer.fault:
+        sentence = "The service gives no whole response"
+        return Verdict({Finding(endpoint.name, "no-response", None, sentence=sentence): ""})
+    status = answer.response.status
+
+    def fault(kind: str, words: str) -> Verdict:
+        pointer, sentence = pointer_of(probe.path), f"The service {words} {_request(probe)}"
+        return Verdict({Finding(endpoint.name, kind, status, pointer, probe.keyword, sentence): ""})
+
+    if probe.keyword == "method" and (400 <= status < 500 or status == 501):
+        return Verdict()
+    if status >= 500:
+        return fault("server-error", "fails on")
+    if probe.expectation == "refused":
+        is_about_access = status == 401 and not probe.lacks_credentials
+        is_sent_to_log_in = 300 <= status < 400 and probe.lacks_credentials
+        if status in (standing.twin, 429) or is_about_access or is_sent_to_log_in:
+            return Verdict(untested=(f"an invalid request got {status}, which proves nothing",))
+        if status < 400:
+            kind = "accepted-without-credentials" if probe.lacks_credentials else "accepted-invalid"
+            return fault(kind, "accepts")
+        return _judged_if_declared(api, endpoint, answer)
+    if status in MALFORMED and (probe.expectation == "taken" or status == 405):
+        return fault("refused-valid", "refuses")
+    if status in MALFORMED:
+        reason = f"a request with a made-up value got {status}"
+        return replace(_judged_if_declared(api, endpoint, answer), untested=(reason,))
+    reply = endpoint.reply_for(status)
+    is_redirect = 300 <= status < 400 and (not reply or reply.answer.status == "default")
+    if status < 400 and not is_redirect:
+        return replace(_judged(api, endpoint, answer), is_taken=True)
+    reason = f"a valid request got {status}" + ", and redirects are not followed" * is_redirect
+    # A gateway may send these, so `default` binds only those that must come from a handler.
+    is_handled = status in (404, 409) and reply and standing.twin is None and probe.path
+    is_bound = standing.is_address_right and (is_handled or _names(endpoint, status))
+    if (status in (*UNTESTED, *_TOO_LARGE) and not is_bound) or (is_redirect and reply):
+        return Verdict(untested=(reason,))
+    judged = _judged(api, endpoint, answer)
+    return replace(judged, untested=judged.untested if judged.findings else (reason,))
+
+
+def _judged_if_declared(api: Api, endpoint: Endpoint, answer: Answer) -> Verdict:
+    """A refusal needs no declaring. One that is declared must be as it is declared."""
+    assert answer.response
+    status = answer.response.status
+    is_from_the_server = status in (405, *_TOO_LARGE) and not _names(endpoint, status)
+    is_declared = endpoint.reply_for(status) and not is_from_the_server
+    return _judged(api, endpoint, answer) if is_declared else Verdict()
+
+
+def _names(endpoint: Endpoint, status: int) -> bool:
+    return any(answer.status == str(status) for answer in endpoint.exchange.answers)
+
+
+def _request(probe: Probe) -> str:
+    """The request in words that hold no value and no operation, so that like faults are one."""
+    if probe.lacks_credentials:
+        return "a request with no credentials"
+    if probe.keyword == "method":
+        return "a method that the path does not declare"
+    is_invalid, keyword = probe.expectation == "refused", probe.keyword
+    if not keyword or not probe.path:
+        return "an invalid request" if is_invalid else "a valid request"
+    usual = f"breaks `{keyword}`", f"is within `{keyword}`"
+    predicate = _PREDICATES.get(keyword, usual)[not is_invalid]
+    if probe.expectation == "either":
+        return f"a request in which {pointer_of(probe.path)} has a made-up value"
+    lead = "a request" if is_invalid else "a valid request"
+    return f"{lead} in which {pointer_of(probe.path)} {predicate}"
+
+
+def _judged(api: Api, endpoint: Endpoint, answer: Answer) -> Verdict:
+    assert answer.response
+    response, unknown = answer.response, {"/body": answer.gap} if answer.gap else {}
+    if answer.gap and (items := _whole_items(endpoint, response)):
+        response, unknown = replace(response, body=items), {}
+    found = judge_response(api, endpoint.name, response, unknown)
+    body = (found.call or {}).get("body")
+    return Verdict(found.findings, found.unjudged, body=body)
+
+
+def stream_types(endpoint: Endpoint) -> dict[str, str]:
+    """The format of each media type in which the operation may answer with a stream."""
+    bodies = (body for answer in endpoint.exchange.answers for body in answer.bodies)
+    carriers = (each for body in bodies if body.kind == "stream" for each in body.carriers)
+    return {each.media.parsed.essence: each.format for each in carriers}
+
+
+def _whole_items(endpoint: Endpoint, response: Response) -> bytes:
+    """The first items of a stream that was cut off, or nothing for any other body."""
+    media = content_type_of(response).partition(";")[0].strip().lower()
+    if (format_ := stream_types(endpoint).get(media)) is None:
+        return b""
+    start = response.body[: 256 * 1024]
+    if format_ == "json-seq":
+        return start.rpartition(b"\x1e")[0]
+    return start[: start.rfind(b"\n") + 1]
