@@ -10,10 +10,15 @@ import typer
 
 from samewise.cli import options
 from samewise.cli.flags import Flags
-from samewise.cli.notices import warn
+from samewise.cli.notices import escaped, warn
+from samewise.schema.settings import ContractSpec
 from samewise.support.documents import InputDocument, read_documents
 from samewise.support.errors import SamewiseError
+from samewise.support.graphs import reachable
+from samewise.support.recursion import deep
 from samewise.targets.registry import IN_PROCESS
+
+_YAML_SUFFIXES = (".yaml", ".yml")
 
 Files = Annotated[
     list[Path] | None,
@@ -38,10 +43,7 @@ def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[
     from samewise.build.packages import compile_contract
     from samewise.frontends.entries import suggestion
 
-    spec, _ = options.select_one(schema, flags)
-    only = spec.settings.only if entry is None else (entry,)
-    # A language's options change no verdict, and may need what is not installed here.
-    spec = replace(spec, settings=replace(spec.settings, only=only, options=()))
+    spec = _narrowed(schema, flags, entry)
     contract = compile_contract(spec, [IN_PROCESS.name])
     warn(contract.unenforced)
     compiled = contract.package(IN_PROCESS.name)
@@ -57,6 +59,24 @@ def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[
     return package, getattr(package, f"{compiled.entries[entry]}Codec")
 
 
+def _narrowed(schema: Path, flags: Flags, entry: str | None) -> ContractSpec:
+    spec, _ = options.select_one(schema, flags)
+    only = spec.settings.only if entry is None else (entry,)
+    # A language's options change no verdict, and may need what is not installed here.
+    return replace(spec, settings=replace(spec.settings, only=only, options=()))
+
+
+@deep
+def member_names(schema: Path, flags: Flags, entry: str | None) -> set[str]:
+    """The names of all the members that are declared anywhere in the entry's documents."""
+    from samewise.oracle.contract import Oracle
+    from samewise.oracle.traversal import children
+
+    oracle = Oracle.of(_narrowed(schema, flags, entry)).at(entry)
+    sites = reachable([oracle.root], lambda s: (each for _, each in children(oracle.validator, s)))
+    return {name for site in sites for name in site.keywords.get("properties", ())}
+
+
 def documents(files: list[Path] | None, lines: bool) -> Iterator[InputDocument]:
     """The documents in the files, or on standard input. A missing file is refused at once."""
     paths = files or [Path("-")]
@@ -69,11 +89,16 @@ def documents(files: list[Path] | None, lines: bool) -> Iterator[InputDocument]:
 
 
 def _read(path: Path, lines: bool) -> Iterator[InputDocument]:
-    if path.suffix.lower() not in (".yaml", ".yml"):
+    if path.suffix.lower() not in _YAML_SUFFIXES:
         return read_documents(path, lines=lines)
     from samewise.schema.text.yaml_documents import read_yaml
 
     return iter(read_yaml(path))
+
+
+def is_line(document: InputDocument) -> bool:
+    """Whether it is one line of JSON Lines. A document in a YAML file has a line too."""
+    return document.line is not None and not document.file.lower().endswith(_YAML_SUFFIXES)
 
 
 def refused(refusal: Any) -> dict[str, object]:
@@ -109,6 +134,4 @@ def explain(document: InputDocument, refusal: Any) -> str:
     if document.line is None and "Extra data" in lines[0]:
         lines.append("  fix: if each line is a document, name the file .jsonl or pass --lines")
     # A key may hold anything, and a terminal would obey it.
-    return "\n".join(
-        "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines
-    )
+    return "\n".join(map(escaped, lines))

@@ -8,11 +8,16 @@ TOLD: set[str] = set()
 """What `warn_once` has printed in this run."""
 
 
+def escaped(line: str) -> str:
+    """The line with each character that a terminal would obey written as an escape."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+
+
 def warn(warnings: Sequence[str], *, every: bool = False, hint: str = "") -> None:
     """A schema's text may hold anything, and a terminal would obey it."""
     shown = warnings if every or len(warnings) <= _MOST_SHOWN + 1 else warnings[:_MOST_SHOWN]
     for warning in shown:
-        text = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in warning)
+        text = "\n".join(map(escaped, warning.split("\n")))
         print(f"warning: {text}", file=sys.stderr)
     if len(shown) < len(warnings):
         print(f"warning: and {len(warnings) - len(shown):,} more{hint}", file=sys.stderr)

@@ -17,6 +17,10 @@ ROOT = base_of("/", {})
 """The base of an operation that has no server."""
 
 
+class NotAnApi(SamewiseError):
+    """A contract has no operations that traffic could be held to."""
+
+
 class Api:
     """An OpenAPI document, loaded once for all the exchanges of a run."""
 
@@ -33,7 +37,7 @@ class Api:
         if not self.endpoints:
             cause = "it is no OpenAPI document, or has no operation under `paths`"
             fix = "name an OpenAPI or Swagger document that describes the service"
-            raise SamewiseError(cause, file=str(spec.roots[0]), fix=fix)
+            raise NotAnApi(cause, file=str(spec.roots[0]), fix=fix)
         self.warnings = tuple(dict.fromkeys(self.oracle.bundle.warnings))
         self.bases: dict[Base, set[str]] = {}
         """What each server puts before a path, with the operations that it serves."""

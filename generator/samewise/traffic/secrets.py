@@ -1,6 +1,7 @@
 """Keeps credentials and secret values out of a report."""
 
 import base64
+import functools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,7 +10,7 @@ from urllib.parse import unquote
 
 from samewise.oracle.paths import paths
 from samewise.oracle.text import write
-from samewise.oracle.validator import Outcome
+from samewise.oracle.validator import Outcome, Site
 from samewise.support.graphs import reachable
 from samewise.support.json import Json
 from samewise.traffic.findings import Cause, Sighting, TrafficReport
@@ -23,20 +24,27 @@ _SENSITIVE = re.compile(
     r"|(?:api|access|private|subscription|functions|license)_?key|[cx]srf|card_?number"
     r"|(?:\A|_)(?:key|auth|pwd|pass|pin|otp|jwt|sig|sid|cvc|cvv|pan|ssn|iban)(?:_|\Z)"
 )
+_QUOTING_TRAFFIC = ("additionalProperties", "unevaluatedProperties", "contentType", "syntax")
+"""The keywords whose findings may have words from a message, and not only from the contract."""
 _WORD = re.compile(r"\w+")
 
 
+@functools.lru_cache(maxsize=4096)
 def is_sensitive(name: str) -> bool:
     """Whether a header, parameter or member is named as credentials usually are."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", "_", name).lower()
     return not words.startswith("idempotency") and _SENSITIVE.search(words) is not None
 
 
+def is_marked(site: Site) -> bool:
+    """Whether a subschema says that its value is `writeOnly`, or is a password."""
+    return bool(site.written.get("writeOnly")) or site.written.get("format") == "password"
+
+
 def marked_values(outcome: Outcome) -> Iterator[str]:
     """The text of each scalar that any branch of a schema marks as `writeOnly` or a password."""
     for each in reachable([outcome], lambda o: (part for _, _, part in o.parts)):
-        written = each.site.written
-        if written.get("writeOnly") or written.get("format") == "password":
+        if is_marked(each.site):
             yield from scalars_in(each.value)
 
 
@@ -111,13 +119,11 @@ class Secrets:
         def named(operation: str) -> str:
             return operation if operation in declared else self.hide(operation)
 
-        finding, hide = cause.finding, self.hide
-        finding = replace(
-            finding,
-            operation=named(finding.operation),
-            pointer=hide(finding.pointer),
-            sentence=hide(finding.sentence),
-        )
+        finding = replace(cause.finding, operation=named(cause.finding.operation))
+        # A password that is "password" is not given away by the name of its member.
+        if not finding.keyword or finding.keyword in _QUOTING_TRAFFIC:
+            pointer, sentence = self.hide(finding.pointer), self.hide(finding.sentence)
+            finding = replace(finding, pointer=pointer, sentence=sentence)
         places = tuple(replace(place, operation=named(place.operation)) for place in cause.places)
         sightings = tuple(map(self._sighting, cause.sightings))
         return replace(cause, finding=finding, places=places, sightings=sightings)

@@ -17,7 +17,7 @@ _BARE = "/%:@!$&'()*+,;="
 _USUAL_PORTS = (80, 443)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, order=True)
 class Origin:
     """The host that a request was sent to. The scheme makes no difference to a contract."""
 
@@ -67,9 +67,18 @@ def base_of(url: str, variables: Mapping[str, ServerVariable]) -> Base:
     host, path = (parts["host"], parts["path"]) if parts else ("", url)
     steps = "".join(f"/{step}" for step in path.split("/") if step not in ("", ".", ".."))
     prefix = re.compile(_pattern(steps, variables, is_path=True) + r"(?=/|\Z)")
-    pattern = _pattern(host, variables, is_path=False)
+    pattern = _pattern(ascii_host(host), variables, is_path=False)
     names_a_host = bool(pattern.replace(_ANY_VALUE, "").strip(":"))
     return Base(re.compile(pattern, re.IGNORECASE) if names_a_host else None, prefix)
+
+
+def ascii_host(host: str) -> str:
+    """The host with each label that is not ASCII in Punycode, as browsers send it."""
+    labels = (
+        label if label.isascii() else f"xn--{label.lower().encode('punycode').decode()}"
+        for label in host.split(".")
+    )
+    return ".".join(labels)
 
 
 def _values(variable: ServerVariable) -> list[str]:

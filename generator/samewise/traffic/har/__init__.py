@@ -1,0 +1,1 @@
+"""Reads recordings in the HTTP Archive format, and judges each exchange in them."""
