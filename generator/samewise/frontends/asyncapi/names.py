@@ -21,9 +21,7 @@ class Words:
 
     def __init__(self, channels: Sequence[WrittenChannel], schema_names: Collection[str]) -> None:
         self._taken = {*map(pascal, schema_names)}
-        brief = {channel: _of_key(channel.key, _MOST_SEGMENTS) for channel in channels}
-        counts = Counter(brief.values())
-        self._channels = {c: x if counts[x] == 1 else pascal(c.key) for c, x in brief.items()}
+        self._channels = dict(zip(channels, channel_words([c.key for c in channels]), strict=True))
         own: dict[Place, tuple[str, WrittenChannel, WrittenMessage]] = {}
         for channel in channels:
             for message in channel.messages:
@@ -68,6 +66,13 @@ class Words:
 
 def _with_part(name: str, part: MessagePart) -> str:
     return name.removesuffix("Payload").removesuffix(pascal(part)) + pascal(part)
+
+
+def channel_words(keys: Sequence[str]) -> list[str]:
+    """The words for each channel's key. A long one is cut short, unless that makes it another's."""
+    brief = [_of_key(key, _MOST_SEGMENTS) for key in keys]
+    counts = Counter(brief)
+    return [x if counts[x] == 1 else pascal(key) for key, x in zip(keys, brief, strict=True)]
 
 
 def _of_key(key: str, most: int) -> str:
