@@ -1,13 +1,14 @@
 """The channels of an event API, whichever version they were read from.
 
 Traits are merged, references are followed, and each direction is that of the application which the
-document describes. A `Place` is where something is written. In the value of `bindings` and of
-`security`, each reference is replaced by what it leads to, unless that is remote or holds it.
+document describes. A `Place` is where something is written. In the value of `bindings`, each
+reference is replaced by what it leads to, unless that is remote or holds it.
 """
 
 from dataclasses import dataclass
 from typing import Literal
 
+from samewise.ir.access import Security, Server
 from samewise.schema.nodes import Place
 
 Direction = Literal["send", "receive"]
@@ -74,10 +75,23 @@ class Use:
     """The operation, or its reply."""
     bindings: Place
     """The operation's."""
-    security: Place
-    """The operation's own list."""
+    security: Security
+    """What the operation takes, besides what its server does."""
     reply_address: str = ""
     """Where the address for its reply lies, such as `$message.header#/replyTo`, if it says."""
+
+
+@dataclass(frozen=True, slots=True)
+class ChannelServer:
+    """A broker, or another server that has a channel."""
+
+    name: str
+    server: Server
+    """Its URL starts with its protocol."""
+    version: str
+    """That of its protocol. Empty if it is not stated."""
+    security: Security
+    bindings: Place
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -99,4 +113,5 @@ class Channel:
     """Empty where no operation names it."""
     protocols: tuple[str, ...]
     """Those of the servers that have it, in lower case, such as `kafka`."""
+    servers: tuple[ChannelServer, ...]
     bindings: Place

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from samewise.frontends.asyncapi import parameters
+from samewise.frontends.asyncapi.access import AccessReader
 from samewise.frontends.asyncapi.document import EventDocument
 from samewise.frontends.asyncapi.merged_schemas import MergedSchemas
 from samewise.frontends.asyncapi.names import Words
@@ -52,7 +53,7 @@ def described(schemas: ApiSchemas, document: EventDocument, keeps: Keeps) -> Des
 
     def read_untyped() -> UntypedSchemas:
         document.open_other_files()
-        return UntypedSchemas()
+        return UntypedSchemas(unread=reader.access.unread)
 
     return Description(root, (), starts, Service(channels=tuple(channels)), read_untyped)
 
@@ -71,6 +72,7 @@ class _ChannelReader:
         top = schemas.bundle.index.resources[document.top.document.uri]
         self._merged, self._unions = MergedSchemas(schemas, top.dialect), Unions(schemas)
         self._inliner = Inliner(schemas.formats)
+        self.access = AccessReader(self._objects, self._inliner)
 
     def channel(self, written: WrittenChannel, keeps: Keeps) -> Channel | None:
         """The channel with those of its messages that are kept; None if it is left out."""
@@ -79,7 +81,8 @@ class _ChannelReader:
                 return None
             messages = {message: self._message(message) for message in kept}
             is_whole = len(kept) == len(written.messages)
-            protocols = (x.get("protocol") for x in self._document.servers_of(written))
+            servers = self._document.servers_of(written)
+            protocols = (server.get("protocol") for server in servers)
             channel = Channel(
                 key=written.key,
                 address=written.address,
@@ -90,6 +93,7 @@ class _ChannelReader:
                 entry=self._union(written, [*messages.values()]) if is_whole else None,
                 uses=tuple(self._use(use, messages) for use in written.uses),
                 protocols=tuple(dict.fromkeys(self._objects.text(x).lower() for x in protocols)),
+                servers=tuple(each for place in servers for each in self.access.servers(place)),
                 bindings=self._inlined(written.fields, "bindings"),
             )
         self._schemas.findings.faults += written.faults
@@ -108,7 +112,7 @@ class _ChannelReader:
             messages=tuple(messages[each] for each in use.messages if each in messages),
             place=use.reply or use.fields.home,
             bindings=self._inlined(use.fields, "bindings"),
-            security=self._inlined(use.fields, "security"),
+            security=self.access.security(use.fields.place("security")),
             reply_address=use.fields.get("reply").get("address").text("location"),
         )
 

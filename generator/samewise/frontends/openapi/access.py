@@ -4,13 +4,11 @@ import functools
 from collections.abc import Callable
 from dataclasses import replace
 
+from samewise.frontends.schema_objects.access import scheme_at, server_variable
 from samewise.frontends.schema_objects.objects import Objects
-from samewise.ir.access import Credential, Flow, Scheme, Security, Server, ServerVariable
+from samewise.ir.access import Credential, Security, Server
 from samewise.schema.nodes import Place
 from samewise.support.errors import SamewiseError
-
-_SWAGGER_GRANTS = {"application": "clientCredentials", "accessCode": "authorizationCode"}
-_FLOW_URLS = ("authorizationUrl", "deviceAuthorizationUrl", "tokenUrl", "refreshUrl")
 
 
 class AccessReader:
@@ -46,19 +44,17 @@ class AccessReader:
         return tuple(Server(s + rest, (), stated) for s in schemes or [""]) if stated else ()
 
     def _server(self, place: Place) -> Server:
-        variables = []
-        for name, variable in self._objects.members(place.get("variables")):
-            choices = tuple(str(each.value) for each in self._objects.items(variable.get("enum")))
-            default = variable.get("default").value
-            variables.append(ServerVariable(name, "" if default is None else str(default), choices))
-        return Server(self._objects.text(place.get("url")), tuple(variables), place)
+        objects = self._objects
+        listed = objects.members(place.get("variables"))
+        variables = tuple(server_variable(objects, *each) for each in listed)
+        return Server(objects.text(place.get("url")), variables, place)
 
     def _read_security(self, listed: Place) -> Security:
         objects = self._objects
         alternatives = tuple(
             tuple(
                 Credential(
-                    self._scheme(name, scopes),
+                    scheme_at(objects, name, self._definition(name, scopes), scopes),
                     frozenset(str(scope.value) for scope in objects.items(scopes)),
                 )
                 for name, scopes in objects.members(requirement)
@@ -77,35 +73,3 @@ class AccessReader:
             except SamewiseError as error:
                 self._objects.faults.append(error)
         return self._objects.chain(written)[-1]
-
-    def _scheme(self, name: str, used_at: Place) -> Scheme:
-        place = self._definition(name, used_at)
-
-        def text(field: str) -> str:
-            return self._objects.text(place.get(field))
-
-        match kind := text("type"):
-            case "":
-                return Scheme(name, used_at, "undefined", key=name)
-            case "basic":
-                return Scheme(name, place, "http", key="basic")
-            case "http":
-                return Scheme(name, place, kind, key=text("scheme").lower())
-            case "apiKey":
-                key = text("name").lower() if text("in") == "header" else text("name")
-                return Scheme(name, place, kind, text("in"), key)
-            case "oauth2":
-                url = text("oauth2MetadataUrl")
-                return Scheme(name, place, kind, discovery_url=url, flows=self._flows(place))
-        return Scheme(name, place, kind, discovery_url=text("openIdConnectUrl"))
-
-    def _flows(self, scheme: Place) -> tuple[Flow, ...]:
-        objects = self._objects
-        listed = objects.members(scheme.get("flows"), extensible=True)
-        if objects.is_swagger:
-            grant = objects.text(scheme.get("flow"))
-            listed = [(_SWAGGER_GRANTS.get(grant, grant), scheme)]
-        return tuple(
-            Flow(grant, *(objects.text(flow.get(field)) for field in _FLOW_URLS))
-            for grant, flow in sorted(listed, key=lambda each: each[0])
-        )
