@@ -15,6 +15,7 @@ pytestmark = pytest.mark.slow
 
 BLOCK = re.compile(r'^```(?:console|\w+ title="(.+?)")\n(.*?)^```', re.MULTILINE | re.DOTALL)
 PAGES = {
+    "../README": (),
     **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving", "rules"), ()),
     "numbers": (),
     "python": (),
