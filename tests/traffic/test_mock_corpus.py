@@ -1,0 +1,101 @@
+"""Each operation of real APIs gets a valid answer. All are run if SAMEWISE_APIS is `all`."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+from urllib.parse import quote
+
+import jsonschema_rs
+import pytest
+from openapi_schema_validator import OAS30ReadValidator
+
+from mocking import call, load_api, with_credentials
+from samewise.conformance.derive.http.values import Values
+from samewise.ir.media_types import MediaType
+from samewise.oracle import text
+from samewise.oracle.fields import Undetermined
+from samewise.oracle.http.messages import Received, Request
+from samewise.sampling.sampler import Sampler
+from samewise.support.recursion import deep
+from samewise.traffic.mock.app import Mock
+from toolkit import corpus, editions
+
+pytestmark = pytest.mark.corpus
+
+
+def valid_request(api, values, endpoint):
+    """One with no more than it must have, or None if none is found."""
+    call, entry = {}, endpoint.exchange.params_entry
+    for group, fields in endpoint.fields.items():
+        for field in (each for each in fields if each.required):
+            sites = values.below((api.oracle.at(entry).root,), group, field.name)
+            for value in values.for_field(field, sites, is_rich=False):
+                call.setdefault(group, {})[field.name] = value
+    bodies = [] if endpoint.operation.needs_body and endpoint.offers.all else [{}]
+    for offer in endpoint.offers.all[:1]:
+        sites = (api.oracle.at(offer.body.entry).root,) if offer.body.entry else ()
+        found = [*values.plain(sites), *values.rich(sites, None)] if sites else ["bytes"]
+        bodies += ({"body": [x] if offer.body.kind == "stream" else x} for x in found)
+    for body in bodies:
+        with suppress(Undetermined):
+            request = api.wire.send_request(endpoint.name, text.encode(call | body))
+            if isinstance(request, Request):
+                return with_credentials(request, endpoint.operation)
+    return None
+
+
+def second_opinion(document, pointer, value):
+    """What a validator that shares nothing with ours finds wrong with a body."""
+    schema = document | {"$ref": f"#{quote(pointer)}"}
+    if document.get("openapi", "").startswith("3.0") or "swagger" in document:
+        validator = OAS30ReadValidator(schema)
+    else:
+        validator = jsonschema_rs.Draft202012Validator(schema)
+    return [error.message[:200] for error in validator.iter_errors(value)]
+
+
+@deep
+def survey(path, edition):
+    """How many operations answered with JSON, and why each operation that fell short did."""
+    api, log = load_api(path, edition=int(edition)), []
+    mock, values = Mock(api, log.append), Values(Sampler(api.oracle.validator))
+    document, count, short = json.loads(path.read_bytes()), 0, {}
+    for name, endpoint in api.endpoints.items():
+        if (request := valid_request(api, values, endpoint)) is None:
+            short[name] = "no valid request was found"
+            continue
+        statuses = [reply.answer.status for reply in endpoint.replies]
+        codes = [f"code={each}" for each in statuses if each.isdigit() and each >= "200"]
+        has_json = False
+        for wish in ("", "dynamic=true", *Random(name).sample(codes, min(len(codes), 2))):
+            own = (("prefer", wish),)
+            response = call(mock, replace(request, headers=request.headers + own))
+            if ("vary", "Accept, Prefer") not in response.headers:
+                short[f"{name} {wish}"] = log[-1]
+                break
+            if not isinstance(api.wire.receive_response(name, response), Received):
+                short[f"{name} {wish}"] = "the oracle refuses the response"
+            stated = dict(response.headers).get("content-type", "")
+            if MediaType.parse(stated).is_json:
+                has_json = True
+                offer = endpoint.reply_for(response.status).offers.matching(stated)
+                place, value = offer.carrier.media.schema, json.loads(response.body)
+                if place.value and (errors := second_opinion(document, place.pointer, value)):
+                    short[f"{name} {wish}"] = errors[0]
+        count += has_json
+    return len(api.endpoints), count, short
+
+
+@pytest.mark.parametrize(("edition", "part"), editions(24))
+@pytest.mark.parametrize("folder", ["documents", "features"])
+def test_each_operation_gets_a_valid_response(folder, edition, part):
+    paths = sorted((corpus() / "openapi" / folder).glob("*.json"))
+    is_whole = os.environ.get("SAMEWISE_APIS") == "all"
+    paths = [path for path in paths if json.loads(path.read_bytes()).get("paths")]
+    found = {path.stem: survey(path, edition) for path in (paths if is_whole else paths[part][:3])}
+    operations, with_json = (sum(each[n] for each in found.values()) for n in (0, 1))
+    print(f"{len(found)} documents, {operations} operations, {with_json} answered with JSON")
+    assert operations
+    assert {name: short for name, (_, _, short) in found.items() if short} == {}
