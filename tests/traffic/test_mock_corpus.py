@@ -52,8 +52,27 @@ def second_opinion(document, pointer, value):
     if document.get("openapi", "").startswith("3.0") or "swagger" in document:
         validator = OAS30ReadValidator(schema)
     else:
-        validator = jsonschema_rs.Draft202012Validator(schema)
-    return [error.message[:200] for error in validator.iter_errors(value)]
+        validator = jsonschema_rs.Draft202012Validator(for_responses(schema))
+    try:
+        return [error.message[:200] for error in validator.iter_errors(value)]
+    except AttributeError:
+        return ["the second validator cannot read the schema"]
+
+
+def for_responses(value):
+    """The document with each `writeOnly` member forbidden, which plain JSON Schema does not do."""
+    if isinstance(value, list):
+        return [*map(for_responses, value)]
+    if not isinstance(value, dict):
+        return value
+    if value.get("writeOnly") is True:
+        return False
+    found = {key: for_responses(member) for key, member in value.items()}
+    if isinstance(found.get("required"), list) and "properties" in found:
+        found["required"] = [
+            x for x in found["required"] if found["properties"].get(x) is not False
+        ]
+    return found
 
 
 @deep

@@ -3,21 +3,22 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
 from samewise.oracle.http.messages import Request, Response
 from samewise.oracle.http.scalars import as_text
 from samewise.support.errors import SamewiseError
-from samewise.support.json import loads
 from samewise.traffic.api import Api
 from samewise.traffic.mock.answers import Answer, Answerer
 from samewise.traffic.mock.cors import Cors
 from samewise.traffic.mock.gate import Event, Receive, Send, admit, byte_headers, text_headers
+from samewise.traffic.mock.log import LogLines, reason_of
 from samewise.traffic.mock.preferences import Preferences, without_preferences
+from samewise.traffic.mock.prefixes import Prefixes, path_of
 from samewise.traffic.mock.problems import Problem
 from samewise.traffic.mock.sections import Sections
 
 _AUTHORITY = re.compile(r"^[A-Za-z][A-Za-z0-9+.-]*://[^/]*")
-_LONGEST_IN_LOG = 300
 
 
 class Mock:
@@ -29,16 +30,18 @@ class Mock:
     def __init__(
         self, api: Api, log: Callable[[str], None], seed: str = "0", origins: Iterable[str] = ()
     ) -> None:
-        self._api, self._log, self._cors = api, log, Cors(origins)
+        self._log, self._cors, self._prefixes = log, Cors(origins), Prefixes(api)
+        self._lines = LogLines(api, hides_prefix=self._prefixes.may_be_secret)
         self._sections, self._answerer = Sections(api), Answerer(api, seed)
 
     async def __call__(self, scope: Event, receive: Receive, send: Send) -> None:
         path = _AUTHORITY.sub("", as_text(scope["raw_path"]).partition("?")[0])
-        query = as_text(scope["query_string"])
-        target = f"{path}?{query}" if query else path
-        head = Request(scope["method"], target, text_headers(scope["headers"]))
+        query, headers = as_text(scope["query_string"]), text_headers(scope["headers"])
+        head = Request(scope["method"], f"{path}?{query}" if query else path, headers)
+        inner = self._prefixes.removed_from(replace(head, headers=without_preferences(headers)))
+        line = partial(self._lines.line, head.method, path, path_of(inner))
         try:
-            answer = await self._answer(head, path, receive)
+            answer = await self._answer(head, inner, receive)
         except Problem as problem:
             answer = Answer(problem.response(), problem.detail)
         except Exception as error:
@@ -46,40 +49,23 @@ class Mock:
             why = error if isinstance(error, SamewiseError) else type(error).__name__
             failure = Problem(500, f"The mock failed: {why}")
             answer = Answer(failure.response(), failure.detail)
-        # The query is left out, since it may hold an API key.
-        asked = f"{_printable(head.method)} {_printable(path)}"
         if answer is None:
-            self._log(f"{asked} was abandoned by the client")
+            self._log(line("was abandoned by the client"))
             return
         response = self._cors.shared(head, answer.response)
-        self._log(f"{asked} {response.status} {_printable(answer.note)}".rstrip())
-        headers, body = byte_headers(response.headers), response.body * (head.method != "HEAD")
-        await send({"type": "http.response.start", "status": response.status, "headers": headers})
+        self._log(line(f"{response.status} {answer.note}"))
+        lines, body = byte_headers(response.headers), response.body * (head.method != "HEAD")
+        await send({"type": "http.response.start", "status": response.status, "headers": lines})
         await send({"type": "http.response.body", "body": body})
 
-    async def _answer(self, head: Request, path: str, receive: Receive) -> Answer | None:
+    async def _answer(self, head: Request, inner: Request, receive: Receive) -> Answer | None:
+        """`inner` is the request as the contract is to see it: with no prefix or preferences."""
         if preflight := self._cors.preflight(head):
             return Answer(preflight, "a preflight")
-        own = self._api.relative(replace(head, headers=without_preferences(head.headers)))
-        outcome = await admit(self._sections.serving(own.target.partition("?")[0]), own, receive)
+        outcome = await admit(self._sections.serving(path_of(inner)), inner, receive)
         if outcome is None:
             return None
         if isinstance(outcome, Response):
-            return Answer(outcome, _reason(outcome))
+            return Answer(outcome, reason_of(outcome))
         wanted = Preferences.of(head.headers)
-        return self._answerer.answer(outcome.operation, outcome.request, path, wanted)
-
-
-def _reason(refusal: Response) -> str:
-    """The refusal's first error, without its message, which may quote a value."""
-    problem = loads(refusal.body) if refusal.body else {"detail": "", "errors": []}
-    if not (errors := problem["errors"]):
-        return str(problem["detail"])
-    more = f", and {len(errors) - 1} more" if errors[1:] else ""
-    return f"{errors[0]['pointer'] or 'the request'} fails `{errors[0]['keyword']}`{more}"
-
-
-def _printable(text: str) -> str:
-    """A request or a contract may hold anything, and a terminal would obey it."""
-    short = text[:_LONGEST_IN_LOG] + "..." * (len(text) > _LONGEST_IN_LOG)
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in short)
+        return self._answerer.answer(outcome.operation, outcome.request, path_of(head), wanted)
