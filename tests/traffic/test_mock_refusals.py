@@ -34,7 +34,7 @@ RIVALS = {
 
 @pytest.fixture
 def compare(cli, tmp_path, monkeypatch):
-    """Checks each derived request, with and without credentials. It gives the refusals' statuses."""
+    """Checks each derived request, with and without credentials, and gives each refusal status."""
 
     def run(path, section_size, edition=1):
         flags = "--lang=python", "--http=server", f"--edition={edition}", "--out=made"

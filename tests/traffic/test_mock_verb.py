@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from mocking import running_mock
-from toolkit import FREIGHT, refused
+from toolkit import FREIGHT, ROOT, refused, require_tool, succeed
 
 SHOP = Path(__file__).with_name("mock_shop.yaml")
 
@@ -46,6 +46,20 @@ def test_an_interrupt_straight_after_the_first_line_stops_it_cleanly():
         process.send_signal(signal.SIGINT)
         _, log = process.communicate(timeout=60)
     assert port_of(line) and process.returncode == 0 and "Traceback" not in log
+
+
+@pytest.mark.slow
+def test_the_guide_does_what_it_shows(tmp_path):
+    require_tool("curl")
+    blocks = re.findall(r"(?ms)^```.*?\n(.*?)^```", (ROOT / "docs" / "mock.md").read_text("utf-8"))
+    document, _, session, shown_log = blocks
+    (tmp_path / "pay.yaml").write_text(document)
+    with running_mock("pay.yaml", "--port=0", cwd=tmp_path) as (process, line):
+        for command, shown in re.findall(r"(?m)^\$ (.*)\n(.*)", session):
+            command = command.replace("4010", str(port_of(line)))
+            assert succeed("sh", "-c", f"{command} --noproxy '*'") == shown
+        process.terminate()
+        assert process.communicate(timeout=60)[1] == shown_log
 
 
 def test_a_port_that_is_taken_is_named():
