@@ -66,7 +66,7 @@ def multiple_near(number: Number, step: Number, more: int) -> list[Number]:
     return plus(0, step, fraction(number) // fraction(step) + more)
 
 
-def _common_step(sites: Sequence[Site], *, whole: bool) -> list[Number]:
+def common_step(sites: Sequence[Site], *, whole: bool) -> list[Number]:
     """The least common multiple of each `multipleOf`, and of 1 if `whole`. There may be none."""
     steps = [exact(step) for step in limits(sites, "multipleOf")]
     if not steps:
@@ -97,7 +97,7 @@ def candidates(sites: Sequence[Site], *, whole: bool) -> list[Number]:
 def _candidates(sites: Sequence[Site], *, whole: bool) -> Iterator[Number]:
     low, high = _ends(sites)
     start = low if low is not None else min(0, math.floor(high or 0) - 8)
-    for step in _common_step(sites, whole=whole):
+    for step in common_step(sites, whole=whole):
         for count in (1, 3, 2, 0, 10, 100):
             yield from multiple_near(start, step, count)
         yield step  # With a very fine step, those are all too long to write.
@@ -117,7 +117,7 @@ def _candidates(sites: Sequence[Site], *, whole: bool) -> Iterator[Number]:
 def long_candidates(sites: Sequence[Site], *, whole: bool) -> Iterator[Number]:
     """Candidates that no double holds. They may not all be valid."""
     low, high = _ends(sites)
-    steps = _common_step(sites, whole=whole) or ([1] if whole else [])
+    steps = common_step(sites, whole=whole) or ([1] if whole else [])
     found: list[Number] = []
     for start, way in ((_FAR_UP, 1), (-_FAR_UP, -1), (high, -1), (low, 1)):
         if start is not None and steps:

@@ -16,7 +16,7 @@ _RARER = string.punctuation + " \t\n\r\0éÉßαЖאع٣中あ한€\u0301\u00a0
 _LONGEST = 20_000
 
 
-class _Maker:
+class Maker:
     """Makes one string: the simplest, or a random one. Repeats add `slack` more characters."""
 
     def __init__(self, random: Random | None, slack: int = 0) -> None:
@@ -31,7 +31,7 @@ class _Maker:
     def make(self, term: tree.Term) -> str:
         match term:
             case tree.Chars(ranges):
-                members, common = _members(ranges)
+                members, common = members_of(ranges)
                 return members[self._pick(common if self._pick(4) < 3 else len(members))]
             case tree.Edge():
                 return ""
@@ -66,7 +66,7 @@ class _Maker:
         return made
 
 
-def _tree(pattern: str) -> tree.Term:
+def tree_of(pattern: str) -> tree.Term:
     """The parsed pattern, or an empty one if the oracle reads it but our parser does not."""
     try:
         return syntax_tree(pattern)
@@ -76,12 +76,12 @@ def _tree(pattern: str) -> tree.Term:
 
 def matching(pattern: str, length: int | None = None) -> Iterator[str]:
     """Distinct strings that `pattern` matches, plainest first, of exactly `length` if given."""
-    term, random, seen = _tree(pattern), Random(0), set()
+    term, random, seen = tree_of(pattern), Random(0), set()
     for attempt in range(60):
         seed = int(random.random() * 2**32)
-        made = _Maker(Random(seed) if attempt else None).make(term)
+        made = Maker(Random(seed) if attempt else None).make(term)
         if length is not None and len(made) < length:
-            made = _Maker(Random(seed) if attempt else None, length - len(made)).make(term)
+            made = Maker(Random(seed) if attempt else None, length - len(made)).make(term)
             if "$" not in pattern:
                 made = made.ljust(length, "a")
         if made not in seen and length in (None, len(made)):
@@ -92,15 +92,15 @@ def matching(pattern: str, length: int | None = None) -> Iterator[str]:
 
 def forbidden(pattern: str) -> Iterator[str]:
     """Strings that contain what the pattern's negative lookaheads rule out."""
-    for term in tree.walk(_tree(pattern)):
+    for term in tree.walk(tree_of(pattern)):
         if isinstance(term, tree.Look) and term.negated and not term.behind:
-            maker = _Maker(None)
+            maker = Maker(None)
             maker.ignored = term
-            yield maker.make(_tree(pattern))
+            yield maker.make(tree_of(pattern))
 
 
 @functools.lru_cache(maxsize=1024)
-def _members(ranges: charsets.Ranges) -> tuple[list[str], int]:
+def members_of(ranges: charsets.Ranges) -> tuple[list[str], int]:
     """Some characters of the set, the usual ones first, and how many are usual."""
     is_negated = bool(ranges) and ranges[-1][1] == charsets.LAST
     ends = [] if is_negated else [end for span in ranges[:8] for end in span]

@@ -130,3 +130,5 @@ class Start:
     """Documents that the API gives for it."""
     is_named_last: bool = False
     """Whether its types yield their names to those of JSON bodies, as a form's and an item's do."""
+    direction: str | None = None
+    """`request` or `response`, if its documents travel only that way."""

@@ -143,7 +143,7 @@ class Api:
             node = self._schemas.named(node, entry.type)
             # The example of a form or a stream is often its text, and no value of the entry.
             examples = entry.media.examples if entry.media and not each.is_further else ()
-            starts[name] = Start(node, True, examples, each.is_further)
+            starts[name] = Start(node, True, examples, each.is_further, entry.direction)
         order = {operation: index for index, operation in enumerate(operations)}
         return dict(sorted(starts.items(), key=lambda pair: order[found[pair[0]].entry.operation]))
 
