@@ -21,6 +21,7 @@ from samewise.cli import (
     mock,
     notices,
     port,
+    sample,
     suite,
     validate,
     vendor,
@@ -42,6 +43,7 @@ app.command()(validate.validate)
 app.command()(decide.decide)
 app.command()(port.port)
 app.command()(conform.conform)
+app.command()(sample.sample)
 app.command()(mock.mock)
 app.command()(suite.suite)
 app.command()(fuzz.fuzz)

@@ -1,0 +1,69 @@
+"""Remembers what is asked of a contract's subschemas again for each document."""
+
+import functools
+from dataclasses import dataclass
+
+from samewise.oracle.traversal import conjuncts
+from samewise.oracle.validator import Site, Step, Validator
+from samewise.sampling import structure
+from samewise.sampling.believable.subjects import phrase
+from samewise.sampling.sampler import Goal, Sample, Sampler
+from samewise.schema.locations import definition_key
+from samewise.support.json import Json
+
+Sites = tuple[Site, ...]
+_REMEMBERED = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What some subschemas say of one value, with all that they always apply."""
+
+    parts: Sites
+    substance: Sites
+    """The parts that do more than refer to others. They are the same wherever a type recurs."""
+    kinds: tuple[str, ...]
+    titles: tuple[str, ...]
+    description: str
+    examples: tuple[Json, ...]
+    is_deprecated: bool
+
+
+class Lookup:
+    """Each answer depends on its question alone, so no document depends on those before it."""
+
+    def __init__(self, validator: Validator) -> None:
+        self.validator = validator
+        remember = functools.lru_cache(maxsize=_REMEMBERED)
+        self.outline = remember(self._outline)
+        self.member = remember(self._member)
+        self.plainest = remember(self._plainest)
+
+    def _outline(self, sites: Sites) -> Outline:
+        parts = tuple(conjuncts(self.validator, sites))
+        names = (
+            n for part in parts for n in (definition_key(part.node), part.written.get("title"))
+        )
+        descriptions = (part.written.get("description") for part in parts)
+        return Outline(
+            parts,
+            tuple(part for part in parts if part.keywords.keys() - {"$ref", "allOf"}),
+            tuple(structure.kinds(parts)),
+            tuple(dict.fromkeys(phrase(name) for name in names if isinstance(name, str)))[:4],
+            next((text[:200] for text in descriptions if isinstance(text, str)), ""),
+            tuple(example for part in parts for example in _examples(part)),
+            any(part.written.get("deprecated") is True for part in parts),
+        )
+
+    def _member(self, holders: Sites, step: Step) -> Sites:
+        return tuple(structure.member_sites(self.validator, holders, step))
+
+    def _plainest(self, sites: Sites) -> Sample | None:
+        """What the plain sampler finds. It searches harder, and its values are not believable."""
+        return Sampler(self.validator).best(Goal(sites))
+
+
+def _examples(site: Site) -> list[Json]:
+    """An empty or null default shows nothing of what a value looks like."""
+    found = [*structure.examples(site), site.written.get("example")]
+    return [each for each in found if each not in (None, "", [], {}, "string")]
