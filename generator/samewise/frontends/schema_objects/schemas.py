@@ -8,7 +8,7 @@ from urllib.parse import quote
 from samewise.frontends.graph import REF, SchemaGraph
 from samewise.frontends.schema_objects.formats import Formats, unwrapped
 from samewise.frontends.schema_objects.polymorphism import Polymorphism, mapped
-from samewise.frontends.schema_objects.translation import Findings, Translator
+from samewise.frontends.schema_objects.translation import Borrowed, Findings, Translator
 from samewise.ir.operations import Parameter
 from samewise.schema.bundle import Bundle
 from samewise.schema.dialects import Dialect, standard_dialect
@@ -121,7 +121,7 @@ class ApiSchemas:
         own = standard_dialect(str(place.get("$schema").value))
         if own and stated.openapi not in ("2.0", "3.0"):
             stated = replace(own, openapi=stated.openapi, asyncapi=stated.asyncapi)
-        contents = Translator(stated, self.findings, self.settings).schema(place)
+        contents = Translator(stated, self.findings, self.settings, self.formats.peek).schema(place)
         return replace(top, contents=contents, pointer=pointer, dialect=stated)
 
     def parameter(self, parameter: Parameter) -> Node:
@@ -198,7 +198,8 @@ class ApiSchemas:
                 references[REF] = node.contents["$ref"]
             for steps, reference in references.items():
                 try:
-                    target = self.bundle.find(node, reference, steps)
+                    written_at = () if isinstance(node.contents, Borrowed) else steps
+                    target = self.bundle.find(node, reference, written_at)
                     node.links[steps] = self._as_read_by(node, target)
                 except SamewiseError as error:
                     self.findings.faults.append(error)

@@ -17,6 +17,12 @@ DROP: Any = object()
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(?:\.[0-9]{1,100})?")
 _MOST_SHOWN = 200
+_OTHER_NAMES = {
+    **dict.fromkeys(("file", "str"), "string"),
+    **dict.fromkeys(("int", "long"), "integer"),
+    **dict.fromkeys(("float", "double"), "number"),
+    "bool": "boolean",
+}
 
 
 class Slip(Exception):
@@ -79,7 +85,7 @@ def _type(value: Any) -> None:
         return
     names = value if isinstance(value, list) and value else [value]
     meant = ["null" if name is None else str(name).lower() for name in names]
-    meant = list(dict.fromkeys("string" if name == "file" else name for name in meant))
+    meant = list(dict.fromkeys(_OTHER_NAMES.get(name, name) for name in meant))
     if unknown := [name for name in meant if name not in TYPES]:
         near = difflib.get_close_matches(unknown[0], TYPES, 1, 0.5)
         fix = f"did you mean {near[0]!r}?" if near else f"use one of {', '.join(TYPES)}"

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import quote
 
 from samewise.frontends import nullable
 from samewise.frontends.implied_types import with_implied_type
@@ -14,9 +15,17 @@ from samewise.schema.nodes import Derived, Place
 from samewise.schema.settings import Settings
 from samewise.schema.subschemas import DEFINITIONS, DIRECT, HOLDING
 from samewise.support.errors import SamewiseError
+from samewise.support.json import join_pointer
 
 _LISTS = ("allOf", "anyOf", "oneOf", "prefixItems")
+_OF_DATA = ("enum", "required", "examples", "description")
 _BOUNDS = (("minimum", "exclusiveMinimum", max), ("maximum", "exclusiveMaximum", min))
+
+
+class Borrowed(Derived):
+    """A reference of ours to one of the members that a `$ref` in `properties` stands for."""
+
+    __slots__ = ()
 
 
 @dataclass(slots=True)
@@ -52,6 +61,8 @@ class Translator:
     dialect: Dialect
     findings: Findings
     settings: Settings
+    peek: Callable[[Place], Place | None]
+    """Gives the place that a reference leads to, if there is one."""
 
     @property
     def _is_old(self) -> bool:
@@ -104,6 +115,9 @@ class Translator:
             return value
         if keyword == "id" and self._is_old and holder.pointer:
             return DROP  # Draft 4 would take it for an identifier.
+        is_data = keyword in _OF_DATA and type(value) is dict
+        if is_data and (target := self._referred(holder.get(keyword))):
+            value = target.value
         try:
             if value is None and (is_active or keyword in slips.FORMS) and keyword != "const":
                 raise Slip(f"`{keyword}` is null")
@@ -133,7 +147,9 @@ class Translator:
         if keyword not in DIRECT:
             if not isinstance(value, dict):
                 raise Fault(f"`{keyword}` takes an object of schemas")
-            return dict(self._member(place.get(key), keyword, key) for key in value)
+            found = self._borrowed(place) if keyword == "properties" and "$ref" in value else None
+            keys = (key for key in value if found is None or key != "$ref")
+            return (found or {}) | dict(self._member(place.get(k), keyword, k) for k in keys)
         may_be_list = keyword in _LISTS or (keyword == "items" and self.dialect.name != "2020-12")
         if isinstance(value, list) and may_be_list:
             return [self.schema(place.get(index)) for index in range(len(value))]
@@ -142,6 +158,32 @@ class Translator:
         if keyword in _LISTS:
             raise Fault(f"`{keyword}` takes a list of schemas")
         return self.schema(place)
+
+    def _referred(self, place: Place) -> Place | None:
+        """What a `$ref` leads to that stands where no schema does, as many tools let it."""
+        if target := self.peek(place.get("$ref")):
+            cause = "a `$ref` means nothing here in JSON Schema, and is read as what it leads to"
+            self.findings.slip(place.get("$ref"), cause, "write that out, or refer to a schema")
+        return target
+
+    def _borrowed(self, place: Place) -> dict[str, Any] | None:
+        """The members that a `$ref` among `properties` leads to: a schema's, or a table of them."""
+        target = self.peek(place.get("$ref"))
+        if target is None or not isinstance(target.value, dict):
+            return None
+        address, _, pointer = place.value["$ref"].partition("#")
+        steps = ["properties"] if isinstance(target.get("properties").value, dict) else []
+        members = target.get(*steps).value
+        if not all(isinstance(member, dict | bool) for member in members.values()):
+            return None
+        self._referred(place)
+        return {
+            key: Borrowed(
+                join_pointer(place.pointer, key),
+                {"$ref": f"{address}#{pointer}{quote(join_pointer('', *steps, key))}"},
+            )
+            for key in members
+        }
 
     def _member(self, place: Place, keyword: str, key: str) -> tuple[str, Any]:
         if keyword == "dependencies" and isinstance(place.value, list):
