@@ -1,0 +1,43 @@
+"""The small AsyncAPI documents of frontends/asyncapi/cases, with what is expected of each.
+
+A case has a `document`, which is saved as it.yaml beside its other `files`. The rest is optional:
+
+- `settings` to read it with, and `parser: false` if @asyncapi/parser does not read it as we do;
+- `types`: every entry, with the name of its type;
+- `valid` and `invalid`: values, by entry;
+- `uses`: by channel, each operation with its direction and messages;
+- `warnings`: a part of each warning. Without it there may be none.
+"""
+
+from ruamel.yaml import YAML
+
+from samewise.schema.settings import ContractSpec, Settings
+from toolkit import ROOT, write_json
+
+CASES = {
+    name: case
+    for path in sorted((ROOT / "tests" / "frontends" / "asyncapi" / "cases").glob("*.yaml"))
+    for name, case in YAML(typ="safe").load(path).items()
+}
+
+
+def written(folder, case):
+    """Saves the case's files, and gives its contract."""
+    document = {"info": {"title": "It", "version": "1"}} | case["document"]
+    root = write_json(folder / "it.yaml", document)
+    for name, contents in case.get("files", {}).items():
+        if isinstance(contents, str):
+            (folder / name).write_text(contents)
+        else:
+            write_json(folder / name, contents)
+    return ContractSpec("it", (root,), Settings(**case.get("settings", {})))
+
+
+def labelled(case):
+    """Each entry and value of the case, and whether that is valid."""
+    return [
+        (entry, value, label == "valid")
+        for label in ("valid", "invalid")
+        for entry, values in case.get(label, {}).items()
+        for value in values
+    ]
