@@ -10,6 +10,7 @@ from samewise.schema.locations import definition_key, file_stem, root_names
 from samewise.schema.nodes import Node, Start
 from samewise.support.errors import SamewiseError
 from samewise.support.identifiers import pascal
+from samewise.support.json import split_pointer
 
 
 class Selection:
@@ -52,7 +53,7 @@ def plain_entries(bundle: Bundle, selection: Selection) -> dict[str, Start]:
         if root is not first:
             _claim(found, root_names(root, bundle, stem), root)
         for node in bundle.definitions(root):
-            key = str(definition_key(node))
+            key = definition_key(node) or split_pointer(node.pointer)[-1]
             _claim(found, [key, f"{stem}.{key}"], node)
     kept.update(filter(bundle.is_empty_root, bundle.roots))
     return {name: Start(n) for name, n in found.items() if selection.keeps([name]) or n in kept}

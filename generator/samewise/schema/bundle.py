@@ -23,10 +23,13 @@ from samewise.schema.root_paths import last_steps, split_root
 from samewise.schema.settings import Settings
 from samewise.schema.subschemas import DEFINITIONS, Steps
 from samewise.schema.text.reading import Source, parse, read_source
+from samewise.support.errors import SamewiseError
 from samewise.support.json import join_pointer, split_pointer, value_at, with_value_at
 
 BUNDLED = "x-bundled"
 """The member under which `vendor` puts an API's other files, each by its path."""
+
+_MOST_DETOURS = 64
 
 GivenNames = Mapping[str, Mapping[str, str]]
 """By a document's URI and a pointer into it: the `x-name` to read that schema with."""
@@ -147,7 +150,33 @@ class Bundle:
         return self._read_by[node.document.source]
 
     def locate(self, node: Node, reference: str, steps: Steps) -> tuple[Node, str]:
-        """The document or identified subschema that a reference names, and its fragment."""
+        """The document or identified subschema that a reference names, and its fragment.
+
+        In AsyncAPI a pointer may pass through other references. A 3.x operation has no other way to
+        name a message of a channel that lies in another file.
+        """
+        resource, fragment = self._locate(node, reference, steps)
+        for _ in range(_MOST_DETOURS):
+            if not (resource.dialect.asyncapi and (detour := self._detour(resource, fragment))):
+                return resource, fragment
+            passed, rest = detour
+            holder = replace(self.index.resources[passed.document.uri], pointer=passed.pointer)
+            resource, fragment = self._locate(holder, passed.value["$ref"], ("$ref",))
+            fragment += rest
+        raise node.error("these references lead round in a circle", *steps)
+
+    def _detour(self, resource: Node, fragment: str) -> tuple[Place, str] | None:
+        """The reference at which a pointer runs out of members, and the rest of the pointer."""
+        place = self.files[resource.document].at(resource.origin)
+        steps = split_pointer(fragment) if fragment.startswith("/") else []
+        for count, step in enumerate(steps):
+            if place.get(step).value is None:
+                is_reference = isinstance(place.get("$ref").value, str)
+                return (place, join_pointer("", *steps[count:])) if is_reference else None
+            place = place.get(step)
+        return None
+
+    def _locate(self, node: Node, reference: str, steps: Steps) -> tuple[Node, str]:
         address, _, fragment = reference.partition("#")
         base = node if address else self._carriers.get(node.document.source, node)
         try:
@@ -253,7 +282,13 @@ class Bundle:
     def _open(self, path: Path, uri: str | None, dialect: Dialect) -> Node:
         if (own_uri := file_uri(path)) not in self.index.resources:
             source, contents = self._cache.read(path)
-            top = self.add_document(Document(source, path, uri or own_uri), contents, dialect)
+            document = Document(source, path, uri or own_uri)
+            try:
+                top = self.add_document(document, contents, dialect)
+            except SamewiseError:
+                # A caller may pass over the fault. The next must meet it, and not a half-read file.
+                self.index.resources.pop(document.uri, None)
+                raise
             self.index.resources[own_uri] = top
             self.documents.append(top)
         return self.index.resources[own_uri]

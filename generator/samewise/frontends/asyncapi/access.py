@@ -3,9 +3,9 @@
 import functools
 from collections.abc import Iterator
 
+from samewise.frontends.asyncapi.objects import EventObjects
 from samewise.frontends.asyncapi.traits import Inliner
 from samewise.frontends.schema_objects.access import scheme_at, server_variable
-from samewise.frontends.schema_objects.objects import Objects
 from samewise.ir.access import Credential, Security, Server
 from samewise.ir.channels import ChannelServer
 from samewise.schema.nodes import Place
@@ -16,7 +16,7 @@ from samewise.support.json import split_pointer
 class AccessReader:
     """No type depends on what it reads, so its faults are kept in `unread`, for `diff`."""
 
-    def __init__(self, objects: Objects, inliner: Inliner) -> None:
+    def __init__(self, objects: EventObjects, inliner: Inliner) -> None:
         self._objects, self._inliner = objects, inliner
         self.unread: list[SamewiseError] = []
         self.servers = functools.cache(self._servers)
@@ -61,7 +61,7 @@ class AccessReader:
         """In 2.x an item names schemes, each with its scopes. In 3.x it is a scheme."""
         objects = self._objects
         if objects.version < "3":
-            schemes = objects.top.get("components", "securitySchemes")
+            schemes = objects.components("securitySchemes")
             used = [(k, objects.chain(schemes.get(k))[-1], x) for k, x in objects.members(item)]
         else:
             end = objects.chain(item)[-1]

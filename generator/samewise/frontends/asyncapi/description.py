@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from samewise.frontends.asyncapi import parameters
 from samewise.frontends.asyncapi.access import AccessReader
 from samewise.frontends.asyncapi.document import EventDocument
+from samewise.frontends.asyncapi.fields import unread_in_channel, unread_in_document
 from samewise.frontends.asyncapi.merged_schemas import MergedSchemas
 from samewise.frontends.asyncapi.names import Words
 from samewise.frontends.asyncapi.notices import tell_of_unread
@@ -18,6 +19,7 @@ from samewise.frontends.untyped import UntypedSchemas
 from samewise.ir.channels import AddressParameter, Channel, Message, MessagePart, UnreadSchema, Use
 from samewise.ir.operations import Service
 from samewise.schema.nodes import Node, Place, Start
+from samewise.support.errors import SamewiseError
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,10 @@ def described(schemas: ApiSchemas, document: EventDocument, keeps: Keeps) -> Des
     channels = [found for each in document.channels if (found := reader.channel(each, keeps))]
     tell_of_unread(schemas, document, channels)
     findings.faults += document.objects.faults
+    for slip in reader.slips:
+        findings.report(slip)
+    for slip in (*unread_in_document(document.objects), *reader.unread):
+        findings.report(slip, constrains=True)
 
     nodes = [entry.node for entry in reader.entries.values()]
     if schemas.settings.only:
@@ -66,6 +72,9 @@ class _ChannelReader:
     ) -> None:
         self._schemas, self._document, self._objects = schemas, document, document.objects
         self.entries: dict[str, _Entry] = {}
+        self.slips: list[SamewiseError] = []
+        self.unread: list[SamewiseError] = []
+        """What is written where it has no effect."""
         with self._objects.noting([]):  # Each fault is found again if its channel is kept.
             self._names = entry_names(document.channels, named)
             self._words = Words(document.channels, named)
@@ -96,9 +105,9 @@ class _ChannelReader:
                 servers=tuple(each for place in servers for each in self.access.servers(place)),
                 bindings=self._inlined(written.fields, "bindings"),
             )
+            self.unread += unread_in_channel(written, kept)
         self._schemas.findings.faults += written.faults
-        for slip in written.slips:
-            self._schemas.findings.slip(*slip)
+        self.slips += written.slips
         return channel
 
     def _inlined(self, fields: Merged, key: str) -> Place:
@@ -150,6 +159,8 @@ class _ChannelReader:
                 entries[part] = self._names[message, part]
                 self.entries[entries[part]] = self._part(message, part, layers)
         usual = self._objects.text(self._document.top.get("defaultContentType"))
+        with self._objects.noting(self.slips):
+            correlation_id = fields.get("correlationId").text("location")
         return Message(
             name=message.name,
             place=fields.home,
@@ -158,7 +169,7 @@ class _ChannelReader:
             payload_entry=entries.get("payload"),
             headers_entry=entries.get("headers"),
             key_entry=entries.get("key"),
-            correlation_id=fields.get("correlationId").text("location"),
+            correlation_id=correlation_id,
             bindings=self._inlined(fields, "bindings"),
             unread=tuple(unread),
         )
@@ -169,7 +180,8 @@ class _ChannelReader:
         words = [self._words.of_layer(message, part, layer) for layer in layers]
         for layer, own in zip(layers, words, strict=True):
             schemas.bundle.hints.setdefault((layer.document.source, layer.pointer), own)
-        listed = (objects.chain(x)[-1] for x in objects.items(message.fields.place("examples")))
-        examples = (x.get(part) for x in listed if type(x.value) is dict and part in x.value)
+        with objects.noting(self.slips):
+            listed = [objects.chain(x)[-1] for x in objects.items(message.fields.place("examples"))]
+        given = (x.get(part) for x in listed if type(x.value) is dict and part in x.value)
         own = words[0] if len(layers) == 1 else self._words.of_part(message, part)
-        return _Entry(node, own, tuple(examples))
+        return _Entry(node, own, tuple(map(objects.data, given)))

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from samewise.frontends.asyncapi import version2, version3
+from samewise.frontends.asyncapi.objects import EventObjects
 from samewise.frontends.asyncapi.traits import Merged
 from samewise.frontends.asyncapi.written import PARTS, WrittenChannel, WrittenMessage
-from samewise.frontends.schema_objects.objects import Objects, references_in
+from samewise.frontends.schema_objects.objects import references_in
 from samewise.frontends.schema_objects.schemas import ApiSchemas
 from samewise.schema.nodes import Place
 from samewise.support.graphs import reachable
@@ -19,7 +20,7 @@ class EventDocument:
 
     def __init__(self, top: Place, version: str, schemas: ApiSchemas) -> None:
         self.top, self._formats = top, schemas.formats
-        self.objects = Objects(top, version, schemas.follow)
+        self.objects = EventObjects(top, version, schemas)
         self.channels: list[WrittenChannel] = []
         self.spare_messages: list[WrittenMessage] = []
         """Those of `components.messages` that are on no channel."""
@@ -31,24 +32,27 @@ class EventDocument:
         messages = [message for channel in self.channels for message in channel.messages]
         used = {message.chain[-1] for message in messages}
         with objects.noting([]):
-            for key, place in objects.members(self.top.get("components", "messages")):
-                if (chain := objects.chain(place))[-1] not in used:
-                    self.spare_messages.append(
-                        WrittenMessage(key, chain, Merged.of(objects, chain))
-                    )
+            for key, place in objects.members(objects.components("messages")):
+                chains = version2.alternatives(objects, place, set())
+                self.spare_messages += (
+                    WrittenMessage(key, chain, Merged.of(objects, chain))
+                    for chain in chains
+                    if chain[-1] not in used
+                )
             uses = [
                 (layer, message.format_of(part))
                 for message in (*messages, *self.spare_messages)
                 for part in PARTS
                 for layer in message.layers(part)
             ]
-            named = objects.members(self.top.get("components", "schemas"))
+            named = objects.members(objects.components("schemas"))
         uses += ((place, None) for _, place in named if place.get("schemaFormat").value)
         self._formats.survey(uses)
 
     def servers_of(self, channel: WrittenChannel) -> list[Place]:
         """The servers that have the channel. Where it lists none, they all do."""
-        objects, every = self.objects, self.top.get("servers")
+        objects = self.objects
+        every = objects.followed(self.top.get("servers"))
         listed = objects.items(channel.fields.place("servers"))
         places = [every.get(x.value) if isinstance(x.value, str) else x for x in listed]
         ends = (objects.chain(x)[-1] for x in places or (x for _, x in objects.members(every)))

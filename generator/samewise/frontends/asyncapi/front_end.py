@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from samewise.frontends.asyncapi.description import described
 from samewise.frontends.asyncapi.document import EventDocument
+from samewise.frontends.asyncapi.names import schema_words
 from samewise.frontends.protocol import Description, Keeps
 from samewise.frontends.schema_objects.reader import SchemaObjectReader
 from samewise.schema.bundle import Bundle
@@ -48,6 +49,8 @@ class AsyncApiFrontEnd(SchemaObjectReader):
             top = self.bundle.files[document]
             read = self._documents[document] = EventDocument(top, _version_of(top), self.schemas)
             read.survey()
+            named = self.schemas.components(document)
+            self.schemas.words |= {named[key]: x for key, x in schema_words(named).items()}
             self.schemas.identify(document)
         return self._documents[document]
 

@@ -40,7 +40,7 @@ def tell_of_unread(schemas: ApiSchemas, document: EventDocument, kept: Sequence[
     if bundle.settings.only:
         return
 
-    named = document.objects.members(document.top.get("components", "schemas"))
+    named = document.objects.members(document.objects.components("schemas"))
     unread = {key: found for key, place in named if (found := schemas.formats.unread(place))}
     lines = [f"the schema {key} is in {found}" for key, found in unread.items()]
     fate = f"in {_listed([*unread.values()])}, which is not read and gets no type"
@@ -50,7 +50,7 @@ def tell_of_unread(schemas: ApiSchemas, document: EventDocument, kept: Sequence[
     tell(lines, "message is", "messages are", "on no channel, and left without an entry")
 
     used = {link for channel in document.channels for link in channel.chain}
-    spare = document.objects.members(document.top.get("components", "channels"))
+    spare = document.objects.members(document.objects.components("channels"))
     lines = [f"the channel {key} is not in `channels`" for key, x in spare if x not in used]
     tell(lines, "channel is", "channels are", "only in `components`, and left without an entry")
 

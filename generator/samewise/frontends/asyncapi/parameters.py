@@ -30,7 +30,7 @@ def read(
         address = channel.fields.place("address")
         return AddressParameter(name, channel.chain[0] if address.value is None else address), None
     objects, place = channel.fields.objects, chain[-1]
-    description = objects.text(place.get("description"))
+    description = objects.note(place.get("description"))
     choices = [item.value for item in objects.items(place.get("enum"))]
     default, node = place.get("default").value, None
     if place.get("schema").value is not None:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from samewise.frontends.asyncapi.objects import EventObjects
 from samewise.frontends.schema_objects.formats import Formats
-from samewise.frontends.schema_objects.objects import Objects
 from samewise.schema.nodes import Place
 
 
@@ -46,13 +46,13 @@ def merged_value(values: Iterable[Any]) -> Any:
 class Merged:
     """An object with its traits applied. A later layer wins over an earlier one."""
 
-    objects: Objects
+    objects: EventObjects
     home: Place
     """Where the object is written, or would be."""
     layers: tuple[Place, ...]
 
     @staticmethod
-    def of(objects: Objects, chain: list[Place]) -> Merged:
+    def of(objects: EventObjects, chain: list[Place]) -> Merged:
         """The object at the end of a chain. In 2.x its traits win over it, and in 3.x they lose."""
         own, traits = chain[-1], []
         for trait in objects.items(own.get("traits")):
@@ -74,6 +74,10 @@ class Merged:
         """The text of a member, or the empty text."""
         return self.objects.text(self.place(key))
 
+    def note(self, key: str) -> str:
+        """The text of a member on which no verdict depends."""
+        return self.objects.note(self.place(key))
+
     def get(self, key: str) -> Merged:
         """A member that is an object, or a reference to one."""
         layers = surviving(self.objects.chain(layer)[-1] for layer in self.written(key))
@@ -82,13 +86,15 @@ class Merged:
     @property
     def description(self) -> str:
         """The most that it says of itself."""
-        return self.text("description") or self.text("summary")
+        return self.note("description") or self.note("summary")
 
     @property
     def tags(self) -> list[str]:
-        """The names of its tags."""
-        tags = (self.objects.chain(tag)[-1] for tag in self.objects.items(self.place("tags")))
-        return [str(name) for tag in tags if (name := tag.get("name").value)]
+        """The names of its tags. Some write a tag as its name alone, as OpenAPI does."""
+        objects = self.objects
+        with objects.noting([]):
+            tags = [objects.followed(tag) for tag in objects.items(self.place("tags"))]
+        return [objects.note(tag.get("name")) or objects.note(tag) for tag in tags]
 
 
 class Inliner:

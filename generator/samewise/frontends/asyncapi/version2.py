@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from samewise.frontends.asyncapi.objects import EventObjects
 from samewise.frontends.asyncapi.traits import Merged
 from samewise.frontends.asyncapi.written import WrittenChannel, WrittenMessage, WrittenUse
-from samewise.frontends.schema_objects.objects import Objects
 from samewise.ir.channels import Direction
 from samewise.schema.nodes import Place
 from samewise.support.errors import SamewiseError
@@ -14,18 +14,20 @@ _DIRECTIONS: dict[str, Direction] = {"publish": "receive", "subscribe": "send"}
 """A verb says what others may do, so the application does the reverse."""
 
 
-def channels_of(objects: Objects) -> list[WrittenChannel]:
+def channels_of(objects: EventObjects) -> list[WrittenChannel]:
     """The document's channels. The key of each is its address."""
     if objects.top.get("operations").value:
         fix = "state `asyncapi: 3.0.0`, or write them as a channel's publish and subscribe"
         objects.faults.append(objects.top.get("operations").error("2.x has no `operations`", fix))
     with objects.noting([]):
-        listed = objects.members(objects.top.get("components", "messages"))
+        listed = objects.members(objects.components("messages"))
         keys = {objects.chain(place)[-1]: key for key, place in reversed(listed)}
     return [_channel(objects, *each, keys) for each in objects.members(objects.top.get("channels"))]
 
 
-def _channel(objects: Objects, key: str, place: Place, keys: dict[Place, str]) -> WrittenChannel:
+def _channel(
+    objects: EventObjects, key: str, place: Place, keys: dict[Place, str]
+) -> WrittenChannel:
     faults: list[SamewiseError] = []
     with objects.noting(faults):
         chain = objects.chain(place)
@@ -38,7 +40,7 @@ def _channel(objects: Objects, key: str, place: Place, keys: dict[Place, str]) -
         for verb, direction in _DIRECTIONS.items():
             if fields.written(verb):
                 operation = Merged.of(objects, objects.chain(fields.place(verb)))
-                chains = enumerate(_alternatives(objects, operation.place("message"), set()))
+                chains = enumerate(alternatives(objects, operation.place("message"), set()))
                 messages = [_message(channel, x, f"{verb} {index}", keys) for index, x in chains]
                 name = operation.text("operationId") or verb
                 channel.uses.append(
@@ -47,7 +49,7 @@ def _channel(objects: Objects, key: str, place: Place, keys: dict[Place, str]) -
     return channel
 
 
-def _alternatives(objects: Objects, place: Place, seen: set[Place]) -> Iterator[list[Place]]:
+def alternatives(objects: EventObjects, place: Place, seen: set[Place]) -> Iterator[list[Place]]:
     """The chain of each message at a place, through any depth of `oneOf`."""
     chain = objects.chain(place)
     if type((end := chain[-1]).value) is not dict:
@@ -60,7 +62,7 @@ def _alternatives(objects: Objects, place: Place, seen: set[Place]) -> Iterator[
             cause, fix = f"`{key}` means nothing beside `oneOf`", "put it in each of the messages"
             objects.faults.append(end.get(key).error(cause, fix))
         for item in objects.items(end.get("oneOf")):
-            yield from _alternatives(objects, item, seen)
+            yield from alternatives(objects, item, seen)
 
 
 def _message(

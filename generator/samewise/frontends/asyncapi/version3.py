@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from samewise.frontends.asyncapi.objects import EventObjects
 from samewise.frontends.asyncapi.traits import Merged
 from samewise.frontends.asyncapi.written import (
     WrittenChannel,
@@ -9,7 +10,7 @@ from samewise.frontends.asyncapi.written import (
     WrittenUse,
     numbered,
 )
-from samewise.frontends.schema_objects.objects import Objects, component_of
+from samewise.frontends.schema_objects.objects import component_of
 from samewise.ir.channels import Direction
 from samewise.schema.nodes import Place
 from samewise.support.errors import SamewiseError
@@ -17,7 +18,7 @@ from samewise.support.errors import SamewiseError
 _REVERSE: dict[Direction, Direction] = {"send": "receive", "receive": "send"}
 
 
-def channels_of(objects: Objects) -> list[WrittenChannel]:
+def channels_of(objects: EventObjects) -> list[WrittenChannel]:
     """The document's channels, and then any others that its operations name."""
     reader = _Reader(objects)
     for key, place in objects.members(objects.top.get("channels")):
@@ -28,7 +29,7 @@ def channels_of(objects: Objects) -> list[WrittenChannel]:
 
 
 class _Reader:
-    def __init__(self, objects: Objects) -> None:
+    def __init__(self, objects: EventObjects) -> None:
         self._objects = objects
         self.channels: dict[str, WrittenChannel] = {}
         self._channel_at: dict[Place, WrittenChannel] = {}
@@ -115,5 +116,5 @@ class _Reader:
             if known := next((each for each in channel.messages if link in each.chain), None):
                 return known
         cause = f"this is not one of the messages of the channel {channel.key!r}"
-        channel.slips.append((chain[0], cause, "list it in that channel's `messages`"))
+        channel.slips.append(chain[0].error(cause, "list it in that channel's `messages`"))
         return self._add_message(channel, component_of(chain[:2]) or "message", chain)

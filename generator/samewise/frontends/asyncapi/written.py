@@ -24,8 +24,14 @@ class WrittenMessage:
 
     def layers(self, part: MessagePart) -> list[Place]:
         """The schemas that are merged into one of its parts. There are none if it lacks that."""
-        holder = self.fields.get("bindings").get("kafka") if part == "key" else self.fields
-        return holder.written(part)
+        if part != "key":
+            return self.fields.written(part)
+        return [layer for layer in self.keys if isinstance(layer.value, dict | bool)]
+
+    @property
+    def keys(self) -> list[Place]:
+        """The layers of its Kafka binding's `key`, which some write as a value and no schema."""
+        return self.fields.get("bindings").get("kafka").written("key")
 
     def format_of(self, part: MessagePart) -> Format | None:
         """The format that its own `schemaFormat` gives to a part. A key in Avro goes with it."""
@@ -56,8 +62,8 @@ class WrittenChannel:
     chain: list[Place]
     fields: Merged
     faults: list[SamewiseError]
-    slips: list[tuple[Place, str, str]] = field(default_factory=list)
-    """Each mistake that has been repaired: its place, its cause and its fix."""
+    slips: list[SamewiseError] = field(default_factory=list)
+    """The mistakes that leave the rest of it readable."""
     messages: list[WrittenMessage] = field(default_factory=list)
     uses: list[WrittenUse] = field(default_factory=list)
 

@@ -28,6 +28,8 @@ _BY_SUFFIX = {
     ".raml": "application/raml+yaml",
     ".xsd": "application/xml",
 }
+_OF_DRAFT_7 = ("application/vnd.aai.asyncapi", "application/json", "application/yaml")
+"""Only the first is a schema's format. The others say how a schema of the usual kind is saved."""
 _PARSED = (".json", ".yaml", ".yml", ".avsc")
 _AVRO_TYPES = {"record": "fields", "enum": "symbols", "fixed": "size"}
 _DRAFT = re.compile(r"(?:draft[-/ ]?)?0?(.*)")
@@ -47,7 +49,7 @@ def format_named(text: str, asyncapi: str | None) -> Format:
     family = re.sub(r"\+(json|yaml)$", "", media_type.essence)
     version = dict(media_type.parameters).get("version", "").lower()
     dialect = None
-    if family == "application/vnd.aai.asyncapi":
+    if family in _OF_DRAFT_7:
         dialect = DIALECTS["7"]
     elif family == "application/vnd.oai.openapi" and (version or "3").startswith("3"):
         dialect = openapi_dialect(f"{version or 3}.0"[:3])

@@ -30,11 +30,15 @@ class ApiSchemas:
 
     def __init__(self, bundle: Bundle) -> None:
         self.bundle, self.settings = bundle, bundle.settings
-        self.findings = Findings(self.settings.strict, bundle.warnings, bundle.warn_of_unread)
+        self.findings = Findings(
+            self.settings.strict, bundle.warnings, bundle.unenforced, bundle.warn_of_unread
+        )
         self.graph = SchemaGraph(bundle)
         self._tops: dict[Document, Node] = {}
         self.polymorphism = Polymorphism(self.graph, self._extensions)
         self.formats = Formats(bundle, self._tops)
+        self.words: dict[Place, str] = {}
+        """The `x-name` of each schema whose place would name it badly, unless it has its own."""
         self._files = bundle.files
         self._written: dict[tuple[Document, str], Node] = {}
         self._settled: set[Node] = set()
@@ -69,7 +73,11 @@ class ApiSchemas:
 
     def components(self, document: Document) -> dict[str, Place]:
         """The API's named schemas as written, by key, less those in a format such as Avro."""
-        holder = self._files[document].get(*self._components_at(document))
+        holder = self._files[document]
+        for step in self._components_at(document):
+            holder = holder.get(step)
+            if self._tops[document].dialect.asyncapi and isinstance(holder.get("$ref").value, str):
+                holder = self.follow(holder.get("$ref"))
         if holder.value and not isinstance(holder.value, dict):
             raise holder.error("this must be an object of schemas")
         places = {name: holder.get(name) for name in sorted(holder.value or ())}
@@ -81,7 +89,7 @@ class ApiSchemas:
         reached = reachable(starts, lambda node: (inner for _, inner in self.graph.edges(node)))
         used = {(node.document.source, node.pointer) for node in reached}
         places = self.components(document).items()
-        return {name: place for name, place in places if (document.source, place.pointer) in used}
+        return {name: x for name, x in places if (x.document.source, x.pointer) in used}
 
     def _components_at(self, document: Document) -> Steps:
         return ("definitions",) if self._tops[document].dialect.openapi == "2.0" else COMPONENTS
@@ -105,6 +113,8 @@ class ApiSchemas:
         if known := self._written.get((place.document, place.pointer)):
             return known
         node = self.translated(unwrapped(place, self._tops[place.document].dialect), place.pointer)
+        if place in self.words and isinstance(node.contents, Derived):
+            node.contents.setdefault("x-name", self.words[place])
         nodes = self.bundle.index.add(node, identify=True)
         for each in reversed(nodes):  # Of two with one origin, the outer comes last.
             if isinstance(each.contents, Derived):

@@ -10,8 +10,9 @@ from samewise.frontends.implied_types import with_implied_type
 from samewise.frontends.schema_objects import slips
 from samewise.frontends.schema_objects.slips import DROP, Fault, Slip
 from samewise.schema.dialects import DIALECTS, Dialect
-from samewise.schema.keywords import nullable_keyword
+from samewise.schema.keywords import KNOWN, near_miss, nullable_keyword
 from samewise.schema.nodes import Derived, Place
+from samewise.schema.recognition import is_no_schema, is_surely_schema
 from samewise.schema.settings import Settings
 from samewise.schema.subschemas import DEFINITIONS, DIRECT, HOLDING
 from samewise.support.errors import SamewiseError
@@ -34,15 +35,21 @@ class Findings:
 
     strict: bool
     warnings: list[str]
+    unenforced: list[str]
     warn_of_unread: Callable[[Place, dict[str, Any], Dialect], None]
     faults: list[SamewiseError] = field(default_factory=list)
 
     def slip(self, place: Place, cause: str, fix: str) -> None:
         """Notes a mistake that has been repaired: a warning, or a fault under `strict`."""
+        self.report(place.error(cause, fix))
+
+    def report(self, slip: SamewiseError, *, constrains: bool = False) -> None:
+        """As `slip`. `constrains` says that what is passed over would have changed verdicts."""
         if self.strict:
-            self.faults.append(place.error(cause, fix))
+            self.faults.append(slip)
         else:
-            self.warn(place, cause, fix)
+            self.warnings.append(str(slip))
+            self.unenforced += [str(slip)] if constrains else []
 
     def warn(self, place: Place, cause: str, fix: str) -> None:
         self.warnings.append(str(place.error(cause, fix)))
@@ -89,6 +96,8 @@ class Translator:
         for word in read:
             others.pop(word, None)
         self.findings.warn_of_unread(place, others, self.dialect)
+        if self.dialect.asyncapi:
+            self._warn_of_stray_schema(place)
         for keyword, value in written.items():
             if keyword == "required" and value in (True, False) and type(value) is bool:
                 fix = "list the name in the object's `required`" if value else "leave it out"
@@ -108,6 +117,18 @@ class Translator:
         if is_implied is True or (is_implied and self.dialect.openapi):
             schema.update(with_implied_type(schema))
         return self._settle_null(place, schema, marks)
+
+    def _warn_of_stray_schema(self, place: Place) -> None:
+        """A table of members, or a whole message, is a schema that accepts everything."""
+        for key, value in place.value.items():
+            is_unknown = not (key in KNOWN or key.startswith("x-") or near_miss(key))
+            if is_unknown and is_surely_schema(value):
+                fix = "write it under `properties`"
+                if key in ("payload", "headers") and is_no_schema(place.value):
+                    fix += f", or if this is a message, refer to its `{key}`"
+                cause = f"`{key}` is no keyword, so the schema under it is not enforced"
+                self.findings.report(place.get(key).error(cause, fix), constrains=True)
+                return
 
     def _keyword(self, holder: Place, keyword: str, value: Any) -> Any:
         is_active = keyword in self.dialect.keywords or keyword in DEFINITIONS
