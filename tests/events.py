@@ -12,6 +12,7 @@ A case has a `document`, which is saved as it.yaml beside its other `files`. The
 from ruamel.yaml import YAML
 
 from samewise.schema.settings import ContractSpec, Settings
+from samewise.support.json import dumps, loads
 from toolkit import ROOT, write_json
 
 CASES = {
@@ -21,15 +22,15 @@ CASES = {
 }
 
 
-def written(folder, case):
+def written(folder, case, name="it"):
     """Saves the case's files, and gives its contract."""
     document = {"info": {"title": "It", "version": "1"}} | case["document"]
-    root = write_json(folder / "it.yaml", document)
-    for name, contents in case.get("files", {}).items():
+    root = write_json(folder / f"{name}.yaml", document)
+    for file, contents in case.get("files", {}).items():
         if isinstance(contents, str):
-            (folder / name).write_text(contents)
+            (folder / file).write_text(contents)
         else:
-            write_json(folder / name, contents)
+            write_json(folder / file, loads(dumps(contents).replace("it.yaml", root.name)))
     return ContractSpec("it", (root,), Settings(**case.get("settings", {})))
 
 

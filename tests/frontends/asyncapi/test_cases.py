@@ -1,4 +1,4 @@
-"""Each small document gives its entries, verdicts and notices, as it lies and once it is bundled."""
+"""Each small document gives its entries, verdicts and notices, as it lies and once bundled."""
 
 import json
 from dataclasses import replace
@@ -56,7 +56,7 @@ def test_generated_code_agrees(tmp_path, reader):
     groups = [
         {
             "description": str(index),
-            "schema_file": str(written(tmp_path / str(index), case).roots[0]),
+            "schema_file": str(written(tmp_path / str(index), case, f"it{index}").roots[0]),
             "tests": [
                 {"description": str(row), "entry": entry, "data": value, "valid": is_valid}
                 for row, (entry, value, is_valid) in enumerate(labelled(case))

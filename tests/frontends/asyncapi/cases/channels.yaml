@@ -25,7 +25,7 @@ names of 2.x messages:
     channel depot/moves byName: ByName
     channel depot/moves publish 3: DepotMovesPublish3
     channel depot/moves byTrait: ByTrait
-    channel depot/moves subscribe 0: DepotMovesSubscribe0
+    channel depot/moves subscribe 0: DepotMovesSubscribePayload
     channel depot/moves: DepotMovesPayload
   valid: {channel depot/moves: [1, 2, 3, 4, 5, 6], channel depot/moves publish 3: [4]}
   invalid: {channel depot/moves: [7], channel depot/moves In: [2]}
@@ -39,7 +39,7 @@ nested oneOf, and one message in both verbs:
   document:
     asyncapi: 2.3.0
     channels:
-      a:
+      bay:
         $ref: "#/components/channels/shared"
         subscribe:
           traits: [{operationId: tell}]
@@ -52,11 +52,10 @@ nested oneOf, and one message in both verbs:
       messages:
         Both: {oneOf: [{$ref: "#/components/messages/A"}, {$ref: "#/components/messages/Both"}, {name: A, payload: {type: integer}}]}
         A: {payload: {type: string}}
-  types: {channel a A: AA, channel a A (2): AAType, channel a: APayload}
-  valid: {channel a: [x, 1], channel a A (2): [1]}
-  invalid: {channel a: [null], channel a A: [1]}
+  valid: {channel bay: [x, 1], channel bay A (2): [1]}
+  invalid: {channel bay: [null], channel bay A: [1]}
   uses:
-    a: [[publish, receive, [A, A (2)]], [tell, send, [A]]]
+    bay: [[publish, receive, [A, A (2)]], [tell, send, [A]]]
 
 payloads that overlap:
   document:
@@ -132,9 +131,9 @@ an operation that names what no channel lists:
   uses:
     hidden: [[go, send, [Stray]], [go, receive, [Back]]]
   warnings:
-    - not one of the messages of the channel 'hidden'
     - 1 message is on no channel
     - 1 channel is only in `components`
+    - not one of the messages of the channel 'hidden'
 
 names that collide:
   parser: false

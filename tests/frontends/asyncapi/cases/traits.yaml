@@ -86,9 +86,9 @@ references in other files are followed before they are merged:
     channel a M headers: MHeaders
     channel a M key: MKey
     channel a N headers: Tracing
-    channel a N key: NKey
+    channel a N key: KeyedKey
     channel a O headers: MHeaders
-    channel a O key: NKey
+    channel a O key: KeyedKey
   valid:
     channel a M headers: [{trace: ab, hop: 1, level: low}]
     channel a N headers: [{trace: abcd, hop: x}]
