@@ -95,11 +95,22 @@ def conform(
     max_requests: service.MaxRequests = None,
     rate: service.Rate = None,
     max_response_bytes: service.MaxResponseBytes = None,
+    max_seconds: service.MaxSeconds = None,
+    ids: service.Ids = None,
     seed: service.Seed = None,
 ) -> None:
     """Test ports, or a running service, against cases derived from each schema."""
     own = service.ServiceOptions(
-        method, header, query, cookie, max_requests, rate, max_response_bytes, seed
+        method,
+        header,
+        query,
+        cookie,
+        max_requests,
+        rate,
+        max_response_bytes,
+        max_seconds,
+        ids,
+        seed,
     )
     if url is not None:
         others: dict[str, object] = {"suite": suite, "lang": lang, "port": port, "model": model}

@@ -19,8 +19,9 @@ _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _OTHER_METHODS = ("POST", "PUT", "PATCH", "DELETE", "TRACE", "QUERY")
 
 
-def _option(metavar: str, words: str, **more: Any) -> Any:
-    return typer.Option(metavar=metavar, help=words, rich_help_panel="A running service", **more)
+def _option(metavar: str, words: str, *spellings: str, **more: Any) -> Any:
+    panel = "A running service"
+    return typer.Option(*spellings, metavar=metavar, help=words, rich_help_panel=panel, **more)
 
 
 Url = Annotated[
@@ -41,6 +42,15 @@ Rate = Annotated[float | None, _option("N", "Requests in a second, at most. Defa
 MaxResponseBytes = Annotated[
     int | None, _option("N", "Read no more of a response. Default: 10 MiB.", min=1)
 ]
+MaxSeconds = Annotated[
+    float | None, _option("S", "Begin no request after this long. Default: 900.")
+]
+Ids = Annotated[
+    list[str] | None,
+    _option(
+        "NAME=VALUE", "An id that exists, for a path's variable or a member. Repeatable.", "--id"
+    ),
+]
 Seed = Annotated[int | None, _option("S", "The same seed sends the same requests.")]
 
 
@@ -55,6 +65,8 @@ class ServiceOptions:
     max_requests: int | None
     rate: float | None
     max_response_bytes: int | None
+    max_seconds: float | None
+    id: list[str] | None
     seed: int | None
 
 
@@ -81,12 +93,17 @@ def conform_url(
     from samewise.traffic.reports.formats import render
     from samewise.traffic.service.address import Address
     from samewise.traffic.service.credentials import of_user, read_given
+    from samewise.traffic.service.memory import read_ids
     from samewise.traffic.service.run import Choices, conform_service
     from samewise.traffic.service.sender import Limits
 
     if len(schemas or ()) != 1:
         raise SamewiseError("--url takes one API", fix="samewise conform openapi.yaml --url BASE")
-    for name, number in (("--rate", own.rate), ("--timeout", timeout)):
+    for name, number in (
+        ("--rate", own.rate),
+        ("--timeout", timeout),
+        ("--max-seconds", own.max_seconds),
+    ):
         if number is not None and not (math.isfinite(number) and number >= 0.001):
             raise SamewiseError(f"{name} must be a number from 0.001 up")
     address = Address.parse(url)
@@ -105,8 +122,10 @@ def conform_url(
         own.rate or usual.rate,
         timeout or usual.seconds,
         own.max_response_bytes or usual.response_bytes,
+        own.max_seconds or usual.run_seconds,
     )
-    report = conform_service(api, Choices(address, given, limits, own.seed, glob, expected))
+    ids = read_ids(api, own.id or ())
+    report = conform_service(api, Choices(address, given, limits, own.seed, glob, expected, ids))
     sys.stdout.buffer.write(render(report, form).encode(errors="backslashreplace") + b"\n")
     sys.stdout.flush()
     if report.verdict == "inconclusive":

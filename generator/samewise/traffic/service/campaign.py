@@ -17,6 +17,7 @@ from samewise.traffic.service.credentials import Given
 from samewise.traffic.service.links import Success
 from samewise.traffic.service.memory import Memory, next_cursor
 from samewise.traffic.service.probes import Explorer, Probe
+from samewise.traffic.service.sequels import sequels
 from samewise.traffic.service.session import Result, Session
 from samewise.traffic.service.spots import Call
 from samewise.traffic.service.verdicts import MALFORMED
@@ -24,6 +25,7 @@ from samewise.traffic.service.verdicts import MALFORMED
 REREAD = "a valid call, after the others"
 _ATTEMPTS = 4
 _MOST_PAGES = 3
+_MOST_PAGES_REREAD = 10
 _MOST_REREAD = 10
 _LAST_RANK = 5
 _NOT_THERE = (403, 404, 409, 410)
@@ -34,10 +36,16 @@ class Campaign:
     """Reaches each operation, probes them in turn, reads back what was made, and deletes last."""
 
     def __init__(
-        self, api: Api, session: Session, given: Sequence[Given], seed: int, nonce: str
+        self,
+        api: Api,
+        session: Session,
+        memory: Memory,
+        given: Sequence[Given],
+        seed: int,
+        nonce: str,
     ) -> None:
-        self._session, self._nonce = session, f"{seed} {nonce}"
-        self._memory = Memory(api)
+        self._api, self._session, self._memory = api, session, memory
+        self._nonce = f"{seed} {nonce}"
         self._composer = Composer(api, self._memory, given, Random(seed))
         self._explorer = Explorer(api, self._composer, self._memory)
         self._validator = api.oracle.validator
@@ -65,6 +73,7 @@ class Campaign:
         reserve = min(self._session.sender.left // 6, 8 * len(deletes) + _MOST_REREAD * len(reads))
         self._drain(until=reserve)
         self._reread(reads, until=min(reserve // 2, 8 * len(deletes)))
+        self._drain(until=min(reserve // 2, 8 * len(deletes)))
         self._reach_all(sorted(deletes, key=lambda each: -len(each.template.segments)))
         self._drain(until=0)
 
@@ -156,7 +165,7 @@ class Campaign:
         """The call with the ids of another thing, if its own is deleted or has led to conflicts."""
         endpoint, is_deleted = call.endpoint, self._is_deleted(call)
         turn = self._conflicts.get(endpoint.name, 0)
-        if probe.path[:1] == ("path",) or not (is_deleted or turn):
+        if probe.path[:1] == ("path",) or probe.is_sequel or not (is_deleted or turn):
             return call
         # Only what the run has made is deleted more than once.
         is_spent = endpoint.method == "DELETE" and probe.expectation != "refused"
@@ -182,11 +191,8 @@ class Campaign:
             return None
         result, success = session.send(confirmed[0], call, confirmed[1])
         is_gone = result.status in (404, 410) and name in session.reached and "path" in call.values
-        if (
-            (result.status == 409 or is_gone)
-            and probe.path[:1] != ("path",)
-            and probe.keyword != "repeated"
-        ):
+        is_meant = probe.path[:1] == ("path",) or probe.keyword == "repeated" or probe.is_sequel
+        if (result.status == 409 or is_gone) and not is_meant:
             self._conflicts[name] += 1
         if success:
             self._follow(probe, success)
@@ -212,16 +218,22 @@ class Campaign:
             self._enqueue(call, self._of_operation(call))
         if probe.opens:
             self._enqueue(call, self._explorer.probes(call))
-        for spot in (
-            self._composer.parameters(call.endpoint) if call.endpoint.method == "GET" else ()
-        ):
-            for cursor in (
-                next_cursor(success, spot.name) if self._pages[name] < _MOST_PAGES else ()
-            ):
-                if spot.path[0] == "query" and spot.holding(cursor).must_be_real:
+        if call.endpoint.method == "GET":
+            self._turn_the_page(success)
+        elif probe.keyword not in ("repeated", "deleted"):
+            for sequel, own in sequels(self._api, self._composer, self._taken, probe, success):
+                self._enqueue(own, [replace(sequel, is_sequel=True)])
+
+    def _turn_the_page(self, success: Success) -> None:
+        call, name = success.call, success.call.endpoint.name
+        for spot in self._composer.parameters(call.endpoint):
+            is_wanted = spot.path[0] == "query" and self._pages[name] < _MOST_PAGES
+            for cursor in next_cursor(success, spot.name) if is_wanted else ():
+                page = call.having(spot.path, cursor)
+                if spot.holding(cursor).must_be_real and page != call:
                     self._pages[name] += 1
-                    page = Probe.of(call.having(spot.path, cursor), "the next page", rank=0)
-                    self._enqueue(call, [replace(page, path=spot.path, keyword="given", rank=0)])
+                    probe = Probe.of(page, "the next page")
+                    self._enqueue(call, [replace(probe, path=spot.path, keyword="page")])
 
     def _of_operation(self, call: Call) -> Iterable[Probe]:
         if self._session.credentials(call.endpoint):
@@ -229,7 +241,9 @@ class Campaign:
             yield replace(probe, expectation="refused", lacks_credentials=True)
         for spot in (top for top in self._composer.tops(call) if top.path[0] == "path"):
             make = partial(self._composer.with_unknown, call, spot)
-            probe = Probe(1, f"{spot.pointer} names nothing", make, path=spot.path, keyword="type")
+            probe = Probe(
+                1, f"{spot.pointer} names nothing", make, path=spot.path, keyword="unknown"
+            )
             yield replace(probe, expectation="either") if spot.must_be_real else probe
         if (shape := call.endpoint.template.shape) not in self._shapes:
             self._shapes.add(shape)
@@ -242,6 +256,7 @@ class Campaign:
         """Reads again, since a response may be wrong only for some of what the probes have made."""
         waiting: list[tuple[int, Probe, Call]] = []
         for call in (self._taken[each.name] for each in reads if each.name in self._taken):
+            self._pages[call.endpoint.name] = _MOST_PAGES - _MOST_PAGES_REREAD
             bound = (self._composer.bound(call, b) for b in self._memory.bindings(call.endpoint))
             others = {write(each.values): each for each in bound if each and each != call}
             found = [*others.values()]

@@ -1,5 +1,6 @@
 """Makes valid calls: from examples and believable values, with the ids that a service has given."""
 
+import sys
 import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,7 +17,7 @@ from samewise.support.json import Json
 from samewise.support.numbers import read_number
 from samewise.traffic.api import Api
 from samewise.traffic.service import names
-from samewise.traffic.service.credentials import Given
+from samewise.traffic.service.credentials import Given, masked
 from samewise.traffic.service.links import examples_of
 from samewise.traffic.service.memory import Binding, Memory
 from samewise.traffic.service.spots import Call, Sites, Spot, body_spot, parameter_spots
@@ -51,6 +52,10 @@ class Composer:
             group == "header" or "_" in spot.field.name
         )
         return not is_given and not is_steering
+
+    def is_secret(self, value: Json) -> bool:
+        """Whether it holds one of the user's values, which the service has handed back."""
+        return isinstance(value, str) and masked(value, self._given) != value
 
     def body(self, offer: Offer) -> Spot:
         return body_spot(self._oracle, offer)
@@ -125,6 +130,11 @@ class Composer:
         for spot in (top for top in self.tops(call) if top.path[0] == "body"):
             call = call.having(spot.path, self.filled(spot))
         return call
+
+    def varied(self, call: Call) -> list[Call]:
+        """As `fullest`, but with a body that is made anew, so that its values meet in new ways."""
+        anew = self.with_body(call, call.offer, sys.maxsize - 1) if call.offer else [call]
+        return [*map(self.fullest, anew)]
 
     def filled(self, top: Spot) -> Json:
         """The spot's value, with each optional member that can be added with no guess."""

@@ -15,6 +15,7 @@ from samewise.support.errors import SamewiseError
 _VARIABLE = re.compile(r"\$(?:(\$)|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})", re.ASCII)
 _SCHEME_WORD = re.compile(r"(?i)((?:bearer|basic|token|api-?key|key|oauth|jwt) +)?(.*)", re.DOTALL)
 _FRAMING = ("content-length", "transfer-encoding", "content-type")
+_SHORTEST_MASKED = 4
 _FORMS = {"header": "'Name: $VARIABLE'", "query": "'name=$VARIABLE'", "cookie": "'name=$VARIABLE'"}
 
 
@@ -101,6 +102,15 @@ def _looked_up(variable: str, environment: Mapping[str, str], option: str) -> st
     named = f"${variable}" if variable.isupper() else "a variable"
     fix = "export it, or write $$ for a dollar sign"
     raise SamewiseError(f"{option} names {named}, which is not set or is empty", fix=fix)
+
+
+def masked(text: str, given: Sequence[Given], form: str = "${}") -> str:
+    """The text with its variable, written in this form, in place of each of the user's values."""
+    variables = {e.secret: e.variable for e in given if len(e.secret) >= _SHORTEST_MASKED}
+    if not variables:
+        return text
+    any_secret = "|".join(map(re.escape, sorted(variables, key=len, reverse=True)))
+    return re.sub(any_secret, lambda found: form.format(variables[found[0]]), text)
 
 
 def credentials_for(operation: Operation, given: Sequence[Given]) -> list[Given]:

@@ -8,10 +8,9 @@ from urllib.parse import quote
 
 from samewise.oracle.http.messages import Request
 from samewise.traffic.service.address import Address
-from samewise.traffic.service.credentials import Given, with_given
+from samewise.traffic.service.credentials import Given, masked, with_given
 
 _LONGEST_ARGUMENT = 16_000
-_SHORTEST_REPLACED = 4
 _MARKED = re.compile("\0(\\w+)\0")
 """A variable's name. No header, target or printable body has a NUL of its own."""
 
@@ -35,16 +34,12 @@ def curl_line(address: Address, request: Request, given: Sequence[Given]) -> str
     text = request.body.decode(errors="surrogateescape")
     if text.isprintable() and len(text) <= _LONGEST_ARGUMENT:
         return " ".join([*words, "--data-raw", _word(_hidden(text, given))])
-    return " ".join(["printf", f"'{_for_printf(request.body)}'", "|", *words, "--data-binary @-"])
+    return " ".join([*_printed(text, given), "|", *words, "--data-binary @-"])
 
 
 def _hidden(text: str, given: Sequence[Given]) -> str:
     """Marks each of the user's values that the service has handed back, as an id for instance."""
-    variables = {e.secret: e.variable for e in given if len(e.secret) >= _SHORTEST_REPLACED}
-    if not variables:
-        return text
-    any_secret = "|".join(map(re.escape, sorted(variables, key=len, reverse=True)))
-    return re.sub(any_secret, lambda found: f"\0{variables[found[0]]}\0", text)
+    return masked(text, given, "\0{}\0")
 
 
 def _word(marked: str) -> str:
@@ -53,7 +48,15 @@ def _word(marked: str) -> str:
     return "".join(f'"${x}"' if n % 2 else shlex.quote(x) for n, x in pieces if x) or "''"
 
 
-def _for_printf(content: bytes) -> str:
-    """A format that prints these bytes, and that can stand in single quotes."""
+def _printed(text: str, given: Sequence[Given]) -> list[str]:
+    """A `printf` command that writes the text, whatever bytes it has."""
+    runs = [_MARKED.split(_hidden(run, given)) for run in text.split("\0")]
+    form = r"\000".join("%s".join(map(_for_printf, pieces[::2])) for pieces in runs)
+    return ["printf", f"'{form}'", *(f'"${name}"' for pieces in runs for name in pieces[1::2])]
+
+
+def _for_printf(text: str) -> str:
+    """A format that prints this text, and that can stand in single quotes."""
+    content = text.encode(errors="surrogateescape")
     escaped = re.sub(rb"^-|[^ -~]|['\\%]", lambda found: b"\\%03o" % found[0][0], content)
     return escaped.decode()

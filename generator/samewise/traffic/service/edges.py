@@ -23,6 +23,13 @@ _LONGEST_IN_HEAD = 1100
 _LONGEST_RUN = 80
 _RUN = re.compile("[0-9]+|[a-z]+|[A-Z]+")
 _AWKWARD = "a b+c&d=é"
+_LONG_INTEGER = 1234567890123456789
+_LONG_DECIMALS = ("12345678901234567.89", "0.12345678901234567891")
+"""No double holds these, and no number of a service's own is likely to be near them."""
+_EXTREMES = {
+    "date-time": ("9999-12-31T23:59:59Z", "1900-01-01T00:00:00Z"),
+    "date": ("9999-12-31", "1900-01-01"),
+}
 _FORMATS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "date-time": (
         ("2028-02-29T12:30:00.250+05:30", "2025-12-31T23:59:59Z"),
@@ -30,8 +37,11 @@ _FORMATS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     ),
     "date": (("2024-02-29",), ("next week", "2023-02-30", "2024-03-01T12:30:00Z", "01/03/2024")),
     "time": (("12:30:00.250+05:30",), ("noon", "25:00:00Z")),
-    "duration": (("PT36H", "P1DT2H30M"), ("a week", "P1X")),
-    "uuid": ((), ("not-a-uuid", "123e4567-e89b-42d3-a456-42661417400g")),
+    "duration": (("PT36H", "P1DT2H30M", "P2W"), ("a week", "P1X")),
+    "uuid": (
+        ("123E4567-E89B-42D3-A456-426614174000",),
+        ("not-a-uuid", "123e4567-e89b-42d3-a456-42661417400g"),
+    ),
     "email": (("first.last+tag@example.com",), ("no-address", "name@")),
     "hostname": (("a-1.example.com",), ("not a host!",)),
     "ipv4": (("192.0.2.255",), ("192.0.2.256", "no-address")),
@@ -39,7 +49,7 @@ _FORMATS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "uri": (("https://example.com:8443/a/b?c=d",), ("not a uri",)),
     "json-pointer": (("/a/0",), ("a",)),
     "byte": (("+/+/dGV4dA==",), ("not base64!", "dGV4*dA==")),
-    "decimal": (("12345678901234567.89", "0.10"), ("twelve", "1,5")),
+    "decimal": (("0.10",), ("twelve", "1,5")),
 }
 """For each format, well-formed values that a narrow check misses, and plainly malformed ones."""
 
@@ -54,6 +64,8 @@ class Edge:
     keyword: str
     description: str
     value: Json
+    may_be_refused: bool = False
+    """Whether it is valid, and yet so unusual that only a crash on it is a fault."""
 
 
 def scalar_edges(spot: Spot) -> Iterator[Edge]:
@@ -64,9 +76,10 @@ def scalar_edges(spot: Spot) -> Iterator[Edge]:
     elif isinstance(spot.value, bool):
         yield Edge(2, True, "type", f"is {brief(not spot.value)}", not spot.value)
     elif is_number(spot.value):
-        yield from (e for e in _numbers(spot) if not e.is_valid or _is_well_formed(spot, e.value))
+        found = chain(_numbers(spot), _digits(spot))
+        yield from (e for e in found if not e.is_valid or _is_well_formed(spot, e.value))
     elif isinstance(spot.value, str):
-        found = chain(_formats(spot), _lengths(spot), _patterns(spot), _texts(spot))
+        found = chain(_digits(spot), _formats(spot), _lengths(spot), _patterns(spot), _texts(spot))
         yield from (e for e in found if not e.is_valid or _is_well_formed(spot, e.value))
 
 
@@ -122,6 +135,7 @@ def _listed(spot: Spot, values: list[Json]) -> Iterator[Edge]:
     if isinstance(own := spot.value, str):
         last = "X" if own.isupper() else "x"
         misses = [(1, own[:-1] + last if own[-1:] != last else own + last), (4, own.swapcase())]
+        misses += [(3, "CHF")] * ("USD" in values or "EUR" in values) + [(5, "")]
     elif isinstance(own, bool):
         misses = [(1, not own)]
     elif found := sorted(filter(is_number, values)):
@@ -157,12 +171,22 @@ def _numbers(spot: Spot) -> Iterator[Edge]:
             for way, end in ((1, width[1]), (-1, width[0])):
                 yield Edge(2 if way > 0 else 4, True, "format", f"is at the end of {name}", end)
                 yield Edge(2 if way > 0 else 4, False, "format", f"is past {name}", end + way)
-            if width[1] > SAFE_MAX:
-                yield Edge(4, True, "format", "is past 2^53", SAFE_MAX + 2)
-        elif name == "decimal":
-            yield Edge(2, True, "format", "has 19 digits", read_number("12345678901234567.89"))
+    if is_whole and not _format_names(spot):
+        for power in (31, 63):
+            yield Edge(5, True, "extreme", f"is 2^{power}", 2**power, may_be_refused=True)
     usual = [0, -1, 1_000_000] if is_whole else [0, -1.5, 12.25, 3, 1_000_000.5]
     yield from (Edge(3, True, "type", f"is {brief(value)}", value) for value in usual)
+
+
+def _digits(spot: Spot) -> Iterator[Edge]:
+    """A number that the format says is kept whole, and that a double would change."""
+    for name in _format_names(spot):
+        is_wide = (width_of(name) or (0, 0))[1] > SAFE_MAX
+        texts = _LONG_DECIMALS if name == "decimal" else (str(_LONG_INTEGER),) * is_wide
+        values = (text if isinstance(spot.value, str) else read_number(text) for text in texts)
+        for value in islice(filter(spot.passes, values), 1):
+            is_small = float(value) < 1
+            yield Edge(1, True, "digits", f"is {brief(value)}", value, may_be_refused=is_small)
 
 
 def _formats(spot: Spot) -> Iterator[Edge]:
@@ -172,6 +196,8 @@ def _formats(spot: Spot) -> Iterator[Edge]:
             yield Edge(min(rank, 3), False, "format", f"is no {name}, {brief(value)}", value)
         for rank, value in enumerate(good, 2):
             yield Edge(rank, True, "format", f"is {brief(value)}", value)
+        for value in _EXTREMES.get(name, ()):
+            yield Edge(5, True, "extreme", f"is {brief(value)}", value, may_be_refused=True)
 
 
 def _lengths(spot: Spot) -> Iterator[Edge]:
@@ -234,3 +260,4 @@ def _texts(spot: Spot) -> Iterator[Edge]:
             yield Edge(3, True, "minLength", "is empty", "")
             yield Edge(5, True, "type", "has quotes and an emoji", 'It\'s <"fine"> 100% 😀')
             yield Edge(5, True, "maxLength", "has 300 characters", "long " * 59 + "text.")
+            yield Edge(6, True, "extreme", "has a NUL", "a\0b", may_be_refused=True)

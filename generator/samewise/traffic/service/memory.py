@@ -14,6 +14,7 @@ from samewise.oracle.http.endpoints import Endpoint
 from samewise.oracle.http.messages import lines_of
 from samewise.oracle.http.templates import Segment
 from samewise.oracle.paths import Path, paths
+from samewise.support.errors import SamewiseError
 from samewise.support.json import Json
 from samewise.traffic.api import Api
 from samewise.traffic.service import names
@@ -52,13 +53,16 @@ class Binding:
 class Memory:
     """What the successes so far have shown. It keeps the first few values of each kind."""
 
-    def __init__(self, api: Api) -> None:
-        self._api = api
+    def __init__(self, api: Api, ids: Sequence[tuple[str, str]] = ()) -> None:
+        """`ids` are the user's, each with the name of a parameter or member that takes it."""
+        self._api, self._ids = api, {names.spaced(name): value for name, value in ids}
         self._resources: dict[_Collection, list[_Resource]] = defaultdict(list)
         self._linked: dict[str, list[Binding]] = defaultdict(list)
         self._named: dict[str, list[Json]] = defaultdict(list)
         self._deleted: set[tuple[object, ...]] = set()
-        self._seen: set[str] = set()
+        self._seen = {*self._ids.values()}
+        for name, value in self._ids.items():
+            self._name(name, value)
 
     def learn(self, success: Success) -> None:
         endpoint = success.call.endpoint
@@ -96,6 +100,10 @@ class Memory:
     def bindings(self, endpoint: Endpoint) -> list[Binding]:
         """Ways to name something that exists: by links, and then by what the run has made."""
         found = [*self._linked.get(endpoint.name, ()), *self._by_path(endpoint)]
+        spaced = {("path", name): names.spaced(name) for name in endpoint.template.variables}
+        given: dict[Path, Json] = {p: self._ids[n] for p, n in spaced.items() if n in self._ids}
+        if given:
+            found = [each for each in found if _agrees(each, given)] or [Binding(given, False)]
         for binding in found:
             self._seen.update(map(str, binding.values.values()))
         return sorted(found, key=lambda binding: not binding.is_ours)
@@ -160,6 +168,19 @@ class Memory:
         self._seen.update(str(value) for values in self._named.values() for value in values)
 
 
+def read_ids(api: Api, texts: Sequence[str]) -> list[tuple[str, str]]:
+    """The names and values of `--id`."""
+    variables = {name for each in api.endpoints.values() for name in each.template.variables}
+    ids = [(name.strip(), value) for name, _, value in (text.partition("=") for text in texts)]
+    for name, value in ids:
+        if not value:
+            raise SamewiseError(f"--id {name} has no value", fix="write --id NAME=VALUE")
+        if names.spaced(name) not in map(names.spaced, variables) and not names.is_reference(name):
+            cause = f"--id {name} is no variable of a path, and is not named as an id is"
+            raise SamewiseError(cause, fix="use the name that the API has, such as account_id")
+    return ids
+
+
 def next_cursor(success: Success, name: str) -> list[Json]:
     """What a page gives for the parameter of this name, to get the page after it."""
     in_url = re.compile(rf"[?&]{re.escape(name)}=([^&#>\s]+)")
@@ -190,6 +211,10 @@ def _outside_arrays(value: Json, path: Path = ()) -> Iterator[tuple[Path, str]]:
         if isinstance(member, str) and _is_like_an_id(member):
             yield (*path, key), member
         yield from _outside_arrays(member, (*path, key))
+
+
+def _agrees(binding: Binding, given: dict[Path, Json]) -> bool:
+    return all(str(binding.values.get(path)) == value for path, value in given.items())
 
 
 def _keep(kept: list[_T], new: _T) -> None:

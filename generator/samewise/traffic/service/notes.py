@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
 from samewise.oracle.http.endpoints import Endpoint
+from samewise.support.causes import counted
 from samewise.traffic.api import Api
 from samewise.traffic.service.address import Address
 from samewise.traffic.service.credentials import Given
@@ -30,7 +31,15 @@ def about(
     for name in sorted(session.resting):
         yield f"{name} was given up, since it did not answer in time or asked for a long wait."
     if api.spec.settings.formats != "assert" and "format" in api.oracle.validator.words:
-        yield "Formats such as date-time and uuid were not checked. Add --formats assert for that."
+        extent = "were checked only in part" if session.formats.is_on else "were not checked"
+        yield f"Formats such as date-time and email {extent}. Add --formats assert for that."
+    if stock := sum(result.verdict.is_stock_refusal for result in session.results):
+        yield (
+            f"{counted(stock, 'refusal')} had a generated server's own RFC 9457 body, where the"
+            " API declares another. Replace that body in the server, or declare it."
+        )
+    if any(status == 404 for status in session.twins.values()) and session.reached:
+        yield "Some operations found nothing. Name a thing that exists with --id NAME=VALUE."
     if any(result.sighting.curl for result in session.results):
         for each in (each for each in given if each.is_named_by_us):
             rest = f", less its first word, {each.lead.strip()}" * bool(each.lead)

@@ -28,6 +28,7 @@ Expectation = Literal["taken", "refused", "either"]
 
 _UNRESERVED = re.compile(r"[\w.~:@-]+", re.ASCII)
 _MOST_EXAMPLES = 5
+_VARIED = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,8 @@ class Probe:
     bend: Callable[[Request], Request] | None = None
     """A change to the request that no call can express."""
     lacks_credentials: bool = False
+    is_sequel: bool = False
+    """Whether it is about one certain thing, which an earlier request made or changed."""
 
     @staticmethod
     def of(call: Call, description: str, rank: int = 0) -> "Probe":
@@ -102,6 +105,8 @@ class Explorer:
                 what = f"example {attempt + 1}" if attempt < count else "a least body"
                 description = f"{what} as {offer.carrier.media.type}"
                 yield Probe(2, description, make, path=("body",), opens=True)
+        for _ in range(_VARIED):
+            yield Probe(5, "other values", partial(composer.varied, call), opens=True)
         if any(names.is_single_use(top.name) for top in composer.tops(call)):
             again = Probe.of(call, "an idempotency key that is used again", rank=3)
             yield replace(again, expectation="either", keyword="repeated")
@@ -131,7 +136,9 @@ class Explorer:
 
     def _of_spot(self, call: Call, spot: Spot, *, is_later_item: bool) -> Iterator[Probe]:
         seen = {write(spot.value)}
-        edges = chain(scalar_edges(spot), container_edges(spot, self._sampler))
+        # An edge of a secret would be most of that secret, in a form that is not looked for.
+        scalars = () if self._composer.is_secret(spot.value) else scalar_edges(spot)
+        edges = chain(scalars, container_edges(spot, self._sampler))
         for edge in sorted(edges, key=lambda each: each.rank):
             is_wanted = not is_later_item or (edge.rank == 1 and not edge.is_valid)
             if is_wanted and write(edge.value) not in seen and _is_portable(spot, edge.value):
@@ -151,16 +158,19 @@ class Explorer:
 
     def _of_edge(self, call: Call, spot: Spot, edge: Edge) -> Iterator[Probe]:
         expectation: Expectation = "taken" if edge.is_valid else "refused"
+        keyword = edge.keyword
         if edge.is_valid:
             if names.is_single_use(spot.name) or _may_name_anothers(call, spot, edge.value):
                 return
-            if spot.must_be_real and self._memory.has_seen(spot.value):
+            if edge.may_be_refused or (spot.must_be_real and self._memory.has_seen(spot.value)):
                 expectation = "either"
         elif spot.passes(edge.value) and edge.keyword == "format" and isinstance(edge.value, str):
-            expectation = "either"  # Formats only annotate in this contract.
+            if _may_name_anothers(call, spot, edge.value):
+                return
+            expectation, keyword = "either", "malformed"  # Formats only annotate in this contract.
         description = f"{spot.pointer} {edge.description}"
         probe = Probe.of(call.having(spot.path, edge.value), description, edge.rank)
-        yield replace(probe, expectation=expectation, path=spot.path, keyword=edge.keyword)
+        yield replace(probe, expectation=expectation, path=spot.path, keyword=keyword)
 
     def _removing(self, call: Call, spot: Spot) -> Probe:
         less = call.having(spot.path)

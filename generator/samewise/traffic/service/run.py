@@ -11,16 +11,18 @@ from samewise.support.errors import SamewiseError
 from samewise.support.recursion import deep
 from samewise.traffic.api import Api
 from samewise.traffic.findings import Finding, Sighting, TrafficReport
-from samewise.traffic.secrets import Secrets
+from samewise.traffic.secrets import HIDDEN, Secrets
 from samewise.traffic.service import notes
 from samewise.traffic.service.address import Address
 from samewise.traffic.service.campaign import REREAD, Campaign
-from samewise.traffic.service.credentials import Given
+from samewise.traffic.service.credentials import Given, masked
+from samewise.traffic.service.memory import Memory
 from samewise.traffic.service.sender import Limits, Sender
 from samewise.traffic.service.session import Result, Session, Stopped
 from samewise.traffic.tally import Tally
 
 _OF_A_REQUEST = ("refused-valid", "server-error")
+_TELLING_PART = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,8 @@ class Choices:
     glob: str | None = None
     """The operations to call, by name or id."""
     expected: Sequence[ExpectedFailure] = ()
+    ids: Sequence[tuple[str, str]] = ()
+    """Names of parameters or members, each with the id of something that exists."""
 
 
 @deep
@@ -46,7 +50,8 @@ def conform_service(api: Api, choices: Choices) -> TrafficReport:
     stop = None
     with Sender(choices.address, choices.limits) as sender:
         session = Session(api, choices.address, choices.given, sender)
-        campaign = Campaign(api, session, choices.given, choices.seed or 0, nonce)
+        memory = Memory(api, choices.ids)
+        campaign = Campaign(api, session, memory, choices.given, choices.seed or 0, nonce)
         try:
             campaign.run(endpoints)
         except Stopped as stopped:
@@ -63,7 +68,8 @@ def conform_service(api: Api, choices: Choices) -> TrafficReport:
     for result in _excused([*_by_cause(session.results)], choices.expected, tally, is_whole):
         sighting = replace(result.sighting, label=hidden.hide(result.sighting.label))
         verdict = result.verdict
-        found = result.operation, result.status, sighting, verdict.findings, verdict.untested
+        findings = {f: _unless_secret(x, choices.given) for f, x in verdict.findings.items()}
+        found = result.operation, result.status, sighting, findings, verdict.untested
         tally.add(*found, reaches=verdict.is_taken)
     for note in notes.about(api, session, endpoints, choices.address, choices.given):
         tally.note(note)
@@ -82,7 +88,7 @@ def _chosen(api: Api, choices: Choices, tally: Tally) -> list[Endpoint]:
     if not named:
         fix = f"match a name such as {next(iter(api.endpoints))!r}, or an operation's id"
         raise SamewiseError(f"no operation matches --filter {glob}", fix=fix)
-    for endpoint in named:
+    for endpoint in (each for each in named if each.method not in choices.limits.methods):
         tally.explain(endpoint.name, f"{endpoint.method} is sent only if --method names it")
     return [each for each in named if each.method in choices.limits.methods]
 
@@ -95,6 +101,14 @@ def _secrets(given: Sequence[Given]) -> Secrets:
             found.add_value(quote(text, safe="", errors="surrogateescape"))
             found.add_value(text.lower())
     return found
+
+
+def _unless_secret(detail: str, given: Sequence[Given]) -> str:
+    """A service may echo only a part of a secret, or change its case."""
+    text = detail.lower()
+    pieces = (text[n : n + _TELLING_PART] for n in range(len(text) - _TELLING_PART + 1))
+    is_echo = any(piece in each.secret.lower() for piece in pieces for each in given)
+    return HIDDEN if is_echo or masked(detail, given) != detail else detail
 
 
 def _by_cause(results: Sequence[Result]) -> Iterator[Result]:

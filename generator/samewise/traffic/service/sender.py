@@ -36,6 +36,8 @@ class Limits:
     seconds: float = 10.0
     """For one whole exchange."""
     response_bytes: int = 10 * 1024 * 1024
+    run_seconds: float = 900.0
+    """After these, no request is begun."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,11 @@ class Sender:
         self._address, self.limits = address, limits
         self.sent = 0
         # A reused connection that the service has just closed would look like a fault of its.
-        self._transport = httpx.AsyncHTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
+        self._transport = httpx.AsyncHTTPTransport(
+            verify=address.origin.startswith("https:"),  # Loading the certificates takes time.
+            limits=httpx.Limits(max_keepalive_connections=0),
+        )
+        self._end = time.monotonic() + limits.run_seconds
         self._runner, self._is_connected = asyncio.Runner(), False
         self._pace, self._due, self._waited = 1 / limits.rate, 0.0, 0.0
 
@@ -81,6 +87,11 @@ class Sender:
         """How many more requests it will send."""
         return self.limits.requests - self.sent
 
+    @property
+    def has_time(self) -> bool:
+        """Whether the next request could begin within the time that the run has."""
+        return max(time.monotonic(), self._due) < self._end
+
     def send(self, request: Request, streams: Collection[str] = ()) -> Answer:
         """Sends again after a short Retry-After. A body of a type in `streams` need not end."""
         is_allowed = request.method in self.limits.methods and stays_below(request.target)
@@ -95,7 +106,7 @@ class Sender:
                 return replace(answer, asks_for_rest=True)
             self._waited += wait
             self._due = max(self._due, time.monotonic() + wait)
-            if not (retries and self.left):
+            if not (retries and self.left and self.has_time):
                 return answer
             retries -= 1
 

@@ -7,16 +7,24 @@ from dataclasses import dataclass, replace
 
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.http.endpoints import Endpoint
-from samewise.oracle.http.messages import Request
+from samewise.oracle.http.messages import Refusal, Request
 from samewise.oracle.text import encode
 from samewise.support.errors import SamewiseError
 from samewise.traffic.api import Api
-from samewise.traffic.findings import Sighting
+from samewise.traffic.findings import Finding, Sighting
 from samewise.traffic.judging import judge_request
 from samewise.traffic.service import names
 from samewise.traffic.service.address import Address, stays_below
-from samewise.traffic.service.credentials import Given, credentials_for, with_given, without_given
+from samewise.traffic.service.credentials import (
+    Given,
+    credentials_for,
+    masked,
+    with_given,
+    without_given,
+)
 from samewise.traffic.service.curl import curl_line
+from samewise.traffic.service.digits import Digits
+from samewise.traffic.service.formats import Formats
 from samewise.traffic.service.links import Success
 from samewise.traffic.service.probes import Probe
 from samewise.traffic.service.sender import Answer, Sender
@@ -57,6 +65,7 @@ class Session:
         """The operations that have asked for a longer wait than a run makes, or do not answer."""
         self.why_not = ""
         """Why the last probe that was not sent was not."""
+        self.formats, self._digits = Formats(api), Digits()
         self._silences, self._rests = Counter[str](), 0
         schemes = {
             each.scheme
@@ -80,12 +89,19 @@ class Session:
         if judged.operation != call.endpoint.name or judged.unjudged:
             return None
         if probe.lacks_credentials or bool(judged.findings) == (probe.expectation == "refused"):
-            return probe, request
+            is_past_limits = probe.expectation == "taken" and self._is_past_limits(request)
+            return replace(probe, expectation="either") if is_past_limits else probe, request
         # A value that is right in its own place may break a rule that ties it to another.
         broken = {each.keyword for each in judged.findings}
         if probe.expectation == "taken" and probe.path and broken in _TIES:
             return replace(probe, expectation="refused", keyword=broken.pop(), opens=False), request
         return None
+
+    def _is_past_limits(self, request: Request) -> bool:
+        """Whether a generated server refuses it, as it does a number that its field cannot hold."""
+        with suppress(Undetermined):
+            return isinstance(self._api.wire.receive_request(request), Refusal)
+        return True
 
     def _written(self, call: Call) -> Request | None:
         """The request that a sender with no checks would write."""
@@ -104,6 +120,8 @@ class Session:
         """Raises Stopped if the requests are used up, or the service is gone."""
         if not self.sender.left:
             raise Stopped("--max-requests was used up")
+        if not self.sender.has_time:
+            raise Stopped("--max-seconds was used up")
         endpoint = call.endpoint
         given = self._given_for(endpoint, probe)
         lines = (
@@ -118,7 +136,12 @@ class Session:
             raise SamewiseError(f"cannot connect to {self._address}: {answer.fault}", fix=fix)
         standing = Standing(self.twins.get(endpoint.name), bool(self.reached))
         verdict = verdict_of(self._api, endpoint, probe, answer, standing)
-        line = f"{request.method} {self._address.prefix}{request.target}"
+        self.formats.excuse(call)
+        success = None
+        if verdict.is_taken and answer.response:
+            success = Success(call, answer.response, verdict.body)
+            verdict = replace(verdict, findings={**verdict.findings, **self._audit(probe, success)})
+        line = f"{request.method} {masked(self._address.prefix + request.target, self._given)}"
         line = line if len(line) <= _LONGEST_LINE else f"{request.method} {endpoint.exchange.path}"
         curl = curl_line(self._address, request, given) if verdict.findings else ""
         label = f"{endpoint.name}: {probe.description}"
@@ -127,11 +150,16 @@ class Session:
         result = Result(endpoint.name, probe, status, sighting, replace(verdict, body=None))
         self.results.append(result)
         self._watch(endpoint, answer)
-        if not (verdict.is_taken and answer.response):
-            return result, None
-        self.reached.add(endpoint.name)
-        self.twins.pop(endpoint.name, None)
-        return result, Success(call, answer.response, verdict.body)
+        if success:
+            self.reached.add(endpoint.name)
+            self.twins.pop(endpoint.name, None)
+        return result, success
+
+    def _audit(self, probe: Probe, success: Success) -> dict[Finding, str]:
+        """The faults of a response that its schema does not show."""
+        if probe.keyword == "digits" and probe.path[0] == "body":
+            self._digits.expect(success, probe.path)
+        return self._digits.lost(success) | self.formats.broken(success)
 
     def credentials(self, endpoint: Endpoint) -> list[Given]:
         """The user's values without which the operation must refuse a request."""

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from samewise.oracle.http.endpoints import Endpoint
-from samewise.oracle.http.messages import Response
+from samewise.oracle.http.messages import Fault, Response
+from samewise.oracle.http.scalars import read_json
 from samewise.support.json import Json
 from samewise.traffic.api import Api
 from samewise.traffic.findings import Finding
@@ -30,6 +32,15 @@ _PREDICATES = {
     **dict.fromkeys(("anyOf", "oneOf", "if"), ("fits no one branch", "takes another branch")),
 }
 """How a keyword is spoken of in an invalid request, and in a valid one."""
+_OCCASIONS = {
+    "unknown": "names nothing",
+    "deleted": "names what was deleted",
+    "page": "is the one that the last page gave",
+    "digits": "has many digits",
+    "extreme": "has an extreme value",
+    "malformed": "does not have its format",
+}
+"""How each probe that tests no keyword is spoken of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +52,8 @@ class Verdict:
     is_taken: bool = False
     """Whether the service has carried out a valid request."""
     body: Json = None
+    is_stock_refusal: bool = False
+    """Whether it is a generated server's own refusal, where the contract declares another body."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,13 +93,18 @@ def verdict_of(
         return _judged_if_declared(api, endpoint, answer)
     if status in MALFORMED and (probe.expectation == "taken" or status == 405):
         return fault("refused-valid", "refuses")
+    if status in MALFORMED and probe.keyword == "malformed":
+        return _judged_if_declared(api, endpoint, answer)
     if status in MALFORMED:
-        reason = f"a request with a made-up value got {status}"
+        reason = f"a request that a service may fairly refuse got {status}"
         return replace(_judged_if_declared(api, endpoint, answer), untested=(reason,))
     reply = endpoint.reply_for(status)
     is_redirect = 300 <= status < 400 and (not reply or reply.answer.status == "default")
     if status < 400 and not is_redirect:
-        return replace(_judged(api, endpoint, answer), is_taken=True)
+        judged = _judged(api, endpoint, answer)
+        lenient = ("a malformed value was taken, and formats are not asserted",)
+        untested = lenient if probe.keyword == "malformed" else judged.untested
+        return replace(judged, untested=untested, is_taken=True)
     reason = f"a valid request got {status}" + ", and redirects are not followed" * is_redirect
     # A gateway may send these, so `default` binds only those that must come from a handler.
     is_handled = status in (404, 409) and reply and standing.twin is None and probe.path
@@ -103,7 +121,30 @@ def _judged_if_declared(api: Api, endpoint: Endpoint, answer: Answer) -> Verdict
     status = answer.response.status
     is_from_the_server = status in (405, *_TOO_LARGE) and not _names(endpoint, status)
     is_declared = endpoint.reply_for(status) and not is_from_the_server
-    return _judged(api, endpoint, answer) if is_declared else Verdict()
+    judged = _judged(api, endpoint, answer) if is_declared else Verdict()
+    is_stock = judged.findings and _is_stock_refusal(answer.response)
+    return Verdict(is_stock_refusal=True) if is_stock else judged
+
+
+def _is_stock_refusal(response: Response) -> bool:
+    """Whether it is, in every part, the RFC 9457 problem with which a generated server refuses."""
+    try:
+        body: Any = read_json(response.body)
+    except Fault:
+        return False
+    if _media_of(response) != "application/problem+json" or not isinstance(body, dict):
+        return False
+    errors = body.get("errors")
+    return (
+        body.get("status") == response.status
+        and all(isinstance(body.get(name), str) for name in ("type", "title", "detail"))
+        and isinstance(errors, list)
+        and all(isinstance(x, dict) and {*x} == {"pointer", "detail", "keyword"} for x in errors)
+    )
+
+
+def _media_of(response: Response) -> str:
+    return content_type_of(response).partition(";")[0].strip().lower()
 
 
 def _names(endpoint: Endpoint, status: int) -> bool:
@@ -121,6 +162,8 @@ def _request(probe: Probe) -> str:
         return "an invalid request" if is_invalid else "a valid request"
     usual = f"breaks `{keyword}`", f"is within `{keyword}`"
     predicate = _PREDICATES.get(keyword, usual)[not is_invalid]
+    if keyword in _OCCASIONS:
+        return f"a request in which {pointer_of(probe.path)} {_OCCASIONS[keyword]}"
     if probe.expectation == "either":
         return f"a request in which {pointer_of(probe.path)} has a made-up value"
     lead = "a request" if is_invalid else "a valid request"
@@ -146,8 +189,7 @@ def stream_types(endpoint: Endpoint) -> dict[str, str]:
 
 def _whole_items(endpoint: Endpoint, response: Response) -> bytes:
     """The first items of a stream that was cut off, or nothing for any other body."""
-    media = content_type_of(response).partition(";")[0].strip().lower()
-    if (format_ := stream_types(endpoint).get(media)) is None:
+    if (format_ := stream_types(endpoint).get(_media_of(response))) is None:
         return b""
     start = response.body[: 256 * 1024]
     if format_ == "json-seq":
