@@ -1,7 +1,7 @@
 """Judges one request or one response by the contract."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -160,7 +160,11 @@ class _Judge:
         offer = offers.matching(stated) if stated else None
         if stated and (message.body or "/body" in self._unknown):
             given = MediaType.parse(stated)
-            if not offer and not any(MediaType(m.parsed.essence).covers(given) for m in declared):
+            if not any(MediaType(m.parsed.essence).covers(given) for m in declared):
+                # A client reads any JSON type where one is declared, so the value is still kept.
+                with suppress(Fault, Undetermined):
+                    for value in self._api.reader.body(offers, offer, message) if offer else ():
+                        self.call["body"] = value
                 raise Unsupported
             if not offer or offer.body.is_unread:
                 raise Undetermined("no schema can be applied to a body's media type, such as XML")
