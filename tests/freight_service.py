@@ -90,7 +90,9 @@ def _call(heard, ids, parameters):
             call[name] = members
         elif (text := places[each["in"]].get(name.lower())) is not None:
             items = re.split("[,|]", text) if schema["type"] == "array" else None
-            call[name] = [_typed(x, schema["items"]) for x in items] if items else _typed(text, schema)
+            call[name] = (
+                [_typed(x, schema["items"]) for x in items] if items else _typed(text, schema)
+            )
     return call | ({"body": json.loads(heard.body, parse_float=Decimal)} if heard.body else {})
 
 
@@ -110,7 +112,9 @@ class Freight:
         self._last_id = 7_100_000_000_000_000_000
 
     def __call__(self, heard):
-        found = [(n, o, m) for n, o in operations().items() if (m := re.fullmatch(o[1], heard.path))]
+        found = [
+            (n, o, m) for n, o in operations().items() if (m := re.fullmatch(o[1], heard.path))
+        ]
         for name, (method, _, parameters, media, _), match in found:
             if method == heard.method:
                 return self._serve(name, heard, match.groupdict(), parameters, media)
@@ -174,7 +178,9 @@ class Freight:
         shown = self._payment(payment, "a new payment")
         if "an id goes through a double" in self.slips:
             shown["id"] = int(float(shown["id"]))
-        headers = {} if "Location is left out" in self.slips else {"location": f"/payments/{made['id']}"}
+        headers = (
+            {} if "Location is left out" in self.slips else {"location": f"/payments/{made['id']}"}
+        )
         return reply(201, _json(shown), **headers)
 
     def getPayment(self, call):
@@ -212,7 +218,9 @@ class Freight:
 
     def createShipment(self, call):
         key = str(uuid.UUID(int=self._id()))
-        encode = base64.urlsafe_b64encode if "a label is base64url" in self.slips else base64.b64encode
+        encode = (
+            base64.urlsafe_b64encode if "a label is base64url" in self.slips else base64.b64encode
+        )
         made = {"id": key, "label_pdf": encode(b"%PDF\xff\xfe\xff").decode()}
         if "a city is taken for ASCII" in self.slips:
             call["body"]["to"]["city"].encode("ascii")

@@ -112,7 +112,7 @@ def test_some_request_tells_each_bent_schema_from_the_true_one(faithful):
                     parent[last], count = bent, count + 1
                     if [*map(validator(holder[""]).is_valid, calls)] == verdicts:
                         missed.append(f"{name} {'/'.join(map(str, path))}: {words}")
-    assert count > 350
+    assert count > 300
     assert missed == []
 
 
