@@ -142,7 +142,9 @@ def test_an_answer_depends_only_on_the_request_and_the_seed(ask):
     lines = [f"GET /jars/{n}" for n in "abcde"]
     first = [ask(line, "X-Trace: 1").body for line in lines]
     other = Mock(load_api(SHOP), LOG.append, seed="1")
+    assert [ask(line, app=other).body for line in lines] != first
     assert [ask(x, "Prefer: seed=0", app=other).body for x in lines[::-1]] == first[::-1]
+    assert len({*first}) > 1
 
 
 @pytest.mark.parametrize(
