@@ -2,10 +2,11 @@
 
 import json
 import os
+import re
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import jsonschema_rs
 import pytest
@@ -75,35 +76,67 @@ def for_responses(value):
     return found
 
 
+def followed(document, value):
+    while "$ref" in value:
+        steps, value = unquote(value["$ref"]).split("/")[1:], document
+        for step in steps:
+            value = value[step.replace("~1", "/").replace("~0", "~")]
+    return value
+
+
+def json_responses(document, name):
+    """A Prefer and an Accept for each JSON response of an operation, read from the file itself."""
+    method, path = name.split(" ", 1)
+    item = followed(document, document["paths"][path])
+    responses = item.get(method.lower(), {}).get("responses", {}) if method != "HEAD" else {}
+    for status, response in responses.items():
+        free = next(str(code) for code in (200, 500, 418, 599) if str(code) not in responses)
+        code = status.upper().replace("DEFAULT", free).replace("XX", "98")
+        content = followed(document, response).get("content", {}) if code.isdigit() else {}
+        named = [each for each in content if re.match(r"application/(.*\+)?json(;|$)", each)]
+        if named and code >= "200" and code not in ("204", "205", "304"):
+            yield f"code={code}", named[0]
+
+
+def fault_of(api, document, name, response):
+    """What the oracle, or else another validator, finds wrong with a response."""
+    if not isinstance(api.wire.receive_response(name, response), Received):
+        return "the oracle refuses the response"
+    stated = dict(response.headers).get("content-type", "")
+    if not MediaType.parse(stated).is_json:
+        return None
+    offer = api.endpoints[name].reply_for(response.status).offers.matching(stated)
+    place, value = offer.carrier.media.schema, json.loads(response.body)
+    return next(iter(second_opinion(document, place.pointer, value)), None) if place.value else None
+
+
 @deep
 def survey(path, edition):
-    """How many operations answered with JSON, and why each operation that fell short did."""
+    """How many operations declare JSON, and why each answer that fell short did.
+
+    Each is asked plainly, for its first JSON response as it is and as a sample, and for one other.
+    """
     api, log = load_api(path, edition=int(edition)), []
     mock, values = Mock(api, log.append), Values(Sampler(api.oracle.validator))
     document, count, short = json.loads(path.read_bytes()), 0, {}
     for name, endpoint in api.endpoints.items():
+        declared = sorted(json_responses(document, name))
+        count += bool(declared)
         if (request := valid_request(api, values, endpoint)) is None:
             short[name] = "no valid request was found"
             continue
-        statuses = [reply.answer.status for reply in endpoint.replies]
-        codes = [f"code={each}" for each in statuses if each.isdigit() and each >= "200"]
-        has_json = False
-        for wish in ("", "dynamic=true", *Random(name).sample(codes, min(len(codes), 2))):
-            own = (("prefer", wish),)
-            response = call(mock, replace(request, headers=request.headers + own))
+        others = Random(name).sample(declared[1:], len(declared[1:2]))
+        samples = [(f"{code}, dynamic=true", media) for code, media in declared[:1]]
+        for wish, media in [("", ""), *declared[:1], *samples, *others]:
+            own = (("prefer", wish), ("accept", media)) if wish else ()
+            kept = tuple(line for line in request.headers if line[0] != "accept")
+            response = call(mock, replace(request, headers=kept + own))
             if ("vary", "Accept, Prefer") not in response.headers:
                 short[f"{name} {wish}"] = log[-1]
-                break
-            if not isinstance(api.wire.receive_response(name, response), Received):
-                short[f"{name} {wish}"] = "the oracle refuses the response"
-            stated = dict(response.headers).get("content-type", "")
-            if MediaType.parse(stated).is_json:
-                has_json = True
-                offer = endpoint.reply_for(response.status).offers.matching(stated)
-                place, value = offer.carrier.media.schema, json.loads(response.body)
-                if place.value and (errors := second_opinion(document, place.pointer, value)):
-                    short[f"{name} {wish}"] = errors[0]
-        count += has_json
+            elif media and "json" not in dict(response.headers).get("content-type", ""):
+                short[f"{name} {wish}"] = "the response is not JSON"
+            elif fault := fault_of(api, document, name, response):
+                short[f"{name} {wish}"] = fault
     return len(api.endpoints), count, short
 
 
@@ -115,6 +148,6 @@ def test_each_operation_gets_a_valid_response(folder, edition, part):
     paths = [path for path in paths if json.loads(path.read_bytes()).get("paths")]
     found = {path.stem: survey(path, edition) for path in (paths if is_whole else paths[part][:3])}
     operations, with_json = (sum(each[n] for each in found.values()) for n in (0, 1))
-    print(f"{len(found)} documents, {operations} operations, {with_json} answered with JSON")
+    print(f"{len(found)} documents, {operations} operations, {with_json} of them with JSON")
     assert operations
     assert {name: short for name, (_, _, short) in found.items() if short} == {}
