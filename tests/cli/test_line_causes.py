@@ -36,6 +36,16 @@ def test_a_dump_ends_with_a_count_for_each_cause_apart_from_its_lines(cli):
     assert cli("validate", "it.json", stdin="{}\n").err == ""
 
 
+def test_two_events_that_ask_different_things_of_one_member_are_two_causes(cli):
+    events = [record("is", **{"is": {"const": x["type"]}, "n": x}) for x in (COUNT, TEXT)]
+    write_json(Path("it.json"), {"oneOf": events})
+    lines = ['{"is": "integer", "n": "1"}', *['{"is": "string", "n": 1}'] * 2]
+    assert cli("validate", "it.json", stdin="\n".join(lines)).err.splitlines()[1:] == [
+        "  2  /n: must be a string [type], first at <stdin>:2",
+        "  1  /n: must be an integer [type], first at <stdin>:1",
+    ]
+
+
 def test_causes_are_bounded():
     causes = LineCauses(lambda: {"next"})
     for n in range(MOST_CAUSES + 5):

@@ -29,7 +29,7 @@ class _Cause:
 
 
 class LineCauses:
-    """A cause is a keyword at a path, with `*` for each step that the schema does not name.
+    """A cause is a message at a path, with `*` for each step that the schema does not name.
 
     `member_names` gives the names that it declares, and is called only once there is an error.
     """
@@ -53,14 +53,13 @@ class LineCauses:
         """The key of the error's cause, which is recorded if it is new."""
         names = self._member_names()
         path = join_pointer("", *(s if s in names else "*" for s in split_pointer(error.path)))
-        # Only its message says which member is missing.
-        which = error.message if error.keyword == "required" else error.id or ""
-        if (key := (path, error.keyword, which)) in self._causes:
+        # The branches of a union may ask different things at one path, which only the words tell.
+        message = _IN_GENERAL.get(error.keyword, error.message[:_LONGEST_MESSAGE])
+        if (key := (path, error.keyword, error.id or message)) in self._causes:
             return key
         if len(self._causes) >= MOST_CAUSES:
             self._causes.setdefault((), _Cause(f"causes past the first {MOST_CAUSES:,}", place))
             return ()
-        message = _IN_GENERAL.get(error.keyword, error.message[:_LONGEST_MESSAGE])
         rule = f" ({error.id})" if error.id else ""
         words = f"{path or '(document)'}: {message} [{error.keyword}]{rule}"
         self._causes[key] = _Cause(words, place)
