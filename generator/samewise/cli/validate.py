@@ -3,7 +3,6 @@
 import json
 import re
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -89,16 +88,15 @@ def _judge_if_api(
     from samewise.traffic.har.recordings import judge_recordings
     from samewise.traffic.reports.formats import render
 
-    spec, _ = options.select_one(schema, flags)
-    if "formats" in spec.settings.defaulted:
-        spec = replace(spec, settings=spec.settings.choose(formats="assert"))
     try:
-        api = Api(spec)
+        api = Api(options.select_one(schema, flags)[0])
     except NotAnApi:
         return
     warn([*dict.fromkeys(api.oracle.bundle.unenforced)])
     report = judge_recordings(api, files, servers)
-    print(render(report, output))
+    sys.stdout.buffer.write(render(report, output).encode(errors="backslashreplace") + b"\n")
+    sys.stdout.flush()
     if report.verdict == "inconclusive":
-        warn(["no exchange was judged in full, so this is no pass"])
+        fix = "record the traffic again, with what the report says was left out"
+        raise SamewiseError("no exchange was judged in full", file=report.subject, fix=fix)
     raise typer.Exit(1 if report.has_faults else 0)

@@ -48,6 +48,14 @@ class Api:
             for base in [base for server in servers for base in bases_of(server)] or [ROOT]:
                 self.bases.setdefault(base, set()).update(names)
 
+    def notes(self) -> list[str]:
+        """What the settings have left unchecked in the messages that were judged so far."""
+        if self.spec.settings.formats == "assert" or "format" not in self.oracle.validator.words:
+            return []
+        return [
+            "Formats such as date-time and uuid were not checked. Add --formats assert for that."
+        ]
+
     def targets(self, target: str) -> list[str]:
         """The target less each server's prefix that it has, the longest first, then as it is."""
         return [*dict.fromkeys(inner for inner, _ in _under([*self.bases, ROOT], target))]

@@ -24,7 +24,14 @@ from samewise.traffic.api import Api
 from samewise.traffic.findings import Finding
 from samewise.traffic.flaws import Flaw, Flaws
 from samewise.traffic.reading import content_type_of
-from samewise.traffic.secrets import HIDDEN, is_sensitive, marked_values, scalars_in, shown
+from samewise.traffic.secrets import (
+    HIDDEN,
+    is_sensitive,
+    looks_secret,
+    marked_values,
+    scalars_in,
+    shown,
+)
 
 Unknown = Mapping[str, str]
 """The pointers of the parts that a message is known to lack, such as `/body`, each with why."""
@@ -98,7 +105,8 @@ def folded_path(target: str) -> str:
     """A path that no operation has, with `*` for each segment that may be an id or a secret."""
 
     def folded(segment: str) -> str:
-        return "*" if "*" in map(folded_key, filter(None, segment.split("."))) else segment
+        is_data = "*" in map(folded_key, filter(None, segment.split(".")))
+        return "*" if is_data or looks_secret(segment) else segment
 
     segments = target.partition("?")[0].split("/")
     more = "/…" * (len(segments) > _MOST_STEPS_NAMED)
@@ -187,6 +195,7 @@ class _Judge:
         if offer.body.entry and offer.body.kind == "stream":
             for index, item in enumerate(value):
                 self.value(offer.body.entry, item, "body", index)
+                self._api.oracle.validator.forget()
         elif offer.body.entry:
             self.value(offer.body.entry, value, "body")
 

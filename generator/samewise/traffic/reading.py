@@ -6,6 +6,7 @@ stranger's service is bound by neither, so its values are read here and judged a
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from samewise.ir.media_types import MediaType
@@ -20,8 +21,11 @@ from samewise.oracle.http.messages import Fault, Message, Request, Response, lin
 from samewise.oracle.http.routing import Match
 from samewise.oracle.http.scalars import read_json
 from samewise.oracle.http.wire import Wire
+from samewise.oracle.paths import paths
 from samewise.support.json import Json
 
+MOST_VALUES = 500_000
+"""In one JSON body. While it is judged, each value takes a kilobyte or two."""
 _REWRITTEN = ("content-type", "content-encoding")
 
 
@@ -33,11 +37,14 @@ class _Parsers(Codecs):
 
     def judge_text(self, entry: str, document: bytes) -> Json:
         try:
-            return read_json(document)
+            value = read_json(document)
         except Fault as fault:
             if fault.errors != (("", "syntax"),):
                 raise Undetermined("a body is past the limits of size, depth or numbers") from None
             raise
+        if len(document) > MOST_VALUES and any(islice(paths(value), MOST_VALUES, None)):
+            raise Undetermined(f"a body holds more than {MOST_VALUES:,} values")
+        return value
 
 
 class Reader(Wire):

@@ -27,6 +27,11 @@ _SENSITIVE = re.compile(
 _QUOTING_TRAFFIC = ("additionalProperties", "unevaluatedProperties", "contentType", "syntax")
 """The keywords whose findings may have words from a message, and not only from the contract."""
 _WORD = re.compile(r"\w+")
+_CARD_NUMBER = re.compile(r"(?<![0-9])[2-6](?:[ -]?[0-9]){12,18}(?![0-9])")
+_LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}")
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+")
+_SHORTEST_MEAN_WORD = 4
+"""A name in camel case has words of this length or more, and a random text has shorter ones."""
 
 
 @functools.lru_cache(maxsize=4096)
@@ -34,6 +39,19 @@ def is_sensitive(name: str) -> bool:
     """Whether a header, parameter or member is named as credentials usually are."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", "_", name).lower()
     return not words.startswith("idempotency") and _SENSITIVE.search(words) is not None
+
+
+def looks_secret(text: str) -> bool:
+    """Whether a text holds a card number or a random token, which may turn up under any name."""
+    runs = _LONG_RUN.findall(text)
+    return any(map(_passes_luhn, _CARD_NUMBER.findall(text))) or any(
+        len(run) < len(_PIECE.findall(run)) * _SHORTEST_MEAN_WORD for run in runs
+    )
+
+
+def _passes_luhn(number: str) -> bool:
+    digits = [int(each) for each in number[::-1] if each.isdigit()]
+    return (sum(digits[::2]) + sum(sum(divmod(2 * each, 10)) for each in digits[1::2])) % 10 == 0
 
 
 def is_marked(site: Site) -> bool:
@@ -60,7 +78,7 @@ def shown(value: Json) -> str:
     if isinstance(value, dict | list | None):
         return ""
     if len(text := write(value)) <= _LONGEST_SHOWN:
-        return text
+        return HIDDEN if looks_secret(text) else text
     return f"{len(value if isinstance(value, str) else text):,} characters"
 
 

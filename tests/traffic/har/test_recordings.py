@@ -21,6 +21,7 @@ from recordings import (
     sentences,
 )
 from samewise.support.errors import SamewiseError
+from samewise.traffic import reading
 from samewise.traffic.har import entries
 from samewise.traffic.har.recordings import judge_recordings
 from samewise.traffic.reports.formats import render
@@ -106,6 +107,27 @@ def test_no_report_shows_a_secret_wherever_it_is_echoed(tmp_path):
         assert [secret for secret in (*secrets, "5x43") if secret in text] == []
 
 
+@pytest.mark.parametrize(
+    ("value", "is_shown"),
+    [
+        ("4242424242424242", False),
+        (5555555555554444, False),
+        ("card 3782-822463-10005", False),
+        ("live_7hQ2xVb9LkT4mZp8RwN3", False),
+        ("xKqTzBwRnMvLpHdGsYfC", False),
+        ("9f86d081884c7d659a2feaa0c55ad015", False),
+        ("4242424242424241", True),
+        ("AwaitingManualReviewV2", True),
+        ("6ff15865-03b9-46a1-b980-11a243ad7b4a", True),
+        ("2026-03-01T10:00:00Z", True),
+    ],
+)
+def test_a_card_number_or_a_token_is_hidden_under_any_name(tmp_path, value, is_shown):
+    wrong = entry(got={"content": content(PAYMENT | {"status": value})})
+    recorded = wrong, entry(f"/payments/{value}", status=500), entry(f"/reset/{value}")
+    assert (str(value) in render(judged(tmp_path, *recorded), "json")) == is_shown
+
+
 def test_marked_values_and_api_keys_are_hidden_whatever_their_names(tmp_path, saved):
     marked = TEXT | {"format": "password", "maxLength": 1}
     parameters = [
@@ -167,10 +189,25 @@ def test_validate_takes_several_recordings_however_they_are_saved(cli):
         0,
         "a.HAR: 1 exchange: 1 passed, 0 failed, 0 untested. No fault was found.",
     )
-    both = cli("validate", FREIGHT, "a.HAR", "b.json", "--format=json")
+    both = cli("validate", FREIGHT, "a.HAR", "b.json", "--format=json", "--formats=assert")
     (cause,) = json.loads(both.out)["causes"]
     assert (both.status, cause["sightings"][0]["label"]) == (1, "b.json, entry 1")
-    assert cli("validate", FREIGHT, "b.json", "--formats=annotate").status == 0
+    lenient = cli("validate", FREIGHT, "b.json")
+    assert (lenient.status, "Add --formats assert" in lenient.out) == (0, True)
+
+
+def test_a_recording_with_no_bodies_is_no_pass(cli):
+    write_json(Path("it.har"), archive(entry(got={"content": {"size": 9}})))
+    done = cli("validate", FREIGHT, "it.har")
+    assert (done.status, "1  a body is not in the recording" in done.out) == (2, True)
+
+
+def test_a_body_past_the_limit_is_untested(tmp_path, monkeypatch):
+    """The payment is eleven values: two objects and eight scalars in one object."""
+    for most, counts in ((11, (1, 0)), (10, (0, 1))):
+        monkeypatch.setattr(reading, "MOST_VALUES", most)
+        report = judged(tmp_path, entry())
+        assert (report.passed, report.untested) == counts
 
 
 def test_to_a_schema_or_an_entry_a_recording_is_a_document(cli):

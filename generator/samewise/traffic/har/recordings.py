@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from samewise.oracle.http.endpoints import Endpoint
 from samewise.oracle.http.messages import Request, lines_of
 from samewise.oracle.text import printable
 from samewise.support.causes import counted
 from samewise.support.errors import SamewiseError
+from samewise.support.garbage_collection import rare_collections
 from samewise.support.recursion import deep
 from samewise.traffic.api import ROOT, Api
 from samewise.traffic.findings import Finding, Sighting, TrafficReport
@@ -20,7 +21,7 @@ from samewise.traffic.har.credentials import Credentials
 from samewise.traffic.har.entries import Entry, read_entries
 from samewise.traffic.har.hosts import Hosts, chosen_hosts, declared_hosts, likeliest_hosts
 from samewise.traffic.judging import Judgement, folded_path, judge_request, judge_response
-from samewise.traffic.secrets import is_marked, is_sensitive
+from samewise.traffic.secrets import is_marked, is_sensitive, looks_secret
 from samewise.traffic.tally import Tally
 
 _MOST_HOSTS_NAMED = 5
@@ -29,6 +30,7 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 
 
 @deep
+@rare_collections()
 def judge_recordings(api: Api, files: Sequence[Path], servers: Sequence[str] = ()) -> TrafficReport:
     """`servers` replace the document's. It is an error if no exchange belongs to the API."""
     run, chosen = _Run(api), chosen_hosts(api, servers)
@@ -138,6 +140,8 @@ class _Run:
         flags = [f"--server {shlex.quote(url)}" for url in self._suggestions][:_MOST_HOSTS_NAMED]
         if flags:
             self._tally.note(f"Other hosts got paths like the API's. Try {' '.join(flags)}")
+        for note in self._api.notes():
+            self._tally.note(note)
         report = self._credentials.scrubbed(self._tally.report(subject, "validate"))
         if not report.judged:
             raise _nothing_judged(report, self._credentials.hide(" ".join(flags)))
@@ -162,5 +166,6 @@ def _request_line(endpoint: Endpoint, entry: Entry) -> str:
     path = entry.head.target.partition("?")[0]
     fields = endpoint.fields["path"]
     has_secret = any(is_sensitive(f.name) or any(map(is_marked, f.types.sites)) for f in fields)
+    has_secret |= looks_secret(unquote(path))
     is_shown = not has_secret and len(path) <= _LONGEST_PATH_SHOWN and ";" not in path
     return f"{endpoint.method} {path if is_shown else endpoint.exchange.path}"
