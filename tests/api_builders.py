@@ -1,8 +1,10 @@
 """Builds small OpenAPI documents, and runs `diff` on two of them."""
 
+import json
+import re
 from pathlib import Path
 
-from toolkit import write_json
+from toolkit import ROOT, write_json
 
 TEXT, SHORT = {"type": "string"}, {"type": "string", "maxLength": 2}
 COUNT, LIST = {"type": "integer"}, {"type": "array", "items": {"type": "string"}}
@@ -48,6 +50,43 @@ def sends(schema, **more):
 
 def gives(**responses):
     return api(responses={status.strip("_"): each for status, each in responses.items()})
+
+
+def own_fields(schema):
+    """The members that a definition names, wherever in its applicators it does."""
+    yield from schema.get("properties", ())
+    inner = [schema[word] for word in ("then", "else") if word in schema]
+    inner += (each for word in ("allOf", "anyOf", "oneOf") for each in schema.get(word, ()))
+    for holder in schema.get("dependentSchemas", {}).values():
+        inner += [holder, *holder.get("$defs", {}).values()]
+    yield from (field for each in inner for field in own_fields(each))
+
+
+def uncompared_fields(heading):
+    """Each object and field in the table under a heading of docs/diff.md."""
+    page = (ROOT / "docs" / "diff.md").read_text("utf-8")
+    table = page.partition(f"## {heading}")[2].partition("\n## ")[0]
+    rows = re.findall(r"(?m)^\| ([\w ]+) \| (`.+?) \|", table)
+    return {(name, field) for name, fields in rows for field in re.findall("`(.+?)`", fields)}
+
+
+def edited(sample, edits):
+    """A copy of a sample's document, with a new value at each path. None takes a field away.
+
+    A path has dots between its steps, and may start with one of the sample's `places`.
+    """
+    document = json.loads(json.dumps(sample["document"]))
+    for path, value in edits:
+        head, *rest = path.split(".")
+        *steps, last = *filter(None, sample["places"].get(head, head).split(".")), *rest
+        holder = document
+        for step in steps:
+            holder = holder[int(step) if isinstance(holder, list) else step]
+        if value is None:
+            del holder[last]
+        else:
+            holder[last] = json.loads(json.dumps(value))
+    return document
 
 
 def diff(cli, old, new, *flags):

@@ -34,6 +34,9 @@ IDS = word_set(
     "body-required body-optional parameter-renamed parameter-removed parameter-moved "
     "parameter-restyled header-required header-restyled media-type-added encoding-changed "
     "xml-changed security-changed server-removed callback-moved key-renamed content-changed "
-    "not-compared"
+    "not-compared channel-added channel-removed channel-renamed address-changed action-changed "
+    "parameter-narrowed parameter-widened message-added message-removed message-renamed "
+    "content-type-changed correlation-id-changed reply-added reply-removed reply-moved "
+    "binding-changed"
 ) | {f"{keyword}-{way}" for keyword in _BY_KEYWORD for way in ("narrowed", "widened")}
 """Every change's id is one of these."""

@@ -8,6 +8,8 @@ from dataclasses import replace
 from samewise.diff import api, decisions
 from samewise.diff.alignment.survey import Survey
 from samewise.diff.changes import Change, Location
+from samewise.diff.channels.comparison import ChannelComparison
+from samewise.diff.channels.libraries import library_changes
 from samewise.diff.classes import ChangeClass
 from samewise.diff.compatibility import Pair, Versions, answers
 from samewise.diff.http.operations import compare_operations
@@ -35,15 +37,15 @@ def compare(
 ) -> list[Change]:
     """The changes between two versions of a contract, breaking ones first.
 
-    An API is compared by operation, and anything else as `after.compat` asks. The list is empty
-    only if the schemas are the same JSON, and their settings have the same effect.
+    An API is compared by operation or by channel, and anything else as `after.compat` asks. The
+    list is empty only if the schemas are the same JSON, and their settings have the same effect.
     """
     # Under one name, so that order-v1.json and order-v2.json give one root type.
     before = replace(before, name=after.name)
     with ExitStack() as stack:
         with no_collections():
             old = Version(_strictly(before))
-            is_api = bool(old.contract.service.operations)
+            is_api = bool(old.contract.service.operations or old.contract.service.channels)
             is_read = is_api or after.compat != "backward"
             reader = Version(before) if is_read and _strictly(before) != before else old
             new = Version(_strictly(after) if is_api or after.compat else after)
@@ -71,7 +73,7 @@ def _every_change(old: Version, new: Version, languages: Sequence[str]) -> list[
     in_api, renamed, renames = api.changes(old, new, languages, validity)
     changes += _of_definitions(validity, old, new, renamed, seen)
     changes += (change for change in in_api if change.id not in api.ADDITIONS)
-    changes += unread_changes(old, new)
+    changes += (*unread_changes(old, new), *library_changes(old, new))
     message = "the schema is written differently, with the same verdicts, decisions and API"
     return _with_entries(with_renames(changes, renames), old, new) or _if_rewritten(
         old, new, message
@@ -84,9 +86,11 @@ def _compatibility_changes(
     """Compares the versions on the documents that one writes and the other reads."""
     old, new = versions.old, versions.new
     pairs, changes = compare_operations(versions) if old.contract.service.operations else ([], [])
+    channels = ChannelComparison(versions, compat)
     validity = Validity(*dict.fromkeys((old, new, versions.reader)))
+    changes += channels.changes(validity)
     in_api, renamed, renames = api.changes(old, new, languages, validity)
-    pairs += _documents(versions, compat or "backward", renamed)
+    pairs += (*channels.pairs, *_documents(versions, compat or "backward", renamed))
     survey = Survey(versions, validity.prover, pairs)
     changes += (*answers(validity, versions, [*pairs, *survey.embedded]), *unread_changes(old, new))
     surveyed = _without_repeats(survey.changes(), changes)
@@ -94,7 +98,7 @@ def _compatibility_changes(
     if any(change.id == "content-changed" for change in surveyed):
         # Validation finds it harmless that base64 is no longer checked. The survey does not.
         changes = [c for c in changes if c.is_breaking or c.id != "content-changed"]
-    others = (*decisions.changes(validity, old, new), *in_api)
+    others = (*decisions.changes(validity, old, new), *in_api, *library_changes(old, new))
     changes += (replace(c, answer=c.is_breaking) for c in others if (c.id, c.location) not in seen)
     if found := _with_entries(with_renames([*changes, *surveyed], renames), old, new):
         return found
@@ -122,7 +126,8 @@ def _documents(versions: Versions, compat: Compat, renamed: Mapping[str, str]) -
     if old.decision and new.decision and reader.decision and old.decision.input != old.root:
         ends = old.decision.input, new.decision.input, reader.decision.input
         yield pair(ends[1].name, *ends)
-    is_library = not old.service.operations and (is_api or not old.checks[old.root.check].children)
+    is_served = bool(old.service.operations or old.service.channels)
+    is_library = not is_served and (is_api or not old.checks[old.root.check].children)
     successors = {entry.name: entry for entry in new.entries}
     for name, entry in old.by_name.items():
         successor = new.by_name.get(name) or successors.get(renamed.get(entry.name, ""))
@@ -160,7 +165,7 @@ def _of_definitions(
     used = set(reachable((top.check for top in tops), lambda i: contract.checks[i].children))
     # Where the root has changed, the definitions that it uses would repeat those changes.
     covered = used if seen else {top.check for top in tops}
-    is_library = not contract.checks[contract.root.check].children
+    is_library = old.bundle.is_rootless or not contract.checks[contract.root.check].children
     documents = set(old.bundle.roots)
     successors = {entry.name: entry for entry in new.contract.entries}
     for entry in contract.entries:

@@ -52,6 +52,15 @@ class Pair:
     is_xml: bool = False
     groups: int = 0
     """How many levels of the document only group an operation's parameters."""
+    reason: str = ""
+    """Why it is compared in its direction, where a message has to say so."""
+    tells_harmless: bool = True
+    """Whether the changes in a direction that is not checked are listed too."""
+
+    @property
+    def label(self) -> str:
+        """What a message calls it."""
+        return f"{self.name} ({self.reason})" if self.reason else self.name or ""
 
     def questions(self, versions: Versions) -> tuple[Question, Question]:
         """The backward question and the forward one, each marked with whether it matters."""
@@ -83,6 +92,8 @@ def answers(validity: Validity, versions: Versions, pairs: Iterable[Pair]) -> It
     asked: dict[tuple[object, ...], list[PendingChange]] = {}
     for pair in pairs:
         for question in pair.questions(versions):
+            if not (question.matters or pair.tells_harmless):
+                continue
             key = question.had.check, question.wanted.check, pair.unwritten, question.matters
             if key not in asked:
                 asked[key] = list(validity.findings(question))
@@ -98,7 +109,6 @@ def answers(validity: Validity, versions: Versions, pairs: Iterable[Pair]) -> It
         if not (breaks or change.witness):
             change = replace(change, kind=ChangeClass.SAFE)
         names = tuple(dict.fromkeys(pair.name for pair, _, _ in found if pair.name))
-        message = (
-            f"in {change.definition}, {change.message}" if change.definition else change.message
-        )
+        label = pair.label if breaks else pair.name
+        message = f"in {label}, {change.message}" if label else change.message
         yield replace(change, message=message, entries=names)

@@ -3,6 +3,7 @@
 import functools
 
 from samewise.diff.changes import Location
+from samewise.diff.channels.parts import PARTS, entry_of
 from samewise.diff.versions import Version
 from samewise.ir.checks import CheckId
 from samewise.support.graphs import reachable
@@ -11,7 +12,8 @@ from samewise.support.graphs import reachable
 class Reach:
     """Maps places in one version's schemas to the entries that use them.
 
-    The root is listed under its type's name. An API with operations lists only their entries.
+    The root is listed under its type's name. An API lists only the entries of its operations,
+    or of its messages, if it has any.
     """
 
     def __init__(self, version: Version) -> None:
@@ -27,6 +29,8 @@ class Reach:
         is_api = bundle.is_rootless
         named = ({} if is_api else {contract.root.name: contract.root}) | dict(contract.by_name)
         served = set(contract.service.entries.values())
+        for message in (each for one in contract.service.channels for each in one.messages):
+            served.update(filter(None, (entry_of(message, part) for part in PARTS)))
         self._starts = [(n, e.check) for n, e in named.items() if n in (served or named)]
         self._holding = functools.cache(self._find)
 

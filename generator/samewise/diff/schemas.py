@@ -1,6 +1,6 @@
 """Refers to schemas lazily, so that each resolves in the strict or the tolerant version."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from samewise.diff.versions import Version
@@ -52,7 +52,19 @@ def record(members: Mapping[str, Schema], required: Iterable[str], place: Place)
 
 def as_string(schema: Schema, place: Place) -> Schema:
     """The schema with `type: string` added."""
-    return lambda version: _make(version, {"type": "string", "allOf": [schema(version)]}, place)
+    return narrowed(schema, {"type": "string"}, place)
+
+
+def narrowed(schema: Schema, limit: dict[str, Any], place: Place) -> Schema:
+    """The schema with the further keywords of `limit`."""
+    return lambda version: _make(version, {"allOf": [schema(version)], **limit}, place)
+
+
+def any_of(choices: Sequence[Schema], place: Place) -> Schema:
+    """The schema that accepts what any of these does. With none, it accepts nothing."""
+    if len(choices) < 2:
+        return choices[0] if choices else made({"not": {}}, place)
+    return lambda version: _make(version, {"anyOf": [each(version) for each in choices]}, place)
 
 
 def stream(whole: Schema, item: Schema, place: Place) -> Schema:

@@ -10,7 +10,9 @@ from samewise.schema.root_paths import split_root
 from samewise.schema.settings import ContractSpec
 from samewise.support.errors import SamewiseError
 
-_SUFFIXES = (b".json", b".yaml", b".yml", b".toml")
+_UNREAD_SUFFIXES = (b".avsc", b".avro", b".avdl", b".proto", b".raml", b".thrift", b".xsd")
+"""Schemas that an event API may refer to. They are compared as text."""
+_SUFFIXES = (b".json", b".yaml", b".yml", b".toml", *_UNREAD_SUFFIXES)
 
 
 class Revision:

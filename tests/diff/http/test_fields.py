@@ -9,12 +9,26 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from api_builders import COUNT, EMPTY, JAR, LIST, TEXT, api, body, diff, record, swagger
-from toolkit import ROOT
+from api_builders import (
+    COUNT,
+    EMPTY,
+    JAR,
+    LIST,
+    TEXT,
+    api,
+    body,
+    diff,
+    edited,
+    own_fields,
+    record,
+    swagger,
+    uncompared_fields,
+)
 
 # The files are read and the package is not imported, since that takes a second.
 OFFICIAL = Path(importlib.util.find_spec("openapi_spec_validator").origin).with_name("resources")
 SAMPLES = YAML(typ="safe").load(Path(__file__).with_name("fields.yaml"))
+DOCUMENTED = uncompared_fields("Fields that are not compared")
 OBJECTS = {
     "Parameter": r".*parameter(subschema|location)?|explodeforform",
     "Schema": "schema|fileschema|schemaxorcontent",
@@ -63,16 +77,6 @@ NARROWED_IN_BODIES = NARROWED | {
 }
 
 
-def own_fields(schema):
-    """The members that a definition names, wherever in its applicators it does."""
-    yield from schema.get("properties", ())
-    inner = [schema[word] for word in ("then", "else") if word in schema]
-    inner += (each for word in ("allOf", "anyOf", "oneOf") for each in schema.get(word, ()))
-    for holder in schema.get("dependentSchemas", {}).values():
-        inner += [holder, *holder.get("$defs", {}).values()]
-    yield from (field for each in inner for field in own_fields(each))
-
-
 def official_fields(version):
     top = json.loads((OFFICIAL / "schemas" / f"v{version}" / "schema.json").read_bytes())
     definitions = [("", top), *top.get("definitions", top.get("$defs")).items()]
@@ -84,31 +88,6 @@ def official_fields(version):
         usual = re.sub(r"(?<=[a-z])(?=[A-Z])|-", " ", key).title()
         for name in next(names, usual).split(", "):
             yield from ((name, field) for field in own_fields(schema))
-
-
-def documented():
-    page = (ROOT / "docs" / "diff.md").read_text("utf-8")
-    table = page.partition("## Fields that are not compared")[2].partition("\n## ")[0]
-    rows = re.findall(r"(?m)^\| ([\w ]+) \| (`.+?) \|", table)
-    return {(name, field) for name, fields in rows for field in re.findall("`(.+?)`", fields)}
-
-
-def edited(major, place, values):
-    """The sample document, with new values at paths below a place."""
-    sample = SAMPLES[major]
-    document = json.loads(json.dumps(sample["document"]))
-    head, *rest = place.split(".")
-    start = [*filter(None, sample["places"].get(head, head).split(".")), *rest]
-    for path, value in values.items():
-        *steps, last = *start, *path.split(".")
-        holder = document
-        for step in steps:
-            holder = holder[int(step) if isinstance(holder, list) else step]
-        if value is None:
-            del holder[last]
-        else:
-            holder[last] = value
-    return document
 
 
 def in_body(major, schema):
@@ -133,7 +112,7 @@ def breaking_edits(major):
     for heading, edits in SAMPLES[major]["edits"].items():
         name, _, place = heading.partition(" at ")
         for path, value in edits.items():
-            new = edited(major, place or name, {path: value})
+            new = edited(SAMPLES[major], [(f"{place or name}.{path}", value)])
             yield name, path.partition(".")[0], SAMPLES[major]["document"], new
     for word, (schema, value) in NARROWED_IN_BODIES.items():
         if (major, word) != ("2", "nullable"):
@@ -162,13 +141,13 @@ def test_each_field_is_compared_or_is_in_the_table(version):
     fields = {each for each in official_fields(version) if (version, *each) not in NOT_IN_THE_TEXT}
     compared = {(name, field) for major, name, field in EDITS if major == version[0]}
     assert {("Operation", "security"), ("Parameter", "allowEmptyValue")} <= fields
-    assert fields - compared - documented() == set()
-    assert compared & documented() == set()
+    assert fields - compared - DOCUMENTED == set()
+    assert compared & DOCUMENTED == set()
 
 
 def test_the_table_has_only_official_fields():
     official = {each for v in ("2.0", "3.0", "3.1", "3.2") for each in official_fields(v)}
-    assert documented() - official == set()
+    assert DOCUMENTED - official == set()
 
 
 @pytest.mark.slow
@@ -186,8 +165,8 @@ def test_the_fields_of_the_table_break_nothing(cli, major):
     places, unset = SAMPLES[major]["places"], ("swagger", "openapi", "jsonSchemaDialect", "$self")
     edits = {
         f"{places[name]}.{field}".lstrip("."): values.get(field, "Words")
-        for name, field in documented()
+        for name, field in DOCUMENTED
         if name in places and field not in unset
     }
-    done = diff(cli, SAMPLES[major]["document"], edited(major, "OpenAPI", edits))
+    done = diff(cli, SAMPLES[major]["document"], edited(SAMPLES[major], edits.items()))
     assert (done.status, done.err, len(edits) > 30) == (0, "", True)

@@ -92,7 +92,8 @@ def _meaning(scheme: Scheme) -> str:
     if scheme.type == "http":
         return f"HTTP {scheme.key} authentication"
     if scheme.type == "apiKey":
-        return f"the API key {brief(scheme.key)} in the {scheme.group}"
+        key = f"the API key {brief(scheme.key)}" if scheme.key else "an API key"
+        return f"{key} in the {scheme.group}"
     if scheme.type == "undefined":
         return f"the undefined scheme {brief(scheme.key)}"
     details = [" ".join(filter(None, astuple(flow))) for flow in scheme.flows]

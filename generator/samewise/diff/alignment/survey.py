@@ -36,21 +36,25 @@ class Survey:
         return [
             replace(pair, name=f"{name} ({at.name})" if name else at.name)
             for at, pair in self._embedded.items()
-            for name in self._names([at]) or [""]
+            for name in self._using([at]) or [""]
         ]
 
     def changes(self) -> Iterator[Change]:
         """The changes that were found, each with the entries that it affects."""
         for change, positions in self._found.items():
-            names = self._names(positions)
-            lead = f"in {names[0]}, " if names else ""
-            yield replace(change, message=lead + change.message, entries=tuple(names))
+            users = self._using(positions)
+            lead = f"in {next(iter(users.values())).label}, " if users else ""
+            yield replace(change, message=lead + change.message, entries=tuple(users))
 
-    def _names(self, positions: list[Position]) -> list[str]:
-        """The entries whose documents have any of these positions, in the order they came."""
+    def _using(self, positions: list[Position]) -> dict[str, Pair]:
+        """The entries whose documents have any of these positions, each with its first pair."""
         above = reachable(positions, lambda at: self._users.get(at, ()))
-        rows = {row: pair.name for at in above for row, pair in self._pairs.get(at, ())}
-        return list(dict.fromkeys(name for _, name in sorted(rows.items()) if name))
+        rows = {row: pair for at in above for row, pair in self._pairs.get(at, ())}
+        found: dict[str, Pair] = {}
+        for pair in (rows[row] for row in sorted(rows)):
+            if pair.name:
+                found.setdefault(pair.name, pair)
+        return found
 
     def _starts(self, pair: Pair) -> Iterator[Position]:
         old = self._versions.old.table.node(pair.old.check)
