@@ -12,6 +12,7 @@ from samewise.build.renaming import as_named_in
 from samewise.frontends.loading import load_contract
 from samewise.ir.contract import Contract
 from samewise.ir.http import Http
+from samewise.lower.channels.rivals import told_of_twins
 from samewise.lower.contract import lower
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.errors import SamewiseError
@@ -94,6 +95,7 @@ def compiled_from(
             with templates_from(spec.templates):
                 packages[language] = target(language).backend.generate(own)
     entries = {key: {n: e.name for n, e in own.by_name.items()} for key, own in named.items()}
+    contract = told_of_twins(contract)
     said = contract.warnings, contract.unenforced, contract.notes
     has = bool(contract.decision), contract.has_root
     return Compiled(

@@ -51,6 +51,7 @@ def as_named_in(target: Target, contract: Contract, package: str) -> Contract:
     same = {e.name for e in contract.entries if natives.get(e.name, "") == _format_of(e.shape)}
     reserved = target.reserved_types | natives.keys() - same
     reserved |= target.http_types if contract.http else frozenset()
+    reserved |= target.channel_types if contract.descriptors else frozenset()
     new = _renamed(target, names, reserved)
 
     def entry(old: Entry) -> Entry:

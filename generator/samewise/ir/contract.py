@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samewise.ir.checks import Check, CheckId
+from samewise.ir.descriptors import Descriptor
 from samewise.ir.http import Http
 from samewise.ir.operations import Service
 from samewise.ir.rules import Decision, Invariant
@@ -49,6 +50,8 @@ class Contract:
     """The language's own settings, where they are not at their defaults."""
     http: Http | None = None
     """The tables for its clients and servers, if it is an API and `http` asks for any."""
+    descriptors: tuple[Descriptor, ...] = ()
+    """The table of each channel, if it is an event API."""
 
     @property
     def names(self) -> set[str]:

@@ -11,6 +11,7 @@ from samewise.ir.checks import CheckId
 from samewise.ir.contract import Contract
 from samewise.ir.facts import Conjunction, Facts
 from samewise.ir.operations import Service
+from samewise.lower.channels.descriptors import with_descriptors
 from samewise.lower.checks.cycles import settle_idle_cycles
 from samewise.lower.checks.duplicates import deduplicate
 from samewise.lower.checks.memoization import memoized_checks
@@ -118,6 +119,8 @@ def lower_into(
         notes=(*bundle.notes, *_notes(shaper, types)),
         files=frozenset(files.values()),
     )
+    if service.channels and table.is_for_code:
+        contract = with_descriptors(contract, is_tolerant=bundle.settings.reader == "tolerant")
     return with_http(contract, bundle.settings.http) if service.exchanges else contract
 
 

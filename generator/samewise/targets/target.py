@@ -171,6 +171,8 @@ class Target:
     """A file of the package, and what to add to it so that the language's tools find the test."""
     http_types: frozenset[str] = frozenset()
     """What a package with a client or server also exports, and so cannot call a type."""
+    channel_types: frozenset[str] = frozenset()
+    """What a package with channels also exports, and so cannot call a type."""
     port_runtime: str = ""
     """How a package names a runtime beside it, where a port of many should compile only that."""
 

@@ -20,6 +20,11 @@ final class JsonSupport {
         return new JsonCodec<>(check, read, write);
     }
 
+    // @member refusalOf
+    public static ValidationException refusalOf(List<Violation> errors, boolean truncated) {
+        return new ValidationException(errors, truncated);
+    }
+
     // @member countTrue
     public static int countTrue(boolean... outcomes) {
         int total = 0;

@@ -12,6 +12,7 @@ TARGET = Target(
         *("models.go", "codec.go", "rules.go", "runtime.go"),
         *("operations.go", "routes.go", "wire.go"),
         *("client.go", "client_runtime.go", "server.go", "server_runtime.go"),
+        *("channels.go", "channel_runtime.go"),
     ),
     manifests=("go.mod",),
     test="conformance_test.go",
@@ -28,6 +29,7 @@ TARGET = Target(
         "UnexpectedResponseError UnimplementedAPIServer UnimplementedWebhookServer WebhookClient "
         "WebhookServer WithContentType WithRawResponse WithRequestHeader"
     ),
+    channel_types=word_set("ChannelHeader ChannelRecord ConvertHeaders HeadersFromMap"),
     reserved_packages=word_set(
         "break case chan const continue default defer else fallthrough for func go goto if "
         "import interface map package range return select struct switch type var main internal "

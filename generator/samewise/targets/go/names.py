@@ -28,7 +28,9 @@ class GoNames(Names):
         natives = TARGET.native_types_in(contract)
         codecs = (f"{entry.name}Codec" for entry in contract.entries)
         for_http = TARGET.http_types if contract.http else ()
-        space = Namespace([*RESERVED_TYPES, *natives, *for_http, *contract.names, *codecs], "_")
+        for_channels = TARGET.channel_types if contract.descriptors else ()
+        reserved = [*RESERVED_TYPES, *natives, *for_http, *for_channels]
+        space = Namespace([*reserved, *contract.names, *codecs], "_")
         enums = {i: d.body for i, d in self.types.items() if isinstance(d.body, s.Enum)}
         self.values: dict[s.TypeId, dict[Json, str]] = {}
         # The longer name first: ColorDark's RED has no other name, while Color's "dark red" has.

@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from samewise.code.nodes import Home
 from samewise.emit.models import declare_models
 from samewise.emit.names import Names
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
 from samewise.targets.assembly import Assembly
-from samewise.targets.go import models
+from samewise.targets.go import channels, models
 from samewise.targets.go.http.package import HttpPackage
 from samewise.targets.go.language import Go
 from samewise.targets.go.methods import methods_of
@@ -31,7 +32,9 @@ def generate(contract: Contract) -> Files:
     if methods := package.render(package.codec, "methods", types=methods_of(lang, package)):
         package.codec.declarations.append(methods)
     http = contract.http and HttpPackage(package, lang, contract.http, printer)
-    return (http.files() if http else {}) | {
+    files = http.files() if http else {}
+    files |= channels.files(package, lang, printer(Home.CODEC)) if contract.descriptors else {}
+    return files | {
         file: render(
             "go/file.go.j2",
             package=contract.name,

@@ -23,6 +23,10 @@ HTTP_CLIENT = word_set(
 HTTP_SERVER = word_set("ApiHandler ServerExchange WireJdkExchange WireOperation WireServer")
 HTTP_RUNTIME = HTTP_CORE | HTTP_CLIENT | HTTP_SERVER
 """The classes in templates/java/runtime that only clients and servers need."""
+CHANNEL_RUNTIME = word_set(
+    "ChannelHeader ChannelReader ChannelRecord ChannelTable ChannelText ChannelWriter"
+)
+"""The classes in templates/java/runtime that each package with channels has a copy of."""
 
 TARGET = Target(
     name="java",
@@ -67,5 +71,6 @@ TARGET = Target(
         "ApiClient ApiCredentials ApiServer AsyncApiClient AsyncWebhookClient PartialApiServer "
         "PartialWebhookServer WebhookClient WebhookServer WirePort"
     ),
+    channel_types=CHANNEL_RUNTIME | {"Bytes"},
     port_runtime="samewise",
 )

@@ -77,6 +77,7 @@ class Java(WrapperLanguage):
         homes = {(d.imported or d).name: d.imported for d in self.types.values()}
         homes |= dict.fromkeys(TARGET.reserved_types)
         homes |= dict.fromkeys(TARGET.http_types if contract.http else ())
+        homes |= dict.fromkeys(TARGET.channel_types if contract.descriptors else ())
         everywhere = {((d.imported or d).name, d.imported) for d in self.types.values()}
         self.lax_tags = lax_tags(self.types)
         self._namesakes = Counter(name for name, _ in everywhere | {*homes.items()})

@@ -19,6 +19,7 @@ from samewise.support.files import Files
 from samewise.support.graphs import reachable
 from samewise.targets.assembly import Assembly, SourceFile
 from samewise.targets.java import PREFIX, SERIALIZER
+from samewise.targets.java.channels import ChannelPackage
 from samewise.targets.java.http.package import HttpPackage
 from samewise.targets.java.jackson import MODULE_BASE, runtime_with_bridge
 from samewise.targets.java.language import Java
@@ -118,6 +119,11 @@ class _Package:
             http = HttpPackage(self.lang, self.layout, self.contract.http, taken)
             self._files |= http.files
             self._used |= http.used
+        if self.contract.descriptors:
+            taken = (file.removesuffix(".java") for file in self._files)
+            channels = ChannelPackage(self.lang, self.layout, taken, self._deprecates)
+            self._files |= channels.files
+            self._used |= channels.used
         info = render("java/package-info.java.j2", package=self.layout.package)
         helpers = helper_files(self.layout, self._helpers())
         return self._files | {"package-info.java": info} | helpers

@@ -33,6 +33,8 @@ TARGET = Target(
         "errors.py",
         "server.py",
         "_operations.py",
+        "channels.py",
+        "_channel_runtime.py",
         *sorted({f"_http_{stem}.py" for stems in HTTP_RUNTIME.values() for stem in stems.split()}),
     ),
     manifests=("pyproject.toml",),

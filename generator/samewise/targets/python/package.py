@@ -19,7 +19,7 @@ from samewise.ir.json_schemas import json_schemas
 from samewise.support.files import Files
 from samewise.support.json import Json, dumps
 from samewise.targets.assembly import Assembly
-from samewise.targets.python import deep_calls, layout, models
+from samewise.targets.python import channels, deep_calls, layout, models
 from samewise.targets.python.frameworks import bind_codecs
 from samewise.targets.python.http import package as http
 from samewise.targets.python.language import MODELS, SPEEDUPS, TABLES, Python
@@ -57,6 +57,7 @@ def generate(contract: Contract) -> Files:
     deep |= deep_calls.deep_functions(code)
     public = [*_PUBLIC, "EvaluationError"] if contract.decision else _PUBLIC
     files = http.files(lang, contract.http) if contract.http else {}
+    files |= channels.files(lang) if contract.descriptors else {}
     assert isinstance(package.emitter.codec_maker, TableCodec)
     table = print_table(lang, package.emitter, package.emitter.codec_maker.reads)
     helpers = [*public, *http.helpers_of(files), *table.helpers]

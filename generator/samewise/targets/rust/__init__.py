@@ -11,13 +11,17 @@ KEYWORDS = word_set(
 )
 HTTP = ("calling", "client", "messages", "operations", "routes", "server", "serving", "wire")
 """The modules that a package with a client and a server has besides."""
+CHANNELS = ("channel_runtime", "channels")
+"""The modules that a package with channels has besides."""
 
 TARGET = Target(
     name="rust",
     title="Rust",
     order=5,
     comment="//",
-    files=tuple(f"{name}.rs" for name in ("mod", "models", "codec", "rules", "runtime", *HTTP)),
+    files=tuple(
+        f"{name}.rs" for name in ("mod", "models", "codec", "rules", "runtime", *HTTP, *CHANNELS)
+    ),
     manifests=("Cargo.toml", "lib.rs"),
     test="conformance_test.rs",
     reserved_types=word_set(
@@ -36,5 +40,6 @@ TARGET = Target(
     adapts=False,
     plain_names=True,
     test_hook=("mod.rs", "\n#[cfg(test)]\nmod conformance_test;\n"),
+    channel_types=word_set("ChannelRecord"),
     port_runtime="super::super::samewise",
 )

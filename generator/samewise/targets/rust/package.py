@@ -12,7 +12,7 @@ from samewise.emit.type_systems.wrappers import has_deprecations
 from samewise.ir.contract import Contract
 from samewise.support.files import Files
 from samewise.targets.assembly import Assembly
-from samewise.targets.rust import TARGET, models
+from samewise.targets.rust import TARGET, channels, models
 from samewise.targets.rust.http.files import HELPERS, http_files
 from samewise.targets.rust.language import Rust, quoted
 from samewise.targets.rust.names import RustNames
@@ -65,13 +65,14 @@ def generate(contract: Contract) -> Files:
     files["mod.rs"] = render(
         "rust/mod.rs.j2",
         http=sorted(file.removesuffix(".rs") for file in http),
+        has_channels=bool(contract.descriptors),
         has_rules="rules.rs" in files,
         decides=bool(contract.decision),
         deprecates=has_deprecations(contract.types)
         or any(e.doc.deprecated for e in contract.entries),
         public=sorted(package.reached & {*_PUBLIC, *_PUBLIC_IF_USED, *natives}),
     )
-    return files | http
+    return files | http | (channels.files(lang) if contract.descriptors else {})
 
 
 def _codec_file(lang: Rust, package: Assembly) -> dict[Symbol, ir.Declaration]:

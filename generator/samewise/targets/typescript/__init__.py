@@ -11,6 +11,7 @@ TARGET = Target(
     files=(
         *("index.ts", "models.ts", "codec.ts", "rules.ts", "json-schemas.ts", "runtime.ts"),
         *("routes.ts", "client.ts", "server.ts", "http-runtime.ts"),
+        *("channels.ts", "channel-runtime.ts"),
     ),
     manifests=("package.json", "tsconfig.json", "index.ts"),
     test="conformance.test.mjs",
@@ -28,6 +29,7 @@ TARGET = Target(
         "HttpProblem HttpServerOptions HttpUpload UnexpectedResponseError WebhookClient "
         "WebhookClientOptions WebhookHandlers WebhookServerOptions"
     ),
+    channel_types=word_set("ChannelHeaders ChannelRecord"),
     native_types=(("DateString", "date"), ("UuidString", "uuid")),
     default=True,
 )

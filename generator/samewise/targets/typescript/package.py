@@ -7,7 +7,7 @@ from samewise.ir.contract import Contract
 from samewise.support.files import Files
 from samewise.targets.assembly import Assembly
 from samewise.targets.templates import render
-from samewise.targets.typescript import json_schemas, models
+from samewise.targets.typescript import channels, json_schemas, models
 from samewise.targets.typescript.http.files import http_files, public_codecs
 from samewise.targets.typescript.language import TypeScript
 from samewise.targets.typescript.operations import CLASSES
@@ -70,4 +70,6 @@ def generate(contract: Contract) -> Files:
     if http:
         index = files["index.ts"].replace('export * from "./codec.js";', public_codecs(package))
         files |= {**http.files, "index.ts": index + "".join(f"{line}\n" for line in http.exports)}
+    if contract.descriptors:
+        files |= {**channels.files(lang), "index.ts": files["index.ts"] + channels.EXPORTS}
     return dict(sorted(files.items()))

@@ -1,0 +1,1 @@
+"""Lowers the channels of an event API to the tables of their descriptors."""
