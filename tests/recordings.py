@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.traffic.api import Api
@@ -57,6 +58,10 @@ def archive(*entries, creator="WebInspector"):
 def judged(folder, *entries, api=None, servers=(), **options):
     file = write_json(folder / "it.har", archive(*entries, **options))
     return judge_recordings(api or freight(), [file], servers)
+
+
+def code_blocks(page):
+    return re.findall(r"(?ms)^```.*?\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"))
 
 
 def sentences(report):

@@ -18,6 +18,7 @@ PAGES = {
     "../README": (),
     **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving", "rules"), ()),
     "numbers": (),
+    "documents": (),
     "python": (),
     "http-python": (),
     "regenerate": ("go",),

@@ -60,6 +60,12 @@ def second_opinion(document, pointer, value):
         return ["the second validator cannot read the schema"]
 
 
+def bare_references(members):
+    """Before OpenAPI 3.1, a `type` beside `$ref` means nothing. The second validator applies it."""
+    is_reference = isinstance(members.get("$ref"), str)
+    return {key: x for key, x in members.items() if not (is_reference and key == "type")}
+
+
 def for_responses(value):
     """The document with each `writeOnly` member forbidden, which plain JSON Schema does not do."""
     if isinstance(value, list):
@@ -119,6 +125,8 @@ def survey(path, edition):
     api, log = load_api(path, edition=int(edition)), []
     mock, values = Mock(api, log.append), Values(Sampler(api.oracle.validator))
     document, count, short = json.loads(path.read_bytes()), 0, {}
+    if document.get("openapi", "2") < "3.1":
+        document = json.loads(path.read_bytes(), object_hook=bare_references)
     for name, endpoint in api.endpoints.items():
         declared = sorted(json_responses(document, name))
         count += bool(declared)

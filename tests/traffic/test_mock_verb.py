@@ -10,7 +10,8 @@ import httpx
 import pytest
 
 from mocking import running_mock
-from toolkit import FREIGHT, ROOT, refused, require_tool, succeed
+from recordings import code_blocks
+from toolkit import FREIGHT, refused, require_tool, succeed
 
 SHOP = Path(__file__).with_name("mock_shop.yaml")
 
@@ -51,8 +52,7 @@ def test_an_interrupt_straight_after_the_first_line_stops_it_cleanly():
 @pytest.mark.slow
 def test_the_guide_does_what_it_shows(tmp_path):
     require_tool("curl")
-    blocks = re.findall(r"(?ms)^```.*?\n(.*?)^```", (ROOT / "docs" / "mock.md").read_text("utf-8"))
-    document, _, session, shown_log = blocks
+    document, _, session, shown_log = code_blocks("mock.md")
     (tmp_path / "pay.yaml").write_text(document)
     with running_mock("pay.yaml", "--port=0", cwd=tmp_path) as (process, line):
         for command, shown in re.findall(r"(?m)^\$ (.*)\n(.*)", session):

@@ -12,6 +12,7 @@ from recordings import (
     NEW_PAYMENT,
     PAYMENT,
     archive,
+    code_blocks,
     content,
     creation,
     entry,
@@ -210,6 +211,7 @@ def test_a_body_past_the_limit_is_untested(tmp_path, monkeypatch):
         assert (report.passed, report.untested) == counts
 
 
+@pytest.mark.slow
 def test_to_a_schema_or_an_entry_a_recording_is_a_document(cli):
     write_json(Path("it.har"), archive(entry()))
     write_json(Path("it.json"), record("log"))
@@ -217,3 +219,12 @@ def test_to_a_schema_or_an_entry_a_recording_is_a_document(cli):
     assert "[required]" in cli("validate", FREIGHT, "it.har", "--entry=Parcel").out
     refused = cli("validate", "it.json", "it.har", "--format=html")
     assert (refused.status, "only for recorded traffic" in refused.err) == (2, True)
+
+
+def test_the_guide_does_what_it_shows(cli):
+    Path("pay.yaml").write_text(code_blocks("mock.md")[0])
+    recording, session = code_blocks("traffic.md")
+    Path("day.har").write_text(recording)
+    command, _, shown = session.partition("\n")
+    done = cli(*command.split()[2:])
+    assert (done.status, done.out) == (1, shown)
