@@ -1,6 +1,7 @@
 """The files that start a project: a config for the schemas in a folder, or for an example."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -33,9 +34,12 @@ def starting_files(folder: Path, languages: Sequence[str]) -> Files:
         schemas = [Path("schemas", _EXAMPLE)]
         files[schemas[0].as_posix()] = read_text(TEMPLATES / "init" / _EXAMPLE)
     contracts: dict[str, str] = {}
+    counts = Counter(map(contract_name, schemas))
     for path in schemas:
         name = contract_name(path)
-        name = contract_name(Path("_".join(path.parts))) if name in contracts else name
+        # Each service has an asyncapi.yaml, and none has more right to that name than another.
+        if name in contracts or (name == "asyncapi" and counts[name] > 1):
+            name = contract_name(Path("_".join(path.parts)))
         while name in contracts:
             name += "_"
         contracts[name] = quoted(path.as_posix())
