@@ -2,18 +2,21 @@
 
 A case has a `document`, which is saved as it.yaml beside its other `files`. The rest is optional:
 
-- `settings` to read it with, and `parser: false` if @asyncapi/parser does not read it as we do;
+- `settings` to read it with, and `parser: false` if @asyncapi/parser refuses it, or leaves
+  as they are written the keywords that we translate;
 - `types`: every entry, with the name of its type;
 - `valid` and `invalid`: values, by entry;
 - `uses`: by channel, each operation with its direction and messages;
 - `warnings`: a part of each warning. Without it there may be none.
 """
 
+import os
+
 from ruamel.yaml import YAML
 
 from samewise.schema.settings import ContractSpec, Settings
 from samewise.support.json import dumps, loads
-from toolkit import ROOT, write_json
+from toolkit import ROOT, corpus, write_json
 
 CASES = {
     name: case
@@ -42,3 +45,10 @@ def labelled(case):
         for entry, values in case.get(label, {}).items()
         for value in values
     ]
+
+
+def corpus_documents(step=1):
+    """One real document in `step`, or with SAMEWISE_APIS=all every one."""
+    paths = sorted((corpus() / "asyncapi").rglob("*.y*ml"))
+    documents = [path for path in paths if path.parent.name != "common"]
+    return documents[:: 1 if os.environ.get("SAMEWISE_APIS") == "all" else step]

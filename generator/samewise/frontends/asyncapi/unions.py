@@ -59,4 +59,10 @@ class Unions:
         pairs = list(zip(payloads, found, strict=True))
         if not all(self._facts.requires(payload, key) for payload, (key, _) in pairs):
             return []
-        return [{"allOf": [{"$ref": payload}], **tagged(*tags)} for payload, tags in pairs]
+        branches = []
+        for payload, (key, tags) in pairs:
+            # A child's own child may be a message too, and then keeps its tags to itself.
+            heirs = [tag for _, other in found if len(other) < len(tags) for tag in other]
+            own = [tag for tag in tags if tag not in heirs]
+            branches.append({"allOf": [{"$ref": payload}], **tagged(key, own)})
+        return branches

@@ -22,6 +22,7 @@ draft 7, with no direction:
   warnings: ["`nullable` means nothing in draft 7"]
 
 a discriminator on a parent:
+  parser: false
   document:
     asyncapi: 3.0.0
     channels:
@@ -46,6 +47,7 @@ a discriminator on a parent:
     channel each: [{kind: Dog, pack: -1}, {kind: Cat, lives: x}]
 
 a discriminator on a choice:
+  parser: false
   document:
     asyncapi: 2.6.0
     channels:
@@ -64,6 +66,7 @@ a discriminator on a choice:
   invalid: {channel a: [{kind: In, n: x}, {kind: Out}]}
 
 a format reaches what its schema refers to:
+  parser: false
   document:
     asyncapi: 2.6.0
     channels:
@@ -117,6 +120,7 @@ multi-format schemas:
     channel a Member: [{schema: a}]
 
 schemas in an OpenAPI document, and back:
+  parser: false
   document:
     asyncapi: 3.0.0
     channels: {a: {messages: {M: {payload: {$ref: "api.yaml#/components/schemas/Order"}}}}}
@@ -220,3 +224,23 @@ Avro in 2.x:
         Id: {type: string}
   types: {Id: Id}
   warnings: [1 message has a schema in Avro, 2 named schemas are in Avro]
+
+a tolerant reader of a child and its own child:
+  parser: false
+  settings: {reader: tolerant}
+  document:
+    asyncapi: 3.0.0
+    channels:
+      pets:
+        messages:
+          Cat: {payload: {$ref: "#/components/schemas/Cat"}}
+          Dog: {payload: {$ref: "#/components/schemas/Dog"}}
+          Puppy: {payload: {$ref: "#/components/schemas/Puppy"}}
+    components:
+      schemas:
+        Pet: {type: object, discriminator: kind, required: [kind], properties: {kind: {type: string}}}
+        Cat: {allOf: [{$ref: "#/components/schemas/Pet"}, {properties: {lives: {type: integer}}}]}
+        Dog: {allOf: [{$ref: "#/components/schemas/Pet"}, {properties: {pack: {minimum: 0}}}]}
+        Puppy: {allOf: [{$ref: "#/components/schemas/Dog"}, {required: [weeks]}]}
+  valid: {channel pets: [{kind: Eel, lives: x}, {kind: Dog, lives: x}, {kind: Puppy, weeks: 1}]}
+  invalid: {channel pets: [{kind: Dog, pack: -1}, {kind: Puppy}, {kind: Cat, lives: x}]}

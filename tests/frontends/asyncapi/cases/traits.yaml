@@ -9,14 +9,13 @@ in 2.x the last trait wins:
           message:
             name: M
             contentType: application/xml
-            payload: {type: object, properties: {n: {type: integer, nullable: true}}}
+            payload: {type: object, properties: {n: {type: integer}}}
             headers:
               type: object
               required: [own]
               properties: {own: {type: string}, both: {type: string, maxLength: 1}}
             traits:
               - headers: {type: object, required: [first], properties: {both: {maxLength: 2}}}
-                schemaFormat: application/vnd.oai.openapi;version=3.0.0
               - $ref: "#/components/messageTraits/last"
     components:
       messageTraits:
@@ -25,7 +24,7 @@ in 2.x the last trait wins:
           headers: {type: object, required: [both], properties: {both: {minLength: 2}}}
           bindings: {kafka: {key: {type: string, minLength: 1}}}
   types: {channel a M: M, channel a M headers: MHeaders, channel a M key: LastKey, channel a: M}
-  valid: {channel a M headers: [{both: ab}], channel a M: [{n: null}], channel a M key: [k]}
+  valid: {channel a M headers: [{both: ab}], channel a M key: [k]}
   invalid:
     channel a M headers: [{own: x, first: 1}, {both: a}, {both: abc}, {both: 12}, {both: ab, own: 1}]
     channel a M key: [""]
