@@ -21,6 +21,7 @@ QUIET_BREAKS = [
     ("key-renamed", '"receipt_email"'),
     ("format-widened", "/sequence"),
     ("content-changed", "/label_pdf"),
+    ("address-changed", "acme.payments.v1"),
 ]
 
 
@@ -89,7 +90,7 @@ def test_a_company_s_three_releases(cli):
     assert release("1-additive", "--reader=tolerant") == []
     assert {name for name, _ in breaks()} == {"enum-widened"}
     second = {name for name, _ in release("2-breaking")}
-    assert second == {"maximum-narrowed", "type-narrowed", "type-widened"}
+    assert second == {"maximum-narrowed", "required-narrowed", "type-narrowed", "type-widened"}
     third = release("3-breaking-quietly")
     for name, words in QUIET_BREAKS:
         assert sum(name == found and words in message for found, message in third) == 1, words

@@ -17,6 +17,7 @@ BLOCK = re.compile(r'^```(?:console|\w+ title="(.+?)")\n(.*?)^```', re.MULTILINE
 PAGES = {
     "../README": (),
     **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving", "rules"), ()),
+    "asyncapi": (),
     "numbers": (),
     "documents": (),
     "python": (),

@@ -60,7 +60,7 @@ class Flags:
         ),
     ] = None
     strict: Annotated[
-        bool | None, _switch("strict", "Refuse the slips in an OpenAPI document; repair none.")
+        bool | None, _switch("strict", "Refuse the slips in an API's document; repair none.")
     ] = None
     nullable: Annotated[
         bool | None, _switch("nullable", "Let `nullable: true` admit null in every dialect.")
