@@ -22,6 +22,7 @@ PAGES = {
     "documents": (),
     "python": (),
     "http-python": (),
+    "channels": (),
     "regenerate": ("go",),
     "go": ("go",),
     "java": ("java",),
