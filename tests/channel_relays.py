@@ -18,6 +18,8 @@ from samewise.targets.toolchains import find_tool
 from toolkit import ROOT, javac, require, samewise, succeed, write_json
 
 PROGRAMS = Path(__file__).parent / "channels" / "programs"
+CHECKED_BY_BUILDING = ("java", "typescript")
+"""Their relays are compiled by their strict checkers."""
 
 
 @dataclass(frozen=True)

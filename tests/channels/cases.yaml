@@ -90,6 +90,8 @@ records:
   depot pets:
     - {value: '{"species":"Dog","lives":1}', message: Dog}
     - {value: '{"species":"Cat"}', message: Cat}
+    - {value: '{"species":"Puppy","tricks":1}', message: Puppy}
+    - {value: '{"species":"Dog","weeks":1}', message: Dog}
     - {value: '{"species":"Eel"}', errors: [/payload/species enum], tolerant: {message: Unknown, tag: Eel}}
   depot codes:
     - {value: '{"op":1}', message: Hello}

@@ -87,6 +87,7 @@ channels:
     messages:
       Cat: {payload: {$ref: "#/components/schemas/Cat"}}
       Dog: {payload: {$ref: "#/components/schemas/Dog"}}
+      Puppy: {payload: {$ref: "#/components/schemas/Puppy"}}
   codes:
     address: codes
     servers: *ws
@@ -104,3 +105,4 @@ components:
       properties: {species: {type: string}}
     Cat: {allOf: [{$ref: "#/components/schemas/Pet"}, {properties: {lives: {type: integer}}}]}
     Dog: {allOf: [{$ref: "#/components/schemas/Pet"}, {properties: {tricks: {type: integer}}}]}
+    Puppy: {allOf: [{$ref: "#/components/schemas/Dog"}, {properties: {weeks: {type: integer}}}]}

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from channel_relays import build, generate
+from channel_relays import CHECKED_BY_BUILDING, build, generate
 from channel_suite import assert_passes_derived_cases
 from toolkit import LANGUAGES, assert_strictly_clean, corpus
 
@@ -31,4 +31,5 @@ def test_descriptors_are_strictly_clean_and_pass_the_derived_cases(tmp_path, lan
     count = assert_passes_derived_cases(build(language, packages, chosen), chosen)
     print(f"{language}: {count} records, in {len(chosen)} documents")
     assert count > 100
-    assert_strictly_clean(language, packages)
+    if language not in CHECKED_BY_BUILDING:
+        assert_strictly_clean(language, packages)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from channel_relays import Relayed, ask, build, generate, relay_request
+from channel_relays import CHECKED_BY_BUILDING, Relayed, ask, build, generate, relay_request
 from channel_suite import assert_passes_derived_cases
 from toolkit import LANGUAGES, assert_strictly_clean
 
@@ -87,5 +87,7 @@ def test_derived_cases(relay):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("relay")
 def test_output_is_strictly_clean(packages):
-    assert_strictly_clean(packages.name, packages)
+    if packages.name not in CHECKED_BY_BUILDING:
+        assert_strictly_clean(packages.name, packages)
