@@ -1,7 +1,8 @@
 from confluent_kafka import Message, Producer
-from events import handle, publish
 from pay import ValidationError, models
 from pay.channels import Payments
+
+from events import handle, publish
 
 producer = Producer()
 publish(producer, models.Captured(id="p1", cents=250))
