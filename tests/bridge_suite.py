@@ -5,6 +5,8 @@ generated packages into programs, which answer `roundtrip` through that framewor
 """
 
 import json
+import os
+import zlib
 from dataclasses import replace
 
 from samewise.build.packages import attempt_all
@@ -44,6 +46,15 @@ def has_long_literal(case):
     return any(isinstance(x, int | float) and not fits_double(x) for x in values)
 
 
+def is_sampled(contract, salt):
+    """Compiling every contract for every bridge takes a quarter of an hour. Each run takes the
+    freight API and its own quarter of the others, unless SAMEWISE_BRIDGES is `all`.
+    """
+    if contract == "freight" or os.environ.get("SAMEWISE_BRIDGES") == "all":
+        return True
+    return zlib.crc32(f"{salt} {contract}".encode()) // 256 % 4 == 0
+
+
 def wrong_answers(language, build, folder, options=(), suites=None, derived=tuple(_DERIVED)):
     """Each case that a bridge gets wrong, as (port, case, result), syntax aside.
 
@@ -58,8 +69,9 @@ def wrong_answers(language, build, folder, options=(), suites=None, derived=tupl
     contracts = Contracts(specs, (), settings, folder / "schemas")
     written = [ROOT / "conformance" / "fixtures"] if suites is None else suites
     planned = plan.gather(contracts, specs, {}, written)
+    chosen = [c for c in planned.cases if suites or is_sampled(c.contract, (language, options))]
     # A bridge only reads and writes, so it is not asked for a decision.
-    cases = [replace(c, expected=replace(c.expected, decide=None)) for c in planned.cases]
+    cases = [replace(c, expected=replace(c.expected, decide=None)) for c in chosen]
     used = [contracts.named(name) for name in dict.fromkeys(case.contract for case in cases)]
     compiled = attempt_all(used, [language], for_port=True)
     packages = {each.name: each.package(language) for each in compiled}
