@@ -13,8 +13,9 @@ from samewise.frontends.asyncapi.selection import entry_names, kept_messages
 from samewise.frontends.asyncapi.traits import Inliner, Merged
 from samewise.frontends.asyncapi.unions import Unions
 from samewise.frontends.asyncapi.written import PARTS, WrittenChannel, WrittenMessage, WrittenUse
+from samewise.frontends.graph import REF
 from samewise.frontends.protocol import Description, Keeps
-from samewise.frontends.schema_objects.schemas import ApiSchemas
+from samewise.frontends.schema_objects.schemas import ApiSchemas, is_bare_reference
 from samewise.frontends.untyped import UntypedSchemas
 from samewise.ir.channels import AddressParameter, Channel, Message, MessagePart, UnreadSchema, Use
 from samewise.ir.operations import Service
@@ -50,11 +51,15 @@ def described(schemas: ApiSchemas, document: EventDocument, keeps: Keeps) -> Des
         places = schemas.components_used(home, [*nodes, *chosen])
     components = schemas.settle(map(schemas.schema, places.values()))
     both = schemas.polymorphism.dispatching([*nodes, *components])
-    starts = {
-        name: Start(schemas.named(node, entry.words), True, entry.examples)
-        for (name, entry), node in zip(reader.entries.items(), both, strict=False)
-    }
-    root = schemas.make_root(home, both[len(nodes) :])
+    components = both[len(nodes) :]
+    # A schema in another file goes by the key of the component that stands for it.
+    keyed = {x.links[REF]: x for x in components[::-1] if _is_alias(x)}
+    keyed |= {component: component for component in components}
+    starts = {}
+    for (name, entry), node in zip(reader.entries.items(), both, strict=False):
+        target = schemas.named(node, entry.words)
+        starts[name] = Start(keyed.get(target, target), True, entry.examples)
+    root = schemas.make_root(home, components)
     findings.raise_any()
 
     def read_untyped() -> UntypedSchemas:
@@ -62,6 +67,11 @@ def described(schemas: ApiSchemas, document: EventDocument, keeps: Keeps) -> Des
         return UntypedSchemas(unread=reader.access.unread)
 
     return Description(root, (), starts, Service(channels=tuple(channels)), read_untyped)
+
+
+def _is_alias(node: Node) -> bool:
+    is_plain = is_bare_reference(node) and REF in node.links
+    return is_plain and node.links[REF].document.source is not node.document.source
 
 
 class _ChannelReader:

@@ -97,6 +97,10 @@ class _Reader:
         if known := next(filter(None, map(self._channel_at.get, chain)), None):
             return known
         if (name := component_of(chain[:2])) is None:
+            # A YAML alias, or a tool that follows references, leaves a copy in place of one.
+            copied = [x for x in self.channels.values() if x.chain[-1].value == reference.value]
+            if len(copied) == 1:
+                return copied[0]
             fix = "write it under `channels`, and refer to it with `$ref`"
             self._objects.faults.append(reference.error("this must refer to a channel", fix))
             return None
@@ -114,6 +118,9 @@ class _Reader:
     def _message(self, channel: WrittenChannel, chain: list[Place]) -> WrittenMessage:
         for link in chain:
             if known := next((each for each in channel.messages if link in each.chain), None):
+                return known
+        for known in channel.messages:
+            if len(chain) == 1 and known.chain[-1].value == chain[0].value:
                 return known
         cause = f"this is not one of the messages of the channel {channel.key!r}"
         channel.slips.append(chain[0].error(cause, "list it in that channel's `messages`"))

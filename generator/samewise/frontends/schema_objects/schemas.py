@@ -25,6 +25,11 @@ _IDENTIFIERS = ("$id", "$anchor", "$dynamicAnchor")
 _ONWARD = HOLDING | {"$ref", "discriminator"}
 
 
+def is_bare_reference(node: Node) -> bool:
+    """Whether it accepts just what the schema that it refers to does."""
+    return [*node.keywords] == ["$ref"] and "x-invariants" not in node.written
+
+
 class ApiSchemas:
     """The top node of an API's file is an empty schema, which only says where the file is."""
 
@@ -163,7 +168,9 @@ class ApiSchemas:
             outer = top.get(*steps[: count + 1])
         else:
             is_inside = steps and steps[0] in (*resource.dialect.keywords, *DEFINITIONS)
-            outer = top if is_inside and not self.is_api(document) else top.get(*steps)
+            is_message = resource.dialect.asyncapi and top.get("payload").value
+            is_schema = not (is_message or self.is_api(document))
+            outer = top if is_inside and is_schema else top.get(*steps)
         if top.get(*steps).value is None:
             raise LookupError
         self.schema(outer)
@@ -171,8 +178,7 @@ class ApiSchemas:
 
     def named(self, node: Node, words: str) -> Node:
         """The definition that an entry's schema only refers to. Else its type gets these words."""
-        is_reference = [*node.keywords] == ["$ref"] and "x-invariants" not in node.written
-        if is_reference and is_definition(node.links[REF]):
+        if is_bare_reference(node) and is_definition(node.links[REF]):
             return node.links[REF]
         self.bundle.hints.setdefault((node.document.source, node.pointer), words)
         return node

@@ -119,3 +119,27 @@ names that tools write:
     channel {queue} parameter queue: QueueParameter
     channel {queue}: QueuePayload
   invalid: {channel trucks: [{axles: x}]}
+
+a message and a schema in files of their own:
+  document:
+    asyncapi: 3.0.0
+    channels: {a: {messages: {Joined: {$ref: joined.yaml}, Left: {payload: {$ref: user.yaml}}}}}
+    components: {schemas: {User: {$ref: user.yaml}}}
+  files:
+    joined.yaml:
+      payload: {type: object, required: [role], properties: {role: {$ref: "#/definitions/Role"}}}
+      definitions: {Role: {enum: [driver]}}
+    user.yaml: {type: object, required: [id], properties: {id: {type: integer}}}
+  types: {User: User, channel a Joined: Joined, channel a Left: User, channel a: APayload}
+  valid: {channel a: [{role: driver}, {id: 1}]}
+  invalid: {channel a: [{role: cook}], channel a Left: [{}]}
+
+copies in place of an operation's references:
+  parser: false
+  document:
+    asyncapi: 3.0.0
+    channels:
+      a: &channel {address: a, messages: {M: {payload: {type: string}}, N: &message {payload: {type: integer}}}}
+    operations: {go: {action: send, channel: *channel, messages: [*message]}}
+  uses:
+    a: [[go, send, [N]]]
