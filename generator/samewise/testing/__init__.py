@@ -1,8 +1,9 @@
-"""The conformance cases of a contract as one pytest test of a model.
+"""Helpers for a project's own tests: a model's conformance, and synthetic documents.
 
-from samewise.testing import conforms
+from samewise.testing import conforms, samples
 
 test_order = conforms("schemas/order.yaml", Order)
+orders = samples("schemas/order.yaml", 10)
 """
 
 import runpy
@@ -11,8 +12,6 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
-
-import pytest
 
 from samewise.cli import options
 from samewise.cli.flags import Flags
@@ -31,8 +30,9 @@ from samewise.support.recursion import deep
 from samewise.support.resources import TEMPLATES
 from samewise.targets.registry import IN_PROCESS
 from samewise.targets.target import Model
+from samewise.testing.documents import NearMiss, near_miss_strategy, near_misses, samples, strategy
 
-__all__ = ["conforms"]
+__all__ = ["NearMiss", "conforms", "near_miss_strategy", "near_misses", "samples", "strategy"]
 
 
 def conforms(
@@ -48,6 +48,8 @@ def conforms(
     `schema` is a file or the name of a contract, and `model` whatever `conform --model` takes.
     The config applies as it does there, unless `settings` are given.
     """
+    import pytest
+
     if judge not in ("verdict", "roundtrip", "all"):
         raise SamewiseError(f"unknown judge {judge!r}", fix="use verdict, roundtrip or all")
     spec, config = options.select_one(Path(schema), Flags())
@@ -91,6 +93,8 @@ def _report(
 
 
 def _raise_outcome(report: Report, row: int) -> None:
+    import pytest
+
     result = report.results[""][row]
     cause = next((cause for cause in report.causes if row in cause.rows), None)
     if result.status is Status.UNTESTED:

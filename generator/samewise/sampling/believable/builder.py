@@ -27,6 +27,8 @@ _USUAL_SIZE = 120
 """Once a document has so many values, it gets no more optional ones. A full one gets more."""
 _MOST_SETBACKS = 150
 """After so many failed attempts in a document, each value gets only one."""
+_MOST_UNMENDED = 2
+"""After so many objects of a type could not be made to meet its invariants, no more are mended."""
 _MOST_VALUES = 200_000
 _CHOSEN_FIRST = ("currency", "country", "country_code")
 
@@ -51,6 +53,7 @@ class Builder:
         self._is_full = style.optional == 1
         self._null_share = 0 if self._is_full else 0.12
         self._open: Counter[Sites] = Counter()
+        self._unmended: Counter[Sites] = Counter()
         self._values = self._setbacks = 0
 
     def make(self, sites: Sites, spot: Spot) -> list[Json]:
@@ -110,7 +113,10 @@ class Builder:
             fresh = replace(self._inside(spot, name, object()), boldness=boldness)
             return self.make(inner, fresh)
 
-        return Mender(sites, self._scene, make, lambda v: self._fits(sites, v)).mend(value)
+        mender = Mender(sites, self._scene, make, lambda changed: self._fits(sites, changed))
+        found = mender.mend(value, may_search=self._unmended[sites] < _MOST_UNMENDED)
+        self._unmended[sites] += not found
+        return found
 
     def _proposals(
         self, sites: Sites, parts: Sites, spot: Spot, choices: readings.Readings, attempt: int

@@ -65,5 +65,17 @@ class Lookup:
 
 def _examples(site: Site) -> list[Json]:
     """An empty or null default shows nothing of what a value looks like."""
-    found = [*structure.examples(site), site.written.get("example")]
+    found = [*structure.examples(site), site.written.get("example"), *_of_parameter(site)]
     return [each for each in found if each not in (None, "", [], {}, "string")]
+
+
+def _of_parameter(site: Site) -> list[Json]:
+    """The examples that stand beside a schema, as those of an API's parameter or header do."""
+    holder, _, last = site.node.origin.rpartition("/")
+    file = site.validator.bundle.files.get(site.node.document)
+    if last != "schema" or file is None or holder.endswith(("/properties", "/schemas")):
+        return []
+    named = file.at(holder).get("examples")
+    keys = named.value if isinstance(named.value, dict) else ()
+    values = [file.at(holder).get("example"), *(named.get(key, "value") for key in keys)]
+    return [place.value for place in values if site.node.dialect.is_of_api]

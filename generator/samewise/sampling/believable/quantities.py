@@ -10,10 +10,11 @@ from samewise.oracle.assertions import is_number
 from samewise.oracle.formats import width_of
 from samewise.oracle.validator import Site
 from samewise.sampling import numbers
+from samewise.sampling.believable.scales import with_places
 from samewise.sampling.believable.scene import WITHOUT_CENTS, Boldness, Scene, Spot
 from samewise.sampling.believable.subjects import of_number
 from samewise.sampling.scalars import stated
-from samewise.support.numbers import UNROUNDED, Number, NumberRefused, exact, fraction, read_number
+from samewise.support.numbers import UNROUNDED, Number, exact, fraction, read_number
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,14 +92,6 @@ def amount(scene: Scene, boldness: Boldness) -> Decimal:
     return exact(_drawn(scene, (), usual, whole=False, is_named=True)[0])
 
 
-def literal(value: Decimal) -> list[Number]:
-    """The number with all its places, as in `12.50`; none if no document may hold it."""
-    try:
-        return [read_number(f"{value or abs(value):f}")]
-    except NumberRefused:
-        return numbers.literal(value)
-
-
 def _usual(scene: Scene, kind: str, shown: Sequence[Number], *, whole: bool) -> _Range:
     usual = _RANGES.get("minor" if kind == "money" and whole else kind, _ANY)
     if kind == "share" and whole:
@@ -134,10 +127,10 @@ def _drawn(
         first = first if first <= last or floor is None else math.ceil(floor / stride)
     first = min(first, last)
     count = scene.random.randint(first, last)
-    if usual.is_open_ended and is_named:
+    if usual.is_open_ended and is_named and last - first > 50:
         count = first + (count - first) * scene.random.randint(1, 100) ** 2 // 10_000
     value = UNROUNDED.multiply(step, Decimal(int(count * stride / Fraction(step))))
-    return [int(value)] if whole else literal(value)
+    return [int(value)] if whole else with_places(value)
 
 
 def _bounds(sites: Sequence[Site]) -> tuple[Fraction | None, Fraction | None]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from samewise.frontends.nullable import OrNullSchema
 from samewise.oracle.traversal import branches_of
 from samewise.oracle.validator import Site
 from samewise.sampling.believable.lookup import Lookup, Sites
@@ -11,6 +12,7 @@ from samewise.schema.nodes import UNKNOWN_TAG
 from samewise.support.json import Json
 
 _CONDITIONAL = ("then", "else", "dependentSchemas", "dependencies")
+_TRIES_BEFORE_NULL = 3
 
 
 class Readings:
@@ -38,7 +40,12 @@ class Readings:
             for keyword in (word for word in ("oneOf", "anyOf") if word in holder.keywords):
                 branches = branches_of(self._lookup.validator, holder, keyword)
                 if not any(branch in parts for branch in branches):
-                    parts = self._with_one_of(parts, branches)
+                    # Tools disagree on whether `nullable` beside a reference admits null.
+                    is_contested = isinstance(holder.contents, OrNullSchema)
+                    is_new = self._tried.get(branches[0], 0) < _TRIES_BEFORE_NULL
+                    parts = self._with_one_of(
+                        parts, branches[: 1 if is_contested and is_new else None]
+                    )
         return parts
 
     def _with_one_of(self, parts: Sites, branches: list[Site]) -> Sites:

@@ -13,10 +13,9 @@ from samewise.oracle import cel_decimals
 from samewise.oracle.assertions import is_number
 from samewise.oracle.formats import FORMATS
 from samewise.oracle.validator import Site
-from samewise.sampling.believable.quantities import literal
-from samewise.sampling.numbers import common_step
+from samewise.sampling.numbers import common_step, literal
 from samewise.support.json import Json
-from samewise.support.numbers import UNROUNDED, exact, fraction
+from samewise.support.numbers import UNROUNDED, Number, NumberRefused, exact, fraction, read_number
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DAY = 24 * 60 * 60
@@ -61,10 +60,18 @@ def scales_of(value: Json, sites: Sequence[Site]) -> list[Scale]:
     return [_of_numbers(step, is_text=isinstance(value, str)) for step in dict.fromkeys(steps)]
 
 
+def with_places(value: Decimal) -> list[Number]:
+    """The number with all its places, as in `12.50`; none if no document may hold it."""
+    try:
+        return [read_number(f"{value or abs(value):f}")]
+    except NumberRefused:
+        return literal(value)
+
+
 def _of_numbers(step: Decimal, *, is_text: bool) -> Scale:
     def write(count: int) -> Sequence[Json]:
         number = UNROUNDED.multiply(step, count)
-        return [f"{number:f}"] if is_text else literal(number)
+        return [f"{number:f}"] if is_text else with_places(number)
 
     return Scale(Fraction(step), write)
 
