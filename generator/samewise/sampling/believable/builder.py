@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from samewise.oracle.assertions import identity
+from samewise.oracle.assertions import identity, is_number
 from samewise.oracle.paths import with_member, without
 from samewise.oracle.validator import Step
 from samewise.sampling import structure
@@ -15,8 +15,8 @@ from samewise.sampling.believable.mender import Mender
 from samewise.sampling.believable.ordering import in_order
 from samewise.sampling.believable.pattern_texts import matching
 from samewise.sampling.believable.scene import Boldness, Scene, Spot
-from samewise.sampling.believable.subjects import Subject, of_text, phrase
-from samewise.sampling.believable.tidiness import is_left_out, is_tidy
+from samewise.sampling.believable.subjects import Subject, kind_of_record, of_text, phrase
+from samewise.sampling.believable.tidiness import is_held, is_left_out, is_tidy
 from samewise.sampling.scalars import LONGEST, stated
 from samewise.support.json import Json, type_of
 
@@ -27,8 +27,8 @@ _USUAL_SIZE = 120
 """Once a document has so many values, it gets no more optional ones. A full one gets more."""
 _MOST_SETBACKS = 150
 """After so many failed attempts in a document, each value gets only one."""
-_MOST_UNMENDED = 2
-"""After so many objects of a type could not be made to meet its invariants, no more are mended."""
+_MOST_FAILURES = 2
+"""After so many searches for a value of one type, or for a way to mend one, there is no other."""
 _MOST_VALUES = 200_000
 _CHOSEN_FIRST = ("currency", "country", "country_code")
 
@@ -53,6 +53,7 @@ class Builder:
         self._is_full = style.optional == 1
         self._null_share = 0 if self._is_full else 0.12
         self._open: Counter[Sites] = Counter()
+        self._failures: Counter[Sites] = Counter()
         self._unmended: Counter[Sites] = Counter()
         self._values = self._setbacks = 0
 
@@ -60,12 +61,15 @@ class Builder:
         """A value that passes the subschemas and their invariants."""
         outline = self._lookup.outline(sites)
         is_endless = self._open[outline.substance] >= _RECURRENCES or spot.depth > _DEEPEST
-        if not outline.kinds or is_endless or self._values > _MOST_VALUES:
+        is_hopeless = not outline.kinds or self._failures[sites] >= _MOST_FAILURES
+        if is_hopeless or is_endless or self._values > _MOST_VALUES:
             return []
         self._values += 1
         self._open[outline.substance] += 1
         found = next(filter(None, self._attempts(sites, spot)), [])
-        self._open[outline.substance] -= 1
+        self._open -= Counter([outline.substance])
+        if not found and not self._recurs():
+            self._failures[sites] += 1
         if found and isinstance(found[0], str):
             texts.note(self._scene, self._described(spot, sites), found[0])
         return found
@@ -98,11 +102,14 @@ class Builder:
     def _passes(self, sites: Sites, value: Json) -> bool:
         return all(self._validator.outcome(site, value).valid for site in sites)
 
-    def _fits(self, sites: Sites, value: Json) -> bool:
+    def _fits(self, sites: Sites, value: Json, *, insists: bool = False) -> bool:
         if not self._passes(sites, value):
             return False
-        outcomes = (self._validator.outcome(site, value) for site in sites)
-        return not self._style.is_tidy or all(is_tidy(o, self._style.direction) for o in outcomes)
+        outcomes = [self._validator.outcome(site, value) for site in sites]
+        if is_number(value) and not is_held(outcomes):
+            return False
+        is_asked = insists or self._style.is_tidy
+        return not is_asked or all(is_tidy(each, self._style.direction) for each in outcomes)
 
     def _mended(self, sites: Sites, spot: Spot, value: Json) -> list[Json]:
         if not isinstance(value, dict) or "x-invariants" not in self._validator.words:
@@ -114,15 +121,17 @@ class Builder:
             return self.make(inner, fresh)
 
         mender = Mender(sites, self._scene, make, lambda changed: self._fits(sites, changed))
-        found = mender.mend(value, may_search=self._unmended[sites] < _MOST_UNMENDED)
+        found = mender.mend(value, may_search=self._unmended[sites] < _MOST_FAILURES)
         self._unmended[sites] += not found
         return found
 
     def _proposals(
         self, sites: Sites, parts: Sites, spot: Spot, choices: readings.Readings, attempt: int
     ) -> Iterator[Json]:
+        every = tuple(dict.fromkeys((*sites, *parts)))
+
         def fitting(values: Iterator[Json]) -> Iterator[Json]:
-            return (value for value in values if self._fits((*sites, *parts), value))
+            return (value for value in values if self._fits(every, value, insists=not attempt))
 
         if listed := [[value] for value in stated(parts, "const")] or stated(parts, "enum"):
             yield from fitting(self._listed(min(listed, key=len), spot))
@@ -169,11 +178,14 @@ class Builder:
             return "null"
         return self._random.choice(kinds)
 
+    def _recurs(self) -> bool:
+        return max(self._open.values(), default=0) > 1
+
     def _share(self, spot: Spot) -> float:
         """How likely an optional part is here. Deep, recurring and large documents get fewer."""
         if self._values > _USUAL_SIZE * (8 if self._is_full else 1) or spot.depth > 8:
             return 0
-        recurs = any(count > 1 for count in self._open.values())
+        recurs = self._recurs()
         if self._is_full:
             return 0.15 if recurs or spot.depth > 5 else 1
         return self._style.optional * (0.4 if recurs else 1) * 0.9 ** max(spot.depth - 1, 0)
@@ -228,6 +240,8 @@ class Builder:
         most = int(min(stated(parts, "maxProperties"), default=LONGEST))
         needs = stated(parts, "dependentRequired") + stated(parts, "dependencies")
         name_rules = self._name_rules(parts)
+        names = (*spot.subject.names, *kind_of_record(tuple(islice(declared, 40))))
+        spot = replace(spot, subject=replace(spot.subject, names=names))
         value: dict[str, Json] = {}
 
         def add(name: str) -> bool:
@@ -254,8 +268,8 @@ class Builder:
         optional = [name for name in declared if name not in required]
         wished = self._wished(parts, [n for n in optional if n not in passed_over], share)
         passed_over.update(optional)
-        names = [*required, *(name for name in (*kept, *wished) if name not in required)]
-        for name in sorted(names, key=lambda name: not _is_chosen_first(name)):
+        wanted = [*required, *(name for name in (*kept, *wished) if name not in required)]
+        for name in sorted(wanted, key=lambda name: not _is_chosen_first(name)):
             has_room = len(value.keys() | required) < most and (name in kept or self._share(spot))
             if (name in required or has_room) and not add(name) and name in required:
                 return None

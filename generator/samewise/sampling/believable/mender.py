@@ -237,7 +237,9 @@ class Mender:
             # An inequality is met with room to spare where it can be, so that documents differ.
             reach = max(min(abs(count), abs(round((root - start) / scale.step))) // 2, 3)
             room = [self._random.randint(1, most) for most in (reach, reach // 100 + 2)]
-            offsets = [0] if is_equation else [*(n * way for n in room for way in (1, -1)), 0, 1, -1]
+            offsets = (
+                [0] if is_equation else [*(n * way for n in room for way in (1, -1)), 0, 1, -1]
+            )
             counts = (count + offset for offset in offsets if count + offset >= 0 or may_turn)
             found += (x for each in counts for x in scale.write(each) if x not in found)
         return found

@@ -88,5 +88,6 @@ def _with_reserved_host(scene: Scene, pattern: str, text: str) -> Iterator[str]:
         is_bare = host == text and not re.search(r"\.(com|org|net|io)$", host)
         is_file = is_bare and host.rpartition(".")[2] in spelled
         if not (is_file or (host and host in spelled)):
-            yield from (text[: found.start()] + each + text[found.end() :] for each in _RESERVED)
+            hosts = (*_RESERVED, f"{host.partition('.')[0]}.example.com")
+            yield from (text[: found.start()] + each + text[found.end() :] for each in hosts)
     yield text

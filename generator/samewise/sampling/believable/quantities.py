@@ -14,7 +14,7 @@ from samewise.sampling.believable.scales import with_places
 from samewise.sampling.believable.scene import WITHOUT_CENTS, Boldness, Scene, Spot
 from samewise.sampling.believable.subjects import of_number
 from samewise.sampling.scalars import stated
-from samewise.support.numbers import UNROUNDED, Number, exact, fraction, read_number
+from samewise.support.numbers import ROUNDS_BELOW, UNROUNDED, Number, exact, fraction, read_number
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +130,9 @@ def _drawn(
     if usual.is_open_ended and is_named and last - first > 50:
         count = first + (count - first) * scene.random.randint(1, 100) ** 2 // 10_000
     value = UNROUNDED.multiply(step, Decimal(int(count * stride / Fraction(step))))
+    if abs(value) >= ROUNDS_BELOW and not (whole or steps):
+        # A double would lose some digits of so large a number, and its field would refuse it.
+        return numbers.literal(Decimal(f"{value:.9e}"))
     return [int(value)] if whole else with_places(value)
 
 
@@ -152,7 +155,7 @@ def _within_bounds(
     high = Fraction(usual.high if ceiling is None else min(usual.high, ceiling))
     if low < high:
         return low, high
-    span = Fraction(usual.high - usual.low)
+    span = max(Fraction(usual.high - usual.low), abs(low if floor == low else high) / 100)
     if floor is not None and floor >= usual.high:
         return floor, floor + span if ceiling is None else min(ceiling, floor + span)
     least = high - span if floor is None else max(floor, high - span)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-_WORD = re.compile(r"[A-Z]+(?![a-z]{2})s?|[A-Z]?[a-z]+|[0-9]+")
+_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _PEOPLE = (
     "user|customer|person|people|author|contact|owner|member|employee|patient|recipient|sender"
     "|holder|cardholder|buyer|payer|payee|guest|driver|student|maintainer|contributor|passenger"
@@ -181,6 +181,18 @@ def stage(*names: str) -> int | None:
             if re.search(f"(^|_)({words})(_|$)", name):
                 return number
     return None
+
+
+@functools.lru_cache(maxsize=8192)
+def kind_of_record(members: tuple[str, ...]) -> tuple[str, ...]:
+    """Further names for an object with these members: beside a `city`, a `state` is no status."""
+    kinds = {of_text(Subject((phrase(name),))).kind for name in members}
+    signs = {
+        "address": {"city", "postcode"},
+        "person": {"email", "birthday", "username"},
+        "money": {"currency"},
+    }
+    return tuple(name for name, own in signs.items() if own & kinds)
 
 
 def _looked_up(subject: Subject, table: Mapping[str, str]) -> Meaning:

@@ -84,6 +84,7 @@ def propose(scene: Scene, sites: Sequence[Site], spot: Spot) -> Iterator[str]:
     if least > LONGEST:
         return
     meaning, patterns = meaning_of(sites, spot), stated(sites, "pattern")
+    texts: list[str] = []
     for draw in range(4 if meaning.kind else 0):
         # If the person or town that its neighbours share does not fit, another may.
         key = (spot.holder, meaning.qualifier, draw) if draw else (spot.holder, meaning.qualifier)
@@ -92,7 +93,11 @@ def propose(scene: Scene, sites: Sequence[Site], spot: Spot) -> Iterator[str]:
         for text in texts if patterns else ():
             yield from (text.upper(), text.lower(), _slug(text), re.sub(r"[\W_]", "", text))
     for pattern in patterns:
-        yield from pattern_texts.matching(scene, pattern, least, most)
+        for made in pattern_texts.matching(scene, pattern, least, most):
+            yield made
+            # The pattern may fix only the start or the end of what a format asks for.
+            yield from (made + text[len(made) :] for text in texts[:1])
+            yield from (text[: -len(made)] + made for text in texts[:1])
     for _ in range(3):
         count = scene.random.randint(1, 2) + spot.boldness
         is_short = spot.boldness and most < 8
@@ -153,12 +158,12 @@ class _Writer:
             return ()
         first, last = self._scene.person(self._key)
         given, family = _slug(first), _slug(last)
-        handles = [f"{given}.{family}", given[0] + family + self._digits("##"), given]
+        handles = [f"{given}.{family}", given[0] + family + self._digits("##"), given, given[:2]]
         return {
             "first_name": [first],
             "last_name": [last],
             "person": [f"{first} {last}"],
-            "username": [*handles[1:], given + family],
+            "username": [*handles[1:3], given + family],
             "email": [f"{each}@{self._random.choice(_DOMAINS)}" for each in handles],
         }[kind]
 
@@ -237,6 +242,8 @@ class _Writer:
             case "uri" | "uri-reference" | "image" | "uri-template":
                 last = {"image": f"{self._word()}.png", "uri-template": "{id}"}.get(kind)
                 path = f"/{self._word()}/{last or self._digits('%###')}"
+                while len(path) + len("https://example.com") < self._least:
+                    path = f"/{self._word()}{path}"
                 site = f"https://{random.choice(_DOMAINS)}"
                 urls = [site + path, site, f"{site}/", f"http{site[5:]}{path}"]
                 return [path, *urls] if kind == "uri-reference" else urls

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 
 from samewise.oracle.assertions import is_number
+from samewise.oracle.fields import AppliedValue, Undetermined, stored
 from samewise.oracle.formats import FORMATS, has_width, is_base64, width_of
+from samewise.oracle.paths import Path
 from samewise.oracle.patterns import compiled
 from samewise.oracle.text import TextRefused, read
 from samewise.oracle.traversal import conjuncts
@@ -47,7 +49,7 @@ _FORMATS: dict[str, Callable[[str], object]] = {
 
 def is_left_out(holders: Sequence[Site], name: str, direction: str | None) -> bool:
     """Whether a member does not travel this way: `readOnly` in a request, or the reverse."""
-    if direction is None or any(isinstance(site.contents, Envelope) for site in holders):
+    if direction is None or not holders or any(type(s.contents) is Envelope for s in holders):
         return False
     if any(name in names for names in stated(holders, "required")):
         return False
@@ -74,6 +76,17 @@ def is_tidy(outcome: Outcome, direction: str | None) -> bool:
         return known[each]
 
     return judge(outcome)
+
+
+def is_held(outcomes: Sequence[Outcome]) -> bool:
+    """Whether the field that a model has for these subschemas holds their valid number."""
+    too_wide: list[Path] = []
+    try:
+        for first in outcomes[:1]:
+            stored(AppliedValue.of(first.value, outcomes), first.site.validator, (), too_wide)
+    except Undetermined:
+        return False
+    return not too_wide
 
 
 def _is_tidy_itself(outcome: Outcome, direction: str | None) -> bool:
