@@ -130,7 +130,7 @@ class Mender:
         yield from (put(value, path) for path in present)
 
     def _steps(self, site: Site, condition: Condition, value: Json) -> Iterator[Json]:
-        """Objects that may be nearer to meeting the condition: sums closer together, or new parts."""
+        """Objects that may be nearer to meeting the condition: closer sums, or new parts."""
         present = [path for path in self._places(condition, value) if at(value, path)]
         for path in present if self._scene.chance(0.75) else ():
             own = at(value, path)[0]

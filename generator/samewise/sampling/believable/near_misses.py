@@ -103,7 +103,7 @@ def _edits(site: Site, keyword: str, value: Any, random: Random) -> Iterator[_Ed
     elif isinstance(value, str):
         yield from (((), [other]) for other in _of_string(keyword, argument, value))
     elif is_number(value):
-        yield from (((), [other]) for other in _of_number(keyword, argument, value))
+        yield from (((), [other]) for other in _of_number(site, keyword, value))
 
 
 def _mistaken(value: Json, keyword: str) -> Sequence[Json]:
@@ -148,10 +148,21 @@ def _of_array(keyword: str, argument: Any, value: list[Json]) -> Iterator[Json]:
             yield value[: int(argument) - 1]
         case "maxItems" if argument < LONGEST:
             yield ((value or [1]) * (int(argument) + 1))[: int(argument) + 1]
+            more = range(len(value), int(argument) + 1)
+            yield from ([*value, *(_varied(item, n) for n in more)] for item in value[:1])
         case "uniqueItems" | "maxContains" | "items" | "additionalItems" | "unevaluatedItems":
             yield from ([*value, value[0]], [*value[:-1], value[0]]) if value else ()
         case "contains" | "minContains":
             yield from ([], value[1:], value[:-1])
+
+
+def _varied(item: Json, count: int) -> Json:
+    """Something like the item, that differs for each count."""
+    if isinstance(item, dict):
+        return item | {name: _varied(item[name], count) for name in islice(item, 1)}
+    if isinstance(item, str):
+        return f"{item}{count}"
+    return item + count if type(item) is int else item
 
 
 def _of_string(keyword: str, argument: Any, value: str) -> Iterator[Json]:
@@ -172,8 +183,9 @@ def _of_string(keyword: str, argument: Any, value: str) -> Iterator[Json]:
             yield from FORMAT_SAMPLES.get(argument, ())[1:]
 
 
-def _of_number(keyword: str, argument: Any, value: int | float) -> Iterator[Json]:
-    step = 1 if type(value) is int else 0.01
+def _of_number(site: Site, keyword: str, value: int | float) -> Iterator[Json]:
+    argument: Any = site.keywords[keyword]
+    step = site.keywords.get("multipleOf", 1 if type(value) is int else 0.01)
     if keyword == "format" and (width := width_of(argument)):
         yield from (width[0] - 1, width[1] + 1)
     elif keyword == "multipleOf":
