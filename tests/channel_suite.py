@@ -146,7 +146,7 @@ class Suite:
         return text.difference(wanted, read)
 
     def _listed_tags(self, probe):
-        """The constants and discriminators' names that the document spells out."""
+        """The constants that the document spells out."""
         return set(re.findall(r"const\W+([\w.-]+)", probe.channel.place.document.path.read_text()))
 
     def _fault_of_refusal(self, probe, errors):

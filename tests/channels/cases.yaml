@@ -93,6 +93,10 @@ records:
     - {value: '{"species":"Puppy","tricks":1}', message: Puppy}
     - {value: '{"species":"Dog","weeks":1}', message: Dog}
     - {value: '{"species":"Eel"}', errors: [/payload/species enum], tolerant: {message: Unknown, tag: Eel}}
+  names kennel:
+    - {value: '{"species":"Dog","lives":1}', message: Dog}
+    - {value: "null", message: Beat}
+    - {value: '{"species":"Eel"}', errors: [/payload/species enum]}
   depot codes:
     - {value: '{"op":1}', message: Hello}
     - {value: '{"op":2.0}', message: Bye, back: {value: '{"op":2}'}}

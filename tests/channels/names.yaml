@@ -45,8 +45,22 @@ channels:
         payload: {$ref: "#/components/schemas/Header"}
   channel:
     publish: {message: {name: Table, payload: {$ref: "#/components/schemas/Comparator"}}}
+  kennel:
+    publish:
+      message:
+        oneOf:
+          - {name: Cat, payload: {$ref: "#/components/schemas/Cat"}}
+          - {name: Dog, payload: {$ref: "#/components/schemas/Dog"}}
+          - {name: Beat, payload: {type: "null"}}
 components:
   schemas:
+    Pet:
+      type: object
+      discriminator: species
+      required: [species]
+      properties: {species: {type: string}}
+    Cat: {allOf: [{$ref: "#/components/schemas/Pet"}, {properties: {lives: {type: integer}}}]}
+    Dog: {allOf: [{$ref: "#/components/schemas/Pet"}]}
     ChannelRecord: {type: object, required: [a], properties: {a: {type: string}}}
     ChannelHeader: {type: object, required: [b], properties: {b: {type: string}}}
     Result: {type: object, required: [c], properties: {c: {type: string}}}

@@ -7,6 +7,7 @@ import pytest
 
 from channel_relays import CHECKED_BY_BUILDING, build, generate
 from channel_suite import assert_passes_derived_cases
+from events import corpus_documents
 from toolkit import LANGUAGES, assert_strictly_clean, corpus
 
 pytestmark = pytest.mark.corpus
@@ -16,10 +17,8 @@ SAMPLE = ("spec-3/adeo-kafka-request-reply-asyncapi.yml", "spec-2/application-he
 def contracts():
     """Every other one has a tolerant reader."""
     folder = corpus() / "asyncapi"
-    paths = [x for x in sorted(folder.rglob("*.y*ml")) if "common" not in x.parts]
-    assert len(paths) == 53
-    if os.environ.get("SAMEWISE_APIS") != "all":
-        paths = [folder / name for name in SAMPLE]
+    is_whole = os.environ.get("SAMEWISE_APIS") == "all"
+    paths = corpus_documents() if is_whole else [folder / name for name in SAMPLE]
     names = (re.sub(r"\W", "", str(x.relative_to(folder).with_suffix(""))) for x in paths)
     return {name: (paths[i], "tolerant" if i % 2 else "strict") for i, name in enumerate(names)}
 

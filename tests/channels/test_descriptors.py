@@ -7,7 +7,9 @@ import pytest
 from ruamel.yaml import YAML
 
 from channel_relays import CHECKED_BY_BUILDING, Relayed, ask, build, generate, relay_request
-from channel_suite import assert_passes_derived_cases
+from channel_suite import assert_passes_derived_cases, suite_of
+from samewise.oracle.expectations import Accepted
+from samewise.support.recursion import deep
 from toolkit import LANGUAGES, assert_strictly_clean
 
 HERE = Path(__file__).parent
@@ -84,6 +86,20 @@ def test_written_addresses(relay):
 def test_derived_cases(relay):
     contracts = {name: CONTRACTS[name] for name in ("depot", "tolerant")}
     assert assert_passes_derived_cases(relay, contracts) > 1000
+
+
+@pytest.mark.slow
+@deep
+def test_the_derived_cases_find_a_wrong_answer():
+    suite = suite_of("depot", *CONTRACTS["depot"])
+    probes = [probe for probe in suite.probes if probe.message.name == "In"]
+    assert {probe.part for probe in probes} == {"payload", "headers", "key"}
+    for probe in probes:
+        is_valid = isinstance(probe.case.expected.roundtrip, Accepted)
+        assert suite.fault(probe, {("/payload/other", "minimum")})
+        assert suite.fault(probe, Relayed("in", "", "", b'{"kind":"in","bay":-77}', None, []))
+        echo = Relayed("in", "", "", probe.value, probe.key, probe.headers)
+        assert is_valid or suite.fault(probe, echo)
 
 
 @pytest.mark.slow

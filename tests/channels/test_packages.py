@@ -49,6 +49,16 @@ def test_messages_that_nothing_tells_apart_are_named(cli, saved):
     assert "Decoding gives Made" in Path("generated/python/it/channels.py").read_text()
 
 
+def test_a_message_that_only_leaves_out_is_not_taken_for_its_sibling(cli):
+    Path("depot.yaml").write_text(DEPOT)
+    flags = "--lang=python", "--reader=tolerant", "--only=channel pets Cat"
+    assert cli("generate", "depot.yaml", *flags).status == 0
+    program = (
+        """from depot.channels import Pets; print(Pets.decode([], b'{"species":"Dog"}').tag)"""
+    )
+    assert succeed(sys.executable, "-S", "-c", program, cwd="generated/python") == "Dog\n"
+
+
 def test_a_vendored_package_has_its_descriptors(cli):
     Path("depot.yaml").write_text(DEPOT)
     done = cli("vendor", "depot.yaml", "--lang=python", "--to=lib", "--only=channel counts")

@@ -38,7 +38,7 @@ def _descriptor(
     messages = channel.messages
     payloads = [parts.payload(message) for message in messages]
     in_json = [part.entry if part.form == "json" else None for part in payloads]
-    payload_tag, payload_tags = finder.tag(in_json, channel.entry)
+    payload_tag, payload_tags = finder.tag(in_json, channel)
     header_tag, header_tags = finder.tag([message.headers_entry for message in messages])
     variants = [
         Variant(

@@ -2,10 +2,11 @@
 
 import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from samewise.ir import checks as c
 from samewise.ir import shapes as s
+from samewise.ir.channels import Channel
 from samewise.ir.contract import Contract
 from samewise.ir.facts import Facts
 from samewise.lower.channels.parts import Parts
@@ -28,12 +29,17 @@ class TagFinder:
         self._contract, self._parts, self._facts = contract, parts, Facts.of(contract.checks)
         self._asserting = functools.cache(self._find_asserting)
 
-    def tag(self, entries: Sequence[str | None], union: str | None = None) -> Tag:
-        """The tag of the messages that have these entries. `union` is the entry of any of them."""
-        arms = self._arms(self._contract.by_name[union].shape) if union else []
-        branches = self._branches(self._contract.by_name[union].check) if union else []
-        listed = [self._listed(entry, branches) if entry else {} for entry in entries]
-        stated = {arm.tag[0] for arm in arms if arm.tag}
+    def tag(self, entries: Sequence[str | None], channel: Channel | None = None) -> Tag:
+        """The tag of the payloads of this channel, or with none of the headers."""
+        union = self._contract.by_name[channel.entry] if channel and channel.entry else None
+        stated = {arm.tag[0] for arm in self._arms(union.shape) if arm.tag} if union else set()
+        listed = [self._listed(entry) if entry else {} for entry in entries]
+        # A lone payload is its channel's entry, which takes any tag that the payload takes.
+        if channel and (len(entries) > 1 or not union):
+            given = self._tagged_branches([union]) if union else []
+            inherited = self._inherited(entries, listed, given or self._tagged_children)
+            listed = [own | more for own, more in zip(listed, inherited, strict=True)]
+            stated.update(*inherited)
 
         def groups(key: str) -> set[frozenset[str]]:
             return {each[key] for each in listed if key in each}
@@ -62,6 +68,38 @@ class TagFinder:
             return self._arms(body.item)
         return body.arms if isinstance(body, s.Union) else ()
 
+    def _inherited(
+        self, entries: Sequence[str | None], listed: Sequence[Listed], branches: Sequence[c.CheckId]
+    ) -> list[Listed]:
+        """The tags that a discriminator gives its children. Each goes to the most specific one."""
+        found: list[Listed] = [{} for _ in entries]
+        checks = (self._contract.by_name[x].check if x else None for x in entries)
+        parts = [set() if check is None else self._asserting(check) for check in checks]
+        for branch in branches:
+            held = [i for i, own in enumerate(parts) if own and own <= self._asserting(branch)]
+            most = max((len(parts[index]) for index in held), default=0)
+            for index in (index for index in held if len(parts[index]) == most):
+                for key, values in self._facts.tags(branch).items():
+                    if key not in listed[index]:
+                        found[index][key] = found[index].get(key, values) | values
+        return found
+
+    @functools.cached_property
+    def _tagged_children(self) -> list[c.CheckId]:
+        """The branches of named parents, for a channel whose own entry lacks them."""
+        return self._tagged_branches(self._contract.by_name.values())
+
+    def _tagged_branches(self, entries: Iterable[s.Entry]) -> list[c.CheckId]:
+        """The branches that hold a schema, and require a tag of it which it does not list."""
+        branches = (branch for entry in entries for branch in self._branches(entry.check))
+        return [branch for branch in dict.fromkeys(branches) if self._adds_tag(branch)]
+
+    def _adds_tag(self, branch: c.CheckId) -> bool:
+        match self._contract.checks[branch].assertions:
+            case [c.Type(), c.Required(keys=[key]), c.Members(), c.All([inner])]:
+                return key in self._facts.tags(branch) and key not in self._facts.tags(inner)
+        return False
+
     def _branches(self, check: c.CheckId) -> Sequence[c.CheckId]:
         match self._contract.checks[check].assertions:
             case [c.All([inner])]:
@@ -75,20 +113,13 @@ class TagFinder:
         checks, parts = self._contract.checks, self._facts.parts([check], c.Kind.OBJECT)
         return {x for x in parts if not all(isinstance(a, c.All) for a in checks[x].assertions)}
 
-    def _listed(self, name: str, channel_branches: Sequence[c.CheckId]) -> Listed:
-        """A tolerant reader's checks list no values, and a discriminator's child need not either.
-
-        So its type is asked too, and its branch of the channel's union.
-        """
+    def _listed(self, name: str) -> Listed:
+        """A tolerant reader's checks need not list the values, so the type is asked too."""
         entry = self._contract.by_name[name]
         found = self._of_fields(entry.shape) | self._facts.tags(entry.check)
         tags = [arm.tag for arm in self._arms(entry.shape) if arm.tag and arm.tag[1]]
         for key in dict.fromkeys(key for key, _ in tags if key not in found):
             found[key] = frozenset(x for other, values in tags if other == key for x in values)
-        if own := self._asserting(entry.check):
-            holders = {x: parts for x in channel_branches if own <= (parts := self._asserting(x))}
-            if holders:
-                found |= self._facts.tags(min(holders, key=lambda branch: len(holders[branch])))
         return {key: values for key, values in found.items() if values}
 
     def _of_fields(self, shape: s.Shape) -> Listed:
