@@ -1,20 +1,26 @@
-"""`diff` on real event APIs. jsonschema-rs judges the witnesses, from the documents as written."""
+"""`diff` on real event APIs. jsonschema-rs judges the witnesses, from the documents as written.
+
+The tests take a fixed sample, unless SAMEWISE_APIS is `all`.
+"""
 
 import copy
 import json
+import os
 import random
 from collections import Counter
 
 import jsonschema_rs
 import pytest
-from ruamel.yaml import YAML
 
 from api_builders import diff
+from samewise.schema.text.reading import parse, read_source
+from samewise.support.json import dumps
 from toolkit import corpus
 
 pytestmark = pytest.mark.corpus
 
-SEEDS = 1
+IS_WHOLE = os.environ.get("SAMEWISE_APIS") == "all"
+STEP, SEEDS = (1, 4) if IS_WHOLE else (5, 1)
 TWINS_THAT_DIFFER = dict.fromkeys(
     ("gitter-streaming.yml", "operation-security.yml", "rpc-client.yml", "rpc-server.yml"),
     "not-compared",
@@ -28,8 +34,8 @@ def documents():
 
 
 def test_no_document_differs_from_itself(cli):
-    reports = {path: cli("diff", path, path, "--compat=full").out for path in documents()}
-    assert len(reports) > 45
+    reports = {path: cli("diff", path, path, "--compat=full").out for path in documents()[::STEP]}
+    assert len(reports) > 45 // STEP
     assert {path: out for path, out in reports.items() if out != "no change\n"} == {}
 
 
@@ -42,6 +48,13 @@ def test_the_examples_of_version_3_are_those_of_version_2(cli):
         found[name] = {change["id"] for change in done.changes if change["breaking"]}
     assert len(found) == 21
     assert {name: " ".join(sorted(ids)) for name, ids in found.items() if ids} == TWINS_THAT_DIFFER
+
+
+def self_contained():
+    """Each document of the sample that is one file, with its value, if a message has a key."""
+    for path in (path for path in documents()[::STEP] if "social-media" not in path.parts):
+        if payloads(document := json.loads(dumps(parse(read_source(path))))):
+            yield path, document
 
 
 def followed(document, value):
@@ -87,7 +100,8 @@ def mutate(document, rng):
     edits += [{"required": [*schema.get("required", ()), key]} for key in optional[:1]]
     edits += [{"required": schema["required"][1:]}] if schema.get("required") else []
     edits += [{"enum": [*listed, "another"]}] if listed and kind == "string" else []
-    edits += [{"type": [kind, "null"]}] if kind and not (listed or "const" in schema) else []
+    if kind and schema.keys().isdisjoint(("enum", "const", "oneOf")):
+        edits.append({"type": [kind, "null"]})
     if kind == "string" and schema.keys().isdisjoint(("enum", "const", "pattern", "maxLength")):
         edits.append({"maxLength": 3})
     schema.update(rng.choice(edits or [{}]))
@@ -97,10 +111,7 @@ def mutate(document, rng):
 def test_each_mutant_breaks_with_witnesses_that_another_validator_confirms(cli):
     """Under `--compat full` every one of these edits breaks, whichever way its message goes."""
     counts, wrong = Counter(), []
-    for path in documents():
-        old = json.loads(json.dumps(YAML(typ="safe").load(path), default=str))
-        if "social-media" in path.parts or not payloads(old):
-            continue
+    for path, old in self_contained():
         for seed in range(SEEDS):
             new = copy.deepcopy(old)
             if not mutate(new, random.Random(f"{path.parent.name} {path.name} {seed}")):
@@ -115,4 +126,49 @@ def test_each_mutant_breaks_with_witnesses_that_another_validator_confirms(cli):
             wrong += [] if shown and done.status == 1 else [(str(path), seed, done.out[:600])]
     print(counts)
     assert wrong == []
-    assert counts["mutants"] > 20
+    assert counts["mutants"] > 20 // STEP
+
+
+def objects(document):
+    """Each server, channel, operation and message that is in use, with its kind."""
+    for server in document.get("servers", {}).values():
+        yield "server", server
+    for operation in document.get("operations", {}).values():
+        yield "operation", operation
+    for channel in document["channels"].values():
+        yield "channel", channel
+        messages = [*channel.get("messages", {}).values()]
+        for operation in (channel[verb] for verb in ("publish", "subscribe") if verb in channel):
+            yield "operation", operation
+            messages += operation["message"].get("oneOf", [operation["message"]])
+        yield from (("message", followed(document, each)) for each in messages)
+
+
+FIELD_EDITS = {
+    "address-changed": ("channel", "address", "elsewhere"),
+    "server-removed": ("server", "protocol", "stomp"),
+    "content-type-changed": ("message", "contentType", "application/cbor"),
+    "correlation-id-changed": ("message", "correlationId", {"location": "$message.header#/z"}),
+    "required-narrowed": ("message", "headers", {"type": "object", "required": ["z"]}),
+    "binding-changed": ("channel", "bindings", {"jms": {"destinationType": "fifo-queue"}}),
+    "not-compared": ("operation", "bindings", {"amqp": {"priority": 77}}),
+}
+"""For an id, the kind of object, one of its fields, and a value that breaks with that id."""
+IF_STATED = ("address", "correlationId")
+
+
+def test_an_edit_of_a_field_breaks_with_that_field_s_id(cli):
+    counts, wrong = Counter(), []
+    for path, old in self_contained():
+        for name, (kind, field, value) in FIELD_EDITS.items():
+            new = copy.deepcopy(old)
+            found = [each for word, each in objects(new) if word == kind]
+            if found := [each for each in found if field in each or field not in IF_STATED]:
+                random.Random(f"{path.parent.name} {path.name} {name}").choice(found)[field] = value
+                done = diff(cli, old, new, "--compat=full")
+                counts[name] += 1
+                if name not in {each["id"] for each in done.changes if each["breaking"]}:
+                    wrong.append((str(path), name, done.out[:600]))
+    print(counts)
+    assert wrong == []
+    assert len(counts) >= len(FIELD_EDITS) - (not IS_WHOLE)
