@@ -14,7 +14,9 @@ from samewise.frontends.jsonschema.vendored import VendoredFrontEnd, is_vendored
 from samewise.frontends.loading import FRONT_ENDS, load_contract
 from samewise.frontends.untyped import content_schema
 from samewise.ir.checks import CheckId
+from samewise.ir.descriptors import Descriptor
 from samewise.ir.shapes import ANY, Doc, Entry
+from samewise.lower.channels.descriptors import with_descriptors
 from samewise.lower.checks.cycles import settle_idle_cycles
 from samewise.lower.checks.table import CheckTable
 from samewise.lower.contract import lower_into
@@ -111,6 +113,13 @@ class Version:
         with suppress(Undetermined):
             return self.oracle.admit(top, value)
         return None
+
+    @functools.cached_property
+    def descriptors(self) -> dict[str, Descriptor]:
+        """How generated code tells the messages of each channel apart, by the channel's key."""
+        is_tolerant = self.bundle.settings.reader == "tolerant"
+        listed = with_descriptors(self.contract, is_tolerant=is_tolerant).descriptors
+        return {each.key: each for each in listed}
 
     @functools.cached_property
     def cases(self) -> list[Json]:

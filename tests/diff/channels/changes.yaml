@@ -180,6 +180,26 @@ cases:
   a new message passes for an old one: {both: *untagged, new: {Lost: {payload: {allOf: [*A, *C]}}}, tells: message-added}
   a new message has no payload: {new: {Lost: {}}, breaks: message-added}
   only its headers tell a new message: {both: *headed, old: {Out: null}, breaks: message-added}
+  a tolerant reader keeps it by that header:
+    both: *headed
+    new: &lostByHeader {Lost: {payload: *B, headers: {type: object, required: [is], properties: {is: {const: lost}}}}}
+    flags: --reader=tolerant
+    tells: message-added
+  but not if the header may be left out:
+    both: *headed
+    new: {<<: *lostByHeader, Lost.headers.required: null}
+    flags: --reader=tolerant
+    breaks: message-added
+  nor if the header names an old message:
+    both: *headed
+    new: {<<: *lostByHeader, Lost.headers.properties.is.const: in}
+    flags: --reader=tolerant
+    breaks: message-added
+  nor if the payload's tag names one:
+    both: {<<: *headed, In.payload: *In, Out.payload: *Out}
+    new: {<<: *lostByHeader, Lost.payload: *In}
+    flags: --reader=tolerant
+    breaks: message-added
   only its content type tells a new message:
     both: {defaultContentType: application/json}
     new: {Lost: {payload: *In, contentType: application/cbor}}

@@ -9,18 +9,13 @@ from samewise.diff.classes import ChangeClass
 from samewise.diff.compatibility import Both, one_way
 from samewise.diff.schemas import Schema
 from samewise.ir.channels import AddressParameter, Channel
+from samewise.lower.channels.addresses import address_of
 from samewise.oracle.text import brief
 
 _PARAMETER = re.compile(r"\{([^{}]*)\}")
 _LONGEST = 200
 _OF_TOPICS = re.compile("kafka|mqtt|nats|redis")
 """The protocols in which a consumer of an address gets all that is sent to it."""
-
-
-def address_of(channel: Channel) -> str | None:
-    """Where its messages go: the topic that its Kafka binding names, or else its address."""
-    topic = channel.bindings.get("kafka", "topic").value
-    return topic if isinstance(topic, str) and topic else channel.address
 
 
 def template_of(channel: Channel) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from samewise.diff.changes import Change, noted
-from samewise.diff.channels.addresses import address_of, compare_addresses
+from samewise.diff.channels.addresses import compare_addresses
 from samewise.diff.channels.bindings import binding_changes
 from samewise.diff.channels.link import Gathered, Link
 from samewise.diff.channels.matching import match_messages
@@ -18,6 +18,7 @@ from samewise.diff.classes import ChangeClass
 from samewise.diff.compatibility import Both, Pair, Versions
 from samewise.diff.validity import Validity
 from samewise.ir.channels import Channel
+from samewise.lower.channels.addresses import address_of
 from samewise.oracle.text import brief
 from samewise.schema.settings import Compat
 

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
-from samewise.diff.channels.addresses import address_of, template_of, topics_of
+from samewise.diff.channels.addresses import template_of, topics_of
 from samewise.ir.channels import Channel
+from samewise.lower.channels.addresses import address_of
 
 _Key = Callable[[Channel], Hashable]
 

@@ -14,6 +14,7 @@ from samewise.diff.compatibility import Both, one_way
 from samewise.diff.schemas import Schema
 from samewise.diff.validity import Question, Validity
 from samewise.ir.channels import Message, MessagePart
+from samewise.ir.discriminators import tags_of
 from samewise.ir.media_types import MediaType
 
 _BESIDE: tuple[MessagePart, ...] = ("headers", "key")
@@ -80,6 +81,8 @@ class Unmatched:
             return self._told("and had none that a reader could expect", ChangeClass.SAFE)
         if unread := unread_of(message, "payload"):
             return self._told(f"and {unread.format} is not read", ChangeClass.UNPROVEN)
+        if not self._old_writes and (header := self._unknown_header()):
+            return self._told(f"which is kept as unknown by its header {header}", ChangeClass.SAFE)
         is_accepted = _holds(validity, self._of_any)
         hosts = [each for each in self._of_each if self._takes(validity, each, "payload")]
         if hosts and (is_accepted or not message.payload_entry):
@@ -96,6 +99,22 @@ class Unmatched:
         if readers and not any(each.payload_entry or each.unread for each in readers):
             return self._told("and its readers take any payload", ChangeClass.SAFE)
         return self._refused(validity, self._of_any, "payload")
+
+    def _unknown_header(self) -> str | None:
+        """The header by which a tolerant old descriptor knows that it lacks this new message."""
+        versions, message = self.link.gathered.versions, self._message
+        if versions.reader is versions.old or not message.headers_entry:
+            return None
+        reader, new = versions.reader.descriptors[self.link.was.key], versions.new.contract
+        sent = tags_of(new.checks, new.by_name[message.headers_entry].check).get(reader.header_tag)
+        if not (sent and reader.header_tag):
+            return None
+        if any(sent.intersection(each.header_tags) for each in reader.variants):
+            return None
+        # A tag in the payload decides first.
+        own = self._outlines[message].tags.get(reader.payload_tag)
+        tagged = (each.payload_tags for each in reader.variants if each.payload_tags)
+        return reader.header_tag if all(own and own.isdisjoint(x) for x in tagged) else None
 
     def _takes(self, validity: Validity, reader: Message, part: MessagePart) -> bool:
         is_read = not (unread_of(reader, part) or unread_of(self._message, part))
