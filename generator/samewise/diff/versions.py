@@ -1,7 +1,7 @@
 """One version of a contract: compiled, for proofs, and under the oracle, for witnesses."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,7 +15,8 @@ from samewise.frontends.loading import FRONT_ENDS, load_contract
 from samewise.frontends.untyped import content_schema
 from samewise.ir.checks import CheckId
 from samewise.ir.descriptors import Descriptor
-from samewise.ir.shapes import ANY, Doc, Entry
+from samewise.ir.shapes import ANY, Doc, Entry, TypeId
+from samewise.ir.tags import Tag, lax_tags
 from samewise.lower.channels.descriptors import with_descriptors
 from samewise.lower.checks.cycles import settle_idle_cycles
 from samewise.lower.checks.table import CheckTable
@@ -120,6 +121,11 @@ class Version:
         is_tolerant = self.bundle.settings.reader == "tolerant"
         listed = with_descriptors(self.contract, is_tolerant=is_tolerant).descriptors
         return {each.key: each for each in listed}
+
+    @functools.cached_property
+    def lax_tags(self) -> Mapping[TypeId, Tag]:
+        """The tag of each record that is a discriminator's child."""
+        return lax_tags(self.contract.types)
 
     @functools.cached_property
     def cases(self) -> list[Json]:

@@ -61,6 +61,14 @@ edits:
   - &joined
     channels.more: {address: depot.moves, messages: {Lost: {payload: *Lost}}}
     operations.more: {action: send, channel: {$ref: "#/channels/more"}}
+  - &inheriting
+    moves.messages: {Van: {payload: {$ref: "#/components/schemas/Van"}}, Ship: {payload: {$ref: "#/components/schemas/Ship"}}}
+    components:
+      schemas:
+        Move: {type: object, discriminator: by, required: [by], properties: {by: *text}}
+        Van: &Van {allOf: [{$ref: "#/components/schemas/Move"}, *A]}
+        Ship: {allOf: [{$ref: "#/components/schemas/Move"}, *B]}
+  - &trucked {components.schemas.Truck: *Van, moves.messages.Truck: {payload: {$ref: "#/components/schemas/Truck"}}}
   - &library {channels: null, operations: null, components: {messages: {M: {payload: *A}}, schemas: {S: *A}}}
   - &replied {go.reply: {channel: *acks}}
   - &headed
@@ -234,6 +242,18 @@ cases:
     both: *idle
     old: {In.payload: {oneOf: [*In, *Lost]}}
     new: {Out.payload: {oneOf: [*Out, *Lost]}}
+  a discriminator's new child is sent: {both: *inheriting, new: *trucked, breaks: message-added}
+  a tolerant reader keeps the child: {both: *inheriting, new: *trucked, flags: --reader=tolerant, tells: message-added}
+  a child is renamed, and so is its tag:
+    both: *inheriting
+    new: &renamedChild {components.schemas.Van: null, components.schemas.Truck: *Van, moves.messages.Van.payload: {$ref: "#/components/schemas/Truck"}}
+    breaks: enum-widened
+  a lone child is renamed: {both: {<<: *inheriting, moves.messages.Ship: null}, new: *renamedChild, breaks: enum-widened}
+  a child gets a tag of its own:
+    both: *inheriting
+    new: {moves.messages.Van.payload: {allOf: [*A, {required: [by], properties: {by: {const: van}}}]}}
+    breaks: enum-widened
+  a received child goes that is like another: {both: {<<: [*inheriting, *receives]}, old: *trucked, breaks: message-removed}
   a sent message gets a payload: {old: {In: {}}}
   a received message gets a payload: {both: *receives, old: {In: {}}, breaks: type-narrowed required-narrowed required-narrowed}
   a sent message loses its payload: {old: {In.payload: *text}, new: {In: {}}, breaks: type-widened}

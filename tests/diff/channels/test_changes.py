@@ -78,6 +78,12 @@ def test_each_id_in_the_table_for_channels_has_a_case():
             {"kind": "lost"},
         ),
         (
+            "a discriminator's new child is sent",
+            "channel moves now has the message Truck (sent, so compared forward), whose payload",
+            "channel moves Truck",
+            {"by": "Truck", "a": "text"},
+        ),
+        (
             "only its headers tell a new message",
             "channel moves now has the message Out (sent, so compared forward), whose headers",
             "channel moves Out headers",
@@ -151,3 +157,16 @@ def test_a_change_to_another_file_is_found_against_a_revision(
     Path(file).write_text(after)
     done = cli("diff", "--against=HEAD", "events.json", "--format=json")
     assert [change["id"] for change in breaks(done)] == [name]
+
+
+def test_a_vendored_package_is_compared_with_its_source(cli):
+    avro = {"schemaFormat": "application/vnd.apache.avro", "schema": {"$ref": "out.avsc"}}
+    old, new = versions({"both": {"Out.payload": avro}, "new": {"moves.address": "other"}})
+    write_json(Path("events.json"), old)
+    Path("out.avsc").write_text('{"type": "int"}')
+    assert cli("vendor", "events.json", "--lang=go", "--to=kept").status == 0
+    assert cli("diff", "kept/events/schema.json", "events.json").out == "no change\n"
+    write_json(Path("events.json"), new)
+    Path("out.avsc").write_text('{"type": "long"}')
+    done = cli("diff", "kept/events/schema.json", "events.json", "--format=json")
+    assert [change["id"] for change in breaks(done)] == ["address-changed", "not-compared"]

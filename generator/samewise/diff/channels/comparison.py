@@ -53,8 +53,9 @@ class ChannelComparison:
                 *binding_changes(Both(was.bindings, part.bindings), besides="kafka.topic"),
             ):
                 self._gathered.add(change, part)
-        outlines = {message: Outline.of(versions.old, message) for message in was.messages}
-        outlines |= {message: Outline.of(versions.new, message) for message in now.messages}
+        outlines = {message: Outline.of(versions.old, was, message) for message in was.messages}
+        for part in (*succession.parts, *succession.newcomers):
+            outlines |= {each: Outline.of(versions.new, part, each) for each in part.messages}
         link = Link(self._gathered, was, now, match_messages(Both(was, now), outlines))
         self._unmatched += MessageComparison(link, outlines).unmatched
         return link

@@ -45,10 +45,31 @@ class MessageComparison:
             for each, payloads in self._shares(written, read, readers):
                 both = Both(written, each) if old_writes else Both(each, written)
                 self._compare(both, payloads, reason, old_writes=old_writes)
+            self._compare_inherited_tags(written, read, readers, reason, old_writes=old_writes)
         if reason and read not in readers:
             self.unmatched.append(Unmatched(link, written, readers, outlines, reason, old_writes))
         else:
             self._note_harmless(written, old_writes=old_writes)
+
+    def _compare_inherited_tags(
+        self,
+        written: Message,
+        read: Message,
+        readers: Sequence[Message],
+        reason: str,
+        *,
+        old_writes: bool,
+    ) -> None:
+        """A discriminator's child has its name for a tag, though none of its keywords says so."""
+        link, ours, theirs = self._link, self._outlines[written], self._outlines[read]
+        for key in ours.tags.keys() & theirs.inherited.keys():
+            known = {tag for each in readers for tag in self._outlines[each].tags.get(key, ())}
+            if ours.tags[key] <= theirs.inherited[key] | known:
+                continue
+            ends = ours.on_channel(written, is_written=True), schemas.made(theirs.limit, read.place)
+            name, sides = f"channel {link.now.key}", Both(*(ends if old_writes else ends[::-1]))
+            pair = one_way(link.gathered.versions, name, sides, old_writes=old_writes)
+            link.gathered.pairs.append(replace(pair, reason=reason, tells_harmless=False))
 
     def _note_harmless(self, message: Message, *, old_writes: bool) -> None:
         """Records that a channel or an operation has lost or gained the message, if one has."""

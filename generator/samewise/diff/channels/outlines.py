@@ -3,10 +3,14 @@
 import functools
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from samewise.diff.channels.parts import schema_of
 from samewise.diff.schema_view import Schemas, SchemaView
+from samewise.diff.schemas import Schema, narrowed
 from samewise.diff.versions import Version
-from samewise.ir.channels import Message
+from samewise.ir.channels import Channel, Message
+from samewise.ir.shapes import Named
 from samewise.oracle.assertions import identity
 
 Tags = Mapping[str, frozenset[str]]
@@ -23,9 +27,11 @@ class Outline:
     """Those that its payload may have."""
     branches: frozenset[Hashable]
     """A summary of each branch of its payload. One that is no union has a single branch."""
+    inherited: Tags
+    """The tag that it has as the child of a discriminator, and that its schema does not fix."""
 
     @staticmethod
-    def of(version: Version, message: Message) -> "Outline":
+    def of(version: Version, channel: Channel, message: Message) -> "Outline":
         view = version.outline
         payload, headers = (
             (version.bundle.entries[entry].node,) if entry else ()
@@ -33,12 +39,24 @@ class Outline:
         )
         unread = [identity(each.place.value) for each in message.unread if each.part == "payload"]
         branches = map(functools.partial(_summary, view), view.variants(payload))
+        own, named = _tags(view, payload), _naming_tag(version, channel, message)
         return Outline(
-            _tags(view, payload),
+            {**own, **named},
             _tags(view, headers),
             frozenset(view.members(view.any_parts(payload))),
             frozenset(unread or branches),
+            {key: values for key, values in named.items() if values != own.get(key)},
         )
+
+    @property
+    def limit(self) -> dict[str, Any]:
+        """The keywords that hold a payload to the inherited tag."""
+        return {"properties": {key: {"enum": sorted(x)} for key, x in self.inherited.items()}}
+
+    def on_channel(self, message: Message, *, is_written: bool) -> Schema:
+        """The schema of the message's payload, with the inherited tag."""
+        schema = schema_of(message, "payload", is_written=is_written)
+        return narrowed(schema, self.limit, message.place) if self.inherited else schema
 
     @property
     def constants(self) -> frozenset[tuple[str, frozenset[str]]]:
@@ -48,7 +66,8 @@ class Outline:
 
     def is_like(self, other: "Outline") -> bool:
         """Whether the two have the same tags, and the same members of the same kinds."""
-        return (self.branches, self.header_tags) == (other.branches, other.header_tags)
+        has_same_tags = (self.tags, self.header_tags) == (other.tags, other.header_tags)
+        return has_same_tags and self.branches == other.branches
 
     def excludes(self, other: "Outline") -> bool:
         """Whether a tag in the payload or the headers tells the two apart."""
@@ -65,6 +84,17 @@ class Outline:
 def telling(first: Tags, second: Tags) -> list[str]:
     """The members for which the two have no value in common."""
     return [key for key in first if key in second and first[key].isdisjoint(second[key])]
+
+
+def _naming_tag(version: Version, channel: Channel, message: Message) -> Tags:
+    """The member that says which message it is, if there is one, with the values that do."""
+    if len(channel.messages) < 2:
+        shape = message.payload_entry and version.contract.by_name[message.payload_entry].shape
+        tag = version.lax_tags.get(shape.id) if isinstance(shape, Named) else None
+        return {tag.field.key: frozenset(tag.values)} if tag else {}
+    descriptor = version.descriptors[channel.key]
+    listed = next(each.payload_tags for each in descriptor.variants if each.name == message.name)
+    return {descriptor.payload_tag: frozenset(listed)} if listed else {}
 
 
 def _tags(view: SchemaView, schemas: Schemas) -> Tags:

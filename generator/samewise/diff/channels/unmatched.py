@@ -64,12 +64,15 @@ class Unmatched:
         is_whole = len(self._readers) == len(channel.messages)
         if channel.entry and (is_whole or (is_tolerant and all(map(is_apart, self._readers)))):
             return schemas.of_entry(channel.entry)
-        entries = filter(None, (each.payload_entry for each in self._readers))
-        return schemas.any_of([*map(schemas.of_entry, entries)], channel.place)
+        typed = (each for each in self._readers if each.payload_entry)
+        payloads = [outlines[each].on_channel(each, is_written=False) for each in typed]
+        return schemas.any_of(payloads, channel.place)
 
     def _question(self, part: MessagePart, wanted: Schema) -> Question:
         versions, old_writes = self.link.gathered.versions, self._old_writes
         had = schema_of(self._message, part, is_written=True)
+        if part == "payload":
+            had = self._outlines[self._message].on_channel(self._message, is_written=True)
         ends = Both(had, wanted) if old_writes else Both(wanted, had)
         backward, forward = one_way(versions, "", ends, old_writes=old_writes).questions(versions)
         return backward if old_writes else forward
