@@ -45,6 +45,7 @@ class Program:
     """A running program, whose output is read a line at a time."""
 
     def __init__(self, command, folder):
+        self.folder = folder
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
             [str(part) for part in command],

@@ -161,3 +161,17 @@ def test_an_inconclusive_run_says_so_and_suggests_the_prefix(saved):
     assert done.status == 2
     assert f"Try {service.url}/v1." in done.out
     assert "This is no pass" in done.out
+
+
+@pytest.mark.parametrize(
+    ("formats", "causes"), [("annotate", set()), ("assert", {"accepted-invalid /query/size format"})]
+)
+def test_a_request_is_held_to_int32_only_where_formats_are_asserted(saved, formats, causes):
+    size = SIZE | {"schema": COUNT | {"format": "int32"}}
+    api = document({"/jars": {"get": {"parameters": [size], "responses": {"204": EMPTY}}}})
+
+    def answer(heard):
+        return reply(204 if heard.query.get("size", "").removeprefix("-").isdigit() else 400)
+
+    with serving(answer) as service:
+        assert conform(saved("api.json", api), service.url, f"--formats={formats}").causes == causes

@@ -29,7 +29,7 @@ from samewise.traffic.service.links import Success
 from samewise.traffic.service.probes import Probe
 from samewise.traffic.service.sender import Answer, Sender
 from samewise.traffic.service.spots import Call
-from samewise.traffic.service.verdicts import Standing, Verdict, stream_types, verdict_of
+from samewise.traffic.service.verdicts import MALFORMED, Standing, Verdict, stream_types, verdict_of
 
 _SILENCES_BORNE = 4
 _RESTS_BORNE = 3
@@ -88,11 +88,12 @@ class Session:
             return (probe, request) if is_undeclared else None
         if judged.operation != call.endpoint.name or judged.unjudged:
             return None
-        if probe.lacks_credentials or bool(judged.findings) == (probe.expectation == "refused"):
-            is_past_limits = probe.expectation == "taken" and self._is_past_limits(request)
-            return replace(probe, expectation="either") if is_past_limits else probe, request
-        # A value that is right in its own place may break a rule that ties it to another.
         broken = {each.keyword for each in judged.findings}
+        if broken == {"range"} and not self._is_past_limits(request):
+            return None  # Where formats only annotate, a generated field is wider than `int32`.
+        if probe.lacks_credentials or bool(judged.findings) == (probe.expectation == "refused"):
+            return probe, request
+        # A value that is right in its own place may break a rule that ties it to another.
         if probe.expectation == "taken" and probe.path and broken in _TIES:
             return replace(probe, expectation="refused", keyword=broken.pop(), opens=False), request
         return None
@@ -122,7 +123,7 @@ class Session:
             raise Stopped("--max-requests was used up")
         if not self.sender.has_time:
             raise Stopped("--max-seconds was used up")
-        endpoint = call.endpoint
+        endpoint, written = call.endpoint, request
         given = self._given_for(endpoint, probe)
         lines = (
             x
@@ -134,6 +135,9 @@ class Session:
         if answer.is_unreachable and not self.results:
             fix = "start the service, or check the host, the port and the scheme of --url"
             raise SamewiseError(f"cannot connect to {self._address}: {answer.fault}", fix=fix)
+        is_refused = answer.response and answer.response.status in MALFORMED
+        if is_refused and probe.expectation == "taken" and self._is_past_limits(written):
+            probe = replace(probe, expectation="either")
         standing = Standing(self.twins.get(endpoint.name), bool(self.reached))
         verdict = verdict_of(self._api, endpoint, probe, answer, standing)
         self.formats.excuse(call)
