@@ -20,6 +20,7 @@ PAGES = {
     "asyncapi": (),
     "numbers": (),
     "documents": (),
+    "services": (),
     "python": (),
     "http-python": (),
     "channels": (),

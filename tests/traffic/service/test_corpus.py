@@ -45,7 +45,11 @@ def test_a_mock_gives_no_false_alarm():
     folder = corpus() / "openapi"
     runs = [(folder / f"{name}.json", edition) for name, edition in SAMPLE]
     if os.environ.get("SAMEWISE_APIS") == "all":
-        paths = (p for p in sorted(folder.glob("*/*.json")) if json.loads(p.read_bytes()).get("paths"))
+        paths = (
+            p for p in sorted(folder.glob("*/*.json")) if json.loads(p.read_bytes()).get("paths")
+        )
         runs = [(path, os.environ.get("SAMEWISE_EDITION", 2)) for path in paths]
-    done = {path.stem: against_its_mock(path, edition, "--max-requests=200") for path, edition in runs}
+    done = {
+        path.stem: against_its_mock(path, edition, "--max-requests=200") for path, edition in runs
+    }
     assert {name: run.causes for name, run in done.items() if run.status != 0} == {}

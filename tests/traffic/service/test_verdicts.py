@@ -1,5 +1,6 @@
 """What each answer to a valid or an invalid request comes to."""
 
+import base64
 import json
 
 import pytest
@@ -164,7 +165,8 @@ def test_an_inconclusive_run_says_so_and_suggests_the_prefix(saved):
 
 
 @pytest.mark.parametrize(
-    ("formats", "causes"), [("annotate", set()), ("assert", {"accepted-invalid /query/size format"})]
+    ("formats", "causes"),
+    [("annotate", set()), ("assert", {"accepted-invalid /query/size format"})],
 )
 def test_a_request_is_held_to_int32_only_where_formats_are_asserted(saved, formats, causes):
     size = SIZE | {"schema": COUNT | {"format": "int32"}}
@@ -175,3 +177,24 @@ def test_a_request_is_held_to_int32_only_where_formats_are_asserted(saved, forma
 
     with serving(answer) as service:
         assert conform(saved("api.json", api), service.url, f"--formats={formats}").causes == causes
+
+
+@pytest.mark.parametrize(
+    ("read", "causes"),
+    [(str, set()), (base64.b64decode, {"server-error /body/scan malformed"})],
+)
+def test_an_encoding_need_not_be_checked_and_must_not_crash(saved, read, causes):
+    def answer(heard):
+        given = json.loads(heard.body)
+        if not (isinstance(given, dict) and isinstance(given.get("scan"), str)):
+            return reply(400)
+        read(given["scan"])
+        return reply(200, given)
+
+    content = body(record("scan", scan=TEXT | {"contentEncoding": "base64"}))
+    operation = {"requestBody": content | {"required": True}, "responses": {"200": content}}
+    with serving(answer) as service:
+        api = saved("api.json", document({"/scans": {"post": operation}}))
+        done = conform(api, service.url, "--method=post", "--edition=2", "--max-requests=6")
+    assert b"not base64!" in b"".join(each.body for each in service.heard)
+    assert {each for each in done.causes if "/body/scan" in each} == causes

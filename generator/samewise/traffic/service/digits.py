@@ -41,7 +41,7 @@ class Digits:
                 pointer = pointer_of(path)
                 sentence = f"In the response, {pointer} has lost digits, as it would in a double"
                 where = success.call.endpoint.name, "lost-digits", success.response.status, pointer
-                detail = f"{shown(value)} for {known}"
+                detail = f"{shown(value)} in place of {known}"
                 found.setdefault(Finding(*where, "format", sentence), detail)
         return found
 

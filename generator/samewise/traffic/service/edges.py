@@ -39,7 +39,7 @@ _FORMATS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "time": (("12:30:00.250+05:30",), ("noon", "25:00:00Z")),
     "duration": (("PT36H", "P1DT2H30M", "P2W"), ("a week", "P1X")),
     "uuid": (
-        ("123E4567-E89B-42D3-A456-426614174000",),
+        ("0194D5A0-7B3C-7DEF-8ABC-0123456789AB",),
         ("not-a-uuid", "123e4567-e89b-42d3-a456-42661417400g"),
     ),
     "email": (("first.last+tag@example.com",), ("no-address", "name@")),

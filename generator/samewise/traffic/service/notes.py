@@ -10,6 +10,10 @@ from samewise.traffic.service.address import Address
 from samewise.traffic.service.credentials import Given
 from samewise.traffic.service.session import Session
 
+_IN_PART = (
+    "Formats were checked in responses alone, and in part. Add --formats assert for the rest."
+)
+
 
 def about(
     api: Api,
@@ -30,9 +34,8 @@ def about(
         yield "The service redirects, and no redirect is followed. Give --url the final address."
     for name in sorted(session.resting):
         yield f"{name} was given up, since it did not answer in time or asked for a long wait."
-    if api.spec.settings.formats != "assert" and "format" in api.oracle.validator.words:
-        extent = "were checked only in part" if session.formats.is_on else "were not checked"
-        yield f"Formats such as date-time and email {extent}. Add --formats assert for that."
+    unchecked = api.notes()
+    yield from [_IN_PART] if unchecked and session.formats.is_on else unchecked
     if stock := sum(result.verdict.is_stock_refusal for result in session.results):
         yield (
             f"{counted(stock, 'refusal')} had a generated server's own RFC 9457 body, where the"

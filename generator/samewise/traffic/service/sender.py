@@ -150,7 +150,7 @@ class Sender:
                 gap = await self._read(head, body)
         except TimeoutError:
             is_late = not is_stream
-            late = f"no whole response in {self.limits.seconds:g} s"
+            late = f"it had not ended after {self.limits.seconds:g} s"
             gap, fault = ("", late) if is_late else (UNENDED, "")
         except httpx.TransportError as error:
             fault = _described(error)

@@ -1,7 +1,7 @@
 """Takes one probe at a time: confirms it with the oracle, sends it, and records what came of it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -28,12 +28,14 @@ from samewise.traffic.service.formats import Formats
 from samewise.traffic.service.links import Success
 from samewise.traffic.service.probes import Probe
 from samewise.traffic.service.sender import Answer, Sender
-from samewise.traffic.service.spots import Call
+from samewise.traffic.service.spots import Call, pointer_of
 from samewise.traffic.service.verdicts import MALFORMED, Standing, Verdict, stream_types, verdict_of
 
 _SILENCES_BORNE = 4
 _RESTS_BORNE = 3
 _LONGEST_LINE = 200
+_ONLY_OF_OUR_TYPES = {"range", "contentEncoding"}
+"""What JSON Schema leaves as an annotation, and only a generated field refuses."""
 _TIES = ({"x-invariants"}, {"dependentRequired"}, {"dependencies"}, {"required"})
 
 
@@ -66,6 +68,8 @@ class Session:
         self.why_not = ""
         """Why the last probe that was not sent was not."""
         self.formats, self._digits = Formats(api), Digits()
+        self._lenient: set[str] = set()
+        """The names of the places in which the service has taken a malformed value."""
         self._silences, self._rests = Counter[str](), 0
         schemes = {
             each.scheme
@@ -89,8 +93,8 @@ class Session:
         if judged.operation != call.endpoint.name or judged.unjudged:
             return None
         broken = {each.keyword for each in judged.findings}
-        if broken == {"range"} and not self._is_past_limits(request):
-            return None  # Where formats only annotate, a generated field is wider than `int32`.
+        if probe.expectation == "refused" and broken and broken <= _ONLY_OF_OUR_TYPES:
+            return replace(probe, expectation="either", keyword="malformed"), request
         if probe.lacks_credentials or bool(judged.findings) == (probe.expectation == "refused"):
             return probe, request
         # A value that is right in its own place may break a rule that ties it to another.
@@ -144,13 +148,13 @@ class Session:
         success = None
         if verdict.is_taken and answer.response:
             success = Success(call, answer.response, verdict.body)
-            verdict = replace(verdict, findings={**verdict.findings, **self._audit(probe, success)})
+            verdict = replace(verdict, findings=self._audited(probe, success, verdict.findings))
         line = f"{request.method} {masked(self._address.prefix + request.target, self._given)}"
         line = line if len(line) <= _LONGEST_LINE else f"{request.method} {endpoint.exchange.path}"
         curl = curl_line(self._address, request, given) if verdict.findings else ""
         label = f"{endpoint.name}: {probe.description}"
         status = answer.response.status if answer.response else None
-        sighting = Sighting(label, line, answer.fault, curl)
+        sighting = Sighting(label, line, curl=curl)
         result = Result(endpoint.name, probe, status, sighting, replace(verdict, body=None))
         self.results.append(result)
         self._watch(endpoint, answer)
@@ -159,11 +163,21 @@ class Session:
             self.twins.pop(endpoint.name, None)
         return result, success
 
-    def _audit(self, probe: Probe, success: Success) -> dict[Finding, str]:
-        """The faults of a response that its schema does not show."""
+    def _audited(
+        self, probe: Probe, success: Success, findings: Mapping[Finding, str]
+    ) -> dict[Finding, str]:
+        """The findings with those that no schema shows, less the echoes of malformed probes."""
+        if probe.keyword == "malformed" and probe.path[0] == "body":
+            self._lenient.add(_last_name(pointer_of(probe.path)))
+        kept = {
+            finding: detail
+            for finding, detail in findings.items()
+            if finding.keyword not in _ONLY_OF_OUR_TYPES
+            or _last_name(finding.pointer) not in self._lenient
+        }
         if probe.keyword == "digits" and probe.path[0] == "body":
             self._digits.expect(success, probe.path)
-        return self._digits.lost(success) | self.formats.broken(success)
+        return kept | self._digits.lost(success) | self.formats.broken(success)
 
     def credentials(self, endpoint: Endpoint) -> list[Given]:
         """The user's values without which the operation must refuse a request."""
@@ -190,3 +204,7 @@ class Session:
             raise Stopped("the service stopped answering")
         if self._rests >= _RESTS_BORNE:
             raise Stopped("the service asked for a long wait")
+
+
+def _last_name(pointer: str) -> str:
+    return pointer.rstrip("/*").rpartition("/")[2]

@@ -21,6 +21,8 @@ MALFORMED = (400, 405, 415, 422)
 UNTESTED = (401, 403, 404, 409, 429)
 """The statuses that any valid request may get, whatever the contract declares."""
 _TOO_LARGE = (413, 414, 431)
+_OF_GATEWAYS = (401, 403, 405, *_TOO_LARGE)
+"""The refusals that often come before any handler runs, and that `default` does not bind."""
 _PREDICATES = {
     "required": ("is missing", "is left out"),
     "type": ("has the wrong type", "has another value of its type"),
@@ -70,7 +72,7 @@ def verdict_of(
     api: Api, endpoint: Endpoint, probe: Probe, answer: Answer, standing: Standing
 ) -> Verdict:
     if answer.response is None or answer.fault:
-        sentence = "The service gives no whole response"
+        sentence = f"The service gives no whole response: {answer.fault}"
         return Verdict({Finding(endpoint.name, "no-response", None, sentence=sentence): ""})
     status = answer.response.status
 
@@ -102,7 +104,7 @@ def verdict_of(
     is_redirect = 300 <= status < 400 and (not reply or reply.answer.status == "default")
     if status < 400 and not is_redirect:
         judged = _judged(api, endpoint, answer)
-        lenient = ("a malformed value was taken, and formats are not asserted",)
+        lenient = ("a value was taken that breaks a format or encoding which only annotates",)
         untested = lenient if probe.keyword == "malformed" else judged.untested
         return replace(judged, untested=untested, is_taken=True)
     reason = f"a valid request got {status}" + ", and redirects are not followed" * is_redirect
@@ -119,7 +121,7 @@ def _judged_if_declared(api: Api, endpoint: Endpoint, answer: Answer) -> Verdict
     """A refusal needs no declaring. One that is declared must be as it is declared."""
     assert answer.response
     status = answer.response.status
-    is_from_the_server = status in (405, *_TOO_LARGE) and not _names(endpoint, status)
+    is_from_the_server = status in _OF_GATEWAYS and not _names(endpoint, status)
     is_declared = endpoint.reply_for(status) and not is_from_the_server
     judged = _judged(api, endpoint, answer) if is_declared else Verdict()
     is_stock = judged.findings and _is_stock_refusal(answer.response)
