@@ -101,6 +101,8 @@ paths:
     get:
       responses:
         "200": {description: "", content: {application/xml: {schema: {$ref: "#/components/schemas/Lid"}}}}
+  /anything:
+    get: {responses: {"200": {description: "", content: {application/json: {}}}}}
   /nothing:
     get:
       responses:

@@ -164,6 +164,10 @@ def test_accept_chooses_the_media_type(ask, accept, content_type, start):
     assert header(response, "content-type") == content_type and response.body.startswith(start)
 
 
+def test_json_with_no_schema_is_an_empty_object(ask):
+    assert ask("GET /anything").body == b"{}"
+
+
 def test_streams_have_valid_items(ask):
     items = [*map(json.loads, ask("GET /feed").body.splitlines())]
     assert len(items) == 3 and all(item.keys() == {"size"} for item in items)

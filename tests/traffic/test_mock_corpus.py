@@ -25,6 +25,14 @@ from toolkit import corpus, editions
 
 pytestmark = pytest.mark.corpus
 
+TYPED = (("content-type", "application/json"),)
+WRITTEN = {
+    # Its `oneOf` has three branches that require nothing, so a body must break two of them.
+    ("intellifi_nl", "POST /items"): Request(
+        "POST", "/items", TYPED, b'{"location": 0, "location_url": 0}'
+    ),
+}
+
 
 def valid_request(api, values, endpoint):
     """One with no more than it must have, or None if none is found."""
@@ -54,16 +62,12 @@ def second_opinion(document, pointer, value):
         validator = OAS30ReadValidator(schema)
     else:
         validator = jsonschema_rs.Draft202012Validator(for_responses(schema))
-    try:
-        return [error.message[:200] for error in validator.iter_errors(value)]
-    except AttributeError:
-        return ["the second validator cannot read the schema"]
+    return [error.message[:200] for error in validator.iter_errors(value)]
 
 
 def bare_references(members):
-    """Before OpenAPI 3.1, a `type` beside `$ref` means nothing. The second validator applies it."""
-    is_reference = isinstance(members.get("$ref"), str)
-    return {key: x for key, x in members.items() if not (is_reference and key == "type")}
+    """Before OpenAPI 3.1, what is beside `$ref` means nothing. The second validator applies it."""
+    return {"$ref": members["$ref"]} if isinstance(members.get("$ref"), str) else members
 
 
 def for_responses(value):
@@ -130,8 +134,10 @@ def survey(path, edition):
     for name, endpoint in api.endpoints.items():
         declared = sorted(json_responses(document, name))
         count += bool(declared)
-        if (request := valid_request(api, values, endpoint)) is None:
-            short[name] = "no valid request was found"
+        if request := WRITTEN.get((path.stem, name)):
+            request = with_credentials(request, endpoint.operation)
+        elif (request := valid_request(api, values, endpoint)) is None:
+            short |= {name: "no valid request was found"} if declared else {}
             continue
         others = Random(name).sample(declared[1:], len(declared[1:2]))
         samples = [(f"{code}, dynamic=true", media) for code, media in declared[:1]]

@@ -111,10 +111,12 @@ class _Answering:
     def _samples(self, variant: Variant) -> Iterator[tuple[str, Json]]:
         """Bodies with words for the log, the most believable first."""
         offer, entry = variant.offer, variant.offer.body.entry
+        has_schema = offer.carrier.media.schema.value not in (None, {}, True)
         if offer.carrier.format == "bytes":
-            is_string = offer.carrier.media.schema.value not in (None, {})
-            content = placeholder(variant.content_type, is_string=is_string)
+            content = placeholder(variant.content_type, is_string=has_schema)
             yield "placeholder bytes", content.decode("latin-1")
+        elif offer.carrier.format == "json" and not has_schema:
+            yield "an empty object, for want of a schema", {}
         for attempt in range(_ATTEMPTS if entry else 0):
             random, is_full = self._random(f"body {attempt}"), attempt < _ATTEMPTS // 2
             make = partial(self._owner.improviser.document, entry, random, full=is_full)
