@@ -32,6 +32,14 @@ WRITTEN = {
         "POST", "/items", TYPED, b'{"location": 0, "location_url": 0}'
     ),
 }
+UNSATISFIABLE = {
+    # The required `source` is a `oneOf`, and whatever fits one branch fits two.
+    ("maif_local_otoroshi", "POST /api/verifiers"),
+    *(
+        ("maif_local_otoroshi", f"{x} /api/verifiers/{{verifierId}}")
+        for x in ("GET", "PATCH", "PUT")
+    ),
+}
 
 
 def valid_request(api, values, endpoint):
@@ -138,6 +146,9 @@ def survey(path, edition):
             request = with_credentials(request, endpoint.operation)
         elif (request := valid_request(api, values, endpoint)) is None:
             short |= {name: "no valid request was found"} if declared else {}
+            continue
+        if (path.stem, name) in UNSATISFIABLE:
+            assert call(mock, request).status == 500
             continue
         others = Random(name).sample(declared[1:], len(declared[1:2]))
         samples = [(f"{code}, dynamic=true", media) for code, media in declared[:1]]

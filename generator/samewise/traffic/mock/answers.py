@@ -120,11 +120,12 @@ class _Answering:
         for attempt in range(_ATTEMPTS if entry else 0):
             random, is_full = self._random(f"body {attempt}"), attempt < _ATTEMPTS // 2
             make = partial(self._owner.improviser.document, entry, random, full=is_full)
+            if not (made := make()):  # It has tried plainer documents too, and that is slow.
+                break
             if offer.body.kind == "stream":
-                items = [item for _ in range(_STREAM_ITEMS) for item in make()]
-                yield from [("a sample", items)] if items else []
+                yield "a sample", made + [item for _ in range(_STREAM_ITEMS - 1) for item in make()]
                 continue
-            for sample in make():
+            for sample in made:
                 if (fitted := self._fitted(variant, sample)) != sample:
                     yield "a sample", fitted
                 yield "a sample", sample
