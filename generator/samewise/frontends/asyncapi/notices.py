@@ -33,7 +33,7 @@ def tell_of_unread(schemas: ApiSchemas, document: EventDocument, kept: Sequence[
     lines = [
         f"{name} is {message.content_type}"
         for name, message in messages.items()
-        if message.payload_entry and not _is_json(message.content_type)
+        if message.payload_entry and not _is_decoded(message.content_type)
     ]
     fate = "not sent as JSON, and a codec reads and writes only the JSON form of a payload"
     tell(lines, "message is", "messages are", fate)
@@ -64,6 +64,9 @@ def _listed(formats: list[str]) -> str:
     return " or ".join(dict.fromkeys(names))
 
 
-def _is_json(content_type: str) -> bool:
+def _is_decoded(content_type: str) -> bool:
+    """Whether a descriptor turns such bytes into the payload's type."""
     media_type = MediaType.parse(content_type)
-    return not content_type or media_type.is_json or media_type.essence == "text/json"
+    return (
+        not content_type or media_type.is_json or media_type.essence in ("text/json", "text/plain")
+    )

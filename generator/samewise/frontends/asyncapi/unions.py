@@ -30,7 +30,7 @@ class Unions:
         if len(payloads) == 1 and not (key and self._schemas.settings.reader == "tolerant"):
             return payloads[0]
         if key is None:
-            branches = self._held_to_inherited_tags(payloads) or branches
+            branches = self._held_to_inherited_tags(payloads)
         schema: dict[str, Any] = {"anyOf": branches}
         schema |= {"discriminator": {"propertyName": key}} if key else {}
         schema |= {"description": description} if description else {}
@@ -52,17 +52,17 @@ class Unions:
         return max(telling, key=groups.__getitem__, default=None)
 
     def _held_to_inherited_tags(self, payloads: list[Node]) -> list[dict[str, Any]]:
-        """Where all are children of one discriminator, the tag names the message. Else empty."""
-        found = [x for x in map(self._schemas.polymorphism.inherited_tags, payloads) if x]
-        if len(found) < len(payloads) or len({key for key, _ in found}) > 1:
-            return []
-        pairs = list(zip(payloads, found, strict=True))
-        if not all(self._facts.requires(payload, key) for payload, (key, _) in pairs):
-            return []
-        branches = []
-        for payload, (key, tags) in pairs:
+        """A branch for each. The child of a discriminator is the message that its tag names."""
+        found = ((x, self._schemas.polymorphism.inherited_tags(x)) for x in payloads)
+        children = {x: tags for x, tags in found if tags and self._facts.requires(x, tags[0])}
+
+        def branch(payload: Node) -> dict[str, Any]:
+            if payload not in children:
+                return {"$ref": payload}
+            key, tags = children[payload]
             # A child's own child may be a message too, and then keeps its tags to itself.
-            heirs = [tag for _, other in found if len(other) < len(tags) for tag in other]
-            own = [tag for tag in tags if tag not in heirs]
-            branches.append({"allOf": [{"$ref": payload}], **tagged(key, own)})
-        return branches
+            heirs = [other for k, other in children.values() if k == key and len(other) < len(tags)]
+            own = [tag for tag in tags if not any(tag in other for other in heirs)]
+            return {"allOf": [{"$ref": payload}], **tagged(key, own or tags)}
+
+        return list(map(branch, payloads))

@@ -31,6 +31,7 @@ a discriminator on a parent:
         messages:
           Cat: {payload: {$ref: "#/components/schemas/Cat"}}
           Dog: {payload: {$ref: "#/components/schemas/Dog"}}
+          Beat: {payload: {type: object, required: [at]}}
     components:
       schemas:
         Pet: {type: object, discriminator: kind, required: [kind], properties: {kind: {type: string}}}
@@ -41,10 +42,10 @@ a discriminator on a parent:
         StickInsect: {allOf: [{$ref: "#/components/schemas/Pet"}, {required: [hue], properties: {kind: {const: Bug}}}]}
   valid:
     channel any: [{kind: Cat, lives: 9}, {kind: Dog, lives: x}, {kind: Bug, hue: 1}, {kind: Newt}]
-    channel each: [{kind: Cat, pack: -1}, {kind: Dog, pack: 1}]
+    channel each: [{kind: Cat, pack: -1}, {kind: Dog, pack: 1}, {at: 1}]
   invalid:
     channel any: [{kind: Cat, lives: x}, {kind: Dog, pack: -1}, {kind: Bug}]
-    channel each: [{kind: Dog, pack: -1}, {kind: Cat, lives: x}]
+    channel each: [{kind: Dog, pack: -1}, {kind: Cat, lives: x}, {kind: Newt}]
 
 a discriminator on a choice:
   parser: false
