@@ -21,6 +21,7 @@ def of_channels(files):
     return "".join(text for name, text in files.items() if re.search("[cC]hannel|Message", name))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_only_leaves_out_channels_messages_and_their_helpers(generated, language):
     whole = of_channels(generated(DEPOT, language, "it.yaml"))
