@@ -71,11 +71,13 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(answer):
+def serving(answer, tls=None):
     """`answer` takes a Heard, and gives a `reply` or else the pieces of a raw response."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.answer = answer
-        server.service = Service(f"http://127.0.0.1:{server.server_port}")
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        server.service = Service(f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server.service

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -85,7 +85,7 @@ def conform_url(
     glob: str | None,
     timeout: float | None,
     expected_failures: Path | None,
-    form: str,
+    form: Literal["text", "json", "junit", "html"],
 ) -> int:
     """Prints the report, and gives the exit status."""
     from samewise.conformance.runner.expected_failures import read_entries

@@ -35,7 +35,7 @@ def echo(heard):
     if heard.path != "/jars":
         return reply(200, b"{}", f"text/{token}")
     wrong = {"a": heard.headers.get("authorization"), "b": key, "c": SECRETS["SID"]}
-    wrong |= {"d": f"{token[:10]}...", "e": token.upper(), token: 1}
+    wrong |= {"d": f"{token[:10]}...", "e": token.upper(), token: 1, SECRETS["SID"]: 1}
     return reply(200, wrong | {"data": [{"id": each} for each in SECRETS.values()]})
 
 

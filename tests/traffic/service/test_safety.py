@@ -2,6 +2,7 @@
 
 import gzip
 import itertools
+import ssl
 import time
 
 import pytest
@@ -10,7 +11,7 @@ from api_builders import EMPTY, TEXT, body, record
 from samewise.traffic.service import sender
 from samewise.traffic.service.address import stays_below
 from services import conform, document, reply, serving
-from toolkit import refused
+from toolkit import refused, require_tool, succeed
 
 PLAIN = {"responses": {"200": body(record())}}
 ID = {"name": "id", "in": "path", "required": True, "schema": TEXT}
@@ -198,3 +199,16 @@ def test_an_address_must_be_http_and_have_a_listener(api):
         assert "must start with http" in refused("conform", api, "--url", f"ftp{service.url[4:]}")
     assert "nothing listens there" in refused("conform", api, "--url", service.url)
     assert "--method needs --url" in refused("conform", api, "--method=post")
+
+
+def test_a_certificate_is_verified(api, tmp_path, monkeypatch):
+    pem, name = tmp_path / "self.pem", "subjectAltName=IP:127.0.0.1"
+    key = "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", pem
+    made = "-subj", "/CN=test", "-addext", name, "-out", pem
+    succeed(require_tool("openssl"), "req", "-x509", *key, *made)
+    (context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(pem)
+    with serving(lambda heard: reply(200, {}), context) as service:
+        assert "certificate verify failed" in refused("conform", api, "--url", service.url)
+        assert service.heard == []
+        monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+        assert conform(api, service.url, "--max-requests=1").status == 0

@@ -138,7 +138,8 @@ class Composer:
 
     def filled(self, top: Spot) -> Json:
         """The spot's value, with each optional member that can be added with no guess."""
-        whole, pending, added = top.value, [top], 0
+        whole: Json = top.value
+        pending, added = [top], 0
         for spot in pending:
             is_open = isinstance(spot.value, dict) and added < _MOST_ADDED
             for name in spot.declared if is_open else ():
@@ -164,7 +165,7 @@ class Composer:
 
     def pared(self, top: Spot) -> Json:
         """The spot's value, less each member that it can do without."""
-        whole = top.value
+        whole: Json = top.value
         for spot in top.within():
             path = spot.path[len(top.path) :]
             for name in spot.value if isinstance(spot.value, dict) and at(whole, path) else ():

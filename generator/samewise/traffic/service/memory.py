@@ -203,7 +203,7 @@ def next_cursor(success: Success, name: str) -> list[Json]:
         return []
     fitting = [value for key, value in later if key[-1] in (own[-1], "cursor", "next")]
     fitting += (value for key, value in members if key[-len(own) :] == own and len(key) == len(own))
-    return [value for value in fitting if "://" not in value and "?" not in value][:1]
+    return [*islice((x for x in fitting if "://" not in x and "?" not in x), 1)]
 
 
 def _outside_arrays(value: Json, path: Path = ()) -> Iterator[tuple[Path, str]]:

@@ -68,7 +68,10 @@ def conform_service(api: Api, choices: Choices) -> TrafficReport:
     for result in _excused([*_by_cause(session.results)], choices.expected, tally, is_whole):
         sighting = replace(result.sighting, label=hidden.hide(result.sighting.label))
         verdict = result.verdict
-        findings = {f: _unless_secret(x, choices.given) for f, x in verdict.findings.items()}
+        findings = {
+            _masked(finding, choices.given): _unless_secret(detail, choices.given)
+            for finding, detail in verdict.findings.items()
+        }
         found = result.operation, result.status, sighting, findings, verdict.untested
         tally.add(*found, reaches=verdict.is_taken)
     for note in notes.about(api, session, endpoints, choices.address, choices.given):
@@ -101,6 +104,14 @@ def _secrets(given: Sequence[Given]) -> Secrets:
             found.add_value(quote(text, safe="", errors="surrogateescape"))
             found.add_value(text.lower())
     return found
+
+
+def _masked(finding: Finding, given: Sequence[Given]) -> Finding:
+    """A finding about a response may quote a member's name or a media type from it."""
+    if finding.kind not in ("invalid-response", "lost-digits"):
+        return finding
+    pointer, sentence = masked(finding.pointer, given), masked(finding.sentence, given)
+    return replace(finding, pointer=pointer, sentence=sentence)
 
 
 def _unless_secret(detail: str, given: Sequence[Given]) -> str:
@@ -154,7 +165,7 @@ def _excused(
     """The results, with each listed failure as untested. A line that is not needed is a fault."""
     used: set[ExpectedFailure] = set()
     for result in results:
-        kept = {}
+        kept: dict[Finding, str] = {}
         for finding, detail in result.verdict.findings.items():
             names = result.sighting.label, f"{result.operation}: {finding.kind} {finding.pointer}"
             listed = [e for e in expected if any(matches(name, e.pattern) for name in names)]

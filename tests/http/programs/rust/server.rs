@@ -212,7 +212,7 @@ impl Api for Freight {
         query: WatchShipmentParamsQuery,
     ) -> Result<WatchShipmentReply, BoxError> {
         let (first, count) = (query.first.unwrap(), query.count.unwrap());
-        let pause = Duration::from_millis(query.pause_ms.unwrap().try_into()?);
+        let pause = Duration::from_millis(query.pause_ms.unwrap().max(0).try_into()?);
         let (path, query) = (WatchShipmentParamsPath { shipment_id }, Some(query));
         let params = json(
             WATCH_SHIPMENT_PARAMS_CODEC,
