@@ -136,7 +136,7 @@ class Judge:
 def written_parts(site: Site, value: Any, is_made: bool = False) -> Iterator[tuple[str, Any]]:
     """Each part of a document with the pointer to its schema. Parameters have no joint one."""
     below, pointer = site.validator.below, site.node.origin
-    is_made |= site.node.pointer.endswith("/-") or isinstance(site.contents, Envelope)
+    is_made |= site.node.pointer.endswith(("/-", "-item")) or isinstance(site.contents, Envelope)
     if is_made and "$ref" in site.keywords:
         yield from written_parts(below(site, "$ref"), value)
     elif is_made and "properties" in site.keywords:
@@ -176,7 +176,7 @@ def survey(path: Path, count: int, edition: int, most_entries: int | None) -> Co
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="*", default=["schemastore", "openapi"])
-    parser.add_argument("-n", type=int, default=5, help="samples of each entry")
+    parser.add_argument("-n", type=int, default=1, help="samples of each entry")
     parser.add_argument("--every", type=int, default=1, help="take one file in so many")
     parser.add_argument("--entries", type=int, help="take only a file's first entries")
     parser.add_argument("--edition", type=int, default=1)

@@ -161,6 +161,8 @@ class Mender:
         spelled = (e for e in rule_goals.walk(tree) if e.kind in ("string", "number"))
         seen += [result(evaluation, condition.text[e.start : e.end]) for e in spelled]
         hints = [x for each in seen for x in (each if isinstance(each, list | dict) else [each])]
+        # The interpreter lists a map's keys in an order that differs from one process to the next.
+        hints = sorted((x for x in hints if not isinstance(x, list | dict)), key=repr)
         self._random.shuffle(hints)
         sizes = [n + more for n in hints if type(n) is int for more in (0, 1, -1)]
         sizes = [size for size in dict.fromkeys(sizes) if 0 <= size <= 1000]

@@ -8,7 +8,7 @@ from enum import IntEnum
 from random import Random
 from typing import Any
 
-from faker import Factory
+from faker import Factory, Generator
 from faker.providers.geo.en_US import Provider as Geography
 
 from samewise.sampling.believable.subjects import Subject, stage
@@ -70,9 +70,9 @@ class Fakers:
 
     def drawing_on(self, random: Random, locale: str) -> Any:
         if locale not in self._by_locale:
-            topics = _TOPICS if locale == "en_US" else _TOPICS[:2]
-            providers = [f"faker.providers.{topic}" for topic in topics]
-            self._by_locale[locale] = Factory.create(locale, providers, use_weighting=False)
+            generator = self._by_locale[locale] = Generator()
+            for provider in _providers(locale):
+                generator.add_provider(provider)
         self._by_locale[locale].random = random
         return self._by_locale[locale]
 
@@ -130,6 +130,14 @@ class Scene:
         step = stage(*spot.subject.names[:1], *spot.subject.owners[:1]) or 0
         seconds = start + spot.delay + step * gap + self.random.randrange(gap - _DAY)
         return _FIRST_MOMENT + timedelta(seconds=seconds)
+
+
+@functools.cache
+def _providers(locale: str) -> list[type[Any]]:
+    """The classes that give a locale's words. Faker searches the disk for them."""
+    topics = _TOPICS if locale == "en_US" else _TOPICS[:2]
+    generator = Factory.create(locale, [f"faker.providers.{topic}" for topic in topics])
+    return [type(provider) for provider in reversed(generator.get_providers())]
 
 
 @functools.cache
