@@ -4,8 +4,8 @@
 
 Each tool is asked for N documents for the root of each schema, and jsonschema-rs judges them, with
 formats checked. json-schema-faker is given the files that a schema refers to, and runs twice: with
-its defaults, and with every optional member left out, which is its safest setting. A tool that only
-wrote `{}` would often be right, so the mean number of values in a document is given too.
+its defaults, and with every optional member left out. A tool that only wrote `{}` would often be
+right, so the mean number of values in a document is given too.
 """
 
 import json
@@ -34,11 +34,14 @@ import { generateSync } from "json-schema-faker";
 
 const { store, files, count, settings } = JSON.parse(readFileSync(0, "utf8"));
 const read = (path) => JSON.parse(readFileSync(existsSync(path) ? path : `${path}.json`, "utf8"));
+let opened;
 function refResolver(reference) {
-  const [address, pointer = ""] = reference.split("#");
+  const [address, pointer] = reference.split("#");
+  if (address) return (opened = read(join(store, basename(address))));
+  // It asks for a pointer that the root lacks, which is one into the last file that it was given.
   const steps = decodeURIComponent(pointer).split("/").slice(1);
   const unescaped = steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-  return unescaped.reduce((holder, step) => holder[step], read(join(store, basename(address))));
+  return unescaped.reduce((holder, step) => holder?.[step], opened);
 }
 for (const file of files) {
   for (const [tool, options] of Object.entries(settings)) {
@@ -47,7 +50,9 @@ for (const file of files) {
       globalThis.make = () => generateSync(read(file), { ...options, seed, refResolver });
       try {
         documents.push(vm.runInThisContext("make()", { timeout: 30_000 }));
-      } catch {}
+      } catch (error) {
+        console.error(`${tool}: ${basename(file)}: ${error.message.slice(0, 100)}`);
+      }
     }
     console.log(JSON.stringify({ file, tool, documents }));
   }
