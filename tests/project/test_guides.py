@@ -19,6 +19,7 @@ PAGES = {
     **dict.fromkeys(("check-ports", "vendor", "diff", "config", "evolving", "rules"), ()),
     "asyncapi": (),
     "numbers": (),
+    "samples": (),
     "documents": (),
     "services": (),
     "python": (),
@@ -55,7 +56,7 @@ def test_a_guide_does_what_it_shows(cli, page, monkeypatch):
         for session in [] if file else re.split(r"(?m)^\$ ", text)[1:]:
             line, *shown = session.splitlines()
             command, _, status = line.partition("  # exits ")
-            if command.startswith("samewise "):
+            if command.startswith("samewise ") and " > " not in command:
                 done = cli(*shlex.split(command)[1:])
                 ended, printed = done.status, done.out + done.err
             else:
