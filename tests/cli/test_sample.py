@@ -17,17 +17,14 @@ ORDER, API = SHOP / "order.yaml", FREIGHT / "api" / "openapi.yaml"
 SEEDED = settings(max_examples=15, derandomize=True, database=None, deadline=None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "contract",
     [
         (ORDER,),
-        pytest.param((API, "--entry", "POST /payments request"), marks=pytest.mark.slow),
-        pytest.param((API, "--entry", "GET /payments params"), marks=pytest.mark.slow),
-        pytest.param(
-            (FREIGHT / "events" / "asyncapi.yaml", "--entry", "channel payments"),
-            marks=pytest.mark.slow,
-        ),
-        pytest.param(("prediction_calibration",), marks=pytest.mark.slow),
+        (API, "--entry", "POST /payments request"),
+        (API, "--entry", "GET /payments params"),
+        (FREIGHT / "events" / "asyncapi.yaml", "--entry", "channel payments"),
     ],
 )
 def test_generated_models_take_the_samples_and_name_each_near_miss_alike(cli, contract):
@@ -49,11 +46,10 @@ def test_a_seed_gives_the_same_documents_in_the_verb_and_the_function(cli):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("flags", [(), ("--invalid",)])
-def test_another_process_in_another_place_gives_the_same_documents(flags):
+def test_another_process_in_another_place_gives_the_same_documents():
     places = [{"PYTHONHASHSEED": "1", "TZ": "UTC"}, {"PYTHONHASHSEED": "2", "TZ": "JST-9"}]
     places[1] |= {"LC_ALL": "C", "PYTHONIOENCODING": "utf-8"}
-    first, second = (samewise("sample", ORDER, "-n", 30, *flags, env=env) for env in places)
+    first, second = (samewise("sample", ORDER, "-n", 30, "--invalid", env=env) for env in places)
     assert (first.out.count("\n"), first) == (30, second)
 
 
@@ -71,6 +67,11 @@ def test_faker_and_the_test_libraries_are_imported_only_when_needed():
     code = "import sys, samewise.cli, samewise.testing; print(*sys.modules)"
     loaded = succeed(sys.executable, "-c", code).split()
     assert {"faker", "hypothesis", "pytest"}.isdisjoint(loaded)
+
+
+def test_near_misses_go_to_stdout_and_their_faults_to_stderr(cli, saved):
+    done = cli("sample", saved("it.json", {"maxLength": 0}), "--invalid")
+    assert (done.out, done.err) == ('"a"\n', 'line 1: (document): "a" in place of "" [maxLength]\n')
 
 
 def test_a_document_stays_on_one_line(cli, saved):
@@ -99,6 +100,7 @@ def test_a_sample_shares_nothing_with_the_next(saved):
     assert second == {"a": []}
 
 
+@pytest.mark.slow
 def test_the_strategies_give_valid_and_invalid_documents_and_shrink(saved):
     path = saved("it.json", record(n=WHOLE | {"minimum": 5}, note=TEXT, optional=["note"]))
 

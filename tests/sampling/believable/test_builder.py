@@ -52,6 +52,7 @@ ROOMY = {
         e=WHOLE | {"minimum": 2**60, "format": "int64"},
     ),
     "recursion": {"oneOf": [record(left=SELF, right=SELF), list_of(SELF, minItems=1), WHOLE]},
+    "recursion that ends in null": record(n=WHOLE, next=SELF) | {"type": ["object", "null"]},
     "conditions": record(kind={"enum": ["a", "b"]})
     | {
         "if": {"properties": {"kind": {"const": "a"}}},
@@ -131,6 +132,11 @@ def test_members_travel_only_their_own_way(sampled, http, entry, kept):
         WHOLE | {"minimum": 2**70},
         TEXT | {"minLength": 10**9},
         list_of(FLAG, minItems=10**9),
+        {"type": "object", "minProperties": 10**9},
+        pytest.param(
+            list_of(list_of(list_of(FLAG, minItems=500), minItems=500), minItems=500),
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_it_says_when_it_finds_nothing(sampled, schema):

@@ -1,16 +1,17 @@
 """Builds one document from its leaves up, and checks each part before it is used."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from samewise.oracle.assertions import identity, is_number
 from samewise.oracle.paths import with_member, without
+from samewise.oracle.text import MAX_DEPTH
 from samewise.oracle.validator import Step
 from samewise.sampling import structure
 from samewise.sampling.believable import quantities, readings, texts
-from samewise.sampling.believable.lookup import Lookup, Sites
+from samewise.sampling.believable.lookup import MOST_VALUES, Lookup, Sites, weight
 from samewise.sampling.believable.mender import Mender
 from samewise.sampling.believable.ordering import in_order
 from samewise.sampling.believable.pattern_texts import matching
@@ -22,14 +23,12 @@ from samewise.support.json import Json, type_of
 
 _ATTEMPTS = 6
 _RECURRENCES = 3
-_DEEPEST = 100
 _USUAL_SIZE = 120
 """Once a document has so many values, it gets no more optional ones. A full one gets more."""
 _MOST_SETBACKS = 150
 """After so many failed attempts in a document, each value gets only one."""
 _MOST_FAILURES = 2
 """After so many searches for a value of one type, or for a way to mend one, there is no other."""
-_MOST_VALUES = 200_000
 _CHOSEN_FIRST = ("currency", "country", "country_code")
 
 
@@ -60,9 +59,11 @@ class Builder:
     def make(self, sites: Sites, spot: Spot) -> list[Json]:
         """A value that passes the subschemas and their invariants."""
         outline = self._lookup.outline(sites)
-        is_endless = self._open[outline.substance] >= _RECURRENCES or spot.depth > _DEEPEST
+        is_endless = self._open[outline.substance] >= _RECURRENCES or spot.depth > MAX_DEPTH
         is_hopeless = not outline.kinds or self._failures[sites] >= _MOST_FAILURES
-        if is_hopeless or is_endless or self._values > _MOST_VALUES:
+        if is_endless and self._passes(sites, None):
+            return [None]
+        if is_hopeless or is_endless or self._values > MOST_VALUES:
             return []
         self._values += 1
         self._open[outline.substance] += 1
@@ -71,6 +72,7 @@ class Builder:
         if not found and not self._recurs():
             self._failures[sites] += 1
         if found and isinstance(found[0], str):
+            self._values += weight(found[0]) - 1
             texts.note(self._scene, self._described(spot, sites), found[0])
         return found
 
@@ -80,12 +82,15 @@ class Builder:
         for attempt in range(_ATTEMPTS):
             parts = choices.draw(outline.parts)
             here = self._described(spot, parts)
+            is_barren = True
             for value in self._proposals(sites, parts, here, choices, attempt):
+                is_barren = False
                 if self._passes(sites, value):
                     yield self._mended(sites, here, value)
                     break
             self._setbacks += 1
-            if self._setbacks > _MOST_SETBACKS:
+            has_choices = parts != outline.parts or len(outline.kinds) > 1
+            if self._setbacks > _MOST_SETBACKS or (attempt and is_barren and not has_choices):
                 break
         if self._open[outline.substance] == 1 and (plain := self._lookup.plainest(sites)):
             parts = tuple(plain.sites)
@@ -155,9 +160,9 @@ class Builder:
                 yield from fitting(quantities.propose(self._scene, parts, spot, whole=whole))
             case _:
                 yield from self._random.sample([True, False], 2) if kind == "boolean" else [None]
-        yield from fitting(iter(shown if attempt > 1 else ()))
+        yield from fitting(iter(shown if attempt else ()))
 
-    def _listed(self, listed: list[Json], spot: Spot) -> Iterator[Json]:
+    def _listed(self, listed: Sequence[Json], spot: Spot) -> Iterator[Json]:
         yield from texts.agreeing(self._scene, spot, listed)
         if listed and (first := self._random.choice(listed)) is not None:
             yield first
@@ -238,6 +243,8 @@ class Builder:
         required = dict.fromkeys(chain(*stated(parts, "required")))
         least = int(max(stated(parts, "minProperties"), default=0))
         most = int(min(stated(parts, "maxProperties"), default=LONGEST))
+        if least > most:
+            return None
         needs = stated(parts, "dependentRequired") + stated(parts, "dependencies")
         name_rules = self._name_rules(parts)
         names = (*spot.subject.names, *kind_of_record(tuple(islice(declared, 40))))
@@ -335,7 +342,7 @@ class Builder:
         size, share = max(least, *map(len, heads), 0), self._share(spot)
         if share and not heads and self._scene.chance(share + 0.35):
             size = self._random.randint(max(least, 1), max(least + 1, 3 + 2 * spot.boldness))
-        if least > LONGEST:
+        if least > min(most, LONGEST):
             return
         size = min(size, most)
         places = dict(
@@ -352,6 +359,8 @@ class Builder:
             found = self._item(sites, spot, index, items, 40 if is_unique and is_needed else 2)
             if not found or (identity(found[0]) in items and not (is_needed or heads)):
                 break
+            if index == 1 < least and weight(found[0]) * least > MOST_VALUES:
+                return
             items[object() if identity(found[0]) in items else identity(found[0])] = found[0]
         listed = [*items.values()]
         yield from (listed[:count] for count in range(len(listed), max(least, 1) - 1, -1)[:4])

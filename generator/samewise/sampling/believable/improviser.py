@@ -1,6 +1,6 @@
 """Makes believable values that the oracle accepts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -58,7 +58,7 @@ class Improviser:
         return self._found(sites, spot, Style(), random)
 
     def _found(self, sites: Sites, first: Spot, usual: Style, random: Random) -> list[Json]:
-        for spot, style in _attempts(first, usual):
+        for spot, style in _attempts(first, usual, lambda: bool(self._lookup.plainest(sites))):
             self._oracle.validator.forget(beyond=_REMEMBERED_OUTCOMES)
             builder = Builder(self._lookup, Scene(random, self._fakers), style)
             for value in builder.make(sites, spot):
@@ -77,11 +77,17 @@ class Improviser:
         return False
 
 
-def _attempts(spot: Spot, style: Style) -> Iterator[tuple[Spot, Style]]:
+def _attempts(
+    spot: Spot, style: Style, is_promising: Callable[[], bool]
+) -> Iterator[tuple[Spot, Style]]:
     """What was asked for, and then ever less: no examples, no optional members, no formats."""
     wide = replace(spot, boldness=max(spot.boldness, Boldness.WIDE))
     free, bare = replace(spot, boldness=Boldness.FREE), replace(style, optional=0)
-    yield from [(spot, style)] * 3
+    yield spot, style
+    if not is_promising():  # Most likely there is no such value.
+        yield from ((spot, style), (spot, bare), (free, replace(bare, is_tidy=False)))
+        return
+    yield from [(spot, style)] * 2
     yield from ((wide, style), (spot, bare), (wide, bare), (free, style), (free, bare))
     for each in (style, bare):
         yield from ((at, replace(each, is_tidy=False)) for at in (spot, free))

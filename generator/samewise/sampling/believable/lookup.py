@@ -12,6 +12,9 @@ from samewise.schema.locations import definition_key
 from samewise.support.json import Json
 
 Sites = tuple[Site, ...]
+MOST_VALUES = 200_000
+"""No document is made with a greater weight."""
+_LONG_TEXT = 300
 _REMEMBERED = 20_000
 
 
@@ -60,7 +63,22 @@ class Lookup:
 
     def _plainest(self, sites: Sites) -> Sample | None:
         """What the plain sampler finds. It searches harder, and its values are not believable."""
-        return Sampler(self.validator).best(Goal(sites))
+        found = Sampler(self.validator).best(Goal(sites))
+        return found if found and weight(found.value) <= MOST_VALUES else None
+
+
+def weight(value: Json) -> int:
+    """How many values it holds, where a long string counts as several. Parts may be shared."""
+    known: dict[int, int] = {}
+
+    def count(part: Json) -> int:
+        if not isinstance(part, dict | list):
+            return 1 + (len(part) // _LONG_TEXT if isinstance(part, str) else 0)
+        if id(part) not in known:
+            known[id(part)] = 1 + sum(map(count, part.values() if isinstance(part, dict) else part))
+        return known[id(part)]
+
+    return count(value)
 
 
 def _examples(site: Site) -> list[Json]:

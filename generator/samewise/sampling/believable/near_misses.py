@@ -138,8 +138,8 @@ def _of_object(keyword: str, argument: Any, value: dict[str, Json]) -> Iterator[
             more = {f"extra{n}": filler for n in range(int(argument) + 1 - len(value))}
             yield (), [value | more]
         case "properties":
-            refused = (name for name, schema in argument.items() if schema is False)
-            yield from (((name,), [True]) for name in refused)
+            for name in (name for name, schema in argument.items() if schema is False):
+                yield (name,), [True]
 
 
 def _of_array(keyword: str, argument: Any, value: list[Json]) -> Iterator[Json]:
