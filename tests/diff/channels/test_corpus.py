@@ -20,7 +20,7 @@ from toolkit import corpus
 pytestmark = pytest.mark.corpus
 
 IS_WHOLE = os.environ.get("SAMEWISE_APIS") == "all"
-STEP, SEEDS = (1, 4) if IS_WHOLE else (5, 1)
+STEP, SEEDS = 1 if IS_WHOLE else 5, 4
 TWINS_THAT_DIFFER = dict.fromkeys(
     ("gitter-streaming.yml", "operation-security.yml", "rpc-client.yml", "rpc-server.yml"),
     "not-compared",
