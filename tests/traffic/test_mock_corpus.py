@@ -8,6 +8,7 @@ from dataclasses import replace
 from random import Random
 from urllib.parse import quote, unquote
 
+import jsonschema
 import jsonschema_rs
 import pytest
 from openapi_schema_validator import OAS30ReadValidator
@@ -40,6 +41,14 @@ UNSATISFIABLE = {
         for x in ("GET", "PATCH", "PUT")
     ),
 }
+# Before OpenAPI 3.1, what is beside `$ref` means nothing. That validator would apply it.
+Before31 = jsonschema.validators.create(
+    OAS30ReadValidator.META_SCHEMA,
+    OAS30ReadValidator.VALIDATORS,
+    type_checker=OAS30ReadValidator.TYPE_CHECKER,
+    id_of=OAS30ReadValidator.ID_OF,
+    applicable_validators=lambda own: [("$ref", own["$ref"])] if "$ref" in own else own.items(),
+)
 
 
 def valid_request(api, values, endpoint):
@@ -67,15 +76,10 @@ def second_opinion(document, pointer, value):
     """What a validator that shares nothing with ours finds wrong with a body."""
     schema = document | {"$ref": f"#{quote(pointer)}"}
     if document.get("openapi", "").startswith("3.0") or "swagger" in document:
-        validator = OAS30ReadValidator(schema)
+        validator = Before31(schema)
     else:
         validator = jsonschema_rs.Draft202012Validator(for_responses(schema))
     return [error.message[:200] for error in validator.iter_errors(value)]
-
-
-def bare_references(members):
-    """Before OpenAPI 3.1, what is beside `$ref` means nothing. The second validator applies it."""
-    return {"$ref": members["$ref"]} if isinstance(members.get("$ref"), str) else members
 
 
 def for_responses(value):
@@ -137,8 +141,6 @@ def survey(path, edition):
     api, log = load_api(path, edition=int(edition)), []
     mock, values = Mock(api, log.append), Values(Sampler(api.oracle.validator))
     document, count, short = json.loads(path.read_bytes()), 0, {}
-    if document.get("openapi", "2") < "3.1":
-        document = json.loads(path.read_bytes(), object_hook=bare_references)
     for name, endpoint in api.endpoints.items():
         declared = sorted(json_responses(document, name))
         count += bool(declared)
@@ -163,6 +165,12 @@ def survey(path, edition):
             elif fault := fault_of(api, document, name, response):
                 short[f"{name} {wish}"] = fault
     return len(api.endpoints), count, short
+
+
+def test_the_second_opinion_can_fail():
+    schemas = {"a": {"$ref": "#/b", "type": "array"}, "b": {"type": "string", "nullable": True}}
+    found = [second_opinion({"openapi": "3.0.3"} | schemas, "/a", x) for x in ("x", None, 1)]
+    assert [*map(len, found)] == [0, 0, 1]
 
 
 @pytest.mark.parametrize(("edition", "part"), editions(24))
