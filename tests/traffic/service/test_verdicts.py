@@ -198,3 +198,15 @@ def test_an_encoding_need_not_be_checked_and_must_not_crash(saved, read, causes)
         done = conform(api, service.url, "--method=post", "--edition=2", "--max-requests=6")
     assert b"not base64!" in b"".join(each.body for each in service.heard)
     assert {each for each in done.causes if "/body/scan" in each} == causes
+
+
+def test_a_fraction_is_tried_in_place_of_a_whole_body(saved):
+    def answer(heard):
+        is_taken = heard.body.endswith(b"}") or heard.body == b"0.42"
+        return reply(204 if is_taken else 400)
+
+    operation = {"requestBody": body(record(), required=True), "responses": {"204": EMPTY}}
+    with serving(answer) as service:
+        api = saved("api.json", document({"/jars": {"patch": operation}}))
+        done = conform(api, service.url, "--method=patch")
+    assert "accepted-invalid /body type" in done.causes

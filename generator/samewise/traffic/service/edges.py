@@ -120,6 +120,8 @@ def _types(spot: Spot) -> Iterator[Edge]:
         wrong = [(2, value[0] if value else "text"), (5, {})]
     elif isinstance(value, dict):
         wrong = [(3, "text"), (3, [])]
+    if isinstance(value, str | list | dict):
+        wrong += [(7, 0.42)]  # A parser may give a fraction another class than a whole number.
     for rank, other in wrong:
         yield Edge(rank, False, "type", f"is of the wrong type, {brief(other, 24)}", other)
     if not spot.is_text and value is not None:
