@@ -4,8 +4,8 @@
 
 An entry is a schema's root, each of its definitions, and each part of an API's operations.
 jsonschema-rs reads the file itself, with formats checked. It knows nothing of OpenAPI, so
-`as_json_schema` spells out `nullable`, `readOnly` and `writeOnly` for it first. The exit status
-is 1 if a sample is invalid or under 99% of the entries get one.
+`as_json_schema` spells out `nullable`, `readOnly`, `writeOnly` and `discriminator` for it first.
+The exit status is 1 if a sample is invalid or under 99% of the entries get one.
 """
 
 import argparse
@@ -91,6 +91,8 @@ def as_json_schema(document: Any, direction: str | None) -> Any:
             found["type"] = "string"
         if found.get("nullable") is True and isinstance(found.get("type"), str):
             found["type"] = [found["type"], "null"]
+        if isinstance(found.get("discriminator"), dict) and "oneOf" in found:
+            found["oneOf"] = [tagged(branch, found["discriminator"]) for branch in found["oneOf"]]
         members = value.get("properties")
         for name in members if isinstance(members, dict) else ():
             if is_left_out(members[name]):
@@ -99,6 +101,15 @@ def as_json_schema(document: Any, direction: str | None) -> Any:
         return found
 
     return rewrite(document)
+
+
+def tagged(branch: Any, discriminator: Any) -> Any:
+    """A branch that takes only its own tags: those that map to it, or else its name."""
+    if "$ref" not in branch:
+        return branch
+    name, mapping = branch["$ref"].rpartition("/")[2], discriminator.get("mapping", {})
+    tags = [tag for tag, target in mapping.items() if target.rpartition("/")[2] == name] or [name]
+    return {"allOf": [branch], "properties": {discriminator["propertyName"]: {"enum": tags}}}
 
 
 class Judge:

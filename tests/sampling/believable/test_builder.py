@@ -113,6 +113,13 @@ def test_a_tolerant_reader_gets_only_the_values_that_are_declared(sampled):
     assert {(each["tag"], each["size"]) for each in found} == {(t, s) for t in "ab" for s in "sm"}
 
 
+def test_a_null_that_only_some_tools_admit_is_a_last_resort(sampled):
+    only_null = {"nullable": True, "oneOf": [TEXT, TEXT]}
+    optional, required = (api(record(a=only_null, n=WHOLE, optional=o)) for o in ("a", ""))
+    assert {name for each in sampled(optional, 6, "POST /it 200") for name in each} == {"n"}
+    assert sampled(required, 1, "POST /it 200")[0]["a"] is None
+
+
 @pytest.mark.parametrize("http", [(), ("client",)])
 @pytest.mark.parametrize(("entry", "kept"), [("request", "secret"), ("200", "id")])
 def test_members_travel_only_their_own_way(sampled, http, entry, kept):

@@ -61,7 +61,7 @@ class Builder:
         outline = self._lookup.outline(sites)
         is_endless = self._open[outline.substance] >= _RECURRENCES or spot.depth > MAX_DEPTH
         is_hopeless = not outline.kinds or self._failures[sites] >= _MOST_FAILURES
-        if is_endless and self._passes(sites, None):
+        if is_endless and self._fits(sites, None):
             return [None]
         if is_hopeless or is_endless or self._values > MOST_VALUES:
             return []

@@ -12,7 +12,6 @@ from samewise.schema.nodes import UNKNOWN_TAG
 from samewise.support.json import Json
 
 _CONDITIONAL = ("then", "else", "dependentSchemas", "dependencies")
-_TRIES_BEFORE_NULL = 3
 
 
 class Readings:
@@ -40,12 +39,9 @@ class Readings:
             for keyword in (word for word in ("oneOf", "anyOf") if word in holder.keywords):
                 branches = branches_of(self._lookup.validator, holder, keyword)
                 if not any(branch in parts for branch in branches):
-                    # Tools disagree on whether `nullable` beside a reference admits null.
-                    is_contested = isinstance(holder.contents, OrNullSchema)
-                    is_new = self._tried.get(branches[0], 0) < _TRIES_BEFORE_NULL
-                    parts = self._with_one_of(
-                        parts, branches[: 1 if is_contested and is_new else None]
-                    )
+                    # Its null is not tidy, so it is left to the last resorts.
+                    count = 1 if isinstance(holder.contents, OrNullSchema) else None
+                    parts = self._with_one_of(parts, branches[:count])
         return parts
 
     def _with_one_of(self, parts: Sites, branches: list[Site]) -> Sites:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from samewise.frontends.nullable import OrNullSchema
 from samewise.oracle.assertions import is_number
 from samewise.oracle.fields import AppliedValue, Undetermined, stored
 from samewise.oracle.formats import FORMATS, has_width, is_base64, width_of
@@ -92,6 +93,9 @@ def is_held(outcomes: Sequence[Outcome]) -> bool:
 def _is_tidy_itself(outcome: Outcome, direction: str | None) -> bool:
     site, value = outcome.site, outcome.value
     name = str(site.keywords.get("format"))
+    if value is None and isinstance(site.contents, OrNullSchema):
+        # Tools disagree on whether `nullable` beside a reference or a choice admits null.
+        return site.validator.outcome(site.validator.below(site, "anyOf", 0), None).valid
     if isinstance(value, dict):
         is_asked = direction and "properties" in site.keywords
         return not (is_asked and any(is_left_out([site], key, direction) for key in value))
