@@ -28,7 +28,7 @@ class ExpectedFailure:
 
 
 def read_entries(path: Path) -> list[ExpectedFailure]:
-    lines = enumerate((line.strip() for line in read_text(path).split("\n")), 1)
+    lines = enumerate((line.strip() for line in re.split(r"\r\n?|\n", read_text(path))), 1)
     found = ((n, _ENTRY.fullmatch(line)) for n, line in lines if not line.startswith("#"))
     return [
         ExpectedFailure(f"{path}:{n}", entry["port"], entry["pattern"])
