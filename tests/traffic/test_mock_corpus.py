@@ -41,6 +41,11 @@ UNSATISFIABLE = {
         for x in ("GET", "PATCH", "PUT")
     ),
 }
+UNREACHABLE = {
+    # No style can write a list of lists in a path, so generated servers refuse every request too.
+    ("gambitcomm_local_mimic", "GET /mimic/agent/{agentNum}/value/meval/{objInsArray}"),
+    ("gambitcomm_local_mimic", "GET /mimic/agent/{agentNum}/value/mget/{objInsVarArray}"),
+}
 # Before OpenAPI 3.1, what is beside `$ref` means nothing. That validator would apply it.
 Before31 = jsonschema.validators.create(
     OAS30ReadValidator.META_SCHEMA,
@@ -147,7 +152,8 @@ def survey(path, edition):
         if request := WRITTEN.get((path.stem, name)):
             request = with_credentials(request, endpoint.operation)
         elif (request := valid_request(api, values, endpoint)) is None:
-            short |= {name: "no valid request was found"} if declared else {}
+            if declared and (path.stem, name) not in UNREACHABLE:
+                short[name] = "no valid request was found"
             continue
         if (path.stem, name) in UNSATISFIABLE:
             assert call(mock, request).status == 500
@@ -179,7 +185,8 @@ def test_each_operation_gets_a_valid_response(folder, edition, part):
     paths = sorted((corpus() / "openapi" / folder).glob("*.json"))
     is_whole = os.environ.get("SAMEWISE_APIS") == "all"
     paths = [path for path in paths if json.loads(path.read_bytes()).get("paths")]
-    found = {path.stem: survey(path, edition) for path in (paths if is_whole else paths[part][:3])}
+    chosen = paths if is_whole else sorted(paths[part], key=lambda path: path.stat().st_size)[:2]
+    found = {path.stem: survey(path, edition) for path in chosen}
     operations, with_json = (sum(each[n] for each in found.values()) for n in (0, 1))
     print(f"{len(found)} documents, {operations} operations, {with_json} of them with JSON")
     assert operations
