@@ -32,6 +32,13 @@ WRITTEN = {
     ("intellifi_nl", "POST /items"): Request(
         "POST", "/items", TYPED, b'{"location": 0, "location_url": 0}'
     ),
+    # A list of objects in a query, whose items here may also be empty texts.
+    **{
+        ("sinao_app", f"POST /apps/{{appId}}/{kind}/batch"): Request(
+            "POST", f"/apps/1/{kind}/batch?data=", ()
+        )
+        for kind in ("accounts", "purchases", "transactions")
+    },
 }
 UNSATISFIABLE = {
     # The required `source` is a `oneOf`, and whatever fits one branch fits two.
@@ -45,6 +52,18 @@ UNREACHABLE = {
     # No style can write a list of lists in a path, so generated servers refuse every request too.
     ("gambitcomm_local_mimic", "GET /mimic/agent/{agentNum}/value/meval/{objInsArray}"),
     ("gambitcomm_local_mimic", "GET /mimic/agent/{agentNum}/value/mget/{objInsVarArray}"),
+    # Nor can one write a list of objects in a query.
+    ("sinao_app", "POST /apps/{appId}/reconcile"),
+    *(
+        ("sinao_app", f"POST /apps/{{appId}}/{kind}/batch")
+        for kind in ("invoices", "organizations", "persons", "products", "quotes")
+    ),
+    ("sinao_app", "POST /apps/{appId}/reconcile/batch"),
+    ("sinao_app", "POST /apps/{appId}/recurringinvoices/batch"),
+    # A required parameter's pattern starts with `/^`, which no text matches.
+    ("sinao_app", "POST /apps"),
+    ("sinao_app", "POST /apps/{appId}/exports/acd_compta"),
+    ("sinao_app", "POST /apps/{appId}/organizations"),
 }
 # Before OpenAPI 3.1, what is beside `$ref` means nothing. That validator would apply it.
 Before31 = jsonschema.validators.create(
