@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 from .slip import Slip
 
 SOURCE = Path(__file__).parent / "freight"
-API = Path(__file__).resolve().parents[2] / "examples" / "freight" / "api" / "openapi.yaml"
+PROJECT = Path(__file__).resolve().parents[2] / "examples" / "freight"
+API = PROJECT / "api" / "openapi.yaml"
 AUTHORIZATION = "Bearer synthetic-staging-token"
 
 

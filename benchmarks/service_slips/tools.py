@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .serving import API, AUTHORIZATION, SOURCE, serving
+from .serving import API, AUTHORIZATION, PROJECT, SOURCE, serving
 from .slip import Slip
 
 WORK = Path(__file__).resolve().parents[2] / ".benchmarks" / "schemathesis"
@@ -41,12 +41,14 @@ class Outcome:
 def run_samewise(slip: Slip | None, seed: int, budget: int) -> Outcome:
     with serving(slip) as service:
         command = (
-            *(sys.executable, "-m", "samewise", "conform", API, "--url", service.url),
+            *(sys.executable, "-m", "samewise", "conform", "freightpay", "--url", service.url),
             *("--method=all", "--header=Authorization: $FREIGHT_AUTHORIZATION"),
             *(f"--seed={seed}", f"--max-requests={budget}", "--rate=10000", "--format=json"),
         )
         environment = os.environ | {"FREIGHT_AUTHORIZATION": AUTHORIZATION}
-        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command, cwd=PROJECT, env=environment, capture_output=True, text=True, check=False
+        )
         if done.returncode > 1 or not done.stdout:
             raise RuntimeError(f"samewise gave no verdict:\n{done.stderr}")
         return Outcome(service.requests(), [*samewise_failures(done.stdout)])
