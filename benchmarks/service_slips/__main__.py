@@ -14,7 +14,7 @@ import httpx
 from . import tools
 from .serving import AUTHORIZATION, Service, serving
 from .slip import Slip
-from .slips import HELD_OUT, SLIPS
+from .slips import HELD_OUT, SLIPS, UNPLANNED
 from .symptoms import is_about
 from .tools import Failure, Outcome
 
@@ -28,7 +28,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Slip]]:
     parser.add_argument("--alone", type=int, metavar="REQUESTS", help="run only samewise")
     parser.add_argument("--verbose", action="store_true", help="show the report that counted")
     given = parser.parse_args()
-    by_name = {slip.name: slip for slip in (*SLIPS, *HELD_OUT)}
+    by_name = {slip.name: slip for slip in (*SLIPS, *HELD_OUT, UNPLANNED)}
     if unknown := [name for name in given.names if name not in by_name]:
         parser.error(f"no slip is called {unknown[0]}; choose from {', '.join(by_name)}")
     chosen = [by_name[name] for name in given.names]

@@ -1,4 +1,4 @@
-"""The slips. All were written by a model before either tool had been run on the service."""
+"""The slips. A model wrote SLIPS and HELD_OUT before either tool had been run on the service."""
 
 from decimal import Decimal
 
@@ -273,4 +273,13 @@ HELD_OUT = (
         "if not token:",
         Proof("GET /payments", None, accepts, {"Authorization": "Bearer wrong"}),
     ),
+)
+
+# The service really had this fault, until Schemathesis found it with `--examples 100`.
+UNPLANNED = Slip(
+    "fraction-as-patch",
+    "models.py",
+    "if isinstance(body, Decimal):",
+    "if False:",
+    Proof(f"PATCH {PAYMENT_PATH}", 0.5, accepts),
 )

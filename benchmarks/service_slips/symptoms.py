@@ -37,6 +37,7 @@ SYMPTOMS = {
     "entry-answers-200": (r"POST \S+/entries", r"\b200\b"),
     "unknown-shipment-crashes": (r"GET /shipments/\S+", r"\b500\b"),
     "any-token-accepted": (r".+", r"auth|credential"),
+    "fraction-as-patch": (r"PATCH \S+", r"was object, became number|/body type"),
 }
 
 

@@ -1,8 +1,9 @@
 """The bodies of requests. Members that the contract marks `readOnly` are ignored."""
 
+from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic_core import MISSING
 
 from .fields import Cents, Date, Duration, Email, Int32, Number, Timestamp
@@ -55,6 +56,14 @@ class PaymentPatch(Model):
     receipt_email: Email | MISSING | None = MISSING
     capture_mode: CaptureMode | MISSING = MISSING
     metadata: dict[str, str | None] | MISSING | None = MISSING
+
+    @model_validator(mode="before")
+    @classmethod
+    def refuse_fraction(cls, body: object) -> object:
+        """FastAPI would read a `Decimal` by its attributes, and so take it for an empty patch."""
+        if isinstance(body, Decimal):
+            raise ValueError("expected an object")
+        return body
 
 
 class NewRefund(Model):
