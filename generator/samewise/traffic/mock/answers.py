@@ -80,7 +80,7 @@ class _Answering:
     def _having_example(self, variants: list[Variant], name: str) -> list[Variant]:
         if having := [v for v in variants if name in dict(v.offer.carrier.media.named_examples)]:
             return having
-        listed = []
+        listed: list[str] = []
         for reply in self._endpoint.replies:
             names = (n for each in reply.offers.all for n, _ in each.carrier.media.named_examples)
             listed += (f'"{n}" ({reply.answer.status})' for n in dict.fromkeys(names))

@@ -74,7 +74,9 @@ class HeaderMaker:
         yield from first
         for _ in range(_ATTEMPTS):
             yield from self._improviser.value(sites, random, field.name)
-        yield from ("synthetic", ["synthetic"], {"synthetic": "data"})
+        yield "synthetic"
+        yield ["synthetic"]
+        yield {"synthetic": "data"}
 
     def _written(self, field: Field, sites: tuple[Site, ...], value: Json) -> Headers:
         """The header's lines, or none if its schema refuses the value or it cannot carry that."""

@@ -1,6 +1,7 @@
 """Words one line of log for a request, with no credentials and nothing for a terminal to obey."""
 
 from contextlib import suppress
+from typing import Any, cast
 
 from samewise.oracle.fields import Undetermined
 from samewise.oracle.http.messages import Response
@@ -37,7 +38,9 @@ class LogLines:
 
 def reason_of(refusal: Response) -> str:
     """The refusal's first error, without its message, which may quote a value."""
-    problem = loads(refusal.body) if refusal.body else {"detail": "", "errors": []}
+    if not refusal.body:
+        return ""
+    problem = cast(dict[str, Any], loads(refusal.body))
     if not (errors := problem["errors"]):
         return str(problem["detail"])
     more = f", and {len(errors) - 1} more" if errors[1:] else ""
