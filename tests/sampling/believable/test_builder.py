@@ -149,3 +149,10 @@ def test_members_travel_only_their_own_way(sampled, http, entry, kept):
 def test_it_says_when_it_finds_nothing(sampled, schema):
     with pytest.raises(SamewiseError, match="no valid document was found"):
         sampled(schema)
+
+
+@pytest.mark.parametrize("rest", [{}, {"unevaluatedItems": False}])
+def test_what_a_tuple_must_contain_may_come_after_its_own_places(sampled, rest):
+    schema = {"prefixItems": [{"type": "string"}], "contains": {"const": 5}, "minContains": 2}
+    found = sampled({"type": "array"} | schema | rest, 4)
+    assert [(type(each[0]), each[1:]) for each in found] == [(str, [5, 5])] * 4

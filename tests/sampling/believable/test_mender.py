@@ -70,6 +70,13 @@ CASES = {
         ),
         lambda a, b, c: re.fullmatch(r"AC-.{6} (\d{5}) \1", f"{a} {b} {c}"),
     ),
+    "a text within another": (
+        record(
+            "self.b.startsWith(self.a) && self.b != self.a && self.c.endsWith(self.b)",
+            **dict.fromkeys("abc", TEXT),
+        ),
+        lambda a, b, c: b.startswith(a) and b != a and c.endswith(b),
+    ),
     "a remainder": (record("self.n % 97 == 1", n=WHOLE), lambda n: n % 97 == 1),
     "presence": (
         record(
@@ -94,7 +101,7 @@ CASES = {
         ),
     ),
 }
-QUICK = ("tax", "texts", "presence")
+QUICK = ("tax", "texts", "a text within another", "presence")
 
 
 @pytest.mark.parametrize(
@@ -106,6 +113,12 @@ def test_samples_meet_their_invariants_and_still_differ(sampled, name):
     found = sampled(schema, 6)
     assert [each for each in found if not holds(**each)] == []
     assert len({*map(repr, found)}) == 6
+
+
+def test_an_example_stands_in_for_a_rule_that_is_too_hard(sampled):
+    factor, example = WHOLE | {"minimum": 2}, {"a": 1_000_003, "b": 1_000_033}
+    schema = record("self.a * self.b == 1000036000099", a=factor, b=factor)
+    assert sampled(schema | {"examples": [example]}, 1) == [example]
 
 
 @pytest.mark.slow

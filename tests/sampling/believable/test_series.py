@@ -66,3 +66,18 @@ def test_the_entries_of_real_contracts_get_valid_samples():
     corpus()
     part = () if IS_WHOLE else ("--every", 17, "--entries", 20, "-n", 2)
     succeed(sys.executable, ROOT / "benchmarks" / "sample_validity.py", *part)
+
+
+def test_vain_searches_for_a_new_document_are_soon_given_up(saved, monkeypatch):
+    series = Series(Oracle.of(ContractSpec("", (saved("it.json", {}),), Settings())), None)
+    vain = []
+
+    def sample(random, boldness):
+        if not boldness:
+            return "the only one"
+        vain.append(boldness)
+        raise NotFound("none")
+
+    monkeypatch.setattr(series, "sample", sample)
+    assert [*islice(series.samples(0), 50)] == ["the only one"] * 50
+    assert 0 < len(vain) < 10

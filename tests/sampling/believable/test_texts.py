@@ -118,3 +118,8 @@ def test_numbers_keep_their_digits(tmp_path, cli):
     shape = rf'{{"a":{long},"b":(\d{{17}}\.\d\d),"c":\d+\.\d}}'
     assert len(lines) == 10
     assert all(Decimal(re.fullmatch(shape, line)[1]) >= Decimal(long) for line in lines)
+
+
+def test_a_city_that_must_be_short_is_still_a_city(sampled):
+    found = sampled({"type": "string", "title": "city", "maxLength": 6}, 15)
+    assert {*found} <= {town[2] for town in Geography.land_coords}

@@ -128,7 +128,12 @@ class Builder:
         mender = Mender(sites, self._scene, make, lambda changed: self._fits(sites, changed))
         found = mender.mend(value, may_search=self._unmended[sites] < _MOST_FAILURES)
         self._unmended[sites] += not found
-        return found
+        if found or spot.boldness:
+            return found
+        # The rules may be too hard to search for, and an example may meet them.
+        shown = self._random.sample(spot.examples, min(len(spot.examples), 4))
+        fitting = (example for example in shown if self._fits(sites, example))
+        return next(filter(None, (mender.mend(each, may_search=False) for each in fitting)), [])
 
     def _proposals(
         self, sites: Sites, parts: Sites, spot: Spot, choices: readings.Readings, attempt: int
@@ -344,14 +349,20 @@ class Builder:
             size = self._random.randint(max(least, 1), max(least + 1, 3 + 2 * spot.boldness))
         if least > min(most, LONGEST):
             return
-        size = min(size, most)
+        # What must be contained may fit none of a tuple's own places, and then comes after them.
+        first = max(map(len, heads)) if heads and sought and self._scene.chance(0.5) else 0
+        size = min(max(size, first + len(sought)), most)
+        free = range(first, size)
         places = dict(
-            zip(self._random.sample(range(size), min(len(sought), size)), sought, strict=False)
+            zip(self._random.sample(free, min(len(sought), len(free))), sought, strict=False)
         )
+        closed = (part for part in parts if part.keywords.get("unevaluatedItems") is False)
+        closures = [self._validator.below(part, "unevaluatedItems") for part in closed]
         items: dict[object, Json] = {}
         for index in range(size):
             sites = self._lookup.member(parts, index if heads else 0)
-            sites += (places[index],) if index in places else ()
+            if index in places:  # `contains` evaluates an item, so a closed array may have it.
+                sites = (*(site for site in sites if site not in closures), places[index])
             is_needed = index < least or index <= max(places, default=-1)
             if not is_needed and index and not heads and not self._share(spot):
                 break

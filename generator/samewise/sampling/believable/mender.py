@@ -31,6 +31,7 @@ _MOST_TRIALS = 250
 """How often the rules are run with no condition newly met, before the object is given up."""
 _MOST_PLACES = 8
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+_OF_TEXTS = ("startsWith", "endsWith", "contains")
 _Unmet = list[tuple[Site, Condition]]
 
 
@@ -156,7 +157,8 @@ class Mender:
     def _aimed(self, site: Site, condition: Condition, value: Json, path: Path) -> Iterator[Json]:
         """Values for one place that the condition's own operands and literals suggest."""
         own, tree, evaluation = at(value, path)[0], condition.tree, self._evaluation(site, value)
-        operands = range(len(tree.parts) if tree.kind == "binary" else 0)
+        has_operands = tree.kind == "binary" or (tree.kind == "method" and tree.word in _OF_TEXTS)
+        operands = range(len(tree.parts) if has_operands else 0)
         seen = [result(evaluation, condition.operand(index)) for index in operands]
         spelled = (e for e in rule_goals.walk(tree) if e.kind in ("string", "number"))
         seen += [result(evaluation, condition.text[e.start : e.end]) for e in spelled]
@@ -185,7 +187,7 @@ class Mender:
                 with suppress(PatternError):
                     pattern = spell(re2.parse(hint).tree, ECMASCRIPT)
                     yield from islice(matching(self._scene, pattern, 0, LONGEST), 4)
-            if condition.tree.kind != "binary":
+            if condition.tree.kind != "binary" and hint != own:
                 yield from [own.partition("@")[0] + hint] if hint.startswith("@") else []
                 yield from (hint + own, own + hint)
             yield hint

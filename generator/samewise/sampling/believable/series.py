@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 _TABLE_BYTES = 2**22
 _MOST_DRAWS = 48
+_MOST_FAILURES = 6
+"""After so many vain searches with nothing new between them, only the usual draws are made."""
 _MOST_SPOILED = 30
 
 
@@ -86,22 +88,25 @@ def _distinct(
 
     Those given are kept as bits of a table of fixed size, so a new one is now and then drawn again.
     """
-    seen, patience = bytearray(_TABLE_BYTES), _MOST_DRAWS
+    seen, patience, failures = bytearray(_TABLE_BYTES), _MOST_DRAWS, 0
     last: list[T] = []
     while True:
         drawn: list[T] = []
         for attempt in range(patience):
+            if attempt >= 2 and failures >= _MOST_FAILURES:
+                continue
             try:
                 drawn.append(draw(random, Boldness((attempt >= 4) + (attempt >= 16))))
             except NotFound:
                 if not last:
                     raise
+                failures += 1
                 continue
             digest = hashlib.blake2b(text.encode(document(drawn[-1])), digest_size=8).digest()
             index, bit = divmod(int.from_bytes(digest) % (8 * _TABLE_BYTES), 8)
             if not seen[index] >> bit & 1:
                 seen[index] |= 1 << bit
-                last, patience = drawn[-1:], _MOST_DRAWS
+                last, patience, failures = drawn[-1:], _MOST_DRAWS, 0
                 break
         else:  # The schema may have no more, so less is spent on looking.
             last, patience = drawn[:1] or last, max(patience * 7 // 8, 2)

@@ -49,6 +49,7 @@ _BY_FORMAT = {
 _NARROWER = {"uri": ("image",), "uri-reference": ("image", "uri"), "date": ("birthday",)}
 _SHOWN_BY_EXAMPLES = ("date-time", "date", "uuid", "email", "ipv4")
 _KEPT_OVER_EXAMPLES = ("city", "person", "first_name", "last_name", "company", "currency")
+_PROPER_NAMES = ("city", "person", "first_name", "last_name", "company", "street")
 _SECOND_CURRENCIES = re.compile("(^|_)(to|target|quote|destination|counter|buy)(_|$)")
 
 
@@ -85,7 +86,9 @@ def propose(scene: Scene, sites: Sequence[Site], spot: Spot) -> Iterator[str]:
         return
     meaning, patterns = meaning_of(sites, spot), stated(sites, "pattern")
     texts: list[str] = []
-    for draw in range(4 if meaning.kind else 0):
+    # Few names and towns are very short, and a fitting one is worth a longer search.
+    draws = 40 if meaning.kind in _PROPER_NAMES and most < 16 and not patterns else 4
+    for draw in range(draws if meaning.kind else 0):
         # If the person or town that its neighbours share does not fit, another may.
         key = (spot.holder, meaning.qualifier, draw) if draw else (spot.holder, meaning.qualifier)
         texts = [*_Writer(scene, spot, key, least, most).write(meaning)]
