@@ -76,6 +76,12 @@ paths:
       responses:
         "404": {description: ""}
         "302": {description: "", headers: {Location: {required: true, schema: {type: string}, example: /lids}}}
+  /busy:
+    get:
+      responses:
+        "202":
+          description: ""
+          headers: {Location: {schema: {type: string}}, Retry-After: {schema: {type: string}}}
   /feed:
     get:
       responses:

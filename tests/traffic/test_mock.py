@@ -110,6 +110,12 @@ def test_a_preference_that_cannot_be_met_is_a_problem(ask, prefer, words):
     assert words in problem["detail"] and problem["errors"][0]["pointer"] == "/header/Prefer"
 
 
+def test_a_header_that_a_client_parses_has_its_syntax(ask):
+    response = ask("GET /busy")
+    assert header(response, "location").startswith("https://example.com/")
+    assert header(response, "retry-after").isdigit()
+
+
 def test_no_invalid_response_goes_out(ask):
     response = ask("GET /nothing")
     assert response.status == 500 and b"no sample was found" in response.body

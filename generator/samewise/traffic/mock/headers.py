@@ -36,6 +36,9 @@ _USUAL: Mapping[str, Json] = {
     "etag": '"synthetic"',
     "expires": _A_DATE,
     "last-modified": _A_DATE,
+    "link": '<https://example.com/synthetic>; rel="related"',
+    "location": "https://example.com/synthetic",
+    "retry-after": "1",
     "set-cookie": "session=synthetic; Path=/",
     "www-authenticate": 'Bearer realm="api"',
 }
