@@ -8,8 +8,9 @@ import time
 import pytest
 
 from api_builders import EMPTY, TEXT, body, record
+from samewise import SamewiseError
 from samewise.traffic.service import sender
-from samewise.traffic.service.address import stays_below
+from samewise.traffic.service.address import Address, stays_below
 from services import conform, document, reply, serving
 from toolkit import refused, require_tool, succeed
 
@@ -199,6 +200,14 @@ def test_an_address_must_be_http_and_have_a_listener(api):
         assert "must start with http" in refused("conform", api, "--url", f"ftp{service.url[4:]}")
     assert "nothing listens there" in refused("conform", api, "--url", service.url)
     assert "--method needs --url" in refused("conform", api, "--method=post")
+
+
+def test_a_malformed_host_is_refused_before_any_lookup():
+    for host in ("[", "a b", "a..test", "$HOST", "a" * 64):
+        with pytest.raises(SamewiseError, match="--url is no"):
+            Address.parse(f"http://{host}")
+    for host in ("[::1]:80", "127.0.0.1", "my_api", "pay.test.", "bücher.test"):
+        assert Address.parse(f"http://{host}/v1").prefix == "/v1"
 
 
 def test_a_certificate_is_verified(api, tmp_path, monkeypatch):

@@ -10,6 +10,8 @@ import httpx
 from samewise.support.errors import SamewiseError
 
 _FIX = "write it as http://HOST:PORT/PREFIX, or with https"
+_HOST = re.compile(rb"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|.*:.*")
+"""A name or an IPv4 address, or else an IPv6 address, which httpx has checked."""
 _TARGET = re.compile(r'/(?!/)[!"$-~]*')
 _DOT_SEGMENT = re.compile(r"[/\\]\.\.?(?:[/\\;?#\s\0]|$)")
 _DECODINGS = 3
@@ -35,6 +37,8 @@ class Address:
             raise SamewiseError("--url is not a URL", fix=_FIX) from None
         if url.scheme not in ("http", "https") or not url.host:
             raise SamewiseError("--url must start with http:// or https:// and a host", fix=_FIX)
+        if not _HOST.fullmatch(url.raw_host):
+            raise SamewiseError("the host of --url is no name or address", fix=_FIX)
         if not 0 < (80 if url.port is None else url.port) < 65536:
             raise SamewiseError("the port of --url must be from 1 to 65535", fix=_FIX)
         if "?" in text or "#" in text:
