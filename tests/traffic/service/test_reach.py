@@ -46,6 +46,24 @@ def test_an_id_is_taken_from(saved, contract, first, flags):
     assert done.unreached == set()
 
 
+@pytest.mark.parametrize("otherwise", [404, 400])
+def test_a_member_of_any_name_that_finds_one_thing_is_used_for_the_others(saved, otherwise):
+    def answer(heard):
+        if heard.path == "/jars":
+            return reply(200, {"data": [{"label": "fig", "ean": f"e{n}"} for n in range(3)]})
+        return reply({"/jars/e0": 204, "/jars/e1": 204, "/jars/e2": 500}.get(heard.path, otherwise))
+
+    with serving(answer) as service:
+        done = conform(saved("api.json", api()), service.url)
+    assert (done.status, done.unreached, done.operations[ONE]["failed"]) == (1, set(), 1)
+
+
+def test_an_example_is_tried_when_the_listed_ids_name_nothing(saved):
+    with service_with(reply(200, {"data": [{"id": n} for n in range(9)]})) as service:
+        done = conform(saved("api.json", api(parameter=ID | {"example": KEY})), service.url)
+    assert (done.status, done.unreached) == (0, set())
+
+
 def test_an_operation_with_no_known_id_is_reported_as_not_reached(saved):
     with service_with(reply(200, {})) as service:
         done = conform(saved("api.json", api()), service.url)

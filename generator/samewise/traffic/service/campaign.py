@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count
+from itertools import chain, count, islice
 from random import Random
 
 from samewise.oracle.http.endpoints import Endpoint
@@ -24,6 +24,7 @@ from samewise.traffic.service.verdicts import MALFORMED
 
 REREAD = "a valid call, after the others"
 _ATTEMPTS = 4
+_MOST_HUNCHES = 6
 _MOST_PAGES = 3
 _MOST_PAGES_REREAD = 10
 _MOST_REREAD = 10
@@ -122,6 +123,25 @@ class Campaign:
                 self._tried[name], self._session.twins[name] = call, result.status
                 self.reasons[name] = self._reason(result, call)
                 if result.status in (None, 401, 405, 429) or name in self._session.resting:
+                    return
+        is_lost = self._session.twins.get(name) in (400, 404, 422)
+        if attempts > 1 and is_lost and endpoint.method == "GET" and endpoint.template.variables:
+            self._reach_by_hunch(endpoint)
+
+    def _reach_by_hunch(self, endpoint: Endpoint) -> None:
+        """Reads by the path's examples and a listed thing's other members, which may be refused."""
+        # Listed ids have taken the turns that the examples would have had.
+        turns = _ATTEMPTS if self._memory.bindings(endpoint) else 0
+        plain = (self._composer.least(endpoint, attempt) for attempt in range(turns))
+        tried = self._tried[endpoint.name]
+        bound = (self._composer.bound(tried, each) for each in self._memory.hunches(endpoint))
+        hunches = islice(filter(None, bound), _MOST_HUNCHES)
+        for call in chain((each for each in plain if isinstance(each, Call)), hunches):
+            if (key := (endpoint.name, write(call.values))) not in self._sent:
+                self._sent.add(key)
+                probe = replace(Probe.of(call, "a valid call"), opens=True, expectation="either")
+                self._try(probe, call)
+                if endpoint.name in self._session.reached | self._session.resting:
                     return
 
     def _reason(self, result: Result, call: Call) -> str:

@@ -59,6 +59,8 @@ class Memory:
         self._resources: dict[_Collection, list[_Resource]] = defaultdict(list)
         self._linked: dict[str, list[Binding]] = defaultdict(list)
         self._named: dict[str, list[Json]] = defaultdict(list)
+        self._keys: dict[_Collection, str] = {}
+        """The member that has proved to name a collection's things, where no name said so."""
         self._deleted: set[tuple[object, ...]] = set()
         self._seen = {*self._ids.values()}
         for name, value in self._ids.items():
@@ -76,6 +78,7 @@ class Memory:
             _keep(self._linked[name], Binding(values, is_made))
         for name, value in given.items():
             self._name(names.spaced(name), value)
+        self._learn_key(endpoint, given)
         self._learn_location(success, is_made)
         self._learn_resources(success, ids, is_made)
         self._learn_names(success)
@@ -108,15 +111,31 @@ class Memory:
             self._seen.update(map(str, binding.values.values()))
         return sorted(found, key=lambda binding: not binding.is_ours)
 
+    def hunches(self, endpoint: Endpoint) -> Iterator[Binding]:
+        """Other members of a listed thing that the path may take, as `{book}` may an `isbn`."""
+        for _, collection in islice(_variables(endpoint), 1):
+            for resource in self._resources.get(_shape(collection), [])[:2]:
+                for name in _possible_keys(resource.fields):
+                    yield _binding(endpoint, resource, resource.fields[name])
+
     def _by_path(self, endpoint: Endpoint) -> Iterator[Binding]:
-        segments, variables = endpoint.template.segments, endpoint.template.variables
-        for index in reversed(range(len(segments))):
-            for name in segments[index].variables[:1]:
-                noun = _noun(segments[:index])
-                for resource in self._resources.get(_shape(segments[:index]), ()):
-                    for value in _id_of(resource.fields, names.spaced(name), noun):
-                        pairs = zip(variables, (*resource.parents, value), strict=False)
-                        yield Binding({("path", k): v for k, v in pairs}, resource.is_ours)
+        for name, collection in _variables(endpoint):
+            key, noun = self._keys.get(_shape(collection)), _noun(collection)
+            for resource in self._resources.get(_shape(collection), ()):
+                for value in _id_of(resource.fields, names.spaced(name), noun, key):
+                    yield _binding(endpoint, resource, value)
+
+    def _learn_key(self, endpoint: Endpoint, given: dict[str, Json]) -> None:
+        """Notes which member of a listed thing a read has found it by, unless that is its id."""
+        for name, collection in islice(_variables(endpoint), endpoint.method == "GET"):
+            listed = [each.fields for each in self._resources.get(_shape(collection), ())]
+            ids = (
+                x for each in listed for x in _id_of(each, names.spaced(name), _noun(collection))
+            )
+            if (text := str(given.get(name))) not in map(str, ids):
+                keys = (k for each in listed for k in _possible_keys(each) if str(each[k]) == text)
+                for key in islice(keys, 1):
+                    self._keys.setdefault(_shape(collection), key)
 
     def _name(self, name: str, value: Json) -> None:
         if _is_like_an_id(value):
@@ -213,6 +232,25 @@ def _outside_arrays(value: Json, path: Path = ()) -> Iterator[tuple[Path, str]]:
         yield from _outside_arrays(member, (*path, key))
 
 
+def _variables(endpoint: Endpoint) -> Iterator[tuple[str, Sequence[Segment]]]:
+    """The first variable of each segment, with the segments before it. The last comes first."""
+    segments = endpoint.template.segments
+    for index in reversed(range(len(segments))):
+        yield from ((name, segments[:index]) for name in segments[index].variables[:1])
+
+
+def _binding(endpoint: Endpoint, resource: _Resource, value: Json) -> Binding:
+    pairs = zip(endpoint.template.variables, (*resource.parents, value), strict=False)
+    return Binding({("path", name): each for name, each in pairs}, resource.is_ours)
+
+
+def _possible_keys(fields: dict[str, Json]) -> list[str]:
+    """The members that may name a thing in a path, the likeliest first."""
+    own = [name for name in fields if not names.is_reference(name)]
+    words = [name for name in own if isinstance(x := fields[name], str) and " " not in x]
+    return [*dict.fromkeys([*filter(names.is_identifying, own), *words])]
+
+
 def _agrees(binding: Binding, given: dict[Path, Json]) -> bool:
     return all(str(binding.values.get(path)) == value for path, value in given.items())
 
@@ -258,8 +296,8 @@ def _records(body: Json, depth: int = 3) -> list[dict[str, Json]]:
     return inner if isinstance(body, list) else [fields, *inner]
 
 
-def _id_of(fields: dict[str, Json], variable: str, noun: str) -> list[Json]:
+def _id_of(fields: dict[str, Json], variable: str, noun: str, key: str | None = None) -> list[Json]:
     """The member that a path's variable stands for. The empty name is that of a bare id."""
     last = variable.rpartition(" ")[2]
-    wanted = ("", variable, f"{noun} {last}", last, "id", f"{noun} id", "uuid")
-    return [fields[name] for name in wanted if name in fields][:1]
+    wanted = ("", key, variable, f"{noun} {last}", last, "id", f"{noun} id", "uuid")
+    return [fields[name] for name in wanted if name is not None and name in fields][:1]
