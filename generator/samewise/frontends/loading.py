@@ -71,8 +71,9 @@ class Loader:
         others = [each.read_untyped() for each in described if untyped]
         nodes = dict(pair for each in others for pair in each.nodes.items())
         unread = [fault for each in others for fault in each.unread]
+        library = next(filter(None, (each.library for each in others)), None)
         service = Service.joined([each.service for each in described])
-        return Loaded(bundle, service, UntypedSchemas(nodes, unread))
+        return Loaded(bundle, service, UntypedSchemas(nodes, unread, library))
 
 
 def load(paths: Sequence[Path], settings: Settings) -> Bundle:

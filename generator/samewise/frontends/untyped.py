@@ -1,5 +1,6 @@
 """The schemas that have no generated type: those of headers, streams, other bodies and strings."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from samewise.frontends.graph import SchemaGraph
@@ -19,11 +20,24 @@ def address_of(place: Place, direction: str) -> Address:
 
 
 @dataclass(frozen=True, slots=True)
+class Library:
+    """What an event API's `components` hold for other documents to use."""
+
+    components: Mapping[str, Place]
+    """Those that have no entry, by paths such as `messages.In`."""
+    typed: Mapping[Place, str]
+    """The named schemas that have entries, with their keys."""
+    targets: Callable[[Place], dict[str, Place]]
+    """Where each reference below a place leads, by its pointer from that place."""
+
+
+@dataclass(frozen=True, slots=True)
 class UntypedSchemas:
     """The schemas of one bundle that no entry stands for, and why any could not be read."""
 
     nodes: dict[Address, Node] = field(default_factory=dict)
     unread: list[SamewiseError] = field(default_factory=list)
+    library: Library | None = None
 
 
 def content_schema(bundle: Bundle, holder: Node) -> Node:

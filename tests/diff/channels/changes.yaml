@@ -383,6 +383,21 @@ cases:
   a library's schema changes: {both: *library, new: {components.schemas.S.properties.a.minLength: 1}, breaks: minLength-narrowed}
   a library's message changes: {both: *library, new: {components.messages.M.payload: *B}, flags: --compat=full, breaks: not-compared}
   a library's message goes: {both: *library, new: {components.messages.M: null}, breaks: not-compared}
+  a library's Avro schema changes: {both: {<<: *library, components.schemas.V: *avro}, new: {components.schemas.V.schema.name: Out}, breaks: not-compared}
+  a library's correlation id moves:
+    both: {<<: *library, components.correlationIds: {id: {location: $message.header#/a}}}
+    new: {components.correlationIds.id.location: $message.header#/b}
+    breaks: not-compared
+  a library's message uses a schema that widens:
+    both: {<<: *library, components.messages.M.payload: {$ref: "#/components/schemas/S"}}
+    new: {components.schemas.S.required: null}
+    flags: --compat=backward
+  a library's message takes another schema:
+    both: {<<: *library, components.schemas.T: *B, components.messages.M.payload: {$ref: "#/components/schemas/S"}}
+    new: {components.messages.M.payload.$ref: "#/components/schemas/T"}
+    breaks: not-compared
+  a misplaced payload changes: {both: {go.payload: *A}, new: {go.payload: *B}, breaks: not-compared}
+  a misplaced payload stays: {both: {go.payload: *A}, new: {go.summary: Words.}, tells: equivalent}
   a library gains a message and a summary:
     both: *library
     new: {components.messages.N: {payload: *B}, components.messages.M.summary: Words.}
@@ -392,6 +407,12 @@ cases:
   subscribe is what the application sends: {of: "2", new: {list.0.payload.required: null}, breaks: required-widened}
   unnamed messages change places: {of: "2", new: {list: [{payload: *B}, {payload: *A}]}, flags: --compat=full}
   an unnamed message comes first: {of: "2", new: {list: [{payload: *C}, {payload: *A}, {payload: *B}]}, breaks: message-added}
+  an OAuth flow of 2.0 has another token URL:
+    of: "2"
+    both: &oauth {asyncapi: 2.0.0, components.securitySchemes.login: {type: oauth2, flows: {clientCredentials: &flow {tokenUrl: "https://id.example", scopes: {}}}}}
+    new: {components.securitySchemes.login.flows.clientCredentials.tokenUrl: "https://other.example"}
+    breaks: security-changed
+  and another flow is offered too: {of: "2", both: *oauth, new: {components.securitySchemes.login.flows.password: *flow}}
   a key is an address: {of: "2", new: {channels: {other: {subscribe: {message: {payload: *A}}}}}, breaks: channel-removed}
   a faithful conversion: {of: "2", new: *converted, flags: --compat=full, tells: channel-renamed message-renamed}
   a conversion that misreads the verb: {of: "2", new: {<<: *converted, operations: {go: {action: receive, channel: *moves}}}, breaks: action-changed}

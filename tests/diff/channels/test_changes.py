@@ -159,6 +159,24 @@ def test_a_change_to_another_file_is_found_against_a_revision(
     assert [change["id"] for change in breaks(done)] == [name]
 
 
+@pytest.mark.parametrize(
+    "messages",
+    [{"$ref": "messages.json"}, {"default": {"payload": {"$ref": "in.json"}}}],
+    ids=["a table in a file", "a table in place"],
+)
+def test_a_library_is_compared_through_all_its_files(cli, messages):
+    for folder, kind in {"old": "integer", "same": "integer", "new": "string"}.items():
+        members = {"next": {"$ref": "#"}, "default": {"$ref": f"{folder}.json"}}
+        write_json(Path(folder, "in.json"), {"properties": members})
+        write_json(Path(folder, f"{folder}.json"), {"type": kind})
+        write_json(Path(folder, "messages.json"), {"In": {"payload": {"$ref": "in.json"}}})
+        document = {"asyncapi": "3.0.0", "components": {"messages": messages}}
+        write_json(Path(folder, "events.json"), document)
+    assert cli("diff", "old/events.json", "same/events.json").status == 0
+    done = cli("diff", "old/events.json", "new/events.json", "--format=json")
+    assert [change["id"] for change in breaks(done)] == ["not-compared"]
+
+
 def test_a_vendored_package_is_compared_with_its_source(cli):
     avro = {"schemaFormat": "application/vnd.apache.avro", "schema": {"$ref": "out.avsc"}}
     old, new = versions({"both": {"Out.payload": avro}, "new": {"moves.address": "other"}})

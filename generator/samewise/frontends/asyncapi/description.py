@@ -43,7 +43,8 @@ def described(schemas: ApiSchemas, document: EventDocument, keeps: Keeps) -> Des
     findings.faults += document.objects.faults
     for slip in reader.slips:
         findings.report(slip)
-    for slip in (*unread_in_document(document.objects), *reader.unread):
+    misplaced = [*unread_in_document(document.objects), *reader.unread]
+    for slip in misplaced:
         findings.report(slip, constrains=True)
 
     nodes = [entry.node for entry in reader.entries.values()]
@@ -64,7 +65,8 @@ def described(schemas: ApiSchemas, document: EventDocument, keeps: Keeps) -> Des
 
     def read_untyped() -> UntypedSchemas:
         document.open_other_files()
-        return UntypedSchemas(unread=reader.access.unread)
+        unread = [*reader.access.unread, *misplaced]
+        return UntypedSchemas(unread=unread, library=document.library(schemas.components(home)))
 
     return Description(root, (), starts, Service(channels=tuple(channels)), read_untyped)
 

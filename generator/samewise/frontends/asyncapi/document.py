@@ -1,6 +1,7 @@
 """Reads the objects of one AsyncAPI document, whichever its version."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Mapping
 
 from samewise.frontends.asyncapi import version2, version3
 from samewise.frontends.asyncapi.objects import EventObjects
@@ -8,10 +9,11 @@ from samewise.frontends.asyncapi.traits import Merged
 from samewise.frontends.asyncapi.written import PARTS, WrittenChannel, WrittenMessage
 from samewise.frontends.schema_objects.objects import references_in
 from samewise.frontends.schema_objects.schemas import ApiSchemas
+from samewise.frontends.untyped import Library
 from samewise.schema.nodes import Place
 from samewise.support.graphs import reachable
 
-_DATA = ("/examples/", "/example/", "/default/", "/const/", "/enum/")
+_IN_DATA = re.compile("(?<!/properties)(?<!/messages)/(examples?|default|const|enum)/")
 """A `$ref` under one of these is a member of some data, and no reference."""
 
 
@@ -60,11 +62,25 @@ class EventDocument:
 
     def open_other_files(self) -> None:
         """Follows every reference that leads anywhere, so that `vendor` carries all the files."""
+        reachable([self.top], lambda place: self._targets(place).values())
 
-        def targets(place: Place) -> Iterator[Place]:
-            for reference in references_in(place):
-                inside = reference.pointer.removeprefix(place.pointer)
-                if not any(map(inside.count, _DATA)):
-                    yield from filter(None, [self._formats.peek(reference)])
+    def library(self, typed: Mapping[str, Place]) -> Library:
+        """Its components. `typed` are the named schemas that have entries."""
+        objects, keys = self.objects, {place: key for key, place in typed.items()}
+        with objects.noting([]):
+            components = {
+                f"{kind}.{key}": place
+                for kind, table in objects.members(self.top.get("components"))
+                if kind not in ("tags", "externalDocs") and not kind.startswith("x-")
+                for key, place in objects.members(table)
+                if place not in keys
+            }
+        return Library(components, keys, self._targets)
 
-        reachable([self.top], targets)
+    def _targets(self, place: Place) -> dict[str, Place]:
+        found = {}
+        for reference in references_in(place):
+            inside = reference.pointer.removeprefix(place.pointer)
+            if not _IN_DATA.search(inside) and (target := self._formats.peek(reference)):
+                found[inside] = target
+        return found
