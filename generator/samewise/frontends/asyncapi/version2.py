@@ -68,11 +68,21 @@ def alternatives(objects: EventObjects, place: Place, seen: set[Place]) -> Itera
 def _message(
     channel: WrittenChannel, chain: list[Place], position: str, keys: dict[Place, str]
 ) -> WrittenMessage:
-    """The channel's message at the end of this chain, which is added if it is new."""
-    if known := next((each for each in channel.messages if each.chain[-1] == chain[-1]), None):
-        return known
+    """The channel's message at the end of this chain, which is added if it is new.
+
+    Two keys of `components.messages` may lead to one message, and then each has its entries.
+    """
+    key = _key_of(chain, keys)
+    for known in channel.messages:
+        if known.chain[-1] == chain[-1] and _key_of(known.chain, keys) == key:
+            return known
     fields = Merged.of(channel.fields.objects, chain)
+    name = key or fields.text("messageId") or fields.text("name")
+    return channel.add(name or position, chain, fields, is_named=bool(name))
+
+
+def _key_of(chain: list[Place], keys: dict[Place, str]) -> str | None:
+    """The first key of `components.messages` on the way, or else one that leads to the same end."""
     steps = (split_pointer(place.pointer) for place in chain)
     own = (each[2] for each in steps if len(each) == 3 and each[:2] == ["components", "messages"])
-    name = next(own, keys.get(chain[-1])) or fields.text("messageId") or fields.text("name")
-    return channel.add(name or position, chain, fields, is_named=bool(name))
+    return next(own, keys.get(chain[-1]))

@@ -57,6 +57,22 @@ nested oneOf, and one message in both verbs:
   uses:
     bay: [[publish, receive, [A, A (2)]], [tell, send, [A]]]
 
+two keys for one 2.x message:
+  document:
+    asyncapi: 2.6.0
+    channels:
+      bay:
+        publish: {message: {$ref: "#/components/messages/Order"}}
+        subscribe: {message: {$ref: "#/components/messages/Echo"}}
+    components:
+      messages:
+        Order: {payload: {type: integer}}
+        Echo: {$ref: "#/components/messages/Order"}
+  valid: {channel bay Order: [1], channel bay Echo: [1], channel bay: [1]}
+  invalid: {channel bay Echo: [x]}
+  uses:
+    bay: [[publish, receive, [Order]], [subscribe, send, [Echo]]]
+
 payloads that overlap:
   document:
     asyncapi: 3.0.0
