@@ -6,6 +6,7 @@ from samewise.diff.changes import Change, Location
 from samewise.diff.classes import ChangeClass
 from samewise.diff.versions import Version
 from samewise.oracle.assertions import identity
+from samewise.schema.bundle import BUNDLED
 from samewise.support.errors import SamewiseError
 from samewise.support.json import split_pointer
 
@@ -27,7 +28,9 @@ def _by_text(version: Version) -> dict[Hashable, SamewiseError]:
     files = {d.source.name: top for d, top in version.bundle.files.items() if not d.source.prefix}
     found: dict[Hashable, SamewiseError] = {}
     for fault in version.untyped.unread:
-        top = files.get(str(fault.file))
-        written = top.get(*split_pointer(fault.pointer or "")).value if top else fault.cause
-        found[fault.pointer, identity(written)] = fault
+        top, steps = files.get(str(fault.file)), split_pointer(fault.pointer or "")
+        written = top.get(*steps).value if top else fault.cause
+        # A vendored copy carries the other files, each under its name.
+        inside = steps[2:] if steps[:1] == [BUNDLED] else steps
+        found[tuple(inside), identity(written)] = fault
     return found

@@ -179,7 +179,9 @@ def test_a_library_is_compared_through_all_its_files(cli, messages):
 
 def test_a_vendored_package_is_compared_with_its_source(cli):
     avro = {"schemaFormat": "application/vnd.apache.avro", "schema": {"$ref": "out.avsc"}}
-    old, new = versions({"both": {"Out.payload": avro}, "new": {"moves.address": "other"}})
+    both = {"Out.payload": avro, "Lost": {"$ref": "lost.json"}}
+    old, new = versions({"both": both, "new": {"moves.address": "other"}})
+    write_json(Path("lost.json"), {"paylod": {"type": "string"}})
     write_json(Path("events.json"), old)
     Path("out.avsc").write_text('{"type": "int"}')
     assert cli("vendor", "events.json", "--lang=go", "--to=kept").status == 0
