@@ -66,7 +66,8 @@ class _Group:
                 copies = (
                     f"{other.name} and {spec.name} each have a copy of the types in {file.name}"
                 )
-                yield f"{copies}; list that file as a contract to have one"
+                first = "move its schemas under `definitions`, and " * (file in contract.fragments)
+                yield f"{copies}; {first}list that file as a contract to have one"
 
 
 @deep

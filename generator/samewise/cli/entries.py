@@ -8,6 +8,7 @@ import typer
 
 from samewise.cli import options
 from samewise.cli.flags import Flags, with_flags
+from samewise.cli.notices import warn
 
 
 @with_flags
@@ -21,7 +22,9 @@ def entries(
     from samewise.oracle.text import printable
 
     spec, _ = options.select_one(schema, flags)
-    found = {name: entry.name for name, entry in lowered(spec).by_name.items()}
+    contract = lowered(spec)
+    warn(contract.unenforced)
+    found = {name: entry.name for name, entry in contract.by_name.items()}
     if output == "json":
         print(
             json.dumps([{"entry": name, "type": type_} for name, type_ in found.items()], indent=1)
@@ -31,4 +34,5 @@ def entries(
     lines = (f"{printable(name):<{width}}  {type_}\n" for name, type_ in found.items())
     sys.stdout.buffer.write("".join(lines).encode())
     if not found:
-        print("The schema has no entry but its root.", file=sys.stderr)
+        besides = " but its root" if contract.has_root else ""
+        print(f"The schema has no entry{besides}.", file=sys.stderr)

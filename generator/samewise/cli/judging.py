@@ -41,7 +41,8 @@ MaxErrors = Annotated[
 def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[ModuleType, Any]:
     """The package, and what decodes the entry. Only what the entry reaches is generated."""
     from samewise.build.packages import compile_contract
-    from samewise.frontends.entries import suggestion
+    from samewise.frontends.entries import start_of
+    from samewise.frontends.loading import load_contract
 
     spec = _narrowed(schema, flags, entry)
     contract = compile_contract(spec, [IN_PROCESS.name])
@@ -54,8 +55,7 @@ def load_package(schema: Path, flags: Flags, entry: str | None = None) -> tuple[
     if entry is None:
         return package, package
     if entry not in compiled.entries:
-        fix = suggestion(entry, compiled.entries)
-        raise SamewiseError(f"there is no entry {entry!r}", file=str(schema), fix=fix)
+        start_of(load_contract(spec).bundle, entry)  # It raises the error that says why.
     return package, getattr(package, f"{compiled.entries[entry]}Codec")
 
 

@@ -70,5 +70,9 @@ def start_of(bundle: Bundle, entry: str) -> Start:
     """Where the documents of the named entry start. An unknown name is an error."""
     if entry not in bundle.entries:
         file, fix = bundle.roots[0].document.source.name, suggestion(entry, bundle.entries)
-        raise SamewiseError(f"there is no entry {entry!r}", file=file, fix=fix)
+        cause = f"there is no entry {entry!r}"
+        if found := bundle.unread_entries.get(entry):
+            cause += f", since its schema is in {found}, which is not read"
+            fix = "describe it in JSON Schema, or use a tool for that format"
+        raise SamewiseError(cause, file=file, fix=fix)
     return bundle.entries[entry]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from samewise.ir.access import Security, Server
+from samewise.ir.media_types import MediaType
 from samewise.schema.nodes import Place
 
 Direction = Literal["send", "receive"]
@@ -44,6 +45,15 @@ class Message:
     """Where its correlation id lies, such as `$message.header#/id`. Empty if it has none."""
     bindings: Place
     unread: tuple[UnreadSchema, ...] = ()
+
+    @property
+    def encoding(self) -> Literal["json", "text", "bytes"]:
+        """How its content type has a payload written. Text that is not UTF-8 counts as bytes."""
+        media = MediaType.parse(self.content_type)
+        if not media.essence or media.is_json or media.essence.rpartition("/")[2] == "json":
+            return "json"
+        is_text = media.essence == "text/plain" and "charset" not in dict(media.parameters)
+        return "text" if is_text else "bytes"
 
 
 @dataclass(frozen=True, slots=True)

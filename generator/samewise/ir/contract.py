@@ -39,11 +39,13 @@ class Contract:
     """Whether a record's type admits undeclared keys, where a language has that choice."""
     warnings: tuple[str, ...]
     unenforced: tuple[str, ...]
-    """Those of the warnings that bear on a verdict: each names a constraint that is not read."""
+    """Each constraint or schema that is not read. The warnings say or count them too."""
     notes: tuple[str, ...]
     """Where a type is looser than its schema, and why."""
     files: frozenset[Path]
     """The schema files that it is made from."""
+    fragments: frozenset[Path]
+    """Those of its files that hold schemas, and are themselves no schema and no API."""
     runtime: str | None = None
     """How the language names the package of helpers; None if this one holds its own."""
     options: tuple[tuple[str, str], ...] = ()

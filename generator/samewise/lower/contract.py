@@ -27,6 +27,7 @@ from samewise.lower.shapes.shaper import Shaper
 from samewise.lower.shapes.type_checks import TypeChecks
 from samewise.schema.bundle import Bundle
 from samewise.schema.locations import definition_key, file_stem
+from samewise.schema.recognition import is_api, is_no_schema
 from samewise.support.graphs import reachable
 from samewise.support.identifiers import pascal
 from samewise.support.recursion import deep
@@ -118,6 +119,11 @@ def lower_into(
         unenforced=tuple(dict.fromkeys(bundle.unenforced)),
         notes=(*bundle.notes, *_notes(shaper, types)),
         files=frozenset(files.values()),
+        fragments=frozenset(
+            files[document.path]
+            for document, top in bundle.files.items()
+            if document.path in files and is_no_schema(top.value) and not is_api(top.value)
+        ),
     )
     if service.channels and table.is_for_code:
         contract = with_descriptors(contract, is_tolerant=bundle.settings.reader == "tolerant")

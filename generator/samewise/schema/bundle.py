@@ -48,6 +48,8 @@ class Bundle:
         self.roots: list[Node] = []
         self.entries: dict[str, Start] = {}
         """The places where a document may start, by name, besides the first root."""
+        self.unread_entries: dict[str, str] = {}
+        """The entries that there would be, each with the format that keeps it from being read."""
         self.components: dict[Node, Sequence[Node]] = {}
         """For each root that stands for an API and accepts nothing: the API's named schemas."""
         self.documents: list[Node] = []
@@ -64,7 +66,7 @@ class Bundle:
         """Whether an API's other bodies get no entries, as its reader takes them untyped."""
         self.warnings: list[str] = []
         self.unenforced: list[str] = []
-        """Those of the warnings that are about a constraint which is not read."""
+        """Each constraint or schema that is not read. The warnings say or count them too."""
         self.notes: list[str] = []
         self._read_by: dict[Source, SchemaReader] = {}
         self._carried: dict[tuple[Document, str], Node] = {}

@@ -70,6 +70,43 @@ def test_validate_says_what_it_does_not_enforce(cli, saved):
     assert "not enforced" in refused("generate", "it.yaml", "--strict")
 
 
+@pytest.mark.parametrize("entry", ["channel notes Note", "channel notes", "Text"])
+def test_a_verb_says_that_an_entry_is_in_avro(cli, saved, entry):
+    avro = {"schemaFormat": "application/vnd.apache.avro;version=1.9.0", "schema": "string"}
+    saved("it.yaml", DEPOT | {"components": {"schemas": {"Text": avro}}})
+    saved("parts.yaml", {"Out": {}})
+    assert "channel notes Note is in Avro" in cli("entries", "it.yaml").err
+    for verb in ("validate", "sample"):
+        done = cli(verb, "it.yaml", "--entry", entry, stdin='"a"')
+        assert done.status == 2 and f"{entry!r}, since its schema is in Avro" in done.err
+
+
+def test_a_dump_is_judged_with_a_warning_of_the_channel_s_messages_in_protobuf(cli, saved):
+    proto = {"schemaFormat": "application/vnd.google.protobuf;version=3", "schema": "message A {}"}
+    messages = {"In": {"payload": PAYLOAD}, "Out": {"payload": proto}}
+    saved("it.yaml", DEPOT | {"channels": {"notes": {"messages": messages}}})
+    done = cli("validate", "it.yaml", "--entry", "channel notes", stdin='{"bay": 1}')
+    assert done.status == 0 and "channel notes Out is in Protobuf" in done.err
+
+
+def test_text_that_is_not_utf_8_is_left_as_bytes_with_a_warning(cli, saved):
+    message = {"contentType": "text/plain; charset=iso-8859-1", "payload": {"type": "string"}}
+    saved("it.yaml", DEPOT | {"channels": {"notes": {"messages": {"Note": message}}}})
+    assert "1 message is not sent as JSON" in cli("generate", "it.yaml", "--lang=python").err
+
+
+@pytest.mark.parametrize(("steps", "fix"), [("", "move its"), ("/definitions", "list that")])
+def test_the_advice_on_a_shared_file_can_be_followed(cli, saved, steps, fix):
+    saved("parts.yaml", {"definitions": {"Out": PAYLOAD}} if steps else {"Out": PAYLOAD})
+    message = {"payload": {"$ref": f"parts.yaml#{steps}/Out"}}
+    document = DEPOT | {"channels": {"notes": {"messages": {"Out": message}}}}
+    files = [saved(name, document) for name in ("north.yaml", "south.yaml")]
+    arguments = "generate", "--lang=python", "--share", *files
+    assert f"a copy of the types in parts.yaml; {fix}" in cli(*arguments).err
+    done = cli(*arguments, "parts.yaml")
+    assert (done.status, done.err == "") == ((0, True) if steps else (2, False))
+
+
 def test_init_finds_documents_of_one_name_and_not_their_parts(cli, depot):
     for folder in ("north", "south"):
         write_json(Path(folder, "asyncapi.yaml"), {"asyncapi": "2.6.0", "channels": {}})

@@ -8,7 +8,7 @@ from samewise.frontends.asyncapi.document import EventDocument
 from samewise.frontends.asyncapi.fields import unread_in_channel, unread_in_document
 from samewise.frontends.asyncapi.merged_schemas import MergedSchemas
 from samewise.frontends.asyncapi.names import Words
-from samewise.frontends.asyncapi.notices import tell_of_unread
+from samewise.frontends.asyncapi.notices import listed_formats, tell_of_entry, tell_of_unread
 from samewise.frontends.asyncapi.selection import entry_names, kept_messages
 from samewise.frontends.asyncapi.traits import Inliner, Merged
 from samewise.frontends.asyncapi.unions import Unions
@@ -39,7 +39,7 @@ def described(schemas: ApiSchemas, document: EventDocument, keeps: Keeps) -> Des
     chosen = schemas.settle(schemas.schema(x) for name, x in places.items() if keeps([name]))
     reader = _ChannelReader(schemas, document, places)
     channels = [found for each in document.channels if (found := reader.channel(each, keeps))]
-    tell_of_unread(schemas, document, channels)
+    tell_of_unread(schemas, document, channels, keeps)
     findings.faults += document.objects.faults
     for slip in reader.slips:
         findings.report(slip)
@@ -150,6 +150,9 @@ class _ChannelReader:
     def _union(self, channel: WrittenChannel, messages: list[Message]) -> str | None:
         payloads = [self.entries[each.payload_entry] for each in messages if each.payload_entry]
         if not payloads:
+            formats = (x.format for each in messages for x in each.unread if x.part == "payload")
+            if found := listed_formats([*formats]):
+                self._schemas.bundle.unread_entries[self._names[channel]] = found
             return None
         nodes = [self._schemas.named(payload.node, payload.words) for payload in payloads]
         node = self._unions.of(nodes, channel.chain[0], channel.fields.description)
@@ -167,6 +170,7 @@ class _ChannelReader:
             formats = (self._schemas.formats.unread(layer) for layer in layers)
             if found := stated if isinstance(stated, str) else next(filter(None, formats), None):
                 unread.append(UnreadSchema(part, found, self._inliner.merged(layers, layers[-1])))
+                tell_of_entry(self._schemas.bundle, self._names[message, part], found, layers[-1])
             else:
                 entries[part] = self._names[message, part]
                 self.entries[entries[part]] = self._part(message, part, layers)

@@ -3,14 +3,24 @@
 from collections.abc import Sequence
 
 from samewise.frontends.asyncapi.document import EventDocument
+from samewise.frontends.protocol import Keeps
 from samewise.frontends.schema_objects.schemas import ApiSchemas
 from samewise.ir.channels import Channel
-from samewise.ir.media_types import MediaType
+from samewise.schema.bundle import Bundle
+from samewise.schema.nodes import Place
 
 _FAMILIES = {"avro": "Avro", "proto": "Protobuf", "raml": "RAML"}
 
 
-def tell_of_unread(schemas: ApiSchemas, document: EventDocument, kept: Sequence[Channel]) -> None:
+def tell_of_entry(bundle: Bundle, entry: str, stated: str, place: Place) -> None:
+    """Records a schema that is not read, for the verbs that list entries or judge by them."""
+    found = bundle.unread_entries[entry] = listed_formats([stated])
+    bundle.unenforced.append(str(place.error(f"{entry} is in {found}, which is not read")))
+
+
+def tell_of_unread(
+    schemas: ApiSchemas, document: EventDocument, kept: Sequence[Channel], keeps: Keeps
+) -> None:
     """Adds a warning that counts each kind of gap, and a note for each that says where it is."""
     bundle, file = schemas.bundle, document.top.document.source.name
 
@@ -27,24 +37,28 @@ def tell_of_unread(schemas: ApiSchemas, document: EventDocument, kept: Sequence[
         for name, message in messages.items()
         if message.unread
     ]
-    fate = f"a schema in {_listed(formats)}, which is not read and gets no type"
+    fate = f"a schema in {listed_formats(formats)}, which is not read and gets no type"
     tell(lines, "message has", "messages have", fate)
 
     lines = [
         f"{name} is {message.content_type}"
         for name, message in messages.items()
-        if message.payload_entry and not _is_decoded(message.content_type)
+        if message.payload_entry and message.encoding == "bytes"
     ]
     fate = "not sent as JSON, and a codec reads and writes only the JSON form of a payload"
     tell(lines, "message is", "messages are", fate)
-    if bundle.settings.only:
-        return
 
     named = document.objects.members(document.objects.components("schemas"))
-    unread = {key: found for key, place in named if (found := schemas.formats.unread(place))}
+    unread = {}
+    for key, place in named:
+        if (found := schemas.formats.unread(place)) and keeps([key]):
+            unread[key] = found
+            tell_of_entry(bundle, key, found, place)
     lines = [f"the schema {key} is in {found}" for key, found in unread.items()]
-    fate = f"in {_listed([*unread.values()])}, which is not read and gets no type"
+    fate = f"in {listed_formats([*unread.values()])}, which is not read and gets no type"
     tell(lines, "named schema is", "named schemas are", fate)
+    if bundle.settings.only:
+        return
 
     lines = [f"the message {x.name} is on no channel" for x in document.spare_messages]
     tell(lines, "message is", "messages are", "on no channel, and left without an entry")
@@ -55,18 +69,10 @@ def tell_of_unread(schemas: ApiSchemas, document: EventDocument, kept: Sequence[
     tell(lines, "channel is", "channels are", "only in `components`, and left without an entry")
 
 
-def _listed(formats: list[str]) -> str:
+def listed_formats(formats: list[str]) -> str:
     """The formats by their everyday names, where they have one."""
     names = (
         next((name for word, name in _FAMILIES.items() if word in each.lower()), each)
         for each in formats
     )
     return " or ".join(dict.fromkeys(names))
-
-
-def _is_decoded(content_type: str) -> bool:
-    """Whether a descriptor turns such bytes into the payload's type."""
-    media_type = MediaType.parse(content_type)
-    return (
-        not content_type or media_type.is_json or media_type.essence in ("text/json", "text/plain")
-    )

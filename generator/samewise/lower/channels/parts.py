@@ -7,7 +7,6 @@ from samewise.ir import shapes as s
 from samewise.ir.channels import Message
 from samewise.ir.contract import Contract
 from samewise.ir.descriptors import Headers, Kinds, Part
-from samewise.ir.media_types import MediaType
 from samewise.lower.http.outlines import Outliner, Schemas
 
 BYTES = Part("bytes")
@@ -29,13 +28,10 @@ class Parts:
 
     def payload(self, message: Message) -> Part:
         """A payload is JSON unless its content type says otherwise."""
-        media, entry = MediaType.parse(message.content_type), message.payload_entry
-        if entry is None:
+        entry = message.payload_entry
+        if entry is None or message.encoding == "bytes":
             return BYTES
-        if not media.essence or media.is_json or media.essence.rpartition("/")[2] == "json":
-            return Part("json", entry)
-        is_text = media.essence == "text/plain" and "charset" not in dict(media.parameters)
-        return self.text(entry) if is_text else BYTES
+        return Part("json", entry) if message.encoding == "json" else self.text(entry)
 
     def text(self, entry: str | None) -> Part:
         """A value that is written without quotes if it is a string."""
