@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from java_programs import JAVA
-from samewise.targets.java import HTTP_RUNTIME
+from samewise.targets.java import CHANNEL_RUNTIME, HTTP_RUNTIME
 from samewise.targets.java.http import package, tables
 from samewise.targets.java.language import Java
 from samewise.targets.toolchains import write_files
@@ -61,9 +61,10 @@ def one_tag(count, members):
     }
 
 
-def test_every_file_of_the_runtime_is_either_a_helper_or_for_http():
+def test_every_file_of_the_runtime_is_a_helper_or_for_http_or_channels():
     helpers = {path.stem for path in Java.RUNTIME.files}
-    assert {path.stem for path in ROOT.glob("templates/java/runtime/*")} == helpers | HTTP_RUNTIME
+    found = {path.stem for path in ROOT.glob("templates/java/runtime/*")}
+    assert found == helpers | HTTP_RUNTIME | CHANNEL_RUNTIME
 
 
 def test_a_shared_runtime_has_http_only_if_a_contract_does(tmp_path):
