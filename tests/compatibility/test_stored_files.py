@@ -97,6 +97,7 @@ def test_an_agreed_change_still_matches(second):
     assert samewise(*versions, "--accept", "agreed.yaml", cwd=second).status == 0
 
 
+@pytest.mark.slow
 def test_a_port_of_protocol_1_still_passes():
     port = f"old={sys.executable} {ROOT / 'tests/conformance/ports/calibration_port.py'}"
     assert samewise("conform", CALIBRATION, "--port", port).status == 0

@@ -9,6 +9,8 @@ from samewise.conformance.reports.report import Report
 from samewise.conformance.runner import session
 from samewise.conformance.runner.results import Status
 
+pytestmark = pytest.mark.slow
+
 CLUES = {
     "accepts NaN": "accepts NaN or Infinity",
     "first duplicate wins": "twice, null",

@@ -18,6 +18,7 @@ from samewise.support.resources import SUITES
 SCHEMAS = loads((SUITES.parent / "tests/conformance/schemas.json").read_text("utf-8"))
 
 
+@pytest.mark.slow
 def test_the_calibration_cases_kill_every_mutant(calibration):
     oracle, derivation = calibration
     strength = measure(oracle, "it", derivation)

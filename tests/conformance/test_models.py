@@ -103,6 +103,7 @@ def test_a_faithful_model_passes_whatever_it_prints(name, project):
 
 
 @pytest.mark.parametrize(("name", "old", "new", "sentence"), SLIPS)
+@pytest.mark.slow
 def test_a_slip_is_one_cause(name, old, new, sentence, project, suites):
     edit(MODELS[name][1], old, new)
     done = conform(name, "--format=json", suite=suites)

@@ -186,6 +186,7 @@ def test_fail_on_takes_ids(cli):
 
 
 @pytest.mark.parametrize("edition", [1, 2])
+@pytest.mark.slow
 def test_a_consumer_needs_no_source_and_a_vendored_schema_is_its_source(cli, edition):
     source = SHOP / "order_event.yaml"
     cli("vendor", source, "--lang=go", "--to=here", "--edition", edition)

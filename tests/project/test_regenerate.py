@@ -140,6 +140,7 @@ def test_other_definitions_and_their_order_rename_nothing(cli):
         assert lines <= set(wider[name].splitlines())
 
 
+@pytest.mark.slow
 def test_hash_seed_and_folder_have_no_say_in_the_bytes(tmp_path):
     trees = []
     for seed, folder in (("1", tmp_path / "a"), ("2", tmp_path / "b c" / "d")):

@@ -77,6 +77,7 @@ def trial(tmp_path_factory):
 
 
 @pytest.mark.parametrize("language", EACH)
+@pytest.mark.slow
 def test_random_patterns_match_as_ecma_262_says(trial, language):
     require(language)
     path, patterns, texts, missed = trial

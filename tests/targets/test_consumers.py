@@ -49,6 +49,7 @@ def test_runtimes_pass_the_strict_checkers(tmp_path, language):
     assert_strictly_clean(language, tmp_path)
 
 
+@pytest.mark.slow
 def test_the_go_scanner_agrees_with_encoding_json_on_its_fuzzing_seeds():
     require("go")
     assert "ok" in succeed(find_tool("go"), "test", cwd=ROOT / "templates" / "go" / "runtime")

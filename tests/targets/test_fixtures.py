@@ -2,10 +2,16 @@
 
 import pytest
 
-from toolkit import DOCUMENT_FIXTURES, EACH, LANGUAGES, WIRE_FIXTURES, assert_passes_suites
+from toolkit import DOCUMENT_FIXTURES, LANGUAGES, WIRE_FIXTURES, assert_passes_suites
+
+INTERPRETED = ("python", "typescript")
+"""The other languages take a minute or more to compile the fixtures."""
 
 
-@pytest.mark.parametrize("language", EACH)
+@pytest.mark.parametrize(
+    "language",
+    [x if x in INTERPRETED else pytest.param(x, marks=pytest.mark.slow) for x in LANGUAGES],
+)
 def test_written_fixtures(language):
     assert_passes_suites(language, DOCUMENT_FIXTURES)
 

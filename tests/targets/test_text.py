@@ -54,6 +54,7 @@ def case(rng):
 
 
 @pytest.mark.parametrize("language", EACH)
+@pytest.mark.slow
 def test_depth_and_numbers_are_judged_outside_strings_only(tmp_path, language):
     rng = random.Random(3)
     tests = [{"description": str(index), **case(rng)} for index in range(400)]
