@@ -8,6 +8,7 @@ import sys
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 
@@ -94,8 +95,9 @@ def test_nothing_leaks_and_the_collector_is_left_as_it_was(it):
         gc.collect()
         return sys.getallocatedblocks(), *map(sys.getrefcount, (None, it.UNSET, it.It, True))
 
-    _, before, after = counts(), counts(), counts()
-    assert all(abs(late - early) < 20 for early, late in zip(before, after, strict=True))
+    # A leak moves a count in every round. What earlier tests left behind may move it in some.
+    for series in zip(*(counts() for _ in range(8)), strict=True):
+        assert min(abs(late - early) for early, late in pairwise(series)) < 20, series
     assert gc.isenabled()
     gc.disable()
     try:
