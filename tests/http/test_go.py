@@ -32,7 +32,8 @@ def test_no_name_of_the_runtime_can_be_a_models_or_a_contracts():
 def test_the_options_work_and_each_side_stands_alone(tmp_path):
     document = (OPTIONS / "depot.yaml").read_text()
     both = generate(tmp_path, "depot", document, "client", "server")
-    assert {path.name for path in both.iterdir()} == set(TARGET.files)
+    of_events = {"channels.go", "channel_runtime.go"}
+    assert {path.name for path in both.iterdir()} == set(TARGET.files) - of_events
     # An API's client also serves its webhooks, and its server calls them.
     document = document.replace("\nwebhooks:", "\nx-webhooks:")
     for side, other in ("client", "server"), ("server", "client"):
