@@ -80,7 +80,9 @@ class Sampler:
 
     def holds(self, goal: Goal, value: Json) -> bool:
         """Whether the value passes the goal's subschemas, apart from waived keywords."""
-        return all(_holds(self.validator.outcome(site, value), goal) for site in goal.must)
+        # A branch comes after its union, and failing it spares the judging of all the others.
+        sites = reversed(goal.must)
+        return all(_holds(self.validator.outcome(site, value), goal) for site in sites)
 
     def meets(self, goal: Goal, value: Json) -> bool:
         """Whether the value passes the goal's subschemas, and has its kind, size and members."""
