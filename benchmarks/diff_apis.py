@@ -6,7 +6,7 @@
 
 The tools count changes differently, so the unit is an operation that has at least one break.
 oasdiff's are its errors. A server that goes is left out: Adyen has the version in its URLs, so it
-would count every operation. Each disagreement is printed, to be read.
+would count every operation. Unproven changes are counted apart. Each disagreement is printed.
 """
 
 import json
@@ -48,7 +48,7 @@ for old, new in [PAIRS[int(number)] for number in sys.argv[2:]] or PAIRS:
     found, their_time = timed("oasdiff", "breaking", *files, "--format=json", "--flatten-allof")
     changes, ours, theirs = report["changes"], defaultdict(set), defaultdict(set)
     for change in (change for change in changes if change["breaking"]):
-        if change["id"] == "server-removed":
+        if change["id"] == "server-removed" or change["class"] == "unproven":
             continue
         for name in change["entries"] or [change["message"]]:
             ours[operation(name)].add(f"{change['class']} {change['message']}")
