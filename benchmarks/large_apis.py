@@ -25,11 +25,11 @@ def resident_mb(pid: int) -> float:
     return 0
 
 
-def measured(*arguments: object) -> tuple[float, float] | None:
-    """Seconds and megabytes, or None if the command fails."""
+def measured(folder: str, *arguments: object) -> tuple[float, float] | None:
+    """Seconds and megabytes, or None if the command fails. No config applies in the folder."""
     command, quiet = [sys.executable, "-m", *map(str, arguments)], subprocess.DEVNULL
     start, peak = time.perf_counter(), 0.0
-    with subprocess.Popen(command, stdout=quiet, stderr=quiet) as process:
+    with subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet) as process:
         while process.poll() is None:
             peak = max(peak, resident_mb(process.pid))
             time.sleep(0.05)
@@ -42,12 +42,12 @@ def shown(result: tuple[float, float] | None) -> str:
 
 print("| API | Ours, three languages | Theirs, Python alone | Time | Memory |")
 print("|---|---|---|---|---|")
-for api in map(Path, sys.argv[1:]):
+for api in (Path(name).resolve() for name in sys.argv[1:]):
     with tempfile.TemporaryDirectory() as folder:
-        ours = measured("samewise", "generate", api, "--out", folder)
+        ours = measured(folder, "samewise", "generate", api, "--out", folder)
         output = Path(folder, "theirs")
         theirs = measured(
-            "datamodel_code_generator", "--input", api, *PEER_OPTIONS, "--output", output
+            folder, "datamodel_code_generator", "--input", api, *PEER_OPTIONS, "--output", output
         )
     ratios = (
         [f"{a / b:.2f}" for a, b in zip(ours, theirs, strict=True)] if ours and theirs else "--"
