@@ -127,15 +127,16 @@ class Memory:
 
     def _learn_key(self, endpoint: Endpoint, given: dict[str, Json]) -> None:
         """Notes which member of a listed thing a read has found it by, unless that is its id."""
-        for name, collection in islice(_variables(endpoint), endpoint.method == "GET"):
-            listed = [each.fields for each in self._resources.get(_shape(collection), ())]
-            ids = (
-                x for each in listed for x in _id_of(each, names.spaced(name), _noun(collection))
-            )
-            if (text := str(given.get(name))) not in map(str, ids):
-                keys = (k for each in listed for k in _possible_keys(each) if str(each[k]) == text)
-                for key in islice(keys, 1):
-                    self._keys.setdefault(_shape(collection), key)
+        if endpoint.method != "GET" or not (last := next(_variables(endpoint), None)):
+            return
+        name, collection = last
+        shape, noun, text = _shape(collection), _noun(collection), str(given.get(name))
+        listed = [each.fields for each in self._resources.get(shape, ())]
+        if any(str(x) == text for each in listed for x in _id_of(each, names.spaced(name), noun)):
+            return
+        keys = (k for each in listed for k in _possible_keys(each) if str(each[k]) == text)
+        if (key := next(keys, None)) is not None:
+            self._keys.setdefault(shape, key)
 
     def _name(self, name: str, value: Json) -> None:
         if _is_like_an_id(value):
